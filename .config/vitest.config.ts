@@ -1,0 +1,36 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const suites = "{apps,packages}/*/test/**";
+
+export default defineConfig({
+  root: fileURLToPath(new URL("..", import.meta.url)),
+  // Tests read the other packages' sources, so that only the CLI's suites need a build.
+  ssr: { resolve: { conditions: ["@davit/source", "node"] } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "offline",
+          include: [`${suites}/*.test.ts`],
+          exclude: ["**/*.cluster.test.ts"],
+          setupFiles: [".config/test-setup.ts"],
+          testTimeout: 30_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "cluster",
+          include: [`${suites}/*.cluster.test.ts`],
+          setupFiles: [".config/test-setup.ts"],
+          globalSetup: [".config/test-cluster.ts"],
+          testTimeout: 90_000,
+          hookTimeout: 90_000,
+          expect: { poll: { timeout: 30_000, interval: 50 } },
+        },
+      },
+    ],
+  },
+});

@@ -1,0 +1,91 @@
+import type { Ref } from "./identity.ts";
+import { formatSource, type Source } from "./resource.ts";
+
+export type ProblemCode =
+  // The input
+  | "UNREADABLE_INPUT"
+  | "SYNTAX"
+  | "UNRENDERED_TEMPLATE"
+  | "LIMIT_EXCEEDED"
+  | "INVALID_MANIFEST"
+  | "DUPLICATE_KEY"
+  | "DUPLICATE_RESOURCE"
+  | "SUSPICIOUS_VALUE"
+  | "INVALID_CONFIG"
+  | "ORDER_CYCLE"
+  | "INVALID_OPTION"
+  // The connection
+  | "INVALID_KUBECONFIG"
+  | "CREDENTIALS_FAILED"
+  | "UNREACHABLE"
+  | "UNAUTHORIZED"
+  | "FORBIDDEN"
+  | "API_ERROR"
+  | "API_UNAVAILABLE"
+  // The plan
+  | "UNKNOWN_KIND"
+  | "REJECTED"
+  | "IMMUTABLE"
+  | "FIELD_CONFLICT"
+  | "OWNED_ELSEWHERE"
+  | "EMPTY_INPUT"
+  | "MASS_DELETE"
+  | "HELD"
+  | "NOT_CONFIRMED"
+  // The record and the lock
+  | "APP_NOT_FOUND"
+  | "DAMAGED_RECORD"
+  | "NEWER_RECORD"
+  | "LOCK_LOST"
+  | "STALE_PLAN"
+  // The run
+  | "NOT_READY"
+  | "TIMEOUT"
+  | "INTERRUPTED"
+  | "INTERNAL";
+
+/** One thing that is wrong: what, where, and what to do next. Programs branch on `code`. */
+export interface Problem {
+  readonly code: ProblemCode;
+  readonly message: string;
+  readonly hint?: string;
+  readonly source?: Source;
+  /** The offending line of the input. Never holds a Secret's value. */
+  readonly excerpt?: string;
+  readonly ref?: Ref;
+}
+
+/** Every expected failure. It carries all the problems that were found, not only the first. */
+export class DavitError extends Error {
+  override readonly name: string = "DavitError";
+  readonly problems: readonly Problem[];
+  /** The code of the first problem. */
+  readonly code: ProblemCode;
+
+  constructor(problems: Problem | readonly Problem[], options?: ErrorOptions) {
+    const all = [problems].flat();
+    super(all.map(describe).join("\n"), options);
+    this.problems = all;
+    this.code = all[0]?.code ?? "INTERNAL";
+  }
+}
+
+function describe({ source, message }: Problem): string {
+  return source ? `${formatSource(source)}: ${message}` : message;
+}
+
+export function throwIfAny(problems: readonly Problem[]): void {
+  if (problems.length > 0) throw new DavitError(problems);
+}
+
+/** The API server's answer to a request that it did not carry out. */
+export interface Refusal {
+  /** The HTTP status. */
+  readonly status: number;
+  /** `NotFound`, `Invalid` and so on; `""` if the server gave none. */
+  readonly reason: string;
+  readonly message: string;
+  /** What the answer is about, which may be another object than the one requested. `kind` may be a plural. */
+  readonly about?: { readonly kind?: string; readonly name?: string };
+  readonly causes: readonly { readonly reason: string; readonly field: string; readonly message: string }[];
+}

@@ -1,0 +1,50 @@
+export { groupBy } from "./collections.ts";
+export { DavitError, type Problem, type ProblemCode, type Refusal, throwIfAny } from "./errors.ts";
+export {
+  type ApiType,
+  apiVersionOf,
+  compareRefs,
+  compareText,
+  formatRef,
+  type GroupKind,
+  kindKey,
+  type Ref,
+  refKey,
+  refOf,
+  splitApiVersion,
+} from "./identity.ts";
+export {
+  equalJson,
+  isArray,
+  isObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  stringifyJson,
+} from "./json.ts";
+export { isCustomKind, kindOf, podTemplatePath } from "./kinds.ts";
+export { hasFields, type Matcher, matches } from "./matcher.ts";
+export {
+  arrayAt,
+  type FieldPath,
+  formatPath,
+  numberAt,
+  objectAt,
+  type PathPattern,
+  type PathStep,
+  stringAt,
+  valueAt,
+  withValue,
+} from "./path.ts";
+export { isSecret, MASK, redactSecrets, secretPaths } from "./redaction.ts";
+export {
+  formatSource,
+  type ManagedFields,
+  type Manifest,
+  type Metadata,
+  type OwnerReference,
+  type Resource,
+  type Source,
+  type StringMap,
+  sourceOf,
+} from "./resource.ts";

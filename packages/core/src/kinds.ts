@@ -1,0 +1,60 @@
+import { type GroupKind, kindKey, refOf } from "./identity.ts";
+import type { FieldPath } from "./path.ts";
+import type { Resource } from "./resource.ts";
+
+const BUILT_IN_GROUPS = new Set([
+  "",
+  "apps",
+  "autoscaling",
+  "batch",
+  "extensions",
+  "policy",
+  ...[
+    "admissionregistration",
+    "apiextensions",
+    "apiregistration",
+    "authentication",
+    "authorization",
+    "certificates",
+    "coordination",
+    "discovery",
+    "events",
+    "flowcontrol.apiserver",
+    "internal.apiserver",
+    "metrics",
+    "migration",
+    "networking",
+    "node",
+    "rbac.authorization",
+    "resource",
+    "scheduling",
+    "storage",
+    "storagemigration",
+  ].map((prefix) => `${prefix}.k8s.io`),
+]);
+
+export function isCustomKind({ group }: GroupKind): boolean {
+  return !BUILT_IN_GROUPS.has(group);
+}
+
+const POD_TEMPLATES = new Map<string, FieldPath>([
+  ["Pod", []],
+  ["PodTemplate", ["template"]],
+  ["ReplicationController", ["spec", "template"]],
+  ["DaemonSet.apps", ["spec", "template"]],
+  ["Deployment.apps", ["spec", "template"]],
+  ["ReplicaSet.apps", ["spec", "template"]],
+  ["StatefulSet.apps", ["spec", "template"]],
+  ["Job.batch", ["spec", "template"]],
+  ["CronJob.batch", ["spec", "jobTemplate", "spec", "template"]],
+]);
+
+/** Where a kind keeps the `metadata` and `spec` of its pods, if it has any. */
+export function podTemplatePath(groupKind: GroupKind): FieldPath | undefined {
+  return POD_TEMPLATES.get(kindKey(groupKind));
+}
+
+/** The resource's key in a table of kinds. */
+export function kindOf(resource: Resource): string {
+  return kindKey(refOf(resource));
+}
