@@ -1,0 +1,2 @@
+export type { OrderNode, OrderRule } from "./node.ts";
+export { orderApplies, orderDeletes, type Step } from "./order.ts";

@@ -1,0 +1,2 @@
+export { type RebaseRule, type RebaseSource, rebase } from "./rebase.ts";
+export { regexFault } from "./regex.ts";
