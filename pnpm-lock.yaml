@@ -317,6 +317,9 @@ importers:
       '@davit/status':
         specifier: workspace:*
         version: link:../status
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
 
   packages/core: {}
 

@@ -1,0 +1,255 @@
+import { isArray, isObject, type Json, type JsonObject } from "@davit/core";
+import {
+  type AliasEvent,
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+} from "js-yaml";
+import { scalarText, startOf, tagOf } from "./events.ts";
+import { isStructuralKey } from "./excerpt.ts";
+import { FINDINGS } from "./findings.ts";
+import { type Budget, LimitExceeded } from "./limits.ts";
+import { placeholderAt } from "./placeholder.ts";
+import type { Report } from "./report.ts";
+import { keyOf, resolvePlain, type Scalar, TAGS } from "./scalar.ts";
+import { isSuspicious } from "./suspicious.ts";
+import type { Places, Tree } from "./tree.ts";
+
+interface Context {
+  readonly text: string;
+  readonly budget: Budget;
+  readonly report: Report;
+}
+
+/** Builds the value that kubectl would from one document's events, and notes where each part was written. */
+export function compose(events: readonly Event[], context: Context): Tree {
+  return new Composer(events, context).document();
+}
+
+/** An anchored value, with what it would cost to write it out again. */
+interface Anchor {
+  readonly value: Json;
+  readonly values: number;
+  readonly characters: number;
+  readonly height: number;
+}
+
+type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
+
+const OBJECT_KEYS = new Set(["apiVersion", "kind", "metadata"]);
+
+class Composer {
+  readonly #events: readonly Event[];
+  readonly #text: string;
+  readonly #budget: Budget;
+  readonly #report: Report;
+  readonly #anchors = new Map<string, Anchor>();
+  readonly #places: Places = new Map();
+  /** The first event only opens the document. */
+  #index = 1;
+  #offset = 0;
+  #values = 0;
+  #characters = 0;
+  #deepest = 0;
+
+  constructor(events: readonly Event[], { text, budget, report }: Context) {
+    this.#events = events;
+    this.#text = text;
+    this.#budget = budget;
+    this.#report = report;
+  }
+
+  document(): Tree {
+    const event = this.#next();
+    const start = this.#offset;
+    return { root: event ? this.#value(event, 0, "") : null, start, places: this.#places };
+  }
+
+  /** The next node of the open collection, or undefined at its end. */
+  #next(): NodeEvent | undefined {
+    const event = this.#events[this.#index++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return undefined;
+    this.#offset = startOf(event) ?? this.#offset;
+    return event;
+  }
+
+  #value(event: NodeEvent, depth: number, field: string): Json {
+    const offset = this.#offset;
+    const value = this.#node(event, depth, field);
+    this.#values++;
+    this.#budget.spend("values", 1, offset);
+    if (typeof value === "number" && !Number.isFinite(value))
+      this.#report.problem(offset, FINDINGS.notFinite);
+    return value;
+  }
+
+  #node(event: NodeEvent, depth: number, field: string): Json {
+    if (event.type === EVENT_ID.ALIAS) return this.#alias(event, depth);
+    if (event.anchorStart < 0) return this.#content(event, depth, field);
+    const name = this.#text.slice(event.anchorStart, event.anchorEnd);
+    const [values, characters, deepest] = [this.#values, this.#characters, this.#deepest];
+    this.#anchors.delete(name);
+    this.#deepest = depth;
+    const value = this.#content(event, depth, field);
+    // An anchor of the same name inside this one was written later, and wins.
+    if (!this.#anchors.has(name)) {
+      const size = { values: this.#values - values, characters: this.#characters - characters };
+      this.#anchors.set(name, { value, ...size, height: this.#deepest - depth });
+    }
+    this.#deepest = Math.max(deepest, this.#deepest);
+    return value;
+  }
+
+  #content(event: Exclude<NodeEvent, AliasEvent>, depth: number, field: string): Json {
+    if (event.type === EVENT_ID.SCALAR) return this.#scalar(event, field);
+    this.#reach(depth + 1);
+    return event.type === EVENT_ID.MAPPING ? this.#map(event, depth + 1) : this.#list(depth + 1, field);
+  }
+
+  #reach(depth: number): void {
+    const limit = this.#budget.limits.depth;
+    if (depth > limit) throw new LimitExceeded("depth", limit, this.#offset);
+    if (depth > this.#deepest) this.#deepest = depth;
+  }
+
+  /** The value is shared, not copied. It is charged in full because whoever serializes it will copy it. */
+  #alias(event: AliasEvent, depth: number): Json {
+    const name = this.#text.slice(event.anchorStart, event.anchorEnd);
+    const anchor = this.#anchors.get(name);
+    if (!anchor) {
+      this.#report.problem(this.#offset, FINDINGS.unknownAlias(this.#report.quote(name)));
+      return {};
+    }
+    this.#reach(depth + anchor.height);
+    this.#values += anchor.values;
+    this.#characters += anchor.characters;
+    this.#budget.spend("values", anchor.values, this.#offset);
+    this.#budget.spend("repeatedBytes", anchor.characters, this.#offset);
+    return anchor.value;
+  }
+
+  #scalar(event: ScalarEvent, field: string): Scalar {
+    const text = scalarText(this.#text, event);
+    this.#characters += text.length;
+    if (event.tagStart >= 0) return this.#tagged(event, text);
+    if (event.style !== SCALAR_STYLE.PLAIN) return text;
+    const value = resolvePlain(text);
+    // JSON has no unquoted text, so its numbers are meant as numbers.
+    if (typeof value !== "string" && this.#text[0] !== "{" && isSuspicious(text, value, field)) {
+      const read = this.#report.secret ? `a ${typeof value === "boolean" ? "boolean" : "number"}` : value;
+      this.#report.warning(this.#offset, FINDINGS.surprise(this.#report.quote(text), String(read)));
+    }
+    return value;
+  }
+
+  #tagged(event: ScalarEvent, text: string): Scalar {
+    const tag = tagOf(this.#text, event);
+    const resolve = TAGS.get(tag);
+    const value = resolve?.(text);
+    if (value !== undefined) return value;
+    if (resolve) this.#report.problem(event.tagStart, FINDINGS.wrongTag(tag));
+    else this.#report.warning(event.tagStart, FINDINGS.unknownTag(this.#report.quote(tag)));
+    return text;
+  }
+
+  #list(depth: number, field: string): Json[] {
+    const list: Json[] = [];
+    const offsets: number[] = [];
+    for (let event = this.#next(); event; event = this.#next()) {
+      offsets.push(this.#offset);
+      list.push(this.#value(event, depth, field));
+    }
+    // A pushed-to array keeps room for 16 more, which would triple the memory that manifests hold.
+    const trimmed = list.slice();
+    if (offsets.length > 0) this.#places.set(trimmed, offsets.slice());
+    return trimmed;
+  }
+
+  #map(opening: MappingEvent, depth: number): JsonObject {
+    const map: Record<string, Json> = {};
+    const written = new Map<string, number>();
+    let merged: Map<string, number> | undefined;
+    let joined = false;
+    for (let event = this.#next(); event; event = this.#next()) {
+      const offset = this.#offset;
+      const isMerge = this.#isMergeKey(event);
+      const key = isMerge ? undefined : this.#key(event, opening, depth);
+      const first = key === undefined ? undefined : written.get(key);
+      // Once two objects are known to have run together, their other shared keys are no news.
+      if (key !== undefined && first !== undefined && !joined) {
+        joined = depth === 1 && OBJECT_KEYS.has(key);
+        const finding = joined ? FINDINGS.missingSeparator : FINDINGS.duplicateKey;
+        this.#report.problem(offset, finding(this.#keyName(key, depth), this.#report.lineOf(first)));
+      }
+      const valueEvent = this.#next();
+      const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
+      if (isMerge) this.#merge(value, { map, written, merged: (merged ??= new Map()), offset, depth });
+      else if (key !== undefined) {
+        setKey(map, key, value);
+        written.set(key, offset);
+        merged?.delete(key);
+      }
+    }
+    if (merged || written.size > 0)
+      this.#places.set(map, merged ? new Map([...written, ...merged]) : written);
+    return map;
+  }
+
+  #isMergeKey(event: NodeEvent): boolean {
+    if (event.type !== EVENT_ID.SCALAR || event.valueEnd - event.valueStart !== 2) return false;
+    if (!this.#text.startsWith("<<", event.valueStart)) return false;
+    return event.tagStart < 0 ? event.style === SCALAR_STYLE.PLAIN : tagOf(this.#text, event) === "!!merge";
+  }
+
+  #key(event: NodeEvent, opening: MappingEvent, depth: number): string | undefined {
+    const offset = this.#offset;
+    const value = this.#node(event, depth, "");
+    if (typeof value === "string") return value;
+    if (typeof value !== "object") {
+      return keyOf(value, event.type === EVENT_ID.SCALAR ? scalarText(this.#text, event) : String(value));
+    }
+    // YAML reads `{{NAME}}` as a map whose only key is a map.
+    const placeholder = opening.style === COLLECTION_STYLE.FLOW && placeholderAt(this.#text, opening.start);
+    if (placeholder) this.#report.problem(opening.start, FINDINGS.template(this.#report.quote(placeholder)));
+    else this.#report.problem(offset, FINDINGS.badKey);
+    return undefined;
+  }
+
+  /** Keys deeper than a Secret's `data` may be part of a value that lost its `|`. */
+  #keyName(key: string, depth: number): string {
+    return depth <= 2 || isStructuralKey(key) ? this.#report.quoteName(key) : this.#report.quote(key);
+  }
+
+  /** As in kubectl, a merge overrides the keys above it, and of several maps the first wins. */
+  #merge(value: Json, { map, written, merged, offset, depth }: MergeTarget): void {
+    const sources = isArray(value) ? value : [value];
+    if (!sources.every(isObject)) return this.#report.problem(offset, FINDINGS.badMerge);
+    for (const source of sources.toReversed()) {
+      const places = this.#places.get(source);
+      for (const [key, item = null] of Object.entries(source)) {
+        const own = merged.has(key) ? undefined : written.get(key);
+        if (own !== undefined && map[key] !== item) {
+          this.#report.warning(own, FINDINGS.overridden(this.#keyName(key, depth)));
+        }
+        setKey(map, key, item);
+        merged.set(key, (places instanceof Map ? places.get(key) : undefined) ?? offset);
+      }
+    }
+  }
+}
+
+interface MergeTarget {
+  readonly map: Record<string, Json>;
+  readonly written: ReadonlyMap<string, number>;
+  readonly merged: Map<string, number>;
+  readonly offset: number;
+  readonly depth: number;
+}
+
+function setKey(map: Record<string, Json>, key: string, value: Json): void {
+  if (key !== "__proto__") map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+}

@@ -1,0 +1,48 @@
+import { MASK } from "@davit/core";
+
+const SECRET_SIGN = /\bSecret(?:List)?\b|stringData|\bkind\W{1,20}secret/;
+const KIND = /\bkind["']?:[ \t]*["']?[A-Z]/;
+const CONFIG_MAP = /\bkind["']?:[ \t]*["']?ConfigMap\b/g;
+const DATA = /\bdata["']?[ \t]*(?::|$)/gm;
+
+/**
+ * Judges by the text, since a broken document has no fields to ask. To count as harmless it must name a kind,
+ * never mention Secret, and have no `data` but a ConfigMap's: that also covers a misspelt or templated kind.
+ */
+export function mayHoldSecret(text: string): boolean {
+  return !KIND.test(text) || SECRET_SIGN.test(text) || count(text, DATA) > count(text, CONFIG_MAP);
+}
+
+function count(text: string, pattern: RegExp): number {
+  let found = 0;
+  for (pattern.lastIndex = 0; pattern.test(text); ) found++;
+  return found;
+}
+
+const FIELDS =
+  "apiVersion|kind|metadata|name|generateName|namespace|labels|annotations|type|data|stringData|items";
+const FIELD = new RegExp(`^(?:${FIELDS})$`);
+// Any other key could be a line from the middle of a value that is itself YAML.
+const HARMLESS_START = new RegExp(`^[ \\t]*(?:- +)?(?:"?(?:${FIELDS})"?:[ \\t]*)?`);
+
+/** Whether a key is one of those that make up a Secret, as opposed to its content. */
+export function isStructuralKey(key: string): boolean {
+  return FIELD.test(key);
+}
+
+const WIDTH = 120;
+
+/** A line of the input, safe to print: bounded, without control characters, and masked if it may be secret. */
+export function excerptOf(line: string, { column, secret }: { column: number; secret: boolean }): string {
+  if (secret) {
+    const start = HARMLESS_START.exec(line.slice(0, WIDTH))?.[0] ?? "";
+    return start === line ? line : start + MASK;
+  }
+  const from = column <= WIDTH ? 0 : column - WIDTH / 2;
+  const to = from + WIDTH;
+  return `${from > 0 ? "…" : ""}${printable(line.slice(from, to))}${to < line.length ? "…" : ""}`;
+}
+
+export function printable(text: string): string {
+  return text.replace(/(?!\t)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, "\uFFFD");
+}

@@ -1,0 +1,123 @@
+import { createReadStream } from "node:fs";
+import { realpath, stat } from "node:fs/promises";
+import { download, isUrl, nameOfUrl } from "./download.ts";
+import { LimitExceeded } from "./limits.ts";
+import { type Parsed, Reader, type ReadOptions } from "./parse.ts";
+import { unreadable } from "./unreadable.ts";
+import { walk } from "./walk.ts";
+
+export interface Loaded extends Parsed {
+  /** Files, URLs, stdin and named folders that held no document: nothing, or only comments or empty Lists. */
+  blank: string[];
+  /** What was passed over in folders: other kinds of file, hidden folders, and links to a folder above. */
+  skipped: string[];
+}
+
+export interface LoadOptions extends ReadOptions {
+  /** What `-` reads. By default, the process's own. */
+  readonly stdin?: AsyncIterable<Uint8Array> | undefined;
+  /** Rejects the call with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+  /** For the whole of each download. 30 seconds by default. */
+  readonly urlTimeoutMs?: number | undefined;
+}
+
+/** Reads files, folders, `-` and http(s) URLs, in the order given. Bad input gives problems, never a rejection. */
+export async function loadManifests(paths: readonly string[], options: LoadOptions = {}): Promise<Loaded> {
+  const { signal } = options;
+  signal?.throwIfAborted();
+  // A read from a silent pipe cannot be cancelled, only abandoned.
+  return new Promise((resolve, reject) => {
+    const abandon = () => reject(signal?.reason);
+    signal?.addEventListener("abort", abandon, { once: true });
+    new Loader(options)
+      .load(paths)
+      .finally(() => signal?.removeEventListener("abort", abandon))
+      .then(resolve, reject);
+  });
+}
+
+const STDIN = "<stdin>";
+
+class Loader {
+  readonly #options: LoadOptions;
+  readonly #reader: Reader;
+  readonly #blank = new Set<string>();
+  readonly #skipped = new Set<string>();
+  /** Each input that was read, by its real path or URL, and whether it was blank. */
+  readonly #seen = new Map<string, boolean>();
+
+  constructor(options: LoadOptions) {
+    this.#options = options;
+    this.#reader = new Reader(options);
+  }
+
+  async load(paths: readonly string[]): Promise<Loaded> {
+    const { stdin, signal, urlTimeoutMs: timeoutMs = 30_000 } = this.#options;
+    for (const path of new Set(paths)) {
+      if (this.#reader.stopped) break;
+      if (path === "-") await this.#read(path, STDIN, () => stdin ?? process.stdin);
+      else if (isUrl(path))
+        await this.#read(path, nameOfUrl(path), () => download(path, { timeoutMs, signal }));
+      // If it cannot be examined, reading it as a file says why.
+      else if ((await stat(path).catch(() => undefined))?.isDirectory()) await this.#folder(path);
+      else await this.#file(path);
+    }
+    const skipped = [...this.#skipped].filter((path) => !paths.includes(path));
+    return { ...this.#reader.result(), blank: [...this.#blank], skipped };
+  }
+
+  async #folder(folder: string): Promise<void> {
+    let blank = true;
+    for await (const entry of walk(folder)) {
+      this.#options.signal?.throwIfAborted();
+      if (this.#reader.stopped) return;
+      if (entry.type === "unreadable") {
+        this.#reader.problem(unreadable(entry.path, entry.error));
+        blank = false;
+      } else if (entry.type === "skipped") this.#skipped.add(entry.path);
+      else if (!(await this.#file(entry.path))) blank = false;
+    }
+    if (blank) this.#blank.add(folder);
+  }
+
+  async #file(path: string): Promise<boolean> {
+    // The pipe behind a shell's `<(command)` has no real path.
+    const identity = await realpath(path).catch(() => path);
+    const { signal } = this.#options;
+    return this.#read(identity, path, () => createReadStream(path, { highWaterMark: 1 << 18, signal }));
+  }
+
+  /** Reads an input unless it has been read, and says whether it is blank. */
+  async #read(identity: string, file: string, open: () => AsyncIterable<Uint8Array>): Promise<boolean> {
+    const known = this.#seen.get(identity);
+    if (known !== undefined) return known;
+    const before = this.#reader.count;
+    const content = await this.#collect(file, open);
+    if (content) this.#reader.read(content, file);
+    const blank = this.#reader.count === before;
+    this.#seen.set(identity, blank);
+    if (blank) this.#blank.add(file);
+    return blank;
+  }
+
+  /** All of an input or none of it: the part before a failure could pass for the whole. */
+  async #collect(file: string, open: () => AsyncIterable<Uint8Array>): Promise<Uint8Array | undefined> {
+    const { signal } = this.#options;
+    try {
+      signal?.throwIfAborted();
+      const chunks: Uint8Array[] = [];
+      for await (const chunk of open()) {
+        signal?.throwIfAborted();
+        this.#reader.budget.spend("bytes", chunk.length);
+        chunks.push(chunk);
+      }
+      return Buffer.concat(chunks);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof LimitExceeded) this.#reader.refuse(error, { file });
+      else this.#reader.problem(unreadable(file, error));
+      return undefined;
+    }
+  }
+}

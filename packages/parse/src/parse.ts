@@ -1,0 +1,145 @@
+import { type FieldPath, isObject, type Manifest, type Problem, type Source } from "@davit/core";
+import { compose } from "./compose.ts";
+import { readEvents } from "./events.ts";
+import { printable } from "./excerpt.ts";
+import { FINDINGS } from "./findings.ts";
+import { Budget, LimitExceeded, type Limits } from "./limits.ts";
+import { expandLists } from "./lists.ts";
+import { type Findings, ProblemList, Report } from "./report.ts";
+import { faultsOf, type Nameless, toResource } from "./resource.ts";
+import { type Document, splitDocuments } from "./split.ts";
+import { decode, SourceText } from "./text.ts";
+import { offsetOf, type Tree } from "./tree.ts";
+
+/** With any problem, `manifests` is incomplete and must not be deployed. */
+export interface Parsed {
+  manifests: Manifest[];
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+export interface ReadOptions {
+  /** Kinds that need no name. Such a document without one gets `metadata: {name: ""}`. */
+  readonly nameless?: Nameless | undefined;
+  readonly limits?: Partial<Limits> | undefined;
+}
+
+export interface ParseOptions extends ReadOptions {
+  /** What to call the input in every `Source`. */
+  readonly file?: string | undefined;
+}
+
+/** Reads YAML or JSON documents as kubectl does. Bad input gives problems, never an exception. */
+export function parseManifests(content: Uint8Array | string, options: ParseOptions = {}): Parsed {
+  const reader = new Reader(options);
+  const file = options.file ?? "<input>";
+  try {
+    reader.budget.spend("bytes", Buffer.byteLength(content));
+    reader.read(content, file);
+  } catch (error) {
+    reader.refuse(error, { file });
+  }
+  return reader.result();
+}
+
+function findings(): Findings {
+  return { problems: new ProblemList(), warnings: new ProblemList() };
+}
+
+/** One run over any number of inputs, which share its limits and its lists of results. */
+export class Reader {
+  readonly budget: Budget;
+  readonly #nameless: Nameless | undefined;
+  readonly #manifests: Manifest[] = [];
+  readonly #findings = findings();
+  /** Trees take more memory than their values, so only the one that was last asked about is kept. */
+  #located: { readonly document: Document; readonly tree: Tree | undefined } | undefined;
+
+  constructor({ nameless, limits }: ReadOptions) {
+    this.budget = new Budget(limits);
+    this.#nameless = nameless;
+  }
+
+  /** Whether the input is refused already, and reading on would only cost time. */
+  get stopped(): boolean {
+    return this.budget.exhausted || this.#findings.problems.full;
+  }
+
+  /** The number of objects and problems so far. An input that does not raise it was blank. */
+  get count(): number {
+    return this.#manifests.length + this.#findings.problems.listed.length;
+  }
+
+  result(): Parsed {
+    const { problems, warnings } = this.#findings;
+    return { manifests: this.#manifests, problems: problems.listed, warnings: warnings.listed };
+  }
+
+  problem(problem: Problem): void {
+    this.#findings.problems.add(problem);
+  }
+
+  /** Reports an exceeded limit, and throws anything else on. */
+  refuse(error: unknown, source: Source): void {
+    if (!(error instanceof LimitExceeded)) throw error;
+    this.problem({ code: "LIMIT_EXCEEDED", message: error.message, hint: error.hint, source });
+  }
+
+  read(content: Uint8Array | string, file: string): void {
+    const input = new SourceText(file, decode(content));
+    const nul = input.text.indexOf("\0");
+    if (nul >= 0) return this.problem({ ...FINDINGS.notText, source: input.sourceAt(nul) });
+    for (const document of splitDocuments(input.text)) {
+      if (this.stopped) return;
+      try {
+        this.#readDocument(input, document);
+      } catch (error) {
+        const offset = error instanceof LimitExceeded ? error.offset : 0;
+        this.refuse(error, input.sourceAt(document.start + offset));
+      }
+    }
+  }
+
+  #readDocument(input: SourceText, document: Document): void {
+    const report = new Report(input, document, this.#findings);
+    this.budget.spend("documents", 1);
+    const tree = readTree(document, this.budget, report);
+    if (!tree || tree.root === null || report.failed) return;
+    const replaced = document.text.indexOf("\uFFFD");
+    if (replaced >= 0) report.warning(replaced, FINDINGS.invalidText);
+
+    for (const { value, path } of expandLists(tree.root)) {
+      const start = offsetOf(tree, path);
+      if (path.length > 0) this.budget.spend("documents", 1, start);
+      let valid = true;
+      for (const { message, hint, path: field } of faultsOf(value, this.#nameless)) {
+        valid = false;
+        const finding = { code: "INVALID_MANIFEST", message: printable(message), hint } as const;
+        report.problem(offsetOf(tree, [...path, ...field]), finding);
+      }
+      if (!valid || !isObject(value)) continue;
+      const source = input.sourceAt(document.start + start);
+      this.#manifests.push({
+        resource: toResource(value),
+        source,
+        locate: this.#locator(input, document, path),
+      });
+    }
+  }
+
+  #locator(input: SourceText, document: Document, prefix: FieldPath): (path: FieldPath) => Source {
+    return (path) => {
+      if (this.#located?.document !== document) {
+        const unheard = new Report(input, document, findings());
+        this.#located = { document, tree: readTree(document, new Budget(this.budget.limits), unheard) };
+      }
+      const { tree } = this.#located;
+      return input.sourceAt(document.start + (tree ? offsetOf(tree, [...prefix, ...path]) : 0));
+    };
+  }
+}
+
+function readTree({ text }: Document, budget: Budget, report: Report): Tree | undefined {
+  const events = readEvents(text, budget.limits, report);
+  return events && compose(events, { text, budget, report });
+}

@@ -1,0 +1,96 @@
+import { MASK, type Problem, type ProblemCode } from "@davit/core";
+import { excerptOf, mayHoldSecret, printable } from "./excerpt.ts";
+import type { Document } from "./split.ts";
+import type { SourceText } from "./text.ts";
+
+export interface Finding {
+  readonly code: ProblemCode;
+  readonly message: string;
+  readonly hint: string;
+}
+
+/** More than this are of no use to a reader, and a large broken input could have millions. */
+const MOST_LISTED = 1000;
+
+/** A run's problems or its warnings. Past the cap, a last entry says that the list is cut. */
+export class ProblemList {
+  readonly listed: Problem[] = [];
+
+  get full(): boolean {
+    return this.listed.length > MOST_LISTED;
+  }
+
+  add(problem: Problem): void {
+    if (this.full) return;
+    const cut = { message: `More follow, past the first ${MOST_LISTED}`, hint: "Mend those above first." };
+    this.listed.push(this.listed.length < MOST_LISTED ? problem : { ...problem, ...cut });
+  }
+}
+
+export interface Findings {
+  readonly problems: ProblemList;
+  readonly warnings: ProblemList;
+}
+
+const LONGEST_QUOTE = 60;
+
+/** Places what is found in one document. All of its text that reaches a message passes through here. */
+export class Report {
+  readonly #input: SourceText;
+  readonly #document: Document;
+  readonly #findings: Findings;
+  #secret: boolean | undefined;
+  #failed = false;
+
+  constructor(input: SourceText, document: Document, findings: Findings) {
+    this.#input = input;
+    this.#document = document;
+    this.#findings = findings;
+  }
+
+  get failed(): boolean {
+    return this.#failed;
+  }
+
+  /** Whether the document is, or could be, or could contain, a Secret. */
+  get secret(): boolean {
+    this.#secret ??= mayHoldSecret(this.#document.text);
+    return this.#secret;
+  }
+
+  problem(offset: number, finding: Finding): void {
+    this.#failed = true;
+    this.#add(this.#findings.problems, offset, finding);
+  }
+
+  warning(offset: number, finding: Finding): void {
+    this.#add(this.#findings.warnings, offset, finding);
+  }
+
+  /** A piece of the document, fit for a message. */
+  quote(text: string): string {
+    return this.secret ? MASK : this.quoteName(text);
+  }
+
+  /** Like `quote`, for text that is known to be no part of a Secret's value. */
+  quoteName(text: string): string {
+    return printable(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  }
+
+  lineOf(offset: number): number {
+    return this.#input.sourceAt(this.#document.start + offset).line;
+  }
+
+  #add(list: ProblemList, offset: number, finding: Finding): void {
+    if (list.full) return;
+    const { start, text } = this.#document;
+    const at = start + Math.min(offset, text.length - 1);
+    const source = this.#input.sourceAt(at);
+    // Several JSON documents may share a line, and the others may be Secrets.
+    const lineStart = at - (source.column - 1);
+    const from = Math.max(0, start - lineStart);
+    const line = this.#input.lineAt(at).slice(from, start + text.length - lineStart);
+    const excerpt = excerptOf(line, { column: source.column - from, secret: this.secret });
+    list.add({ ...finding, source, excerpt });
+  }
+}

@@ -1,0 +1,24 @@
+import type { Scalar } from "./scalar.ts";
+
+interface Surprise {
+  readonly written: RegExp;
+  /** Fields in which this spelling is the usual one. */
+  readonly usualIn?: RegExp;
+}
+
+const SURPRISES: readonly Surprise[] = [
+  // A country code, or an axis named y.
+  { written: /^(?:y|n|yes|no|on|off)$/i },
+  // A postcode or an account number.
+  { written: /^[-+]?0[\d_]+$/, usualIn: /mode$|umask$|permissions?$/i },
+  // A version.
+  { written: /^\d+\.\d*0$/, usualIn: /^(?:cpu|memory)$|\.cpu$/ },
+  // A short commit hash.
+  { written: /^\d+e\d+$/i, usualIn: /^(?:cpu|memory|storage)$/ },
+];
+
+/** Whether an unquoted scalar that did not stay a string was probably meant as one. */
+export function isSuspicious(text: string, value: Scalar, field: string): boolean {
+  if (/^\d{19,}$/.test(text)) return typeof value === "number";
+  return SURPRISES.some(({ written, usualIn }) => written.test(text) && !usualIn?.test(field));
+}

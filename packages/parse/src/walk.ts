@@ -1,0 +1,75 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { extname, sep } from "node:path";
+import { compareText } from "@davit/core";
+import { Unreadable } from "./unreadable.ts";
+
+export type Entry =
+  | { readonly type: "manifest" | "skipped"; readonly path: string }
+  | { readonly type: "unreadable"; readonly path: string; readonly error: unknown };
+
+const MANIFEST = /\.(?:ya?ml|json)$/i;
+const KUSTOMIZATION = /^(?:kustomization\.ya?ml|Kustomization)$/;
+/** macOS resource forks and Emacs locks, which borrow the name of the file they belong to. */
+const SIDECAR = /^\.[_#]/;
+
+/** Everything under a folder, depth first and by name. Links are followed, and no folder is entered twice. */
+export async function* walk(folder: string, entered = new Set<string>()): AsyncGenerator<Entry, void, void> {
+  let real: string;
+  let names: string[];
+  try {
+    real = await realpath(folder);
+    if (entered.has(real)) return;
+    entered.add(real);
+    names = (await readdir(folder)).sort(compareText);
+  } catch (error) {
+    return yield { type: "unreadable", path: folder, error };
+  }
+  const kustomization = names.find((name) => KUSTOMIZATION.test(name));
+  if (kustomization) {
+    const error = new Unreadable(
+      "This folder is a kustomization, and its files are not plain manifests",
+      "Pipe in the output of `kustomize build`, or name the files one by one.",
+    );
+    return yield { type: "unreadable", path: child(folder, kustomization), error };
+  }
+  for (const name of names) {
+    const entry = await classify(child(folder, name), name, real);
+    if (entry === "folder") yield* walk(child(folder, name), entered);
+    else yield entry;
+  }
+}
+
+/** Not `join`, which would cancel `link/..` and so name another folder. */
+function child(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+async function classify(path: string, name: string, realParent: string): Promise<Entry | "folder"> {
+  const hidden = name.startsWith(".");
+  const isManifest = MANIFEST.test(name) && !SIDECAR.test(name);
+  if (hidden && !isManifest) return { type: "skipped", path };
+  try {
+    const stats = await stat(path);
+    if (stats.isDirectory()) {
+      // Following a link to a folder above would also take in all that lies beside the named one.
+      const isAbove = child(realParent, "").startsWith(child(await realpath(path), ""));
+      return hidden || isAbove ? { type: "skipped", path } : "folder";
+    }
+    if (!isManifest) return { type: "skipped", path };
+    if (stats.isFile()) return { type: "manifest", path };
+    const error = new Unreadable(
+      "This is a pipe or a device, not a file",
+      "Name it directly to read from it.",
+    );
+    return { type: "unreadable", path, error };
+  } catch (error) {
+    // A broken link without an extension may have led to a folder of manifests.
+    return isManifest || !/^\.[a-z]+$/i.test(extname(name)) || !isBrokenLink(error)
+      ? { type: "unreadable", path, error }
+      : { type: "skipped", path };
+  }
+}
+
+function isBrokenLink(error: unknown): boolean {
+  return error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ELOOP");
+}
