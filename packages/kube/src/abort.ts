@@ -1,0 +1,56 @@
+interface Subscription {
+  readonly callbacks: Set<() => void>;
+  readonly listener: () => void;
+}
+
+const subscriptions = new WeakMap<AbortSignal, Subscription>();
+
+/**
+ * Calls back on abort, at once if that has happened, and returns the way to unsubscribe. Thousands of requests
+ * may share a signal, and Node's own listener list is linear and prints a warning past ten, so they share one.
+ */
+export function onAbort(signal: AbortSignal | undefined, callback: () => void): () => void {
+  if (signal?.aborted) callback();
+  if (!signal || signal.aborted) return () => {};
+  const { callbacks, listener } = subscriptions.get(signal) ?? subscribe(signal);
+  callbacks.add(callback);
+  return () => {
+    if (!callbacks.delete(callback) || callbacks.size > 0) return;
+    signal.removeEventListener("abort", listener);
+    subscriptions.delete(signal);
+  };
+}
+
+function subscribe(signal: AbortSignal): Subscription {
+  const callbacks = new Set<() => void>();
+  const listener = () => {
+    for (const callback of callbacks) callback();
+  };
+  signal.addEventListener("abort", listener);
+  subscriptions.set(signal, { callbacks, listener });
+  return { callbacks, listener };
+}
+
+/** Aborts the controller with the reason of the first signal that aborts, until the result is called. */
+export function follow(controller: AbortController, ...signals: (AbortSignal | undefined)[]): () => void {
+  const stops = signals.map((signal) => onAbort(signal, () => controller.abort(signal?.reason)));
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+/** Stops waiting on abort. The work goes on, since others may be waiting for it too. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = onAbort(signal, () => reject(signal?.reason));
+    work.finally(stop).then(resolve, reject);
+  });
+}
+
+export function sleep(durationMs: number, signal: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout;
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, durationMs);
+  });
+  return abortable(elapsed, signal).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,124 @@
+import { arrayAt, type Json, kindKey, numberAt, type Resource, stringifyJson } from "@davit/core";
+import type { Abortable, DeleteOptions, Target, WriteOptions } from "../cluster.ts";
+import { invalidOption } from "../errors.ts";
+import { ApiError } from "../requests/api-error.ts";
+import type { Client } from "../requests/client.ts";
+import type { Call } from "../requests/sender.ts";
+import { asResource, encodeForApply, redactorFor } from "./encoding.ts";
+import { objectPath, parentPath, withQuery } from "./paths.ts";
+
+const JSON_BODY = { "content-type": "application/json" };
+const PATCH_TYPES = { merge: "application/merge-patch+json", json: "application/json-patch+json" };
+
+/** A lock whose renewal waits behind thousands of writes is lost. */
+const URGENT_KINDS = new Set(["Lease.coordination.k8s.io"]);
+
+export async function get(client: Client, target: Target, { signal }: Abortable = {}) {
+  const call = { method: "GET", path: objectPath(target), signal } as const;
+  return send(client, target, call).catch((error: unknown) => unlessAbsent(error, target));
+}
+
+export async function apply(
+  client: Client,
+  target: Target,
+  resource: Resource,
+  options: WriteOptions & { readonly force: boolean },
+) {
+  return send(client, target, {
+    method: "PATCH",
+    path: withQuery(objectPath(target), { ...writeQuery(options), force: options.force }),
+    headers: { "content-type": "application/apply-patch+yaml" },
+    body: encodeForApply(resource),
+    redact: redactorFor(target.type, resource),
+    signal: options.signal,
+  });
+}
+
+export async function create(client: Client, target: Target, resource: Resource, options: WriteOptions = {}) {
+  // No name is in this URL for the server to compare. A generated name would also make a retry create twice.
+  if (!target.name || resource.metadata.name !== target.name) {
+    throw invalidOption("The object to create must have its target's name.");
+  }
+  return send(client, target, {
+    method: "POST",
+    ...jsonWrite(parentPath(target), target, resource, options),
+  });
+}
+
+export async function replace(
+  client: Client,
+  target: Target,
+  resource: Resource,
+  options: WriteOptions = {},
+) {
+  return send(client, target, { method: "PUT", ...jsonWrite(objectPath(target), target, resource, options) });
+}
+
+export async function patch(
+  client: Client,
+  target: Target,
+  changes: Json,
+  options: WriteOptions & { readonly type: keyof typeof PATCH_TYPES },
+) {
+  return send(client, target, {
+    method: "PATCH",
+    ...jsonWrite(objectPath(target), target, changes, options),
+    headers: { "content-type": PATCH_TYPES[options.type] },
+  });
+}
+
+export async function remove(client: Client, target: Target, options: DeleteOptions) {
+  const { uid, resourceVersion, propagation = "Background", dryRun, signal } = options;
+  // The server takes a null or missing uid for no precondition at all.
+  if (typeof uid !== "string" || uid === "") throw invalidOption("A delete needs the object's uid.");
+  // With a body, the server ignores the query: `?dryRun=All` would really delete.
+  const body = stringifyJson({
+    apiVersion: "v1",
+    kind: "DeleteOptions",
+    preconditions: { uid, resourceVersion },
+    propagationPolicy: propagation,
+    dryRun: dryRun ? ["All"] : undefined,
+  });
+  const call = { method: "DELETE", path: objectPath(target), headers: JSON_BODY, body, signal } as const;
+  const answer = await send(client, target, call).catch((error: unknown) => unlessAbsent(error, target));
+  return answer && lingers(answer) ? answer : undefined;
+}
+
+/** Some kinds answer a delete with the object instead of a Status even when it is gone. */
+function lingers(object: Resource): boolean {
+  const { deletionTimestamp, finalizers } = object.metadata;
+  if (!deletionTimestamp) return false;
+  return (
+    Boolean(finalizers?.length) ||
+    Boolean(numberAt(object, ["metadata", "deletionGracePeriodSeconds"])) ||
+    (object.apiVersion === "v1" && arrayAt(object, ["spec", "finalizers"]).length > 0)
+  );
+}
+
+/** A 404 may also mean an unserved version, a missing CRD or a wrong server. None shows the object is gone. */
+function unlessAbsent(error: unknown, { type, name }: Target): undefined {
+  if (!(error instanceof ApiError)) throw error;
+  const { status, reason, about, causes } = error.refusal;
+  const isAboutTarget = about?.name === name && about.kind === type.plural;
+  if (status === 404 && reason === "NotFound" && isAboutTarget && causes.length === 0) return undefined;
+  throw error;
+}
+
+function writeQuery({ fieldManager, dryRun }: WriteOptions) {
+  return { fieldManager, fieldValidation: "Strict", dryRun: dryRun ? "All" : undefined };
+}
+
+function jsonWrite(path: string, { type }: Target, body: Json, options: WriteOptions): Omit<Call, "method"> {
+  return {
+    path: withQuery(path, writeQuery(options)),
+    headers: JSON_BODY,
+    body: stringifyJson(body),
+    redact: redactorFor(type, body),
+    signal: options.signal,
+  };
+}
+
+async function send(client: Client, { type }: Target, call: Call): Promise<Resource> {
+  const { json } = await client.request({ ...call, urgent: URGENT_KINDS.has(kindKey(type)) });
+  return asResource(json);
+}

@@ -1,0 +1,84 @@
+import { type ApiType, type Json, parseJson, stringAt, valueAt } from "@davit/core";
+import { follow, sleep } from "../abort.ts";
+import type { WatchEvent, WatchOptions } from "../cluster.ts";
+import { invalidOption } from "../errors.ts";
+import { ApiError, refusalOf } from "../requests/api-error.ts";
+import type { Client } from "../requests/client.ts";
+import { backoffMs, RetryBudget, retriesForRefusal } from "../requests/retry.ts";
+import { unexpectedAnswer } from "../requests/sender.ts";
+import { readLines } from "../transport/body.ts";
+import { asResource } from "./encoding.ts";
+import { selectionPath } from "./paths.ts";
+
+/** The server sends a bookmark just before it ends a watch, so resuming does not find the version expired. */
+const QUERY = { watch: true, allowWatchBookmarks: true, timeoutSeconds: 300 };
+/** A stream that lasted this long was healthy, even if nothing happened on it. */
+const HEALTHY_AFTER_MS = 1000;
+
+type StreamEvent = WatchEvent | { readonly type: "BOOKMARK"; readonly object: WatchEvent["object"] };
+
+export async function* watch(
+  client: Client,
+  type: ApiType,
+  options: WatchOptions,
+): AsyncGenerator<WatchEvent> {
+  let { resourceVersion } = options;
+  // These start with the current objects in no order of versions, so a cut among them would lose some.
+  if (!resourceVersion || resourceVersion === "0") {
+    throw invalidOption("A watch needs the resourceVersion of a list or an object.");
+  }
+  const controller = new AbortController();
+  const { signal } = controller;
+  const unfollow = follow(controller, options.signal, client.closed);
+  let budget = new RetryBudget();
+  let fruitless = 0;
+  try {
+    for (;;) {
+      const path = selectionPath(type, options, { ...QUERY, resourceVersion });
+      const answer = await client.request({ method: "GET", path, streaming: true, signal });
+      const opened = { at: performance.now(), resourceVersion };
+      let failure: ApiError | undefined;
+      for await (const line of readLines(answer)) {
+        if (signal.aborted) return;
+        const event = parseEvent(line);
+        if (event instanceof ApiError) {
+          failure = event;
+          break;
+        }
+        resourceVersion = event.object.metadata.resourceVersion ?? resourceVersion;
+        if (event.type !== "BOOKMARK") yield event;
+      }
+      if (resourceVersion !== opened.resourceVersion || performance.now() - opened.at > HEALTHY_AFTER_MS) {
+        budget = new RetryBudget();
+        fruitless = 0;
+      }
+      if (failure) {
+        const delayMs = budget.next(retriesForRefusal(failure.refusal));
+        if (delayMs === undefined) throw failure;
+        await sleep(delayMs, signal);
+      } else if (fruitless++ > 0) await sleep(backoffMs(fruitless - 2), signal);
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    unfollow();
+    controller.abort();
+  }
+}
+
+/** A watch that fails, as on an expired version, still answers 200 and says so in an event. */
+function parseEvent(line: string): StreamEvent | ApiError {
+  let event: Json;
+  try {
+    event = parseJson(line);
+  } catch {
+    throw unexpectedAnswer("a stream of events");
+  }
+  const type = stringAt(event, ["type"]);
+  const object = valueAt(event, ["object"]);
+  if (type === "ERROR") return new ApiError(refusalOf(object));
+  if (type === "ADDED" || type === "MODIFIED" || type === "DELETED" || type === "BOOKMARK") {
+    return { type, object: asResource(object) };
+  }
+  throw unexpectedAnswer("a stream of events");
+}

@@ -1,0 +1,99 @@
+import type { ApiType, Json, Resource } from "@davit/core";
+
+/** Where one object lives. A cluster-scoped object has namespace `""`. */
+export interface Target {
+  readonly type: ApiType;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export interface DiscoveredType extends ApiType {
+  readonly verbs: readonly string[];
+  /** True for exactly one version of each group and kind. */
+  readonly preferred: boolean;
+}
+
+export interface Discovery {
+  /** Without subresources. */
+  readonly types: readonly DiscoveredType[];
+  /** Group versions that are stale or failing: their kinds are unknown, not absent. */
+  readonly unavailable: readonly { readonly group: string; readonly version: string }[];
+}
+
+export interface Abortable {
+  readonly signal?: AbortSignal;
+}
+
+export interface Selection {
+  /** Default, or `""`: every namespace. */
+  readonly namespace?: string;
+  /** An empty selector is refused, since the server would match everything. */
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+}
+
+export interface ListOptions extends Selection, Abortable {
+  readonly metadataOnly?: boolean;
+}
+
+export interface WatchOptions extends Selection {
+  /** From a list or an object. Changes after it are reported. */
+  readonly resourceVersion: string;
+  readonly signal: AbortSignal;
+}
+
+/** An object that stops matching the selector also arrives as `DELETED`. */
+export interface WatchEvent {
+  readonly type: "ADDED" | "MODIFIED" | "DELETED";
+  readonly object: Resource;
+}
+
+export interface WriteOptions extends Abortable {
+  readonly fieldManager?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface DeleteOptions extends Abortable {
+  /** Only the object with this uid is deleted; any other gives 409. */
+  readonly uid: string;
+  readonly resourceVersion?: string;
+  /** Default: `Background`, also for kinds whose own default is to orphan. */
+  readonly propagation?: "Background" | "Foreground" | "Orphan";
+  readonly dryRun?: boolean;
+}
+
+/**
+ * A refusal rejects with `ApiError`, a network failure with `UNREACHABLE`, an abort with the signal's reason.
+ * Writes are retried like reads, so a write whose answer was lost can be refused because of its own first attempt.
+ */
+export interface Cluster {
+  readonly server: string;
+  readonly context: string | undefined;
+  /** The default namespace, as kubectl resolves it. */
+  readonly namespace: string;
+  /** Cached in memory. A refresh sees the cluster as it was at some moment after the call. */
+  discover(options?: Abortable & { readonly refresh?: boolean }): Promise<Discovery>;
+  /** `undefined` only for the server's own NotFound about this very object. Any other 404 rejects. */
+  get(target: Target, options?: Abortable): Promise<Resource | undefined>;
+  /** Every page. Items have the type's `apiVersion` and `kind`. */
+  list(type: ApiType, options?: ListOptions): Promise<{ items: Resource[]; resourceVersion: string }>;
+  /** Resumes after a cut, throws a 410 `ApiError` once the version has expired, and ends on abort or close. */
+  watch(type: ApiType, options: WatchOptions): AsyncIterable<WatchEvent>;
+  /** Server-side apply. Like every write, it refuses unknown fields. */
+  apply(
+    target: Target,
+    resource: Resource,
+    options: WriteOptions & { readonly fieldManager: string; readonly force: boolean },
+  ): Promise<Resource>;
+  create(target: Target, resource: Resource, options?: WriteOptions): Promise<Resource>;
+  replace(target: Target, resource: Resource, options?: WriteOptions): Promise<Resource>;
+  patch(
+    target: Target,
+    patch: Json,
+    options: WriteOptions & { readonly type: "merge" | "json" },
+  ): Promise<Resource>;
+  /** The object if it lingers for finalizers or a grace period; `undefined` if it is gone, or already was. */
+  delete(target: Target, options: DeleteOptions): Promise<Resource | undefined>;
+  /** Ends every request, watch and connection. An idle cluster does not keep the process alive. */
+  close(): void;
+}

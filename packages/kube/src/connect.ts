@@ -1,0 +1,29 @@
+import { discoverer } from "./api/discovery.ts";
+import { list } from "./api/list.ts";
+import { apply, create, get, patch, remove, replace } from "./api/objects.ts";
+import { watch } from "./api/watch.ts";
+import type { Cluster } from "./cluster.ts";
+import { resolveSettings } from "./config/settings.ts";
+import type { ConnectionOptions } from "./options.ts";
+import { Client } from "./requests/client.ts";
+
+/** Reads the configuration. No request is sent and no plugin runs until the cluster is used. */
+export async function connect(options: ConnectionOptions = {}): Promise<Cluster> {
+  const settings = await resolveSettings(options);
+  const client = new Client(settings, options);
+  return {
+    server: settings.endpoint.server,
+    context: settings.context,
+    namespace: settings.namespace,
+    discover: discoverer(client),
+    get: (...args) => get(client, ...args),
+    list: (...args) => list(client, ...args),
+    watch: (...args) => watch(client, ...args),
+    apply: (...args) => apply(client, ...args),
+    create: (...args) => create(client, ...args),
+    replace: (...args) => replace(client, ...args),
+    patch: (...args) => patch(client, ...args),
+    delete: (...args) => remove(client, ...args),
+    close: () => client.close(),
+  };
+}

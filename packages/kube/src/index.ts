@@ -1,0 +1,14 @@
+export type {
+  Cluster,
+  DeleteOptions,
+  DiscoveredType,
+  Discovery,
+  ListOptions,
+  Target,
+  WatchEvent,
+  WatchOptions,
+  WriteOptions,
+} from "./cluster.ts";
+export { connect } from "./connect.ts";
+export type { ConnectionOptions, RequestEvent } from "./options.ts";
+export { ApiError } from "./requests/api-error.ts";

@@ -1,0 +1,109 @@
+import { DavitError } from "@davit/core";
+import { abortable, follow, sleep } from "../abort.ts";
+import { type Credential, CredentialCache } from "../auth/credentials.ts";
+import type { Settings } from "../config/settings.ts";
+import { codeOf, invalidOption } from "../errors.ts";
+import type { ConnectionOptions } from "../options.ts";
+import { ApiError, parseRefusal, redactRefusal } from "./api-error.ts";
+import { Limiter, type Outcome } from "./limiter.ts";
+import { RetryBudget, retriesForNetwork, retriesForRefusal } from "./retry.ts";
+import { type Answer, type Call, isSuccess, Sender } from "./sender.ts";
+import { unreachable } from "./unreachable.ts";
+
+const DEFAULT_CONCURRENCY = 64;
+
+interface Failure {
+  readonly error: DavitError;
+  readonly retries: number;
+  readonly retryAfter?: string;
+}
+
+/** Carries a call through: waits for a slot, authenticates, sends, and retries what is worth it. */
+export class Client {
+  readonly #closing = new AbortController();
+  readonly closed: AbortSignal = this.#closing.signal;
+  readonly #settings: Settings;
+  readonly #credentials: CredentialCache;
+  readonly #limiter: Limiter;
+  readonly #sender: Sender;
+  #hasAnswered = false;
+
+  constructor(settings: Settings, options: ConnectionOptions) {
+    const { concurrency = DEFAULT_CONCURRENCY } = options;
+    if (!Number.isInteger(concurrency) || concurrency < 1) {
+      throw invalidOption("The concurrency must be a whole number, 1 or more.");
+    }
+    this.#settings = settings;
+    this.#credentials = new CredentialCache(settings.credentials, this.closed);
+    this.#limiter = new Limiter(concurrency);
+    this.#sender = new Sender(settings, options, this.closed);
+  }
+
+  async request(call: Call): Promise<Answer> {
+    const controller = new AbortController();
+    const unfollow = follow(controller, call.signal, this.closed);
+    try {
+      const answer = await this.#retry(call, controller.signal);
+      if (call.streaming && !answer.body.destroyed) answer.body.on("close", unfollow);
+      else unfollow();
+      return answer;
+    } catch (error) {
+      unfollow();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#closing.abort(new DavitError({ code: "INTERRUPTED", message: "The connection was closed." }));
+  }
+
+  async #retry(call: Call, signal: AbortSignal): Promise<Answer> {
+    let budget: RetryBudget | undefined;
+    for (;;) {
+      // A retry has queued once already.
+      const result = await this.#attempt(budget ? { ...call, urgent: true } : call, signal);
+      if (!("error" in result)) return result;
+      signal.throwIfAborted();
+      budget ??= new RetryBudget();
+      const delayMs = budget.next(result.retries, result.retryAfter);
+      if (delayMs === undefined) throw result.error;
+      await sleep(delayMs, signal);
+    }
+  }
+
+  async #attempt(call: Call, signal: AbortSignal): Promise<Answer | Failure> {
+    const { streaming, urgent = false } = call;
+    const release = streaming ? undefined : await this.#limiter.acquire({ urgent, signal });
+    let outcome: Outcome = "failed";
+    try {
+      signal.throwIfAborted();
+      const credential = await abortable(this.#credentials.get(), signal);
+      const result = await this.#sender.attempt(call, credential, signal);
+      if ("cause" in result) return this.#unanswered(result.cause);
+      this.#hasAnswered = true;
+      outcome = result.status === 429 ? "throttled" : "answered";
+      const unchanged = result.status === 304 && call.headers?.["if-none-match"] !== undefined;
+      return isSuccess(result.status) || unchanged ? result : this.#refused(call, result, credential);
+    } finally {
+      release?.(outcome);
+    }
+  }
+
+  #unanswered(cause: unknown): Failure {
+    if (cause instanceof DavitError) return { error: cause, retries: 0 };
+    return {
+      error: unreachable(cause, this.#settings.endpoint),
+      retries: retriesForNetwork(codeOf(cause), { hasAnswered: this.#hasAnswered }),
+    };
+  }
+
+  #refused({ redact }: Call, { status, text = "", headers }: Answer, credential: Credential): Failure {
+    const refusal = parseRefusal(status, text);
+    const renewable = status === 401 && this.#credentials.reject(credential);
+    return {
+      error: new ApiError(redact ? redactRefusal(refusal, redact) : refusal),
+      retries: renewable ? 1 : retriesForRefusal(refusal),
+      retryAfter: headers["retry-after"],
+    };
+  }
+}

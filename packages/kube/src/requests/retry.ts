@@ -1,0 +1,72 @@
+import type { Refusal } from "@davit/core";
+
+/** About three seconds of backing off. */
+const RETRIES = 5;
+const THROTTLED_RETRIES = 10;
+const FIRST_DELAY_MS = 100;
+const LONGEST_DELAY_MS = 2000;
+/** What one request may spend waiting in all, however long the server asks for. */
+const PATIENCE_MS = 60_000;
+
+/** The server reports these faults of the request, and of webhooks, as its own. */
+const HOPELESS_500 = new RegExp(
+  [
+    "failed to create typed (patch|live) object",
+    "failed to convert (new|live|merged) object",
+    "field not declared in schema",
+    "duplicate entries for key",
+    "strconv\\.Parse",
+    "request is too large",
+    "larger than max",
+    "database space exceeded",
+    "failed calling webhook",
+    "conversion webhook for",
+    "admission webhook .* denied",
+  ].join("|"),
+);
+
+/** The aggregator's words for an API whose backend is down, which takes minutes to change. */
+const STALE_API = /^service unavailable$|^error trying to reach service/;
+
+const CUT = /^(ECONNRESET|EPIPE|ECONNABORTED|ERR_HTTP2_(STREAM|SESSION|GOAWAY|INVALID_SESSION|ERROR))/;
+const GONE = /^(ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN)$/;
+
+/** How many retries a refusal is worth. */
+export function retriesForRefusal({ status, message }: Refusal): number {
+  if (status === 429) return THROTTLED_RETRIES;
+  if (status === 503 && STALE_API.test(message)) return 1;
+  if (status === 500) return HOPELESS_500.test(message) ? 0 : RETRIES;
+  return status === 502 || status === 503 || status === 504 ? RETRIES : 0;
+}
+
+/** A server that has answered before may be restarting. One that never has is more likely the wrong one. */
+export function retriesForNetwork(code: string, { hasAnswered }: { hasAnswered: boolean }): number {
+  return CUT.test(code) || (hasAnswered && GONE.test(code)) ? RETRIES : 0;
+}
+
+/** Exponential, with jitter so that requests which failed together do not return together. */
+export function backoffMs(retriesSoFar: number): number {
+  return Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** retriesSoFar) * (0.75 + Math.random() / 2);
+}
+
+/** The retries of one request. Being throttled does not use up the retries for other faults. */
+export class RetryBudget {
+  readonly #usedByAllowance = new Map<number, number>();
+  #waitedMs = 0;
+
+  /** How long to wait before the next attempt, or `undefined` to give up. */
+  next(allowance: number, retryAfter?: string): number | undefined {
+    const used = this.#usedByAllowance.get(allowance) ?? 0;
+    if (used >= allowance) return undefined;
+    this.#usedByAllowance.set(allowance, used + 1);
+    const askedMs = parseRetryAfter(retryAfter);
+    const delayMs = askedMs === undefined ? backoffMs(used) : askedMs + backoffMs(0) / 2;
+    this.#waitedMs += delayMs;
+    return this.#waitedMs <= PATIENCE_MS ? delayMs : undefined;
+  }
+}
+
+function parseRetryAfter(header = ""): number | undefined {
+  const delayMs = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Number.isNaN(delayMs) ? undefined : Math.max(0, delayMs);
+}

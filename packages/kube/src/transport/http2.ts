@@ -1,0 +1,101 @@
+import { type ClientHttp2Session, connect, constants, type Settings } from "node:http2";
+import type { Socket } from "node:net";
+import { onAbort } from "../abort.ts";
+import { withCode } from "../errors.ts";
+import type { Incoming, Outgoing } from "./exchange.ts";
+
+/** What the API server allows, assumed until its settings arrive so as not to wait a round trip. */
+const ASSUMED_STREAMS = 100;
+/** The default windows of 64 kB would cost a large list one round trip for every 64 kB. */
+const STREAM_WINDOW = 8 << 20;
+const SESSION_WINDOW = 64 << 20;
+/** Node resets streams once 10 MB are buffered, which a few large writes exceed. */
+const SESSION_MEMORY_MB = 4096;
+const HEALTH_CHECK_MS = 5000;
+const SILENT_CHECKS_UNTIL_DEAD = 3;
+
+export class Http2Connection {
+  readonly #session: ClientHttp2Session;
+  #capacity = ASSUMED_STREAMS;
+  #active = 0;
+
+  constructor(origin: string, socket: Socket, closed: AbortSignal) {
+    const session = connect(origin, {
+      createConnection: () => socket,
+      maxSessionMemory: SESSION_MEMORY_MB,
+      settings: { enablePush: false, initialWindowSize: STREAM_WINDOW },
+    });
+    const unsubscribe = onAbort(closed, () => session.destroy());
+    const healthCheck = checkHealth(session, socket);
+    session
+      // Each stream gets the session's error as its own.
+      .on("error", () => {})
+      .on("connect", () => session.destroyed || session.setLocalWindowSize(SESSION_WINDOW))
+      .on("remoteSettings", ({ maxConcurrentStreams = ASSUMED_STREAMS }: Settings) => {
+        this.#capacity = Math.max(1, maxConcurrentStreams);
+      })
+      .on("close", () => {
+        unsubscribe();
+        clearInterval(healthCheck);
+      })
+      .unref();
+    this.#session = session;
+  }
+
+  /** False from GOAWAY on, while the streams that the server had accepted may still finish. */
+  get isOpen(): boolean {
+    return !this.#session.closed && !this.#session.destroyed;
+  }
+
+  get hasRoom(): boolean {
+    return this.isOpen && this.#active < this.#capacity;
+  }
+
+  send({ method, path, headers, body, signal }: Outgoing): Promise<Incoming> {
+    return new Promise((resolve, reject) => {
+      const stream = this.#session.request(
+        { ":method": method, ":path": path, ...headers },
+        { endStream: body === undefined },
+      );
+      if (this.#active++ === 0) this.#session.ref();
+      let answered = false;
+      stream
+        .on("response", (answer) => {
+          answered = true;
+          // Node ends the body of a reset stream as if nothing had happened.
+          const isComplete = () => !stream.rstCode;
+          resolve({ status: answer[":status"] ?? 0, headers: answer, body: stream, isComplete });
+        })
+        .on("error", reject)
+        .on("close", () => {
+          unsubscribe();
+          if (--this.#active === 0) this.#session.unref();
+          if (!answered) reject(withCode("ECONNRESET", "the stream was closed"));
+        });
+      if (body !== undefined) stream.end(body);
+      const unsubscribe = onAbort(signal, () => {
+        stream.close(constants.NGHTTP2_CANCEL);
+        stream.destroy();
+      });
+    });
+  }
+
+  /** Lets the requests in flight finish, and takes no more. */
+  drain(): void {
+    this.#session.close();
+  }
+}
+
+/** A connection that a NAT or a load balancer has dropped says nothing, so silence is answered with a ping. */
+function checkHealth(session: ClientHttp2Session, socket: Socket): NodeJS.Timeout {
+  let bytesRead = 0;
+  let silentChecks = 0;
+  return setInterval(() => {
+    silentChecks = socket.bytesRead === bytesRead ? silentChecks + 1 : 0;
+    bytesRead = socket.bytesRead;
+    if (silentChecks === 1 && !session.destroyed) session.ping(() => {});
+    if (silentChecks < SILENT_CHECKS_UNTIL_DEAD) return;
+    session.destroy(withCode("ECONNRESET", "the connection went silent"));
+    socket.destroy();
+  }, HEALTH_CHECK_MS).unref();
+}
