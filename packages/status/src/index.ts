@@ -1,0 +1,3 @@
+export { hasReadiness, type ReadinessOptions, readiness } from "./readiness.ts";
+export type { Readiness } from "./verdict.ts";
+export type { WaitRule } from "./wait-rules.ts";

@@ -1,0 +1,32 @@
+export interface Readiness {
+  readonly state: "ready" | "progressing" | "failed";
+  /** One short line, free of control characters. */
+  readonly message: string;
+  /** Dependants may start while the wait goes on. */
+  readonly unblocks?: boolean;
+}
+
+export function ready(message: string): Readiness {
+  return { state: "ready", message: oneLine(message) };
+}
+
+export function progressing(message: string): Readiness {
+  return { state: "progressing", message: oneLine(message) };
+}
+
+export function failed(message: string): Readiness {
+  return { state: "failed", message: oneLine(message) };
+}
+
+/** `1 replica` or `3 replicas`. */
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+const LONGEST_MESSAGE = 300;
+
+/** Controllers put anything in their messages, whole stack traces included. */
+function oneLine(message: string): string {
+  const line = message.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  return line.length > LONGEST_MESSAGE ? `${line.slice(0, LONGEST_MESSAGE - 1)}…` : line;
+}
