@@ -331,6 +331,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -443,6 +446,10 @@ importers:
       '@davit/core':
         specifier: workspace:*
         version: link:../core
+    devDependencies:
+      '@davit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/testkit:
     dependencies:

@@ -12,6 +12,7 @@ import {
   secretPaths,
   valueAt,
 } from "@davit/core";
+import { RE2JS } from "re2js";
 
 /** Masks each value of the map at `path`, or whatever else stands there as a whole. */
 export interface MaskRule {
@@ -53,9 +54,10 @@ function select(value: Json, step: PathStep): (string | number)[] {
   return [...value.keys()].filter((index) => !("where" in step) || hasFields(value[index], step.where));
 }
 
+/** In Go's syntax, like every other regex in a Config. */
 function matchingKeys(keys: string[], source: string): string[] {
   try {
-    const regex = new RegExp(source);
+    const regex = RE2JS.compile(source);
     return keys.filter((key) => regex.test(key));
   } catch {
     // A rule that cannot be understood must hide too much rather than too little.

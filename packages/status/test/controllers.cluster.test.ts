@@ -1,0 +1,107 @@
+import { podSpec, sharedCluster } from "@davit/testkit";
+import { expect, it } from "vitest";
+import { readiness } from "../src/index.ts";
+import { verdict } from "./objects.ts";
+
+const cluster = sharedCluster();
+const { api } = cluster;
+const labels = { app: "web" };
+
+const inNamespace = (namespace, apiVersion, kind, spec) => ({
+  apiVersion,
+  kind,
+  metadata: { name: "web", namespace },
+  spec,
+});
+const workload = (namespace, kind, behaviour, spec = {}) =>
+  inNamespace(namespace, "apps/v1", kind, {
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: podSpec(behaviour) },
+    ...spec,
+  });
+const eventually = (object) => expect.poll(async () => verdict(await api.get(object)));
+
+it.each(["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"])(
+  "a %s is ready when its pods are",
+  async (kind) => {
+    const namespace = await cluster.createNamespace();
+    const object = await api.apply(workload(namespace, kind, "unready"));
+    expect(readiness(object).state).toBe("progressing");
+    await eventually(object).toMatch(/^progressing: 0 of 1 \w+ ready$/);
+    await cluster.releasePods({ namespace });
+    await eventually(object).toMatch(/^ready: 1 of 1/);
+  },
+);
+
+it.each([
+  ["a partition", { rollingUpdate: { partition: 1 } }],
+  ["OnDelete", { type: "OnDelete" }],
+])("a StatefulSet does not wait for an update that %s holds back", async (_name, updateStrategy) => {
+  const namespace = await cluster.createNamespace();
+  const apply = (behaviour) => api.apply(workload(namespace, "StatefulSet", behaviour, { updateStrategy }));
+  await eventually(await apply("ready")).toMatch(/^ready/);
+  await eventually(await apply("unpullable")).toBe("ready: 1 of 1 replica ready");
+});
+
+it.each(["RollingUpdate", "Recreate"])("a stuck %s fails, and its rollback never does", async (type) => {
+  const namespace = await cluster.createNamespace();
+  const apply = (behaviour, progressDeadlineSeconds) =>
+    api.apply(workload(namespace, "Deployment", behaviour, { strategy: { type }, progressDeadlineSeconds }));
+  await eventually(await apply("ready", 600)).toMatch(/^ready/);
+  await eventually(await apply("unpullable", 1)).toMatch(/^failed: progress deadline exceeded/);
+  const fixed = await apply("ready", 600);
+  await eventually(fixed).toMatch(/^ready/);
+
+  // Polling would miss the moment that matters, so every version since the fix is replayed.
+  const query = `watch=true&timeoutSeconds=1&resourceVersion=${fixed.metadata.resourceVersion}`;
+  const events = await api.request("GET", `/apis/apps/v1/namespaces/${namespace}/deployments?${query}`);
+  const verdicts = events
+    .trim()
+    .split("\n")
+    .map((line) => verdict(JSON.parse(line).object));
+  expect(verdicts.filter((text) => text.startsWith("failed"))).toEqual([]);
+  expect(verdicts).toContainEqual(expect.stringContaining("the previous rollout timed out"));
+});
+
+it.each([
+  ["succeeding", /^ready: completed$/],
+  ["failing", /^failed: .*backoff limit/],
+])("a Job with a %s pod ends that way", async (behaviour, expected) => {
+  const spec = { backoffLimit: 0, template: { spec: podSpec(behaviour) } };
+  const job = await api.apply(inNamespace(await cluster.createNamespace(), "batch/v1", "Job", spec));
+  expect(readiness(job).state).toBe("progressing");
+  await eventually(job).toMatch(expected);
+});
+
+it("a Pod says why it cannot start", async () => {
+  const pod = await api.apply(
+    inNamespace(await cluster.createNamespace(), "v1", "Pod", podSpec("unpullable")),
+  );
+  await eventually(pod).toMatch(/^progressing: container main: (ErrImagePull|ImagePullBackOff)$/);
+});
+
+it("a CRD fails on a name that is taken, and recovers as soon as it gives that name up", async () => {
+  const group = `${await cluster.createNamespace("status")}.example.com`;
+  const define = (kind, shortNames) => {
+    const plural = `${kind.toLowerCase()}s`;
+    const schema = { openAPIV3Schema: { type: "object" } };
+    return api.apply({
+      apiVersion: "apiextensions.k8s.io/v1",
+      kind: "CustomResourceDefinition",
+      metadata: { name: `${plural}.${group}` },
+      spec: {
+        group,
+        scope: "Namespaced",
+        names: { kind, plural, shortNames },
+        versions: [{ name: "v1", served: true, storage: true, schema }],
+      },
+    });
+  };
+  const first = await define("Widget", ["wd"]);
+  await eventually(first).toBe("ready: established");
+  await eventually(await define("Wand", ["wd"])).toBe('failed: names not accepted: "wd" is already in use');
+  const second = await define("Wand", ["wa"]);
+  expect(readiness(second).state).toBe("progressing");
+  await eventually(second).toBe("ready: established");
+  await Promise.all([api.delete(first), api.delete(second)]);
+});
