@@ -115,7 +115,8 @@ describe("values", () => {
 
   const awkward = fc.string({
     unit: fc.constantFrom(
-      ..."a1 \t\n\r:#-?\"'\\|\u0000\u001b\u007f\u0085\u009b\u00a0\u2028\u202e\ufeff😀",
+      ..."a1 \t\n\r:#-?\"'\\|\u0000\u001b\u007f\u0085\u009b\u00a0\u2028\u202e\ufeff".split(""),
+      "😀",
       "\ud800",
       "---",
     ),
