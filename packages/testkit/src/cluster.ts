@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import { type Api, createApi } from "./api.ts";
 import { type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
 import { readKubeconfig, writeKubeconfig } from "./kubeconfig.ts";
+import { type ReleaseOptions, releasePods } from "./node/behaviours.ts";
+import { startNode } from "./node/node.ts";
 import { type Proxy, type ProxyOptions, startProxy } from "./proxy/proxy.ts";
 import { scratchFolder } from "./sandbox.ts";
 import { createTransport } from "./transport.ts";
@@ -18,6 +20,8 @@ export interface Cluster {
   /** The path of a kubeconfig for a new ServiceAccount with rights in one namespace, which is its default. */
   userKubeconfig(options: UserOptions): Promise<string>;
   startProxy(options?: ProxyOptions): Promise<Proxy>;
+  /** Waits for `unready` or `running` pods (see `podSpec`), then lets them become ready, or exit. */
+  releasePods(options: ReleaseOptions): Promise<void>;
 }
 
 export interface TestCluster extends Cluster {
@@ -35,7 +39,28 @@ export async function startCluster(options: ClusterOptions = {}): Promise<TestCl
   const { controllers = true, node = controllers } = options;
   if (node && !controllers) throw new Error("The simulated node needs the controllers.");
   const controlPlane = await startControlPlane(options);
-  return { ...openCluster(controlPlane.kubeconfig), stop: () => controlPlane.stop() };
+  let stopNode: (() => void) | undefined;
+  try {
+    if (node) stopNode = await startNode(readKubeconfig(controlPlane.kubeconfig));
+  } catch (error) {
+    await controlPlane.stop();
+    throw error;
+  }
+
+  const cluster = openCluster(controlPlane.kubeconfig);
+  const proxies: Proxy[] = [];
+  return {
+    ...cluster,
+    async startProxy(options) {
+      const proxy = await cluster.startProxy(options);
+      proxies.push(proxy);
+      return proxy;
+    },
+    async stop() {
+      stopNode?.();
+      await Promise.all(proxies.map((proxy) => proxy.stop())).finally(() => controlPlane.stop());
+    },
+  };
 }
 
 /** A handle on a cluster that is already running. */
@@ -58,6 +83,7 @@ export function openCluster(path: string): Cluster {
       return writeKubeconfig({ ...connection, ...user }, { folder });
     },
     startProxy: (options) => startProxy({ ...options, kubeconfig: options?.kubeconfig ?? kubeconfig }),
+    releasePods: (options) => releasePods(api, options),
   };
 }
 

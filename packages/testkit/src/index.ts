@@ -9,6 +9,7 @@ export {
   startCluster,
   type TestCluster,
 } from "./cluster.ts";
+export { type PodBehaviour, podSpec, type ReleaseOptions } from "./node/behaviours.ts";
 export type { Fault, Interceptor } from "./proxy/faults.ts";
 export type { Proxy, ProxyOptions } from "./proxy/proxy.ts";
 export type { ProxyRequest } from "./proxy/request.ts";
