@@ -40,11 +40,16 @@ function fileUnder(
 export function dependencyConstraints({ members, byId }: App): Constraint[] {
   return members.flatMap((member) => {
     if (!member.node.dependsOn?.length) return [];
-    const ids = [...new Set(member.node.dependsOn.map(refKey))].sort();
+    const targets = member.node.dependsOn.flatMap(
+      (ref) =>
+        byId.get(refKey(ref)) ??
+        byId.get(refKey({ ...ref, namespace: ref.namespace || member.ref.namespace })) ??
+        [],
+    );
     return constrain(
       [member],
       "after",
-      ids.flatMap((id) => byId.get(id) ?? []),
+      [...new Set(targets)].sort((left, right) => left.vertex - right.vertex),
     );
   });
 }

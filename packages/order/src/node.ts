@@ -15,7 +15,10 @@ export interface OrderNode {
   readonly resource: Resource;
   readonly groups?: readonly string[];
   readonly rules?: readonly OrderRule[];
-  /** Applied before this object and deleted after it. A target that is not among the nodes constrains nothing. */
+  /**
+   * Applied before this object and deleted after it. A target without a namespace is cluster-scoped, or else in
+   * this object's. One that is not among the nodes constrains nothing.
+   */
   readonly dependsOn?: readonly Ref[];
   /** False drops the built-in rules whose subject is this object. Other objects may still wait for it. */
   readonly builtInRules?: boolean;

@@ -1,0 +1,40 @@
+import { type FieldPath, type Manifest, type Problem, type ProblemCode, refOf, sourceOf } from "@davit/core";
+
+/** What is wrong with a value, before its place is known. */
+export interface Fault {
+  readonly message: string;
+  readonly hint: string;
+  /** A warning does not stop the run. */
+  readonly warning?: true;
+  readonly code?: ProblemCode;
+}
+
+export type Report = (path: FieldPath, fault: Fault) => void;
+
+/** Locating a finding may parse the document again, so a document of nothing but mistakes is cut short. */
+const MAX_PER_DOCUMENT = 50;
+
+/** Gathers the problems and warnings of a whole input. */
+export class Findings {
+  readonly problems: Problem[] = [];
+  readonly warnings: Problem[] = [];
+  readonly #warned = new Set<string>();
+
+  /** A warning that holds for many objects is given for the first only. */
+  about(manifest: Manifest, defaultCode: ProblemCode): Report {
+    const counts = { problems: 0, warnings: 0 };
+    return (path, { message, hint, warning, code = defaultCode }) => {
+      if (warning && this.#warned.has(message)) return;
+      if (warning) this.#warned.add(message);
+      const list = warning ? "warnings" : "problems";
+      const count = ++counts[list];
+      const ref = manifest.resource.metadata.name ? { ref: refOf(manifest.resource) } : {};
+      if (count <= MAX_PER_DOCUMENT) {
+        this[list].push({ code, message, hint, source: sourceOf(manifest, path), ...ref });
+      } else if (count === MAX_PER_DOCUMENT + 1) {
+        const more = { message: `This document has more ${list}.`, hint: "Fix those above and run again." };
+        this[list].push({ code, ...more, source: manifest.source, ...ref });
+      }
+    };
+  }
+}

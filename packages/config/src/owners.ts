@@ -1,0 +1,151 @@
+import { arrayAt, type FieldPath, type Resource, refOf, stringAt, valueAt } from "@davit/core";
+import { textAt } from "./annotations.ts";
+import { escapeControls } from "./words.ts";
+
+export interface ForeignOwner {
+  readonly tool: string;
+  /** `Helm release shop/web`, for people. */
+  readonly description: string;
+  /** The labels and annotations by which other tools claim the object. There may be none. */
+  readonly marks: FieldPath[];
+}
+
+interface Tool {
+  readonly tool: string;
+  /** Describes the owner if this tool claims the object. */
+  readonly claim: (live: Resource) => string | undefined;
+  readonly labels?: readonly string[];
+  readonly annotations?: readonly string[];
+}
+
+const label = (live: Resource, key: string) => textAt(live, "labels", key) || undefined;
+const annotation = (live: Resource, key: string) => textAt(live, "annotations", key) || undefined;
+
+const named = (what: string, name: string | undefined, namespace?: string) =>
+  name && `${what} ${namespace ? `${namespace}/` : ""}${name}`;
+
+function isManagedBy(live: Resource, manager: RegExp): boolean {
+  return arrayAt(live, ["metadata", "managedFields"]).some(
+    (entry) => !stringAt(entry, ["subresource"]) && manager.test(stringAt(entry, ["manager"]) ?? ""),
+  );
+}
+
+const MANAGED_BY = "app.kubernetes.io/managed-by";
+const ARGO_MANAGER = /^argocd-(?:application-)?controller$/;
+
+function flux(kind: string, prefix: string): Tool {
+  const [name, namespace] = [`${prefix}.toolkit.fluxcd.io/name`, `${prefix}.toolkit.fluxcd.io/namespace`];
+  return {
+    tool: "Flux",
+    claim: (live) => named(`Flux ${kind}`, label(live, name), label(live, namespace)),
+    labels: [name, namespace],
+  };
+}
+
+/** A tool that drives another comes before it. */
+const TOOLS: readonly Tool[] = [
+  flux("Kustomization", "kustomize"),
+  flux("HelmRelease", "helm"),
+  {
+    tool: "Argo CD",
+    claim: (live) =>
+      named("Argo CD application", trackingApplication(live) ?? label(live, "argocd.argoproj.io/instance")),
+    labels: ["argocd.argoproj.io/instance"],
+    annotations: ["argocd.argoproj.io/tracking-id"],
+  },
+  {
+    tool: "Argo CD",
+    // Before 3.0 it tracked by a label that charts set too, so the label alone proves nothing.
+    claim: (live) =>
+      isManagedBy(live, ARGO_MANAGER) &&
+      !annotation(live, "argocd.argoproj.io/tracking-id") &&
+      !label(live, "argocd.argoproj.io/instance")
+        ? named("Argo CD application", label(live, "app.kubernetes.io/instance"))
+        : undefined,
+    labels: ["app.kubernetes.io/instance"],
+  },
+  {
+    tool: "Helm",
+    // `helm template` renders the label, but only an install adds the annotations.
+    claim: (live) =>
+      named(
+        "Helm release",
+        annotation(live, "meta.helm.sh/release-name"),
+        annotation(live, "meta.helm.sh/release-namespace"),
+      ),
+    labels: [MANAGED_BY],
+    annotations: ["meta.helm.sh/release-name", "meta.helm.sh/release-namespace"],
+  },
+  {
+    tool: "kapp",
+    claim: (live) =>
+      hasKappIdentity(live) ? named("kapp app with label", label(live, "kapp.k14s.io/app")) : undefined,
+    labels: ["kapp.k14s.io/app", "kapp.k14s.io/association"],
+    annotations: ["kapp.k14s.io/identity", "kapp.k14s.io/original", "kapp.k14s.io/original-diff-md5"],
+  },
+  {
+    tool: "ApplySet",
+    claim: (live) => named("kubectl ApplySet", label(live, "applyset.kubernetes.io/part-of")),
+    labels: ["applyset.kubernetes.io/part-of"],
+  },
+  {
+    tool: "kpt",
+    claim: (live) => named("kpt inventory", annotation(live, "config.k8s.io/owning-inventory")),
+    annotations: ["config.k8s.io/owning-inventory"],
+  },
+  {
+    tool: "mlp",
+    claim: (live) => (label(live, MANAGED_BY) === "mia-platform" ? "mlp" : undefined),
+    labels: [MANAGED_BY],
+  },
+  // From version 2 its field manager is its only trace.
+  { tool: "mlp", claim: (live) => (isManagedBy(live, /^mlp$/) ? "mlp" : undefined) },
+];
+
+/** Controllers copy annotations to the objects that they make, so the id counts only where it names its carrier. */
+function trackingApplication(live: Resource): string | undefined {
+  const id = annotation(live, "argocd.argoproj.io/tracking-id") ?? "";
+  const [, application, type, namespace, name] = /^([^:]+):([^:]*):([^/]*)\/(.*)$/.exec(id) ?? [];
+  const ref = refOf(live);
+  // A cluster-scoped object's id holds the application's namespace.
+  const isHere = ref.namespace === "" || namespace === ref.namespace;
+  return type === `${ref.group}/${ref.kind}` && name === ref.name && isHere ? application : undefined;
+}
+
+function hasKappIdentity(live: Resource): boolean {
+  const { group, kind, namespace, name } = refOf(live);
+  return (
+    annotation(live, "kapp.k14s.io/identity")?.startsWith(`v1;${namespace}/${group}/${kind}/${name};`) ??
+    false
+  );
+}
+
+/** The other deployer that claims a live object. If several do, `marks` holds the marks of them all. */
+export function foreignOwner(live: Resource): ForeignOwner | undefined {
+  const claims = TOOLS.flatMap((tool) => {
+    const description = tool.claim(live);
+    return description === undefined ? [] : { ...tool, description };
+  });
+  const [first] = claims;
+  if (!first) return undefined;
+  const marks = (["labels", "annotations"] as const)
+    .flatMap((place) =>
+      [...new Set(claims.flatMap((claim) => claim[place] ?? []))].map((key) => ["metadata", place, key]),
+    )
+    .filter((path) => valueAt(live, path) !== undefined);
+  return { tool: first.tool, description: escapeControls(first.description), marks };
+}
+
+const DEPLOYER_MANAGERS: readonly RegExp[] = [
+  /^kubectl(?:-client-side-apply|-last-applied)?$/,
+  /^before-first-apply$/,
+  // These are named after their executable, and a downloaded one often keeps its platform in its name.
+  /^(?:helm|kapp|mlp)(?:-(?:linux|darwin|windows)-\w+)?(?:\.exe)?$/,
+  /^(?:kustomize|helm)-controller$/,
+  ARGO_MANAGER,
+];
+
+/** Whether a field manager is an earlier deployer, whose fields become ours, and not a controller or a hand edit. */
+export function isDeployerManager(manager: string): boolean {
+  return DEPLOYER_MANAGERS.some((pattern) => pattern.test(manager));
+}
