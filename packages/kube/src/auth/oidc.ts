@@ -8,8 +8,12 @@ export function authProvider(user: Entry): CredentialSource {
   const name = user.text("auth-provider", "name");
   if (name !== "oidc")
     throw user.invalid(`the auth-provider "${name ?? ""}" must give way to an exec plugin`);
-  // client-node keeps refreshed tokens in this object.
-  const config = { ...objectAt(user.fields, ["auth-provider", "config"]) };
+  const issuer = user.text("auth-provider", "config", "idp-issuer-url") ?? "";
+  // client-node keeps refreshed tokens in this object, and cannot refresh if the issuer is a string.
+  const config: Record<string, unknown> = {
+    ...objectAt(user.fields, ["auth-provider", "config"]),
+    "idp-issuer-url": URL.canParse(issuer) ? new URL(issuer) : undefined,
+  };
   return {
     renewable: true,
     async obtain() {

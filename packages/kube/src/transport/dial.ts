@@ -14,7 +14,7 @@ import { codeOf, credentialsFailed, withCode } from "../errors.ts";
 import { tunnel } from "./tunnel.ts";
 
 /** For the name lookup, the proxy and the handshake together. */
-const CONNECT_TIMEOUT_MS = 6000;
+const CONNECT_TIMEOUT_SECONDS = 6;
 const KEEP_ALIVE_MS = 15_000;
 
 /** Opens connections to the server, through the proxy if there is one. */
@@ -32,7 +32,11 @@ export class Dialer {
   async dial(protocols: readonly string[]): Promise<Socket> {
     const attempt = new AbortController();
     const unfollow = follow(attempt, this.#closed);
-    const timer = setTimeout(() => attempt.abort(withCode("ETIMEDOUT", "timed out")), CONNECT_TIMEOUT_MS);
+    // Ticks rather than a deadline: while the caller keeps the event loop busy, the handshake cannot advance.
+    let seconds = 0;
+    const timer = setInterval(() => {
+      if (++seconds === CONNECT_TIMEOUT_SECONDS) attempt.abort(withCode("ETIMEDOUT", "timed out"));
+    }, 1000);
     const layers: Socket[] = [];
     const establish = async (socket: Socket, event: string) => {
       layers.push(socket);
@@ -56,7 +60,7 @@ export class Dialer {
       for (const socket of layers.reverse()) socket.destroy();
       throw error;
     } finally {
-      clearTimeout(timer);
+      clearInterval(timer);
       unfollow();
     }
   }
