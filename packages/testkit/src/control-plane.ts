@@ -93,6 +93,9 @@ async function launch(sandbox: Sandbox, files: Files, apiServerFlags: readonly s
         `${side}client-cert-auth`,
       ]),
       "--unsafe-no-fsync",
+      // With etcd 3.4 only this tells the API server that its cache is current. Without it, a watch
+      // that names no resourceVersion fails after three seconds.
+      "--experimental-watch-progress-notify-interval=1s",
     ],
   });
   sandbox.run("kube-apiserver", {

@@ -39,7 +39,9 @@ const clients = {
 
 describe.each(Object.keys(clients))("over HTTP/%s", (httpVersion) => {
   let proxy;
-  beforeEach(async () => void (proxy = await cluster.startProxy()));
+  beforeEach(async () => {
+    proxy = await cluster.startProxy();
+  });
   afterEach(() => proxy.stop());
   const send = (method, url, body, through = proxy) =>
     clients[httpVersion](readKubeconfig(through.kubeconfig), method, url, JSON.stringify(body) ?? "");
@@ -111,7 +113,7 @@ describe.each(Object.keys(clients))("over HTTP/%s", (httpVersion) => {
 
   test.each([
     ["a write", "POST", path, 201],
-    ["a watch", "GET", `${path}?watch=true`, 200],
+    ["a watch", "GET", `${path}?watch=true&resourceVersion=0`, 200],
   ])("cuts the body of %s", async (_, method, url, expected) => {
     proxy.intercept(() => "cut-body");
     const { status, stream } = await send(method, url, method === "POST" ? configMap() : undefined);
@@ -124,7 +126,9 @@ describe.each(Object.keys(clients))("over HTTP/%s", (httpVersion) => {
 
   test("holds a request while a handler changes the cluster", async () => {
     const object = configMap();
-    proxy.intercept(async () => void (await cluster.api.create(object)));
+    proxy.intercept(async () => {
+      await cluster.api.create(object);
+    });
     expect((await send("POST", path, object)).status).toBe(409);
   });
 
@@ -158,9 +162,12 @@ test("can refuse HTTP/2", async () => {
   expect((await clients["1.1"](connection, "GET", path, "")).status).toBe(200);
 });
 
-test("reports a handler's failure when it stops", async () => {
+test.each([
+  ["throws", () => Promise.reject(new Error("an assertion")), "an assertion"],
+  ["misspells a fault", () => "reset", "must return"],
+])("reports a handler that %s when it stops", async (_, handler, message) => {
   const proxy = await cluster.startProxy();
-  proxy.intercept(() => Promise.reject(new Error("an assertion")));
+  proxy.intercept(handler);
   await expect(openCluster(proxy.kubeconfig).api.request("GET", path)).rejects.toMatchObject({ status: 500 });
-  await expect(proxy.stop()).rejects.toThrow("an assertion");
+  await expect(proxy.stop()).rejects.toThrow(message);
 });

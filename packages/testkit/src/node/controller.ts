@@ -82,7 +82,7 @@ export function createController<T extends KubeObject>(
     );
     const uids = new Set(items.map((item) => item.metadata.uid));
     for (const object of objects.values()) if (!uids.has(object.metadata.uid)) drop(object);
-    for (const item of items) objects.set(keyOf(item), { ...item, apiVersion, kind: kind.slice(0, -4) });
+    for (const item of items) store({ ...item, apiVersion, kind: kind.replace(/List$/, "") });
     for (const key of objects.keys()) enqueue(key);
     return metadata.resourceVersion;
   }

@@ -52,7 +52,8 @@ export function createPodController(
     if (!obstacle) {
       const { name, uid } = pod.metadata;
       const body = { metadata: { name, uid }, target: { kind: "Node", name: NODE_NAME } };
-      return void (await api.request("POST", `${pathOf(pod)}/binding`, { body }));
+      await api.request("POST", `${pathOf(pod)}/binding`, { body });
+      return;
     }
     const message = `0/1 nodes are available: ${obstacle}.`;
     await report(pod, memory, { type: "Warning", reason: "FailedScheduling", message });
@@ -70,7 +71,7 @@ export function createPodController(
     });
     // Events go first, so that whoever sees the status can find its explanation.
     for (const event of events) await report(pod, memory, event);
-    // Conditions are left out of the comparison but for their state, since the server adds fields to them.
+    // Conditions count by their state alone, since the server adds fields to them.
     const states = status.conditions.map(({ type, status }) => `${type}=${status}`).sort();
     const summary = JSON.stringify({ ...status, conditions: states });
     if (summary !== memory.written) {

@@ -23,8 +23,8 @@ export function createStorage(context: NodeContext, { onChange }: { onChange: ()
     path: "/api/v1/persistentvolumeclaims",
     async reconcile(claim) {
       onChange();
-      const provisioner = claim.metadata.annotations?.[PROVISIONER];
-      if (isPending(claim) && provisioner && !claim.metadata.deletionTimestamp) await provision(claim);
+      const wantsVolume = isPending(claim) && claim.metadata.annotations?.[PROVISIONER];
+      if (wantsVolume && !claim.metadata.deletionTimestamp) await provision(claim);
     },
   });
   const classes = createController<StorageClass>(context, {

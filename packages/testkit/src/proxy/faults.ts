@@ -13,7 +13,15 @@ export interface StatusFault {
  * effect, and the client gets no answer, or half of one. A reset ends the whole connection, so on HTTP/2
  * it takes every request in flight with it.
  */
-export type Fault = StatusFault | "reset-before" | "reset-after" | "cut-body";
+export type Fault = StatusFault | (typeof CONNECTION_FAULTS)[number];
+
+const CONNECTION_FAULTS = ["reset-before", "reset-after", "cut-body"] as const;
+
+/** A misspelt fault must not pass for a test that survived it. */
+export function checkFault(fault: Fault): Fault {
+  if (typeof fault === "string" ? CONNECTION_FAULTS.includes(fault) : fault.status >= 200) return fault;
+  throw new Error(`A handler must return nothing, { status }, or one of ${CONNECTION_FAULTS.join(", ")}.`);
+}
 
 /** Returns nothing to let the request pass. The request waits for as long as the handler does. */
 export type Interceptor = (request: ProxyRequest) => Fault | void | Promise<Fault | void>;

@@ -43,7 +43,9 @@ export async function listen(handle: (exchange: Exchange) => void, { http2 }: { 
     handle({
       incoming,
       outgoing,
-      reset: () => void (socket?.destroyed || socket?.resetAndDestroy()),
+      reset: () => {
+        if (!socket?.destroyed) socket?.resetAndDestroy();
+      },
       hangUp: () => void socket?.destroy(),
     });
   };

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readKubeconfig, writeKubeconfig } from "../kubeconfig.ts";
 import { scratchFolder } from "../sandbox.ts";
 import { createTransport, readAll } from "../transport.ts";
-import { type Fault, faultAnswer, type Interceptor } from "./faults.ts";
+import { checkFault, type Fault, faultAnswer, type Interceptor } from "./faults.ts";
 import { type Exchange, listen } from "./listener.ts";
 import { endToEnd, relay, relayHalf } from "./relay.ts";
 import { describeRequest, type ProxyRequest } from "./request.ts";
@@ -49,7 +49,7 @@ export async function startProxy(options: ProxyOptions & { kubeconfig: string })
     try {
       for (const handler of handlers) {
         const fault = await handler(request);
-        if (fault) return fault;
+        if (fault) return checkFault(fault);
       }
       return undefined;
     } catch (error) {

@@ -15,7 +15,7 @@ export function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
 /** Streams an answer to the client, each piece of it `delayMs` late. */
 export function relay(answer: IncomingMessage, { outgoing, reset }: Exchange, delayMs: number): void {
   // Timers of one duration fire in the order in which they were set.
-  const later = (step: () => unknown) => void (delayMs > 0 ? setTimeout(step, delayMs) : step());
+  const later = (step: () => unknown) => (delayMs > 0 ? setTimeout(step, delayMs) : step());
   let open = true;
   outgoing.on("close", () => {
     open = false;
