@@ -7,7 +7,7 @@ import {
   type MappingEvent,
   SCALAR_STYLE,
   type ScalarEvent,
-} from "js-yaml";
+} from "./js-yaml.ts";
 import { scalarText, startOf, tagOf } from "./events.ts";
 import { isStructuralKey } from "./excerpt.ts";
 import { FINDINGS } from "./findings.ts";
@@ -39,6 +39,7 @@ interface Anchor {
 
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
 
+const MERGE_TAGS = new Set(["!", "!!merge"]);
 const OBJECT_KEYS = new Set(["apiVersion", "kind", "metadata"]);
 
 class Composer {
@@ -186,7 +187,8 @@ class Composer {
       }
       const valueEvent = this.#next();
       const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
-      if (isMerge) this.#merge(value, { map, written, merged: (merged ??= new Map()), offset, depth });
+      if (isMerge)
+        this.#merge(value, { map, written, merged: (merged ??= new Map<string, number>()), offset, depth });
       else if (key !== undefined) {
         setKey(map, key, value);
         written.set(key, offset);
@@ -201,7 +203,7 @@ class Composer {
   #isMergeKey(event: NodeEvent): boolean {
     if (event.type !== EVENT_ID.SCALAR || event.valueEnd - event.valueStart !== 2) return false;
     if (!this.#text.startsWith("<<", event.valueStart)) return false;
-    return event.tagStart < 0 ? event.style === SCALAR_STYLE.PLAIN : tagOf(this.#text, event) === "!!merge";
+    return event.tagStart < 0 ? event.style === SCALAR_STYLE.PLAIN : MERGE_TAGS.has(tagOf(this.#text, event));
   }
 
   #key(event: NodeEvent, opening: MappingEvent, depth: number): string | undefined {

@@ -6,20 +6,18 @@ import {
   SCALAR_STYLE,
   type ScalarEvent,
   YAMLException,
-} from "js-yaml";
+} from "./js-yaml.ts";
 import { diagnose } from "./diagnose.ts";
 import { FINDINGS } from "./findings.ts";
-import { checkDocumentSize, LimitExceeded, type Limits } from "./limits.ts";
-import { relax } from "./relax.ts";
+import { type Budget, checkDocumentSize, LimitExceeded, type Limits } from "./limits.ts";
+import { mustRelax, relax } from "./relax.ts";
 import type { Report } from "./report.ts";
 
-/** kubectl keeps the colon of `[a:, b]` in the text. YAML 1.2 accepts it too, but as a map. */
-const COLON_BEFORE_BRACKET = /[^\s"']:[,\]}]/;
-
 /** One document's events, whose offsets point into `text`. Undefined if there is a problem to report. */
-export function readEvents(text: string, limits: Limits, report: Report): Event[] | undefined {
+export function readEvents(text: string, budget: Budget, report: Report): Event[] | undefined {
+  const { limits } = budget;
   checkDocumentSize(text, limits);
-  const strict = COLON_BEFORE_BRACKET.test(text) ? undefined : attempt(text, limits);
+  const strict = mustRelax(text) ? undefined : attempt(text, limits);
   if (Array.isArray(strict)) return strict;
 
   const relaxed = relax(text);
@@ -29,9 +27,10 @@ export function readEvents(text: string, limits: Limits, report: Report): Event[
   if (relaxed.placeholders.length > 0) return undefined;
   const result = strict !== undefined && relaxed.text === text ? strict : attempt(relaxed.text, limits);
   if (!Array.isArray(result)) {
-    diagnose(relaxed, result, report);
+    diagnose(relaxed, { offset: result, thorough: budget.mayExplain(text), report });
     return undefined;
   }
+  if (relaxed.text === text) return result;
   // A scalar that was on one line in the relaxed text may have line breaks to fold in the real one.
   for (const event of result) if (event.type === EVENT_ID.SCALAR) event.fast = false;
   return result;

@@ -50,11 +50,15 @@ export class LimitExceeded extends Error {
   }
 }
 
+/** Explaining a syntax error is many times slower than parsing, so a run does it for only this much text. */
+const MOST_EXPLAINED = 1 << 18;
+
 /** What one run has used of its limits. All its inputs share it, so many files are no way round them. */
 export class Budget {
   readonly limits: Limits;
   readonly #used = { bytes: 0, repeatedBytes: 0, documents: 0, values: 0 };
   #exhausted = false;
+  #explained = 0;
 
   constructor(limits?: Partial<Limits>) {
     const given = Object.entries(limits ?? {}).filter(([, limit]) => limit !== undefined);
@@ -63,6 +67,12 @@ export class Budget {
 
   get exhausted(): boolean {
     return this.#exhausted;
+  }
+
+  mayExplain(text: string): boolean {
+    if (this.#explained + text.length > MOST_EXPLAINED) return false;
+    this.#explained += text.length;
+    return true;
   }
 
   spend(what: "bytes" | "repeatedBytes" | "documents" | "values", amount: number, offset?: number): void {

@@ -1,5 +1,4 @@
-import { createReadStream } from "node:fs";
-import { realpath, stat } from "node:fs/promises";
+import { open, realpath, stat } from "node:fs/promises";
 import { download, isUrl, nameOfUrl } from "./download.ts";
 import { LimitExceeded } from "./limits.ts";
 import { type Parsed, Reader, type ReadOptions } from "./parse.ts";
@@ -46,6 +45,7 @@ class Loader {
   readonly #skipped = new Set<string>();
   /** Each input that was read, by its real path or URL, and whether it was blank. */
   readonly #seen = new Map<string, boolean>();
+  readonly #scratch = Buffer.allocUnsafe(1 << 20);
 
   constructor(options: LoadOptions) {
     this.#options = options;
@@ -61,7 +61,8 @@ class Loader {
         await this.#read(path, nameOfUrl(path), () => download(path, { timeoutMs, signal }));
       // If it cannot be examined, reading it as a file says why.
       else if ((await stat(path).catch(() => undefined))?.isDirectory()) await this.#folder(path);
-      else await this.#file(path);
+      // The pipe behind a shell's `<(command)` has no real path.
+      else await this.#file(path, await realpath(path).catch(() => path));
     }
     const skipped = [...this.#skipped].filter((path) => !paths.includes(path));
     return { ...this.#reader.result(), blank: [...this.#blank], skipped };
@@ -76,24 +77,35 @@ class Loader {
         this.#reader.problem(unreadable(entry.path, entry.error));
         blank = false;
       } else if (entry.type === "skipped") this.#skipped.add(entry.path);
-      else if (!(await this.#file(entry.path))) blank = false;
+      else if (!(await this.#file(entry.path, entry.real))) blank = false;
     }
     if (blank) this.#blank.add(folder);
   }
 
-  async #file(path: string): Promise<boolean> {
-    // The pipe behind a shell's `<(command)` has no real path.
-    const identity = await realpath(path).catch(() => path);
-    const { signal } = this.#options;
-    return this.#read(identity, path, () => createReadStream(path, { highWaterMark: 1 << 18, signal }));
+  #file(path: string, real: string): Promise<boolean> {
+    return this.#read(real, path, () => this.#chunksOf(path));
+  }
+
+  /** In pieces, because a pipe or a device has no size to check first. A stream costs more for small files. */
+  async *#chunksOf(path: string): AsyncGenerator<Uint8Array> {
+    const handle = await open(path);
+    try {
+      for (;;) {
+        const { bytesRead } = await handle.read(this.#scratch);
+        if (bytesRead === 0) return;
+        yield Buffer.from(this.#scratch.subarray(0, bytesRead));
+      }
+    } finally {
+      await handle.close();
+    }
   }
 
   /** Reads an input unless it has been read, and says whether it is blank. */
-  async #read(identity: string, file: string, open: () => AsyncIterable<Uint8Array>): Promise<boolean> {
+  async #read(identity: string, file: string, chunksOf: () => AsyncIterable<Uint8Array>): Promise<boolean> {
     const known = this.#seen.get(identity);
     if (known !== undefined) return known;
     const before = this.#reader.count;
-    const content = await this.#collect(file, open);
+    const content = await this.#collect(file, chunksOf);
     if (content) this.#reader.read(content, file);
     const blank = this.#reader.count === before;
     this.#seen.set(identity, blank);
@@ -102,12 +114,12 @@ class Loader {
   }
 
   /** All of an input or none of it: the part before a failure could pass for the whole. */
-  async #collect(file: string, open: () => AsyncIterable<Uint8Array>): Promise<Uint8Array | undefined> {
+  async #collect(file: string, chunksOf: () => AsyncIterable<Uint8Array>): Promise<Uint8Array | undefined> {
     const { signal } = this.#options;
     try {
       signal?.throwIfAborted();
       const chunks: Uint8Array[] = [];
-      for await (const chunk of open()) {
+      for await (const chunk of chunksOf()) {
         signal?.throwIfAborted();
         this.#reader.budget.spend("bytes", chunk.length);
         chunks.push(chunk);

@@ -140,6 +140,6 @@ export class Reader {
 }
 
 function readTree({ text }: Document, budget: Budget, report: Report): Tree | undefined {
-  const events = readEvents(text, budget.limits, report);
+  const events = readEvents(text, budget, report);
   return events && compose(events, { text, budget, report });
 }

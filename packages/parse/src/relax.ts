@@ -13,8 +13,16 @@ const NOT_SPACE = /[^ \t]/g;
 const SPACE = /\s/g;
 const KEY_END = /:(?=\s)|(?<=\s)#|\n/g;
 
+/** Inside brackets, YAML 1.2 accepts `a:,`, `?a` and `!a,` but reads them otherwise than kubectl. */
+const READ_OTHERWISE = /[^\s"']:[,\]}]|[[{,]\s*[?!]/;
+
+/** Whether the library could misread this text even without an error. */
+export function mustRelax(text: string): boolean {
+  return READ_OTHERWISE.test(text);
+}
+
 /**
- * kubectl takes brackets and quotes continued at any indentation, `"a"#comment` and `"\'"`, and YAML 1.2
+ * kubectl takes brackets and quotes continued at any indentation or after tabs, `[-]`, `"a"#comment` and `"\'"`, and YAML 1.2
  * does not. This overwrites those spots with what the library accepts. Values are still read from the original.
  */
 export function relax(text: string): Relaxed {
@@ -48,6 +56,7 @@ class Relaxer {
       const first = text[start];
       if (first === undefined || first === "\n" || first === "#") return lineEnd(text, start);
       if (this.#notePlaceholder(start)) return lineEnd(text, start);
+      if (at > lineStart && "&![{".includes(first)) this.#overwrite(at, " ".repeat(start - at));
       if (first === "&" || first === "!") {
         at = search(text, SPACE, start);
         continue;
@@ -84,7 +93,7 @@ class Relaxer {
     if (end === undefined) return text.length;
     let previous = start;
     endOfFlow(text, start, (token, from, to) => {
-      this.#overwrite(previous, text.slice(previous, from).replaceAll("\n", " "));
+      this.#overwrite(previous, oneLine(text.slice(previous, from)));
       this.#overwrite(from, this.#relaxed(token, from, to));
       previous = to;
     });
@@ -96,9 +105,11 @@ class Relaxer {
     const source = this.#text.slice(from, to);
     if (token === "comment") return " ".repeat(source.length);
     if (token === "open") this.#notePlaceholder(from);
-    const joined = source.replaceAll("\n", " ");
-    if (token === "plain") return joined.replace(/:$/, "_");
-    return source.startsWith('"') ? joined.replace(/\\[\\']/g, "__") : joined;
+    const joined = oneLine(source);
+    if (token !== "plain") return source.startsWith('"') ? joined.replace(/\\[\\']/g, "__") : joined;
+    // kubectl makes a map of `[?a]` and loses an item of `[!a, b]`. Nobody means that, so it is made an error.
+    const isTrap = /^\?\S/.test(source) || (source.startsWith("!") && this.#text[to] === ",");
+    return isTrap ? `@${joined.slice(1)}` : joined.replace(/^-$|:$/, "_");
   }
 
   #notePlaceholder(offset: number): boolean {
@@ -112,6 +123,10 @@ class Relaxer {
     this.#pieces.push(this.#text.slice(this.#copied, offset), replacement);
     this.#copied = offset + replacement.length;
   }
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\n\t]/g, " ");
 }
 
 /** A key's column is that of its anchor or tag, if it has one. */

@@ -1,10 +1,12 @@
+import type { Dirent } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { extname, sep } from "node:path";
 import { compareText } from "@davit/core";
 import { Unreadable } from "./unreadable.ts";
 
 export type Entry =
-  | { readonly type: "manifest" | "skipped"; readonly path: string }
+  | { readonly type: "manifest"; readonly path: string; readonly real: string }
+  | { readonly type: "skipped"; readonly path: string }
   | { readonly type: "unreadable"; readonly path: string; readonly error: unknown };
 
 const MANIFEST = /\.(?:ya?ml|json)$/i;
@@ -15,26 +17,27 @@ const SIDECAR = /^\.[_#]/;
 /** Everything under a folder, depth first and by name. Links are followed, and no folder is entered twice. */
 export async function* walk(folder: string, entered = new Set<string>()): AsyncGenerator<Entry, void, void> {
   let real: string;
-  let names: string[];
+  let children: Dirent[];
   try {
     real = await realpath(folder);
     if (entered.has(real)) return;
     entered.add(real);
-    names = (await readdir(folder)).sort(compareText);
+    children = await readdir(folder, { withFileTypes: true });
   } catch (error) {
     return yield { type: "unreadable", path: folder, error };
   }
-  const kustomization = names.find((name) => KUSTOMIZATION.test(name));
+  const kustomization = children.find(({ name }) => KUSTOMIZATION.test(name));
   if (kustomization) {
     const error = new Unreadable(
       "This folder is a kustomization, and its files are not plain manifests",
       "Pipe in the output of `kustomize build`, or name the files one by one.",
     );
-    return yield { type: "unreadable", path: child(folder, kustomization), error };
+    return yield { type: "unreadable", path: child(folder, kustomization.name), error };
   }
-  for (const name of names) {
-    const entry = await classify(child(folder, name), name, real);
-    if (entry === "folder") yield* walk(child(folder, name), entered);
+  for (const dirent of children.sort((left, right) => compareText(left.name, right.name))) {
+    const path = child(folder, dirent.name);
+    const entry = await classify(path, dirent, real);
+    if (entry === "folder") yield* walk(path, entered);
     else yield entry;
   }
 }
@@ -44,19 +47,23 @@ function child(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
-async function classify(path: string, name: string, realParent: string): Promise<Entry | "folder"> {
+async function classify(path: string, dirent: Dirent, realParent: string): Promise<Entry | "folder"> {
+  const { name } = dirent;
   const hidden = name.startsWith(".");
   const isManifest = MANIFEST.test(name) && !SIDECAR.test(name);
   if (hidden && !isManifest) return { type: "skipped", path };
   try {
-    const stats = await stat(path);
+    const isLink = dirent.isSymbolicLink();
+    const [stats, real] = isLink
+      ? [await stat(path), await realpath(path)]
+      : [dirent, child(realParent, name)];
     if (stats.isDirectory()) {
       // Following a link to a folder above would also take in all that lies beside the named one.
-      const isAbove = child(realParent, "").startsWith(child(await realpath(path), ""));
+      const isAbove = child(realParent, "").startsWith(child(real, ""));
       return hidden || isAbove ? { type: "skipped", path } : "folder";
     }
     if (!isManifest) return { type: "skipped", path };
-    if (stats.isFile()) return { type: "manifest", path };
+    if (stats.isFile()) return { type: "manifest", path, real };
     const error = new Unreadable(
       "This is a pipe or a device, not a file",
       "Name it directly to read from it.",
