@@ -91,6 +91,9 @@ const CHECKS = new Map<string, Check>([
 
 const OURS = [KEEP, RECREATE, WAIT];
 
+/** Two typos leave a third of our prefix intact. Testing for that spares most keys the edit distance. */
+const PREFIX_THIRD = /dav|it\.|dev\//i;
+
 export function checkAnnotations(resource: Resource, context: Context): void {
   const { report } = context;
   for (const key of keysAt(resource, "annotations")) {
@@ -130,7 +133,7 @@ function keyFault(key: string, value: string): Fault | undefined {
     return { message, hint: "Check that it is right to apply this object like any other.", warning: true };
   }
   // A mistyped keep is an accident in waiting, so a slip in the prefix counts too.
-  if (/^davit(?:[./]|$)/i.test(key) || nearest(key, OURS)) {
+  if (/^davit(?:[./]|$)/i.test(key) || (PREFIX_THIRD.test(key) && nearest(key, OURS))) {
     const meant = OURS.find((ours) => ours.split("/")[1] === key.split(/[./]/).at(-1)?.toLowerCase());
     return { message: `${quote(key)} is not an annotation of davit.`, hint: suggest(meant ?? key, OURS) };
   }

@@ -48,7 +48,7 @@ export const ADVISORY_RULES: readonly BuiltInRule[] = [
   // Finalizers need their operator, wherever it runs. Deleting a CRD finalizes the instances that remain.
   { subjects: ["custom", "crds"], ...deleteBefore, groups: ["workloads"] },
   { subjects: ["crds"], ...deleteBefore, groups: BACKENDS, only: itsBackend },
-  { subjects: ["custom"], ...deleteBefore, groups: ["accounts", "config"] },
+  { subjects: ["custom"], ...deleteBefore, groups: ["accounts", "config", "services"] },
   // A claim does not go while any pod mounts it.
   { subjects: ["claims"], ...deleteAfter, groups: USERS },
 
