@@ -1,4 +1,5 @@
 import type { Ref } from "./identity.ts";
+import type { FieldPath } from "./path.ts";
 import { formatSource, type Source } from "./resource.ts";
 
 export type ProblemCode =
@@ -53,6 +54,8 @@ export interface Problem {
   /** The offending line of the input. Never holds a Secret's value. */
   readonly excerpt?: string;
   readonly ref?: Ref;
+  /** The field of that object which is at fault. */
+  readonly field?: FieldPath;
 }
 
 /** Every expected failure. It carries all the problems that were found, not only the first. */

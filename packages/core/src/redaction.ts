@@ -23,7 +23,7 @@ export function secretPaths(resource: Resource): FieldPath[] {
   });
   const copies = Object.entries(objectAt(resource, ["metadata", "annotations"]))
     .filter(
-      ([key, value]) => MANIFEST_COPY.test(key) || /\b(?:data|stringData)"?:/.test(stringifyJson(value)),
+      ([key, value]) => MANIFEST_COPY.test(key) || /\b(?:data|stringData)"?:/.test(typeof value === "string" ? value : stringifyJson(value)),
     )
     .map(([key]) => ["metadata", "annotations", key]);
   return [...values, ...copies];

@@ -1,0 +1,31 @@
+import { DavitError, type GroupKind, kindKey, type Ref } from "@davit/core";
+
+/** Abbreviations of the kinds that are held most often. */
+const SHORT_NAMES = new Map([
+  ["pvc", "persistentvolumeclaim"],
+  ["pv", "persistentvolume"],
+  ["ns", "namespace"],
+  ["crd", "customresourcedefinition"],
+  ["cm", "configmap"],
+  ["sts", "statefulset"],
+]);
+
+/** Reads `KIND` or `KIND/NAME`. The kind may have its group, in any letter case. There are no wildcards. */
+export function selectorOf(text: string): (ref: Ref) => boolean {
+  const [, written, name] = /^([A-Za-z][A-Za-z0-9.-]*)(?:\/([^/]+))?$/.exec(text) ?? [];
+  if (written === undefined) {
+    throw new DavitError({
+      code: "INVALID_OPTION",
+      message: `${JSON.stringify(text)} is not KIND or KIND/NAME.`,
+      hint: "Write it like PersistentVolumeClaim/data.",
+    });
+  }
+  const kind = SHORT_NAMES.get(written.toLowerCase()) ?? written.toLowerCase();
+  const isKind = (other: GroupKind) =>
+    [other.kind, kindKey(other)].some((form) => form.toLowerCase() === kind);
+  return (ref) => isKind(ref) && (name === undefined || name === ref.name);
+}
+
+export function selectorFor({ kind, name }: Ref): string {
+  return `${kind}/${name}`;
+}

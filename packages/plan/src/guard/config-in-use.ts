@@ -1,0 +1,39 @@
+import { arrayAt, type FieldPath, type Json, type Ref, type Resource, stringAt } from "@davit/core";
+
+export const CONFIG_KINDS: ReadonlySet<string> = new Set(["ConfigMap", "Secret"]);
+
+type Use = readonly [kind: string, lists: readonly string[], name: FieldPath];
+
+const CONTAINERS = ["containers", "initContainers", "ephemeralContainers"];
+
+/** Where a pod's spec names a ConfigMap or Secret. `lists` are walked item by item. */
+const USES: readonly Use[] = [
+  ["ConfigMap", ["volumes"], ["configMap", "name"]],
+  ["Secret", ["volumes"], ["secret", "secretName"]],
+  ["Secret", ["volumes"], ["csi", "nodePublishSecretRef", "name"]],
+  ["ConfigMap", ["volumes", "projected.sources"], ["configMap", "name"]],
+  ["Secret", ["volumes", "projected.sources"], ["secret", "name"]],
+  ["Secret", ["imagePullSecrets"], ["name"]],
+  ...CONTAINERS.flatMap((containers): Use[] => [
+    ["ConfigMap", [containers, "env"], ["valueFrom", "configMapKeyRef", "name"]],
+    ["Secret", [containers, "env"], ["valueFrom", "secretKeyRef", "name"]],
+    ["ConfigMap", [containers, "envFrom"], ["configMapRef", "name"]],
+    ["Secret", [containers, "envFrom"], ["secretRef", "name"]],
+  ]),
+];
+
+/** The ConfigMaps and Secrets that a pod needs to keep running. A finished pod needs none. */
+export function configUsedBy(pod: Resource): Ref[] {
+  const phase = stringAt(pod, ["status", "phase"]);
+  if (phase === "Succeeded" || phase === "Failed") return [];
+  const namespace = pod.metadata.namespace ?? "";
+  return USES.flatMap(([kind, lists, path]) =>
+    lists
+      .reduce<readonly Json[]>(
+        (nodes, list) => nodes.flatMap((node) => arrayAt(node, list.split("."))),
+        [pod.spec ?? {}],
+      )
+      .flatMap((item) => stringAt(item, path) ?? [])
+      .map((name) => ({ group: "", kind, namespace, name })),
+  );
+}

@@ -1,0 +1,39 @@
+import { defaultPolicy, objectPolicy } from "@davit/config";
+import { kindKey, type Resource } from "@davit/core";
+import { NAMESPACE } from "../kinds.ts";
+import { describeMark, markOf, markOn } from "../mark.ts";
+import { isRecordedAs, otherTool } from "../ownership.ts";
+import type { Release } from "../plan.ts";
+import type { AppId, Entry } from "../record.ts";
+
+/** A recorded object that is up for deletion, with what now has its name. */
+export interface Candidate {
+  readonly app: AppId;
+  readonly entry: Entry;
+  readonly live: Resource;
+}
+
+export type Objection = Pick<Release, "reason" | "message">;
+
+const SYSTEM_NAMESPACES = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
+
+/** Why an object is not the app's to delete, if it is not. No flag overrides any of these. */
+export function objectionTo({ app, entry, live }: Candidate): Objection | undefined {
+  if (!isRecordedAs(live, entry, app)) {
+    return { reason: "replaced", message: "someone else's object now has its name" };
+  }
+  const mark = markOn(live);
+  if (mark !== markOf(app)) {
+    const message =
+      mark === undefined ? "it no longer has this app's label" : `it belongs to ${describeMark(mark)}`;
+    return { reason: "taken", message };
+  }
+  const tool = otherTool(live);
+  if (tool) return { reason: "taken", message: `it belongs to ${tool.description}` };
+  const { keep } = objectPolicy(live, defaultPolicy);
+  if (keep !== undefined) return { reason: "kept", message: `it is kept by ${keep}` };
+  if (kindKey(entry.ref) === NAMESPACE && SYSTEM_NAMESPACES.has(entry.ref.name)) {
+    return { reason: "system", message: "system namespaces are never deleted" };
+  }
+  return undefined;
+}

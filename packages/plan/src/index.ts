@@ -1,0 +1,54 @@
+export { planForget, selectEntries } from "./forget.ts";
+export { selectorOf } from "./guard/allow-delete.ts";
+export { unwantedObjects } from "./guard/candidates.ts";
+export { CONFIG_KINDS, configUsedBy } from "./guard/config-in-use.ts";
+export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
+export type { Candidate } from "./guard/gate.ts";
+export { guard } from "./guard/guard.ts";
+export { ownersOf } from "./guard/owners.ts";
+export { overrideFor, reasonsOf, refusalToRecreate } from "./guard/recreate.ts";
+export { isRoutineKind } from "./guard/routine.ts";
+export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
+export { CONTAINER_KINDS, CRD, crdRef, NAMESPACE, namespaceRef } from "./kinds.ts";
+export { type Consent, makePlan, type World } from "./make-plan.ts";
+export { APP_LABEL, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
+export { isRecordedAs, ledgerOf, otherTool } from "./ownership.ts";
+export {
+  type AppPlan,
+  type Change,
+  type Create,
+  type Delete,
+  type Handover,
+  type Held,
+  type Hold,
+  hasChanges,
+  isUpsert,
+  type MassDelete,
+  type Override,
+  type Plan,
+  type Recreate,
+  type Release,
+  type Removal,
+  type Seen,
+  type Unchanged,
+  type Update,
+  type Upsert,
+} from "./plan.ts";
+export { type AppId, type AppRecord, type Entry, STATE_LABEL } from "./record.ts";
+export {
+  type LiveObjects,
+  liveAt,
+  type Served,
+  type Surroundings,
+  seenOf,
+  typeLookup,
+  uidOf,
+} from "./world.ts";
+export { type DryRun, isNeverRecreated, type Rehearsed } from "./writes/decide.ts";
+export { type Draft, type DraftOptions, draftOf } from "./writes/draft.ts";
+export { completionOf, fingerprintOf } from "./writes/fingerprint.ts";
+export { handOver, leftoversOf } from "./writes/handover.ts";
+export { immutableFields } from "./writes/immutable.ts";
+export { mergeLocally } from "./writes/preview.ts";
+export { rebaseOnto, withLiveReplicas } from "./writes/rebase-onto.ts";
+export { rejectionOf, withoutRefusedNulls } from "./writes/rejection.ts";

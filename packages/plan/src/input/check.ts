@@ -1,0 +1,126 @@
+import {
+  arrayAt,
+  type FieldPath,
+  formatPath,
+  formatRef,
+  formatSource,
+  isObject,
+  isSecret,
+  type Json,
+  kindKey,
+  type Manifest,
+  type Problem,
+  podTemplatePath,
+  type Ref,
+  type Resource,
+  sourceOf,
+  stringifyJson,
+  valueAt,
+} from "@davit/core";
+import { STATE_LABEL } from "../record.ts";
+
+/** Finds the mistakes that the server would answer obscurely, by echoing a secret, or not at all. */
+export function checkManifest(manifest: Manifest, ref: Ref): Problem[] {
+  const { resource } = manifest;
+  const faults = [...repeatedItems(manifest, ref), ...mistypedSecretValues(resource), ...ownState(resource)];
+  return faults.map(({ field, message, hint }) => ({
+    code: "INVALID_MANIFEST",
+    message: `${formatRef(ref)}: ${message}`,
+    hint,
+    source: sourceOf(manifest, field),
+    ref,
+    field,
+  }));
+}
+
+interface Fault {
+  readonly field: FieldPath;
+  readonly message: string;
+  readonly hint: string;
+}
+
+interface KeyedList {
+  readonly path: FieldPath;
+  readonly keyOf: (item: Json) => string | undefined;
+}
+
+const byField = (field: string) => (item: Json) => {
+  const value = valueAt(item, [field]);
+  return value == null ? undefined : stringifyJson(value);
+};
+
+const byPort = (field: string) => (item: Json) => {
+  const port = byField(field)(item);
+  return port && `${port} with protocol ${stringifyJson(valueAt(item, ["protocol"]) || "TCP")}`;
+};
+
+function keyedLists(resource: Resource, ref: Ref): KeyedList[] {
+  if (kindKey(ref) === "Service") return [{ path: ["spec", "ports"], keyOf: byPort("port") }];
+  const template = podTemplatePath(ref);
+  if (!template) return [];
+  const spec = [...template, "spec"];
+  const containers = ["containers", "initContainers"].flatMap((field) =>
+    arrayAt(resource, [...spec, field]).map((_, index) => [...spec, field, index]),
+  );
+  return [
+    ...["containers", "initContainers", "volumes", "imagePullSecrets"].map((field) => ({
+      path: [...spec, field],
+      keyOf: byField("name"),
+    })),
+    ...containers.flatMap((container) => [
+      { path: [...container, "env"], keyOf: byField("name") },
+      { path: [...container, "ports"], keyOf: byPort("containerPort") },
+      { path: [...container, "volumeMounts"], keyOf: byField("mountPath") },
+    ]),
+  ];
+}
+
+function* repeatedItems(manifest: Manifest, ref: Ref): Generator<Fault> {
+  for (const { path, keyOf } of keyedLists(manifest.resource, ref)) {
+    const firstIndex = new Map<string, number>();
+    for (const [index, item] of arrayAt(manifest.resource, path).entries()) {
+      const key = keyOf(item);
+      if (key === undefined) continue;
+      const first = firstIndex.get(key);
+      if (first === undefined) {
+        firstIndex.set(key, index);
+        continue;
+      }
+      const firstPlace = formatSource(sourceOf(manifest, [...path, first]));
+      yield {
+        field: [...path, index],
+        message: `${formatPath(path)} has ${key} twice: as entry ${index} here, and as entry ${first} at ${firstPlace}.`,
+        hint: "Remove one of the two entries.",
+      };
+    }
+  }
+}
+
+function* mistypedSecretValues(resource: Resource): Generator<Fault> {
+  if (!isSecret(resource)) return;
+  for (const field of ["data", "stringData"]) {
+    const values = resource[field] ?? {};
+    if (!isObject(values)) {
+      yield { field: [field], message: `${field} is not a map.`, hint: "Write it as `key: value` lines." };
+      continue;
+    }
+    for (const [key, value] of Object.entries(values)) {
+      if (value == null || typeof value === "string") continue;
+      const path = [field, key];
+      yield {
+        field: path,
+        message: `${formatPath(path)} is not a string.`,
+        hint: "Put the value in quotes.",
+      };
+    }
+  }
+}
+
+function* ownState(resource: Resource): Generator<Fault> {
+  if (resource.metadata.labels?.[STATE_LABEL] === undefined) return;
+  yield {
+    field: ["metadata", "labels", STATE_LABEL],
+    message: "this is davit's own record or lock, which cannot be part of an app.",
+    hint: `Leave it out, for example by exporting with -l '!${STATE_LABEL}'.`,
+  };
+}

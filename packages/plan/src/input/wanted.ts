@@ -1,0 +1,125 @@
+import type { Policy } from "@davit/config";
+import {
+  type ApiType,
+  apiVersionOf,
+  equalJson,
+  formatRef,
+  formatSource,
+  kindKey,
+  kindOf,
+  type Manifest,
+  type Problem,
+  type Ref,
+  type Resource,
+  refKey,
+  refOf,
+  type Source,
+  splitApiVersion,
+  throwIfAny,
+  withValue,
+} from "@davit/core";
+import { CRD, typesDefinedBy } from "../kinds.ts";
+import { markOf, withMark } from "../mark.ts";
+import type { AppId } from "../record.ts";
+import { type Served, typeLookup } from "../world.ts";
+import { checkManifest } from "./check.ts";
+import { normalize } from "./normalize.ts";
+
+/** What a user gave for one app. */
+export interface AppInput {
+  readonly app: AppId;
+  readonly manifests: readonly Manifest[];
+  readonly policy: Policy;
+  /** Files that held no document. */
+  readonly blank: readonly string[];
+}
+
+/** One object of the input, with its identity settled. */
+export interface Wanted {
+  readonly app: AppId;
+  readonly ref: Ref;
+  readonly type: ApiType;
+  /** False while only a CRD of the input defines this version. */
+  readonly served: boolean;
+  readonly source: Source;
+  readonly desired: Resource;
+  readonly policy: Policy;
+}
+
+/** Gives each manifest its type, namespace and mark. Throws with every problem, or returns all of the input. */
+export function resolveInput(inputs: readonly AppInput[], served: Served): Wanted[] {
+  const lookUp = typeLookup(served);
+  const defined = new Map(
+    inputs
+      .flatMap(({ manifests }) => manifests)
+      .flatMap(({ resource }) => (kindOf(resource) === CRD ? typesDefinedBy(resource) : []))
+      .map((type) => [`${kindKey(type)}/${type.version}`, type]),
+  );
+  const wanted = new Map<string, Wanted>();
+  const problems: Problem[] = [];
+
+  for (const { app, manifests, policy } of inputs) {
+    const mark = markOf(app);
+    for (const manifest of manifests) {
+      const { resource, source } = manifest;
+      const { version } = splitApiVersion(resource.apiVersion);
+      const servedType = lookUp(refOf(resource), version);
+      const type = servedType ?? defined.get(`${kindOf(resource)}/${version}`);
+      if (!type) {
+        problems.push(unknownKind(manifest, served));
+        continue;
+      }
+      const namespace = type.namespaced ? resource.metadata.namespace || app.namespace : undefined;
+      const desired = withMark(withValue(normalize(resource), ["metadata", "namespace"], namespace), mark);
+      const ref = refOf(desired);
+      problems.push(...checkManifest(manifest, ref));
+
+      const first = wanted.get(refKey(ref));
+      if (!first) wanted.set(refKey(ref), { app, ref, type, served: !!servedType, source, desired, policy });
+      else if (!equalJson(first.desired, desired)) problems.push(duplicate(first, { app, ref, source }));
+    }
+  }
+  throwIfAny(problems);
+  return [...wanted.values()];
+}
+
+type Place = Pick<Wanted, "app" | "ref" | "source">;
+
+export function duplicate(first: Place, { app, ref, source }: Place): Problem {
+  const how = first.app.name === app.name ? "with other content" : `for app ${first.app.name}`;
+  return {
+    code: "DUPLICATE_RESOURCE",
+    message: `${formatRef(ref)} is also defined at ${formatSource(first.source)}, ${how}.`,
+    hint: "Rename or remove one of them.",
+    source,
+    ref,
+  };
+}
+
+function unknownKind({ resource, source }: Manifest, { types, unavailable }: Served): Problem {
+  const { apiVersion, kind } = resource;
+  const ref = refOf(resource);
+  if (unavailable.some((groupVersion) => apiVersionOf(groupVersion) === apiVersion)) {
+    return {
+      code: "API_UNAVAILABLE",
+      message: `${formatRef(ref)} needs ${apiVersion}, whose API service does not answer.`,
+      hint: "See `kubectl get apiservices`, and deploy again once it is available.",
+      source,
+      ref,
+    };
+  }
+  const alike = types
+    .filter((type) => type.kind.toLowerCase() === kind.toLowerCase())
+    .map((type) => `${type.kind} in ${apiVersionOf(type)}`);
+  return {
+    code: "UNKNOWN_KIND",
+    message: `The cluster serves no ${kind} in ${apiVersion}.`,
+    hint:
+      alike.length > 0
+        ? `It serves ${alike.join(" and ")}.`
+        : "Check the spelling, or install its CRD, or add the CRD to the input.",
+    source,
+    ref,
+    field: ["kind"],
+  };
+}

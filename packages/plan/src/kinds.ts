@@ -1,0 +1,37 @@
+import { type ApiType, arrayAt, type Ref, type Resource, stringAt, valueAt } from "@davit/core";
+
+export const NAMESPACE = "Namespace";
+export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+export const JOB = "Job.batch";
+
+/** Deleting one of these loses data that no manifest can bring back. */
+export const DATA_KINDS: ReadonlySet<string> = new Set(["PersistentVolumeClaim", "PersistentVolume"]);
+
+/** Deleting one of these deletes everything in it. */
+export const CONTAINER_KINDS: ReadonlySet<string> = new Set([NAMESPACE, CRD]);
+
+export function namespaceRef(name: string): Ref {
+  return { group: "", kind: "Namespace", namespace: "", name };
+}
+
+export function crdRef({ group, plural }: { group: string; plural: string }): Ref {
+  return {
+    group: "apiextensions.k8s.io",
+    kind: "CustomResourceDefinition",
+    namespace: "",
+    name: `${plural}.${group}`,
+  };
+}
+
+/** The versions that a CRD serves. */
+export function typesDefinedBy(crd: Resource): ApiType[] {
+  return arrayAt(crd, ["spec", "versions"])
+    .filter((version) => valueAt(version, ["served"]) === true)
+    .map((version) => ({
+      group: stringAt(crd, ["spec", "group"]) ?? "",
+      kind: stringAt(crd, ["spec", "names", "kind"]) ?? "",
+      version: stringAt(version, ["name"]) ?? "",
+      plural: stringAt(crd, ["spec", "names", "plural"]) ?? "",
+      namespaced: stringAt(crd, ["spec", "scope"]) !== "Cluster",
+    }));
+}

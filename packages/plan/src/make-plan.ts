@@ -1,0 +1,145 @@
+import { defaultPolicy } from "@davit/config";
+import { compareRefs, groupBy, type Problem, throwIfAny } from "@davit/core";
+import { type Decided, openingRecord } from "./entries.ts";
+import { unwantedObjects } from "./guard/candidates.ts";
+import { blankFileProblems, massDeleteOf } from "./guard/consent.ts";
+import type { Candidate } from "./guard/gate.ts";
+import { guard } from "./guard/guard.ts";
+import { type AppInput, duplicate } from "./input/wanted.ts";
+import type { Plan, Removal } from "./plan.ts";
+import type { AppId, AppRecord } from "./record.ts";
+import { refusalToRecreate, replacedObjects } from "./guard/recreate.ts";
+import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
+import { type LiveObjects, type Surroundings, uidOf } from "./world.ts";
+import { decideWrites, type Rehearsed } from "./writes/decide.ts";
+
+/** All that was read, from the user and from the cluster. */
+export interface World {
+  readonly server: string;
+  readonly group?: AppId;
+  /** Every app of the run, in order. One that has no input is being removed. */
+  readonly records: readonly AppRecord[];
+  readonly inputs: readonly AppInput[];
+  readonly live: LiveObjects;
+  readonly rehearsed: readonly Rehearsed[];
+  /** Around the unwanted objects and those to be recreated. */
+  readonly surroundings: Surroundings;
+  readonly warnings: readonly Problem[];
+  readonly skipped: readonly string[];
+}
+
+export interface Consent {
+  readonly forceConflicts: boolean;
+  readonly allowEmpty: boolean;
+  readonly allowMassDelete: boolean;
+  readonly allowDelete: readonly string[];
+}
+
+/** Decides everything. Throws with every problem, or returns a plan that the server has validated as far as it can. */
+export function makePlan(world: World, consent: Consent): Plan {
+  const { records, inputs, rehearsed } = world;
+  const inputOf = new Map(inputs.map((input) => [input.app.name, input]));
+  const byApp = groupBy(rehearsed, ({ draft }) => draft.app.name);
+  const decisions = decideWrites(
+    records.map(({ app }) => byApp.get(app.name) ?? []),
+    consent.forceConflicts,
+  );
+  throwIfAny([
+    ...aliases(rehearsed),
+    ...decisions.flatMap((decision) => ("problems" in decision ? decision.problems : [])),
+  ]);
+  const decided = decisions.filter((decision) => "change" in decision);
+
+  const drafts = decided.map(({ draft }) => draft);
+  const unwanted = unwantedObjects(records, drafts, world.live);
+  const apps = records.map((stored) => ({
+    ...openingRecord(stored, { decided, unwanted, group: world.group?.name ?? stored.group }),
+    remove: !inputOf.has(stored.app.name),
+    policy: inputOf.get(stored.app.name)?.policy ?? defaultPolicy,
+  }));
+  const removals = judge(unwanted, decided, world, consent);
+  const doomed = unwanted.filter((_, index) => removals[index]?.op === "delete");
+  const doomedIn = (app: AppId) =>
+    doomed.filter((candidate) => candidate.app.name === app.name).map(({ live }) => live);
+  if (!consent.allowEmpty)
+    throwIfAny(inputs.flatMap((input) => blankFileProblems(input, doomedIn(input.app).length)));
+
+  // An empty input only gets this far with consent of its own.
+  const unconsented = doomed
+    .filter(({ app }) => inputOf.get(app.name)?.manifests.length !== 0)
+    .map(({ live }) => live);
+  const recorded =
+    unwanted.length +
+    drafts.filter((draft) => (draft.live ? draft.standing.is === "recorded" : draft.entry?.uid)).length;
+  const needsConsent = inputs.length > 0 && !consent.allowMassDelete;
+
+  return {
+    server: world.server,
+    group: world.group,
+    apps,
+    changes: [...decided.map(({ change }) => change), ...removals].sort(byAppThenRef(records)),
+    steps: scheduleApplies(
+      apps.map(({ record: { app }, policy }) => ({
+        name: app.name,
+        policy,
+        resources: (byApp.get(app.name) ?? []).map(({ draft }) => draft.desired),
+      })),
+    ),
+    waves: scheduleDeletes(
+      apps.map(({ record: { app }, policy }) => ({ name: app.name, policy, resources: doomedIn(app) })),
+    ),
+    forceConflicts: consent.forceConflicts,
+    allowDelete: consent.allowDelete,
+    massDelete: needsConsent ? massDeleteOf(unconsented, { wanted: drafts, recorded }) : undefined,
+    warnings: world.warnings,
+    skipped: world.skipped,
+  };
+}
+
+/** Puts prunes and recreates through the gate. Returns the verdicts on `unwanted`, in its order. */
+function judge(
+  unwanted: readonly Candidate[],
+  decided: readonly Decided[],
+  world: World,
+  consent: Consent,
+): Removal[] {
+  const wanted = decided.map(({ draft }) => draft.ref);
+  const staying = decided.flatMap(({ draft }) => draft.live ?? []);
+  const apps = world.records.map(({ app }) => ({
+    app,
+    remove: !world.inputs.some((input) => input.app.name === app.name),
+  }));
+  const options = { wanted, apps, surroundings: world.surroundings, allowDelete: consent.allowDelete };
+
+  // A recreate comes before any prune, so for it the unwanted objects are still there.
+  const replaced = replacedObjects(decided);
+  const replacedUids = new Set(replaced.map(({ live }) => uidOf(live)));
+  const others = [
+    ...staying.filter((live) => !replacedUids.has(uidOf(live))),
+    ...unwanted.map(({ live }) => live),
+  ];
+  const surroundings = {
+    ...world.surroundings,
+    pods: [],
+    forbidden: world.surroundings.forbidden.filter(({ what }) => what !== "pods"),
+  };
+  const verdicts = replaced.length > 0 ? guard(replaced, { ...options, surroundings, staying: others }) : [];
+  throwIfAny(verdicts.flatMap((verdict) => (verdict.op === "delete" ? [] : refusalToRecreate(verdict))));
+
+  return unwanted.length > 0 ? guard(unwanted, { ...options, staying }) : [];
+}
+
+/** Two manifests that address one object through two API groups. */
+function aliases(rehearsed: readonly Rehearsed[]): Problem[] {
+  const existing = rehearsed.flatMap(({ draft }) => (draft.live ? [draft] : []));
+  return [...groupBy(existing, ({ live }) => uidOf(live)).values()].flatMap(([first, ...rest]) =>
+    rest.map((second) => duplicate(first, second)),
+  );
+}
+
+function byAppThenRef(records: readonly AppRecord[]) {
+  const position = new Map(records.map(({ app }, index) => [app.name, index]));
+  type Item = Pick<Removal, "app" | "ref">;
+  return (left: Item, right: Item) =>
+    (position.get(left.app) ?? 0) - (position.get(right.app) ?? 0) || compareRefs(left.ref, right.ref);
+}

@@ -1,0 +1,85 @@
+import { foreignOwner } from "@davit/config";
+import { type Resource, refKey, refOf, withValue } from "@davit/core";
+import { namespaceRef } from "./kinds.ts";
+import { describeMark, MARK_PATH, markOf, markOn, wasApplied } from "./mark.ts";
+import type { AppId, AppRecord, Entry } from "./record.ts";
+import { uidOf } from "./world.ts";
+
+/** Whether this is the very object that an entry speaks of, and not another under its name. */
+export function isRecordedAs(live: Resource, entry: Entry, app: AppId): boolean {
+  if (uidOf(live) === "") return false;
+  if (entry.uid === uidOf(live)) return true;
+  return entry.pending === true && markOn(live) === markOf(app) && wasApplied(live, MARK_PATH);
+}
+
+/** The other tool that claims an object. Marks that our own manifest declares are no claim. */
+export function otherTool(live: Resource): ReturnType<typeof foreignOwner> {
+  const owner = foreignOwner(live);
+  const declared = owner?.marks.filter((path) => wasApplied(live, path)) ?? [];
+  if (declared.length === 0) return owner;
+  return otherTool(declared.reduce((rest, path) => withValue(rest, path, undefined), live));
+}
+
+export type Standing =
+  /** In the record of one of the plan's apps, which need not be the app that now wants it. */
+  | { readonly is: "recorded"; readonly app: AppId; readonly entry: Entry }
+  | { readonly is: "unowned" }
+  | { readonly is: "foreign"; readonly owner: string };
+
+/** The records of a plan's apps, indexed. */
+export interface Ledger {
+  entryOf(app: AppId, key: string): Entry | undefined;
+  /** Whether any of the apps saw this Job succeed with this manifest. */
+  hasCompleted(key: string, completion: string): boolean;
+  /** Whose a live object is, as the app that wants it sees it. */
+  standingOf(live: Resource, app: AppId): Standing;
+}
+
+export function ledgerOf(records: readonly AppRecord[]): Ledger {
+  const books = new Map(
+    records.map((record) => [
+      markOf(record.app),
+      {
+        record,
+        byKey: new Map(record.entries.map((entry) => [refKey(entry.ref), entry])),
+        byUid: new Map(record.entries.map((entry) => [entry.uid, entry])),
+      },
+    ]),
+  );
+
+  function recorded(live: Resource, mark: string): Standing | undefined {
+    const book = books.get(mark);
+    if (!book) return undefined;
+    const { app } = book.record;
+    const key = refKey(refOf(live));
+    const candidates = [book.byKey.get(key), book.byUid.get(uidOf(live)), impliedEntry(book.record, key)];
+    const entry = candidates.find((candidate) => candidate && isRecordedAs(live, candidate, app));
+    return entry && { is: "recorded", app, entry };
+  }
+
+  return {
+    entryOf: (app, key) => books.get(markOf(app))?.byKey.get(key),
+    hasCompleted: (key, completion) =>
+      [...books.values()].some(({ byKey }) => byKey.get(key)?.completed === completion),
+    standingOf(live, app) {
+      const tool = otherTool(live);
+      if (tool) return { is: "foreign", owner: tool.description };
+      const mark = markOn(live);
+      if (mark !== undefined && !books.has(mark)) return { is: "foreign", owner: describeMark(mark) };
+      // A recorded object that merely lost its label is drift, and the next apply repairs it.
+      const standing = recorded(live, mark ?? markOf(app));
+      if (standing) return standing;
+      const controller = live.metadata.ownerReferences?.find((owner) => owner.controller);
+      return controller
+        ? { is: "foreign", owner: `${controller.kind}/${controller.name}` }
+        : { is: "unowned" };
+    },
+  };
+}
+
+/** The record's own Namespace is created before the record can exist, so until then it counts as pending. */
+function impliedEntry({ app, revision }: AppRecord, key: string): Entry | undefined {
+  if (revision !== undefined) return undefined;
+  const ref = namespaceRef(app.namespace);
+  return key === refKey(ref) ? { ref, plural: "namespaces", pending: true } : undefined;
+}

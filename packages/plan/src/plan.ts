@@ -1,0 +1,161 @@
+import type { Policy } from "@davit/config";
+import type { ApiType, FieldPath, Problem, Ref, Resource, Source } from "@davit/core";
+import type { Diff } from "@davit/diff";
+import type { Step } from "@davit/order";
+import type { Readiness } from "@davit/status";
+import type { AppId, AppRecord } from "./record.ts";
+
+/** All that a run will do, as plain data. It holds Secrets' values in `desired` and `rebased`, and only there. */
+export interface Plan {
+  readonly server: string;
+  readonly group?: AppId;
+  /** In the order in which they are applied. */
+  readonly apps: readonly AppPlan[];
+  /** One for each object that is wanted or recorded. */
+  readonly changes: readonly Change[];
+  /** The order of the wanted objects. */
+  readonly steps: readonly Step[];
+  /** The order of the deletes, as keys. They start once every step has succeeded. */
+  readonly waves: readonly (readonly string[])[];
+  readonly forceConflicts: boolean;
+  readonly allowDelete: readonly string[];
+  /** Present while a mass delete lacks consent. Such a plan cannot be applied. */
+  readonly massDelete?: MassDelete;
+  readonly warnings: readonly Problem[];
+  /** Files in the named folders that are not manifests. */
+  readonly skipped: readonly string[];
+}
+
+export interface AppPlan {
+  /** The record as it must stand before the first write, under the revision that was read. */
+  readonly record: AppRecord;
+  /** The stored record is behind the cluster, as after a crash, so it is written even if no object changes. */
+  readonly unsettled: boolean;
+  /** The record itself goes, once it lists nothing. */
+  readonly remove: boolean;
+  readonly policy: Policy;
+}
+
+export interface MassDelete {
+  readonly count: number;
+  readonly recorded: number;
+}
+
+export type Change = Upsert | Removal;
+export type Upsert = Create | Update | Recreate | Unchanged;
+export type Removal = Delete | Held | Release;
+
+interface Subject {
+  /** The name of one of the plan's apps. */
+  readonly app: string;
+  readonly ref: Ref;
+}
+
+interface Wanted extends Subject {
+  readonly type: ApiType;
+  readonly source: Source;
+  /** The manifest, normalised and marked, before any rebase. */
+  readonly desired: Resource;
+}
+
+/** The live object that a decision was made about. */
+export interface Seen {
+  readonly uid: string;
+  readonly resourceVersion: string;
+  readonly mark?: string;
+  /** The other tool that claimed it. */
+  readonly tool?: string;
+}
+
+export interface Create extends Wanted {
+  readonly op: "create";
+  readonly diff: Diff;
+  /** What this plan must write before the server can validate the object. */
+  readonly deferred?: Ref;
+  /** The uid of a terminating object that still has the name. */
+  readonly replaces?: string;
+}
+
+export interface Update extends Wanted {
+  /** An `adopt` is an update of an object that the app did not have. */
+  readonly op: "update" | "adopt";
+  readonly seen: Seen;
+  /** `desired` after the rebase. It is only valid under `seen.resourceVersion`. */
+  readonly rebased: Resource;
+  readonly diff: Diff;
+  readonly deferred?: Ref;
+  /** Who had the object until now. */
+  readonly from?: string;
+  readonly handover?: Handover;
+  readonly overrides: readonly Override[];
+}
+
+export interface Recreate extends Wanted {
+  readonly op: "recreate";
+  readonly seen: Seen;
+  readonly diff: Diff;
+  /** The fields that cannot change in place. */
+  readonly immutable: readonly string[];
+}
+
+export interface Unchanged extends Wanted {
+  readonly op: "unchanged";
+  /** Missing for a Job that succeeded and was removed by its TTL. */
+  readonly seen?: Seen;
+  readonly readiness: Readiness;
+}
+
+export interface Delete extends Subject {
+  readonly op: "delete";
+  readonly seen: Seen;
+}
+
+/** Unwanted, but not deleted. It stays in the record. */
+export interface Held extends Subject {
+  readonly op: "hold";
+  readonly holds: readonly Hold[];
+  /** The values of `--allow-delete` that together let it go. Empty if nothing does. */
+  readonly allowDelete: readonly string[];
+}
+
+export interface Hold {
+  readonly reason: "data" | "contents" | "dependents" | "adopted" | "in-use" | "unchecked" | "record";
+  readonly message: string;
+  /** What would be lost with it. */
+  readonly protects: readonly Ref[];
+}
+
+/** Leaves the record and stays in the cluster. */
+export interface Release extends Subject {
+  readonly op: "release";
+  readonly reason: "kept" | "system" | "forgotten" | "replaced" | "taken";
+  readonly message: string;
+  /** Present if the object still has our mark, which is then removed. */
+  readonly unmark?: Seen;
+}
+
+/** Field ownership that becomes ours just before the apply, so that the apply can remove what it omits. */
+export interface Handover {
+  /** All that these field managers own. */
+  readonly managers: readonly string[];
+  /** These fields, whoever owns them. */
+  readonly fields: readonly FieldPath[];
+}
+
+/** Fields whose value another manager set, and the manifest replaces. */
+export interface Override {
+  readonly manager: string;
+  readonly fields: readonly string[];
+}
+
+export function isUpsert(change: Change): change is Upsert {
+  return "desired" in change;
+}
+
+/** Whether the plan changes anything that its user must agree to. */
+export function hasChanges({ apps, changes }: Plan): boolean {
+  return (
+    changes.some(({ op }) => op !== "unchanged" && op !== "hold") ||
+    apps.some(({ remove, record }) => remove && !changes.some(({ app }) => app === record.app.name))
+  );
+}

@@ -1,0 +1,53 @@
+import { formatPath, isObject, type Json, type JsonObject, parseJson, stringifyJson } from "@davit/core";
+
+/** One member of a managedFields set: steps such as `f:spec`, `k:{"name":"web"}` or `v:"finalizer"`. */
+export type Member = readonly string[];
+
+export function membersOf(tree: Json | undefined, prefix: Member = []): Member[] {
+  if (!isObject(tree)) return [];
+  const entries = Object.entries(tree);
+  if (entries.length === 0) return prefix.length > 0 ? [prefix] : [];
+  return entries.flatMap(([key, inner]) => (key === "." ? [prefix] : membersOf(inner, [...prefix, key])));
+}
+
+export function treeOf(members: readonly Member[]): JsonObject {
+  const branches = new Map<string, Member[]>();
+  for (const [step, ...rest] of members) {
+    if (step === undefined) continue;
+    const branch = branches.get(step) ?? [];
+    branch.push(rest);
+    branches.set(step, branch);
+  }
+  const itself = branches.size > 0 && members.some((member) => member.length === 0);
+  return Object.fromEntries([
+    ...(itself ? [[".", {}] as const] : []),
+    ...[...branches].map(([step, rests]) => [step, treeOf(rests)] as const),
+  ]);
+}
+
+export function memberAt(path: readonly (string | number)[]): Member {
+  return path.map((key) => `f:${key}`);
+}
+
+export function isWithin(member: Member, prefix: Member): boolean {
+  return prefix.every((step, index) => member[index] === step);
+}
+
+/** The fields by which a `k:` step picks its list item. */
+export function keyFields(step: string): JsonObject {
+  const key = parseJson(step.slice(2));
+  return isObject(key) ? key : {};
+}
+
+/** `spec.containers[name=web].image` */
+export function formatMember(member: Member): string {
+  const steps = member.map((step) => {
+    if (step.startsWith("f:")) return formatPath(["_", step.slice(2)]).slice(1);
+    if (!step.startsWith("k:")) return `[${step.slice(2)}]`;
+    const pairs = Object.entries(keyFields(step)).map(
+      ([key, value]) => `${key}=${typeof value === "string" ? value : stringifyJson(value)}`,
+    );
+    return `[${pairs.join(",")}]`;
+  });
+  return steps.join("").replace(/^\./, "");
+}

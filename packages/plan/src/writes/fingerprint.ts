@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  kindOf,
+  MASK,
+  type Resource,
+  secretPaths,
+  stringifyJson,
+  valueAt,
+  withValue,
+} from "@davit/core";
+import { JOB } from "../kinds.ts";
+import { appliedFields, MARK_PATH } from "../mark.ts";
+
+/**
+ * Stands for "applying `desired` to `live` changes nothing". It covers the fields that we own and no others, so
+ * it survives controllers' writes, while any edit to a field of ours changes its value or its owner.
+ * Secret values are compared directly and never hashed, because the record is only a ConfigMap.
+ */
+export function fingerprintOf(desired: Resource, live: Resource): string | undefined {
+  const owned = appliedFields(live);
+  if (!owned?.fieldsV1 || owned.apiVersion !== desired.apiVersion) return undefined;
+  if (secretPaths(desired).some((path) => valueAt(desired, path) !== valueAt(live, path))) return undefined;
+  return digest([masked(desired), project(masked(live), owned.fieldsV1)]);
+}
+
+/** Identifies a Job that its TTL will remove, so that its success can be remembered. Others have none. */
+export function completionOf(desired: Resource): string | undefined {
+  const removesItself =
+    kindOf(desired) === JOB && valueAt(desired, ["spec", "ttlSecondsAfterFinished"]) !== undefined;
+  // Without the mark, so that moving to another member of a group does not run it again.
+  return removesItself ? digest(withValue(desired, MARK_PATH, undefined)) : undefined;
+}
+
+function masked(resource: Resource): Resource {
+  return secretPaths(resource).reduce((result, path) => withValue(result, path, MASK), resource);
+}
+
+/** Lists and atomic maps are taken whole: too much only costs a dry run, too little would hide drift. */
+function project(value: Json | undefined, fields: JsonObject): Json {
+  const owned = isObject(value) ? Object.entries(fields).filter(([key]) => key.startsWith("f:")) : [];
+  if (owned.length === 0) return value ?? null;
+  return owned.map(([key, inner]) => [
+    key,
+    project(valueAt(value, [key.slice(2)]), isObject(inner) ? inner : {}),
+  ]);
+}
+
+function digest(value: Json): string {
+  return createHash("sha256").update(stringifyJson(value)).digest("base64url").slice(0, 16);
+}

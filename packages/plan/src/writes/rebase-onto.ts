@@ -1,0 +1,44 @@
+import type { Policy } from "@davit/config";
+import { numberAt, type Resource, valueAt, withValue } from "@davit/core";
+import { rebase } from "@davit/rebase";
+import { normalize } from "../input/normalize.ts";
+import { appliedFields, markOn, withMark } from "../mark.ts";
+import type { Handover } from "../plan.ts";
+
+const REPLICAS = ["spec", "replicas"];
+
+/** What to apply over this very version of the live object. */
+export function rebaseOnto(
+  desired: Resource,
+  live: Resource,
+  { policy, handover }: { policy: Policy; handover?: Handover },
+): Resource {
+  const rebased = rebase(desired, live, policy.rebaseRules);
+  // A rule may have copied the server's own fields, or another app's mark.
+  const safe = rebased === desired ? desired : withMark(normalize(rebased), markOn(desired) ?? "");
+  return wouldResetReplicas(live, handover) ? withLiveReplicas(safe, live) : safe;
+}
+
+/** A manifest without `replicas` leaves the count to an autoscaler; it does not ask for one replica. */
+export function withLiveReplicas(desired: Resource, live: Resource): Resource {
+  if (valueAt(desired, REPLICAS) !== undefined || !isScalable(live)) return desired;
+  return withValue(desired, REPLICAS, numberAt(live, REPLICAS));
+}
+
+function isScalable(live: Resource): boolean {
+  return (
+    live.apiVersion === "apps/v1" ||
+    live.kind === "ReplicationController" ||
+    valueAt(live, ["status", "replicas"]) !== undefined
+  );
+}
+
+/** Until the autoscaler first writes the field it is ours, and omitting it would reset it. */
+function wouldResetReplicas(live: Resource, handover?: Handover): boolean {
+  const ours = appliedFields(live);
+  return (live.metadata.managedFields ?? []).some(
+    (entry) =>
+      (entry === ours || (!entry.subresource && handover?.managers.includes(entry.manager ?? ""))) &&
+      valueAt(entry.fieldsV1, ["f:spec", "f:replicas"]) !== undefined,
+  );
+}

@@ -1,0 +1,119 @@
+import {
+  arrayAt,
+  equalJson,
+  type FieldPath,
+  formatRef,
+  type Json,
+  objectAt,
+  type Problem,
+  type Ref,
+  type Refusal,
+  type Resource,
+  type Source,
+  stringifyJson,
+  valueAt,
+  withValue,
+} from "@davit/core";
+
+interface Subject {
+  readonly ref: Ref;
+  readonly source: Source;
+  readonly desired: Resource;
+}
+
+/** A Job's refusal quotes its whole template. */
+const LONGEST_QUOTE = 200;
+
+/** The server's refusal of an object as problems: one for each field that it names. */
+export function rejectionOf({ ref, source, desired }: Subject, refusal: Refusal): Problem[] {
+  const { status, message, about } = refusal;
+  const place = { source, ref };
+  const name = formatRef(ref);
+  if (status === 404 && about?.kind === "namespaces") {
+    const hint = "Create it, or add a Namespace to the input.";
+    return [{ code: "REJECTED", message: `${name}: its namespace does not exist.`, hint, ...place }];
+  }
+  if (status === 403) return [{ code: "FORBIDDEN", message: `${name}: ${message}`, ...place }];
+  if (refusal.causes.some(({ reason }) => reason === "FieldManagerConflict")) {
+    return [{ code: "FIELD_CONFLICT", message: `${name}: ${message}`, hint: CONFLICT_HINT, ...place }];
+  }
+
+  const complaints = complaintsIn(refusal);
+  if (complaints.length === 0) {
+    return [{ code: status >= 500 ? "API_ERROR" : "REJECTED", message: `${name}: ${message}`, ...place }];
+  }
+  return [...new Map(complaints.map((complaint) => [complaint.join(), complaint])).values()].map(
+    ([field, text]) => ({
+      code: "REJECTED",
+      message: `${name} is invalid: ${field}: ${shorten(text)}`,
+      field: resolveField(desired, field),
+      ...place,
+    }),
+  );
+}
+
+export const CONFLICT_HINT =
+  "Drop the field from the manifest, or leave out --force-conflicts=false to override it.";
+
+/** Schema errors come as a 500 with no causes, and name their fields only in the text. */
+function complaintsIn({ status, message, causes }: Refusal): (readonly [field: string, text: string])[] {
+  if (status === 422 && causes.length > 0 && causes.every(({ field }) => field !== "" && field !== "<nil>")) {
+    return causes.map(({ field, message: text }) => [field, text]);
+  }
+  if (!message.includes("failed to create typed patch object")) return [];
+  return [...message.matchAll(/(?:\): |^\s+)\.(.+?): (.+)$/gm)].map(([, field = "", text = ""]) => [
+    field,
+    text.replace(/&value\.valueUnstructured\{(?:Value:)?(.*)\}/, "$1"),
+  ]);
+}
+
+function shorten(text: string): string {
+  if (text.length <= 2 * LONGEST_QUOTE) return text;
+  return `${text.slice(0, LONGEST_QUOTE / 2)}…${text.slice(-LONGEST_QUOTE)}`;
+}
+
+/** Follows `spec.ports[0]`, `data[a.b]` or `containers[name="web"].image` as far as the manifest has it. */
+function resolveField(node: Json | undefined, text: string): FieldPath {
+  const [bracket, inner = ""] = /^\[(.*?)\]/.exec(text) ?? [];
+  const step = bracket === undefined ? longestKey(node, text) : itemAt(node, inner);
+  const next = step === undefined ? undefined : valueAt(node, [step]);
+  if (step === undefined || next === undefined) return [];
+  const rest = text.slice((bracket ?? String(step)).length).replace(/^\./, "");
+  return [step, ...resolveField(next, rest)];
+}
+
+/** Map keys may hold dots themselves. */
+function longestKey(node: Json | undefined, text: string): string | undefined {
+  return Object.keys(objectAt(node, []))
+    .filter((key) => key !== "" && text.startsWith(key) && /^($|[.[])/.test(text.slice(key.length)))
+    .sort((left, right) => right.length - left.length)[0];
+}
+
+function itemAt(node: Json | undefined, selector: string): string | number {
+  const items = arrayAt(node, []);
+  if (items.length === 0) return selector;
+  if (/^\d+$/.test(selector)) return Number(selector);
+  const pairs = [...selector.matchAll(/(\w+)=("[^"]*"|[^,]*)/g)];
+  return items.findIndex((item) =>
+    pairs.every(([, key = "", value]) => {
+      const actual = valueAt(item, [key]);
+      // The server's key includes defaults, such as a port's protocol.
+      return actual === undefined || stringifyJson(actual) === value;
+    }),
+  );
+}
+
+/**
+ * A create drops null from a custom resource's field that cannot be null; an apply refuses it, and even makes such
+ * a null out of a map that was emptied. Only the schema knows which nulls are values, so the refusal decides.
+ * Returns the manifest itself if it names none.
+ */
+export function withoutRefusedNulls(desired: Resource, { status, causes }: Refusal): Resource {
+  if (status !== 422) return desired;
+  const isBlank = (value: Json | undefined) => value === null || equalJson(value, {});
+  return causes
+    .filter(({ message }) => message.includes('"null"'))
+    .map(({ field }) => resolveField(desired, field))
+    .filter((path) => typeof path.at(-1) === "string" && isBlank(valueAt(desired, path)))
+    .reduce((result, path) => withValue(result, path, undefined), desired);
+}
