@@ -1,0 +1,158 @@
+import { createHash } from "node:crypto";
+import { gunzipSync, gzipSync } from "node:zlib";
+import {
+  DavitError,
+  isArray,
+  isObject,
+  type Json,
+  objectAt,
+  type Resource,
+  stringAt,
+  valueAt,
+} from "@davit/core";
+import { type AppId, type AppRecord, type Entry, markOf, STATE_LABEL } from "@davit/plan";
+import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
+
+const FORMAT = 1;
+/** Small records stay readable with kubectl. */
+const LARGEST_PLAIN_BYTES = 64 * 1024;
+/** A ConfigMap holds 1 MiB. */
+const SHARD_BYTES = 900 * 1024;
+const LARGEST_UNPACKED_BYTES = 256 * 1024 * 1024;
+const PLAIN = "record.json";
+const PACKED = "record.json.gz";
+
+/** The head is written last and names its shards, so one write switches the whole record. */
+export function encodeRecord(
+  { app, group, entries }: AppRecord,
+  now: Date,
+): { head: Resource; shards: Resource[] } {
+  const text = JSON.stringify({ group, entries: entries.map(({ ref, ...rest }) => ({ ...ref, ...rest })) });
+  const configMap = (name: string, labels: Record<string, string>) => ({
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name, namespace: app.namespace, labels: { [STATE_LABEL]: markOf(app), ...labels } },
+  });
+  const membership = group === undefined ? undefined : { [GROUP_LABEL]: markOf({ ...app, name: group }) };
+  const head = configMap(recordTarget(app).name, { [ROLE_LABEL]: "record", ...membership });
+  const data = { format: String(FORMAT), updatedAt: now.toISOString() };
+  if (Buffer.byteLength(text) <= LARGEST_PLAIN_BYTES)
+    return { head: { ...head, data: { ...data, [PLAIN]: text } }, shards: [] };
+
+  const packed = gzipSync(text, { level: 1 });
+  const [first = "", ...rest] = Array.from({ length: Math.ceil(packed.length / SHARD_BYTES) }, (_, index) =>
+    packed.toString("base64", index * SHARD_BYTES, (index + 1) * SHARD_BYTES),
+  );
+  const shards = rest.map((part) => ({
+    ...configMap(`davit.shard.${digest([app.name, part])}`, { [ROLE_LABEL]: "shard" }),
+    binaryData: { [PACKED]: part },
+  }));
+  const names = shards.map(({ metadata }) => metadata.name).join(",");
+  return { head: { ...head, data: { ...data, shards: names }, binaryData: { [PACKED]: first } }, shards };
+}
+
+export function shardNamesIn(head: Resource): string[] {
+  return (stringAt(head, ["data", "shards"]) ?? "")
+    .split(",")
+    .filter((name) => /^davit\.shard\.[0-9a-f]+$/.test(name));
+}
+
+/** Changes with the content alone, so a tool that annotates every ConfigMap does not look like a second writer. */
+export function revisionOf(head: Resource): string {
+  const data = ["format", "updatedAt", "shards", PLAIN].map((key) => stringAt(head, ["data", key]));
+  return digest([...data, stringAt(head, ["binaryData", PACKED])]);
+}
+
+function digest(parts: readonly (string | undefined)[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+}
+
+/** Refuses what we must not even overwrite or delete. */
+export function checkHead(app: AppId, head: Resource): void {
+  if (head.metadata.labels?.[STATE_LABEL] === undefined) {
+    throw new DavitError({
+      code: "DAMAGED_RECORD",
+      message: `ConfigMap/${head.metadata.name} (${app.namespace}) has the name of app ${app.name}'s record, but not its label.`,
+      hint: `If it is the record, label it ${STATE_LABEL}=${markOf(app)}. Otherwise choose another app name.`,
+    });
+  }
+  const format = Number(stringAt(head, ["data", "format"]));
+  if (format > FORMAT) {
+    throw new DavitError({
+      code: "NEWER_RECORD",
+      message: `The record of app ${app.name} has format ${format}, and this davit reads up to ${FORMAT}.`,
+      hint: "Upgrade davit. The record was left untouched.",
+    });
+  }
+}
+
+export function decodeRecord(
+  app: AppId,
+  head: Resource,
+  shards: readonly (Resource | undefined)[],
+): AppRecord {
+  checkHead(app, head);
+  const revision = revisionOf(head);
+  const stored = [
+    ...Object.values(objectAt(head, ["data"])),
+    ...Object.values(objectAt(head, ["binaryData"])),
+  ];
+  if (stored.every((value) => value === "")) return { app, entries: [], revision };
+  try {
+    if (stringAt(head, ["data", "format"]) !== String(FORMAT)) throw new Error("it names no known format");
+    const document = JSON.parse(stringAt(head, ["data", PLAIN]) ?? unpack([head, ...shards])) as Json;
+    const entries = valueAt(document, ["entries"]);
+    if (!isArray(entries)) throw new Error("it has no list of entries");
+    return { app, group: stringAt(document, ["group"]), entries: entries.map(decodeEntry), revision };
+  } catch (cause) {
+    const why =
+      cause instanceof SyntaxError
+        ? "it is not JSON"
+        : cause instanceof Error
+          ? cause.message
+          : "it cannot be read";
+    throw new DavitError(
+      {
+        code: "DAMAGED_RECORD",
+        message: `The record of app ${app.name}, ConfigMap/${head.metadata.name} (${app.namespace}), is damaged: ${why}.`,
+        hint: `Restore it, or run \`davit forget -a ${app.name} -n ${app.namespace}\`, which deletes no object, and deploy with --take-ownership.`,
+      },
+      { cause },
+    );
+  }
+}
+
+function unpack(parts: readonly (Resource | undefined)[]): string {
+  const buffers = parts.map((part) => {
+    const content = stringAt(part, ["binaryData", PACKED]);
+    if (content === undefined) throw new Error("a part of it is missing");
+    return Buffer.from(content, "base64");
+  });
+  return gunzipSync(Buffer.concat(buffers), { maxOutputLength: LARGEST_UNPACKED_BYTES }).toString();
+}
+
+function decodeEntry(stored: Json, index: number): Entry {
+  const malformed = () => new Error(`entry ${index} is malformed`);
+  if (!isObject(stored)) throw malformed();
+  const text = (key: string) => {
+    const value = stored[key];
+    if (value !== undefined && typeof value !== "string") throw malformed();
+    return value;
+  };
+  const flag = (key: string) => {
+    const value = stored[key];
+    if (value !== undefined && value !== true) throw malformed();
+    return value;
+  };
+  const [group, kind, namespace, name, plural] = ["group", "kind", "namespace", "name", "plural"].map(text);
+  if (group === undefined || namespace === undefined || !kind || !name || !plural) throw malformed();
+  return {
+    ref: { group, kind, namespace, name },
+    plural,
+    uid: text("uid"),
+    pending: flag("pending"),
+    adopted: flag("adopted"),
+    fingerprint: text("fingerprint"),
+    completed: text("completed"),
+  };
+}

@@ -1,0 +1,50 @@
+import { numberAt, type Resource, stringAt } from "@davit/core";
+import { ApiError, type Cluster, type Target } from "@davit/kube";
+import { FIELD_MANAGER } from "@davit/plan";
+
+/** One contender's view of a Lease. Every write is a compare-and-swap. */
+export interface Claimant {
+  readonly cluster: Cluster;
+  readonly target: Target;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly holder: string;
+  readonly seconds: number;
+}
+
+export function holderOf(lease: Resource): string {
+  return stringAt(lease, ["spec", "holderIdentity"]) ?? "";
+}
+
+export function durationMsOf(lease: Resource, fallbackSeconds: number): number {
+  return 1000 * (numberAt(lease, ["spec", "leaseDurationSeconds"]) ?? fallbackSeconds);
+}
+
+/** Writes ourselves in as the holder, over `lease` or where there is none. Returns the Lease as it then stands. */
+export async function claim(
+  claimant: Claimant,
+  lease: Resource | undefined,
+  signal?: AbortSignal,
+): Promise<Resource | undefined> {
+  const { cluster, target, labels, holder, seconds } = claimant;
+  const { uid, resourceVersion } = lease?.metadata ?? {};
+  const body = {
+    apiVersion: "coordination.k8s.io/v1",
+    kind: "Lease",
+    metadata: { name: target.name, namespace: target.namespace, labels, uid, resourceVersion },
+    // The server wants microseconds.
+    spec: {
+      holderIdentity: holder,
+      leaseDurationSeconds: seconds,
+      renewTime: new Date().toISOString().replace("Z", "000Z"),
+    },
+  };
+  const options = { fieldManager: FIELD_MANAGER, signal };
+  try {
+    return await (lease ? cluster.replace(target, body, options) : cluster.create(target, body, options));
+  } catch (error) {
+    const status = error instanceof ApiError ? error.refusal.status : undefined;
+    // Someone was faster, or we were ourselves and the answer was lost.
+    if (status === 409 || (status === 404 && lease)) return cluster.get(target, options);
+    throw error;
+  }
+}

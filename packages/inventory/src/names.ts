@@ -1,0 +1,56 @@
+import { type ApiType, DavitError } from "@davit/core";
+import type { Target } from "@davit/kube";
+import type { AppId } from "@davit/plan";
+
+export const CONFIG_MAPS: ApiType = {
+  group: "",
+  version: "v1",
+  kind: "ConfigMap",
+  plural: "configmaps",
+  namespaced: true,
+};
+const LEASES: ApiType = {
+  group: "coordination.k8s.io",
+  version: "v1",
+  kind: "Lease",
+  plural: "leases",
+  namespaced: true,
+};
+
+/** `record`, `shard` or `lock`. */
+export const ROLE_LABEL = "davit.dev/role";
+/** On a member's record. The value is the mark of the group. */
+export const GROUP_LABEL = "davit.dev/group";
+export const RECORD_PREFIX = "davit.app.";
+
+export function recordTarget({ namespace, name }: AppId): Target {
+  return { type: CONFIG_MAPS, namespace, name: `${RECORD_PREFIX}${name}` };
+}
+
+export function lockTarget({ namespace, name }: AppId, of: "app" | "group"): Target {
+  return { type: LEASES, namespace, name: `davit.${of}.${name}` };
+}
+
+const LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+const NAME = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
+const NAMESPACE = new RegExp(`^${LABEL}$`);
+const LONGEST_NAME = 200;
+const LONGEST_NAMESPACE = 63;
+
+/** Names become object names and label selectors, so nothing else may get that far. */
+export function checkName(id: AppId, what: "app" | "group" = "app"): AppId {
+  const refuse = (message: string, hint: string) => new DavitError({ code: "INVALID_OPTION", message, hint });
+  if (id.name.length > LONGEST_NAME || !NAME.test(id.name)) {
+    throw refuse(
+      `${JSON.stringify(id.name)} is not a valid ${what} name.`,
+      `Use up to ${LONGEST_NAME} lower-case letters, digits, "-" and ".", with a letter or digit at each end.`,
+    );
+  }
+  if (id.namespace.length > LONGEST_NAMESPACE || !NAMESPACE.test(id.namespace)) {
+    throw refuse(
+      `${JSON.stringify(id.namespace)} is not a valid namespace.`,
+      `Use up to ${LONGEST_NAMESPACE} lower-case letters, digits and "-", with a letter or digit at each end.`,
+    );
+  }
+  return id;
+}

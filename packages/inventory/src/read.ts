@@ -1,0 +1,79 @@
+import { compareText, DavitError, type Problem, type Resource, stringAt } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { type AppId, type AppRecord, markOf } from "@davit/plan";
+import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
+import { CONFIG_MAPS, GROUP_LABEL, RECORD_PREFIX, ROLE_LABEL, recordTarget } from "./names.ts";
+
+interface Options {
+  readonly signal?: AbortSignal;
+}
+
+/** An app that was never deployed has a record with no entries and no revision. */
+export async function readRecord(cluster: Cluster, app: AppId, options: Options = {}): Promise<AppRecord> {
+  return open(cluster, app, await cluster.get(recordTarget(app), options), options);
+}
+
+async function open(
+  cluster: Cluster,
+  app: AppId,
+  head: Resource | undefined,
+  options: Options,
+): Promise<AppRecord> {
+  if (!head) return { app, entries: [] };
+  const shards = await Promise.all(
+    shardNamesIn(head).map((name) =>
+      cluster.get({ type: CONFIG_MAPS, namespace: app.namespace, name }, options),
+    ),
+  );
+  if (shards.includes(undefined)) {
+    // Readers take no lock, so a writer may have switched to new shards and removed these.
+    const newer = await cluster.get(recordTarget(app), options);
+    if (!newer || revisionOf(newer) !== revisionOf(head)) return open(cluster, app, newer, options);
+  }
+  return decodeRecord(app, head, shards);
+}
+
+/** The stored revision alone. It works on a damaged record too. */
+export async function readRevision(
+  cluster: Cluster,
+  app: AppId,
+  options: Options = {},
+): Promise<string | undefined> {
+  const head = await cluster.get(recordTarget(app), options);
+  return head && revisionOf(head);
+}
+
+export type Listed = { readonly app: AppId; readonly updatedAt?: string } & (
+  | { readonly record: AppRecord; readonly problem?: undefined }
+  | { readonly record?: undefined; readonly problem: Problem }
+);
+
+/** The records in one namespace, or in all, by namespace and name. One that cannot be opened comes with its problem. */
+export async function listRecords(
+  cluster: Cluster,
+  { namespace, group, signal }: Options & { readonly namespace?: string; readonly group?: AppId },
+): Promise<Listed[]> {
+  const labelSelector = `${ROLE_LABEL}=record${group ? `,${GROUP_LABEL}=${markOf(group)}` : ""}`;
+  const { items } = await cluster.list(CONFIG_MAPS, { namespace, labelSelector, signal });
+  const heads = items.filter(({ metadata }) => metadata.name.startsWith(RECORD_PREFIX));
+  const listed = await Promise.all(
+    heads.map(async (head): Promise<Listed> => {
+      const app = {
+        namespace: head.metadata.namespace ?? "",
+        name: head.metadata.name.slice(RECORD_PREFIX.length),
+      };
+      const updatedAt = stringAt(head, ["data", "updatedAt"]);
+      try {
+        return { app, updatedAt, record: await open(cluster, app, head, { signal }) };
+      } catch (error) {
+        const [problem] = error instanceof DavitError ? error.problems : [];
+        if (problem?.code !== "DAMAGED_RECORD" && problem?.code !== "NEWER_RECORD") throw error;
+        return { app, updatedAt, problem };
+      }
+    }),
+  );
+  return listed.sort(
+    ({ app: left }, { app: right }) =>
+      compareText(left.namespace, right.namespace) || compareText(left.name, right.name),
+  );
+}

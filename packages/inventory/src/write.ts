@@ -1,0 +1,115 @@
+import { DavitError, type Resource } from "@davit/core";
+import { ApiError, type Cluster } from "@davit/kube";
+import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL, uidOf } from "@davit/plan";
+import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
+import { CONFIG_MAPS, ROLE_LABEL, recordTarget } from "./names.ts";
+
+interface Options {
+  readonly signal?: AbortSignal;
+}
+
+const MOST_ATTEMPTS = 5;
+
+/** Stores a record if the stored one still has `record.revision`. Returns it under its new revision. */
+export async function writeRecord(
+  cluster: Cluster,
+  record: AppRecord,
+  { signal }: Options = {},
+): Promise<AppRecord> {
+  const { app } = record;
+  const { head, shards } = encodeRecord(record, new Date());
+  const options = { fieldManager: FIELD_MANAGER, signal };
+  // A shard is named by its content, so one that exists is already right.
+  await Promise.all(shards.map((shard) => unlessConflict(cluster.create(targetOf(shard), shard, options))));
+
+  const revision = revisionOf(head);
+  const before = await swap(cluster, record, { revision, signal }, (stored) => {
+    if (!stored) return cluster.create(recordTarget(app), head, options);
+    const { uid, resourceVersion } = stored.metadata;
+    return cluster.replace(
+      recordTarget(app),
+      { ...head, metadata: { ...head.metadata, uid, resourceVersion } },
+      options,
+    );
+  });
+  if (shards.length > 0 || (before && shardNamesIn(before).length > 0)) {
+    await deleteShards(cluster, app, { except: shardNamesIn(head), signal });
+  }
+  return { ...record, revision };
+}
+
+/** Deletes a record, and no object, if the stored one still has `record.revision`. */
+export async function deleteRecord(
+  cluster: Cluster,
+  record: AppRecord,
+  { signal }: Options = {},
+): Promise<void> {
+  const before = await swap(cluster, record, { revision: undefined, signal }, async (stored) => {
+    if (!stored) return;
+    const { resourceVersion } = stored.metadata;
+    await cluster.delete(recordTarget(record.app), { uid: uidOf(stored), resourceVersion, signal });
+  });
+  if (before && shardNamesIn(before).length > 0)
+    await deleteShards(cluster, record.app, { except: [], signal });
+}
+
+/** Compare-and-swap. Finding the goal already stored is success: the answer to our own write was lost. */
+async function swap(
+  cluster: Cluster,
+  { app, revision: expected }: AppRecord,
+  goal: Options & { readonly revision: string | undefined },
+  write: (stored: Resource | undefined) => Promise<unknown>,
+): Promise<Resource | undefined> {
+  let before: Resource | undefined;
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const stored = await cluster.get(recordTarget(app), { signal: goal.signal });
+    const revision = stored && revisionOf(stored);
+    if (revision === goal.revision) return before;
+    if (revision !== expected) break;
+    if (stored) checkHead(app, stored);
+    before = stored;
+    if (await unlessConflict(write(stored))) return before;
+  }
+  throw staleRecord(app);
+}
+
+export function staleRecord(app: AppId): DavitError {
+  return new DavitError({
+    code: "STALE_PLAN",
+    message: `The record of app ${app.name} has changed since the plan was made.`,
+    hint: "Run the command again.",
+  });
+}
+
+/** Whether the write went through. */
+async function unlessConflict(write: Promise<unknown>): Promise<boolean> {
+  try {
+    await write;
+    return true;
+  } catch (error) {
+    if (error instanceof ApiError && error.refusal.status === 409) return false;
+    throw error;
+  }
+}
+
+function targetOf({ metadata }: Resource) {
+  return { type: CONFIG_MAPS, namespace: metadata.namespace ?? "", name: metadata.name };
+}
+
+async function deleteShards(
+  cluster: Cluster,
+  app: AppId,
+  { except, signal }: Options & { except: readonly string[] },
+) {
+  const labelSelector = `${STATE_LABEL}=${markOf(app)},${ROLE_LABEL}=shard`;
+  const { items } = await cluster.list(CONFIG_MAPS, {
+    namespace: app.namespace,
+    labelSelector,
+    metadataOnly: true,
+    signal,
+  });
+  const unused = items.filter(
+    ({ metadata: { name } }) => name.startsWith("davit.shard.") && !except.includes(name),
+  );
+  await Promise.all(unused.map((shard) => cluster.delete(targetOf(shard), { uid: uidOf(shard), signal })));
+}

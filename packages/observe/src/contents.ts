@@ -1,0 +1,80 @@
+import {
+  type ApiType,
+  apiVersionOf,
+  DavitError,
+  kindKey,
+  kindOf,
+  type Ref,
+  type Resource,
+  stringAt,
+} from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan";
+
+interface Options {
+  readonly served: Served;
+  /** All that the run deletes. */
+  readonly deleting: readonly Ref[];
+  readonly signal?: AbortSignal;
+}
+
+interface Contents {
+  readonly objects: readonly Resource[];
+  readonly unchecked?: string;
+}
+
+/** What is in a Namespace, or the instances of a CRD. */
+export async function readContents(
+  cluster: Cluster,
+  container: Resource,
+  options: Options,
+): Promise<Contents> {
+  const { served, deleting, signal } = options;
+  if (kindOf(container) !== NAMESPACE) {
+    const group = stringAt(container, ["spec", "group"]) ?? "";
+    const type = typeLookup(served)({ group, kind: stringAt(container, ["spec", "names", "kind"]) ?? "" });
+    return type
+      ? listAll(cluster, [type], { signal })
+      : { objects: [], unchecked: "none of its versions is served" };
+  }
+
+  const types = served.types.filter(
+    (type) =>
+      type.preferred &&
+      type.namespaced &&
+      ["list", "delete"].every((verb) => type.verbs.includes(verb)) &&
+      !isRoutineKind(kindKey(type)),
+  );
+  const contents = await listAll(cluster, types, { namespace: container.metadata.name, signal });
+  // An API that the run itself removes first has nothing left for the Namespace to delete.
+  const silent = served.unavailable.find(
+    ({ group, version }) =>
+      !deleting.some(({ kind, name }) => kind === "APIService" && name === `${version}.${group}`),
+  );
+  return {
+    ...contents,
+    unchecked: contents.unchecked ?? (silent && `${apiVersionOf(silent)} does not answer`),
+  };
+}
+
+async function listAll(
+  cluster: Cluster,
+  types: readonly ApiType[],
+  scope: { namespace?: string; signal?: AbortSignal },
+): Promise<Contents> {
+  const failed: string[] = [];
+  const lists = await Promise.all(
+    types.map(async (type) => {
+      try {
+        return (await cluster.list(type, { ...scope, metadataOnly: true })).items;
+      } catch (error) {
+        if (!(error instanceof DavitError) || scope.signal?.aborted) throw error;
+        failed.push(type.plural);
+        return [];
+      }
+    }),
+  );
+  const [first, ...more] = failed.sort();
+  const others = more.length > 0 ? ` and ${more.length} more kinds` : "";
+  return { objects: lists.flat(), unchecked: first && `${first}${others} cannot be listed` };
+}

@@ -1,0 +1,107 @@
+import { DavitError, formatRef, kindKey, type Refusal, type Resource } from "@davit/core";
+import { ApiError, type Cluster } from "@davit/kube";
+import {
+  type Draft,
+  type DryRun,
+  FIELD_MANAGER,
+  immutableFields,
+  isNeverRecreated,
+  leftoversOf,
+  mergeLocally,
+  type Rehearsed,
+  withLiveReplicas,
+} from "@davit/plan";
+import { objectionToReplacement } from "./replacement.ts";
+import { guarded, isStale, targetOf, toleratingNulls } from "./requests.ts";
+
+export interface RehearseOptions {
+  /** Drafts the object again, for when it has changed since it was read. */
+  readonly redraft: (live: Resource | undefined) => Draft;
+  readonly signal?: AbortSignal;
+}
+
+const MOST_ATTEMPTS = 10;
+
+/** Asks the server what a draft would do, under the very version that it was drafted from. Writes nothing. */
+export async function rehearse(
+  cluster: Cluster,
+  first: Draft,
+  { redraft, signal }: RehearseOptions,
+): Promise<Rehearsed> {
+  let draft = first;
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    if (!draft.needsDryRun) return { draft };
+    try {
+      return { draft, dryRun: await dryRun(cluster, draft, signal) };
+    } catch (error) {
+      if (!isStale(error)) throw error;
+      draft = redraft(await cluster.get(targetOf(draft), { signal }));
+    }
+  }
+  throw new DavitError({
+    code: "STALE_PLAN",
+    message: `${formatRef(draft.ref)} keeps changing while it is being planned.`,
+    hint: "Find what writes to it with `kubectl get --show-managed-fields -o yaml`.",
+    ref: draft.ref,
+  });
+}
+
+async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {
+  const target = targetOf(draft);
+  const options = { fieldManager: FIELD_MANAGER, force: true, dryRun: true, signal };
+  if (!draft.live) {
+    const { desired, terminating } = draft;
+    const created = await answerTo(
+      terminating
+        ? cluster.create(target, desired, options)
+        : toleratingNulls(desired, (body) => cluster.apply(target, guarded(body), options)),
+    );
+    // The name is only checked once the object has been found valid.
+    if (!created.refusal || created.refusal.reason === "AlreadyExists")
+      return { outcome: "accepted", preview: desired };
+    return { outcome: "refused", refusal: created.refusal };
+  }
+
+  const { live, rebased } = draft;
+  const { result: applied, refusal } = await answerTo(
+    toleratingNulls(rebased, (body) => cluster.apply(target, guarded(body, live.metadata), options)),
+  );
+  const immutable = refusal && immutableFields(draft.ref, refusal);
+  if (immutable && draft.mayRecreate && !isNeverRecreated(kindKey(draft.ref))) {
+    const objection = await objectionToReplacement(cluster, withLiveReplicas(rebased, live), {
+      target,
+      live,
+      signal,
+    });
+    return objection
+      ? { outcome: "irreplaceable", refusal: objection }
+      : { outcome: "replaceable", immutable };
+  }
+
+  const leftovers = refusal && !immutable ? leftoversOf(draft, refusal) : undefined;
+  const handover = refusal ? leftovers : draft.handover;
+  if (!handover)
+    return refusal ? { outcome: "refused", refusal } : { outcome: "accepted", applied, preview: applied };
+  const merged = mergeLocally(rebased, live, handover);
+  const replaced = await answerTo(cluster.replace(target, merged, options));
+  if (!replaced.refusal) return { outcome: "accepted", applied, preview: replaced.result, handover };
+  if (refusal)
+    return { outcome: "refused", refusal: replaced.refusal.status === 422 ? replaced.refusal : refusal };
+  // The apply itself is valid; only the server's defaults are missing from this preview.
+  return { outcome: "accepted", applied, preview: merged, handover };
+}
+
+/** These say nothing about the object. */
+const NOT_AN_ANSWER = new Set([401, 429, 502, 503, 504]);
+
+type Answer = { result: Resource; refusal?: undefined } | { result?: undefined; refusal: Refusal };
+
+async function answerTo(request: Promise<Resource>): Promise<Answer> {
+  try {
+    return { result: await request };
+  } catch (error) {
+    if (!(error instanceof ApiError) || isStale(error) || NOT_AN_ANSWER.has(error.refusal.status))
+      throw error;
+    return { refusal: error.refusal };
+  }
+}

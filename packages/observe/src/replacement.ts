@@ -1,0 +1,99 @@
+import {
+  arrayAt,
+  kindOf,
+  numberAt,
+  type Refusal,
+  type Resource,
+  stringAt,
+  stringifyJson,
+  withValue,
+} from "@davit/core";
+import { ApiError, type Cluster, type Target } from "@davit/kube";
+import { FIELD_MANAGER, uidOf } from "@davit/plan";
+import { unlessForbidden } from "./requests.ts";
+
+interface Options {
+  readonly target: Target;
+  readonly live: Resource;
+  readonly signal?: AbortSignal;
+}
+
+/** A dry run does not reach etcd, which refuses more than this. */
+const LARGEST_STORED_BYTES = 1.5 * 1024 * 1024;
+
+/**
+ * Why deleting `live` and creating `replacement` might fail half way, or undefined if it is proved not to: a strict
+ * dry-run create under the same name fails for that name alone, and a dry-run delete passes.
+ */
+export async function objectionToReplacement(
+  cluster: Cluster,
+  replacement: Resource,
+  options: Options,
+): Promise<Refusal | undefined> {
+  const { target, live, signal } = options;
+  if (Buffer.byteLength(stringifyJson(replacement)) > LARGEST_STORED_BYTES)
+    return unproven("it is too large to be stored");
+  const isService = kindOf(live) === "Service";
+  const probe = isService ? withoutOwnNodePorts(replacement, live) : replacement;
+
+  const created = await refusalOf(
+    cluster.create(target, probe, { fieldManager: FIELD_MANAGER, dryRun: true, signal }),
+  );
+  if (created?.reason !== "AlreadyExists") return created ?? unproven("the object is no longer there");
+  const allocation = isService ? await objectionToAllocations(cluster, probe, options) : undefined;
+  return allocation ?? refusalOf(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
+}
+
+async function refusalOf(request: Promise<unknown>): Promise<Refusal | undefined> {
+  try {
+    await request;
+    return undefined;
+  } catch (error) {
+    if (error instanceof ApiError) return error.refusal;
+    throw error;
+  }
+}
+
+function unproven(message: string): Refusal {
+  return { status: 422, reason: "Invalid", message, causes: [] };
+}
+
+function nodePortsOf(service: Resource) {
+  const paths = [
+    ["spec", "healthCheckNodePort"],
+    ...arrayAt(service, ["spec", "ports"]).map((_, index) => ["spec", "ports", index, "nodePort"]),
+  ];
+  return paths.map((path) => ({ path, port: numberAt(service, path) })).filter(({ port }) => port);
+}
+
+/** The live Service's own ports would be refused as taken, which hides every other error. The delete frees them. */
+function withoutOwnNodePorts(service: Resource, live: Resource): Resource {
+  const own = new Set(nodePortsOf(live).map(({ port }) => port));
+  return nodePortsOf(service)
+    .filter(({ port }) => own.has(port))
+    .reduce((result, { path }) => withValue(result, path, undefined), service);
+}
+
+function addressesOf(service: Resource) {
+  const all = [stringAt(service, ["spec", "clusterIP"]), ...arrayAt(service, ["spec", "clusterIPs"])];
+  return all.filter((address) => address && address !== "None");
+}
+
+/** A dry run passes a node port outside the range, and an address that another Service has. */
+async function objectionToAllocations(
+  cluster: Cluster,
+  service: Resource,
+  { target, live, signal }: Options,
+) {
+  if (nodePortsOf(service).length > 0)
+    return unproven("a dry run cannot check a new node port; set it in a later deploy");
+  const addresses = addressesOf(service).filter((address) => !addressesOf(live).includes(address));
+  if (addresses.length === 0) return undefined;
+  const others = await unlessForbidden(cluster.list(target.type, { signal }));
+  if (!others)
+    return unproven("whether its new cluster IP is free cannot be checked without listing all Services");
+  const taken = others.items.some((other) =>
+    addressesOf(other).some((address) => addresses.includes(address)),
+  );
+  return taken ? unproven("its new cluster IP belongs to another Service") : undefined;
+}
