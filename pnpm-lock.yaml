@@ -274,6 +274,9 @@ importers:
 
   packages/apply:
     dependencies:
+      '@davit/config':
+        specifier: workspace:*
+        version: link:../config
       '@davit/core':
         specifier: workspace:*
         version: link:../core

@@ -1,0 +1,54 @@
+import { DavitError, groupBy, kindKey } from "@davit/core";
+import { readRecord, readRevision } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { readObjects } from "@davit/observe";
+import { type AppRecord, markOf, type Plan, planForget, selectEntries } from "@davit/plan";
+import { appIdOf } from "./app.ts";
+import type { AppOptions, RunOptions } from "./options.ts";
+import { queriesFor } from "./planner.ts";
+import { planAndApply, type RunResult } from "./run.ts";
+import { notFound } from "./status.ts";
+
+export interface ForgetOptions extends AppOptions, Omit<RunOptions, "wait" | "confirmMassDelete"> {
+  /** `KIND` or `KIND/NAME`. With none, the whole record goes, even a damaged one. */
+  readonly objects?: readonly string[];
+}
+
+/** Releases objects from an app, or removes its record. It deletes no object. */
+export function forget(cluster: Cluster, options: ForgetOptions): Promise<RunResult> {
+  return planAndApply(cluster, (signal) => planRelease(cluster, { ...options, signal }), options);
+}
+
+async function planRelease(cluster: Cluster, options: ForgetOptions): Promise<Plan> {
+  const { objects: selectors = [], signal } = options;
+  const app = appIdOf(cluster, options);
+  const record = await readRecord(cluster, app, { signal }).catch(
+    async (error: unknown): Promise<AppRecord> => {
+      if (!(error instanceof DavitError) || error.code !== "DAMAGED_RECORD" || selectors.length > 0)
+        throw error;
+      return { app, entries: [], revision: await readRevision(cluster, app, { signal }) };
+    },
+  );
+  if (record.revision === undefined) throw notFound(app);
+  const live = await readWhatCanBe(cluster, { ...record, entries: selectEntries(record, selectors) }, signal);
+  return planForget(record, { server: cluster.server, selectors, live });
+}
+
+/** Forgetting is the way out for objects that cannot be read, so those must not stop it. */
+async function readWhatCanBe(cluster: Cluster, record: AppRecord, signal?: AbortSignal) {
+  const options = {
+    served: await cluster.discover({ refresh: true, signal }),
+    marks: [markOf(record.app)],
+    signal,
+  };
+  const kinds = [...groupBy(queriesFor([], [record]), ({ ref }) => kindKey(ref)).values()];
+  const maps = await Promise.all(
+    kinds.map((queries) =>
+      readObjects(cluster, queries, options).catch((error: unknown) => {
+        if (error instanceof DavitError && ["FORBIDDEN", "API_UNAVAILABLE"].includes(error.code)) return [];
+        throw error;
+      }),
+    ),
+  );
+  return new Map(maps.flatMap((map) => [...map]));
+}

@@ -1,0 +1,54 @@
+export { ApplyError, type ApplyEvent, type ApplyResult } from "@davit/apply";
+export {
+  DavitError,
+  formatPath,
+  formatRef,
+  formatSource,
+  type Manifest,
+  type Problem,
+  type ProblemCode,
+  type Ref,
+  type Resource,
+  stringifyJson,
+} from "@davit/core";
+export { formatDiff } from "@davit/diff";
+export { type Cluster, type ConnectionOptions, connect } from "@davit/kube";
+export {
+  type Change,
+  type Held,
+  hasChanges,
+  type MassDelete,
+  massDeleteProblem,
+  overrideFor,
+  type Plan,
+  reasonsOf,
+} from "@davit/plan";
+export {
+  apply,
+  type DeleteOptions,
+  type DeployOptions,
+  deleteApp,
+  deploy,
+  type PlanOptions,
+  plan,
+} from "./app.ts";
+export { type ForgetOptions, forget } from "./forget.ts";
+export {
+  type DeleteGroupOptions,
+  type DeployGroupOptions,
+  deleteGroup,
+  deployGroup,
+  type PlanGroupOptions,
+  planGroup,
+} from "./group.ts";
+export type { ApplyOptions, AppOptions, RunEvent, RunOptions } from "./options.ts";
+export { type ChangeReport, type PlanReport, reportOf } from "./report.ts";
+export type { RunResult } from "./run.ts";
+export {
+  type AppStatus,
+  type AppSummary,
+  type ListOptions,
+  listApps,
+  type ObjectStatus,
+  status,
+} from "./status.ts";

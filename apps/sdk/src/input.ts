@@ -1,0 +1,88 @@
+import { isConfigDocument, readPolicy } from "@davit/config";
+import {
+  DavitError,
+  type Manifest,
+  type Problem,
+  type Resource,
+  sourceOf,
+  stringifyJson,
+  throwIfAny,
+} from "@davit/core";
+import { loadManifests, parseManifests } from "@davit/parse";
+import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
+import type { InputOptions } from "./options.ts";
+
+/** The input of all apps of a run, read once. */
+export interface Input {
+  readonly apps: readonly AppInput[];
+  readonly warnings: readonly Problem[];
+  readonly skipped: readonly string[];
+}
+
+/** Reads all of the input or none: rejects with every problem in it. */
+export async function readInput(
+  sources: readonly (InputOptions & { readonly app: AppId })[],
+  { allowEmpty, signal }: { allowEmpty?: boolean; signal?: AbortSignal },
+): Promise<Input> {
+  const read = await Promise.all(
+    sources.map(async ({ app, files, stdin, resources }) => {
+      if (!files && !resources) {
+        throw new DavitError({
+          code: "INVALID_OPTION",
+          message: "No input was named.",
+          hint: "Pass files or resources.",
+        });
+      }
+      const loaded = await loadManifests(files ?? [], { stdin, signal, nameless: isConfigDocument });
+      const given = (resources ?? []).map(checked);
+      const configured = readPolicy([loaded, ...given].flatMap(({ manifests }) => manifests));
+      const reports = [loaded, ...given, configured];
+      return {
+        input: { app, manifests: configured.manifests, policy: configured.policy, blank: loaded.blank },
+        problems: reports.flatMap(({ problems }) => problems),
+        warnings: reports.flatMap(({ warnings }) => warnings),
+        skipped: loaded.skipped,
+      };
+    }),
+  );
+  throwIfAny(read.flatMap(({ problems }) => problems));
+  const apps = read.map(({ input }) => input);
+  if (!allowEmpty) throwIfAny(emptyInputProblems(apps));
+  return {
+    apps,
+    warnings: read.flatMap(({ warnings }) => warnings),
+    skipped: read.flatMap(({ skipped }) => skipped),
+  };
+}
+
+/** A program's objects get the same checks as a file's. */
+function checked(item: Resource | Manifest, index: number) {
+  if (isManifest(item)) return { manifests: [item], problems: [], warnings: [] };
+  const source = { file: `resources[${index}]` };
+  const { manifests, problems } = parseManifests(stringifyJson(item) ?? "null", {
+    ...source,
+    nameless: isConfigDocument,
+  });
+  const missing: Problem = { code: "INVALID_MANIFEST", message: "This is not a Kubernetes object." };
+  const faults = manifests.length + problems.length === 0 ? [missing] : problems;
+  return {
+    manifests: manifests.map(({ resource }) => ({ resource, source })),
+    problems: faults.map((problem) => ({ ...problem, source, excerpt: undefined })),
+    warnings: [],
+  };
+}
+
+function isManifest(item: Resource | Manifest): item is Manifest {
+  return typeof item === "object" && item !== null && !("kind" in item) && "resource" in item;
+}
+
+/** Points each complaint about a field at that field's line. */
+export function locateProblems({ apps }: Input, problems: readonly Problem[]): Problem[] {
+  const manifests = new Map(
+    apps.flatMap((app) => app.manifests).map((manifest) => [manifest.source, manifest]),
+  );
+  return problems.map((problem) => {
+    const manifest = problem.source && manifests.get(problem.source);
+    return manifest && problem.field ? { ...problem, source: sourceOf(manifest, problem.field) } : problem;
+  });
+}

@@ -1,0 +1,81 @@
+import { DavitError, type Problem, type Ref } from "@davit/core";
+import { checkName, listRecords, readRecord } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { readObjects } from "@davit/observe";
+import { type AppId, isRecordedAs, liveAt, markOf } from "@davit/plan";
+import { readiness } from "@davit/status";
+import { appIdOf } from "./app.ts";
+import type { AppOptions } from "./options.ts";
+import { queriesFor } from "./planner.ts";
+
+export interface ListOptions extends Omit<AppOptions, "app"> {
+  readonly allNamespaces?: boolean;
+}
+
+export interface AppSummary extends AppId {
+  readonly group?: string;
+  readonly objects?: number;
+  readonly updatedAt?: string;
+  /** Why its record cannot be opened. */
+  readonly problem?: Problem;
+}
+
+export async function listApps(cluster: Cluster, options: ListOptions = {}): Promise<AppSummary[]> {
+  const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
+  if (namespace !== undefined) checkName({ namespace, name: "any" });
+  const listed = await listRecords(cluster, { namespace, signal: options.signal });
+  return listed.map(({ app, record, updatedAt, problem }) => ({
+    ...app,
+    group: record?.group,
+    objects: record?.entries.length,
+    updatedAt,
+    problem,
+  }));
+}
+
+export interface ObjectStatus {
+  readonly ref: Ref;
+  readonly state: "ready" | "progressing" | "failed" | "missing";
+  readonly message: string;
+}
+
+export interface AppStatus extends AppId {
+  readonly group?: string;
+  readonly ready: boolean;
+  readonly objects: readonly ObjectStatus[];
+}
+
+/** The readiness of each recorded object, by the built-in rules. */
+export async function status(cluster: Cluster, options: AppOptions): Promise<AppStatus> {
+  const { signal } = options;
+  const app = appIdOf(cluster, options);
+  const [served, record] = await Promise.all([
+    cluster.discover({ refresh: true, signal }),
+    readRecord(cluster, app, { signal }),
+  ]);
+  if (record.revision === undefined) throw notFound(app);
+  const live = await readObjects(cluster, queriesFor([], [record]), { served, marks: [markOf(app)], signal });
+
+  const objects = record.entries.map((entry): ObjectStatus => {
+    const { ref } = entry;
+    const object = liveAt(live, ref);
+    if (!object && entry.completed)
+      return { ref, state: "ready", message: "succeeded, and was removed by its TTL" };
+    if (!object)
+      return { ref, state: "missing", message: entry.uid ? "deleted outside davit" : "not created yet" };
+    if (!isRecordedAs(object, entry, app))
+      return { ref, state: "missing", message: "someone else's object has its name" };
+    const { state, message } = readiness(object);
+    return { ref, state, message };
+  });
+  return { ...app, group: record.group, ready: objects.every(({ state }) => state === "ready"), objects };
+}
+
+export function notFound({ name, namespace }: AppId): DavitError {
+  const message = `There is no app ${name} in namespace ${namespace}.`;
+  return new DavitError({
+    code: "APP_NOT_FOUND",
+    message,
+    hint: "See the apps with: davit list --all-namespaces",
+  });
+}

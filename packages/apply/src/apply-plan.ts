@@ -1,0 +1,109 @@
+import { DavitError } from "@davit/core";
+import { staleRecord } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { hasChanges, isUpsert, massDeleteProblem, type Plan } from "@davit/plan";
+import { Control } from "./control.ts";
+import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
+import { deleteHome, homeChange } from "./home.ts";
+import { lockAll, staleApp } from "./locks.ts";
+import { prune } from "./prune.ts";
+import { type Run, resultOf, type Session, startRun } from "./run.ts";
+import { applySteps, owesCompletion, write } from "./upsert.ts";
+
+export interface ApplyOptions {
+  /** Whether to wait for readiness and for deletes to finish. The default is true. */
+  readonly wait?: boolean;
+  /** For the whole run, the wait for the lock included. The default is five minutes; 0 is no limit. */
+  readonly timeoutMs?: number;
+  /** Writes in flight. The default is 64. */
+  readonly concurrency?: number;
+  /** How long a killed run keeps others waiting. The default is 15. */
+  readonly leaseSeconds?: number;
+  readonly onEvent?: (event: ApplyEvent) => void;
+  /** Stops cleanly: writes under way finish, the record is saved and the lock released. */
+  readonly signal?: AbortSignal;
+  /** Makes the plan anew, under the lock, if another run came first. Without it, a stale plan is refused. */
+  readonly replan?: (signal: AbortSignal) => Promise<Plan>;
+}
+
+/** Carries out a plan: lock, record, write, wait, prune, record. Rejects with an `ApplyError` that says how far it got. */
+export async function applyPlan(
+  cluster: Cluster,
+  plan: Plan,
+  options: ApplyOptions = {},
+): Promise<ApplyResult> {
+  const { wait = true, timeoutMs = 300_000, concurrency = 64, leaseSeconds, signal, replan } = options;
+  checkApplicable(cluster, plan);
+  const emit = options.onEvent ?? (() => {});
+  const control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
+  const session: Session = { cluster, control, wait, concurrency, leaseSeconds, emit };
+  let run = startRun(session, plan);
+  try {
+    if (!needsLock(run)) {
+      await applySteps(run);
+    } else {
+      const home = homeChange(plan, "create");
+      if (home) await write(run, home);
+      run = await lockAndRefresh(run, replan);
+      await carryOut(run);
+    }
+  } catch (error) {
+    control.fail(error);
+  } finally {
+    run.feeds.close();
+    await control.releaseLocks();
+    control.dispose();
+  }
+  if (control.problems.length > 0)
+    throw new ApplyError(control.problems, resultOf(run), { cause: control.cause });
+  return resultOf(run);
+}
+
+function checkApplicable(cluster: Cluster, plan: Plan): void {
+  if (plan.massDelete) throw new DavitError(massDeleteProblem(plan.massDelete));
+  if (plan.server === cluster.server) return;
+  const message = `The plan was made for ${plan.server}, not for ${cluster.server}.`;
+  throw new DavitError({ code: "STALE_PLAN", message, hint: "Plan again for this cluster." });
+}
+
+function needsLock(run: Run): boolean {
+  const { plan } = run;
+  return (
+    hasChanges(plan) ||
+    plan.apps.some(({ unsettled }) => unsettled) ||
+    plan.changes.some((change) => isUpsert(change) && owesCompletion(run, change))
+  );
+}
+
+/** Returns the run to go on with: the same one, or that of a new plan if another writer came first. */
+async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise<Run> {
+  const { plan, control } = run;
+  const waited = await lockAll(run, plan);
+  const stale = await staleApp(run, plan);
+  if (!replan && stale) throw staleRecord(stale);
+  // A run that was killed may have changed objects and not its record.
+  if (!replan || !(stale || waited)) return run;
+
+  const fresh = await replan(control.stop);
+  checkApplicable(run.cluster, fresh);
+  const names = ({ apps }: Plan) => apps.map(({ record }) => record.app.name);
+  const unlocked = fresh.apps.find(({ record }) => !names(plan).includes(record.app.name));
+  if (unlocked) throw staleRecord(unlocked.record.app);
+  run.feeds.close();
+  return startRun(run, fresh);
+}
+
+async function carryOut(run: Run): Promise<void> {
+  const { cluster, control, books, plan } = run;
+  await books.save(cluster, { final: false, signal: control.mayWrite() });
+  let recordIsGone = false;
+  try {
+    await applySteps(run);
+    const home = homeChange(plan, "delete");
+    await prune(run, home);
+    if (home) await deleteHome(run, home, () => (recordIsGone = true));
+  } catch (error) {
+    control.fail(error);
+  }
+  if (!recordIsGone) await books.save(cluster, { final: true, signal: control.maySave() });
+}

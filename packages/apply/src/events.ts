@@ -1,0 +1,41 @@
+import { DavitError, type Problem, type Ref } from "@davit/core";
+import type { Held, Release } from "@davit/plan";
+
+export type WriteOp = "create" | "update" | "adopt" | "recreate";
+
+export type ApplyEvent =
+  | { readonly type: "locked-out"; readonly name: string; readonly holder: string }
+  | { readonly type: "applied"; readonly op: WriteOp; readonly ref: Ref }
+  /** Sent when a wait begins, and whenever its reason changes. */
+  | { readonly type: "waiting"; readonly ref: Ref; readonly message: string }
+  /** Only for an object that had to be waited for. */
+  | { readonly type: "ready"; readonly ref: Ref }
+  | { readonly type: "deleted"; readonly ref: Ref }
+  /** The plan would have deleted it, but the recheck found a reason not to. */
+  | { readonly type: "spared"; readonly ref: Ref; readonly verdict: Held | Release }
+  | { readonly type: "released"; readonly ref: Ref }
+  | { readonly type: "failed"; readonly problem: Problem };
+
+/** What a run did. */
+export interface ApplyResult {
+  readonly applied: readonly { readonly op: WriteOp; readonly ref: Ref }[];
+  readonly unchanged: number;
+  readonly deleted: readonly Ref[];
+  /** Deleted without waiting, and not gone yet. They stay in the record until a later run finds them gone. */
+  readonly terminating: readonly Ref[];
+  readonly held: readonly Held[];
+  readonly released: readonly Release[];
+  /** The changes that a failure kept from being finished. */
+  readonly notDone: readonly Ref[];
+}
+
+/** A run that stopped part way. The record matches the cluster, or will after the next deploy. */
+export class ApplyError extends DavitError {
+  override readonly name = "ApplyError";
+  readonly result: ApplyResult;
+
+  constructor(problems: readonly Problem[], result: ApplyResult, options?: ErrorOptions) {
+    super(problems, options);
+    this.result = result;
+  }
+}

@@ -1,0 +1,88 @@
+import { type ApiType, type Ref, type Resource, refKey } from "@davit/core";
+import { readObjects, readSurroundings } from "@davit/observe";
+import { type Candidate, guard, isUpsert, liveAt, type Removal, typeLookup, uidOf } from "@davit/plan";
+import type { Run } from "./run.ts";
+
+export interface Subject {
+  readonly app: string;
+  readonly ref: Ref;
+}
+
+/** A doomed object as it is now, and what the gate says to it. */
+export interface Judgement {
+  readonly type: ApiType;
+  readonly live: Resource;
+  readonly verdict: Removal;
+}
+
+export interface Recheck {
+  /** Undefined if the object is gone. */
+  judgementOf(subject: Subject): Judgement | undefined;
+  /** For an object that changed between the recheck and its delete. */
+  judgeAgain(subject: Subject, live: Resource): Judgement | undefined;
+}
+
+const idOf = ({ app, ref }: Subject) => `${app} ${refKey(ref)}`;
+
+/**
+ * Reads the apps' objects and the surroundings of `subjects` afresh, and puts them through the same gate as the
+ * plan did. Prunes are judged together with all that is still to be pruned; a recreate stands alone.
+ */
+export async function recheck(
+  run: Run,
+  subjects: readonly Subject[],
+  purpose: "prune" | "recreate",
+): Promise<Recheck> {
+  const { cluster, plan, marks, control } = run;
+  const signal = control.stop;
+  const served = await cluster.discover({ refresh: true, signal });
+  const lookUp = typeLookup(served);
+  const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
+  const queries = tracked.map(({ entry: { ref, plural } }) => ({ ref, plural, recorded: true }));
+  const objects = await readObjects(cluster, queries, { served, marks, signal });
+  const existing = tracked.flatMap(({ app, entry }) => {
+    const live = liveAt(objects, entry.ref);
+    return live ? [{ id: idOf({ app: app.name, ref: entry.ref }), app, entry, live }] : [];
+  });
+
+  const subjectIds = new Set(subjects.map(idOf));
+  const doomedIds =
+    purpose === "prune" ? new Set(plan.changes.filter((change) => !isUpsert(change)).map(idOf)) : subjectIds;
+  const candidates = existing.filter(({ id }) => doomedIds.has(id));
+  const doomedUids = new Set(candidates.map(({ live }) => uidOf(live)));
+  const surroundings = await readSurroundings(
+    cluster,
+    candidates.filter(({ id }) => subjectIds.has(id)).map(({ live }) => live),
+    {
+      served,
+      deleting: plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => ref),
+      pods: purpose === "prune" && !run.wait,
+      signal,
+    },
+  );
+  const scene = {
+    staying: existing.map(({ live }) => live).filter((live) => !doomedUids.has(uidOf(live))),
+    wanted: plan.changes.filter(isUpsert).map(({ ref }) => ref),
+    apps: plan.apps.map(({ record, remove }) => ({ app: record.app, remove })),
+    allowDelete: plan.allowDelete,
+    surroundings,
+  };
+
+  function judge(all: readonly (Candidate & { id: string })[]): Map<string, Judgement> {
+    const verdicts = guard(all, scene);
+    return new Map(
+      all.flatMap(({ id, entry, live }, index) => {
+        const [type, verdict] = [lookUp(entry.ref), verdicts[index]];
+        return type && verdict ? [[id, { type, live, verdict }] as const] : [];
+      }),
+    );
+  }
+  const judgements = judge(candidates);
+  return {
+    judgementOf: (subject) => judgements.get(idOf(subject)),
+    judgeAgain: (subject, live) =>
+      judge(candidates.map((other) => (other.id === idOf(subject) ? { ...other, live } : other))).get(
+        idOf(subject),
+      ),
+  };
+}

@@ -1,0 +1,49 @@
+import { isStale, targetOf } from "@davit/observe";
+import {
+  APP_LABEL,
+  FIELD_MANAGER,
+  markOn,
+  type Release,
+  type Seen,
+  seenOf,
+  typeLookup,
+  uidOf,
+} from "@davit/plan";
+import { allOrStop, inSlot, MOST_ATTEMPTS, type Run } from "./run.ts";
+
+/** Takes objects out of the record, and our label off them, so that another app can have them without a flag. */
+export function releaseObjects(run: Run, releases: readonly Release[]): Promise<void> {
+  return allOrStop(
+    run,
+    releases.map(async (release) => {
+      const { unmark } = release;
+      if (unmark) await inSlot(run, () => removeMark(run, release, unmark));
+      run.books.release(release);
+      run.tally.released.push(release);
+      run.emit({ type: "released", ref: release.ref });
+    }),
+  );
+}
+
+async function removeMark({ cluster, control }: Run, { ref }: Release, planned: Seen): Promise<void> {
+  const type = typeLookup(await cluster.discover({ signal: control.halt }))(ref);
+  if (!type) return;
+  const target = targetOf({ type, ref });
+  for (let attempt = 1; ; attempt++) {
+    const live = await cluster.get(target, { signal: control.halt });
+    if (!live || uidOf(live) !== planned.uid || markOn(live) !== planned.mark) return;
+    const patch = {
+      metadata: { resourceVersion: seenOf(live).resourceVersion, labels: { [APP_LABEL]: null } },
+    };
+    try {
+      await cluster.patch(target, patch, {
+        type: "merge",
+        fieldManager: FIELD_MANAGER,
+        signal: control.mayWrite(),
+      });
+      return;
+    } catch (error) {
+      if (!isStale(error) || attempt === MOST_ATTEMPTS) throw error;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import { DavitError, type Resource, refKey } from "@davit/core";
+import { ApiError } from "@davit/kube";
+import { targetOf } from "@davit/observe";
+import {
+  type Create,
+  completionOf,
+  fingerprintOf,
+  isUpsert,
+  rejectionOf,
+  type Unchanged,
+  type Upsert,
+  uidOf,
+} from "@davit/plan";
+import { hasReadiness } from "@davit/status";
+import { recreate } from "./recreate.ts";
+import { allOrStop, changedSincePlan, inSlot, policyOf, type Run } from "./run.ts";
+import { isAwaited, untilGone, untilReady } from "./wait.ts";
+import { create, update, type Written } from "./write.ts";
+
+/** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
+export async function applySteps(run: Run): Promise<void> {
+  const { plan, control, tally } = run;
+  const changes = new Map(plan.changes.filter(isUpsert).map((change) => [refKey(change.ref), change]));
+  for (const { ref } of tally.applied) changes.delete(refKey(ref));
+  const unblocked = new Map<string, Promise<void>>();
+
+  const tasks = plan.steps.map(({ id, after }) => {
+    const before = Promise.all(after.flatMap((other) => unblocked.get(other) ?? []));
+    let unblock = () => {};
+    unblocked.set(id, new Promise((resolve) => (unblock = resolve)));
+    const change = changes.get(id);
+    return (
+      before
+        .then(() => (change && !control.stop.aborted ? upsert(run, change, unblock) : undefined))
+        // The failure must be known before the dependants are let go, so that they find the run stopped.
+        .catch((error: unknown) => control.fail(error))
+        .then(unblock)
+    );
+  });
+  await allOrStop(run, tasks);
+}
+
+async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
+  const live = change.op === "unchanged" ? await unreadyObject(run, change) : await write(run, change);
+  if (live && isAwaited(run, change)) await untilReady(run, change, live, unblock);
+  const entry = run.books.entryOf(change);
+  if (entry && owesCompletion(run, change))
+    run.books.set(change.app, { ...entry, completed: completionOf(change.desired) });
+}
+
+/** Whether this is a Job that removes itself, whose success the run will see and the record does not have yet. */
+export function owesCompletion(run: Run, change: Upsert): boolean {
+  const completion = completionOf(change.desired);
+  return (
+    completion !== undefined && isAwaited(run, change) && run.books.entryOf(change)?.completed !== completion
+  );
+}
+
+async function unreadyObject(run: Run, change: Unchanged): Promise<Resource | undefined> {
+  if (change.readiness.state === "ready" || !isAwaited(run, change)) return undefined;
+  const uid = change.seen?.uid ?? "";
+  const feed = await run.feeds.open(change.type, change.ref.namespace);
+  const live =
+    feed.sightingOf(uid)?.object ?? (await run.cluster.get(targetOf(change), { signal: run.control.stop }));
+  if (!live || uidOf(live) !== uid) throw changedSincePlan(change.ref, "was deleted");
+  return live;
+}
+
+export async function write(run: Run, change: Exclude<Upsert, Unchanged>): Promise<Resource> {
+  const { app, op, ref, type } = change;
+  if (op === "create") await untilNameIsFree(run, change);
+  // Watching first means that nothing is missed, not even a Job that finishes and removes itself at once.
+  if (isAwaited(run, change) && hasReadiness(change.desired, policyOf(run, change).waitRules)) {
+    await run.feeds.open(type, ref.namespace);
+  }
+  const { sent, live } = await inSlot(run, () => dispatch(run, change)).catch((error: unknown) => {
+    if (!(error instanceof ApiError) || error.refusal.status === 401) throw error;
+    throw new DavitError(rejectionOf(change, error.refusal), { cause: error });
+  });
+  const adopted = op === "create" || op === "recreate" ? undefined : run.books.entryOf(change)?.adopted;
+  run.books.set(app, {
+    ref,
+    plural: type.plural,
+    uid: uidOf(live),
+    adopted,
+    fingerprint: fingerprintOf(sent, live),
+  });
+  run.tally.applied.push({ op, ref });
+  run.emit({ type: "applied", op, ref });
+  return live;
+}
+
+function dispatch(run: Run, change: Exclude<Upsert, Unchanged>): Promise<Written> {
+  if (change.op === "create") return create(run, change, change.desired);
+  return change.op === "recreate" ? recreate(run, change) : update(run, change);
+}
+
+async function untilNameIsFree(run: Run, change: Create): Promise<void> {
+  if (change.replaces === undefined) return;
+  const old = await run.cluster.get(targetOf(change), { signal: run.control.stop });
+  if (old && uidOf(old) === change.replaces) await untilGone(run, change, old);
+}
