@@ -1,0 +1,37 @@
+import { createInterface } from "node:readline";
+import { DavitError, type RunOptions } from "@davit/sdk";
+import type { Flags } from "../flags/sets.ts";
+import type { Io } from "../terminal.ts";
+
+/** `--yes` answers the ordinary question and no other, and a run with no terminal never waits for an answer. */
+export function consentFrom({ yes }: Flags, io: Io): Pick<RunOptions, "confirm" | "confirmMassDelete"> {
+  if (yes) return {};
+  if (!io.stdin.isTTY) {
+    const message = "The plan has changes, and there is no terminal to confirm them on.";
+    return {
+      confirm: () =>
+        Promise.reject(new DavitError({ code: "NOT_CONFIRMED", message, hint: "Pass --yes to apply them." })),
+    };
+  }
+  return {
+    confirm: async () => /^y(es)?$/i.test(await ask(io, "Apply this plan? [y/N] ")),
+    confirmMassDelete: async ({ count, recorded }) =>
+      (await ask(
+        io,
+        `This prunes ${count} of ${recorded} objects. If the input is whole, type ${count}: `,
+      )) === String(count),
+  };
+}
+
+/** The end of input, and an interrupt, are an empty answer. */
+function ask({ stdin, stderr, signal }: Io, question: string): Promise<string> {
+  stderr.write(question);
+  const lines = createInterface({ input: stdin, terminal: false, signal });
+  return new Promise((resolve) => {
+    lines.once("close", () => resolve(""));
+    lines.once("line", (line) => {
+      resolve(line.trim());
+      lines.close();
+    });
+  });
+}

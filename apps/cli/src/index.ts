@@ -1,0 +1,2 @@
+export { run } from "./run.ts";
+export type { Io } from "./terminal.ts";

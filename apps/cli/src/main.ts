@@ -1,0 +1,14 @@
+import { run } from "./run.ts";
+
+const interrupt = new AbortController();
+for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  process.on(name, () => {
+    if (interrupt.signal.aborted && name === "SIGINT") process.exit(1);
+    if (!interrupt.signal.aborted) process.stderr.write("Stopping. Press Ctrl-C again to quit at once.\n");
+    interrupt.abort();
+  });
+}
+// A reader that has gone, such as `head`, is no reason to stop a deploy half way.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+process.exitCode = await run(process.argv.slice(2), { signal: interrupt.signal });

@@ -1,0 +1,30 @@
+import { CommanderError } from "commander";
+import { createProgram } from "./program.ts";
+import type { Io } from "./terminal.ts";
+
+/** Runs one command line, and returns its exit code. It never exits the process. */
+export async function run(args: readonly string[], options: Partial<Io> = {}): Promise<number> {
+  const io: Io = {
+    // Touching process.stdin opens it, which most runs never need.
+    get stdin() {
+      return options.stdin ?? process.stdin;
+    },
+    stdout: options.stdout ?? process.stdout,
+    stderr: options.stderr ?? process.stderr,
+    env: options.env ?? process.env,
+    signal: options.signal,
+  };
+  let exitCode = 0;
+  const program = createProgram(io, async (command, flags) => {
+    // Loaded late, so that --help and a mistyped flag answer at once.
+    const { execute } = await import("./commands/execute.ts");
+    exitCode = await execute(command, flags, io);
+  });
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
+    throw error;
+  }
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "tsup";
+
+// One bundle, split at each lazy import: resolving packages file by file would cost more than a small deploy.
+export default defineConfig({
+  entry: ["src/main.ts", "src/index.ts"],
+  format: "esm",
+  clean: true,
+  silent: true,
+  noExternal: [/.*/],
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  esbuildOptions(options) {
+    options.conditions = ["@davit/source"];
+  },
+});
