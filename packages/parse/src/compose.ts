@@ -9,7 +9,6 @@ import {
   type ScalarEvent,
 } from "./js-yaml.ts";
 import { scalarText, startOf, tagOf } from "./events.ts";
-import { isStructuralKey } from "./excerpt.ts";
 import { FINDINGS } from "./findings.ts";
 import { type Budget, LimitExceeded } from "./limits.ts";
 import { placeholderAt } from "./placeholder.ts";
@@ -137,6 +136,7 @@ class Composer {
     this.#characters += text.length;
     if (event.tagStart >= 0) return this.#tagged(event, text);
     if (event.style !== SCALAR_STYLE.PLAIN) return text;
+    if (text.startsWith("\u00A0")) this.#report.warning(this.#offset, FINDINGS.noBreakSpace);
     const value = resolvePlain(text);
     // JSON has no unquoted text, so its numbers are meant as numbers.
     if (typeof value !== "string" && this.#text[0] !== "{" && isSuspicious(text, value, field)) {
@@ -183,12 +183,12 @@ class Composer {
       if (key !== undefined && first !== undefined && !joined) {
         joined = depth === 1 && OBJECT_KEYS.has(key);
         const finding = joined ? FINDINGS.missingSeparator : FINDINGS.duplicateKey;
-        this.#report.problem(offset, finding(this.#keyName(key, depth), this.#report.lineOf(first)));
+        this.#report.problem(offset, finding(this.#report.quote(key), this.#report.lineOf(first)));
       }
       const valueEvent = this.#next();
       const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
       if (isMerge)
-        this.#merge(value, { map, written, merged: (merged ??= new Map<string, number>()), offset, depth });
+        this.#merge(value, { map, written, merged: (merged ??= new Map<string, number>()), offset });
       else if (key !== undefined) {
         setKey(map, key, value);
         written.set(key, offset);
@@ -220,13 +220,8 @@ class Composer {
     return undefined;
   }
 
-  /** Keys deeper than a Secret's `data` may be part of a value that lost its `|`. */
-  #keyName(key: string, depth: number): string {
-    return depth <= 2 || isStructuralKey(key) ? this.#report.quoteName(key) : this.#report.quote(key);
-  }
-
   /** As in kubectl, a merge overrides the keys above it, and of several maps the first wins. */
-  #merge(value: Json, { map, written, merged, offset, depth }: MergeTarget): void {
+  #merge(value: Json, { map, written, merged, offset }: MergeTarget): void {
     const sources = isArray(value) ? value : [value];
     if (!sources.every(isObject)) return this.#report.problem(offset, FINDINGS.badMerge);
     for (const source of sources.toReversed()) {
@@ -234,7 +229,7 @@ class Composer {
       for (const [key, item = null] of Object.entries(source)) {
         const own = merged.has(key) ? undefined : written.get(key);
         if (own !== undefined && map[key] !== item) {
-          this.#report.warning(own, FINDINGS.overridden(this.#keyName(key, depth)));
+          this.#report.warning(own, FINDINGS.overridden(this.#report.quote(key)));
         }
         setKey(map, key, item);
         merged.set(key, (places instanceof Map ? places.get(key) : undefined) ?? offset);
@@ -248,7 +243,6 @@ interface MergeTarget {
   readonly written: ReadonlyMap<string, number>;
   readonly merged: Map<string, number>;
   readonly offset: number;
-  readonly depth: number;
 }
 
 function setKey(map: Record<string, Json>, key: string, value: Json): void {

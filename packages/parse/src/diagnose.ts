@@ -1,4 +1,4 @@
-import type { ErrorCode } from "yaml";
+import type { ErrorCode, YAMLError } from "yaml";
 import { loadYaml } from "#lazy-yaml";
 import { lineEnd, search } from "./flow.ts";
 import type { Relaxed } from "./relax.ts";
@@ -51,6 +51,9 @@ const TELLTALES: readonly (readonly [RegExp, Wording])[] = [
   [/^(?:<{7}|={7}|>{7})/, ["This is a leftover merge conflict", "Resolve the conflict."]],
   [/\{%/, ["This template statement was not rendered", "Render the template first."]],
   [/^<!doctype html|^<html/i, ["This is a web page", "Name the URL of the raw file."]],
+  [/^```/, ["This is a Markdown code fence", "Remove this line."]],
+  [/(?<!\S)\/[/*](?:\s|$)/, ["Comments start with `#` in YAML, and JSON has none", "Remove the comment."]],
+  [/(?<=^|[ :-])\u00A0/, ["This is a no-break space", "Replace it with an ordinary space."]],
   [/^%/, ["YAML directives are not supported, as in kubectl", "Remove this line."]],
   [
     /^(?:-{4,}|--| +---)\s*$/,
@@ -101,10 +104,8 @@ function startOfLine(text: string, offset: number): number {
 }
 
 function askYaml(text: string, stoppedAt: number): Explanation[] {
-  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
-  const errors = loadYaml().parseDocument(text, options).errors;
   const found = new Map<number, Explanation>();
-  for (const { code, pos } of errors.toSorted((left, right) => left.pos[0] - right.pos[0])) {
+  for (const { code, pos } of errorsOf(text).toSorted((left, right) => left.pos[0] - right.pos[0])) {
     if (found.size > 0 && !INDEPENDENT.has(code)) continue;
     // A key that is indented too far reads as the rest of the value above, which is where `yaml` points.
     const overshot = code === "BLOCK_AS_IMPLICIT_KEY" && lineEnd(text, pos[0]) < stoppedAt;
@@ -113,4 +114,15 @@ function askYaml(text: string, stoppedAt: number): Explanation[] {
     if (!found.has(line)) found.set(line, [at, overshot ? MISALIGNED : (WORDING[code] ?? INVALID)]);
   }
   return [...found.values()];
+}
+
+function errorsOf(text: string): YAMLError[] {
+  try {
+    return loadYaml().parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false })
+      .errors;
+  } catch (error) {
+    // Past the first error, nothing has checked the depth, and `yaml` recurses.
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
 }

@@ -2,15 +2,19 @@ import { MASK } from "@davit/core";
 
 const SECRET_SIGN = /\bSecret(?:List)?\b|stringData|\bkind\W{1,20}secret/;
 const KIND = /\bkind["']?:[ \t]*["']?[A-Z]/;
+const NAMED_GROUP = /\bapiVersion["']?:[ \t]*["']?[a-z][\w.-]{0,252}\/v\d/;
+const CORE_KIND =
+  /\bkind["']?:[ \t]*["']?(?:ConfigMap|Endpoints|LimitRange|Namespace|PersistentVolume|Pod|Replication|Resource|Service)/;
 const CONFIG_MAP = /\bkind["']?:[ \t]*["']?ConfigMap\b/g;
 const DATA = /\bdata["']?[ \t]*(?::|$)/gm;
 
 /**
- * Judges by the text, since a broken document has no fields to ask. To count as harmless it must name a kind,
- * never mention Secret, and have no `data` but a ConfigMap's: that also covers a misspelt or templated kind.
+ * Judges by the text, since a broken document has no fields to ask. To count as harmless it must name a type
+ * that is no misspelt Secret, never mention Secret, and have no `data` but a ConfigMap's.
  */
 export function mayHoldSecret(text: string): boolean {
-  return !KIND.test(text) || SECRET_SIGN.test(text) || count(text, DATA) > count(text, CONFIG_MAP);
+  const isOtherType = CORE_KIND.test(text) || (NAMED_GROUP.test(text) && KIND.test(text));
+  return !isOtherType || SECRET_SIGN.test(text) || count(text, DATA) > count(text, CONFIG_MAP);
 }
 
 function count(text: string, pattern: RegExp): number {

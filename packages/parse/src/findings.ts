@@ -43,6 +43,10 @@ export const FINDINGS = {
     "This is not text: it holds a NUL byte",
     "Save the file as UTF-8, or as UTF-16 with a BOM.",
   ),
+  noBreakSpace: suspicious(
+    "A no-break space is read as text, not as indentation",
+    "Replace it with an ordinary space.",
+  ),
   invalidText: suspicious(
     "Bytes that are not valid UTF-8 are read as the character U+FFFD",
     "Save the file as UTF-8.",

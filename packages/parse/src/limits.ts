@@ -8,7 +8,7 @@ export interface Limits {
   readonly values: number;
   /** Map and list entries in one document, estimated from its punctuation before it is parsed. */
   readonly entries: number;
-  /** Line breaks and escapes in one document. */
+  /** Line breaks, tabs and escapes in one document. */
   readonly lines: number;
   /** Levels of nesting, also through aliases. */
   readonly depth: number;
@@ -16,9 +16,9 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = {
   bytes: 64 * 1024 * 1024,
-  documents: 100_000,
-  values: 4_000_000,
-  entries: 750_000,
+  documents: 250_000,
+  values: 3_000_000,
+  entries: 500_000,
   lines: 2_000_000,
   depth: 200,
 };
@@ -32,7 +32,7 @@ const WORDING = {
   documents: ["The input has more than # documents", SPLIT_INPUT],
   values: ["The input has more than # values once aliases are expanded", SPLIT_INPUT],
   entries: ["The document has more than # entries", SPLIT_DOCUMENT],
-  lines: ["The document has more than # lines and escapes", SPLIT_DOCUMENT],
+  lines: ["The document has more than # lines, tabs and escapes", SPLIT_DOCUMENT],
   depth: ["The document is nested more than # levels deep", "Check for an unclosed bracket, or flatten it."],
 } as const;
 
@@ -51,7 +51,7 @@ export class LimitExceeded extends Error {
 }
 
 /** Explaining a syntax error is many times slower than parsing, so a run does it for only this much text. */
-const MOST_EXPLAINED = 1 << 18;
+const MOST_EXPLAINED = 1 << 17;
 
 /** What one run has used of its limits. All its inputs share it, so many files are no way round them. */
 export class Budget {
@@ -86,7 +86,7 @@ export class Budget {
 
 const PUNCTUATION = [
   ["entries", /[-?:]\s|[,[{]|["']:/g],
-  ["lines", /[\n\\]|''/g],
+  ["lines", /[\n\t\\]|''/g],
 ] as const;
 
 /** The YAML library holds a whole document's events at once, so their number is bounded before it starts. */

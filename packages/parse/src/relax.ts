@@ -22,8 +22,9 @@ export function mustRelax(text: string): boolean {
 }
 
 /**
- * kubectl takes brackets and quotes continued at any indentation or after tabs, `[-]`, `"a"#comment` and `"\'"`, and YAML 1.2
- * does not. This overwrites those spots with what the library accepts. Values are still read from the original.
+ * kubectl takes brackets and quotes continued at any indentation, tabs around brackets, `[-]`, `"a"#comment`
+ * and `"\'"`, and the library does not. This overwrites those spots with what it accepts, so that it finds the
+ * structure. Values are still read from the original.
  */
 export function relax(text: string): Relaxed {
   return new Relaxer(text).run();

@@ -1,5 +1,5 @@
 import { MASK, type Problem, type ProblemCode } from "@davit/core";
-import { excerptOf, mayHoldSecret, printable } from "./excerpt.ts";
+import { excerptOf, isStructuralKey, mayHoldSecret, printable } from "./excerpt.ts";
 import type { Document } from "./split.ts";
 import type { SourceText } from "./text.ts";
 
@@ -67,13 +67,9 @@ export class Report {
     this.#add(this.#findings.warnings, offset, finding);
   }
 
-  /** A piece of the document, fit for a message. */
+  /** A piece of the document, fit for a message. Even a key may be part of a value that lost its indentation. */
   quote(text: string): string {
-    return this.secret ? MASK : this.quoteName(text);
-  }
-
-  /** Like `quote`, for text that is known to be no part of a Secret's value. */
-  quoteName(text: string): string {
+    if (this.secret && !isStructuralKey(text)) return MASK;
     return printable(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
   }
 

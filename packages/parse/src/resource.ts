@@ -46,6 +46,10 @@ export function* faultsOf(value: Json, nameless?: Nameless): Generator<Fault, vo
     const hint = "Write it like `v1` or `apps/v1`.";
     yield { path: ["apiVersion"], message: "apiVersion is not a group and a version", hint };
   }
+  if (typeof apiVersion === "string" && apiVersion.startsWith("kustomize.config.k8s.io/")) {
+    const hint = "Pipe in the output of `kustomize build`.";
+    return yield { path: ["kind"], message: "This is a kustomization, not an object for the cluster", hint };
+  }
   if (kind === "List") {
     const hint = "Put its objects under `items`, or write `items: []`.";
     return yield { path: ["items"], message: "A List must have a list of items", hint };

@@ -14,6 +14,7 @@ const WORDS = new Map([
 ]);
 const LONGEST_WORD = 5;
 
+const LONGEST_NUMBER = 10_000;
 const NUMBER_START = /^[-+.\d]/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|[1-9]\d*|0)$/i;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
@@ -24,7 +25,7 @@ const INT64_LIMIT = 2n ** 63n;
 export function resolvePlain(text: string): Scalar {
   const word = text.length <= LONGEST_WORD ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  if (!NUMBER_START.test(text)) return text;
+  if (!NUMBER_START.test(text) || text.length > LONGEST_NUMBER) return text;
   const integer = integerOf(text);
   if (integer === undefined) return exact(floatOf(text)) ?? text;
   return isInt64(integer) && !Number.isSafeInteger(Number(integer)) ? integer : Number(integer);
@@ -39,8 +40,6 @@ function integerOf(text: string): bigint | undefined {
   const [, sign, digits] = INTEGER.exec(bare) ?? [];
   if (digits === undefined) return undefined;
   const literal = digits.replace(/^0(?=\d)/, "0o");
-  // Spares BigInt, which is slow on a very long run of digits.
-  if (Number(literal) > 2 ** 64) return undefined;
   const value = sign === "-" ? -BigInt(literal) : BigInt(literal);
   return isInt64(value) || (sign === "" && value < 2n * INT64_LIMIT) ? value : undefined;
 }
@@ -98,7 +97,7 @@ export const TAGS = new Map<string, (text: string) => Scalar | undefined>([
   ["!!timestamp", (text) => text],
   ["!!null", resolveIf((value) => value === null)],
   ["!!bool", resolveIf((value) => typeof value === "boolean")],
-  ["!!int", resolveIf((_value, text) => NUMBER_START.test(text) && integerOf(text) !== undefined)],
+  ["!!int", resolveIf((value, text) => typeof value !== "string" && integerOf(text) !== undefined)],
   [
     "!!float",
     (text) => {
