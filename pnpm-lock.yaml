@@ -334,9 +334,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      re2js:
-        specifier: ^2.10.0
-        version: 2.10.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -1,9 +1,7 @@
-import { isObject, type PathStep } from "@davit/core";
+import { isObject, type PathStep, type PlainStep } from "@davit/core";
 import { regexFault } from "@davit/rebase";
 import type { Field } from "./field.ts";
 import { escapeControls } from "./words.ts";
-
-type PlainStep = Exclude<PathStep, { regex: string }>;
 
 const MAX_STEPS = 100;
 const EXAMPLE = "[spec, ports, {index: 0}]";

@@ -32,6 +32,7 @@ export {
   objectAt,
   type PathPattern,
   type PathStep,
+  type PlainStep,
   stringAt,
   valueAt,
   withValue,

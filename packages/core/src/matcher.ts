@@ -1,7 +1,7 @@
 import { refOf } from "./identity.ts";
 import { isArray, isObject, type Json } from "./json.ts";
 import { isCustomKind } from "./kinds.ts";
-import { type PathStep, valueAt } from "./path.ts";
+import { type PlainStep, valueAt } from "./path.ts";
 import type { Resource } from "./resource.ts";
 
 /** A test on a resource, as plain data. */
@@ -19,7 +19,7 @@ export type Matcher =
   | { readonly type: "not"; readonly of: Matcher }
   | { readonly type: "annotated"; readonly keys: readonly string[] }
   /** The field is missing, null, `[]` or `{}`. */
-  | { readonly type: "empty"; readonly path: readonly Exclude<PathStep, { regex: string }>[] }
+  | { readonly type: "empty"; readonly path: readonly PlainStep[] }
   | { readonly type: "custom" };
 
 export function matches(matcher: Matcher, resource: Resource): boolean {
@@ -60,10 +60,7 @@ export function hasFields(
   return isObject(item) && Object.entries(fields).every(([key, value]) => valueAt(item, [key]) === value);
 }
 
-function follow(
-  value: Json | undefined,
-  step: Exclude<PathStep, { regex: string }>,
-): readonly (Json | undefined)[] {
+function follow(value: Json | undefined, step: PlainStep): readonly (Json | undefined)[] {
   if (typeof step === "string") return [valueAt(value, [step])];
   if (!isArray(value)) return [];
   if ("index" in step) return [value[step.index]];

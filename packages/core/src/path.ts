@@ -12,6 +12,9 @@ export type PathStep =
   /** The list item whose fields have these values, wherever it stands. */
   | { readonly where: Readonly<Record<string, string | number | boolean>> };
 
+/** Any step but a regex, which takes a regex engine to follow. */
+export type PlainStep = Exclude<PathStep, { regex: string }>;
+
 export type PathPattern = readonly PathStep[];
 
 export function valueAt(root: Json | undefined, path: FieldPath): Json | undefined {
@@ -47,7 +50,7 @@ export function arrayAt(root: Json | undefined, path: FieldPath): readonly Json[
 
 /**
  * A copy with one field set, or removed if `value` is undefined. Missing maps on the way are made; lists never
- * grow. Where nothing changes, the result is `root` itself.
+ * grow, and a value of another shape is left alone. Where nothing changes, the result is `root` itself.
  */
 export function withValue<T extends JsonObject>(root: T, path: FieldPath, value: Json | undefined): T {
   return replace(root, path, value) as T;
@@ -63,7 +66,8 @@ function replace(node: Json | undefined, path: FieldPath, value: Json | undefine
     if (!isArray(node) || before === undefined) return node;
     return after === undefined ? node.toSpliced(step, 1) : node.with(step, after);
   }
-  const map = isObject(node) ? node : {};
+  if (node != null && !isObject(node)) return node;
+  const map = node ?? {};
   if (after !== undefined) return { ...map, [step]: after };
   return Object.fromEntries(Object.entries(map).filter(([key]) => key !== step));
 }

@@ -1,5 +1,5 @@
 import { stringifyJson } from "./json.ts";
-import { type FieldPath, objectAt } from "./path.ts";
+import { type FieldPath, objectAt, valueAt } from "./path.ts";
 import type { Resource } from "./resource.ts";
 
 export const MASK = "***";
@@ -23,7 +23,9 @@ export function secretPaths(resource: Resource): FieldPath[] {
   });
   const copies = Object.entries(objectAt(resource, ["metadata", "annotations"]))
     .filter(
-      ([key, value]) => MANIFEST_COPY.test(key) || /\b(?:data|stringData)"?:/.test(typeof value === "string" ? value : stringifyJson(value)),
+      ([key, value]) =>
+        MANIFEST_COPY.test(key) ||
+        /\b(?:data|stringData)"?:/.test(typeof value === "string" ? value : stringifyJson(value)),
     )
     .map(([key]) => ["metadata", "annotations", key]);
   return [...values, ...copies];
@@ -43,10 +45,7 @@ export function redactSecrets(message: string, resources: readonly Resource[]): 
   const secrets = resources.filter(isSecret);
   if (secrets.length === 0) return message;
   const spellings = secrets
-    .flatMap((secret) => [
-      ...Object.values(objectAt(secret, ["data"])),
-      ...Object.values(objectAt(secret, ["stringData"])),
-    ])
+    .flatMap((secret) => secretPaths(secret).map((path) => valueAt(secret, path)))
     .flatMap((value) =>
       value == null ? [] : spell(typeof value === "string" ? value : stringifyJson(value)),
     )

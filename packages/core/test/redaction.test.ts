@@ -18,7 +18,7 @@ describe("secretPaths", () => {
     expect(paths.map((path) => path.at(-1))).toEqual(Object.keys(copies));
   });
 
-  test.fails("names a JSON copy of the manifest under any key", () => {
+  test("names a JSON copy of the manifest under any key", () => {
     const annotations = { backup: '{"data":{"a":"b"}}' };
     expect(secretPaths(secret({ metadata: { name: "db", annotations } }))).toHaveLength(1);
   });
@@ -30,6 +30,7 @@ describe("secretPaths", () => {
 
 describe("redactSecrets", () => {
   test.each([
+    ["a value where the map belongs", { stringData: "hunter2" }, "hunter2"],
     ["plain text", { stringData: { a: "hunter2" } }, "hunter2"],
     ["its encoding", { stringData: { a: "hunter2" } }, base64("hunter2")],
     ["decoded data", { data: { a: base64("hunter2\n") } }, "hunter2"],

@@ -6,18 +6,16 @@ import {
   type Json,
   type Matcher,
   matches,
-  type PathPattern,
-  type PathStep,
+  type PlainStep,
   type Resource,
   secretPaths,
   valueAt,
 } from "@davit/core";
-import { RE2JS } from "re2js";
 
 /** Masks each value of the map at `path`, or whatever else stands there as a whole. */
 export interface MaskRule {
   readonly match: Matcher;
-  readonly path: PathPattern;
+  readonly path: readonly PlainStep[];
 }
 
 /** The fields to mask in each of two versions of an object. */
@@ -40,27 +38,19 @@ function manifestCopies({ metadata }: Resource): FieldPath[] {
   return secretPaths({ apiVersion: "v1", kind: "Secret", metadata });
 }
 
-function expand(value: Json | undefined, [step, ...rest]: PathPattern, path: FieldPath): FieldPath[] {
+function expand(
+  value: Json | undefined,
+  [step, ...rest]: readonly PlainStep[],
+  path: FieldPath,
+): FieldPath[] {
   if (value === undefined) return [];
   if (step === undefined) return isObject(value) ? Object.keys(value).map((key) => [...path, key]) : [path];
   return select(value, step).flatMap((key) => expand(valueAt(value, [key]), rest, [...path, key]));
 }
 
-function select(value: Json, step: PathStep): (string | number)[] {
+function select(value: Json, step: PlainStep): (string | number)[] {
   if (typeof step === "string") return [step];
   if ("index" in step) return [step.index];
-  if ("regex" in step) return isObject(value) ? matchingKeys(Object.keys(value), step.regex) : [];
   if (!isArray(value)) return [];
   return [...value.keys()].filter((index) => !("where" in step) || hasFields(value[index], step.where));
-}
-
-/** In Go's syntax, like every other regex in a Config. */
-function matchingKeys(keys: string[], source: string): string[] {
-  try {
-    const regex = RE2JS.compile(source);
-    return keys.filter((key) => regex.test(key));
-  } catch {
-    // A rule that cannot be understood must hide too much rather than too little.
-    return keys;
-  }
 }

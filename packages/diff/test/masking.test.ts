@@ -53,8 +53,6 @@ describe("mask rules", () => {
     ["each value of a map", ["auth"], { auth: { user: "***", token: "***" } }],
     ["a scalar", ["auth", "token"], { auth: { user: "root", token: "***" } }],
     ["a whole list", ["env"], { env: "***" }],
-    ["keys by regex", ["auth", { regex: "(?i)^TO[[:alpha:]]" }], { auth: { user: "root", token: "***" } }],
-    ["every key for a broken regex", ["auth", { regex: "(" }], { auth: { user: "***", token: "***" } }],
     ["every item", ["env", { allIndexes: true }, "value"], { env: env({ MODE: "***", KEY: "***" }) }],
     ["an item by index", ["env", { index: 0 }, "value"], { env: env({ MODE: "***", KEY: "k3y" }) }],
     [
@@ -107,7 +105,6 @@ describe("mask rules", () => {
       "value",
       { index: 0 },
       { allIndexes: true },
-      { regex: "." },
       { where: { name: "a" } },
     );
     fc.assert(

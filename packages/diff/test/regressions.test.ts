@@ -78,13 +78,14 @@ describe("Secrets", () => {
     expect(stringifyJson(result) + formatDiff(result)).not.toContain("123456");
   });
 
-  it.each(["kubectl.kubernetes.io/last-applied-configuration", "kapp.k14s.io/original"])(
-    "masks an old copy in the annotation %s",
-    (key) => {
-      const live = secret({ data: {} }, { annotations: { [key]: '{"stringData":{"password":"hunter2"}}' } });
-      const result = diff(live, secret({ data: {} }));
-      expect(formatDiff(result)).toContain(`-    ${key}: "***"`);
-      expect(stringifyJson(result)).not.toContain("hunter2");
-    },
-  );
+  it.each([
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "kapp.k14s.io/original",
+    "example.com/backup",
+  ])("masks an old copy in the annotation %s", (key) => {
+    const live = secret({ data: {} }, { annotations: { [key]: '{"stringData":{"password":"hunter2"}}' } });
+    const result = diff(live, secret({ data: {} }));
+    expect(formatDiff(result)).toContain(`-    ${key}: "***"`);
+    expect(stringifyJson(result)).not.toContain("hunter2");
+  });
 });
