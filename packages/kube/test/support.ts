@@ -6,7 +6,7 @@ import { createServer as createHttpsServer } from "node:https";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { createAuthority } from "../../testkit/src/certificates.ts";
+import { createAuthority } from "@davit/testkit";
 import { connect } from "../src/index.ts";
 
 const type = (group, kind, plural, namespaced = true) => ({ group, version: "v1", kind, plural, namespaced });

@@ -1,6 +1,7 @@
 export { type Api, ApiError, type KubeObject, type Manifest, type Ref } from "./api.ts";
 export type { BinaryName } from "./binaries/catalogue.ts";
 export { type FindOptions, findBinary } from "./binaries/find.ts";
+export { createAuthority } from "./certificates.ts";
 export {
   type Cluster,
   type ClusterOptions,
@@ -9,6 +10,7 @@ export {
   startCluster,
   type TestCluster,
 } from "./cluster.ts";
+export * as samples from "./samples.ts";
 export { type PodBehaviour, podSpec, type ReleaseOptions } from "./node/behaviours.ts";
 export type { Fault, Interceptor } from "./proxy/faults.ts";
 export type { Proxy, ProxyOptions } from "./proxy/proxy.ts";
