@@ -1,8 +1,8 @@
 import { type ApplyResult, applyPlan } from "@davit/apply";
 import { checkName, readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import type { AppId, Plan } from "@davit/plan";
-import { type Input, readInput } from "./input.ts";
+import type { AppId, AppInput, Plan } from "@davit/plan";
+import { readInput } from "./input.ts";
 import type {
   ApplyOptions,
   AppOptions,
@@ -11,7 +11,7 @@ import type {
   RemovalOptions,
   RunOptions,
 } from "./options.ts";
-import { NO_INPUT, planScope } from "./planner.ts";
+import { planScope } from "./planner.ts";
 import { failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
 
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
@@ -24,8 +24,8 @@ export function appIdOf(cluster: Cluster, { app, namespace }: AppOptions): AppId
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {
-  const input = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
-  return located(input, planApp(cluster, input, options));
+  const inputs = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
+  return located(inputs, planApp(cluster, inputs, options));
 }
 
 /** Carries out exactly this plan, or refuses if its app has changed since. */
@@ -35,27 +35,31 @@ export function apply(cluster: Cluster, planned: Plan, options: ApplyOptions = {
 
 /** Makes the cluster match the input: creates and updates, waits, then prunes. */
 export async function deploy(cluster: Cluster, options: DeployOptions): Promise<RunResult> {
-  const input = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
+  const inputs = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
   return located(
-    input,
-    planAndApply(cluster, (signal) => planApp(cluster, input, { ...options, signal }), options),
+    inputs,
+    planAndApply(cluster, (signal) => planApp(cluster, inputs, { ...options, signal }), options),
   );
 }
 
 /** Deletes an app's objects, then its record. Rejects if any is held. An app that does not exist gives a plan with no apps. */
 export async function deleteApp(cluster: Cluster, options: DeleteOptions): Promise<RunResult> {
   return failIfHeld(
-    await planAndApply(cluster, (signal) => planApp(cluster, NO_INPUT, { ...options, signal }), options),
+    await planAndApply(cluster, (signal) => planApp(cluster, [], { ...options, signal }), options),
   );
 }
 
-async function planApp(cluster: Cluster, input: Input, options: AppOptions & PlanningOptions): Promise<Plan> {
+async function planApp(
+  cluster: Cluster,
+  inputs: readonly AppInput[],
+  options: AppOptions & PlanningOptions,
+): Promise<Plan> {
   const { signal } = options;
   const app = appIdOf(cluster, options);
   const [served, record] = await Promise.all([
     cluster.discover({ refresh: true, signal }),
     readRecord(cluster, app, { signal }),
   ]);
-  const records = input === NO_INPUT && record.revision === undefined ? [] : [record];
-  return planScope(cluster, { records, input, served }, options);
+  const records = inputs.length === 0 && record.revision === undefined ? [] : [record];
+  return planScope(cluster, { records, inputs, served }, options);
 }

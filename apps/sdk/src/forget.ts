@@ -1,11 +1,10 @@
 import { DavitError, groupBy, kindKey } from "@davit/core";
 import { readRecord, readRevision } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { readObjects } from "@davit/observe";
+import { queriesFor, readObjects } from "@davit/observe";
 import { type AppRecord, markOf, type Plan, planForget, selectEntries } from "@davit/plan";
 import { appIdOf } from "./app.ts";
 import type { AppOptions, RunOptions } from "./options.ts";
-import { queriesFor } from "./planner.ts";
 import { planAndApply, type RunResult } from "./run.ts";
 import { notFound } from "./status.ts";
 
@@ -41,7 +40,7 @@ async function readWhatCanBe(cluster: Cluster, record: AppRecord, signal?: Abort
     marks: [markOf(record.app)],
     signal,
   };
-  const kinds = [...groupBy(queriesFor([], [record]), ({ ref }) => kindKey(ref)).values()];
+  const kinds = [...groupBy(queriesFor(record.entries), ({ ref }) => kindKey(ref)).values()];
   const maps = await Promise.all(
     kinds.map((queries) =>
       readObjects(cluster, queries, options).catch((error: unknown) => {

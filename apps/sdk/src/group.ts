@@ -1,11 +1,11 @@
 import { compareText, DavitError, throwIfAny } from "@davit/core";
 import { checkName, listRecords, readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import type { AppId, AppRecord, Plan } from "@davit/plan";
-import { type Input, readInput } from "./input.ts";
+import type { AppId, AppInput, AppRecord, Plan } from "@davit/plan";
+import { readInput } from "./input.ts";
 import { findMembers } from "./members.ts";
 import type { GroupOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
-import { NO_INPUT, planScope } from "./planner.ts";
+import { planScope } from "./planner.ts";
 import { failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
 
 export type PlanGroupOptions = GroupOptions & PlanningOptions & { readonly directory: string };
@@ -14,22 +14,22 @@ export type DeleteGroupOptions = GroupOptions & RemovalOptions & RunOptions;
 
 /** What `deployGroup` would do, as one plan. It writes nothing. */
 export async function planGroup(cluster: Cluster, options: PlanGroupOptions): Promise<Plan> {
-  const input = await readMembers(cluster, options);
-  return located(input, planMembers(cluster, input, options));
+  const inputs = await readMembers(cluster, options);
+  return located(inputs, planMembers(cluster, inputs, options));
 }
 
 /** Deploys an app for each subfolder, in order. Then it prunes, which includes the members whose folder is gone. */
 export async function deployGroup(cluster: Cluster, options: DeployGroupOptions): Promise<RunResult> {
-  const input = await readMembers(cluster, options);
+  const inputs = await readMembers(cluster, options);
   return located(
-    input,
-    planAndApply(cluster, (signal) => planMembers(cluster, input, { ...options, signal }), options),
+    inputs,
+    planAndApply(cluster, (signal) => planMembers(cluster, inputs, { ...options, signal }), options),
   );
 }
 
 /** Deletes the members in reverse order. Rejects if any object is held. */
 export async function deleteGroup(cluster: Cluster, options: DeleteGroupOptions): Promise<RunResult> {
-  const planner = (signal?: AbortSignal) => planMembers(cluster, NO_INPUT, { ...options, signal });
+  const planner = (signal?: AbortSignal) => planMembers(cluster, [], { ...options, signal });
   return failIfHeld(await planAndApply(cluster, planner, options));
 }
 
@@ -37,7 +37,7 @@ function groupIdOf(cluster: Cluster, { group, namespace }: GroupOptions): AppId 
   return checkName({ name: group, namespace: namespace ?? cluster.namespace }, "group");
 }
 
-async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise<Input> {
+async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise<AppInput[]> {
   const { directory, allowEmpty } = options;
   const members = await findMembers(groupIdOf(cluster, options), directory);
   if (members.length === 0 && !allowEmpty) {
@@ -54,7 +54,7 @@ async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise
 
 async function planMembers(
   cluster: Cluster,
-  input: Input,
+  inputs: readonly AppInput[],
   options: GroupOptions & PlanningOptions,
 ): Promise<Plan> {
   const { signal, takeOwnership } = options;
@@ -69,9 +69,7 @@ async function planMembers(
   for (const { record } of listed) if (record?.group === group.name) records.set(record.app.name, record);
 
   const joining = await Promise.all(
-    input.apps
-      .filter(({ app }) => !records.has(app.name))
-      .map(({ app }) => readRecord(cluster, app, { signal })),
+    inputs.filter(({ app }) => !records.has(app.name)).map(({ app }) => readRecord(cluster, app, { signal })),
   );
   const strangers = joining.filter((record) => record.entries.length > 0 && record.group !== group.name);
   throwIfAny(
@@ -83,5 +81,5 @@ async function planMembers(
   );
   for (const record of joining) records.set(record.app.name, record);
   const ordered = [...records.values()].sort((left, right) => compareText(left.app.name, right.app.name));
-  return planScope(cluster, { group, records: ordered, input, served }, options);
+  return planScope(cluster, { group, records: ordered, inputs, served }, options);
 }

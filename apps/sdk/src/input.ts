@@ -12,18 +12,11 @@ import { loadManifests, parseManifests } from "@davit/parse";
 import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
 import type { InputOptions } from "./options.ts";
 
-/** The input of all apps of a run, read once. */
-export interface Input {
-  readonly apps: readonly AppInput[];
-  readonly warnings: readonly Problem[];
-  readonly skipped: readonly string[];
-}
-
 /** Reads all of the input or none: rejects with every problem in it. */
 export async function readInput(
   sources: readonly (InputOptions & { readonly app: AppId })[],
   { allowEmpty, signal }: { allowEmpty?: boolean; signal?: AbortSignal },
-): Promise<Input> {
+): Promise<AppInput[]> {
   const read = await Promise.all(
     sources.map(async ({ app, files, stdin, resources }) => {
       if (!files && !resources) {
@@ -37,22 +30,17 @@ export async function readInput(
       const given = (resources ?? []).map(checked);
       const configured = readPolicy([loaded, ...given].flatMap(({ manifests }) => manifests));
       const reports = [loaded, ...given, configured];
-      return {
-        input: { app, manifests: configured.manifests, policy: configured.policy, blank: loaded.blank },
-        problems: reports.flatMap(({ problems }) => problems),
-        warnings: reports.flatMap(({ warnings }) => warnings),
-        skipped: loaded.skipped,
-      };
+      const { manifests, policy } = configured;
+      const warnings = reports.flatMap((report) => report.warnings);
+      const input = { app, manifests, policy, blank: loaded.blank, skipped: loaded.skipped, warnings };
+      return { input, problems: reports.flatMap(({ problems }) => problems) };
     }),
   );
   throwIfAny(read.flatMap(({ problems }) => problems));
-  const apps = read.map(({ input }) => input);
-  if (!allowEmpty) throwIfAny(emptyInputProblems(apps));
-  return {
-    apps,
-    warnings: read.flatMap(({ warnings }) => warnings),
-    skipped: read.flatMap(({ skipped }) => skipped),
-  };
+  const inputs = read.map(({ input }) => input);
+  // The planner checks this too, but only after the cluster has been read.
+  if (!allowEmpty) throwIfAny(emptyInputProblems(inputs));
+  return inputs;
 }
 
 /** A program's objects get the same checks as a file's. */
@@ -77,9 +65,9 @@ function isManifest(item: Resource | Manifest): item is Manifest {
 }
 
 /** Points each complaint about a field at that field's line. */
-export function locateProblems({ apps }: Input, problems: readonly Problem[]): Problem[] {
+export function locateProblems(inputs: readonly AppInput[], problems: readonly Problem[]): Problem[] {
   const manifests = new Map(
-    apps.flatMap((app) => app.manifests).map((manifest) => [manifest.source, manifest]),
+    inputs.flatMap((input) => input.manifests).map((manifest) => [manifest.source, manifest]),
   );
   return problems.map((problem) => {
     const manifest = problem.source && manifests.get(problem.source);

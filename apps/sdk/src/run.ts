@@ -1,8 +1,8 @@
 import { ApplyError, type ApplyResult, applyPlan } from "@davit/apply";
 import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasChanges, massDeleteProblem, overrideFor, type Plan, reasonsOf } from "@davit/plan";
-import { type Input, locateProblems } from "./input.ts";
+import { type AppInput, hasChanges, massDeleteProblem, overrideFor, type Plan, reasonsOf } from "@davit/plan";
+import { locateProblems } from "./input.ts";
 import type { RunOptions } from "./options.ts";
 
 export interface RunResult extends ApplyResult {
@@ -51,12 +51,12 @@ export function failIfHeld(result: RunResult): RunResult {
 }
 
 /** Runs a task, and traces the fields that its failure names to their lines in the input. */
-export async function located<T>(input: Input, task: Promise<T>): Promise<T> {
+export async function located<T>(inputs: readonly AppInput[], task: Promise<T>): Promise<T> {
   try {
     return await task;
   } catch (error) {
     if (!(error instanceof DavitError) || !error.problems.some(({ field }) => field)) throw error;
-    const problems = locateProblems(input, error.problems);
+    const problems = locateProblems(inputs, error.problems);
     const options = { cause: error.cause };
     throw error instanceof ApplyError
       ? new ApplyError(problems, error.result, options)

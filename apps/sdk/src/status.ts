@@ -1,12 +1,11 @@
 import { DavitError, type Problem, type Ref } from "@davit/core";
 import { checkName, listRecords, readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { readObjects } from "@davit/observe";
+import { queriesFor, readObjects } from "@davit/observe";
 import { type AppId, isRecordedAs, liveAt, markOf } from "@davit/plan";
 import { readiness } from "@davit/status";
 import { appIdOf } from "./app.ts";
 import type { AppOptions } from "./options.ts";
-import { queriesFor } from "./planner.ts";
 
 export interface ListOptions extends Omit<AppOptions, "app"> {
   readonly allNamespaces?: boolean;
@@ -54,7 +53,11 @@ export async function status(cluster: Cluster, options: AppOptions): Promise<App
     readRecord(cluster, app, { signal }),
   ]);
   if (record.revision === undefined) throw notFound(app);
-  const live = await readObjects(cluster, queriesFor([], [record]), { served, marks: [markOf(app)], signal });
+  const live = await readObjects(cluster, queriesFor(record.entries), {
+    served,
+    marks: [markOf(app)],
+    signal,
+  });
 
   const objects = record.entries.map((entry): ObjectStatus => {
     const { ref } = entry;

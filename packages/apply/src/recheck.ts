@@ -1,5 +1,5 @@
 import { type ApiType, type Ref, type Resource, refKey } from "@davit/core";
-import { readObjects, readSurroundings } from "@davit/observe";
+import { queriesFor, readObjects, readSurroundings } from "@davit/observe";
 import { type Candidate, guard, isUpsert, liveAt, type Removal, typeLookup, uidOf } from "@davit/plan";
 import type { Run } from "./run.ts";
 
@@ -38,7 +38,7 @@ export async function recheck(
   const served = await cluster.discover({ refresh: true, signal });
   const lookUp = typeLookup(served);
   const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
-  const queries = tracked.map(({ entry: { ref, plural } }) => ({ ref, plural, recorded: true }));
+  const queries = queriesFor(tracked.map(({ entry }) => entry));
   const objects = await readObjects(cluster, queries, { served, marks, signal });
   const existing = tracked.flatMap(({ app, entry }) => {
     const live = liveAt(objects, entry.ref);

@@ -14,7 +14,7 @@ import {
 import { objectionToReplacement } from "./replacement.ts";
 import { guarded, isStale, targetOf, toleratingNulls } from "./requests.ts";
 
-export interface RehearseOptions {
+interface RehearseOptions {
   /** Drafts the object again, for when it has changed since it was read. */
   readonly redraft: (live: Resource | undefined) => Draft;
   readonly signal?: AbortSignal;

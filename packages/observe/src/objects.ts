@@ -9,7 +9,15 @@ import {
   refKey,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { APP_LABEL, crdRef, type LiveObjects, type Served, typeLookup } from "@davit/plan";
+import {
+  APP_LABEL,
+  crdRef,
+  type Entry,
+  type LiveObjects,
+  type Served,
+  typeLookup,
+  type Wanted,
+} from "@davit/plan";
 import { CRDS, gather, targetOf, unlessForbidden } from "./requests.ts";
 
 export interface Query {
@@ -51,6 +59,22 @@ export async function readObjects(
     }),
   );
   return live;
+}
+
+/** One query for each object that is recorded or wanted. */
+export function queriesFor(entries: readonly Entry[], wanted: readonly Wanted[] = []): Query[] {
+  const queries = new Map<string, Query>(
+    entries.map(({ ref, plural }) => [refKey(ref), { ref, plural, recorded: true }]),
+  );
+  for (const { ref, type } of wanted) {
+    queries.set(refKey(ref), {
+      ref,
+      plural: type.plural,
+      version: type.version,
+      recorded: queries.has(refKey(ref)),
+    });
+  }
+  return [...queries.values()];
 }
 
 export function markSelector(marks: readonly string[]): string {

@@ -1,5 +1,4 @@
 export { planForget, selectEntries } from "./forget.ts";
-export { selectorOf } from "./guard/allow-delete.ts";
 export { unwantedObjects } from "./guard/candidates.ts";
 export { CONFIG_KINDS, configUsedBy } from "./guard/config-in-use.ts";
 export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
@@ -10,7 +9,7 @@ export { overrideFor, reasonsOf, refusalToRecreate } from "./guard/recreate.ts";
 export { isRoutineKind } from "./guard/routine.ts";
 export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
 export { CONTAINER_KINDS, CRD, crdRef, NAMESPACE, namespaceRef } from "./kinds.ts";
-export { type Consent, makePlan, type World } from "./make-plan.ts";
+export { makePlan, type PlanOptions, type World } from "./make-plan.ts";
 export { APP_LABEL, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
 export { isRecordedAs, ledgerOf, otherTool } from "./ownership.ts";
 export {

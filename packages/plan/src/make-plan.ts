@@ -1,8 +1,9 @@
 import { defaultPolicy } from "@davit/config";
 import { compareRefs, groupBy, type Problem, throwIfAny } from "@davit/core";
 import { type Decided, openingRecord } from "./entries.ts";
+import { selectorOf } from "./guard/allow-delete.ts";
 import { unwantedObjects } from "./guard/candidates.ts";
-import { blankFileProblems, massDeleteOf } from "./guard/consent.ts";
+import { blankFileProblems, emptyInputProblems, massDeleteOf } from "./guard/consent.ts";
 import type { Candidate } from "./guard/gate.ts";
 import { guard } from "./guard/guard.ts";
 import { type AppInput, duplicate } from "./input/wanted.ts";
@@ -16,7 +17,6 @@ import { decideWrites, type Rehearsed } from "./writes/decide.ts";
 /** All that was read, from the user and from the cluster. */
 export interface World {
   readonly server: string;
-  readonly group?: AppId;
   /** Every app of the run, in order. One that has no input is being removed. */
   readonly records: readonly AppRecord[];
   readonly inputs: readonly AppInput[];
@@ -24,25 +24,37 @@ export interface World {
   readonly rehearsed: readonly Rehearsed[];
   /** Around the unwanted objects and those to be recreated. */
   readonly surroundings: Surroundings;
-  readonly warnings: readonly Problem[];
-  readonly skipped: readonly string[];
 }
 
-export interface Consent {
-  readonly forceConflicts: boolean;
-  readonly allowEmpty: boolean;
-  readonly allowMassDelete: boolean;
-  readonly allowDelete: readonly string[];
+export interface PlanOptions {
+  /** The group that the apps are members of. */
+  readonly group?: AppId;
+  /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
+  readonly forceConflicts?: boolean;
+  readonly allowEmpty?: boolean;
+  readonly allowMassDelete?: boolean;
+  /** `KIND` or `KIND/NAME`: held objects that may be deleted all the same. */
+  readonly allowDelete?: readonly string[];
 }
 
 /** Decides everything. Throws with every problem, or returns a plan that the server has validated as far as it can. */
-export function makePlan(world: World, consent: Consent): Plan {
+export function makePlan(world: World, options: PlanOptions = {}): Plan {
   const { records, inputs, rehearsed } = world;
+  const {
+    group,
+    forceConflicts = true,
+    allowEmpty = false,
+    allowMassDelete = false,
+    allowDelete = [],
+  } = options;
+  // A mistyped selector is refused even when nothing is held.
+  for (const selector of allowDelete) selectorOf(selector);
+  if (!allowEmpty) throwIfAny(emptyInputProblems(inputs));
   const inputOf = new Map(inputs.map((input) => [input.app.name, input]));
   const byApp = groupBy(rehearsed, ({ draft }) => draft.app.name);
   const decisions = decideWrites(
     records.map(({ app }) => byApp.get(app.name) ?? []),
-    consent.forceConflicts,
+    forceConflicts,
   );
   throwIfAny([
     ...aliases(rehearsed),
@@ -53,15 +65,15 @@ export function makePlan(world: World, consent: Consent): Plan {
   const drafts = decided.map(({ draft }) => draft);
   const unwanted = unwantedObjects(records, drafts, world.live);
   const apps = records.map((stored) => ({
-    ...openingRecord(stored, { decided, unwanted, group: world.group?.name ?? stored.group }),
+    ...openingRecord(stored, { decided, unwanted, group: group?.name ?? stored.group }),
     remove: !inputOf.has(stored.app.name),
     policy: inputOf.get(stored.app.name)?.policy ?? defaultPolicy,
   }));
-  const removals = judge(unwanted, decided, world, consent);
+  const removals = judge(unwanted, decided, world, allowDelete);
   const doomed = unwanted.filter((_, index) => removals[index]?.op === "delete");
   const doomedIn = (app: AppId) =>
     doomed.filter((candidate) => candidate.app.name === app.name).map(({ live }) => live);
-  if (!consent.allowEmpty)
+  if (!allowEmpty)
     throwIfAny(inputs.flatMap((input) => blankFileProblems(input, doomedIn(input.app).length)));
 
   // An empty input only gets this far with consent of its own.
@@ -71,11 +83,11 @@ export function makePlan(world: World, consent: Consent): Plan {
   const recorded =
     unwanted.length +
     drafts.filter((draft) => (draft.live ? draft.standing.is === "recorded" : draft.entry?.uid)).length;
-  const needsConsent = inputs.length > 0 && !consent.allowMassDelete;
+  const needsConsent = inputs.length > 0 && !allowMassDelete;
 
   return {
     server: world.server,
-    group: world.group,
+    group,
     apps,
     changes: [...decided.map(({ change }) => change), ...removals].sort(byAppThenRef(records)),
     steps: scheduleApplies(
@@ -88,11 +100,11 @@ export function makePlan(world: World, consent: Consent): Plan {
     waves: scheduleDeletes(
       apps.map(({ record: { app }, policy }) => ({ name: app.name, policy, resources: doomedIn(app) })),
     ),
-    forceConflicts: consent.forceConflicts,
-    allowDelete: consent.allowDelete,
+    forceConflicts,
+    allowDelete,
     massDelete: needsConsent ? massDeleteOf(unconsented, { wanted: drafts, recorded }) : undefined,
-    warnings: world.warnings,
-    skipped: world.skipped,
+    warnings: inputs.flatMap(({ warnings = [] }) => warnings),
+    skipped: inputs.flatMap(({ skipped = [] }) => skipped),
   };
 }
 
@@ -101,7 +113,7 @@ function judge(
   unwanted: readonly Candidate[],
   decided: readonly Decided[],
   world: World,
-  consent: Consent,
+  allowDelete: readonly string[],
 ): Removal[] {
   const wanted = decided.map(({ draft }) => draft.ref);
   const staying = decided.flatMap(({ draft }) => draft.live ?? []);
@@ -109,7 +121,7 @@ function judge(
     app,
     remove: !world.inputs.some((input) => input.app.name === app.name),
   }));
-  const options = { wanted, apps, surroundings: world.surroundings, allowDelete: consent.allowDelete };
+  const options = { wanted, apps, surroundings: world.surroundings, allowDelete };
 
   // A recreate comes before any prune, so for it the unwanted objects are still there.
   const replaced = replacedObjects(decided);

@@ -17,7 +17,7 @@ import type { MassDelete } from "../plan.ts";
 export function emptyInputProblems(inputs: readonly AppInput[]): Problem[] {
   return inputs
     .filter(({ manifests }) => manifests.length === 0)
-    .map(({ app, blank }) => ({
+    .map(({ app, blank = [] }) => ({
       code: "EMPTY_INPUT",
       message: `The input of app ${app.name} has no objects${blank.length > 0 ? `: ${blank.join(", ")}` : ""}.`,
       hint: "If a render step failed, mend it. To really make the app empty, pass --allow-empty.",
@@ -25,7 +25,7 @@ export function emptyInputProblems(inputs: readonly AppInput[]): Problem[] {
 }
 
 /** A blank file may be one that a failed step truncated, and what is pruned may be what was in it. */
-export function blankFileProblems({ blank }: AppInput, pruned: number): Problem[] {
+export function blankFileProblems({ blank = [] }: AppInput, pruned: number): Problem[] {
   if (pruned === 0) return [];
   return blank.map((file) => ({
     code: "EMPTY_INPUT",

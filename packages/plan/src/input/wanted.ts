@@ -31,7 +31,10 @@ export interface AppInput {
   readonly manifests: readonly Manifest[];
   readonly policy: Policy;
   /** Files that held no document. */
-  readonly blank: readonly string[];
+  readonly blank?: readonly string[];
+  /** Files that are not manifests. The plan passes these and the warnings on. */
+  readonly skipped?: readonly string[];
+  readonly warnings?: readonly Problem[];
 }
 
 /** One object of the input, with its identity settled. */

@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { sharedCluster } from "@davit/testkit";
+import { expect, onTestFinished } from "vitest";
+import { connect, deleteApp, deploy, plan, reportOf } from "../src/index.ts";
+
+/** A namespace of its own, and an app in it that reaches the server through a proxy of its own. */
+export async function setUp({ admin = sharedCluster(), user = undefined, namespace = undefined } = {}) {
+  namespace ??= await admin.createNamespace();
+  const kubeconfig = user && (await admin.userKubeconfig({ namespace, ...user }));
+  const proxy = await admin.startProxy({ kubeconfig });
+  const cluster = await connect({ kubeconfig: proxy.kubeconfig, namespace });
+  onTestFinished(async () => {
+    cluster.close();
+    await proxy.stop();
+  });
+
+  const placed = (manifest) => ({ ...manifest, metadata: { namespace, ...manifest.metadata } });
+  const get = (manifest) => admin.api.get(placed(manifest));
+  const app = "shop";
+  return {
+    admin,
+    cluster,
+    namespace,
+    proxy,
+    placed,
+    get,
+    /** Undefined for an object that is absent or terminating. */
+    async uids(...manifests) {
+      const objects = await Promise.all(manifests.flat().map(get));
+      return objects.map((object) => (object?.metadata.deletionTimestamp ? undefined : object?.metadata.uid));
+    },
+    plan: (resources, options = {}) => plan(cluster, { app, resources, ...options }),
+    deploy: (resources, options = {}) => deploy(cluster, { app, resources, timeoutMs: 60_000, ...options }),
+    remove: (options = {}) => deleteApp(cluster, { app, timeoutMs: 60_000, ...options }),
+    /** `Kind/name` of each entry in the stored record, or undefined if there is no record. */
+    async recorded(name = app) {
+      const record = await get({
+        apiVersion: "v1",
+        kind: "ConfigMap",
+        metadata: { name: `davit.app.${name}` },
+      });
+      return (
+        record && JSON.parse(record.data["record.json"]).entries.map(({ kind, name }) => `${kind}/${name}`)
+      );
+    },
+  };
+}
+
+/** `op Kind/name` for all but the unchanged objects of a plan. */
+export function opsOf(planned) {
+  const { changes } = reportOf(planned);
+  return changes.filter(({ op }) => op !== "unchanged").map(({ op, ref }) => `${op} ${ref.kind}/${ref.name}`);
+}
+
+/** The error of a call that must fail. */
+export function failureOf(call) {
+  return call.then(
+    () => expect.unreachable("The call succeeded."),
+    (error) => error,
+  );
+}
+
+export const uniqueName = (prefix) => `${prefix}-${randomUUID().slice(0, 8)}`;
+
+/** A temporary folder. A file's content is text, or a list of manifests. */
+export async function folderWith(files) {
+  const folder = await mkdtemp(join(tmpdir(), "davit-test-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  for (const [path, content] of Object.entries(files)) {
+    const text = Array.isArray(content)
+      ? content.map((item) => JSON.stringify(item, null, 2)).join("\n---\n")
+      : content;
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  }
+  return folder;
+}
