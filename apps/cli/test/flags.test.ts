@@ -1,0 +1,97 @@
+import { describe, expect, test } from "vitest";
+import { parseDuration } from "../src/flags/values.ts";
+import { createProgram } from "../src/program.ts";
+import { davit } from "./support.ts";
+
+async function parsed(line) {
+  let result;
+  await createProgram(process, async (command, flags) => {
+    result = { command, ...flags };
+  }).parseAsync(line.split(" "), { from: "user" });
+  return result;
+}
+
+describe("booleans", () => {
+  test.each([
+    ["", true],
+    [" --wait", true],
+    [" --wait=true", true],
+    [" --wait=false", false],
+    [" --wait=0", false],
+    [" --no-wait", false],
+    [" --no-wait --wait", true],
+  ])("deploy%s waits: %s", async (flags, wait) => {
+    expect(await parsed(`deploy -a shop -f x${flags}`)).toMatchObject({ wait });
+  });
+
+  test.each([
+    "yes",
+    "recreate",
+    "take-ownership",
+    "allow-empty",
+    "allow-mass-delete",
+    "insecure-skip-tls-verify",
+  ])("--%s is off unless it is asked for", async (name) => {
+    const key = name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+    expect((await parsed("deploy -a shop -f x"))[key]).toBeUndefined();
+    expect((await parsed(`deploy -a shop -f x --${name}=false`))[key]).toBe(false);
+    expect((await parsed(`deploy -a shop -f x --${name}`))[key]).toBe(true);
+  });
+
+  test("never take the next word", async () => {
+    expect(await parsed("forget -a shop --yes ConfigMap/a")).toMatchObject({
+      yes: true,
+      objects: ["ConfigMap/a"],
+    });
+  });
+});
+
+test("paths and selectors add up", async () => {
+  expect(await parsed("-n prod group deploy -g g -d x --allow-delete pvc --allow-delete ns/a")).toMatchObject(
+    {
+      command: "group deploy",
+      namespace: "prod",
+      allowDelete: ["pvc", "ns/a"],
+    },
+  );
+  expect(await parsed("plan -f a b -a shop -f -")).toMatchObject({ file: ["a", "b", "-"] });
+});
+
+test.each([
+  ["0", 0],
+  ["90s", 90_000],
+  ["1.5s", 1500],
+  ["1h30m", 5_400_000],
+  ["250ms", 250],
+])("the duration %s is %d ms", (text, milliseconds) => {
+  expect(parseDuration(text)).toBe(milliseconds);
+});
+
+test.each([
+  [["deploy", "-f", "x"], "--app"],
+  [["deploy", "-a", "shop"], "--file"],
+  [["deploy", "-a", "shop", "-f", ""], "Is a variable unset?"],
+  [["delete", "-a", "shop", "-n", ""], "Is a variable unset?"],
+  [["delete", "-a", "shop", "--context", ""], "Is a variable unset?"],
+  [["delete", "-a", "shop", "--timeout", "5"], "such as 90s"],
+  [["delete", "-a", "shop", "--timeout", "1d"], "such as 90s"],
+  [["delete", "-a", "shop", "--concurrency", "0"], "1 or more"],
+  [["delete", "-a", "shop", "--wait=maybe"], "true or false"],
+  [["delete", "-a", "shop", "--wait", "false"], "too many arguments"],
+  [["delete", "-a", "shop", "ConfigMap/a"], "too many arguments"],
+  [["delete", "-a", "shop", "--recreate"], "unknown option"],
+  [["plan", "-a", "shop", "-f", "x", "--yes"], "unknown option"],
+  [["list", "-o", "yaml"], "text, json"],
+  [["deplyo"], "Did you mean deploy?"],
+])("%j is refused", async (args, message) => {
+  const { code, stdout, stderr } = await davit(args);
+  expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+  expect(stderr).toContain(message);
+});
+
+test("help goes to stdout and succeeds", async () => {
+  expect(await davit(["group", "deploy", "--help"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("--directory"),
+  });
+});

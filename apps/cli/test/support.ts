@@ -1,0 +1,59 @@
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { PassThrough, Readable } from "node:stream";
+import { sharedCluster } from "@davit/testkit";
+import { onTestFinished } from "vitest";
+import { run } from "../src/index.ts";
+
+/** Runs a command line in this process. With `answers`, stdin is a terminal on which each prompt gets the next. */
+export async function davit(args, { env = {}, stdin = "", answers = undefined } = {}) {
+  const output = { stdout: "", stderr: "" };
+  const terminal = Object.assign(new PassThrough(), { isTTY: true });
+  const stream = (name) => ({
+    write(text) {
+      output[name] += text;
+      if (answers && !text.endsWith("\n")) terminal.write(`${answers.shift()}\n`);
+    },
+  });
+  const code = await run(args, {
+    env: { KUBECONFIG: process.env.KUBECONFIG, ...env },
+    stdin: answers ? terminal : Readable.from([Buffer.from(stdin)]),
+    stdout: stream("stdout"),
+    stderr: stream("stderr"),
+  });
+  return { code, ...output };
+}
+
+export const yamlOf = (manifests) =>
+  manifests.map((item) => `${JSON.stringify(item, null, 2)}\n`).join("---\n");
+
+/** A namespace, a proxy and a folder of the test's own. In a command line, `@name` is a path in that folder. */
+export async function setUp() {
+  const admin = sharedCluster();
+  const [namespace, proxy, folder] = await Promise.all([
+    admin.createNamespace(),
+    admin.startProxy(),
+    mkdtemp(join(tmpdir(), "davit-cli-")),
+  ]);
+  onTestFinished(() => Promise.all([proxy.stop(), rm(folder, { recursive: true })]));
+  const get = (manifest) => admin.api.get({ ...manifest, metadata: { namespace, ...manifest.metadata } });
+  return {
+    admin,
+    namespace,
+    proxy,
+    folder,
+    get,
+    uids: async (manifests) => (await Promise.all(manifests.map(get))).map((object) => object?.metadata.uid),
+    async write(files) {
+      for (const [path, content] of Object.entries(files)) {
+        await mkdir(dirname(join(folder, path)), { recursive: true });
+        await writeFile(join(folder, path), Array.isArray(content) ? yamlOf(content) : content);
+      }
+    },
+    davit(line, { env = {}, ...options } = {}) {
+      const args = line.split(" ").map((word) => (word.startsWith("@") ? join(folder, word.slice(1)) : word));
+      return davit([...args, "-n", namespace], { env: { KUBECONFIG: proxy.kubeconfig, ...env }, ...options });
+    },
+  };
+}
