@@ -272,6 +272,15 @@ importers:
         specifier: workspace:*
         version: link:../../packages/testkit
 
+  examples:
+    devDependencies:
+      '@davit/cli':
+        specifier: workspace:*
+        version: link:../apps/cli
+      '@davit/testkit':
+        specifier: workspace:*
+        version: link:../packages/testkit
+
   packages/apply:
     dependencies:
       '@davit/config':

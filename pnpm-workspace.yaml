@@ -1,6 +1,7 @@
 packages:
   - apps/*
   - packages/*
+  - examples
 
 engineStrict: true
 updateNotifier: false

@@ -5,7 +5,7 @@ import { readPolicy } from "../src/index.ts";
 export const HEADER = { apiVersion: "kapp.k14s.io/v1alpha1", kind: "Config" };
 
 /** Its sources name the field that was located, in place of a line. */
-export const manifest = (resource) => ({
+const manifest = (resource) => ({
   resource,
   source: { file: "document" },
   locate: (path) => ({ file: formatPath(path) }),

@@ -1,4 +1,4 @@
-export const everything = { type: "is" };
+const everything = { type: "is" };
 
 export const object = (fields = {}) => ({
   apiVersion: "v1",

@@ -68,7 +68,7 @@ export class ApiError extends Error {
   }
 }
 
-export function undefinedIfAbsent(error: unknown): undefined {
+function undefinedIfAbsent(error: unknown): undefined {
   if (error instanceof ApiError && error.status === 404) return undefined;
   throw error;
 }
