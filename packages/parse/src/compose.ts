@@ -46,6 +46,8 @@ class Composer {
   readonly #text: string;
   readonly #budget: Budget;
   readonly #report: Report;
+  /** JSON has no unquoted text, so its numbers are meant as numbers. */
+  readonly #isJson: boolean;
   readonly #anchors = new Map<string, Anchor>();
   readonly #places: Places = new Map();
   /** The first event only opens the document. */
@@ -60,6 +62,7 @@ class Composer {
     this.#text = text;
     this.#budget = budget;
     this.#report = report;
+    this.#isJson = /^\{\s*"/.test(text);
   }
 
   document(): Tree {
@@ -138,8 +141,7 @@ class Composer {
     if (event.style !== SCALAR_STYLE.PLAIN) return text;
     if (text.startsWith("\u00A0")) this.#report.warning(this.#offset, FINDINGS.noBreakSpace);
     const value = resolvePlain(text);
-    // JSON has no unquoted text, so its numbers are meant as numbers.
-    if (typeof value !== "string" && this.#text[0] !== "{" && isSuspicious(text, value, field)) {
+    if (typeof value !== "string" && !this.#isJson && isSuspicious(text, value, field)) {
       const read = this.#report.secret ? `a ${typeof value === "boolean" ? "boolean" : "number"}` : value;
       this.#report.warning(this.#offset, FINDINGS.surprise(this.#report.quote(text), String(read)));
     }

@@ -20,10 +20,12 @@ export class ProblemList {
     return this.listed.length > MOST_LISTED;
   }
 
+  /** Takes a message without its full stop. */
   add(problem: Problem): void {
     if (this.full) return;
     const cut = { message: `More follow, past the first ${MOST_LISTED}`, hint: "Mend those above first." };
-    this.listed.push(this.listed.length < MOST_LISTED ? problem : { ...problem, ...cut });
+    const entry = this.listed.length < MOST_LISTED ? problem : { ...problem, ...cut };
+    this.listed.push({ ...entry, message: `${entry.message}.` });
   }
 }
 

@@ -31,7 +31,7 @@ test("a problem has its file, line, column, text and a hint", () => {
   expect(parseManifests(thing("a: @b"), { file: "app.yaml" }).problems).toEqual([
     {
       code: "SYNTAX",
-      message: "An unquoted value cannot start with this character",
+      message: "An unquoted value cannot start with this character.",
       hint: "If this is text, put it in quotes.",
       source: { file: "app.yaml", line: 4, column: 4 },
       excerpt: "a: @b",

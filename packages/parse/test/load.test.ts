@@ -178,7 +178,7 @@ describe("URLs", () => {
 
   test("an invalid one is a problem", async () => {
     expect((await loadManifests(["http://"])).problems).toMatchObject([
-      { message: "This is not a valid URL" },
+      { message: "This is not a valid URL." },
     ]);
   });
 });

@@ -28,7 +28,7 @@ describe("Lists", () => {
   );
 
   test.each([undefined, "a", { a: 1 }])("a List whose items are %j is refused", (items) => {
-    expect(read(list(items)).problems).toMatchObject([{ message: "A List must have a list of items" }]);
+    expect(read(list(items)).problems).toMatchObject([{ message: "A List must have a list of items." }]);
   });
 
   test("each bad item is refused on its own line", () => {
