@@ -7,7 +7,8 @@ import { onTestFinished } from "vitest";
 import { run } from "../src/index.ts";
 
 /** Runs a command line in this process. With `answers`, stdin is a terminal on which each prompt gets the next. */
-export async function davit(args, { env = {}, stdin = "", answers = undefined } = {}) {
+export async function davit(args, options = {}) {
+  const { env, stdin = "", answers } = options;
   const output = { stdout: "", stderr: "" };
   const terminal = Object.assign(new PassThrough(), { isTTY: true });
   const stream = (name) => ({

@@ -36,6 +36,7 @@ export interface ChangeReport {
   readonly overrides?: readonly Override[];
   readonly immutable?: readonly string[];
   readonly holds?: readonly Hold[];
+  readonly despite?: readonly Hold[];
   readonly allowDelete?: readonly string[];
   readonly reason?: string;
   readonly message?: string;
@@ -93,6 +94,6 @@ function detailsOf(change: Change): Partial<ChangeReport> {
     case "release":
       return { reason: change.reason, message: change.message };
     case "delete":
-      return {};
+      return { despite: change.despite };
   }
 }

@@ -3,12 +3,14 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { sharedCluster } from "@davit/testkit";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
 import { connect, deleteApp, deploy, plan, reportOf } from "../src/index.ts";
 
 /** A namespace of its own, and an app in it that reaches the server through a proxy of its own. */
-export async function setUp({ admin = sharedCluster(), user = undefined, namespace = undefined } = {}) {
-  namespace ??= await admin.createNamespace();
+export async function setUp(options = {}) {
+  // A concurrent test must pass the hook of its own context.
+  const { admin = sharedCluster(), user, onTestFinished = onCurrentTestFinished } = options;
+  const namespace = options.namespace ?? (await admin.createNamespace());
   const kubeconfig = user && (await admin.userKubeconfig({ namespace, ...user }));
   const proxy = await admin.startProxy({ kubeconfig });
   const cluster = await connect({ kubeconfig: proxy.kubeconfig, namespace });
@@ -66,7 +68,7 @@ export function failureOf(call) {
 export const uniqueName = (prefix) => `${prefix}-${randomUUID().slice(0, 8)}`;
 
 /** A temporary folder. A file's content is text, or a list of manifests. */
-export async function folderWith(files) {
+export async function folderWith(files, { onTestFinished = onCurrentTestFinished } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "davit-test-"));
   onTestFinished(() => rm(folder, { recursive: true, force: true }));
   for (const [path, content] of Object.entries(files)) {

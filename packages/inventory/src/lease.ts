@@ -1,6 +1,6 @@
 import { numberAt, type Resource, stringAt } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { FIELD_MANAGER } from "@davit/plan";
+import { FIELD_MANAGER, uidOf } from "@davit/plan";
 
 /** One contender's view of a Lease. Every write is a compare-and-swap. */
 export interface Claimant {
@@ -46,5 +46,27 @@ export async function claim(
     // Someone was faster, or we were ourselves and the answer was lost.
     if (status === 409 || (status === 404 && lease)) return cluster.get(target, options);
     throw error;
+  }
+}
+
+const SURRENDER_TIMEOUT_MS = 5000;
+
+/** Deletes the Lease if it is ours. It never rejects: a Lease that stays expires. */
+export async function surrender({ cluster, target, holder }: Claimant): Promise<void> {
+  const signal = AbortSignal.timeout(SURRENDER_TIMEOUT_MS);
+  for (;;) {
+    try {
+      const lease = await cluster.get(target, { signal });
+      if (!lease || holderOf(lease) !== holder) return;
+      await cluster.delete(target, {
+        uid: uidOf(lease),
+        resourceVersion: lease.metadata.resourceVersion,
+        signal,
+      });
+      return;
+    } catch (error) {
+      // A renewal that was on its way may land between the two.
+      if (!(error instanceof ApiError) || error.refusal.status !== 409) return;
+    }
   }
 }

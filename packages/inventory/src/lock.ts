@@ -3,8 +3,8 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, markOf, STATE_LABEL, uidOf } from "@davit/plan";
-import { type Claimant, claim, durationMsOf, holderOf } from "./lease.ts";
+import { type AppId, markOf, STATE_LABEL } from "@davit/plan";
+import { type Claimant, claim, durationMsOf, holderOf, surrender } from "./lease.ts";
 import { lockTarget, ROLE_LABEL } from "./names.ts";
 
 export interface LockOptions {
@@ -29,7 +29,7 @@ export interface Lock {
 }
 
 const POLL_MS = 250;
-const RELEASE_TIMEOUT_MS = 5000;
+const GRACE_MS = 5000;
 /** The rest of the lease is the margin for a write that is already on its way. */
 const TRUSTED_SHARE = 0.8;
 
@@ -47,12 +47,18 @@ export async function acquireLock(cluster: Cluster, id: AppId, options: LockOpti
     const expired = lease && other && performance.now() - other.since >= durationMsOf(lease, leaseSeconds);
     const askedAt = performance.now();
     if (!lease || expired || holderOf(lease) === "") {
-      lease = await claim(claimant, lease, signal).catch(explainMissingNamespace(id));
+      lease = await claim(claimant, lease, afterGrace(signal)).catch(async (error: unknown) => {
+        // A claim that was interrupted, or whose answer was lost, may have taken effect.
+        if (!(error instanceof ApiError) || error.refusal.status >= 500) await surrender(claimant);
+        throw explained(error, id);
+      });
     } else {
       await sleep(POLL_MS);
       lease = await cluster.get(claimant.target, { signal });
     }
     if (!lease) continue;
+    if (holderOf(lease) === holder && signal?.aborted) await surrender(claimant);
+    signal?.throwIfAborted();
     if (holderOf(lease) === holder)
       return hold(claimant, lease, { since: askedAt, waited: other !== undefined });
     if (holderOf(lease) !== other?.holder) onWait?.(holderOf(lease));
@@ -61,20 +67,24 @@ export async function acquireLock(cluster: Cluster, id: AppId, options: LockOpti
   }
 }
 
-function explainMissingNamespace({ namespace }: AppId) {
-  return (cause: unknown): never => {
-    if (
-      !(cause instanceof ApiError) ||
-      cause.refusal.about?.kind !== "namespaces" ||
-      cause.refusal.status !== 404
-    )
-      throw cause;
-    const message = `Namespace ${namespace}, where the app's record belongs, does not exist.`;
-    throw new DavitError(
-      { code: "REJECTED", message, hint: "Create it, or add it to the input." },
-      { cause },
-    );
-  };
+/** A claim that is abandoned in flight could land after we have looked for it, so it gets a moment to finish. */
+function afterGrace(signal?: AbortSignal): AbortSignal {
+  const later = new AbortController();
+  signal?.addEventListener("abort", () => setTimeout(() => later.abort(signal.reason), GRACE_MS).unref(), {
+    once: true,
+  });
+  return later.signal;
+}
+
+function explained(cause: unknown, { namespace }: AppId): unknown {
+  if (
+    !(cause instanceof ApiError) ||
+    cause.refusal.status !== 404 ||
+    cause.refusal.about?.kind !== "namespaces"
+  )
+    return cause;
+  const message = `Namespace ${namespace}, where the app's record belongs, does not exist.`;
+  return new DavitError({ code: "REJECTED", message, hint: "Create it, or add it to the input." }, { cause });
 }
 
 function hold(
@@ -82,7 +92,7 @@ function hold(
   first: Resource,
   { since, waited }: { since: number; waited: boolean },
 ): Lock {
-  const { cluster, target, holder, seconds } = claimant;
+  const { target, holder, seconds } = claimant;
   const trustedMs = 1000 * seconds * TRUSTED_SHARE;
   const lost = new AbortController();
   const released = new AbortController();
@@ -132,18 +142,7 @@ function hold(
       released.abort();
       clearInterval(watchdog);
       await renewing;
-      try {
-        const signal = AbortSignal.timeout(RELEASE_TIMEOUT_MS);
-        const lease = await cluster.get(target, { signal });
-        if (!lease || holderOf(lease) !== holder) return;
-        await cluster.delete(target, {
-          uid: uidOf(lease),
-          resourceVersion: lease.metadata.resourceVersion,
-          signal,
-        });
-      } catch {
-        // It expires by itself.
-      }
+      await surrender(claimant);
     },
   };
 }

@@ -108,6 +108,8 @@ export interface Unchanged extends Wanted {
 export interface Delete extends Subject {
   readonly op: "delete";
   readonly seen: Seen;
+  /** The holds that `--allow-delete` lifted. */
+  readonly despite: readonly Hold[];
 }
 
 /** Unwanted, but not deleted. It stays in the record. */

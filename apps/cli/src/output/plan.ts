@@ -66,6 +66,10 @@ function notesOn(change: Change): string[] {
   switch (change.op) {
     case "hold":
       return [`Not deleted: ${reasonsOf(change)}.`, overrideFor(change)];
+    case "delete":
+      return change.despite.length === 0
+        ? []
+        : [`Allowed, although ${reasonsOf({ holds: change.despite })}.`];
     case "release":
       return [`Left in the cluster: ${change.message}.`];
     case "recreate":

@@ -1,9 +1,9 @@
 import { refKey } from "@davit/core";
 import { markOf, markOn } from "../mark.ts";
 import { isRecordedAs } from "../ownership.ts";
-import type { Held, Hold, Release, Removal } from "../plan.ts";
+import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
 import { seenOf } from "../world.ts";
-import { selectorFor, selectorOf } from "./allow-delete.ts";
+import { isNamed, selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { holdsFor, type Scene } from "./holds.ts";
 
@@ -22,13 +22,11 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
   const ourUids = new Set(ours.map(({ live }) => live.metadata.uid));
   // In a group, one member may still list what another now has. That is not an object that stays.
   const released = candidates.map(({ live }) => live).filter((live) => !ourUids.has(live.metadata.uid));
-  const held = findHeld(ours, { ...options, staying: [...options.staying, ...released] });
+  const verdicts = judge(ours, { ...options, staying: [...options.staying, ...released] });
 
-  return candidates.map((candidate) => {
+  return candidates.flatMap((candidate): Removal | Removal[] => {
     const objection = objections.get(candidate);
-    if (objection) return releaseOf(candidate, objection);
-    const { app, entry, live } = candidate;
-    return held.get(candidate) ?? { op: "delete", app: app.name, ref: entry.ref, seen: seenOf(live) };
+    return objection ? releaseOf(candidate, objection) : (verdicts.get(candidate) ?? []);
   });
 }
 
@@ -44,36 +42,50 @@ export function releaseOf({ app, entry, live }: Candidate, objection: Objection)
 }
 
 /** Holding one object can be a reason to hold its owner or its Namespace, so this repeats until nothing changes. */
-function findHeld(candidates: readonly Candidate[], options: GuardOptions): Map<Candidate, Held> {
-  const selectors = options.allowDelete.map(selectorOf);
-  const isAllowed = ({ entry }: Candidate) => selectors.some((selects) => selects(entry.ref));
+function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Candidate, Delete | Held> {
+  const isAllowed = consentOf(options);
   const held = new Map<string, Candidate>();
   const heldBehind = (hold: Hold) => hold.protects.flatMap((ref) => held.get(refKey(ref)) ?? []);
   // Consent for a container is not consent for what is held inside it.
   const stands = (candidate: Candidate, hold: Hold) =>
-    !isAllowed(candidate) || hold.reason === "record" || heldBehind(hold).length > 0;
+    !isAllowed(candidate, hold) || hold.reason === "record" || heldBehind(hold).length > 0;
 
-  for (;;) {
+  function round(): Map<Candidate, Hold[]> {
     const going = candidates.filter(({ entry }) => !held.has(refKey(entry.ref)));
     const holdsOf = holdsFor(going, [...held.values()], options);
-    const more = going.filter((candidate) => holdsOf(candidate).some((hold) => stands(candidate, hold)));
+    const found = new Map(candidates.map((candidate) => [candidate, holdsOf(candidate)]));
+    const more = going.filter((candidate) => found.get(candidate)?.some((hold) => stands(candidate, hold)));
     for (const candidate of more) held.set(refKey(candidate.entry.ref), candidate);
-    if (more.length > 0) continue;
-
-    const holds = new Map([...held.values()].map((candidate) => [candidate, holdsOf(candidate)]));
-    return new Map(
-      [...holds].map(([candidate, reasons]) => {
-        const chain = new Set([candidate]);
-        for (const link of chain)
-          for (const inner of holds.get(link)?.flatMap(heldBehind) ?? []) chain.add(inner);
-        const fixed = reasons.some(({ reason }) => reason === "record");
-        const missing = fixed ? [] : [...chain].filter((link) => !isAllowed(link));
-        const allowDelete = [...new Set(missing.map(({ entry }) => selectorFor(entry.ref)))];
-        return [
-          candidate,
-          { op: "hold", app: candidate.app.name, ref: candidate.entry.ref, holds: reasons, allowDelete },
-        ];
-      }),
-    );
+    return more.length > 0 ? round() : found;
   }
+  const holds = round();
+
+  function flagsFor(candidate: Candidate): string[] {
+    const chain = new Set([candidate]);
+    for (const link of chain)
+      for (const inner of holds.get(link)?.flatMap(heldBehind) ?? []) chain.add(inner);
+    if ([...chain].some((link) => holds.get(link)?.some(({ reason }) => reason === "record"))) return [];
+    const missing = [...chain].filter((link) => holds.get(link)?.some((hold) => !isAllowed(link, hold)));
+    return [...new Set(missing.map(({ entry }) => selectorFor(entry.ref)))];
+  }
+
+  return new Map(
+    [...holds].map(([candidate, reasons]): [Candidate, Delete | Held] => {
+      const subject = { app: candidate.app.name, ref: candidate.entry.ref };
+      return held.has(refKey(subject.ref))
+        ? [candidate, { op: "hold", ...subject, holds: reasons, allowDelete: flagsFor(candidate) }]
+        : [candidate, { op: "delete", ...subject, seen: seenOf(candidate.live), despite: reasons }];
+    }),
+  );
+}
+
+/** A whole kind, left allowed in a pipeline, is no consent to lose something that is still in the input. */
+function consentOf({ allowDelete, wanted }: GuardOptions): (candidate: Candidate, hold: Hold) => boolean {
+  const selectors = allowDelete.map((text) => ({ selects: selectorOf(text), named: isNamed(text) }));
+  const wantedKeys = new Set(selectors.length > 0 ? wanted.map(refKey) : []);
+  return ({ entry }, { protects }) =>
+    selectors.some(
+      ({ selects, named }) =>
+        selects(entry.ref) && (named || !protects.some((ref) => wantedKeys.has(refKey(ref)))),
+    );
 }

@@ -1,3 +1,4 @@
+import { objectPolicy } from "@davit/config";
 import { formatRef, type Problem, type Resource, withValue } from "@davit/core";
 import { markOf, withMark } from "../mark.ts";
 import { otherTool } from "../ownership.ts";
@@ -10,10 +11,19 @@ import type { Candidate } from "./gate.ts";
 export function replacedObjects(rehearsed: readonly Rehearsed[]): Candidate[] {
   return rehearsed.flatMap(({ draft, dryRun }) => {
     if (!draft.live || dryRun?.outcome !== "replaceable") return [];
-    const { app, ref, type, live, standing, taken } = draft;
+    const { app, ref, type, live, desired, policy, standing, taken } = draft;
     const adopted = !taken && (standing.is !== "recorded" || standing.entry.adopted) ? true : undefined;
     const entry = { ref, plural: type.plural, uid: uidOf(live), adopted } as const;
-    return [{ app, entry, live: asTaken(live, markOf(app)) }];
+    // A keep that arrives together with the change counts too.
+    const kept = objectPolicy(desired, policy).keep !== undefined;
+    const ours = asTaken(live, markOf(app));
+    return [
+      {
+        app,
+        entry,
+        live: kept ? withValue(ours, ["metadata", "annotations"], desired.metadata.annotations) : ours,
+      },
+    ];
   });
 }
 
@@ -32,7 +42,7 @@ export function refusalToRecreate(verdict: Held | Release): Problem {
   return { code: "HELD", message: `${formatRef(ref)} is not recreated, because ${why}.`, hint, ref };
 }
 
-export function reasonsOf({ holds }: Held): string {
+export function reasonsOf({ holds }: Pick<Held, "holds">): string {
   return holds.map(({ message }) => message).join("; ");
 }
 
