@@ -1,6 +1,15 @@
-import { DavitError, formatRef, kindKey, type Refusal, type Resource } from "@davit/core";
+import {
+  DavitError,
+  equalJson,
+  formatRef,
+  kindKey,
+  type Refusal,
+  type Resource,
+  withValue,
+} from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import {
+  afterHandover,
   type Draft,
   type DryRun,
   FIELD_MANAGER,
@@ -82,7 +91,10 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
   const handover = refusal ? leftovers : draft.handover;
   if (!handover)
     return refusal ? { outcome: "refused", refusal } : { outcome: "accepted", applied, preview: applied };
-  const merged = mergeLocally(rebased, live, handover);
+  const merged = applied ? afterHandover(applied, handover) : mergeLocally(rebased, live, handover);
+  if (applied && equalJson(merged, withValue(applied, ["metadata", "managedFields"], undefined))) {
+    return { outcome: "accepted", applied, preview: applied, handover };
+  }
   const replaced = await answerTo(cluster.replace(target, merged, options));
   if (!replaced.refusal) return { outcome: "accepted", applied, preview: replaced.result, handover };
   if (refusal)

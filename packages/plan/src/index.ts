@@ -46,8 +46,9 @@ export {
 export { type DryRun, isNeverRecreated, type Rehearsed } from "./writes/decide.ts";
 export { type Draft, type DraftOptions, draftOf } from "./writes/draft.ts";
 export { completionOf, fingerprintOf } from "./writes/fingerprint.ts";
-export { handOver, leftoversOf } from "./writes/handover.ts";
+export { handOver } from "./writes/handover.ts";
+export { leftoversOf } from "./writes/leftovers.ts";
 export { immutableFields } from "./writes/immutable.ts";
-export { mergeLocally } from "./writes/preview.ts";
+export { afterHandover, mergeLocally } from "./writes/preview.ts";
 export { rebaseOnto, withLiveReplicas } from "./writes/rebase-onto.ts";
 export { rejectionOf, withoutRefusedNulls } from "./writes/rejection.ts";

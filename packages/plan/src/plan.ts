@@ -142,6 +142,8 @@ export interface Handover {
   readonly managers: readonly string[];
   /** These fields, whoever owns them. */
   readonly fields: readonly FieldPath[];
+  /** Hand edits that cannot stand beside the manifest, as members of their managers' field sets. */
+  readonly edits?: readonly { readonly manager: string; readonly members: readonly (readonly string[])[] }[];
 }
 
 /** Fields whose value another manager set, and the manifest replaces. */

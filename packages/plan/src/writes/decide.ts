@@ -7,8 +7,8 @@ import type { Handover, Upsert } from "../plan.ts";
 import { seenOf, uidOf } from "../world.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
-import { overridesOf } from "./handover.ts";
 import { immutableFields } from "./immutable.ts";
+import { overridesOf } from "./overrides.ts";
 import { mergeLocally } from "./preview.ts";
 import { CONFLICT_HINT, rejectionOf } from "./rejection.ts";
 
@@ -131,7 +131,7 @@ function decidePresent(
   const op = standing.is === "recorded" && !draft.taken ? "update" : "adopt";
   if (accepted && op === "update" && !handover && changes.fields.length === 0) return unchanged();
 
-  const overrides = accepted?.applied ? overridesOf(live, accepted.applied, handover) : [];
+  const overrides = overridesOf(live, accepted?.applied, handover);
   if (!forceConflicts && overrides.length > 0) {
     return {
       problems: overrides.map(({ manager, fields }) => ({

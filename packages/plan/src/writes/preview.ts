@@ -4,29 +4,41 @@ import {
   isObject,
   type Json,
   type JsonObject,
+  type ManagedFields,
   type Resource,
   stringAt,
   stringifyJson,
   valueAt,
   withValue,
 } from "@davit/core";
+import { appliedFields } from "../mark.ts";
 import type { Handover } from "../plan.ts";
 import { keyFields, membersOf, treeOf } from "./field-set.ts";
 import { handOver } from "./handover.ts";
 
-/**
- * What applying `desired` will leave after a handover. A dry-run apply cannot show that, since the handover has
- * not happened, but the server can default and validate this as a dry-run replace.
- */
+// A dry-run apply cannot show what a handover will remove, since the handover has not happened. These work it out,
+// and the server can then default and validate the result as a dry-run replace.
+
+/** The result of a dry-run apply, less what only the earlier owners declared. */
+export function afterHandover(applied: Resource, handover: Handover): Resource {
+  const declared = appliedFields(applied);
+  const earlier = applied.metadata.managedFields?.filter((entry) => entry !== declared);
+  const [handed, ...others] = handOver(withValue(applied, MANAGED_FIELDS, earlier), handover);
+  return without(applied, handed, declared ? [declared, ...others] : others) as Resource;
+}
+
+/** What applying `desired` will leave, where there is no dry-run apply to start from. */
 export function mergeLocally(desired: Resource, live: Resource, handover?: Handover): Resource {
   const [ours, ...others] = handOver(live, handover ?? { managers: [], fields: [] });
+  return overlay(without(live, ours, others), desired) as Resource;
+}
+
+const MANAGED_FIELDS = ["metadata", "managedFields"];
+
+/** An object less the fields that `owner` alone has. */
+function without(object: Resource, owner: ManagedFields, others: readonly ManagedFields[]): Json | undefined {
   const theirs = treeOf(others.flatMap(({ fieldsV1 }) => membersOf(fieldsV1)));
-  const rest = withoutOwn(
-    withValue(live, ["metadata", "managedFields"], undefined),
-    ours.fieldsV1 ?? {},
-    theirs,
-  );
-  return overlay(rest, desired) as Resource;
+  return withoutOwn(withValue(object, MANAGED_FIELDS, undefined), owner.fieldsV1 ?? {}, theirs);
 }
 
 function withoutOwn(value: Json | undefined, ours: JsonObject, theirs: Json | undefined): Json | undefined {
@@ -48,7 +60,9 @@ function withoutOwn(value: Json | undefined, ours: JsonObject, theirs: Json | un
   const left = Object.entries(value)
     .map(([key, item]) => [key, descend(item, `f:${key}`)] as const)
     .filter(([, item]) => item !== undefined);
-  return left.length > 0 ? Object.fromEntries(left) : undefined;
+  return left.length > 0 || (theirs !== undefined && Object.keys(value).length === 0)
+    ? Object.fromEntries(left)
+    : undefined;
 }
 
 function picks(step: string, item: Json): boolean {
