@@ -1,0 +1,122 @@
+import { readPolicy } from "@davit/config";
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { codesOf, failureOf, isWrite, setUp } from "./support.ts";
+
+const { configMap, service, serviceAccount } = samples;
+
+describe("a group deploy", () => {
+  const [first, second, third] = ["first", "second", "third"].map((name) => configMap(name));
+
+  async function setUpGroup() {
+    const context = await setUp();
+    const group = { namespace: context.namespace, name: "platform.test-test" };
+    return {
+      ...context,
+      deployGroup: async (apps) => context.apply(await context.planApps(apps, { group })),
+    };
+  }
+
+  test("writes its members in order, and keeps them and their records", async () => {
+    const { deployGroup, entries, objectWrites, proxy, uids } = await setUpGroup();
+    const members = { "dockerfile-subdir": [second], subdir: [first] };
+    await deployGroup(members);
+    expect(objectWrites()).toEqual(["PATCH second", "PATCH first"]);
+    const recorded = [(await entries("subdir")).first?.uid, (await entries("dockerfile-subdir")).second?.uid];
+    expect(recorded).toEqual(await uids(first, second));
+
+    proxy.reset();
+    await deployGroup(members);
+    expect(proxy.writes()).toEqual([]);
+  });
+
+  test("deletes a member that is gone only after all the others have succeeded", async () => {
+    const { deployGroup, objectWrites, onWrite, proxy } = await setUpGroup();
+    await deployGroup({ gone: [first], subdir: [second] });
+    proxy.reset();
+    onWrite("PATCH", "third", () => ({ status: 403 }));
+
+    await failureOf(deployGroup({ gone: null, subdir: [second, third] }));
+    await deployGroup({ gone: null, subdir: [second, third] });
+    expect(objectWrites()).toEqual(["PATCH third", "PATCH third", "DELETE first"]);
+  });
+});
+
+describe("a rebase path that ends in an array index", () => {
+  const rule = { paths: [["secrets", { index: 1 }]], type: "copy", sources: ["existing", "new"] };
+  const rebaseRules = [{ ...rule, resourceMatchers: [{ allMatcher: {} }] }];
+  const config = { apiVersion: "kapp.k14s.io/v1alpha1", kind: "Config", rebaseRules };
+  const { policy } = readPolicy([{ resource: config, source: { file: "config.yaml" } }]);
+  const secrets = (names) => ({ secrets: names.map((name) => ({ name })) });
+  const builder = (version) =>
+    serviceAccount({ name: "builder", labels: { version } }, secrets(["first", "second"]));
+
+  test.for([
+    ["keeps what the cluster wrote", ["first", "made-in-cluster"], ["first", "made-in-cluster"]],
+    ["falls back to the input if the list has shrunk", ["first"], ["first", "second"]],
+  ])("%s just before the write", async ([, inCluster, expected]) => {
+    const { admin, deploy, get, onWrite, placed } = await setUp();
+    await deploy([builder("one")], { policy });
+    onWrite("PATCH", "builder", () => admin.api.patch(placed(builder("one")), secrets(inCluster)));
+
+    await deploy([builder("two")], { policy });
+    expect(await get(builder("two"))).toMatchObject({
+      metadata: { labels: { version: "two" } },
+      ...secrets(expected),
+    });
+  });
+});
+
+test("a plan that would empty the app without consent is refused before any request", async () => {
+  const { apply, deploy, plan, proxy } = await setUp();
+  const [survivor, ...lost] = ["a", "b", "c", "d"].map((name) => configMap(name));
+  await deploy([survivor, ...lost]);
+  const planned = await plan([survivor]);
+  proxy.reset();
+
+  expect(codesOf(await failureOf(apply(planned)))).toEqual(["MASS_DELETE"]);
+  expect(proxy.requests).toEqual([]);
+});
+
+describe("with recreate on, a refusal that the plan did not see", () => {
+  const invalid = {
+    status: 422,
+    message: 'Service "web" is invalid: spec.type: Unsupported value: "ClusterIPSS"',
+  };
+
+  test("of an update is shown, and the object keeps its uid", async () => {
+    const { deploy, objectWrites, proxy, uids } = await setUp();
+    await deploy([service("web")]);
+    const before = await uids(service("web"));
+    proxy.reset();
+    proxy.intercept((request) => (isWrite(request, "PATCH", "web") ? invalid : undefined));
+
+    const error = await failureOf(deploy([service("web", { selector: { app: "new" } })], { recreate: true }));
+    expect(error.message).toContain("is invalid");
+    expect(objectWrites()).toEqual(["PATCH web"]);
+    expect(await uids(service("web"))).toEqual(before);
+  });
+
+  test("of a create is shown, and no delete is sent for the absent object", async () => {
+    const { deploy, objectWrites } = await setUp();
+    const error = await failureOf(
+      deploy([service("web", { type: "ClusterIPSS" })], { recreate: true, validate: false }),
+    );
+    expect(error.message).toContain("ClusterIPSS");
+    expect(objectWrites()).toEqual(["PATCH web"]);
+  });
+
+  test("of a replacement is shown before the old object is deleted", async () => {
+    const { apply, deploy, objectWrites, plan, proxy } = await setUp();
+    await deploy([service("web")]);
+    const planned = await plan([service("web", { clusterIP: "None" })], { recreate: true });
+    expect(planned.changes).toMatchObject([{ op: "recreate" }]);
+    proxy.reset();
+    proxy.intercept(({ method, path }) =>
+      method === "POST" && path.endsWith("/services") ? invalid : undefined,
+    );
+
+    expect((await failureOf(apply(planned))).message).toContain("is invalid");
+    expect(objectWrites()).toEqual([]);
+  });
+});
