@@ -1,7 +1,7 @@
 import { DavitError } from "@davit/core";
 import { staleRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { hasChanges, isUpsert, massDeleteProblem, type Plan } from "@davit/plan";
+import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan";
 import { Control } from "./control.ts";
 import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
 import { deleteHome, homeChange } from "./home.ts";
@@ -71,7 +71,7 @@ function needsLock(run: Run): boolean {
   return (
     hasChanges(plan) ||
     plan.apps.some(({ unsettled }) => unsettled) ||
-    plan.changes.some((change) => isUpsert(change) && owesCompletion(run, change))
+    plan.changes.some((change) => change.op === "unchanged" && owesCompletion(run, change))
   );
 }
 

@@ -1,6 +1,6 @@
 import { defaultPolicy, objectPolicy } from "@davit/config";
 import { refKey } from "@davit/core";
-import type { Delete, Release } from "@davit/plan";
+import { type Delete, ownedByHeld, type Release } from "@davit/plan";
 import { type Deletion, deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
 import { releaseObjects } from "./release.ts";
@@ -31,7 +31,12 @@ export async function prune(run: Run, except?: Delete): Promise<void> {
       );
     }
   }
-  await releaseObjects(run, releases);
+  // The recheck may have held the owner of a kept object, which then stays in the record to hold it next time too.
+  const owned = ownedByHeld(run.tally.held);
+  await releaseObjects(
+    run,
+    releases.filter(({ reason, ref }) => reason !== "kept" || !owned.has(refKey(ref))),
+  );
 }
 
 /** Follows a delete to its end and books it. Returns the release that the recheck turned it into, if any. */

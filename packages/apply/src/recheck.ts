@@ -1,7 +1,16 @@
 import { type ApiType, type Ref, type Resource, refKey } from "@davit/core";
 import { queriesFor, readObjects, readSurroundings } from "@davit/observe";
-import { type Candidate, guard, isUpsert, liveAt, type Removal, typeLookup, uidOf } from "@davit/plan";
-import type { Run } from "./run.ts";
+import {
+  type Candidate,
+  guard,
+  isUnwatchedRollout,
+  isUpsert,
+  liveAt,
+  type Removal,
+  typeLookup,
+  uidOf,
+} from "@davit/plan";
+import { policyOf, type Run } from "./run.ts";
 
 export interface Subject {
   readonly app: string;
@@ -9,7 +18,7 @@ export interface Subject {
 }
 
 /** A doomed object as it is now, and what the gate says to it. */
-export interface Judgement {
+interface Judgement {
   readonly type: ApiType;
   readonly live: Resource;
   readonly verdict: Removal;
@@ -45,6 +54,7 @@ export async function recheck(
     return live ? [{ id: idOf({ app: app.name, ref: entry.ref }), app, entry, live }] : [];
   });
 
+  const upserts = plan.changes.filter(isUpsert);
   const subjectIds = new Set(subjects.map(idOf));
   const doomedIds =
     purpose === "prune" ? new Set(plan.changes.filter((change) => !isUpsert(change)).map(idOf)) : subjectIds;
@@ -56,13 +66,15 @@ export async function recheck(
     {
       served,
       deleting: plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => ref),
-      pods: purpose === "prune" && !run.wait,
+      pods:
+        purpose === "prune" &&
+        (!run.wait || upserts.some((change) => isUnwatchedRollout(change, policyOf(run, change)))),
       signal,
     },
   );
   const scene = {
     staying: existing.map(({ live }) => live).filter((live) => !doomedUids.has(uidOf(live))),
-    wanted: plan.changes.filter(isUpsert).map(({ ref }) => ref),
+    wanted: upserts.map(({ ref }) => ref),
     apps: plan.apps.map(({ record, remove }) => ({ app: record.app, remove })),
     allowDelete: plan.allowDelete,
     surroundings,

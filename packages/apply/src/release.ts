@@ -1,4 +1,4 @@
-import { isStale, targetOf } from "@davit/observe";
+import { isStale, targetOf, unlessForbidden } from "@davit/observe";
 import {
   APP_LABEL,
   FIELD_MANAGER,
@@ -17,7 +17,8 @@ export function releaseObjects(run: Run, releases: readonly Release[]): Promise<
     run,
     releases.map(async (release) => {
       const { unmark } = release;
-      if (unmark) await inSlot(run, () => removeMark(run, release, unmark));
+      // Forgetting is the way out for objects that the user may no longer touch. Those keep the label.
+      if (unmark) await inSlot(run, () => unlessForbidden(removeMark(run, release, unmark)));
       run.books.release(release);
       run.tally.released.push(release);
       run.emit({ type: "released", ref: release.ref });

@@ -6,6 +6,7 @@ import {
   completionOf,
   fingerprintOf,
   isUpsert,
+  jobOutcome,
   rejectionOf,
   type Unchanged,
   type Upsert,
@@ -42,17 +43,19 @@ export async function applySteps(run: Run): Promise<void> {
 
 async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
   const live = change.op === "unchanged" ? await unreadyObject(run, change) : await write(run, change);
-  if (live && isAwaited(run, change)) await untilReady(run, change, live, unblock);
+  if (!live) return;
+  const ready = isAwaited(run, change) ? await untilReady(run, change, live, unblock) : live;
+  const completed = jobOutcome(ready) === "Complete" ? completionOf(change.desired) : undefined;
   const entry = run.books.entryOf(change);
-  if (entry && owesCompletion(run, change))
-    run.books.set(change.app, { ...entry, completed: completionOf(change.desired) });
+  if (entry && completed) run.books.set(change.app, { ...entry, completed });
 }
 
-/** Whether this is a Job that removes itself, whose success the run will see and the record does not have yet. */
-export function owesCompletion(run: Run, change: Upsert): boolean {
-  const completion = completionOf(change.desired);
+/** Whether the run will wait for a Job that removes itself, and so must record its success. */
+export function owesCompletion(run: Run, change: Unchanged): boolean {
   return (
-    completion !== undefined && isAwaited(run, change) && run.books.entryOf(change)?.completed !== completion
+    change.readiness.state === "progressing" &&
+    completionOf(change.desired) !== undefined &&
+    isAwaited(run, change)
   );
 }
 

@@ -5,6 +5,7 @@ import {
   type AppRecord,
   type DraftOptions,
   draftOf,
+  isUnwatchedRollout,
   ledgerOf,
   liveAt,
   markOf,
@@ -63,7 +64,8 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     {
       served,
       deleting: unwanted.map(({ entry }) => entry.ref),
-      pods: !wait,
+      pods:
+        !wait || (unwanted.length > 0 && wanted.some((object) => isUnwatchedRollout(object, object.policy))),
       signal,
     },
   );

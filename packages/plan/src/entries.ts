@@ -1,11 +1,12 @@
 import { compareRefs, equalJson, type Json, refKey } from "@davit/core";
 import type { Candidate } from "./guard/gate.ts";
+import { completionOf, jobOutcome } from "./jobs.ts";
 import { isRecordedAs } from "./ownership.ts";
 import type { Upsert } from "./plan.ts";
 import type { AppRecord, Entry } from "./record.ts";
 import { uidOf } from "./world.ts";
 import type { Rehearsed } from "./writes/decide.ts";
-import { completionOf, fingerprintOf } from "./writes/fingerprint.ts";
+import { fingerprintOf } from "./writes/fingerprint.ts";
 
 export type Decided = Rehearsed & { readonly change: Upsert };
 
@@ -54,7 +55,7 @@ export function openingRecord(
 
 /** A newer fingerprint only saves a dry run, which is no reason to write. */
 function essenceOf(entry: Entry | undefined): Json {
-  return { uid: entry?.uid, pending: entry?.pending, adopted: entry?.adopted };
+  return { uid: entry?.uid, pending: entry?.pending, adopted: entry?.adopted, completed: entry?.completed };
 }
 
 function openingEntry({ draft, dryRun, change }: Decided): Entry {
@@ -71,7 +72,7 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
   const entry: Entry = { ...identity, uid: uidOf(draft.live), adopted };
   if (change.op === "recreate") return { ...entry, pending: true };
   if (change.op !== "unchanged") return entry;
-  const completed = known?.completed;
+  const completed = jobOutcome(draft.live) === "Complete" ? completionOf(desired) : undefined;
   if (draft.asApplied) return { ...entry, completed, fingerprint: known?.fingerprint };
 
   // The dry run changed no value. It stands for an apply if it would not have changed what we own, either.

@@ -1,13 +1,14 @@
 export { planForget, selectEntries } from "./forget.ts";
 export { unwantedObjects } from "./guard/candidates.ts";
-export { CONFIG_KINDS, configUsedBy } from "./guard/config-in-use.ts";
+export { CONFIG_KINDS, configUsedBy, isUnwatchedRollout } from "./guard/config-in-use.ts";
 export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
 export type { Candidate } from "./guard/gate.ts";
-export { guard } from "./guard/guard.ts";
+export { guard, ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
 export { overrideFor, reasonsOf, refusalToRecreate } from "./guard/recreate.ts";
 export { isRoutineKind } from "./guard/routine.ts";
 export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
+export { completionOf, jobOutcome } from "./jobs.ts";
 export { CONTAINER_KINDS, CRD, crdRef, NAMESPACE, namespaceRef } from "./kinds.ts";
 export { makePlan, type PlanOptions, type World } from "./make-plan.ts";
 export { APP_LABEL, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
@@ -45,7 +46,7 @@ export {
 } from "./world.ts";
 export { type DryRun, isNeverRecreated, type Rehearsed } from "./writes/decide.ts";
 export { type Draft, type DraftOptions, draftOf } from "./writes/draft.ts";
-export { completionOf, fingerprintOf } from "./writes/fingerprint.ts";
+export { fingerprintOf } from "./writes/fingerprint.ts";
 export { handOver } from "./writes/handover.ts";
 export { leftoversOf } from "./writes/leftovers.ts";
 export { immutableFields } from "./writes/immutable.ts";

@@ -121,7 +121,15 @@ export interface Held extends Subject {
 }
 
 export interface Hold {
-  readonly reason: "data" | "contents" | "dependents" | "adopted" | "in-use" | "unchecked" | "record";
+  readonly reason:
+    | "data"
+    | "contents"
+    | "dependents"
+    | "adopted"
+    | "in-use"
+    | "unchecked"
+    | "record"
+    | "kept";
   readonly message: string;
   /** What would be lost with it. */
   readonly protects: readonly Ref[];

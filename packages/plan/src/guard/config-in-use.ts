@@ -1,4 +1,14 @@
-import { arrayAt, type FieldPath, type Json, type Ref, type Resource, stringAt } from "@davit/core";
+import { objectPolicy, type Policy } from "@davit/config";
+import {
+  arrayAt,
+  type FieldPath,
+  type Json,
+  isCustomKind,
+  podTemplatePath,
+  type Ref,
+  type Resource,
+  stringAt,
+} from "@davit/core";
 
 export const CONFIG_KINDS: ReadonlySet<string> = new Set(["ConfigMap", "Secret"]);
 
@@ -36,4 +46,12 @@ export function configUsedBy(pod: Resource): Ref[] {
       .flatMap((item) => stringAt(item, path) ?? [])
       .map((name) => ({ group: "", kind, namespace, name })),
   );
+}
+
+/** Whether an object may have pods that nothing waits for, because its own annotation says so. */
+export function isUnwatchedRollout(
+  { ref, desired }: { ref: Ref; desired: Resource },
+  policy: Policy,
+): boolean {
+  return (podTemplatePath(ref) !== undefined || isCustomKind(ref)) && !objectPolicy(desired, policy).wait;
 }

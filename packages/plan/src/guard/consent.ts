@@ -1,16 +1,6 @@
-import {
-  arrayAt,
-  groupBy,
-  kindOf,
-  type Problem,
-  type Ref,
-  type Resource,
-  refKey,
-  refOf,
-  stringAt,
-} from "@davit/core";
+import { groupBy, type Problem, type Ref, type Resource, refKey, refOf } from "@davit/core";
 import type { AppInput } from "../input/wanted.ts";
-import { JOB } from "../kinds.ts";
+import { jobOutcome } from "../jobs.ts";
 import type { MassDelete } from "../plan.ts";
 
 /** Input with no objects. A run is refused for it whether or not anything would be pruned. */
@@ -51,7 +41,7 @@ export function massDeleteOf(
   const isMass = (count: number) => count >= FEWEST_FOR_MASS_DELETE && count * 2 > recorded;
   if (!isMass(pruned.length)) return undefined;
   const successors = groupBy(wanted, ({ ref }) => stemOf(ref));
-  const count = pruned.filter((live) => !isFinishedJob(live) && !claimSuccessor(live, successors)).length;
+  const count = pruned.filter((live) => !jobOutcome(live) && !claimSuccessor(live, successors)).length;
   return isMass(count) ? { count, recorded } : undefined;
 }
 
@@ -79,15 +69,4 @@ function claimSuccessor(old: Resource, successors: Map<string | undefined, Succe
   const index = siblings.findIndex(({ live }) => !live || madeAt(live) > madeAt(old));
   if (index >= 0) siblings.splice(index, 1);
   return index >= 0;
-}
-
-function isFinishedJob(live: Resource): boolean {
-  return (
-    kindOf(live) === JOB &&
-    arrayAt(live, ["status", "conditions"]).some(
-      (condition) =>
-        /^(Complete|Failed)$/.test(stringAt(condition, ["type"]) ?? "") &&
-        stringAt(condition, ["status"]) === "True",
-    )
-  );
 }

@@ -22,12 +22,40 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
   const ourUids = new Set(ours.map(({ live }) => live.metadata.uid));
   // In a group, one member may still list what another now has. That is not an object that stays.
   const released = candidates.map(({ live }) => live).filter((live) => !ourUids.has(live.metadata.uid));
-  const verdicts = judge(ours, { ...options, staying: [...options.staying, ...released] });
+  const kept = candidates.filter((candidate) => objections.get(candidate)?.reason === "kept");
+  const verdicts = judge(ours, {
+    ...options,
+    staying: [...options.staying, ...released],
+    wanted: [...options.wanted, ...kept.map(({ entry }) => entry.ref)],
+  });
+  const owned = ownedByHeld([...verdicts.values()]);
 
   return candidates.flatMap((candidate): Removal | Removal[] => {
     const objection = objections.get(candidate);
-    return objection ? releaseOf(candidate, objection) : (verdicts.get(candidate) ?? []);
+    if (!objection) return verdicts.get(candidate) ?? [];
+    const {
+      app,
+      entry: { ref },
+    } = candidate;
+    if (objection.reason !== "kept" || !owned.has(refKey(ref))) return releaseOf(candidate, objection);
+    // Out of the record, it would no longer hold its owner, and the next run would lose it.
+    const message = `${objection.message}, and stays in the record while its owner does`;
+    return {
+      op: "hold",
+      app: app.name,
+      ref,
+      holds: [{ reason: "kept", message, protects: [] }],
+      allowDelete: [],
+    };
   });
+}
+
+/** The keys of the objects for whose sake an owner is held. */
+export function ownedByHeld(verdicts: readonly Removal[]): Set<string> {
+  const holds = verdicts.flatMap((verdict) => (verdict.op === "hold" ? verdict.holds : []));
+  return new Set(
+    holds.flatMap(({ reason, protects }) => (reason === "dependents" ? protects.map(refKey) : [])),
+  );
 }
 
 export function releaseOf({ app, entry, live }: Candidate, objection: Objection): Release {
@@ -79,7 +107,7 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
   );
 }
 
-/** A whole kind, left allowed in a pipeline, is no consent to lose something that is still in the input. */
+/** A whole kind, left allowed in a pipeline, is no consent to lose something that is kept or still in the input. */
 function consentOf({ allowDelete, wanted }: GuardOptions): (candidate: Candidate, hold: Hold) => boolean {
   const selectors = allowDelete.map((text) => ({ selects: selectorOf(text), named: isNamed(text) }));
   const wantedKeys = new Set(selectors.length > 0 ? wanted.map(refKey) : []);

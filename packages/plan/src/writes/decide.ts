@@ -1,7 +1,7 @@
 import { diff } from "@davit/diff";
 import { formatRef, kindKey, type Problem, type Ref, type Refusal, type Resource } from "@davit/core";
 import { readiness } from "@davit/status";
-import { CONTAINER_KINDS, crdRef, DATA_KINDS } from "../kinds.ts";
+import { CONTAINER_KINDS, crdRef, DATA_KINDS, NAMESPACE } from "../kinds.ts";
 import { otherTool } from "../ownership.ts";
 import type { Handover, Upsert } from "../plan.ts";
 import { seenOf, uidOf } from "../world.ts";
@@ -61,9 +61,15 @@ const NOTHING_WRITTEN = indexWritten([]);
 function writesIn(decisions: readonly Decision[]): Written {
   return indexWritten(
     decisions
-      .filter((decision) => !("change" in decision) || decision.change.op !== "unchanged")
+      .filter((decision) => !("change" in decision) || changesBehaviour(decision.change))
       .map(({ draft }) => ({ wanted: draft, creates: !draft.live })),
   );
+}
+
+/** A new chart version relabels every CRD and Role, which explains no refusal. A Namespace's labels are policy. */
+function changesBehaviour(change: Upsert): boolean {
+  if (change.op === "unchanged") return false;
+  return kindKey(change.ref) === NAMESPACE || change.diff.fields.some(({ path }) => path[0] !== "metadata");
 }
 
 type Verdict = { readonly change: Upsert } | { readonly problems: readonly Problem[] };

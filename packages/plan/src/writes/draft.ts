@@ -1,11 +1,12 @@
 import { objectPolicy } from "@davit/config";
 import { type Resource, refKey } from "@davit/core";
 import type { Wanted } from "../input/wanted.ts";
+import { completionOf } from "../jobs.ts";
 import { markOf, markOn } from "../mark.ts";
 import type { Ledger, Standing } from "../ownership.ts";
 import type { Handover } from "../plan.ts";
 import type { Entry } from "../record.ts";
-import { completionOf, fingerprintOf } from "./fingerprint.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { takeoverOf } from "./handover.ts";
 import { rebaseOnto } from "./rebase-onto.ts";
 

@@ -3,7 +3,6 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  kindOf,
   MASK,
   type Resource,
   secretPaths,
@@ -11,8 +10,7 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import { JOB } from "../kinds.ts";
-import { appliedFields, MARK_PATH } from "../mark.ts";
+import { appliedFields } from "../mark.ts";
 
 /**
  * Stands for "applying `desired` to `live` changes nothing". It covers the fields that we own and no others, so
@@ -24,14 +22,6 @@ export function fingerprintOf(desired: Resource, live: Resource): string | undef
   if (!owned?.fieldsV1 || owned.apiVersion !== desired.apiVersion) return undefined;
   if (secretPaths(desired).some((path) => valueAt(desired, path) !== valueAt(live, path))) return undefined;
   return digest([masked(desired), project(masked(live), owned.fieldsV1)]);
-}
-
-/** Identifies a Job that its TTL will remove, so that its success can be remembered. Others have none. */
-export function completionOf(desired: Resource): string | undefined {
-  const removesItself =
-    kindOf(desired) === JOB && valueAt(desired, ["spec", "ttlSecondsAfterFinished"]) !== undefined;
-  // Without the mark, so that moving to another member of a group does not run it again.
-  return removesItself ? digest(withValue(desired, MARK_PATH, undefined)) : undefined;
 }
 
 function masked(resource: Resource): Resource {
@@ -48,6 +38,6 @@ function project(value: Json | undefined, fields: JsonObject): Json {
   ]);
 }
 
-function digest(value: Json): string {
+export function digest(value: Json): string {
   return createHash("sha256").update(stringifyJson(value)).digest("base64url").slice(0, 16);
 }

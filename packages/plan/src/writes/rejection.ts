@@ -2,6 +2,7 @@ import {
   arrayAt,
   equalJson,
   type FieldPath,
+  formatPath,
   formatRef,
   type Json,
   objectAt,
@@ -14,6 +15,7 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
+import { unconvertibleField } from "./unconvertible.ts";
 
 interface Subject {
   readonly ref: Ref;
@@ -39,6 +41,21 @@ export function rejectionOf({ ref, source, desired }: Subject, refusal: Refusal)
   }
 
   const complaints = complaintsIn(refusal);
+  if (message.includes("failed to convert new object")) {
+    const field = unconvertibleField(desired, message);
+    const text = [
+      field && formatPath(field),
+      shorten(message.replace(/^.*?to proper version: (unable to convert .*?Kind=\w+: )?/, "")),
+    ];
+    return [
+      {
+        code: "REJECTED",
+        message: `${name} is invalid: ${text.filter(Boolean).join(": ")}`,
+        field,
+        ...place,
+      },
+    ];
+  }
   if (complaints.length === 0) {
     return [{ code: status >= 500 ? "API_ERROR" : "REJECTED", message: `${name}: ${message}`, ...place }];
   }
