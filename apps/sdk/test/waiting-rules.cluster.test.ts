@@ -1,0 +1,182 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { failureOf } from "./support.ts";
+import { start } from "./waiting-support.ts";
+import { annotated, config, install, setUpFor } from "./writing-support.ts";
+
+const { configMap, crd, deployment, widget } = samples;
+const GROUP = "kapp.k14s.io/change-group";
+const RULE = "kapp.k14s.io/change-rule";
+const afterDatabase = annotated("settings", { [RULE]: "upsert after upserting example.com/db" });
+const database = annotated("db", { [GROUP]: "example.com/db" });
+
+/** An app with a custom resource, whose operator is the test. */
+async function operated(context) {
+  const app = await setUpFor(context);
+  const definition = crd();
+  await install(app, definition);
+  const db = (spec) => widget(definition, database, spec);
+  const report = (conditions, observedGeneration) => {
+    const list = Object.entries(conditions).map(([type, status]) => ({
+      type,
+      status,
+      message: `${type} is ${String(status)}`,
+    }));
+    const status = { observedGeneration, conditions: list };
+    return app.admin.api.patch(app.placed(db()), { status }, { subresource: "status" });
+  };
+  return { ...app, db, report };
+}
+
+describe.concurrent("a custom resource", () => {
+  test("is ready without a status, and otherwise once Ready is true", async (context) => {
+    const app = await operated(context);
+    await app.deploy([app.db({ size: 1 })]);
+    await app.report({ Ready: "False" });
+    const run = start(app, [app.db({ size: 2 })]);
+    await run.untilWaitingFor("db", /Ready is False/);
+    await app.report({ Ready: "True" }, 2);
+    await run.done;
+    expect(run.steps()).toEqual(["applied db", "ready db"]);
+  });
+
+  test("fails when this generation is stalled, and not for the last one", async (context) => {
+    const app = await operated(context);
+    await app.deploy([app.db({ size: 1 })]);
+    await app.report({ Stalled: "True" }, 1);
+    const run = start(app, [app.db({ size: 2 })]);
+    await run.untilWaitingFor("db");
+    await app.report({ Stalled: "True" }, 2);
+    expect((await failureOf(run.done)).problems).toMatchObject([
+      { code: "NOT_READY", message: expect.stringContaining("Stalled is True") },
+    ]);
+  });
+});
+
+describe.concurrent("waitRules", () => {
+  const conditionMatchers = [
+    { type: "Broken", status: "True", failure: true },
+    { type: "Done", status: "True", success: true },
+    { type: "Usable", status: "True", unblockChanges: true },
+  ];
+  const rules = config({
+    waitRules: [{ conditionMatchers, resourceMatchers: [{ customResourceMatcher: {} }] }],
+  });
+
+  async function waiting(context) {
+    const app = await operated(context);
+    const run = start(app, [app.db(), configMap(afterDatabase), rules]);
+    await run.untilWaitingFor("db");
+    expect(run.steps()).toEqual(["applied db"]);
+    return { app, run };
+  }
+
+  test("success lets dependants go", async (context) => {
+    const { app, run } = await waiting(context);
+    await app.report({ Done: "True", Ready: "False" });
+    await run.done;
+    expect(run.steps()).toEqual(["applied db", "ready db", "applied settings"]);
+  });
+
+  test("failure keeps dependants from being written", async (context) => {
+    const { app, run } = await waiting(context);
+    await app.report({ Broken: "True" });
+    const error = await failureOf(run.done);
+    expect(error.code).toBe("NOT_READY");
+    expect(error.result.notDone).toContainEqual(expect.objectContaining({ name: "settings" }));
+    expect(await app.get(configMap("settings"))).toBeUndefined();
+  });
+
+  test("unblockChanges lets dependants go while the wait goes on", async (context) => {
+    const { app, run } = await waiting(context);
+    await app.report({ Usable: "True" });
+    await app.poll(run.steps).toEqual(["applied db", "applied settings"]);
+    await app.report({ Done: "True" });
+    await run.done;
+    expect(run.steps()).toEqual(["applied db", "applied settings", "ready db"]);
+  });
+
+  test("a rule also applies to a kind that has no readiness of its own", async (context) => {
+    const app = await setUpFor(context);
+    const rule = { conditionMatchers, resourceMatchers: [{ apiGroupKindMatcher: { kind: "Service" } }] };
+    const run = start(app, [samples.service("web"), config({ waitRules: [rule] })]);
+    await run.untilWaitingFor("web");
+    const done = {
+      type: "Done",
+      status: "True",
+      reason: "Test",
+      message: "",
+      lastTransitionTime: "2024-01-01T00:00:00Z",
+    };
+    await app.admin.api.patch(
+      app.placed(samples.service("web")),
+      { status: { conditions: [done] } },
+      { subresource: "status" },
+    );
+    await run.done;
+    expect(run.steps()).toEqual(["applied web", "ready web"]);
+  });
+});
+
+describe.concurrent("an object is written once what it comes after is ready, and others meanwhile", () => {
+  const db = (named) => deployment(named, { behaviour: "unready" });
+  const named = (kind, name, namespace) => [{ kindNamespaceNameMatcher: { kind, name, namespace } }];
+
+  test.for([
+    ["change groups", () => [db(database), configMap(afterDatabase)]],
+    [
+      "a rule on the earlier object",
+      () => [
+        db(annotated("db", { [RULE]: "upsert before upserting example.com/late" })),
+        configMap(annotated("settings", { [GROUP]: "example.com/late" })),
+      ],
+    ],
+    [
+      "depends-on",
+      (namespace) => [
+        db("db"),
+        configMap(
+          annotated("settings", {
+            "config.kubernetes.io/depends-on": `apps/namespaces/${namespace}/Deployment/db`,
+          }),
+        ),
+      ],
+    ],
+    [
+      "a Config's bindings, which see the app's namespace",
+      (namespace) => [
+        db("db"),
+        configMap("settings"),
+        config({
+          changeGroupBindings: [
+            { name: "example.com/db", resourceMatchers: named("Deployment", "db", namespace) },
+          ],
+          changeRuleBindings: [
+            {
+              rules: [afterDatabase.annotations[RULE]],
+              resourceMatchers: named("ConfigMap", "settings", namespace),
+            },
+          ],
+        }),
+      ],
+    ],
+  ])("by %s", async ([_how, resourcesIn], context) => {
+    const app = await setUpFor(context);
+    const run = start(app, [...resourcesIn(app.namespace), samples.service("other")]);
+    await run.untilWaitingFor("db");
+    await app.poll(() => run.steps().sort()).toEqual(["applied db", "applied other"]);
+    await app.admin.releasePods({ namespace: app.namespace });
+    await run.done;
+    expect(run.steps().slice(2)).toEqual(["ready db", "applied settings"]);
+  });
+
+  test("also when the earlier object is unchanged", async (context) => {
+    const app = await setUpFor(context);
+    await app.deploy([db(database)], { wait: false });
+    const run = start(app, [db(database), configMap(afterDatabase)]);
+    await run.untilWaitingFor("db");
+    await app.admin.releasePods({ namespace: app.namespace });
+    await run.done;
+    expect(run.steps()).toEqual(["ready db", "applied settings"]);
+  });
+});

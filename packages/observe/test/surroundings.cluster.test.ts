@@ -1,0 +1,127 @@
+import { podSpec, samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { readSurroundings } from "../src/index.ts";
+import { setUp } from "./support.ts";
+
+const { claim, configMap, crd, object, secret, widget } = samples;
+const namesOf = (objects) => objects.map(({ kind, metadata }) => `${kind}/${metadata.name}`).sort();
+const ownedBy = (name, ...owners) => ({
+  name,
+  ownerReferences: owners.map(({ apiVersion, kind, metadata }) => ({
+    apiVersion,
+    kind,
+    name: metadata.name,
+    uid: metadata.uid,
+  })),
+});
+const around = ({ cluster, served }, doomed, options) =>
+  readSurroundings(cluster, doomed, { served, deleting: [], pods: false, ...options });
+const unbound = (named) => claim(named, { storageClassName: "" });
+
+test("with nothing to delete, nothing is read", async () => {
+  const world = await setUp();
+  await around(world, [], { pods: true });
+  expect(world.asked()).toEqual([]);
+});
+
+test("claims are listed once, and their owners followed up to what is deleted", async () => {
+  const world = await setUp();
+  const doomed = await Promise.all([configMap("top"), configMap("other")].map(world.make));
+  const between = await world.make(secret(ownedBy("between", doomed[0])));
+  await Promise.all(["a", "b"].map((name) => world.make(unbound(ownedBy(name, between)))));
+  const { claims, owners } = await around(world, doomed);
+  expect(namesOf(claims)).toEqual(["PersistentVolumeClaim/a", "PersistentVolumeClaim/b"]);
+  expect([...owners.keys()]).toEqual([between.metadata.uid]);
+  expect(world.asked()).toEqual(["persistentvolumeclaims", "secrets/between"]);
+});
+
+test("an owner that may not be read is not taken for gone", async () => {
+  const world = await setUp({ clusterRole: "view" });
+  await world.make(unbound(ownedBy("data", await world.make(secret("owner")))));
+  const { claims, owners } = await around(world, [await world.make(configMap("doomed"))]);
+  expect(claims).toHaveLength(1);
+  expect(owners.size).toBe(0);
+});
+
+test("pods are read on request, and only those that use the doomed configuration are kept", async () => {
+  const world = await setUp();
+  const doomed = [await world.make(configMap("settings"))];
+  await world.make(samples.serviceAccount("default"));
+  const pod = (name, volumes) => object("v1", "Pod", name, { spec: { ...podSpec("ready"), volumes } });
+  await Promise.all(
+    [pod("user", [{ name: "v", configMap: { name: "settings" } }]), pod("other")].map(world.make),
+  );
+  expect((await around(world, doomed)).pods).toEqual([]);
+  expect(namesOf((await around(world, doomed, { pods: true })).pods)).toEqual(["Pod/user"]);
+});
+
+test("lists that are forbidden are named", async () => {
+  const world = await setUp({ rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["get"] }] });
+  const { forbidden } = await around(world, [await world.make(configMap("settings"))], { pods: true });
+  expect(forbidden.map(({ what }) => what).sort()).toEqual(["claims", "pods"]);
+});
+
+describe("contents", () => {
+  async function contentsOf(world, container, options) {
+    const live = await world.admin.api.get(container);
+    return (await around(world, [live], options)).contents.get(live.metadata.uid);
+  }
+
+  /** Other tests' CRDs come and go, and a kind that has gone since discovery cannot be listed. */
+  const builtIn = ({ types }) => ({
+    types: types.filter(({ group }) => !group.endsWith(".com")),
+    unavailable: [],
+  });
+
+  test("of a Namespace are read without their data", async () => {
+    const world = await setUp();
+    await world.admin.api.create(world.placed(secret("password")));
+    const { objects, unchecked } = await contentsOf(world, samples.namespace(world.namespace), {
+      served: builtIn(world.served),
+    });
+    expect(unchecked).toBeUndefined();
+    expect(namesOf(objects)).toContain("Secret/password");
+    expect(objects.filter(({ data }) => data)).toEqual([]);
+  });
+
+  test("of a Namespace are unchecked where a kind may not be listed", async () => {
+    const world = await setUp({ clusterRole: "view" });
+    expect((await contentsOf(world, samples.namespace(world.namespace))).unchecked).toContain(
+      "cannot be listed",
+    );
+  });
+
+  test("of a Namespace are unchecked while an API is silent, unless the run removes that API", async () => {
+    const world = await setUp();
+    const served = {
+      ...builtIn(world.served),
+      unavailable: [{ group: "metrics.example.com", version: "v1" }],
+    };
+    const api = {
+      group: "apiregistration.k8s.io",
+      kind: "APIService",
+      namespace: "",
+      name: "v1.metrics.example.com",
+    };
+    const unchecked = async (deleting) =>
+      (await contentsOf(world, samples.namespace(world.namespace), { served, deleting })).unchecked;
+    expect(await unchecked([])).toBe("metrics.example.com/v1 does not answer");
+    expect(await unchecked([api])).toBeUndefined();
+  });
+
+  test("of a CRD are its instances in every namespace, and unchecked while it is not served", async () => {
+    const world = await setUp();
+    const definition = await world.install(crd());
+    const namespace = await world.admin.createNamespace();
+    await Promise.all(
+      [widget(definition, "here"), widget(definition, { name: "there", namespace })].map(world.make),
+    );
+    expect((await contentsOf(world, definition)).unchecked).toContain("served");
+    await expect
+      .poll(async () => {
+        const served = await world.cluster.discover({ refresh: true });
+        return namesOf((await contentsOf(world, definition, { served })).objects);
+      })
+      .toEqual(["Widget/here", "Widget/there"]);
+  });
+});
