@@ -1,7 +1,7 @@
-import { DavitError, type JsonObject, type Resource, withValue } from "@davit/core";
+import { DavitError, type Resource } from "@davit/core";
 import { isStale, objectionToReplacement, targetOf } from "@davit/observe";
 import {
-  APP_LABEL,
+  asTaken,
   FIELD_MANAGER,
   markOn,
   otherTool,
@@ -40,17 +40,14 @@ export async function recreate(run: Run, change: Recreate): Promise<Written> {
 
 /** An object that is being taken or moved cannot be applied to, so it is marked by a patch for the gate to pass it. */
 async function markAsOurs(run: Run, change: Recreate): Promise<Resource> {
+  const mark = markOn(change.desired) ?? "";
   for (let attempt = 1; ; attempt++) {
     const live = await reread(run, change);
-    const foreign = otherTool(live)?.marks ?? [];
-    if (markOn(live) === markOn(change.desired) && foreign.length === 0) return live;
-    const { uid, resourceVersion } = live.metadata;
-    const marked: JsonObject = {
-      metadata: { uid, resourceVersion, labels: { [APP_LABEL]: markOn(change.desired) } },
-    };
-    const patch = foreign.reduce((result, path) => withValue(result, path, null), marked);
+    if (markOn(live) === mark && !otherTool(live)) return live;
+    // The metadata includes the version that was read, which makes it a precondition.
+    const patch = [{ op: "replace", path: "/metadata", value: asTaken(live, mark).metadata }];
     try {
-      const options = { type: "merge", fieldManager: FIELD_MANAGER, signal: run.control.mayWrite() } as const;
+      const options = { type: "json", fieldManager: FIELD_MANAGER, signal: run.control.mayWrite() } as const;
       return await run.cluster.patch(targetOf(change), patch, options);
     } catch (error) {
       if (!isStale(error) || attempt === MOST_ATTEMPTS) throw error;

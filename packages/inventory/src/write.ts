@@ -1,4 +1,4 @@
-import { DavitError, type Resource } from "@davit/core";
+import { DavitError, type Refusal, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL, uidOf } from "@davit/plan";
 import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
@@ -49,8 +49,11 @@ export async function deleteRecord(
     const { resourceVersion } = stored.metadata;
     await cluster.delete(recordTarget(record.app), { uid: uidOf(stored), resourceVersion, signal });
   });
-  if (before && shardNamesIn(before).length > 0)
-    await deleteShards(cluster, record.app, { except: [], signal });
+  // A write that died before its switch leaves shards that no head names.
+  await deleteShards(cluster, record.app, { except: [], signal }).catch((error: unknown) => {
+    const mayHaveNone = !before || shardNamesIn(before).length === 0;
+    if (!mayHaveNone || !(error instanceof ApiError) || error.refusal.status !== 403) throw error;
+  });
 }
 
 /** Compare-and-swap. Finding the goal already stored is success: the answer to our own write was lost. */
@@ -87,10 +90,12 @@ async function unlessConflict(write: Promise<unknown>): Promise<boolean> {
     await write;
     return true;
   } catch (error) {
-    if (error instanceof ApiError && error.refusal.status === 409) return false;
+    if (error instanceof ApiError && (error.refusal.status === 409 || isGone(error.refusal))) return false;
     throw error;
   }
 }
+
+const isGone = ({ status, about }: Refusal) => status === 404 && about?.kind === CONFIG_MAPS.plural;
 
 function targetOf({ metadata }: Resource) {
   return { type: CONFIG_MAPS, namespace: metadata.namespace ?? "", name: metadata.name };

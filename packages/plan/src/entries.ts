@@ -1,4 +1,4 @@
-import { compareRefs, equalJson, type Json, refKey } from "@davit/core";
+import { compareRefs, groupBy, refKey } from "@davit/core";
 import type { Candidate } from "./guard/gate.ts";
 import { completionOf, jobOutcome } from "./jobs.ts";
 import { isRecordedAs } from "./ownership.ts";
@@ -11,51 +11,56 @@ import { fingerprintOf } from "./writes/fingerprint.ts";
 export type Decided = Rehearsed & { readonly change: Upsert };
 
 /**
- * The record as it must stand before the first write. It gains what will be created or adopted, and loses only
+ * What each app's record must list before the first write. It gains what will be created or adopted, and loses only
  * what is proven gone or is recorded under another address or member.
  */
-export function openingRecord(
-  stored: AppRecord,
-  {
-    decided,
-    unwanted,
-    group,
-  }: { decided: readonly Decided[]; unwanted: readonly Candidate[]; group?: string },
-): { record: AppRecord; unsettled: boolean } {
-  const { name } = stored.app;
-  const entries = new Map<string, Entry>();
-  const keep = (entry: Entry) => entries.set(refKey(entry.ref), entry);
-  for (const { app, entry, live } of unwanted) {
-    if (app.name !== name) continue;
-    keep(
-      entry.pending && isRecordedAs(live, entry, app)
-        ? { ...entry, uid: uidOf(live), pending: undefined }
-        : entry,
-    );
-  }
+export function openingEntries(
+  decided: readonly Decided[],
+  unwanted: readonly Candidate[],
+): Map<string, Entry[]> {
+  const listed = unwanted.map(({ app, entry, live }) => {
+    const isSettled = entry.pending && isRecordedAs(live, entry, app);
+    return { app: app.name, entry: isSettled ? { ...entry, uid: uidOf(live), pending: undefined } : entry };
+  });
   for (const item of decided) {
     const { draft, change } = item;
-    if (change.app === name) keep(openingEntry(item));
-    // Until the move is written the object still has this member's mark, so this member still answers for it.
-    else if (draft.live && draft.standing.is === "recorded" && draft.standing.app.name === name)
-      keep(draft.standing.entry);
+    listed.push({ app: change.app, entry: openingEntry(item) });
+    // Until a move is written the object still has the other member's mark, so that member still answers for it.
+    if (draft.live && draft.standing.is === "recorded" && draft.standing.app.name !== change.app) {
+      listed.push({ app: draft.standing.app.name, entry: draft.standing.entry });
+    }
   }
-  const record = {
-    ...stored,
-    group,
-    entries: [...entries.values()].sort((left, right) => compareRefs(left.ref, right.ref)),
-  };
+  return new Map(
+    [...groupBy(listed, ({ app }) => app)].map(([app, items]) => [app, items.map(({ entry }) => entry)]),
+  );
+}
+
+export function openingRecord(
+  stored: AppRecord,
+  entries: readonly Entry[],
+  group?: string,
+): { record: AppRecord; unsettled: boolean } {
+  const byKey = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
   const unsettled =
     stored.revision === undefined ||
     stored.group !== group ||
-    stored.entries.length !== entries.size ||
-    stored.entries.some((entry) => !equalJson(essenceOf(entry), essenceOf(entries.get(refKey(entry.ref)))));
-  return { record, unsettled };
+    stored.entries.length !== byKey.size ||
+    stored.entries.some((entry) => !isAsGood(entry, byKey.get(refKey(entry.ref))));
+  return {
+    record: {
+      ...stored,
+      group,
+      entries: entries.toSorted((left, right) => compareRefs(left.ref, right.ref)),
+    },
+    unsettled,
+  };
 }
 
 /** A newer fingerprint only saves a dry run, which is no reason to write. */
-function essenceOf(entry: Entry | undefined): Json {
-  return { uid: entry?.uid, pending: entry?.pending, adopted: entry?.adopted, completed: entry?.completed };
+function isAsGood(stored: Entry, entry: Entry | undefined): boolean {
+  return (["uid", "pending", "adopted", "completed"] as const).every(
+    (field) => entry && stored[field] === entry[field],
+  );
 }
 
 function openingEntry({ draft, dryRun, change }: Decided): Entry {

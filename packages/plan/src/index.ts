@@ -5,7 +5,7 @@ export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
 export type { Candidate } from "./guard/gate.ts";
 export { guard, ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
-export { overrideFor, reasonsOf, refusalToRecreate } from "./guard/recreate.ts";
+export { asTaken, overrideFor, reasonsOf, refusalToRecreate } from "./guard/recreate.ts";
 export { isRoutineKind } from "./guard/routine.ts";
 export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";

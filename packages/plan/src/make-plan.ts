@@ -1,6 +1,6 @@
 import { defaultPolicy } from "@davit/config";
-import { compareRefs, groupBy, type Problem, throwIfAny } from "@davit/core";
-import { type Decided, openingRecord } from "./entries.ts";
+import { compareRefs, formatRef, groupBy, type Problem, type Resource, refOf, throwIfAny } from "@davit/core";
+import { type Decided, openingEntries, openingRecord } from "./entries.ts";
 import { selectorOf } from "./guard/allow-delete.ts";
 import { unwantedObjects } from "./guard/candidates.ts";
 import { blankFileProblems, emptyInputProblems, massDeleteOf } from "./guard/consent.ts";
@@ -57,6 +57,7 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     forceConflicts,
   );
   throwIfAny([
+    ...unrehearsed(world),
     ...aliases(rehearsed),
     ...decisions.flatMap((decision) => ("problems" in decision ? decision.problems : [])),
   ]);
@@ -64,17 +65,17 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
 
   const drafts = decided.map(({ draft }) => draft);
   const unwanted = unwantedObjects(records, drafts, world.live);
+  const entries = openingEntries(decided, unwanted);
   const apps = records.map((stored) => ({
-    ...openingRecord(stored, { decided, unwanted, group: group?.name ?? stored.group }),
+    ...openingRecord(stored, entries.get(stored.app.name) ?? [], group?.name ?? stored.group),
     remove: !inputOf.has(stored.app.name),
     policy: inputOf.get(stored.app.name)?.policy ?? defaultPolicy,
   }));
   const removals = judge(unwanted, decided, world, allowDelete);
   const doomed = unwanted.filter((_, index) => removals[index]?.op === "delete");
-  const doomedIn = (app: AppId) =>
-    doomed.filter((candidate) => candidate.app.name === app.name).map(({ live }) => live);
-  if (!allowEmpty)
-    throwIfAny(inputs.flatMap((input) => blankFileProblems(input, doomedIn(input.app).length)));
+  const doomedByApp = groupBy(doomed, ({ app }) => app.name);
+  const doomedIn = (app: AppId) => (doomedByApp.get(app.name) ?? []).map(({ live }) => live);
+  if (!allowEmpty) throwIfAny(inputs.flatMap((input) => blankFileProblems(input, doomed.length)));
 
   // An empty input only gets this far with consent of its own.
   const unconsented = doomed
@@ -117,10 +118,8 @@ function judge(
 ): Removal[] {
   const wanted = decided.map(({ draft }) => draft.ref);
   const staying = decided.flatMap(({ draft }) => draft.live ?? []);
-  const apps = world.records.map(({ app }) => ({
-    app,
-    remove: !world.inputs.some((input) => input.app.name === app.name),
-  }));
+  const living = new Set(world.inputs.map(({ app }) => app.name));
+  const apps = world.records.map(({ app }) => ({ app, remove: !living.has(app.name) }));
   const options = { wanted, apps, surroundings: world.surroundings, allowDelete };
 
   // A recreate comes before any prune, so for it the unwanted objects are still there.
@@ -139,6 +138,22 @@ function judge(
   throwIfAny(verdicts.flatMap((verdict) => (verdict.op === "delete" ? [] : refusalToRecreate(verdict))));
 
   return unwanted.length > 0 ? guard(unwanted, { ...options, staying }) : [];
+}
+
+/** What was not rehearsed would count as unwanted, so a world that was put together wrongly is refused. */
+function unrehearsed({ inputs, records, rehearsed }: World): Problem[] {
+  const apps = new Set(records.map(({ app }) => app.name));
+  const keyOf = (app: AppId, { kind, metadata }: Resource) => `${app.name}/${kind}/${metadata.name}`;
+  const drafted = new Set(rehearsed.map(({ draft }) => keyOf(draft.app, draft.desired)));
+  return inputs.flatMap(({ app, manifests }) =>
+    manifests
+      .filter(({ resource }) => !apps.has(app.name) || !drafted.has(keyOf(app, resource)))
+      .map(({ resource, source }) => ({
+        code: "INTERNAL",
+        message: `${formatRef(refOf(resource))} was not observed.`,
+        source,
+      })),
+  );
 }
 
 /** Two manifests that address one object through two API groups. */

@@ -133,6 +133,8 @@ export interface Hold {
   readonly message: string;
   /** What would be lost with it. */
   readonly protects: readonly Ref[];
+  /** No flag lifts it: what it protects is wanted or kept, or is the record of an app that stays. */
+  readonly binding?: true;
 }
 
 /** Leaves the record and stays in the cluster. */

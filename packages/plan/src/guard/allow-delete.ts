@@ -26,10 +26,6 @@ export function selectorOf(text: string): (ref: Ref) => boolean {
   return (ref) => isKind(ref) && (name === undefined || name === ref.name);
 }
 
-export function isNamed(selector: string): boolean {
-  return selector.includes("/");
-}
-
 export function selectorFor({ kind, name }: Ref): string {
   return `${kind}/${name}`;
 }

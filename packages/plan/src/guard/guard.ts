@@ -3,9 +3,10 @@ import { markOf, markOn } from "../mark.ts";
 import { isRecordedAs } from "../ownership.ts";
 import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
 import { seenOf } from "../world.ts";
-import { isNamed, selectorFor, selectorOf } from "./allow-delete.ts";
+import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
-import { holdsFor, type Scene } from "./holds.ts";
+import { holdsOn } from "./holds.ts";
+import { type Scene, viewOf } from "./view.ts";
 
 export interface GuardOptions extends Scene {
   readonly allowDelete: readonly string[];
@@ -22,29 +23,21 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
   const ourUids = new Set(ours.map(({ live }) => live.metadata.uid));
   // In a group, one member may still list what another now has. That is not an object that stays.
   const released = candidates.map(({ live }) => live).filter((live) => !ourUids.has(live.metadata.uid));
-  const kept = candidates.filter((candidate) => objections.get(candidate)?.reason === "kept");
-  const verdicts = judge(ours, {
-    ...options,
-    staying: [...options.staying, ...released],
-    wanted: [...options.wanted, ...kept.map(({ entry }) => entry.ref)],
-  });
+  const verdicts = judge(ours, { ...options, staying: [...options.staying, ...released] });
   const owned = ownedByHeld([...verdicts.values()]);
 
   return candidates.flatMap((candidate): Removal | Removal[] => {
     const objection = objections.get(candidate);
     if (!objection) return verdicts.get(candidate) ?? [];
-    const {
-      app,
-      entry: { ref },
-    } = candidate;
+    const { ref } = candidate.entry;
     if (objection.reason !== "kept" || !owned.has(refKey(ref))) return releaseOf(candidate, objection);
     // Out of the record, it would no longer hold its owner, and the next run would lose it.
     const message = `${objection.message}, and stays in the record while its owner does`;
     return {
       op: "hold",
-      app: app.name,
+      app: candidate.app.name,
       ref,
-      holds: [{ reason: "kept", message, protects: [] }],
+      holds: [{ reason: "kept", message, protects: [], binding: true }],
       allowDelete: [],
     };
   });
@@ -71,17 +64,18 @@ export function releaseOf({ app, entry, live }: Candidate, objection: Objection)
 
 /** Holding one object can be a reason to hold its owner or its Namespace, so this repeats until nothing changes. */
 function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Candidate, Delete | Held> {
-  const isAllowed = consentOf(options);
+  const selectors = options.allowDelete.map(selectorOf);
+  const isAllowed = ({ entry }: Candidate) => selectors.some((selects) => selects(entry.ref));
   const held = new Map<string, Candidate>();
   const heldBehind = (hold: Hold) => hold.protects.flatMap((ref) => held.get(refKey(ref)) ?? []);
   // Consent for a container is not consent for what is held inside it.
   const stands = (candidate: Candidate, hold: Hold) =>
-    !isAllowed(candidate, hold) || hold.reason === "record" || heldBehind(hold).length > 0;
+    !isAllowed(candidate) || hold.binding || heldBehind(hold).length > 0;
 
   function round(): Map<Candidate, Hold[]> {
     const going = candidates.filter(({ entry }) => !held.has(refKey(entry.ref)));
-    const holdsOf = holdsFor(going, [...held.values()], options);
-    const found = new Map(candidates.map((candidate) => [candidate, holdsOf(candidate)]));
+    const view = viewOf(options, going, [...held.values()]);
+    const found = new Map(candidates.map((candidate) => [candidate, holdsOn(candidate, view)]));
     const more = going.filter((candidate) => found.get(candidate)?.some((hold) => stands(candidate, hold)));
     for (const candidate of more) held.set(refKey(candidate.entry.ref), candidate);
     return more.length > 0 ? round() : found;
@@ -92,8 +86,8 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
     const chain = new Set([candidate]);
     for (const link of chain)
       for (const inner of holds.get(link)?.flatMap(heldBehind) ?? []) chain.add(inner);
-    if ([...chain].some((link) => holds.get(link)?.some(({ reason }) => reason === "record"))) return [];
-    const missing = [...chain].filter((link) => holds.get(link)?.some((hold) => !isAllowed(link, hold)));
+    if ([...chain].some((link) => holds.get(link)?.some(({ binding }) => binding))) return [];
+    const missing = [...chain].filter((link) => !isAllowed(link));
     return [...new Set(missing.map(({ entry }) => selectorFor(entry.ref)))];
   }
 
@@ -105,15 +99,4 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
         : [candidate, { op: "delete", ...subject, seen: seenOf(candidate.live), despite: reasons }];
     }),
   );
-}
-
-/** A whole kind, left allowed in a pipeline, is no consent to lose something that is kept or still in the input. */
-function consentOf({ allowDelete, wanted }: GuardOptions): (candidate: Candidate, hold: Hold) => boolean {
-  const selectors = allowDelete.map((text) => ({ selects: selectorOf(text), named: isNamed(text) }));
-  const wantedKeys = new Set(selectors.length > 0 ? wanted.map(refKey) : []);
-  return ({ entry }, { protects }) =>
-    selectors.some(
-      ({ selects, named }) =>
-        selects(entry.ref) && (named || !protects.some((ref) => wantedKeys.has(refKey(ref)))),
-    );
 }

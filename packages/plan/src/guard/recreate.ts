@@ -1,10 +1,11 @@
 import { objectPolicy } from "@davit/config";
 import { formatRef, type Problem, type Resource, withValue } from "@davit/core";
 import { markOf, withMark } from "../mark.ts";
-import { otherTool } from "../ownership.ts";
 import type { Held, Release } from "../plan.ts";
 import { uidOf } from "../world.ts";
 import type { Rehearsed } from "../writes/decide.ts";
+import { handOver, takeoverOf } from "../writes/handover.ts";
+import { selectorFor } from "./allow-delete.ts";
 import type { Candidate } from "./gate.ts";
 
 /** The objects to be recreated, as the gate will find them once the app has marked and recorded them. */
@@ -21,16 +22,20 @@ export function replacedObjects(rehearsed: readonly Rehearsed[]): Candidate[] {
       {
         app,
         entry,
-        live: kept ? withValue(ours, ["metadata", "annotations"], desired.metadata.annotations) : ours,
+        live: kept ? withValue(ours, ["metadata", "annotations", "davit.dev/keep"], "true") : ours,
       },
     ];
   });
 }
 
-/** An object with our mark, and no other tool's. */
-function asTaken(live: Resource, mark: string): Resource {
-  const marks = otherTool(live)?.marks ?? [];
-  return marks.reduce((result, path) => withValue(result, path, undefined), withMark(live, mark));
+/** An object with our mark, and nothing that makes it another tool's. Some tools leave only their field manager. */
+export function asTaken(live: Resource, mark: string): Resource {
+  const handover = takeoverOf(live);
+  const owned = handover ? withValue(live, ["metadata", "managedFields"], handOver(live, handover)) : live;
+  return (handover?.fields ?? []).reduce(
+    (result, path) => withValue(result, path, undefined),
+    withMark(owned, mark),
+  );
 }
 
 /** A recreate that the gate does not pass cannot be skipped as a prune can: the object would stay wrong. */
@@ -46,8 +51,12 @@ export function reasonsOf({ holds }: Pick<Held, "holds">): string {
   return holds.map(({ message }) => message).join("; ");
 }
 
-/** The exact flags that let a held object go. */
-export function overrideFor({ allowDelete, ref }: Held): string {
-  if (allowDelete.length === 0) return `To stop tracking it, run: davit forget ${ref.kind}/${ref.name}`;
-  return `To delete it, pass ${allowDelete.map((selector) => `--allow-delete ${selector}`).join(" ")}`;
+/** The exact flags that let a held object go, or else what has to happen first. */
+export function overrideFor({ allowDelete, app, holds, ref }: Held): string {
+  const flags = (selectors: readonly string[]) =>
+    selectors.map((selector) => `--allow-delete ${selector}`).join(" ");
+  if (allowDelete.length > 0) return `To delete it, pass ${flags(allowDelete)}`;
+  const forget = `To stop tracking it, run: davit forget -a ${app} ${selectorFor(ref)}`;
+  if (holds.some(({ binding, protects }) => binding && protects.length === 0)) return forget;
+  return `${flags([selectorFor(ref)])} only works once nothing wanted or kept would go with it. ${forget}`;
 }

@@ -5,7 +5,6 @@ import {
   isCustomKind,
   isObject,
   type Json,
-  type JsonObject,
   kindKey,
   objectAt,
   type Resource,
@@ -68,13 +67,12 @@ function withoutNulls(value: Json, parentKey = ""): Json {
     return items.every((item, index) => item === value[index]) ? value : items;
   }
   if (!isObject(value)) return value;
-  let result: JsonObject = value;
-  for (const [key, item] of Object.entries(value)) {
-    const blank = STRING_MAPS.has(parentKey) ? "" : undefined;
-    const cleaned = item == null ? blank : withoutNulls(item, key);
-    if (cleaned !== item) result = withValue(result, [key], cleaned);
-  }
-  return result;
+  const blank = STRING_MAPS.has(parentKey) ? "" : undefined;
+  const entries = Object.entries(value).map(
+    ([key, item]) => [key, item == null ? blank : withoutNulls(item, key)] as const,
+  );
+  if (entries.every(([key, item]) => item === value[key])) return value;
+  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }
 
 const BY_KIND = new Map<string, (resource: Resource) => Resource>([

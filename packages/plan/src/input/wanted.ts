@@ -52,17 +52,18 @@ export interface Wanted {
 /** Gives each manifest its type, namespace and mark. Throws with every problem, or returns all of the input. */
 export function resolveInput(inputs: readonly AppInput[], served: Served): Wanted[] {
   const lookUp = typeLookup(served);
-  const defined = new Map(
-    inputs
-      .flatMap(({ manifests }) => manifests)
-      .flatMap(({ resource }) => (kindOf(resource) === CRD ? typesDefinedBy(resource) : []))
-      .map((type) => [`${kindKey(type)}/${type.version}`, type]),
-  );
+  const defined = new Map<string, ApiType>();
   const wanted = new Map<string, Wanted>();
   const problems: Problem[] = [];
 
   for (const { app, manifests, policy } of inputs) {
     const mark = markOf(app);
+    // A later member's CRD comes too late for this one.
+    for (const type of manifests.flatMap(({ resource }) =>
+      kindOf(resource) === CRD ? typesDefinedBy(resource) : [],
+    )) {
+      defined.set(`${kindKey(type)}/${type.version}`, type);
+    }
     for (const manifest of manifests) {
       const { resource, source } = manifest;
       const { version } = splitApiVersion(resource.apiVersion);
@@ -120,7 +121,7 @@ function unknownKind({ resource, source }: Manifest, { types, unavailable }: Ser
     hint:
       alike.length > 0
         ? `It serves ${alike.join(" and ")}.`
-        : "Check the spelling, or install its CRD, or add the CRD to the input.",
+        : "Check the spelling, or install its CRD, or add the CRD to this app or an earlier member of its group.",
     source,
     ref,
     field: ["kind"],

@@ -1,4 +1,5 @@
 import {
+  compareRefs,
   groupBy,
   isCustomKind,
   kindKey,
@@ -53,7 +54,8 @@ const ADMISSION: readonly (readonly [RegExp, string])[] = [
 
 const admissionInput: Explanation = ({ ref }, { message }, written) => {
   if (message.includes("violates PodSecurity")) return written.byKey.get(refKey(namespaceRef(ref.namespace)));
-  const inScope = (other: Ref) => other.namespace === "" || other.namespace === ref.namespace;
+  const inScope = (other: Ref) =>
+    other !== ref && (other.namespace === "" || other.namespace === ref.namespace);
   return ADMISSION.flatMap(([wording, kind]) => {
     const match = wording.exec(message);
     const name = match?.groups?.name;
@@ -70,14 +72,17 @@ const WEBHOOKS = ["Validating", "Mutating"].map(
 );
 const BACKENDS = ["Service", "Deployment.apps", "StatefulSet.apps", "DaemonSet.apps"];
 
-const webhook: Explanation = (_subject, { message }, written) => {
+const webhook: Explanation = (subject, { message }, written) => {
   const name = /webhook ("[^"]+")/.exec(message)?.[1];
   if (name === undefined) return undefined;
   const configuration = ofKinds(written, ...WEBHOOKS).find(({ desired }) =>
     stringifyJson(desired.webhooks ?? []).includes(name),
   );
   const namespace = /failed calling webhook.*https:\/\/[^./]+\.([^./]+)\.svc/.exec(message)?.[1];
-  return configuration ?? ofKinds(written, ...BACKENDS).find(({ ref }) => ref.namespace === namespace);
+  return (
+    configuration ??
+    ofKinds(written, ...BACKENDS).find(({ ref }) => ref.namespace === namespace && ref !== subject.ref)
+  );
 };
 
 const EXPLANATIONS = [newNamespace, changedDefinition, boundRole, admissionInput, webhook];
@@ -92,7 +97,7 @@ export function deferralOf(subject: Wanted, refusal: Refusal, written: Written):
 }
 
 export function indexWritten(writes: readonly { wanted: Wanted; creates: boolean }[]): Written {
-  const all = writes.map(({ wanted }) => wanted);
+  const all = writes.map(({ wanted }) => wanted).sort((left, right) => compareRefs(left.ref, right.ref));
   return {
     byKey: new Map(all.map((wanted) => [refKey(wanted.ref), wanted])),
     byKind: groupBy(all, ({ ref }) => kindKey(ref)),

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import {
   isObject,
+  isSecret,
+  objectAt,
   type Json,
   type JsonObject,
   MASK,
@@ -25,7 +27,12 @@ export function fingerprintOf(desired: Resource, live: Resource): string | undef
 }
 
 function masked(resource: Resource): Resource {
-  return secretPaths(resource).reduce((result, path) => withValue(result, path, MASK), resource);
+  if (!isSecret(resource)) return resource;
+  const data = Object.fromEntries(Object.keys(objectAt(resource, ["data"])).map((key) => [key, MASK]));
+  return secretPaths({ ...resource, data: undefined }).reduce<Resource>(
+    (result, path) => withValue(result, path, MASK),
+    { ...resource, data },
+  );
 }
 
 /** Lists and atomic maps are taken whole: too much only costs a dry run, too little would hide drift. */

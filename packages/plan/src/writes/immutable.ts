@@ -56,9 +56,14 @@ const BUILT_IN = new Map<string, readonly Rule[]>([
 const CUSTOM: readonly Rule[] = [
   [
     /^(?!metadata\b|status\b)\w/,
-    /\bimmutable\b|failed rule: (self\S* == oldSelf\S*|oldSelf\S* == self\S*)$/i,
+    /^(?!.* in body ).*(\bimmutable\b|failed rule: (self\S* == oldSelf\S*|oldSelf\S* == self\S*)$)/i,
   ],
 ];
+
+/** The user's own value, which the server quotes first, may say anything. */
+function withoutValue(message: string): string {
+  return message.replace(/^Invalid value: "(?:[^"\\]|\\.)*": /, "");
+}
 
 /** The fields that an update cannot change, if every cause of its refusal is such a field. Invalid is not immutable. */
 export function immutableFields(kind: GroupKind, { status, causes }: Refusal): string[] | undefined {
@@ -66,7 +71,7 @@ export function immutableFields(kind: GroupKind, { status, causes }: Refusal): s
   const known = causes.every(
     (cause) =>
       /^FieldValue(Invalid|Forbidden)$/.test(cause.reason) &&
-      rules.some(([field, message]) => field.test(cause.field) && message.test(cause.message)),
+      rules.some(([field, message]) => field.test(cause.field) && message.test(withoutValue(cause.message))),
   );
   return status === 422 && causes.length > 0 && known
     ? [...new Set(causes.map(({ field }) => field))]

@@ -1,0 +1,36 @@
+import { compareText, groupBy, type Ref, type Resource, refKey, refOf } from "@davit/core";
+import type { Bystander } from "./view.ts";
+
+/** `-ver-3`, or kustomize's `-7g2hk9t4bf`. These only ever tell versions of one object apart. */
+const VERSION = /-(ver-\d+|[bcdfghkmt2456789]{10})$/;
+/** `-v2`, or any hash of letters and digits. These may also tell twenty different objects apart. */
+const MAYBE_VERSION = /[-.](v\d+|[a-f0-9]{7,64}|(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{5,64})$/;
+
+function stemOf(ref: Ref): string | undefined {
+  const suffix = [VERSION, MAYBE_VERSION].find((pattern) => pattern.test(ref.name));
+  return suffix && refKey({ ...ref, name: ref.name.replace(suffix, "") });
+}
+
+/** What does not exist yet is newer than any timestamp. */
+const madeAt = (live?: Resource) => (live ? (live.metadata.creationTimestamp ?? "") : "later");
+
+/** How many of the pruned objects have a newer version among the wanted ones. */
+export function countSuperseded(pruned: readonly Resource[], wanted: readonly Bystander[]): number {
+  const successors = groupBy(wanted, ({ ref }) => stemOf(ref));
+  let count = 0;
+  for (const [stem, olds] of groupBy(pruned, (live) => stemOf(refOf(live)))) {
+    const times =
+      stem === undefined
+        ? []
+        : (successors.get(stem) ?? []).map(({ live }) => madeAt(live)).sort(compareText);
+    const newest = times.at(-1) ?? "";
+    for (const old of olds.sort((left, right) => compareText(madeAt(right), madeAt(left)))) {
+      // Where the suffix is doubtful, each newer object excuses only one.
+      const isCertain = VERSION.test(old.metadata.name);
+      if ((isCertain ? newest : (times.at(-1) ?? "")) <= madeAt(old)) continue;
+      if (!isCertain) times.pop();
+      count++;
+    }
+  }
+  return count;
+}
