@@ -1,0 +1,179 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { acquireLock } from "../src/index.ts";
+import { failureOf, setUp } from "./support.ts";
+
+const leaseOf = ({ namespace, name }, spec) =>
+  samples.object("coordination.k8s.io/v1", "Lease", { name: `davit.app.${name}`, namespace }, { spec });
+
+function contend(cluster, app, options) {
+  const contender = { holders: [] };
+  contender.done = acquireLock(cluster, app, {
+    ...options,
+    onWait: (holder) => contender.holders.push(holder),
+  });
+  contender.done.then(
+    (lock) => Object.assign(contender, { lock }),
+    () => {},
+  );
+  return contender;
+}
+
+test("a free lock is taken with one request, and leaves nothing behind", async () => {
+  const { cluster, app, proxy, admin } = await setUp();
+  const lock = await acquireLock(cluster, app);
+  expect(lock.waited).toBe(false);
+  expect(proxy.requests).toHaveLength(1);
+  expect((await admin.api.get(leaseOf(app))).spec.leaseDurationSeconds).toBe(15);
+  await lock.release();
+  expect(await admin.api.get(leaseOf(app))).toBeUndefined();
+});
+
+test("another app, and a group of the same name, have locks of their own", async () => {
+  const { cluster, app } = await setUp();
+  const locks = await Promise.all([
+    acquireLock(cluster, app),
+    acquireLock(cluster, app, { of: "group" }),
+    acquireLock(cluster, { ...app, name: "other" }),
+  ]);
+  expect(locks.map(({ waited }) => waited)).toEqual([false, false, false]);
+  await Promise.all(locks.map((lock) => lock.release()));
+});
+
+test("a missing namespace is named", async () => {
+  const { cluster, app } = await setUp();
+  const error = await failureOf(acquireLock(cluster, { ...app, namespace: `${app.namespace}-none` }));
+  expect(error.problems).toMatchObject([{ code: "REJECTED", message: expect.stringContaining("-none") }]);
+});
+
+test("a claim whose answer was lost does not wait for itself", async () => {
+  const { cluster, app, proxy } = await setUp();
+  const faults = ["reset-after"];
+  proxy.intercept(() => faults.shift());
+  const lock = await acquireLock(cluster, app);
+  expect(lock.waited).toBe(false);
+  await lock.release();
+});
+
+describe.concurrent("waiting", () => {
+  test("names the holder once, and outlasts the lease for as long as that is renewed", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, rival, app, proxy, admin } = await setUp(onTestFinished);
+    const first = await acquireLock(cluster, app, { leaseSeconds: 2 });
+    const second = contend(rival, app);
+    // Renewals come five to a lease.
+    await expect.poll(() => proxy.writes().length).toBeGreaterThan(7);
+    expect(second.holders).toEqual([(await admin.api.get(leaseOf(app))).spec.holderIdentity]);
+    expect(second.holders[0]).toContain(`pid ${process.pid}`);
+    expect(second.lock).toBeUndefined();
+    expect(first.lost.aborted).toBe(false);
+
+    await first.release();
+    expect((await second.done).waited).toBe(true);
+    await second.lock.release();
+  });
+
+  test("many contenders get it one at a time", async ({ expect, onTestFinished }) => {
+    const { cluster, app, admin } = await setUp(onTestFinished);
+    const log = [];
+    async function work() {
+      const lock = await acquireLock(cluster, app);
+      log.push("in");
+      await admin.api.get(leaseOf(app));
+      log.push("out");
+      await lock.release();
+    }
+    await Promise.all([work(), work(), work(), work()]);
+    expect(log.join(" ")).toBe("in out in out in out in out");
+  });
+
+  test("a dead holder's lock expires, whatever its clock said", async ({ expect, onTestFinished }) => {
+    const { cluster, app, admin } = await setUp(onTestFinished);
+    await admin.api.create(
+      leaseOf(app, {
+        holderIdentity: "dead",
+        leaseDurationSeconds: 1,
+        renewTime: "2999-01-01T00:00:00.000000Z",
+      }),
+    );
+    const next = contend(cluster, app);
+    expect((await next.done).waited).toBe(true);
+    expect(next.holders).toEqual(["dead"]);
+    await next.lock.release();
+  });
+
+  test("a holder whose clock is behind keeps it, and a signal ends the wait", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, app, admin, proxy } = await setUp(onTestFinished);
+    await admin.api.create(
+      leaseOf(app, {
+        holderIdentity: "slow",
+        leaseDurationSeconds: 600,
+        renewTime: "2001-01-01T00:00:00.000000Z",
+      }),
+    );
+    const interrupt = new AbortController();
+    const next = contend(cluster, app, { signal: interrupt.signal });
+    await expect.poll(() => proxy.requests.length).toBeGreaterThan(3);
+    interrupt.abort();
+    expect(await failureOf(next.done)).toBe(interrupt.signal.reason);
+    expect((await admin.api.get(leaseOf(app))).spec.holderIdentity).toBe("slow");
+  });
+});
+
+describe.concurrent("loss", () => {
+  const lost = (text) =>
+    expect.objectContaining({ code: "LOCK_LOST", message: expect.stringContaining(text) });
+
+  test("to another holder is noticed, and releasing leaves their lock alone", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, app, admin } = await setUp(onTestFinished);
+    const lock = await acquireLock(cluster, app, { leaseSeconds: 3 });
+    await admin.api.patch(leaseOf(app), { spec: { holderIdentity: "other" } });
+    await expect.poll(() => lock.lost.reason).toEqual(lost("other has it"));
+    expect(() => lock.check()).toThrow(lost("other has it"));
+    await lock.release();
+    expect((await admin.api.get(leaseOf(app))).spec.holderIdentity).toBe("other");
+  });
+
+  test("by deletion is noticed, and the Lease is not made again", async ({ expect, onTestFinished }) => {
+    const { cluster, app, admin } = await setUp(onTestFinished);
+    const lock = await acquireLock(cluster, app, { leaseSeconds: 3 });
+    await admin.api.delete(leaseOf(app));
+    await expect.poll(() => lock.lost.reason).toEqual(lost("deleted"));
+    expect(await admin.api.get(leaseOf(app))).toBeUndefined();
+    await lock.release();
+  });
+
+  test("by a holder that is cut off comes before the next one has it", async ({ expect, onTestFinished }) => {
+    const { cluster, rival, app, proxy } = await setUp(onTestFinished);
+    const first = await acquireLock(cluster, app, { leaseSeconds: 1 });
+    proxy.intercept(() => ({ status: 403 }));
+    const second = await acquireLock(rival, app);
+    expect(() => first.check()).toThrow(lost("could not be renewed"));
+    await first.release();
+    await second.release();
+  });
+
+  test("does not come of one failed renewal, one lost answer or an annotation", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, app, proxy, admin } = await setUp(onTestFinished);
+    const lock = await acquireLock(cluster, app, { leaseSeconds: 3 });
+    const renewed = () => proxy.writes().filter(({ status }) => status === 200).length;
+    const faults = [{ status: 403 }, undefined, "reset-after"];
+    proxy.intercept(({ method }) => (method === "PUT" ? faults.shift() : undefined));
+    await expect.poll(renewed).toBe(3);
+    await admin.api.patch(leaseOf(app), { metadata: { annotations: { seen: "1" } } });
+    await expect.poll(renewed).toBeGreaterThan(3);
+    expect(lock.lost.aborted).toBe(false);
+    await lock.release();
+  });
+});
