@@ -17,10 +17,9 @@ export interface Subject {
   readonly ref: Ref;
 }
 
-/** A doomed object as it is now, and what the gate says to it. */
+/** What the gate says to a doomed object as it is now. */
 interface Judgement {
   readonly type: ApiType;
-  readonly live: Resource;
   readonly verdict: Removal;
 }
 
@@ -83,9 +82,9 @@ export async function recheck(
   function judge(all: readonly (Candidate & { id: string })[]): Map<string, Judgement> {
     const verdicts = guard(all, scene);
     return new Map(
-      all.flatMap(({ id, entry, live }, index) => {
+      all.flatMap(({ id, entry }, index) => {
         const [type, verdict] = [lookUp(entry.ref), verdicts[index]];
-        return type && verdict ? [[id, { type, live, verdict }] as const] : [];
+        return type && verdict ? [[id, { type, verdict }] as const] : [];
       }),
     );
   }

@@ -1,5 +1,5 @@
 import { DavitError, type Resource } from "@davit/core";
-import { isStale, objectionToReplacement, targetOf } from "@davit/observe";
+import { objectionToReplacement, targetOf } from "@davit/observe";
 import {
   asTaken,
   FIELD_MANAGER,
@@ -13,7 +13,8 @@ import {
 } from "@davit/plan";
 import { deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
-import { MOST_ATTEMPTS, policyOf, type Run } from "./run.ts";
+import { policyOf, type Run } from "./run.ts";
+import { untilFresh } from "./stale.ts";
 import { untilGone } from "./wait.ts";
 import { create, reread, type Written } from "./write.ts";
 
@@ -39,18 +40,14 @@ export async function recreate(run: Run, change: Recreate): Promise<Written> {
 }
 
 /** An object that is being taken or moved cannot be applied to, so it is marked by a patch for the gate to pass it. */
-async function markAsOurs(run: Run, change: Recreate): Promise<Resource> {
+function markAsOurs(run: Run, change: Recreate): Promise<Resource> {
   const mark = markOn(change.desired) ?? "";
-  for (let attempt = 1; ; attempt++) {
+  return untilFresh(change.ref, async () => {
     const live = await reread(run, change);
     if (markOn(live) === mark && !otherTool(live)) return live;
     // The metadata includes the version that was read, which makes it a precondition.
     const patch = [{ op: "replace", path: "/metadata", value: asTaken(live, mark).metadata }];
-    try {
-      const options = { type: "json", fieldManager: FIELD_MANAGER, signal: run.control.mayWrite() } as const;
-      return await run.cluster.patch(targetOf(change), patch, options);
-    } catch (error) {
-      if (!isStale(error) || attempt === MOST_ATTEMPTS) throw error;
-    }
-  }
+    const options = { type: "json", fieldManager: FIELD_MANAGER, signal: run.control.mayWrite() } as const;
+    return run.cluster.patch(targetOf(change), patch, options);
+  });
 }

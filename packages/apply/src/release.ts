@@ -1,15 +1,7 @@
-import { isStale, targetOf, unlessForbidden } from "@davit/observe";
-import {
-  APP_LABEL,
-  FIELD_MANAGER,
-  markOn,
-  type Release,
-  type Seen,
-  seenOf,
-  typeLookup,
-  uidOf,
-} from "@davit/plan";
-import { allOrStop, inSlot, MOST_ATTEMPTS, type Run } from "./run.ts";
+import { targetOf, unlessForbidden } from "@davit/observe";
+import { APP_LABEL, FIELD_MANAGER, markOn, type Release, type Seen, typeLookup, uidOf } from "@davit/plan";
+import { allOrStop, inSlot, type Run } from "./run.ts";
+import { untilFresh } from "./stale.ts";
 
 /** Takes objects out of the record, and our label off them, so that another app can have them without a flag. */
 export function releaseObjects(run: Run, releases: readonly Release[]): Promise<void> {
@@ -30,21 +22,16 @@ async function removeMark({ cluster, control }: Run, { ref }: Release, planned: 
   const type = typeLookup(await cluster.discover({ signal: control.halt }))(ref);
   if (!type) return;
   const target = targetOf({ type, ref });
-  for (let attempt = 1; ; attempt++) {
+  await untilFresh(ref, async () => {
     const live = await cluster.get(target, { signal: control.halt });
     if (!live || uidOf(live) !== planned.uid || markOn(live) !== planned.mark) return;
     const patch = {
-      metadata: { resourceVersion: seenOf(live).resourceVersion, labels: { [APP_LABEL]: null } },
+      metadata: { resourceVersion: live.metadata.resourceVersion, labels: { [APP_LABEL]: null } },
     };
-    try {
-      await cluster.patch(target, patch, {
-        type: "merge",
-        fieldManager: FIELD_MANAGER,
-        signal: control.mayWrite(),
-      });
-      return;
-    } catch (error) {
-      if (!isStale(error) || attempt === MOST_ATTEMPTS) throw error;
-    }
-  }
+    await cluster.patch(target, patch, {
+      type: "merge",
+      fieldManager: FIELD_MANAGER,
+      signal: control.mayWrite(),
+    });
+  });
 }

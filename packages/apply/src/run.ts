@@ -1,5 +1,5 @@
 import { defaultPolicy, type Policy } from "@davit/config";
-import { DavitError, formatRef, type Ref, refKey } from "@davit/core";
+import { type Ref, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type Held, markOf, type Plan, type Release } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -85,12 +85,3 @@ export function resultOf({ plan, tally }: Run): ApplyResult {
       .map(({ ref }) => ref),
   };
 }
-
-/** What is applied is what was shown, or the run stops. */
-export function changedSincePlan(ref: Ref, how: string): DavitError {
-  const message = `${formatRef(ref)} ${how} since the plan was made.`;
-  return new DavitError({ code: "STALE_PLAN", message, hint: "Run the command again.", ref });
-}
-
-/** A precondition can fail again and again on an object that a controller is busy with. */
-export const MOST_ATTEMPTS = 20;

@@ -14,7 +14,8 @@ import {
 } from "@davit/plan";
 import { hasReadiness } from "@davit/status";
 import { recreate } from "./recreate.ts";
-import { allOrStop, changedSincePlan, inSlot, policyOf, type Run } from "./run.ts";
+import { allOrStop, inSlot, policyOf, type Run } from "./run.ts";
+import { changedSincePlan } from "./stale.ts";
 import { isAwaited, untilGone, untilReady } from "./wait.ts";
 import { create, update, type Written } from "./write.ts";
 

@@ -1,5 +1,5 @@
 import type { Resource } from "@davit/core";
-import { isStale, targetOf } from "@davit/observe";
+import { targetOf } from "@davit/observe";
 import {
   type Create,
   FIELD_MANAGER,
@@ -13,8 +13,9 @@ import {
   type Update,
   uidOf,
 } from "@davit/plan";
-import { changedSincePlan, MOST_ATTEMPTS, policyOf, type Run } from "./run.ts";
+import { policyOf, type Run } from "./run.ts";
 import { send } from "./send.ts";
+import { changedSincePlan, untilFresh } from "./stale.ts";
 
 export interface Written {
   readonly sent: Resource;
@@ -22,40 +23,28 @@ export interface Written {
 }
 
 /** Creates an object, and never takes over one that someone else made since the plan. */
-export async function create(run: Run, change: Create | Recreate, body: Resource): Promise<Written> {
+export function create(run: Run, change: Create | Recreate, body: Resource): Promise<Written> {
   const entry = { ref: change.ref, plural: change.type.plural, pending: true } as const;
-  let ours: Resource | undefined;
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return { sent: body, live: await send(run, change, { body, over: ours?.metadata }) };
-    } catch (error) {
-      if (!isStale(error) || attempt === MOST_ATTEMPTS) throw error;
-    }
+  return untilFresh(change.ref, async (isRetry) => {
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.
-    ours = await run.cluster.get(targetOf(change), { signal: run.control.halt });
-    if (ours && (!isRecordedAs(ours, entry, run.books.appOf(change)) || ours.metadata.deletionTimestamp)) {
+    const found = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : undefined;
+    if (found && (!isRecordedAs(found, entry, run.books.appOf(change)) || found.metadata.deletionTimestamp)) {
       throw changedSincePlan(change.ref, "was created by someone else");
     }
-  }
+    return { sent: body, live: await send(run, change, { body, over: found?.metadata }) };
+  });
 }
 
 /** Applies over the very object that was planned, rebasing anew whenever it has changed. */
-export async function update(run: Run, change: Update): Promise<Written> {
-  const { desired, handover } = change;
-  const policy = policyOf(run, change);
-  let live = handover && (await reread(run, change));
-  let pending = handover;
-  for (let attempt = 1; ; attempt++) {
-    try {
-      if (live && pending) live = await takeFields(run, change, live, pending);
-      pending = undefined;
-      const body = live ? rebaseOnto(desired, live, { policy }) : change.rebased;
-      return { sent: body, live: await send(run, change, { body, over: live?.metadata ?? change.seen }) };
-    } catch (error) {
-      if (!isStale(error) || attempt === MOST_ATTEMPTS) throw error;
-    }
-    live = await reread(run, change);
-  }
+export function update(run: Run, change: Update): Promise<Written> {
+  let { handover } = change;
+  return untilFresh(change.ref, async (isRetry) => {
+    let live = isRetry || handover ? await reread(run, change) : undefined;
+    if (live && handover) live = await takeFields(run, change, live, handover);
+    handover = undefined;
+    const body = live ? rebaseOnto(change.desired, live, { policy: policyOf(run, change) }) : change.rebased;
+    return { sent: body, live: await send(run, change, { body, over: live?.metadata ?? change.seen }) };
+  });
 }
 
 /** The object afresh, provided that it is still the planned one and has not changed hands. */

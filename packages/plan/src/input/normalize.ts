@@ -44,6 +44,9 @@ const SERVER_FIELDS: readonly FieldPath[] = [
     "kubectl.kubernetes.io/last-applied-configuration",
     "deployment.kubernetes.io/revision",
     "deprecated.daemonset.template.generation",
+    "pv.kubernetes.io/bind-completed",
+    "pv.kubernetes.io/bound-by-controller",
+    "volume.kubernetes.io/selected-node",
   ].map((key) => ["metadata", "annotations", key]),
 ];
 
