@@ -4,7 +4,7 @@ import type { Cluster } from "@davit/kube";
 import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan";
 import { Control } from "./control.ts";
 import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
-import { deleteHome, homeChange } from "./home.ts";
+import { deleteHome, finishesHome, homeChange } from "./home.ts";
 import { lockAll, staleApp } from "./locks.ts";
 import { prune } from "./prune.ts";
 import { type Run, resultOf, type Session, startRun } from "./run.ts";
@@ -41,7 +41,7 @@ export async function applyPlan(
   try {
     if (!needsLock(run)) {
       await applySteps(run);
-    } else {
+    } else if (!(await finishesHome(run))) {
       const home = homeChange(plan, "create");
       if (home) await write(run, home);
       run = await lockAndRefresh(run, replan);

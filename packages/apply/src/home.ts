@@ -1,5 +1,6 @@
 import { refKey } from "@davit/core";
-import { type Change, type Delete, namespaceRef, type Plan } from "@davit/plan";
+import { targetOf } from "@davit/observe";
+import { type Change, type Delete, namespaceRef, type Plan, typeLookup } from "@davit/plan";
 import { deleteThroughGate } from "./delete.ts";
 import { settle } from "./prune.ts";
 import { recheck } from "./recheck.ts";
@@ -23,4 +24,22 @@ export async function deleteHome(run: Run, change: Delete, onGone: () => void): 
     await run.control.releaseLocks();
   }
   await releaseObjects(run, await settle(run, change, deletion));
+}
+
+/**
+ * Finishes a delete that was stopped after its last step had begun. No lock can be taken in a terminating Namespace,
+ * and nothing is left to write. Returns whether the plan was such a one.
+ */
+export async function finishesHome(run: Run): Promise<boolean> {
+  const change = homeChange(run.plan, "delete");
+  const isLast = run.plan.changes.every(
+    (other) => other === change || other.ref.namespace === change?.ref.name,
+  );
+  const type =
+    change && isLast && typeLookup(await run.cluster.discover({ signal: run.control.stop }))(change.ref);
+  if (!type) return false;
+  const live = await run.cluster.get(targetOf({ type, ref: change.ref }), { signal: run.control.stop });
+  if (live && live.metadata.deletionTimestamp === undefined) return false;
+  await settle(run, change, live ? { outcome: "terminating", type, live } : { outcome: "gone" });
+  return true;
 }

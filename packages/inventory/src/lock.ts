@@ -77,14 +77,21 @@ function afterGrace(signal?: AbortSignal): AbortSignal {
 }
 
 function explained(cause: unknown, { namespace }: AppId): unknown {
-  if (
-    !(cause instanceof ApiError) ||
-    cause.refusal.status !== 404 ||
-    cause.refusal.about?.kind !== "namespaces"
-  )
-    return cause;
-  const message = `Namespace ${namespace}, where the app's record belongs, does not exist.`;
-  return new DavitError({ code: "REJECTED", message, hint: "Create it, or add it to the input." }, { cause });
+  if (!(cause instanceof ApiError)) return cause;
+  const { status, about, causes } = cause.refusal;
+  const refuse = (state: string, hint: string) =>
+    new DavitError(
+      {
+        code: "REJECTED",
+        message: `Namespace ${namespace}, where the app's record belongs, ${state}.`,
+        hint,
+      },
+      { cause },
+    );
+  if (status === 404 && about?.kind === "namespaces")
+    return refuse("does not exist", "Create it, or add it to the input.");
+  const isTerminating = causes.some(({ reason }) => reason === "NamespaceTerminating");
+  return isTerminating ? refuse("is being deleted", "Run the command again once it is gone.") : cause;
 }
 
 function hold(

@@ -2,14 +2,17 @@ import {
   type ApiType,
   apiVersionOf,
   DavitError,
+  isCustomKind,
   kindKey,
   kindOf,
   type Ref,
   type Resource,
   stringAt,
+  valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan";
+import { crdRef, isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan";
+import { CRDS, targetOf } from "./requests.ts";
 
 interface Options {
   readonly served: Served;
@@ -69,7 +72,7 @@ async function listAll(
         return (await cluster.list(type, { ...scope, metadataOnly: true })).items;
       } catch (error) {
         if (!(error instanceof DavitError) || scope.signal?.aborted) throw error;
-        failed.push(type.plural);
+        if (!(await isUndefined(cluster, type, scope.signal))) failed.push(type.plural);
         return [];
       }
     }),
@@ -78,3 +81,28 @@ async function listAll(
   const others = more.length > 0 ? ` and ${more.length} more kinds` : "";
   return { objects: lists.flat(), unchecked: first && `${first}${others} cannot be listed` };
 }
+
+/** Discovery lags behind the deletion of a CRD, and so may list a kind that has no objects left. */
+async function isUndefined(cluster: Cluster, type: ApiType, signal?: AbortSignal): Promise<boolean> {
+  if (!isCustomKind(type)) return false;
+  try {
+    if (await cluster.get(targetOf({ type: CRDS, ref: crdRef(type) }), { signal })) return false;
+    // An aggregated API has no CRD either, but an APIService that names a Service.
+    const service = await cluster.get(
+      { type: API_SERVICES, namespace: "", name: `${type.version}.${type.group}` },
+      { signal },
+    );
+    return valueAt(service, ["spec", "service"]) == null;
+  } catch (error) {
+    if (error instanceof DavitError) return false;
+    throw error;
+  }
+}
+
+const API_SERVICES: ApiType = {
+  group: "apiregistration.k8s.io",
+  version: "v1",
+  kind: "APIService",
+  plural: "apiservices",
+  namespaced: false,
+};

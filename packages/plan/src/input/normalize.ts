@@ -57,7 +57,10 @@ function withoutServerFields(resource: Resource): Resource {
 }
 
 function without(resource: Resource, paths: readonly FieldPath[]): Resource {
-  return paths.reduce((result, path) => withValue(result, path, undefined), resource);
+  return paths.reduce(
+    (result, path) => (valueAt(result, path) === undefined ? result : withValue(result, path, undefined)),
+    resource,
+  );
 }
 
 /** In these maps of strings, the server reads null as "". */
@@ -65,17 +68,18 @@ const STRING_MAPS = new Set(["labels", "annotations", "data", "stringData", "bin
 
 /** A null field is one that a template left blank. Applied, it would own the field and reset others' value. */
 function withoutNulls(value: Json, parentKey = ""): Json {
-  if (isArray(value)) {
-    const items = value.map((item) => withoutNulls(item));
-    return items.every((item, index) => item === value[index]) ? value : items;
-  }
+  if (!hasNull(value)) return value;
+  if (isArray(value)) return value.map((item) => withoutNulls(item));
   if (!isObject(value)) return value;
   const blank = STRING_MAPS.has(parentKey) ? "" : undefined;
   const entries = Object.entries(value).map(
     ([key, item]) => [key, item == null ? blank : withoutNulls(item, key)] as const,
   );
-  if (entries.every(([key, item]) => item === value[key])) return value;
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
+
+function hasNull(value: Json | undefined): boolean {
+  return value == null || (typeof value === "object" && Object.values(value).some(hasNull));
 }
 
 const BY_KIND = new Map<string, (resource: Resource) => Resource>([

@@ -58,7 +58,7 @@ export function draftOf(
     const completion = completionOf(desired);
     const completed = completion !== undefined && ledger.hasCompleted(refKey(wanted.ref), completion);
     const needsDryRun = options.validate && wanted.served && !completed;
-    return { ...wanted, entry, terminating: live, completed, needsDryRun };
+    return { entry, terminating: live, completed, needsDryRun, ...wanted };
   }
 
   const standing = ledger.standingOf(live, app);
@@ -74,5 +74,5 @@ export function draftOf(
     recorded.fingerprint === fingerprintOf(rebased, live);
   const needsDryRun = wanted.served && !asApplied && (standing.is !== "foreign" || taken);
   const mayRecreate = needsDryRun && (options.recreate || objectPolicy(desired, policy).recreate);
-  return { ...wanted, live, standing, taken, rebased, handover, mayRecreate, asApplied, needsDryRun };
+  return { live, standing, taken, rebased, handover, mayRecreate, asApplied, needsDryRun, ...wanted };
 }
