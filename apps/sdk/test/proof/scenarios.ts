@@ -1,0 +1,74 @@
+import { samples } from "@davit/testkit";
+import { deleteApp, deploy, deployGroup } from "../../src/index.ts";
+import { folderWith } from "../support.ts";
+
+// A scenario goes from the apps in `before` to those in `after`. `reach` is the command for either, with no flag.
+
+const { configMap, deployment, object, serviceAccount } = samples;
+const timeoutMs = 60_000;
+
+const secret = (name) => object("v1", "Secret", name, { data: { password: "aHVudGVyMg==" } });
+const steady = ["a", "b", "c"].map((name) => configMap(`steady-${name}`));
+// A new generation has to be waited for, and this one costs no rollout.
+const web = (revisionHistoryLimit) => deployment("web", { spec: { revisionHistoryLimit } });
+const sealed = (version) => ({
+  ...configMap({ name: "sealed", annotations: { "davit.dev/recreate": "true" } }, { version }),
+  immutable: true,
+});
+
+function reachApp(cluster, { shop }, namespace) {
+  const options = { app: "shop", namespace, timeoutMs };
+  return shop ? deploy(cluster, { ...options, resources: shop }) : deleteApp(cluster, options);
+}
+
+export const upgrade = {
+  before: () => ({ shop: [...steady, web(1), sealed("one"), configMap("old"), secret("old")] }),
+  after: () => ({ shop: [...steady, web(2), sealed("two"), configMap("new")] }),
+  recreated: ["ConfigMap/sealed"],
+  reach: reachApp,
+};
+
+export const firstDeploy = {
+  makesNamespace: true,
+  before: () => ({}),
+  after: (namespace) => ({ shop: [samples.namespace(namespace), configMap("settings"), secret("password")] }),
+  // Going back would delete the Namespace, which `uninstall` covers.
+  forwardOnly: true,
+  reach: reachApp,
+};
+
+/** `moved` changes member, the member `old` is renamed `renamed`, and one object is pruned. */
+export const groupMove = {
+  before: () => ({
+    "platform-base": [configMap("base"), configMap("dropped")],
+    "platform-old": [configMap("moved"), configMap("carried")],
+  }),
+  after: () => ({
+    "platform-base": [configMap("base"), configMap("moved")],
+    "platform-renamed": [configMap("carried")],
+  }),
+  async reach(cluster, apps, namespace) {
+    const files = Object.entries(apps).map(([app, list]) => [
+      `${app.replace("platform-", "")}/all.yaml`,
+      list,
+    ]);
+    const directory = await folderWith(Object.fromEntries(files));
+    return deployGroup(cluster, { group: "platform", directory, namespace, timeoutMs });
+  },
+};
+
+export const removal = {
+  before: () => ({ shop: [configMap("settings"), secret("password"), serviceAccount("web")] }),
+  after: () => ({}),
+  reach: reachApp,
+};
+
+/** A Namespace takes seconds and much of the server's time to go, so only the writes are swept. */
+export const uninstall = {
+  makesNamespace: true,
+  before: (namespace) => ({ shop: [samples.namespace(namespace), configMap("settings")] }),
+  after: () => ({}),
+  writesOnly: true,
+  forwardOnly: true,
+  reach: reachApp,
+};
