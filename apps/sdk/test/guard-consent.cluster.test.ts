@@ -1,0 +1,141 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { apply } from "../src/index.ts";
+import { anchor, configMaps, eventually, listener, stage, withMetadata } from "./guard-support.ts";
+import { failureOf } from "./support.ts";
+
+const { configMap, job, serviceAccount } = samples;
+
+describe.concurrent("shrinking", () => {
+  test.for([
+    [3, 1],
+    [6, 3],
+  ])("from %i objects to %i needs no flag", async ([before, after], context) => {
+    const { deploy } = await stage(context);
+    await deploy(configMaps(before));
+    expect((await deploy(configMaps(after))).deleted).toHaveLength(before - after);
+  });
+
+  test("by three that are over half needs its own flag, which no other stands in for", async (context) => {
+    const { cluster, deploy, plan, refusal } = await stage(context);
+    await deploy(configMaps(5));
+    const others = { allowEmpty: true, allowDelete: ["ConfigMap"], confirm: () => true };
+    const { problems } = await refusal(() => deploy(configMaps(2), others));
+    expect(problems).toMatchObject([
+      { code: "MASS_DELETE", hint: expect.stringContaining("--allow-mass-delete") },
+    ]);
+    expect((await refusal(async () => apply(cluster, await plan(configMaps(2))))).code).toBe("MASS_DELETE");
+    expect((await deploy(configMaps(2), { allowMassDelete: true })).deleted).toHaveLength(3);
+  });
+
+  test("may be agreed to at its own prompt", async (context) => {
+    const { deploy, refusal } = await stage(context);
+    await deploy(configMaps(5));
+    expect((await refusal(() => deploy(configMaps(1), { confirmMassDelete: () => false }))).code).toBe(
+      "MASS_DELETE",
+    );
+    const confirmMassDelete = ({ count, recorded }) => count === 4 && recorded === 5;
+    expect((await deploy(configMaps(1), { confirmMassDelete })).deleted).toHaveLength(4);
+  });
+
+  test("is noticed when another app's input is deployed by mistake", async (context) => {
+    const { deploy, refusal } = await stage(context);
+    await deploy(configMaps(3, "shop"));
+    expect((await refusal(() => deploy(configMaps(10, "blog")))).code).toBe("MASS_DELETE");
+  });
+
+  test("does not count objects that a new hash supersedes", async (context) => {
+    const { deploy } = await stage(context);
+    const hashed = (hash) => ["a", "b", "c"].map((name) => configMap(`${name}-${hash}`));
+    await deploy(hashed("7g2hk9t4bf"));
+    expect((await deploy(hashed("c5m8d6f2kh"))).deleted).toHaveLength(3);
+  });
+
+  test("does not count finished Jobs", async (context) => {
+    const { deploy } = await stage(context);
+    await deploy([anchor, job("one"), job("two"), job("three")]);
+    expect((await deploy([anchor])).deleted).toHaveLength(3);
+  });
+
+  test("to nothing needs --allow-empty, and no second flag", async (context) => {
+    const { deploy, recorded, refusal } = await stage(context);
+    await deploy(configMaps(4));
+    const { problems } = await refusal(() => deploy([], { allowMassDelete: true }));
+    expect(problems).toMatchObject([{ code: "EMPTY_INPUT", hint: expect.stringContaining("--allow-empty") }]);
+    expect((await deploy([], { allowEmpty: true })).deleted).toHaveLength(4);
+    expect(await recorded()).toEqual([]);
+  });
+
+  test.for([
+    ["a Config", { apiVersion: "kapp.k14s.io/v1alpha1", kind: "Config" }],
+    ["an empty List", { apiVersion: "v1", kind: "List", items: [] }],
+  ])("to only %s is an empty input", async ([, document], context) => {
+    const { deploy, folder, refusal } = await stage(context);
+    await deploy([anchor]);
+    const files = [await folder({ "app.yaml": [document] })];
+    expect((await refusal(() => deploy(undefined, { files }))).code).toBe("EMPTY_INPUT");
+  });
+
+  test("beside a blank file needs --allow-empty only if something is pruned", async (context) => {
+    const { deploy, folder, refusal } = await stage(context);
+    const files = [await folder({ "anchor.yaml": [anchor], "optional.yaml": "" })];
+    await deploy([configMap("extra")], { files });
+    expect((await refusal(() => deploy(undefined, { files }))).code).toBe("EMPTY_INPUT");
+    expect((await deploy(undefined, { files, allowEmpty: true })).deleted).toHaveLength(1);
+  });
+
+  test("a declined delete writes nothing", async (context) => {
+    const { deploy, refusal, remove } = await stage(context);
+    await deploy([anchor]);
+    expect((await refusal(() => remove({ confirm: () => false }))).code).toBe("NOT_CONFIRMED");
+  });
+});
+
+describe.concurrent("a delete that is stuck on a finalizer", () => {
+  const stuck = withMetadata(samples.service("stuck"), { finalizers: ["example.com/cleanup"] });
+  const unstick = { metadata: { finalizers: null } };
+
+  test("names it, times out with the record intact, and is finished by the next run", async (context) => {
+    const { deploy, edit, get, recorded, remove } = await stage(context);
+    await deploy([stuck]);
+    await eventually(async () =>
+      expect((await failureOf(remove({ timeoutMs: 1500 }))).message).toMatch(
+        /Service\/stuck.*example\.com\/cleanup/,
+      ),
+    );
+    expect((await get(stuck)).metadata.finalizers).toEqual(["example.com/cleanup"]);
+    expect(await recorded()).toEqual(["Service/stuck"]);
+
+    await edit(stuck, unstick);
+    await remove();
+    expect(await recorded()).toBeUndefined();
+  });
+
+  test("keeps later waves from starting, also on a second run", async (context) => {
+    const { deploy, edit, expectGone, remove, witness } = await stage(context);
+    const web = withMetadata(samples.deployment("web"), stuck.metadata);
+    await deploy([web, serviceAccount("web")], { wait: false });
+    const survived = await witness(serviceAccount("web"));
+    for (const _ of ["first", "second"]) {
+      const [{ onEvent, waitingFor }, interrupt] = [listener(), new AbortController()];
+      const failure = failureOf(remove({ onEvent, signal: interrupt.signal }));
+      expect(await waitingFor("Deployment/stuck")).toContain("example.com/cleanup");
+      interrupt.abort();
+      await failure;
+      await survived();
+    }
+    await edit(web, unstick);
+    await remove();
+    await expectGone(serviceAccount("web"));
+  });
+
+  test("stays in the record when the run does not wait", async (context) => {
+    const { deploy, edit, recorded } = await stage(context);
+    await deploy([anchor, stuck]);
+    expect((await deploy([anchor], { wait: false })).terminating).toMatchObject([{ name: "stuck" }]);
+    expect(await recorded()).toContain("Service/stuck");
+    await edit(stuck, unstick);
+    await deploy([anchor]);
+    expect(await recorded()).toEqual(["ConfigMap/anchor"]);
+  });
+});

@@ -1,0 +1,92 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { apply } from "../src/index.ts";
+import { anchor, annotated, stage } from "./guard-support.ts";
+import { opsOf } from "./support.ts";
+
+const { claim, configMap } = samples;
+const settings = configMap("settings");
+const blog = { app: "blog" };
+const taking = { ...blog, takeOwnership: true };
+
+describe.concurrent("when the new app deploys first", () => {
+  test("it is refused without the flag, naming the owner", async (context) => {
+    const { deploy, refusal } = await stage(context);
+    await deploy([settings]);
+    const { problems } = await refusal(() => deploy([settings], blog));
+    expect(problems).toMatchObject([
+      { message: expect.stringContaining("app shop"), hint: expect.stringContaining("--take-ownership") },
+    ]);
+  });
+
+  test("the object follows its new manifest, and goes with its new app only", async (context) => {
+    const { deploy, expectGone, get, remove, witness } = await stage(context);
+    await deploy([configMap("settings", { old: "value" })]);
+    const survived = await witness(settings);
+    await deploy([settings], taking);
+    expect((await get(settings)).data).toEqual(settings.data);
+    await remove();
+    await survived();
+    await remove(blog);
+    await expectGone(settings);
+  });
+
+  test("the old app cannot take it back unasked", async (context) => {
+    const { deploy, refusal, remove, witness } = await stage(context);
+    await deploy([settings]);
+    const survived = await witness(settings);
+    await deploy([settings], taking);
+    expect((await refusal(() => deploy([settings]))).code).toBe("OWNED_ELSEWHERE");
+    await deploy([settings], { takeOwnership: true });
+    await remove(blog);
+    await survived();
+  });
+
+  test("a prune that the old app had already planned spares it", async (context) => {
+    const { cluster, deploy, plan, witness } = await stage(context);
+    await deploy([anchor, settings]);
+    const survived = await witness(settings);
+    const planned = await plan([anchor]);
+    await deploy([settings], taking);
+    expect(await apply(cluster, planned)).toMatchObject({ deleted: [], released: [{ reason: "taken" }] });
+    await survived();
+  });
+
+  test("an app of the same name in another namespace is another app", async (context) => {
+    const { admin, deploy, placed, refusal, remove, witness } = await stage(context);
+    await deploy([settings]);
+    const survived = await witness(settings);
+    const namespace = await admin.createNamespace();
+    expect((await refusal(() => deploy([placed(settings)], { namespace }))).code).toBe("OWNED_ELSEWHERE");
+    await deploy([placed(settings)], { namespace, takeOwnership: true });
+    await remove();
+    await survived();
+  });
+});
+
+describe.concurrent("when the old app deploys first", () => {
+  test("a plain object is pruned, and the new app makes it again", async (context) => {
+    const { deploy, witness } = await stage(context);
+    await deploy([anchor, settings]);
+    expect(opsOf((await deploy([anchor])).plan)).toEqual(["delete ConfigMap/settings"]);
+    expect(opsOf((await deploy([settings], taking)).plan)).toEqual(["create ConfigMap/settings"]);
+    const survived = await witness(settings);
+    expect(opsOf((await deploy([anchor])).plan)).toEqual([]);
+    await survived();
+  });
+
+  test.for([
+    ["a claim", claim("data")],
+    ["a kept object", annotated(settings, { "davit.dev/keep": "moving" })],
+  ])("%s waits for the new app, and keeps its uid", async ([, moving], context) => {
+    const { deploy, recorded, witness } = await stage(context);
+    await deploy([anchor, moving]);
+    const survived = await witness(moving);
+    await deploy([anchor]);
+    await deploy([moving], taking);
+    expect((await deploy([anchor], { allowDelete: [moving.kind] })).held).toEqual([]);
+    expect(await recorded()).toEqual(["ConfigMap/anchor"]);
+    expect(await recorded("blog")).toHaveLength(1);
+    await survived();
+  });
+});

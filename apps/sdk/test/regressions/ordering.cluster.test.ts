@@ -1,0 +1,76 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { annotated, inside, listener, only, stage, withMetadata } from "../guard-support.ts";
+import { failureOf, uniqueName } from "../support.ts";
+
+const { configMap, deployment, object, service, serviceAccount, widget } = samples;
+
+describe.concurrent("order", () => {
+  test("a custom resource's cleanup still has its ServiceAccount, and the Namespace goes last", async (context) => {
+    const { deletes, deploy, edit, newCrd, newNamespace, remove, witness } = await stage(context);
+    const [space, crd] = [newNamespace(), newCrd()];
+    const account = inside(space, serviceAccount("cleaner"));
+    const instance = inside(space, withMetadata(widget(crd, "one"), { finalizers: ["example.com/cleanup"] }));
+    await deploy([space, crd, account, instance]);
+    const survived = await witness(space, crd, account);
+
+    const { onEvent, waitingFor } = listener();
+    const interrupt = new AbortController();
+    const removing = failureOf(remove({ onEvent, signal: interrupt.signal }));
+    await waitingFor("Widget/one");
+    expect(deletes()).toEqual(["widgets/one"]);
+    await survived();
+    await edit(instance, { metadata: { finalizers: null } });
+    await waitingFor(`Namespace/${space.metadata.name}`);
+    interrupt.abort();
+    await removing;
+    expect(deletes()).toHaveLength(4);
+    expect(deletes().at(-1)).toBe(`namespaces/${space.metadata.name}`);
+  });
+
+  test("a fail-closed webhook comes after its backend is ready, and is removed first", async (context) => {
+    const { admin, deletes, deploy, expectGone, namespace, remove, temporary } = await stage(context);
+    const name = uniqueName("gate");
+    const webhook = {
+      name: "gate.example.com",
+      admissionReviewVersions: ["v1"],
+      sideEffects: "None",
+      failurePolicy: "Fail",
+      namespaceSelector: only(namespace),
+      clientConfig: { service: { name: "gate", namespace } },
+      rules: [{ apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE"], resources: ["pods"] }],
+    };
+    const hook = temporary(
+      object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", name, {
+        webhooks: [webhook],
+      }),
+    );
+    const { onEvent, waitingFor } = listener();
+    const running = deploy([hook, service("gate"), deployment("gate", { behaviour: "unready" })], {
+      onEvent,
+    });
+    await waitingFor("Deployment/gate");
+    await expectGone(hook);
+    await admin.releasePods({ namespace });
+    expect((await running).applied.at(-1).ref.name).toBe(name);
+
+    await remove();
+    expect(deletes()[0]).toBe(`validatingwebhookconfigurations/${name}`);
+  });
+
+  const after = (manifest, target) => annotated(manifest, { "config.kubernetes.io/depends-on": target });
+
+  test("the user's rule wins over an inferred one", async (context) => {
+    const { deploy, written } = await stage(context);
+    await deploy([after(configMap("late"), "apps/Deployment/web"), deployment("web")]);
+    expect(written()).toEqual(["deployments/web", "configmaps/late"]);
+  });
+
+  test("a true cycle is printed as a path, before any write", async (context) => {
+    const { deploy, refusal } = await stage(context);
+    const cycle = [after(configMap("egg"), "/ConfigMap/hen"), after(configMap("hen"), "/ConfigMap/egg")];
+    const error = await refusal(() => deploy(cycle));
+    expect(error.code).toBe("ORDER_CYCLE");
+    expect(error.message).toMatch(/egg.*hen.*egg|hen.*egg.*hen/s);
+  });
+});

@@ -1,0 +1,151 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { inspect } from "node:util";
+import { podSpec, samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { reportOf } from "../../src/index.ts";
+import { annotated, eventually, listener, stage } from "../guard-support.ts";
+import { opsOf } from "../support.ts";
+
+const { deployment, job, secret, service, widget } = samples;
+const [main] = podSpec("ready").containers;
+const withContainer = (fields) => deployment("web", { pod: { containers: [{ ...main, ...fields }] } });
+const quickly = { wait: false };
+
+describe.concurrent("updates", () => {
+  test("quantities that the server rewrites are no change", async (context) => {
+    const { deploy, proxy } = await stage(context);
+    const asking = (requests) => [withContainer({ resources: { requests } })];
+    await deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly);
+    proxy.reset();
+    expect(opsOf((await deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly)).plan)).toEqual([]);
+    expect(opsOf((await deploy(asking({ cpu: "500m", memory: "1Gi" }), quickly)).plan)).toEqual([]);
+    expect(proxy.writes()).toEqual([]);
+  });
+
+  test("a key removed from stringData goes", async (context) => {
+    const { deploy, get } = await stage(context);
+    await deploy([secret("login", { user: "me", token: "old" })]);
+    await deploy([secret("login", { user: "me" })]);
+    expect(Object.keys((await get(secret("login"))).data)).toEqual(["user"]);
+  });
+
+  test("a Deployment switches to Recreate in place, even with --recreate", async (context) => {
+    const { deletes, deploy, get, witness } = await stage(context);
+    await deploy([deployment("web")], quickly);
+    const survived = await witness(deployment("web"));
+    const switched = deployment("web", { spec: { strategy: { type: "Recreate" } } });
+    await deploy([switched], { ...quickly, recreate: true });
+    expect((await get(switched)).spec.strategy).toEqual({ type: "Recreate" });
+    expect(deletes()).toEqual([]);
+    await survived();
+  });
+
+  test("the live count stays when replicas is dropped for an autoscaler", async (context) => {
+    const { deploy, get } = await stage(context);
+    await deploy([deployment("web", { spec: { replicas: 3 } })], quickly);
+    await deploy([deployment("web")], quickly);
+    await deploy([withContainer({ workingDir: "/" })], quickly);
+    expect((await get(deployment("web"))).spec.replicas).toBe(3);
+  });
+
+  test.for([
+    ["env name", withContainer({ env: [{ name: "MODE" }, { name: "OTHER" }, { name: "MODE" }] })],
+    ["port", service("web", { ports: [80, 81, 80].map((port, index) => ({ name: `p${index}`, port })) })],
+  ])("a repeated %s is refused with the file and both entries", async ([, manifest], context) => {
+    const { deploy, folder, refusal } = await stage(context);
+    const file = join(await folder({ "web.yaml": [manifest] }), "web.yaml");
+    const { problems } = await refusal(() => deploy(undefined, { files: [file] }));
+    expect(problems).toMatchObject([{ code: "INVALID_MANIFEST", source: { file } }]);
+    expect(problems[0].message).toMatch(/entry 2 .* entry 0 at .*web\.yaml:\d+/);
+  });
+});
+
+describe.concurrent("Secret values", () => {
+  test("a numeric one is not echoed in the error", async (context) => {
+    const { deploy, refusal } = await stage(context);
+    const error = await refusal(() => deploy([secret("pin", { pin: 73_910_482 })]));
+    expect(error.message).toContain("stringData.pin");
+    expect(inspect(error, { depth: null })).not.toContain("73910482");
+  });
+
+  test("an old one does not leak through a last-applied annotation", async (context) => {
+    const { byHand, plan } = await stage(context);
+    const old = secret("login", { password: "old-password" });
+    const copy = { "kubectl.kubernetes.io/last-applied-configuration": JSON.stringify(old) };
+    await byHand(annotated(old, copy), "kubectl-client-side-apply");
+    const report = JSON.stringify(reportOf(await plan([secret("login", { password: "new-password" })])));
+    expect(report).toContain("last-applied-configuration");
+    for (const value of ["old-password", "new-password"]) {
+      expect(report).not.toContain(value);
+      expect(report).not.toContain(btoa(value));
+    }
+  });
+});
+
+describe.concurrent("waits", () => {
+  test.for([
+    [
+      "status",
+      (observedGeneration) => ({ observedGeneration, conditions: [{ type: "Ready", status: "True" }] }),
+    ],
+    [
+      "condition",
+      (observedGeneration) => ({ conditions: [{ type: "Ready", status: "True", observedGeneration }] }),
+    ],
+  ])("do not end on a Ready whose %s is of the previous generation", async ([, statusAt], context) => {
+    const { admin, deploy, newCrd, placed } = await stage(context);
+    const crd = newCrd();
+    const report = (generation) =>
+      admin.api.patch(
+        placed(widget(crd, "one")),
+        { status: statusAt(generation) },
+        { subresource: "status" },
+      );
+    await deploy([crd, widget(crd, "one", { size: 1 })], quickly);
+    await report(1);
+
+    const { events, onEvent, waitingFor } = listener();
+    const running = deploy([crd, widget(crd, "one", { size: 2 })], { onEvent });
+    await waitingFor("Widget/one");
+    expect(events.map(({ type }) => type)).not.toContain("ready");
+    await report(2);
+    await running;
+    expect(events.at(-1).type).toBe("ready");
+  });
+
+  test("catch the end of a Job that its TTL removes at once", async (context) => {
+    const { deploy, get } = await stage(context);
+    const brief = job("migrate", { spec: { ttlSecondsAfterFinished: 0 } });
+    expect((await deploy([brief])).applied).toHaveLength(1);
+    await eventually(async () => expect(await get(brief)).toBeUndefined());
+    expect(opsOf((await deploy([brief])).plan)).toEqual([]);
+  });
+});
+
+describe.concurrent("sizes", () => {
+  test("a CRD that is larger than the annotation limit deploys and updates", async (context) => {
+    const { deploy, newCrd } = await stage(context);
+    const schemaOf = (letter) => ({ type: "object", description: letter.repeat(300_000) });
+    const crd = newCrd({ schema: schemaOf("a") });
+    await deploy([crd]);
+    const changed = samples.crd({ group: crd.spec.group, schema: schemaOf("b") });
+    expect((await deploy([changed])).applied).toMatchObject([{ op: "update" }]);
+    expect(opsOf((await deploy([changed])).plan)).toEqual([]);
+  });
+
+  test("an app whose record is larger than 1 MiB deploys, prunes and is deleted", async (context) => {
+    const { admin, deploy, expectGone, namespace, remove } = await stage(context);
+    // A Role's name may be of any length, so a few objects make a large record that does not compress.
+    const [dropped, ...rest] = Array.from({ length: 130 }, () =>
+      samples.object("rbac.authorization.k8s.io/v1", "Role", randomBytes(9000).toString("base64url")),
+    );
+    await deploy([dropped, ...rest]);
+    expect((await deploy(rest)).unchanged).toBe(rest.length);
+    await expectGone(dropped);
+    expect((await remove()).deleted).toHaveLength(rest.length);
+    expect(await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role" })).toEqual(
+      [],
+    );
+  });
+});
