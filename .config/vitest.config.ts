@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -8,6 +9,8 @@ export default defineConfig({
   // Tests read the other packages' sources, so that only the CLI's suites need a build.
   ssr: { resolve: { conditions: ["@davit/source", "node"] } },
   test: {
+    // Cluster tests mostly wait, so even two cores keep three files busy.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       {
         extends: true,

@@ -1,5 +1,7 @@
 import {
+  type ApiType,
   arrayAt,
+  type Json,
   kindOf,
   numberAt,
   type Refusal,
@@ -33,16 +35,22 @@ export async function objectionToReplacement(
   const { target, live, signal } = options;
   if (Buffer.byteLength(stringifyJson(replacement)) > LARGEST_STORED_BYTES)
     return unproven("it is too large to be stored");
-  const isService = kindOf(live) === "Service";
-  const probe = isService ? withoutOwnNodePorts(replacement, live) : replacement;
+  const probe = kindOf(live) === "Service" ? withoutOwnNodePorts(replacement, live) : replacement;
 
   const created = await refusalOf(
     cluster.create(target, probe, { fieldManager: FIELD_MANAGER, dryRun: true, signal }),
   );
   if (created?.reason !== "AlreadyExists") return created ?? unproven("the object is no longer there");
-  const allocation = isService ? await objectionToAllocations(cluster, probe, options) : undefined;
-  return allocation ?? refusalOf(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
+  const unseen = await BLIND_SPOTS.get(kindOf(live))?.(cluster, probe, options);
+  return unseen ?? refusalOf(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
 }
+
+/** What a dry run passes and the real create may not. */
+const BLIND_SPOTS = new Map([
+  ["Service", objectionToAllocations],
+  ["RoleBinding.rbac.authorization.k8s.io", objectionToLockOut],
+  ["ClusterRoleBinding.rbac.authorization.k8s.io", objectionToLockOut],
+]);
 
 async function refusalOf(request: Promise<unknown>): Promise<Refusal | undefined> {
   try {
@@ -96,4 +104,37 @@ async function objectionToAllocations(
     addressesOf(other).some((address) => addresses.includes(address)),
   );
   return taken ? unproven("its new cluster IP belongs to another Service") : undefined;
+}
+
+const SELF_REVIEWS: ApiType = {
+  group: "authentication.k8s.io",
+  version: "v1",
+  kind: "SelfSubjectReview",
+  plural: "selfsubjectreviews",
+  namespaced: false,
+};
+
+/** The dry runs were made with the rights of the binding, which the create would no longer have. */
+async function objectionToLockOut(cluster: Cluster, _binding: Resource, { live, signal }: Options) {
+  const question = {
+    apiVersion: "authentication.k8s.io/v1",
+    kind: "SelfSubjectReview",
+    metadata: { name: "davit" },
+  };
+  const review = await cluster.create({ type: SELF_REVIEWS, namespace: "", name: "davit" }, question, {
+    dryRun: true,
+    signal,
+  });
+  const groups = arrayAt(review, ["status", "userInfo", "groups"]);
+  const isUser = (subject: Json) => {
+    const [kind, name, namespace] = ["kind", "name", "namespace"].map((key) => stringAt(subject, [key]));
+    if (kind === "Group") return groups.includes(name ?? "");
+    const user =
+      kind === "User" ? name : `system:serviceaccount:${namespace ?? live.metadata.namespace}:${name}`;
+    return user === stringAt(review, ["status", "userInfo", "username"]);
+  };
+  if (groups.includes("system:masters") || !arrayAt(live, ["subjects"]).some(isUser)) return undefined;
+  return unproven(
+    "it gives this user rights that its replacement may need; add a binding of another name instead",
+  );
 }
