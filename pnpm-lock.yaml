@@ -312,6 +312,25 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  packages/bench:
+    dependencies:
+      '@davit/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@davit/parse':
+        specifier: workspace:*
+        version: link:../parse
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+    devDependencies:
+      '@davit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/config:
     dependencies:
       '@davit/core':

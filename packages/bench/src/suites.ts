@@ -1,0 +1,147 @@
+import { basename } from "node:path";
+import { samples } from "@davit/testkit";
+import { type Arena, inArena, type Sample } from "./arena.ts";
+import { timeProcess } from "./process.ts";
+import { DAVIT, davit, type Tool } from "./tools.ts";
+import { generate, readFolder, type Workload } from "./workload.ts";
+
+export interface Contest {
+  readonly peers: readonly Tool[];
+  readonly runs: number;
+  readonly record: (work: string, tool: string, sample: Sample) => void;
+  /** Runs one tool's turn. If it fails, or leaves the cluster wrong, the others still get theirs. */
+  readonly turn: (tool: string, play: () => Promise<void>) => Promise<void>;
+}
+
+type Suite = (contest: Contest) => Promise<void>;
+
+const label = (count: number) => `${count.toLocaleString("en")} objects`;
+
+async function eachTool(
+  { turn }: Contest,
+  tools: readonly Tool[],
+  play: (tool: Tool, arena: Arena) => Promise<void>,
+) {
+  for (const tool of tools) await turn(tool.name, () => inArena((arena) => play(tool, arena)));
+}
+
+/** The life of an app. The tools take turns in each run, so that a slow minute of the machine hits them all. */
+function lifecycle(count: number): Suite {
+  return async (contest) => {
+    const changed = generate(count, "second");
+    const stages: [string, Workload][] = [
+      ["first deploy", generate(count)],
+      ["unchanged", generate(count)],
+      ["one change", changed],
+      ["prune 10%", generate(count * 0.9, "second")],
+    ];
+    const unvalidated = davit("--validate=false");
+    for (let run = 0; run < contest.runs; run++) {
+      await eachTool(contest, [davit(), unvalidated, ...contest.peers], async (tool, arena) => {
+        for (const [stage, workload] of tool === unvalidated ? stages.slice(0, 1) : stages) {
+          contest.record(`${label(count)}, ${stage}`, tool.name, await arena.deploy(tool, workload));
+        }
+      });
+    }
+  };
+}
+
+function unchanged(work: string, workload: Workload): Suite {
+  return (contest) =>
+    eachTool(contest, [davit(), ...contest.peers], async (tool, arena) => {
+      // kubectl needs a second go for instances of the CRDs that the first one creates.
+      await arena.deploy(tool, workload).catch(() => arena.deploy(tool, workload));
+      for (let run = 0; run < contest.runs; run++)
+        contest.record(`${work}, unchanged`, tool.name, await arena.deploy(tool, workload));
+    });
+}
+
+const latency: Suite = async (contest) => {
+  for (let run = 0; run < contest.runs; run++) {
+    await eachTool(
+      contest,
+      [davit(), ...contest.peers.filter(({ name }) => name === "kubectl")],
+      async (tool, arena) => {
+        const sample = await arena.deploy(tool, generate(1000), { latencyMs: 30 });
+        contest.record(`${label(1000)}, first deploy, 30 ms round trips`, tool.name, sample);
+      },
+    );
+  }
+};
+
+const crds: Suite = (contest) =>
+  eachTool(contest, [davit()], async (tool, { cluster, deploy }) => {
+    await deploy(tool, generate(1000));
+    for (const count of [0, 300]) {
+      for (let made = 0; made < count; made++) await cluster.api.create(samples.crd());
+      // The first request after new CRDs makes the server rebuild its discovery document.
+      await deploy(tool, generate(1000));
+      for (let run = 0; run < 3 * contest.runs; run++) {
+        contest.record(
+          `${label(1000)}, unchanged, ${count} unrelated CRDs`,
+          tool.name,
+          await deploy(tool, generate(1000)),
+        );
+      }
+    }
+  });
+
+/** With no controllers, the benchmark itself says when the Deployment is ready, and so knows the exact moment. */
+const rollout: Suite = (contest) =>
+  eachTool(contest, [davit("--wait")], async (tool, { cluster, namespace, deploy }) => {
+    for (let run = 0; run < 3 * contest.runs; run++) {
+      const deployment = samples.deployment(
+        { name: "web", namespace },
+        { spec: { minReadySeconds: run + 1 } },
+      );
+      const conditions = [{ type: "Available", status: "True" }];
+      const status = {
+        observedGeneration: run + 1,
+        replicas: 1,
+        updatedReplicas: 1,
+        readyReplicas: 1,
+        availableReplicas: 1,
+        conditions,
+      };
+      let readyAt: number | undefined;
+      let patching: Promise<unknown> | undefined;
+      const onOutput = (text: string) => {
+        if (readyAt !== undefined && /^ready /m.test(text)) {
+          contest.record("Noticing a ready rollout", "davit", {
+            seconds: (performance.now() - readyAt) / 1000,
+            megabytes: 0,
+          });
+        } else if (readyAt === undefined && /^waiting /m.test(text)) {
+          readyAt = performance.now();
+          patching = cluster.api.patch(deployment, { status }, { subresource: "status" });
+        }
+      };
+      await deploy(tool, { objects: [deployment] }, { onOutput });
+      await patching;
+    }
+  });
+
+const startUp: Suite = async ({ runs, record }) => {
+  for (let run = 0; run < 7 * runs; run++) {
+    record(
+      "Start-up",
+      "davit --help",
+      await timeProcess({ command: process.execPath, args: [DAVIT, "--help"] }),
+    );
+    record("Start-up", "bare node", await timeProcess({ command: process.execPath, args: ["--eval", ""] }));
+  }
+};
+
+export const SUITES: ReadonlyMap<string, Suite> = new Map([
+  ["lifecycle", lifecycle(1000)],
+  ["latency", latency],
+  ["large", (contest) => unchanged(label(10_000), generate(10_000))(contest)],
+  ["scaling", (contest) => lifecycle(10_000)({ ...contest, peers: [] })],
+  ["crds", crds],
+  ["rollout", rollout],
+  ["start-up", startUp],
+]);
+
+export async function folderSuite(folder: string): Promise<Suite> {
+  return unchanged(basename(folder), await readFolder(folder));
+}

@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { findBinary } from "@davit/testkit";
+import type { Invocation } from "./process.ts";
+import type { Files } from "./workload.ts";
+
+export const DAVIT = fileURLToPath(new URL("../bin/davit.js", import.meta.resolve("@davit/cli")));
+
+export interface Tool {
+  readonly name: string;
+  /** Makes the namespace match the files, pruning and without waiting. */
+  readonly deploy: (files: Files, namespace: string) => Invocation;
+}
+
+export function davit(...flags: string[]): Tool {
+  return {
+    name: ["davit", ...flags].join(" "),
+    deploy: ({ manifests }, namespace) => ({
+      command: process.execPath,
+      args: [
+        DAVIT,
+        "deploy",
+        "-a",
+        "bench",
+        "-n",
+        namespace,
+        "-f",
+        manifests,
+        "--yes",
+        "--wait=false",
+        ...flags,
+      ],
+    }),
+  };
+}
+
+/** kubectl and Helm, and kapp if it is on PATH. */
+export async function findPeers(): Promise<Tool[]> {
+  const [kubectl, helm] = [await findBinary("kubectl"), await findBinary("helm")];
+  const kapp = process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, "kapp"))
+    .find(existsSync);
+  const peers: Tool[] = [
+    {
+      name: "kubectl",
+      // An ApplySet needs -n, with which kubectl refuses objects of other namespaces. It then runs without pruning.
+      deploy: ({ manifests, oneNamespace }, namespace) => ({
+        command: kubectl,
+        args: [
+          "apply",
+          "--server-side",
+          "--force-conflicts",
+          "-R",
+          "-f",
+          manifests,
+          ...(oneNamespace ? ["-n", namespace, "--prune", "--applyset=bench"] : []),
+        ],
+        env: { KUBECTL_APPLYSET: "true" },
+      }),
+    },
+    {
+      name: "helm",
+      deploy: ({ chart }, namespace) => ({
+        command: helm,
+        args: ["upgrade", "--install", "bench", chart, "-n", namespace],
+      }),
+    },
+  ];
+  if (kapp === undefined) return peers;
+  const deploy: Tool["deploy"] = ({ manifests }, namespace) => ({
+    command: kapp,
+    args: [
+      "deploy",
+      "-a",
+      "bench",
+      "-n",
+      namespace,
+      "-f",
+      manifests,
+      "--yes",
+      "--wait=false",
+      "--logs=false",
+      "--dangerous-ignore-failing-api-services",
+    ],
+  });
+  return [...peers, { name: "kapp", deploy }];
+}

@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { svgChart } from "../src/chart.ts";
+import { markdownTable, summarize } from "../src/results.ts";
+
+const runs = (work, tool, ...times) =>
+  times.map((seconds) => ({ work, tool, seconds, megabytes: 100, requests: 8 }));
+
+test("compares davit's median with that of the fastest peer on the same work", () => {
+  const rows = summarize([
+    ...runs("small", "davit", 9, 1, 2),
+    ...runs("small", "kubectl", 12, 12, 1),
+    ...runs("small", "helm", 7, 9),
+    ...runs("large", "davit", 30),
+  ]);
+  expect(markdownTable(rows).split("\n").slice(2)).toEqual([
+    "| small | davit | 2.00 | 8 | 100 | 4.0× |",
+    "|  | kubectl | 12.0 | 8 | 100 |  |",
+    "|  | helm | 8.00 | 8 | 100 |  |",
+    "| large | davit | 30.0 | 8 | 100 |  |",
+  ]);
+});
+
+test("a folder's name stays text in the chart, and bars are in proportion", () => {
+  const chart = svgChart(summarize([...runs("<b>", "davit", 1), ...runs("<b>", "helm", 2)]));
+  expect(chart).not.toContain("<b>");
+  expect([...chart.matchAll(/<rect x.* width="(\d+)"/g)].map(([, width]) => width)).toEqual(["245", "490"]);
+});
