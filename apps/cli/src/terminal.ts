@@ -22,13 +22,25 @@ export interface Printer {
   text(text: string, color?: Color): string;
   /** Prints what `text` returned, and fixed wording. */
   lines(...lines: readonly string[]): void;
+  /** Prints within a few milliseconds, or before the next `lines`. A write for each of 10,000 objects is slow. */
+  soon(line: string): void;
 }
 
 // oxlint-disable-next-line no-control-regex -- these are what must not reach the terminal
 const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
+const BATCH_MS = 10;
+
 export function printerFor(output: Output, { NO_COLOR, FORCE_COLOR, TERM }: Io["env"]): Printer {
   const color = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : output.isTTY === true && TERM !== "dumb");
+  const pending: string[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  function lines(...more: readonly string[]): void {
+    clearTimeout(timer);
+    timer = undefined;
+    const all = [...pending.splice(0), ...more];
+    if (all.length > 0) output.write(`${all.join("\n")}\n`);
+  }
   return {
     color,
     text(text, tint) {
@@ -38,8 +50,10 @@ export function printerFor(output: Output, { NO_COLOR, FORCE_COLOR, TERM }: Io["
       );
       return color && tint ? `\u001b[${COLORS[tint]}m${safe}\u001b[0m` : safe;
     },
-    lines(...lines) {
-      if (lines.length > 0) output.write(`${lines.join("\n")}\n`);
+    lines,
+    soon(line) {
+      pending.push(line);
+      timer ??= setTimeout(lines, BATCH_MS);
     },
   };
 }

@@ -25,7 +25,7 @@ export type Matcher =
 export function matches(matcher: Matcher, resource: Resource): boolean {
   switch (matcher.type) {
     case "is": {
-      const actual = { ...refOf(resource), apiVersion: resource.apiVersion };
+      const actual = { apiVersion: resource.apiVersion, ...refOf(resource) };
       return IDENTITY_FIELDS.every(
         (field) => matcher[field] === undefined || matcher[field] === actual[field],
       );

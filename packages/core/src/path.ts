@@ -68,7 +68,11 @@ function replace(node: Json | undefined, path: FieldPath, value: Json | undefine
   }
   if (node != null && !isObject(node)) return node;
   const map = node ?? {};
-  if (after !== undefined) return { ...map, [step]: after };
+  // On Node 20, adding a key after a spread is many times slower than replacing one.
+  if (after !== undefined)
+    return before === undefined
+      ? Object.fromEntries([...Object.entries(map), [step, after]])
+      : { ...map, [step]: after };
   return Object.fromEntries(Object.entries(map).filter(([key]) => key !== step));
 }
 

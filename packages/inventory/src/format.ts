@@ -27,7 +27,10 @@ export function encodeRecord(
   { app, group, entries }: AppRecord,
   now: Date,
 ): { head: Resource; shards: Resource[] } {
-  const text = JSON.stringify({ group, entries: entries.map(({ ref, ...rest }) => ({ ...ref, ...rest })) });
+  const text = JSON.stringify({
+    group,
+    entries: entries.map(({ ref, ...rest }) => Object.assign({}, ref, rest)),
+  });
   const configMap = (name: string, labels: Record<string, string>) => ({
     apiVersion: "v1",
     kind: "ConfigMap",

@@ -57,7 +57,7 @@ export function guarded(manifest: Resource, over?: { uid?: string; resourceVersi
   const precondition = over
     ? { uid: over.uid, resourceVersion: over.resourceVersion }
     : { resourceVersion: "1" };
-  return { ...manifest, metadata: { ...manifest.metadata, ...precondition } };
+  return { ...manifest, metadata: Object.assign({}, manifest.metadata, precondition) };
 }
 
 /** Whether a precondition failed, as opposed to a clash between field managers. */

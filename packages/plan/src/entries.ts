@@ -5,7 +5,8 @@ import { isRecordedAs } from "./ownership.ts";
 import type { Upsert } from "./plan.ts";
 import type { AppRecord, Entry } from "./record.ts";
 import { uidOf } from "./world.ts";
-import type { Rehearsed } from "./writes/decide.ts";
+import type { DryRun, Rehearsed } from "./writes/decide.ts";
+import type { Present } from "./writes/draft.ts";
 import { fingerprintOf } from "./writes/fingerprint.ts";
 
 export type Decided = Rehearsed & { readonly change: Upsert };
@@ -64,25 +65,27 @@ function isAsGood(stored: Entry, entry: Entry | undefined): boolean {
 }
 
 function openingEntry({ draft, dryRun, change }: Decided): Entry {
-  const { ref, type, desired } = draft;
-  const identity = { ref, plural: type.plural };
+  const { ref, desired } = draft;
+  const { plural } = draft.type;
   if (!draft.live) {
     const { uid, adopted } = draft.entry ?? {};
-    if (draft.completed) return { ...identity, uid, completed: completionOf(desired) };
+    if (draft.completed) return { ref, plural, uid, completed: completionOf(desired) };
     // What we create is wholly ours, but a terminating object that was adopted is still there.
-    return { ...identity, uid, pending: true, adopted: draft.terminating && adopted };
+    return { ref, plural, uid, pending: true, adopted: draft.terminating && adopted };
   }
+  const uid = uidOf(draft.live);
   const known = draft.standing.is === "recorded" ? draft.standing.entry : undefined;
   const adopted = !draft.taken && (!known || known.adopted) ? true : undefined;
-  const entry: Entry = { ...identity, uid: uidOf(draft.live), adopted };
-  if (change.op === "recreate") return { ...entry, pending: true };
-  if (change.op !== "unchanged") return entry;
+  if (change.op === "recreate") return { ref, plural, uid, adopted, pending: true };
+  if (change.op !== "unchanged") return { ref, plural, uid, adopted };
   const completed = jobOutcome(draft.live) === "Complete" ? completionOf(desired) : undefined;
-  if (draft.asApplied) return { ...entry, completed, fingerprint: known?.fingerprint };
+  const fingerprint = draft.asApplied ? known?.fingerprint : rehearsedFingerprint(draft, dryRun);
+  return { ref, plural, uid, adopted, completed, fingerprint };
+}
 
-  // The dry run changed no value. It stands for an apply if it would not have changed what we own, either.
+/** A dry run that changed no value stands for an apply, if it would not have changed what we own either. */
+function rehearsedFingerprint({ rebased, live }: Present, dryRun?: DryRun): string | undefined {
   const applied = dryRun?.outcome === "accepted" ? dryRun.applied : undefined;
-  const fingerprint = fingerprintOf(draft.rebased, draft.live);
-  const holds = applied && fingerprint === fingerprintOf(draft.rebased, applied);
-  return { ...entry, completed, fingerprint: holds ? fingerprint : undefined };
+  const fingerprint = fingerprintOf(rebased, live);
+  return applied && fingerprint === fingerprintOf(rebased, applied) ? fingerprint : undefined;
 }

@@ -29,9 +29,10 @@ export function textReporter({ stdout, stderr, env }: Io): Reporter {
     event(event) {
       if (event.type === "planned") return plan(event.plan);
       const line = progressOf(event);
-      if (line !== undefined) log.lines(log.text(line));
+      if (line !== undefined) log.soon(log.text(line));
     },
     result(result) {
+      log.lines();
       if (hasChanges(result.plan)) out.lines(out.text(`Done: ${tallyOf(result)}.`, "green"));
     },
     apps(apps) {

@@ -26,7 +26,7 @@ export async function apply(
 ) {
   return send(client, target, {
     method: "PATCH",
-    path: withQuery(objectPath(target), { ...writeQuery(options), force: options.force }),
+    path: withQuery(objectPath(target), { force: options.force, ...writeQuery(options) }),
     headers: { "content-type": "application/apply-patch+yaml" },
     body: encodeForApply(resource),
     redact: redactorFor(target.type, resource),
@@ -119,6 +119,6 @@ function jsonWrite(path: string, { type }: Target, body: Json, options: WriteOpt
 }
 
 async function send(client: Client, { type }: Target, call: Call): Promise<Resource> {
-  const { json } = await client.request({ ...call, urgent: URGENT_KINDS.has(kindKey(type)) });
+  const { json } = await client.request({ urgent: URGENT_KINDS.has(kindKey(type)), ...call });
   return asResource(json);
 }

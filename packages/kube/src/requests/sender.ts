@@ -119,7 +119,7 @@ export class Sender {
     const text = await readBody(incoming);
     if (!isSuccess(incoming.status)) return { ...incoming, text };
     try {
-      return { ...incoming, json: parseJson(text) };
+      return { json: parseJson(text), ...incoming };
     } catch {
       // The parser's message would quote the body.
       if (incoming.headers["content-type"]?.includes("json")) throw cutShort();

@@ -40,17 +40,20 @@ export function decideWrites(
   members: readonly (readonly Rehearsed[])[],
   forceConflicts: boolean,
 ): Decision[] {
+  const decisionOn = (item: Rehearsed, written: Written): Decision => ({
+    draft: item.draft,
+    dryRun: item.dryRun,
+    ...decide(item, written, forceConflicts),
+  });
   const decisions: Decision[] = [];
   for (const member of members) {
     // A refusal can only be explained by a write, so whatever needs no explanation is decided first.
-    const first = member.map((item) => ({ ...item, ...decide(item, NOTHING_WRITTEN, forceConflicts) }));
+    const first = member.map((item) => decisionOn(item, NOTHING_WRITTEN));
     const written = first.some((decision) => "problems" in decision)
       ? writesIn([...decisions, ...first])
       : undefined;
     for (const decision of first) {
-      const { draft, dryRun } = decision;
-      const again = written && "problems" in decision;
-      decisions.push(again ? { draft, dryRun, ...decide(decision, written, forceConflicts) } : decision);
+      decisions.push(written && "problems" in decision ? decisionOn(decision, written) : decision);
     }
   }
   return decisions;
@@ -111,10 +114,8 @@ function decidePresent(
   { deferred, forceConflicts }: { deferred?: Ref; forceConflicts: boolean },
 ): Verdict {
   const { live, rebased, policy, standing } = draft;
-  const subject = {
-    ...subjectOf(draft),
-    seen: { ...seenOf(live), tool: draft.asApplied ? undefined : otherTool(live)?.description },
-  };
+  const tool = draft.asApplied ? undefined : otherTool(live)?.description;
+  const subject = { seen: { tool, ...seenOf(live) }, ...subjectOf(draft) };
   const unchanged = (): Verdict => ({
     change: { op: "unchanged", ...subject, readiness: readiness(live, policy) },
   });
