@@ -21,6 +21,8 @@ interface Context {
   readonly text: string;
   readonly budget: Budget;
   readonly report: Report;
+  /** Those of the earlier items, if this is a piece of a List. New ones are added. */
+  readonly anchors?: Anchors | undefined;
 }
 
 /** Builds the value that kubectl would from one document's events, and notes where each part was written. */
@@ -36,6 +38,8 @@ interface Anchor {
   readonly height: number;
 }
 
+export type Anchors = Map<string, Anchor>;
+
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
 
 const MERGE_TAGS = new Set(["!", "!!merge"]);
@@ -48,7 +52,7 @@ class Composer {
   readonly #report: Report;
   /** JSON has no unquoted text, so its numbers are meant as numbers. */
   readonly #isJson: boolean;
-  readonly #anchors = new Map<string, Anchor>();
+  readonly #anchors: Anchors;
   readonly #places: Places = new Map();
   /** The first event only opens the document. */
   #index = 1;
@@ -57,7 +61,8 @@ class Composer {
   #characters = 0;
   #deepest = 0;
 
-  constructor(events: readonly Event[], { text, budget, report }: Context) {
+  constructor(events: readonly Event[], { text, budget, report, anchors }: Context) {
+    this.#anchors = anchors ?? new Map<string, Anchor>();
     this.#events = events;
     this.#text = text;
     this.#budget = budget;
@@ -181,14 +186,18 @@ class Composer {
       const isMerge = this.#isMergeKey(event);
       const key = isMerge ? undefined : this.#key(event, opening, depth);
       const first = key === undefined ? undefined : written.get(key);
+      const valueEvent = this.#next();
+      const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
       // Once two objects are known to have run together, their other shared keys are no news.
       if (key !== undefined && first !== undefined && !joined) {
         joined = depth === 1 && OBJECT_KEYS.has(key);
-        const finding = joined ? FINDINGS.missingSeparator : FINDINGS.duplicateKey;
-        this.#report.problem(offset, finding(this.#report.quote(key), this.#report.lineOf(first)));
+        const word = (finding: typeof FINDINGS.duplicateKey) => () =>
+          finding(this.#report.quote(key), this.#report.lineOf(first));
+        if (joined) this.#report.problem(offset, word(FINDINGS.missingSeparator));
+        // Charts often write a label twice, and nothing is lost if both say the same.
+        else if (map[key] === value) this.#report.warning(offset, word(FINDINGS.repeatedKey));
+        else this.#report.problem(offset, word(FINDINGS.duplicateKey));
       }
-      const valueEvent = this.#next();
-      const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
       if (isMerge)
         this.#merge(value, { map, written, merged: (merged ??= new Map<string, number>()), offset });
       else if (key !== undefined) {

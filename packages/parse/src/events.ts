@@ -9,14 +9,20 @@ import {
 } from "./js-yaml.ts";
 import { diagnose } from "./diagnose.ts";
 import { FINDINGS } from "./findings.ts";
-import { type Budget, checkDocumentSize, LimitExceeded, type Limits } from "./limits.ts";
+import { type Budget, estimate, LimitExceeded, type Limits } from "./limits.ts";
 import { mustRelax, relax } from "./relax.ts";
 import type { Report } from "./report.ts";
 
 /** One document's events, whose offsets point into `text`. Undefined if there is a problem to report. */
 export function readEvents(text: string, budget: Budget, report: Report): Event[] | undefined {
+  const events = eventsOf(text, budget, report);
+  // A broken document has no values to count, but took as long to read as a good one.
+  if (!events) budget.spend("values", estimate(text, "entries", budget.limits.entries));
+  return events;
+}
+
+function eventsOf(text: string, budget: Budget, report: Report): Event[] | undefined {
   const { limits } = budget;
-  checkDocumentSize(text, limits);
   const strict = mustRelax(text) ? undefined : attempt(text, limits);
   if (Array.isArray(strict)) return strict;
 

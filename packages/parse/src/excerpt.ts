@@ -29,6 +29,10 @@ const FIELD = new RegExp(`^(?:${FIELDS})$`);
 // Any other key could be a line from the middle of a value that is itself YAML.
 const HARMLESS_START = new RegExp(`^[ \\t]*(?:- +)?(?:"?(?:${FIELDS})"?:[ \\t]*)?`);
 
+/** An object's own type. Indented, the same line could be part of a value. */
+const TYPE_LINE =
+  /^(?:apiVersion: +(?:[a-z][a-z\d.]*\/)?v\d+(?:(?:alpha|beta)\d+)?|kind: +[A-Z][A-Za-z]*) *$/;
+
 /** Whether a key is one of those that make up a Secret, as opposed to its content. */
 export function isStructuralKey(key: string): boolean {
   return FIELD.test(key);
@@ -38,7 +42,7 @@ const WIDTH = 120;
 
 /** A line of the input, safe to print: bounded, without control characters, and masked if it may be secret. */
 export function excerptOf(line: string, { column, secret }: { column: number; secret: boolean }): string {
-  if (secret) {
+  if (secret && !TYPE_LINE.test(line)) {
     const start = HARMLESS_START.exec(line.slice(0, WIDTH))?.[0] ?? "";
     return start === line ? line : start + MASK;
   }

@@ -15,6 +15,8 @@ export const FINDINGS = {
     message: `The key ${key} is already set on line ${firstLine}`,
     hint: "Remove one of them, or add the `- ` that starts a new list item.",
   }),
+  repeatedKey: (key: string, firstLine: number) =>
+    suspicious(`The key ${key} is already set to the same value on line ${firstLine}`, "Remove one of them."),
   missingSeparator: (key: string, firstLine: number): Finding => ({
     code: "DUPLICATE_KEY",
     message: `The key ${key} is already set on line ${firstLine}`,

@@ -6,9 +6,9 @@ export interface Limits {
   readonly documents: number;
   /** Maps, lists and scalars in the whole input. An alias counts as all that it stands for. */
   readonly values: number;
-  /** Map and list entries in one document, estimated from its punctuation before it is parsed. */
+  /** Map and list entries in one document or List item, estimated from its punctuation before it is parsed. */
   readonly entries: number;
-  /** Line breaks, tabs and escapes in one document. */
+  /** Line breaks, tabs and escapes in one document or List item. */
   readonly lines: number;
   /** Levels of nesting, also through aliases. */
   readonly depth: number;
@@ -84,18 +84,21 @@ export class Budget {
   }
 }
 
-const PUNCTUATION = [
-  ["entries", /[-?:]\s|[,[{]|["']:/g],
-  ["lines", /[\n\t\\]|''/g],
-] as const;
+const PUNCTUATION = { entries: /[-?:]\s|[,[{]|["']:/g, lines: /[\n\t\\]|''/g };
+
+/** Counts no further than one past `most`. */
+export function estimate(text: string, what: keyof typeof PUNCTUATION, most: number): number {
+  const pattern = PUNCTUATION[what];
+  let count = 0;
+  for (pattern.lastIndex = 0; count <= most && pattern.test(text); ) count++;
+  return count;
+}
 
 /** The YAML library holds a whole document's events at once, so their number is bounded before it starts. */
-export function checkDocumentSize(text: string, limits: Limits): void {
-  for (const [what, pattern] of PUNCTUATION) {
-    if (text.length <= limits[what]) continue;
-    let count = 0;
-    for (pattern.lastIndex = 0; pattern.test(text); ) {
-      if (++count > limits[what]) throw new LimitExceeded(what, limits[what]);
-    }
+export function excessOf(text: string, limits: Limits): LimitExceeded | undefined {
+  for (const what of ["entries", "lines"] as const) {
+    const most = limits[what];
+    if (text.length > most && estimate(text, what, most) > most) return new LimitExceeded(what, most);
   }
+  return undefined;
 }

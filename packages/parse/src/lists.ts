@@ -17,9 +17,15 @@ export interface Candidate {
 /** The document itself or, if it is a List, its items, however deeply Lists are nested. */
 export function* expandLists(value: Json, path: FieldPath = []): Generator<Candidate, void, void> {
   if (!isObject(value) || !isList(value)) return yield { value, path };
-  for (const [index, item] of (isArray(value.items) ? value.items : []).entries()) {
-    yield* expandLists(withType(item, value), [...path, "items", index]);
-  }
+  yield* expandItems(isArray(value.items) ? value.items : [], value, [...path, "items"]);
+}
+
+export function* expandItems(
+  items: readonly Json[],
+  list: JsonObject,
+  path: FieldPath,
+): Generator<Candidate, void, void> {
+  for (const [index, item] of items.entries()) yield* expandLists(withType(item, list), [...path, index]);
 }
 
 function itemKind(list: JsonObject): string | undefined {
@@ -31,7 +37,7 @@ function itemKind(list: JsonObject): string | undefined {
  * kubectl takes anything with `items` for a List, and so drops an object that merely has such a field.
  * A custom kind may also end in "List". It has a name, though, and its items are not objects.
  */
-function isList(value: JsonObject): boolean {
+export function isList(value: JsonObject): boolean {
   const kind = itemKind(value);
   const { items } = value;
   if (kind === undefined || (items !== null && !isArray(items))) return false;
@@ -41,7 +47,7 @@ function isList(value: JsonObject): boolean {
 }
 
 /** The server leaves kind and apiVersion out of the items of a typed List. */
-function withType(item: Json, list: JsonObject): Json {
+export function withType(item: Json, list: JsonObject): Json {
   const kind = itemKind(list);
   if (!kind || !isObject(item) || item.kind || item.apiVersion) return item;
   return { ...item, apiVersion: list.apiVersion, kind };

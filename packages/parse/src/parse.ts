@@ -1,10 +1,11 @@
-import { type FieldPath, isObject, type Manifest, type Problem, type Source } from "@davit/core";
-import { compose } from "./compose.ts";
+import { type FieldPath, isArray, isObject, type Manifest, type Problem, type Source } from "@davit/core";
+import { type Anchors, compose } from "./compose.ts";
+import { cutList } from "./cut.ts";
 import { readEvents } from "./events.ts";
 import { printable } from "./excerpt.ts";
 import { FINDINGS } from "./findings.ts";
-import { Budget, LimitExceeded, type Limits } from "./limits.ts";
-import { expandLists } from "./lists.ts";
+import { Budget, excessOf, LimitExceeded, type Limits } from "./limits.ts";
+import { type Candidate, expandItems, expandLists, isList, withType } from "./lists.ts";
 import { type Findings, ProblemList, Report } from "./report.ts";
 import { faultsOf, type Nameless, toResource } from "./resource.ts";
 import { type Document, splitDocuments } from "./split.ts";
@@ -40,6 +41,13 @@ export function parseManifests(content: Uint8Array | string, options: ParseOptio
     reader.refuse(error, { file });
   }
   return reader.result();
+}
+
+/** A document or a piece of a List, with the input that it is in and the report on it. */
+interface Place {
+  readonly input: SourceText;
+  readonly document: Document;
+  readonly report: Report;
 }
 
 function findings(): Findings {
@@ -91,24 +99,65 @@ export class Reader {
     if (nul >= 0) return this.problem({ ...FINDINGS.notText, source: input.sourceAt(nul) });
     for (const document of splitDocuments(input.text)) {
       if (this.stopped) return;
-      try {
-        this.#readDocument(input, document);
-      } catch (error) {
-        const offset = error instanceof LimitExceeded ? error.offset : 0;
-        this.refuse(error, input.sourceAt(document.start + offset));
-      }
+      this.#withinLimits(input, document, () => this.#readDocument(input, document));
+    }
+  }
+
+  #withinLimits(input: SourceText, document: Document, read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      const offset = error instanceof LimitExceeded ? error.offset : 0;
+      this.refuse(error, input.sourceAt(document.start + offset));
     }
   }
 
   #readDocument(input: SourceText, document: Document): void {
     const report = new Report(input, document, this.#findings);
     this.budget.spend("documents", 1);
-    const tree = readTree(document, this.budget, report);
-    if (!tree || tree.root === null || report.failed) return;
+    const place = { input, document, report };
+    const excess = excessOf(document.text, this.budget.limits);
+    if (excess) return this.#readLargeList(place, excess);
+    const tree = readTree(document.text, { budget: this.budget, report });
+    if (tree && tree.root !== null && !report.failed) this.#take(expandLists(tree.root), tree, place);
+  }
+
+  /** A List that is too large to read at once is read item by item. Anything else is refused with `excess`. */
+  #readLargeList({ input, document, report }: Place, excess: LimitExceeded): void {
+    const { budget } = this;
+    const cut = cutList(document);
+    // The envelope is read first, so an alias in it would miss the anchors of the items above it.
+    if (!cut || /(?<![^\s[{,])[&*]\S/.test(cut.envelope) || excessOf(cut.envelope, budget.limits))
+      throw excess;
+    const envelope = readTree(cut.envelope, { budget, report });
+    if (!envelope || report.failed) return;
+    const list = envelope.root;
+    if (!isObject(list) || !isList(list) || offsetOf(envelope, ["items"]) !== cut.key) throw excess;
+    const anchors: Anchors = new Map();
+    for (const piece of cut.pieces) {
+      if (this.stopped) return;
+      const place = { input, document: piece, report: report.forPiece(piece) };
+      this.#withinLimits(input, piece, () => {
+        const tooLarge = excessOf(piece.text, budget.limits);
+        if (tooLarge) throw tooLarge;
+        if (!cut.dashed) budget.spend("documents", 1);
+        const tree = readTree(piece.text, { budget, report: place.report, anchors });
+        if (!tree || place.report.failed) return;
+        const { root } = tree;
+        this.#take(
+          isArray(root) ? expandItems(root, list, []) : expandLists(withType(root, list)),
+          tree,
+          place,
+        );
+      });
+    }
+  }
+
+  #take(candidates: Iterable<Candidate>, tree: Tree, { input, document, report }: Place): void {
     const replaced = document.text.indexOf("\uFFFD");
     if (replaced >= 0) report.warning(replaced, FINDINGS.invalidText);
 
-    for (const { value, path } of expandLists(tree.root)) {
+    for (const { value, path } of candidates) {
       const start = offsetOf(tree, path);
       if (path.length > 0) this.budget.spend("documents", 1, start);
       let valid = true;
@@ -130,8 +179,8 @@ export class Reader {
   #locator(input: SourceText, document: Document, prefix: FieldPath): (path: FieldPath) => Source {
     return (path) => {
       if (this.#located?.document !== document) {
-        const unheard = new Report(input, document, findings());
-        this.#located = { document, tree: readTree(document, new Budget(this.budget.limits), unheard) };
+        const [budget, report] = [new Budget(this.budget.limits), new Report(input, document, findings())];
+        this.#located = { document, tree: readTree(document.text, { budget, report }) };
       }
       const { tree } = this.#located;
       return input.sourceAt(document.start + (tree ? offsetOf(tree, [...prefix, ...path]) : 0));
@@ -139,7 +188,10 @@ export class Reader {
   }
 }
 
-function readTree({ text }: Document, budget: Budget, report: Report): Tree | undefined {
+function readTree(
+  text: string,
+  { budget, report, anchors }: { budget: Budget; report: Report; anchors?: Anchors },
+): Tree | undefined {
   const events = readEvents(text, budget, report);
-  return events && compose(events, { text, budget, report });
+  return events && compose(events, { text, budget, report, anchors });
 }

@@ -9,6 +9,9 @@ export interface Finding {
   readonly hint: string;
 }
 
+/** A function puts off costly wording, such as finding a line, which a full list has no use for. */
+type Wording = Finding | (() => Finding);
+
 /** More than this are of no use to a reader, and a large broken input could have millions. */
 const MOST_LISTED = 1000;
 
@@ -41,6 +44,7 @@ export class Report {
   readonly #input: SourceText;
   readonly #document: Document;
   readonly #findings: Findings;
+  #whole: Report | undefined;
   #secret: boolean | undefined;
   #failed = false;
 
@@ -50,22 +54,29 @@ export class Report {
     this.#findings = findings;
   }
 
+  /** For one piece of a List, which may owe its kind to the rest. */
+  forPiece(piece: Document): Report {
+    const report = new Report(this.#input, piece, this.#findings);
+    report.#whole = this;
+    return report;
+  }
+
   get failed(): boolean {
     return this.#failed;
   }
 
   /** Whether the document is, or could be, or could contain, a Secret. */
   get secret(): boolean {
-    this.#secret ??= mayHoldSecret(this.#document.text);
+    this.#secret ??= this.#whole?.secret ?? mayHoldSecret(this.#document.text);
     return this.#secret;
   }
 
-  problem(offset: number, finding: Finding): void {
+  problem(offset: number, finding: Wording): void {
     this.#failed = true;
     this.#add(this.#findings.problems, offset, finding);
   }
 
-  warning(offset: number, finding: Finding): void {
+  warning(offset: number, finding: Wording): void {
     this.#add(this.#findings.warnings, offset, finding);
   }
 
@@ -79,7 +90,7 @@ export class Report {
     return this.#input.sourceAt(this.#document.start + offset).line;
   }
 
-  #add(list: ProblemList, offset: number, finding: Finding): void {
+  #add(list: ProblemList, offset: number, finding: Wording): void {
     if (list.full) return;
     const { start, text } = this.#document;
     const at = start + Math.min(offset, text.length - 1);
@@ -89,6 +100,6 @@ export class Report {
     const from = Math.max(0, start - lineStart);
     const line = this.#input.lineAt(at).slice(from, start + text.length - lineStart);
     const excerpt = excerptOf(line, { column: source.column - from, secret: this.secret });
-    list.add({ ...finding, source, excerpt });
+    list.add({ source, excerpt, ...(typeof finding === "function" ? finding() : finding) });
   }
 }

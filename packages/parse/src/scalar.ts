@@ -16,6 +16,7 @@ const LONGEST_WORD = 5;
 
 const LONGEST_NUMBER = 10_000;
 const NUMBER_START = /^[-+.\d]/;
+const SMALL_INTEGER = /^(?:0|[1-9]\d{0,14})$/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|[1-9]\d*|0)$/i;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 const STRAY_UNDERSCORE = /(?<!\d)_|_(?!\d)/;
@@ -26,6 +27,7 @@ export function resolvePlain(text: string): Scalar {
   const word = text.length <= LONGEST_WORD ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
   if (!NUMBER_START.test(text) || text.length > LONGEST_NUMBER) return text;
+  if (SMALL_INTEGER.test(text)) return Number(text);
   const integer = integerOf(text);
   if (integer === undefined) return exact(floatOf(text)) ?? text;
   return isInt64(integer) && !Number.isSafeInteger(Number(integer)) ? integer : Number(integer);
@@ -63,6 +65,7 @@ function exact(float: number | undefined): number | bigint | undefined {
 export function keyOf(value: Scalar, text: string): string | undefined {
   if (value === null) return undefined;
   if (typeof value === "string" || typeof value === "boolean") return String(value);
+  if (SMALL_INTEGER.test(text)) return text;
   const integer = integerOf(text);
   return integer === undefined ? formatFloat32(floatOf(text) ?? Number(value)) : String(integer);
 }
@@ -73,7 +76,8 @@ function formatFloat32(value: number): string {
   if (Number.isNaN(single)) return ".nan";
   if (!Number.isFinite(single)) return single > 0 ? ".inf" : "-.inf";
   if (Object.is(single, -0)) return "-0";
-  let digits = 1;
+  // Up to six digits survive a normal 32-bit float, so trying fewer would find the same number.
+  let digits = Math.abs(single) < 2 ** -126 ? 1 : 6;
   while (Math.fround(Number(single.toPrecision(digits))) !== single) digits++;
   const shortest = Number(single.toPrecision(digits));
   const exponent = Number(shortest.toExponential().split("e")[1]);

@@ -133,3 +133,15 @@ describe("a Secret's value appears nowhere", () => {
     );
   });
 });
+
+test("a forgotten separator before a Secret shows its plain first line", () => {
+  const { problems } = parseManifests(`${configMap("a")}apiVersion: v1\nkind: Secret\n`);
+  expect(problems).toMatchObject([{ code: "DUPLICATE_KEY", excerpt: "apiVersion: v1" }]);
+});
+
+test("a label that a chart writes twice alike is only a warning", () => {
+  const result = parseManifests(`${configMap("a")}  labels:\n    app: web\n    app: "web"\n`);
+  expect(result.problems).toEqual([]);
+  expect(brief(result.warnings)).toEqual(["SUSPICIOUS_VALUE 7:5"]);
+  expect(result.manifests[0].resource.metadata.labels).toEqual({ app: "web" });
+});

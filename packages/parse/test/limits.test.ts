@@ -116,3 +116,12 @@ test("mutated manifests give resources or located problems, and nothing else", a
   );
   await fc.assert(property, { numRuns: 1000 });
 });
+
+test("broken documents count towards the limit on values", () => {
+  const text = `v: [${"1,".repeat(60)}@]\n---\n`.repeat(5);
+  expect(parseManifests(text, { limits: { values: 100 } }).problems.map(({ code }) => code)).toEqual([
+    "SYNTAX",
+    "SYNTAX",
+    "LIMIT_EXCEEDED",
+  ]);
+});
