@@ -16,6 +16,7 @@ import { hasReadiness } from "@davit/status";
 import { recreate } from "./recreate.ts";
 import { allOrStop, inSlot, policyOf, type Run } from "./run.ts";
 import { changedSincePlan } from "./stale.ts";
+import { deferredCreates, validateNow } from "./validate.ts";
 import { isAwaited, untilGone, untilReady } from "./wait.ts";
 import { create, update, type Written } from "./write.ts";
 
@@ -24,16 +25,21 @@ export async function applySteps(run: Run): Promise<void> {
   const { plan, control, tally } = run;
   const changes = new Map(plan.changes.filter(isUpsert).map((change) => [refKey(change.ref), change]));
   for (const { ref } of tally.applied) changes.delete(refKey(ref));
+  const deferred = deferredCreates(plan);
   const unblocked = new Map<string, Promise<void>>();
 
   const tasks = plan.steps.map(({ id, after }) => {
     const before = Promise.all(after.flatMap((other) => unblocked.get(other) ?? []));
     let unblock = () => {};
     unblocked.set(id, new Promise((resolve) => (unblock = resolve)));
-    const change = changes.get(id);
+    const step = async () => {
+      const change = changes.get(id);
+      if (change) await upsert(run, change, unblock);
+      await validateNow(run, deferred.get(id) ?? []);
+    };
     return (
       before
-        .then(() => (change && !control.stop.aborted ? upsert(run, change, unblock) : undefined))
+        .then(() => (control.stop.aborted ? undefined : step()))
         // The failure must be known before the dependants are let go, so that they find the run stopped.
         .catch((error: unknown) => control.fail(error))
         .then(unblock)

@@ -41,6 +41,7 @@ export function planForget(
     steps: [],
     waves: [],
     forceConflicts: true,
+    validate: true,
     allowDelete: [],
     warnings: [],
     skipped: [],

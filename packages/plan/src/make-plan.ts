@@ -31,6 +31,8 @@ export interface PlanOptions {
   readonly group?: AppId;
   /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
   readonly forceConflicts?: boolean;
+  /** As it was for the drafts. The default is true. */
+  readonly validate?: boolean;
   readonly allowEmpty?: boolean;
   readonly allowMassDelete?: boolean;
   /** `KIND` or `KIND/NAME`: held objects that may be deleted all the same. */
@@ -102,6 +104,7 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
       apps.map(({ record: { app }, policy }) => ({ name: app.name, policy, resources: doomedIn(app) })),
     ),
     forceConflicts,
+    validate: options.validate ?? true,
     allowDelete,
     massDelete: needsConsent ? massDeleteOf(unconsented, { wanted: drafts, recorded }) : undefined,
     warnings: inputs.flatMap(({ warnings = [] }) => warnings),
