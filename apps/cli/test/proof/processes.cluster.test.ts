@@ -1,21 +1,21 @@
 import { describe, expect, test, vi } from "vitest";
 import { appAt, atWrite, LONG, printCounts, setUp, succeeds } from "./support.ts";
 
-const LAST_SAVE = ["PUT davit.app.shop", 2];
 /** Every write of a deploy from one version to another. */
 const WRITES = [
   ["POST leases"],
-  ["PUT davit.app.shop", 1],
+  ["PUT configmaps/davit.app.shop", 1],
   ["PATCH only-two"],
   ["PATCH settings"],
   ["DELETE sealed"],
   ["PATCH sealed"],
   ["DELETE only-one"],
-  LAST_SAVE,
-  ["DELETE davit.app.shop"],
+  ["PUT configmaps/davit.app.shop", 2],
+  ["DELETE leases/davit.app.shop"],
 ];
 const BEFORE_PRUNING = WRITES.slice(0, 6);
 const only = (...names) => WRITES.filter(([write]) => names.includes(write));
+const hasSettled = (proxy) => proxy.writes().every(({ status }) => status !== undefined);
 const until = (condition) => vi.waitUntil(condition, { timeout: 90_000 });
 
 // A lock that was left behind takes its real 15 s to expire, so these wait side by side.
@@ -34,10 +34,11 @@ describe.concurrent("the real program", { timeout: 240_000 }, () => {
           await victim.ended;
         });
         expect((await victim.ended).signal, write.join(" ")).toBe("SIGKILL");
+        await until(() => hasSettled(proxy));
 
         await succeeds(deploy(appAt(next)));
         // Killed after its last change, it leaves the same deploy nothing to do, and so no reason to take the lock.
-        const wasDone = write === LAST_SAVE && next === "two";
+        const wasDone = WRITES.slice(-2).includes(write) && next === "two";
         await expectVersion(next, { deadLocks: wasDone ? 1 : 0 });
       }),
     );
@@ -78,7 +79,7 @@ describe.concurrent("the real program", { timeout: 240_000 }, () => {
           await until(() => run.output().includes("Stopping"));
         });
         expect(await run.ended).toMatchObject({ code: 1, output: expect.stringContaining("interrupted") });
-        await until(() => proxy.writes().every(({ status }) => status !== undefined));
+        await until(() => hasSettled(proxy));
 
         const { uids, recorded, locks } = await look();
         expect(recorded).toEqual(uids);

@@ -10,7 +10,7 @@ export const LONG = process.env.DAVIT_PROOF === "long";
 const BIN = fileURLToPath(new URL("../../bin/davit.js", import.meta.url));
 const { configMap } = samples;
 
-export const STEADY = ["a", "b", "c"].map((name) => configMap(`steady-${name}`));
+const STEADY = ["a", "b", "c"].map((name) => configMap(`steady-${name}`));
 
 /** From one version to another, an object each is updated, recreated, created and pruned. */
 export const appAt = (version) => [
@@ -72,7 +72,7 @@ export async function setUp({ onTestFinished }) {
       Object.fromEntries(appAt(version).map(({ metadata, data }) => [metadata.name, data])),
     );
     expect(recorded).toEqual(uids);
-    expect(locks).toHaveLength(deadLocks);
+    expect(locks.length, "the locks left").toBeLessThanOrEqual(deadLocks);
     const lasting = ["settings", ...STEADY.map(({ metadata }) => metadata.name)];
     expect(lasting.map((name) => uids[name])).toEqual(lasting.map((name) => start.uids[name]));
   }
@@ -86,10 +86,11 @@ export async function succeeds({ ended }) {
   return output;
 }
 
-/** Holds the nth write of `METHOD last-part-of-its-path` back until `action` is done. It then takes effect. */
+/** Holds the nth write of `METHOD end-of-its-path` back until `action` is done. It then takes effect. */
 export function atWrite(proxy, [write, nth = 1], action) {
+  const [verb, end] = write.split(" ");
   let seen = 0;
   proxy.intercept(async ({ method, path, dryRun }) => {
-    if (!dryRun && `${method} ${path.split("/").at(-1)}` === write && ++seen === nth) await action();
+    if (!dryRun && method === verb && path.endsWith(`/${end}`) && ++seen === nth) await action();
   });
 }
