@@ -42,6 +42,7 @@ export type Anchors = Map<string, Anchor>;
 
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
 
+const NUMBER_KEY_COST = 4;
 const MERGE_TAGS = new Set(["!", "!!merge"]);
 const OBJECT_KEYS = new Set(["apiVersion", "kind", "metadata"]);
 
@@ -222,6 +223,8 @@ class Composer {
     const value = this.#node(event, depth, "");
     if (typeof value === "string") return value;
     if (typeof value !== "object") {
+      // Spelling a number as kubectl does is the slowest step of all.
+      this.#budget.spend("values", NUMBER_KEY_COST, offset);
       return keyOf(value, event.type === EVENT_ID.SCALAR ? scalarText(this.#text, event) : String(value));
     }
     // YAML reads `{{NAME}}` as a map whose only key is a map.

@@ -140,7 +140,7 @@ export class Reader {
       this.#withinLimits(input, piece, () => {
         const tooLarge = excessOf(piece.text, budget.limits);
         if (tooLarge) throw tooLarge;
-        if (!cut.dashed) budget.spend("documents", 1);
+        budget.spend("documents", 1);
         const tree = readTree(piece.text, { budget, report: place.report, anchors });
         if (!tree || place.report.failed) return;
         const { root } = tree;
@@ -159,7 +159,7 @@ export class Reader {
 
     for (const { value, path } of candidates) {
       const start = offsetOf(tree, path);
-      if (path.length > 0) this.budget.spend("documents", 1, start);
+      if (path.includes("items")) this.budget.spend("documents", 1, start);
       let valid = true;
       for (const { message, hint, path: field } of faultsOf(value, this.#nameless)) {
         valid = false;

@@ -58,3 +58,10 @@ test("a problem in an item has its line, and is masked if the List is of Secrets
   expect(brief(problems)).toEqual(["SYNTAX 4:6"]);
   expect(JSON.stringify(problems)).not.toContain("hunter2");
 });
+
+test("each item counts as one document, even an empty List", () => {
+  const limits = { entries: 40, documents: 11 };
+  expect(names(parsed(list(ten), { limits }))).toHaveLength(10);
+  const { problems } = parseManifests(list(`${ten}- {kind: List, items: []}\n`), { limits });
+  expect(problems).toMatchObject([{ code: "LIMIT_EXCEEDED" }]);
+});

@@ -125,3 +125,9 @@ test("broken documents count towards the limit on values", () => {
     "LIMIT_EXCEEDED",
   ]);
 });
+
+test("keys that are not text count towards the limit on values", () => {
+  const read = (key) => parseManifests(thing(`v: {${key}: a}`), { limits: { values: 8 } }).problems;
+  expect(read("a")).toEqual([]);
+  expect(read("1.5")).toMatchObject([{ code: "LIMIT_EXCEEDED" }]);
+});
