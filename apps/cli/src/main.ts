@@ -9,6 +9,12 @@ for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   });
 }
 // A reader that has gone, such as `head`, is no reason to stop a deploy half way.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", ({ code }: NodeJS.ErrnoException) => {
+    if (code !== "EPIPE") process.once("exit", () => (process.exitCode = 1));
+  });
+}
 
 process.exitCode = await run(process.argv.slice(2), { signal: interrupt.signal });
+// A read from stdin or a named pipe may still be waiting for its writer.
+if (interrupt.signal.aborted) process.exit();

@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { samples } from "@davit/testkit";
@@ -64,4 +65,22 @@ test.each([
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect(stderr.trimEnd().split("\n").length).toBeLessThanOrEqual(3);
+});
+
+test("SIGTERM ends a run whose stdin never does", async () => {
+  const { proxy } = await setUp();
+  const child = spawn(process.execPath, [
+    bin,
+    "plan",
+    "-a",
+    "shop",
+    "-f",
+    "-",
+    "--kubeconfig",
+    proxy.kubeconfig,
+  ]);
+  // More than a pipe holds, so the write only finishes once the program is reading.
+  await new Promise((resolve) => child.stdin.write(`# ${"x".repeat(1_000_000)}\n`, resolve));
+  child.kill("SIGTERM");
+  expect(await once(child, "exit")).toEqual([1, null]);
 });

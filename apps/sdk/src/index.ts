@@ -19,7 +19,6 @@ export {
   hasChanges,
   type MassDelete,
   massDeleteProblem,
-  overrideFor,
   type Plan,
   reasonsOf,
 } from "@davit/plan";

@@ -38,6 +38,7 @@ export interface ChangeReport {
   readonly holds?: readonly Hold[];
   readonly despite?: readonly Hold[];
   readonly allowDelete?: readonly string[];
+  readonly hint?: string;
   readonly reason?: string;
   readonly message?: string;
 }
@@ -90,7 +91,7 @@ function detailsOf(change: Change): Partial<ChangeReport> {
     case "unchanged":
       return { source: change.source };
     case "hold":
-      return { holds: change.holds, allowDelete: change.allowDelete };
+      return { holds: change.holds, allowDelete: change.allowDelete, hint: change.hint };
     case "release":
       return { reason: change.reason, message: change.message };
     case "delete":

@@ -1,7 +1,7 @@
 import { ApplyError, type ApplyResult, applyPlan } from "@davit/apply";
 import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppInput, hasChanges, massDeleteProblem, overrideFor, type Plan, reasonsOf } from "@davit/plan";
+import { type AppInput, hasChanges, massDeleteProblem, type Plan, reasonsOf } from "@davit/plan";
 import { locateProblems } from "./input.ts";
 import type { RunOptions } from "./options.ts";
 
@@ -42,7 +42,7 @@ export function failIfHeld(result: RunResult): RunResult {
     (held): Problem => ({
       code: "HELD",
       message: `${formatRef(held.ref)} is held: ${reasonsOf(held)}.`,
-      hint: overrideFor(held),
+      hint: held.hint,
       ref: held.ref,
     }),
   );

@@ -2,7 +2,7 @@ import { DavitError, type Problem, type Ref } from "@davit/core";
 import { checkName, listRecords, readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { queriesFor, readObjects } from "@davit/observe";
-import { type AppId, isRecordedAs, liveAt, markOf } from "@davit/plan";
+import { type AppId, isRecordedAs, liveAt, markOf, markOn } from "@davit/plan";
 import { readiness } from "@davit/status";
 import { appIdOf } from "./app.ts";
 import type { AppOptions } from "./options.ts";
@@ -53,9 +53,10 @@ export async function status(cluster: Cluster, options: AppOptions): Promise<App
     readRecord(cluster, app, { signal }),
   ]);
   if (record.revision === undefined) throw notFound(app);
+  const mark = markOf(app);
   const live = await readObjects(cluster, queriesFor(record.entries), {
     served,
-    marks: [markOf(app)],
+    marks: [mark],
     signal,
   });
 
@@ -68,6 +69,8 @@ export async function status(cluster: Cluster, options: AppOptions): Promise<App
       return { ref, state: "missing", message: entry.uid ? "deleted outside davit" : "not created yet" };
     if (!isRecordedAs(object, entry, app))
       return { ref, state: "missing", message: "someone else's object has its name" };
+    if ((markOn(object) ?? mark) !== mark)
+      return { ref, state: "missing", message: "another app has taken it" };
     const { state, message } = readiness(object);
     return { ref, state, message };
   });

@@ -1,6 +1,6 @@
 import { samples } from "@davit/testkit";
 import { expect, vi } from "vitest";
-import { deleteGroup, deployGroup, forget, overrideFor, planGroup } from "../src/index.ts";
+import { deleteGroup, deployGroup, forget, planGroup } from "../src/index.ts";
 import { failureOf, folderWith, setUp, uniqueName } from "./support.ts";
 
 /** `setUp` for concurrent tests, with the checks that tests of the deletion guard share. */
@@ -87,7 +87,7 @@ function addressesOf(requests) {
 
 export const only = (namespace) => ({ matchLabels: { "kubernetes.io/metadata.name": namespace } });
 
-export const nameOf = ({ kind, name }) => `${kind}/${name}`;
+const nameOf = ({ kind, name }) => `${kind}/${name}`;
 
 /** `Kind/name: reasons` for each object that a run held. */
 export const holdsOf = ({ held }) =>
@@ -95,7 +95,7 @@ export const holdsOf = ({ held }) =>
 
 /** The option that a user gets by copying the flags out of the messages about held objects. */
 export function flagsIn(outcome) {
-  const hints = outcome.problems?.map(({ hint }) => hint) ?? outcome.held.map(overrideFor);
+  const hints = outcome.problems?.map(({ hint }) => hint) ?? outcome.held.map(({ hint }) => hint);
   const allowDelete = [...hints.join(" ").matchAll(/--allow-delete (\S+)/g)].map(([, selector]) => selector);
   expect(allowDelete).not.toEqual([]);
   return { allowDelete };

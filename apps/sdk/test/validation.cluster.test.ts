@@ -96,7 +96,7 @@ describe("a refusal that the plan does not explain stops it", () => {
       configMap({ name: "lost", namespace: uniqueName("none") }),
     ]);
     expect(problems).toMatchObject([
-      { code: "REJECTED", message: expect.stringContaining("namespace does not exist") },
+      { code: "REJECTED", message: expect.stringMatching(/^Namespace none-\w+ does not exist/) },
     ]);
   });
 

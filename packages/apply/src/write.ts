@@ -5,6 +5,7 @@ import {
   FIELD_MANAGER,
   type Handover,
   handOver,
+  isFurniture,
   isRecordedAs,
   markOn,
   otherTool,
@@ -25,10 +26,14 @@ export interface Written {
 /** Creates an object, and never takes over one that someone else made since the plan. */
 export function create(run: Run, change: Create | Recreate, body: Resource): Promise<Written> {
   const entry = { ref: change.ref, plural: change.type.plural, pending: true } as const;
+  // A new Namespace gets its default ServiceAccount from a controller, which may be faster than we are.
+  const mayApplyOver = (found: Resource) =>
+    isRecordedAs(found, entry, run.books.appOf(change)) ||
+    (isFurniture(change.ref) && markOn(found) === undefined);
   return untilFresh(change.ref, async (isRetry) => {
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.
     const found = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : undefined;
-    if (found && (!isRecordedAs(found, entry, run.books.appOf(change)) || found.metadata.deletionTimestamp)) {
+    if (found && (!mayApplyOver(found) || found.metadata.deletionTimestamp)) {
       throw changedSincePlan(change.ref, "was created by someone else");
     }
     return { sent: body, live: await send(run, change, { body, over: found?.metadata }) };

@@ -15,7 +15,7 @@ export interface Arena {
   readonly cluster: TestCluster;
   readonly namespace: string;
   /** Deploys with an empty home folder, as in a CI job, and rejects unless the cluster then matches. */
-  deploy(tool: Tool, workload: Workload, options?: DeployOptions): Promise<Sample>;
+  readonly deploy: (tool: Tool, workload: Workload, options?: DeployOptions) => Promise<Sample>;
 }
 
 interface DeployOptions {

@@ -20,7 +20,7 @@ import {
   type Rehearsed,
   withLiveReplicas,
 } from "@davit/plan";
-import { objectionToReplacement } from "./replacement.ts";
+import { objectionToReplacement, previewReplacement } from "./replacement.ts";
 import { guarded, isStale, targetOf, toleratingNulls } from "./requests.ts";
 
 interface RehearseOptions {
@@ -77,14 +77,18 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
   );
   const immutable = refusal && immutableFields(draft.ref, refusal);
   if (immutable && draft.mayRecreate && !isNeverRecreated(kindKey(draft.ref))) {
-    const objection = await objectionToReplacement(cluster, withLiveReplicas(rebased, live), {
+    const replacement = withLiveReplicas(rebased, live);
+    const objection = await objectionToReplacement(cluster, replacement, {
       target,
       live,
       signal,
     });
-    return objection
-      ? { outcome: "irreplaceable", refusal: objection }
-      : { outcome: "replaceable", immutable };
+    if (objection) return { outcome: "irreplaceable", refusal: objection };
+    return {
+      outcome: "replaceable",
+      immutable,
+      preview: await previewReplacement(cluster, replacement, { target, live, signal }),
+    };
   }
 
   const leftovers = refusal && !immutable ? leftoversOf(draft, refusal) : undefined;

@@ -150,5 +150,5 @@ async function proveKindGone(
 }
 
 function forgetHint({ kind, name }: Ref, remedy: string): string {
-  return `${remedy}, or stop tracking it with: davit forget ${kind}/${name}`;
+  return `${remedy}, or stop tracking it with \`davit forget ${kind}/${name}\` and the app's -a and -n.`;
 }

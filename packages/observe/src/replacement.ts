@@ -1,9 +1,11 @@
+import { randomUUID } from "node:crypto";
 import {
   type ApiType,
   arrayAt,
   type Json,
   kindOf,
   numberAt,
+  parseJson,
   type Refusal,
   type Resource,
   stringAt,
@@ -43,6 +45,30 @@ export async function objectionToReplacement(
   if (created?.reason !== "AlreadyExists") return created ?? unproven("the object is no longer there");
   const unseen = await BLIND_SPOTS.get(kindOf(live))?.(cluster, probe, options);
   return unseen ?? refusalOf(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
+}
+
+/** The replacement with the server's defaults, from a dry run under a free name. Undefined if that is refused. */
+export async function previewReplacement(
+  cluster: Cluster,
+  replacement: Resource,
+  { target, signal }: Options,
+): Promise<Resource | undefined> {
+  const name = `davit-${randomUUID()}`;
+  const renamed = withValue(replacement, ["metadata", "name"], name);
+  try {
+    const created = await cluster.create({ ...target, name }, renamed, {
+      fieldManager: FIELD_MANAGER,
+      dryRun: true,
+      signal,
+    });
+    // A Job's generated labels have the name too.
+    return parseJson(
+      stringifyJson(created).replaceAll(name, stringifyJson(target.name).slice(1, -1)),
+    ) as Resource;
+  } catch (error) {
+    if (error instanceof ApiError) return undefined;
+    throw error;
+  }
 }
 
 /** What a dry run passes and the real create may not. */

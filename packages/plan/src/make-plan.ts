@@ -1,7 +1,6 @@
 import { defaultPolicy } from "@davit/config";
 import { compareRefs, formatRef, groupBy, type Problem, type Resource, refOf, throwIfAny } from "@davit/core";
 import { type Decided, openingEntries, openingRecord } from "./entries.ts";
-import { selectorOf } from "./guard/allow-delete.ts";
 import { unwantedObjects } from "./guard/candidates.ts";
 import { blankFileProblems, emptyInputProblems, massDeleteOf } from "./guard/consent.ts";
 import type { Candidate } from "./guard/gate.ts";
@@ -11,6 +10,7 @@ import type { Plan, Removal } from "./plan.ts";
 import type { AppId, AppRecord } from "./record.ts";
 import { refusalToRecreate, replacedObjects } from "./guard/recreate.ts";
 import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
+import { warningsAbout } from "./warnings.ts";
 import { type LiveObjects, type Surroundings, uidOf } from "./world.ts";
 import { decideWrites, type Rehearsed } from "./writes/decide.ts";
 
@@ -49,8 +49,6 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     allowMassDelete = false,
     allowDelete = [],
   } = options;
-  // A mistyped selector is refused even when nothing is held.
-  for (const selector of allowDelete) selectorOf(selector);
   if (!allowEmpty) throwIfAny(emptyInputProblems(inputs));
   const inputOf = new Map(inputs.map((input) => [input.app.name, input]));
   const byApp = groupBy(rehearsed, ({ draft }) => draft.app.name);
@@ -58,11 +56,10 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     records.map(({ app }) => byApp.get(app.name) ?? []),
     forceConflicts,
   );
-  throwIfAny([
-    ...unrehearsed(world),
-    ...aliases(rehearsed),
-    ...decisions.flatMap((decision) => ("problems" in decision ? decision.problems : [])),
-  ]);
+  const refusals = decisions.flatMap((decision) => ("problems" in decision ? decision.problems : []));
+  // One missing namespace refuses every object in it.
+  const distinct = [...groupBy(refusals, ({ message }) => message).values()].map(([first]) => first);
+  throwIfAny([...unrehearsed(world), ...aliases(rehearsed), ...distinct]);
   const decided = decisions.filter((decision) => "change" in decision);
 
   const drafts = decided.map(({ draft }) => draft);
@@ -87,12 +84,13 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     unwanted.length +
     drafts.filter((draft) => (draft.live ? draft.standing.is === "recorded" : draft.entry?.uid)).length;
   const needsConsent = inputs.length > 0 && !allowMassDelete;
+  const changes = [...decided.map(({ change }) => change), ...removals].sort(byAppThenRef(records));
 
   return {
     server: world.server,
     group,
     apps,
-    changes: [...decided.map(({ change }) => change), ...removals].sort(byAppThenRef(records)),
+    changes,
     steps: scheduleApplies(
       apps.map(({ record: { app }, policy }) => ({
         name: app.name,
@@ -107,7 +105,7 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     validate: options.validate ?? true,
     allowDelete,
     massDelete: needsConsent ? massDeleteOf(unconsented, { wanted: drafts, recorded }) : undefined,
-    warnings: inputs.flatMap(({ warnings = [] }) => warnings),
+    warnings: [...inputs.flatMap(({ warnings = [] }) => warnings), ...warningsAbout(changes, allowDelete)],
     skipped: inputs.flatMap(({ skipped = [] }) => skipped),
   };
 }

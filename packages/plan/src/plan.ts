@@ -120,6 +120,8 @@ export interface Held extends Subject {
   readonly holds: readonly Hold[];
   /** The values of `--allow-delete` that together let it go. Empty if nothing does. */
   readonly allowDelete: readonly string[];
+  /** Those flags as a sentence, or else the way out. */
+  readonly hint: string;
 }
 
 export interface Hold {

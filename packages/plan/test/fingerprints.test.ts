@@ -55,7 +55,7 @@ test("a changed manifest is dry-run", () => {
 });
 
 const maps = fc.dictionary(
-  fc.constantFrom("a", "b", "a.b", "f:a", "."),
+  fc.constantFrom("a", "b", "a.b", "f_a", "."),
   fc.constantFrom("", "eA==", "eQ=="),
   {
     minKeys: 1,

@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { configUsedBy, overrideFor, reasonsOf, STATE_LABEL } from "../src/index.ts";
+import { configUsedBy, reasonsOf, STATE_LABEL } from "../src/index.ts";
 import {
   changeOf,
   entry,
@@ -127,7 +127,7 @@ describe.each([
   test(`is held for ${reason}, naming its flag`, () => {
     const held = changeOf(scene, title);
     expect(print(held)).toBe(`hold ${title}: ${reason}`);
-    expect(overrideFor(held)).toBe(`To delete it, pass --allow-delete ${selector}`);
+    expect(held.hint).toBe(`To delete it, pass --allow-delete ${selector}`);
   });
 
   test("goes with that flag and no other", () => {

@@ -191,7 +191,7 @@ describe("rejections", () => {
   });
 
   test.each([
-    ["REJECTED", "its namespace does not exist", noNamespace],
+    ["REJECTED", "Namespace shop does not exist", noNamespace],
     ["FORBIDDEN", "cannot patch", refusal(403, "cannot patch")],
     [
       "FIELD_CONFLICT",

@@ -49,7 +49,7 @@ export function rebase(desired: Resource, live: Resource, rules: readonly Rebase
     if (edited === result || !isObject(edited)) continue;
     result = PINNED.reduce(
       (object, path) => withValue(object, path, valueAt(desired, path)),
-      edited as Resource,
+      (isObject(edited.metadata) ? edited : { ...edited, metadata: {} }) as Resource,
     );
   }
   return equalJson(result, desired) ? desired : result;

@@ -4,10 +4,11 @@ import type { Flags } from "../flags/sets.ts";
 import type { Io } from "../terminal.ts";
 
 /** `--yes` answers the ordinary question and no other, and a run with no terminal never waits for an answer. */
-export function consentFrom({ yes }: Flags, io: Io): Pick<RunOptions, "confirm" | "confirmMassDelete"> {
+export function consentFrom({ yes, file }: Flags, io: Io): Pick<RunOptions, "confirm" | "confirmMassDelete"> {
   if (yes) return {};
-  if (!io.stdin.isTTY) {
-    const message = "The plan has changes, and there is no terminal to confirm them on.";
+  const isTaken = file?.includes("-");
+  if (isTaken || !io.stdin.isTTY) {
+    const message = `The plan has changes, and ${isTaken ? "stdin is taken by the manifests" : "there is no terminal"}, so it cannot ask.`;
     return {
       confirm: () =>
         Promise.reject(new DavitError({ code: "NOT_CONFIRMED", message, hint: "Pass --yes to apply them." })),
@@ -28,8 +29,13 @@ function ask({ stdin, stderr, signal }: Io, question: string): Promise<string> {
   stderr.write(question);
   const lines = createInterface({ input: stdin, terminal: false, signal });
   return new Promise((resolve) => {
-    lines.once("close", () => resolve(""));
+    const unanswered = () => {
+      stderr.write("\n");
+      resolve("");
+    };
+    lines.once("close", unanswered);
     lines.once("line", (line) => {
+      lines.off("close", unanswered);
       resolve(line.trim());
       lines.close();
     });

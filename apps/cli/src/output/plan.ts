@@ -1,13 +1,4 @@
-import {
-  type Change,
-  formatDiff,
-  formatPath,
-  formatRef,
-  hasChanges,
-  overrideFor,
-  type Plan,
-  reasonsOf,
-} from "@davit/sdk";
+import { type Change, formatDiff, formatPath, formatRef, hasChanges, type Plan, reasonsOf } from "@davit/sdk";
 import type { Color, Printer } from "../terminal.ts";
 
 type Shown = Exclude<Change["op"], "unchanged">;
@@ -65,7 +56,7 @@ function changeLines(change: Change, printer: Printer): string[] {
 function notesOn(change: Change): string[] {
   switch (change.op) {
     case "hold":
-      return [`Not deleted: ${reasonsOf(change)}.`, overrideFor(change)];
+      return [`Not deleted: ${reasonsOf(change)}.`, change.hint];
     case "delete":
       return change.despite.length === 0
         ? []

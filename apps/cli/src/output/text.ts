@@ -4,7 +4,6 @@ import {
   type ApplyResult,
   formatRef,
   hasChanges,
-  overrideFor,
   type Plan,
   reasonsOf,
 } from "@davit/sdk";
@@ -87,10 +86,7 @@ function progressOf(event: ApplyEvent): string | undefined {
   if (event.type === "waiting") return line("waiting", event.message);
   if (event.type !== "spared") return line(event.type);
   const { verdict } = event;
-  return line(
-    "spared",
-    verdict.op === "hold" ? `${reasonsOf(verdict)}. ${overrideFor(verdict)}` : verdict.message,
-  );
+  return line("spared", verdict.op === "hold" ? `${reasonsOf(verdict)}. ${verdict.hint}` : verdict.message);
 }
 
 function tallyOf({ applied, deleted, terminating, held, released, unchanged, notDone }: ApplyResult): string {

@@ -1,4 +1,4 @@
-import { DavitError, type GroupKind, kindKey, type Ref } from "@davit/core";
+import { DavitError, type GroupKind, type Ref } from "@davit/core";
 
 /** Abbreviations of the kinds that are held most often. */
 const SHORT_NAMES = new Map([
@@ -10,7 +10,7 @@ const SHORT_NAMES = new Map([
   ["sts", "statefulset"],
 ]);
 
-/** Reads `KIND` or `KIND/NAME`. The kind may have its group, in any letter case. There are no wildcards. */
+/** Reads `KIND` or `KIND/NAME`. The kind may be plural and have its group, in any letter case. There are no wildcards. */
 export function selectorOf(text: string): (ref: Ref) => boolean {
   const [, written, name] = /^([A-Za-z][A-Za-z0-9.-]*)(?:\/([^/]+))?$/.exec(text) ?? [];
   if (written === undefined) {
@@ -22,8 +22,12 @@ export function selectorOf(text: string): (ref: Ref) => boolean {
   }
   const kind = SHORT_NAMES.get(written.toLowerCase()) ?? written.toLowerCase();
   const isKind = (other: GroupKind) =>
-    [other.kind, kindKey(other)].some((form) => form.toLowerCase() === kind);
+    spellingsOf(other.kind.toLowerCase()).some((form) => form === kind || `${form}.${other.group}` === kind);
   return (ref) => isKind(ref) && (name === undefined || name === ref.name);
+}
+
+function spellingsOf(kind: string): string[] {
+  return [kind, `${kind}s`, `${kind}es`, kind.replace(/y$/, "ies")];
 }
 
 export function selectorFor({ kind, name }: Ref): string {

@@ -5,6 +5,7 @@ import { describeMark, markOf, markOn } from "../mark.ts";
 import { isRecordedAs, otherTool } from "../ownership.ts";
 import type { Release } from "../plan.ts";
 import type { AppId, Entry } from "../record.ts";
+import { isFurniture } from "./routine.ts";
 
 /** A recorded object that is up for deletion, with what now has its name. */
 export interface Candidate {
@@ -35,5 +36,7 @@ export function objectionTo({ app, entry, live }: Candidate): Objection | undefi
   if (kindKey(entry.ref) === NAMESPACE && SYSTEM_NAMESPACES.has(entry.ref.name)) {
     return { reason: "system", message: "system namespaces are never deleted" };
   }
+  if (entry.adopted && isFurniture(entry.ref))
+    return { reason: "system", message: "it belongs to its namespace" };
   return undefined;
 }

@@ -6,6 +6,7 @@ import { seenOf } from "../world.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { holdsOn } from "./holds.ts";
+import { isFurniture } from "./routine.ts";
 import { type Scene, viewOf } from "./view.ts";
 
 export interface GuardOptions extends Scene {
@@ -21,8 +22,11 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
   const objections = new Map(candidates.map((candidate) => [candidate, objectionTo(candidate)]));
   const ours = candidates.filter((candidate) => !objections.get(candidate));
   const ourUids = new Set(ours.map(({ live }) => live.metadata.uid));
-  // In a group, one member may still list what another now has. That is not an object that stays.
-  const released = candidates.map(({ live }) => live).filter((live) => !ourUids.has(live.metadata.uid));
+  // In a group, one member may still list what another now has. Neither that nor furniture is an object that stays.
+  const released = candidates
+    .filter((candidate) => objections.get(candidate)?.reason === "kept" || !isFurniture(candidate.entry.ref))
+    .map(({ live }) => live)
+    .filter((live) => !ourUids.has(live.metadata.uid));
   const verdicts = judge(ours, { ...options, staying: [...options.staying, ...released] });
   const owned = ownedByHeld([...verdicts.values()]);
 
@@ -33,13 +37,7 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
     if (objection.reason !== "kept" || !owned.has(refKey(ref))) return releaseOf(candidate, objection);
     // Out of the record, it would no longer hold its owner, and the next run would lose it.
     const message = `${objection.message}, and stays in the record while its owner does`;
-    return {
-      op: "hold",
-      app: candidate.app.name,
-      ref,
-      holds: [{ reason: "kept", message, protects: [], binding: true }],
-      allowDelete: [],
-    };
+    return heldOf(candidate, [{ reason: "kept", message, protects: [], binding: true }], []);
   });
 }
 
@@ -49,6 +47,21 @@ export function ownedByHeld(verdicts: readonly Removal[]): Set<string> {
   return new Set(
     holds.flatMap(({ reason, protects }) => (reason === "dependents" ? protects.map(refKey) : [])),
   );
+}
+
+function heldOf(
+  { app, entry: { ref } }: Candidate,
+  holds: readonly Hold[],
+  allowDelete: readonly string[],
+): Held {
+  const flags = (selectors: readonly string[]) =>
+    selectors.map((selector) => `--allow-delete ${selector}`).join(" ");
+  const forget = `To stop tracking it, run: davit forget -a ${app.name} -n ${app.namespace} ${selectorFor(ref)}`;
+  const isForGood = holds.some(({ binding, protects }) => binding && protects.length === 0);
+  const notYet = `${flags([selectorFor(ref)])} only works once nothing wanted or kept would go with it. ${forget}`;
+  const hint =
+    allowDelete.length > 0 ? `To delete it, pass ${flags(allowDelete)}` : isForGood ? forget : notYet;
+  return { op: "hold", app: app.name, ref, holds, allowDelete, hint };
 }
 
 export function releaseOf({ app, entry, live }: Candidate, objection: Objection): Release {
@@ -95,7 +108,7 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
     [...holds].map(([candidate, reasons]): [Candidate, Delete | Held] => {
       const subject = { app: candidate.app.name, ref: candidate.entry.ref };
       return held.has(refKey(subject.ref))
-        ? [candidate, { op: "hold", ...subject, holds: reasons, allowDelete: flagsFor(candidate) }]
+        ? [candidate, heldOf(candidate, reasons, flagsFor(candidate))]
         : [candidate, { op: "delete", ...subject, seen: seenOf(candidate.live), despite: reasons }];
     }),
   );

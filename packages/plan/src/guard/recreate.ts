@@ -5,7 +5,6 @@ import type { Held, Release } from "../plan.ts";
 import { uidOf } from "../world.ts";
 import type { Rehearsed } from "../writes/decide.ts";
 import { handOver, takeoverOf } from "../writes/handover.ts";
-import { selectorFor } from "./allow-delete.ts";
 import type { Candidate } from "./gate.ts";
 
 /** The objects to be recreated, as the gate will find them once the app has marked and recorded them. */
@@ -42,21 +41,10 @@ export function asTaken(live: Resource, mark: string): Resource {
 export function refusalToRecreate(verdict: Held | Release): Problem {
   const { ref } = verdict;
   const why = verdict.op === "hold" ? `it is held: ${reasonsOf(verdict)}` : verdict.message;
-  const hint =
-    verdict.op === "hold" ? overrideFor(verdict) : "Undo the change, or give the object a new name.";
+  const hint = verdict.op === "hold" ? verdict.hint : "Undo the change, or give the object a new name.";
   return { code: "HELD", message: `${formatRef(ref)} is not recreated, because ${why}.`, hint, ref };
 }
 
 export function reasonsOf({ holds }: Pick<Held, "holds">): string {
   return holds.map(({ message }) => message).join("; ");
-}
-
-/** The exact flags that let a held object go, or else what has to happen first. */
-export function overrideFor({ allowDelete, app, holds, ref }: Held): string {
-  const flags = (selectors: readonly string[]) =>
-    selectors.map((selector) => `--allow-delete ${selector}`).join(" ");
-  if (allowDelete.length > 0) return `To delete it, pass ${flags(allowDelete)}`;
-  const forget = `To stop tracking it, run: davit forget -a ${app} ${selectorFor(ref)}`;
-  if (holds.some(({ binding, protects }) => binding && protects.length === 0)) return forget;
-  return `${flags([selectorFor(ref)])} only works once nothing wanted or kept would go with it. ${forget}`;
 }

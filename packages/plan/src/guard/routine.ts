@@ -1,4 +1,4 @@
-import { kindOf, type Resource } from "@davit/core";
+import { kindOf, type Ref, type Resource, refOf } from "@davit/core";
 
 /** What Kubernetes makes by itself in any namespace that is used, and makes again. */
 const ROUTINE_KINDS = new Set([
@@ -12,7 +12,7 @@ const ROUTINE_KINDS = new Set([
   "Lease.coordination.k8s.io",
 ]);
 
-const ROUTINE_OBJECTS = new Set([
+const FURNITURE = new Set([
   "ConfigMap/kube-root-ca.crt",
   "ConfigMap/istio-ca-root-cert",
   "ConfigMap/openshift-service-ca.crt",
@@ -23,8 +23,12 @@ export function isRoutineKind(kind: string): boolean {
   return ROUTINE_KINDS.has(kind);
 }
 
+/** Whether Kubernetes puts an object of this name into every Namespace. */
+export function isFurniture({ kind, group, name }: Ref): boolean {
+  return group === "" && FURNITURE.has(`${kind}/${name}`);
+}
+
 /** Losing one of these with its Namespace is no reason to hold the Namespace. */
 export function isRoutine(resource: Resource): boolean {
-  const kind = kindOf(resource);
-  return isRoutineKind(kind) || ROUTINE_OBJECTS.has(`${kind}/${resource.metadata.name}`);
+  return isRoutineKind(kindOf(resource)) || isFurniture(refOf(resource));
 }

@@ -105,6 +105,12 @@ function* mistypedSecretValues(resource: Resource): Generator<Fault> {
       continue;
     }
     for (const [key, value] of Object.entries(values)) {
+      // `password:hunter2`, with no space, is read as a key, which the server would quote.
+      if (!/^[-._a-zA-Z0-9]+$/.test(key)) {
+        const hint = 'A key has letters, digits, "-", "." and "_", and a space after its colon.';
+        yield { field: [field], message: `${field} has a key that is not valid.`, hint };
+        continue;
+      }
       if (value == null || typeof value === "string") continue;
       const path = [field, key];
       yield {

@@ -10,6 +10,7 @@ import type { Absent, Draft, Present } from "./draft.ts";
 import { immutableFields } from "./immutable.ts";
 import { overridesOf } from "./overrides.ts";
 import { mergeLocally } from "./preview.ts";
+import { withLiveReplicas } from "./rebase-onto.ts";
 import { CONFLICT_HINT, rejectionOf } from "./rejection.ts";
 
 /** What the server said to a draft. */
@@ -24,7 +25,7 @@ export type DryRun =
     }
   | { readonly outcome: "refused"; readonly refusal: Refusal }
   /** Only immutable fields stand in the way, and the replacement was proved valid. */
-  | { readonly outcome: "replaceable"; readonly immutable: readonly string[] }
+  | { readonly outcome: "replaceable"; readonly immutable: readonly string[]; readonly preview?: Resource }
   /** Only immutable fields stand in the way, but the replacement would or might fail. */
   | { readonly outcome: "irreplaceable"; readonly refusal: Refusal };
 
@@ -121,13 +122,14 @@ function decidePresent(
   });
   if (draft.asApplied) return unchanged();
   if (dryRun?.outcome === "replaceable") {
-    const { immutable } = dryRun;
+    // Nothing of the live object survives, so the diff must show others' fields going.
+    const { immutable, preview = withLiveReplicas(rebased, live) } = dryRun;
     return {
       change: {
         op: "recreate",
         ...subject,
         immutable,
-        diff: diff(live, mergeLocally(rebased, live), policy),
+        diff: diff(live, preview, policy),
       },
     };
   }

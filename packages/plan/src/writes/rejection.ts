@@ -33,9 +33,14 @@ export function rejectionOf({ ref, source, desired }: Subject, refusal: Refusal)
   const name = formatRef(ref);
   if (status === 404 && about?.kind === "namespaces") {
     const hint = "Create it, or add a Namespace to the input.";
-    return [{ code: "REJECTED", message: `${name}: its namespace does not exist.`, hint, ...place }];
+    return [{ code: "REJECTED", message: `Namespace ${ref.namespace} does not exist.`, hint, ...place }];
   }
-  if (status === 403) return [{ code: "FORBIDDEN", message: `${name}: ${message}`, ...place }];
+  if (status === 403) {
+    const hint = / cannot \w+ resource/.test(message)
+      ? "Ask for that permission. A plan needs it too, for its dry run."
+      : undefined;
+    return [{ code: "FORBIDDEN", message: `${name}: ${message}`, hint, ...place }];
+  }
   if (refusal.causes.some(({ reason }) => reason === "FieldManagerConflict")) {
     return [{ code: "FIELD_CONFLICT", message: `${name}: ${message}`, hint: CONFLICT_HINT, ...place }];
   }
