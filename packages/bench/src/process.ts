@@ -9,6 +9,8 @@ export interface Invocation {
 
 export interface Timing {
   readonly seconds: number;
+  /** The program's own share of the time, without the server's. */
+  readonly cpuSeconds: number;
   readonly megabytes: number;
 }
 
@@ -31,21 +33,31 @@ export function timeProcess(
       onOutput?.(text);
     });
   }
-  let megabytes = 0;
-  const sampler = setInterval(() => (megabytes = peakMegabytes(child.pid) ?? megabytes), SAMPLE_MS);
+  let usage = { cpuSeconds: 0, megabytes: 0 };
+  const sampler = setInterval(() => (usage = usageOf(child.pid) ?? usage), SAMPLE_MS);
   return new Promise<Timing>((resolve, reject) => {
     child.on("error", reject).on("close", (code) => {
-      if (code === 0) resolve({ seconds: (performance.now() - started) / 1000, megabytes });
+      if (code === 0) resolve({ seconds: (performance.now() - started) / 1000, ...usage });
       else reject(new Error(`${command} exited with ${code}: ${tail.trim()}`));
     });
   }).finally(() => clearInterval(sampler));
 }
 
-/** The kernel keeps the high-water mark, so sampling misses at most the last few milliseconds. */
-function peakMegabytes(pid: number | undefined): number | undefined {
+const TICKS_PER_SECOND = 100;
+
+/** The kernel keeps the totals and the high-water mark, so sampling misses at most the last few milliseconds. */
+function usageOf(pid: number | undefined): Omit<Timing, "seconds"> | undefined {
   try {
     const [, kilobytes] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8")) ?? [];
-    return kilobytes === undefined ? undefined : Number(kilobytes) / 1024;
+    const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8")
+      .replace(/^.*\) /, "")
+      .split(" ")
+      .slice(11, 13);
+    if (kilobytes === undefined) return undefined;
+    return {
+      cpuSeconds: (Number(user) + Number(system)) / TICKS_PER_SECOND,
+      megabytes: Number(kilobytes) / 1024,
+    };
   } catch {
     return undefined;
   }

@@ -6,7 +6,6 @@ export interface Result extends Sample {
 }
 
 export interface Row extends Result {
-  readonly runs: number;
   /** For davit: the fastest peer's time on the same work, divided by its own. */
   readonly speedUp?: number;
 }
@@ -29,8 +28,8 @@ export function summarize(results: readonly Result[]): Row[] {
       return {
         work,
         tool,
-        runs: own.length,
         seconds: median(own.map(({ seconds }) => seconds)),
+        cpuSeconds: median(own.map(({ cpuSeconds }) => cpuSeconds)),
         megabytes: median(own.map(({ megabytes }) => megabytes)),
         requests: counts.length > 0 ? median(counts) : undefined,
       };
@@ -49,16 +48,25 @@ export function formatSeconds(seconds: number): string {
 }
 
 export function markdownTable(rows: readonly Row[]): string {
-  const lines = rows.map(({ work, tool, seconds, requests, megabytes, speedUp }, index) => [
+  const lines = rows.map(({ work, tool, seconds, cpuSeconds, requests, megabytes, speedUp }, index) => [
     work === rows[index - 1]?.work ? "" : work.replaceAll("|", "\\|"),
     tool,
     formatSeconds(seconds),
+    cpuSeconds === 0 ? "" : cpuSeconds.toFixed(2),
     requests === undefined ? "" : Math.round(requests).toLocaleString("en"),
     megabytes === 0 ? "" : megabytes.toFixed(0),
     speedUp === undefined ? "" : `${speedUp.toFixed(1)}×`,
   ]);
-  const header = ["Work", "Tool", "Seconds", "Requests", "Peak MB", "Against the fastest peer"];
-  return [header, ["---", "---", "--:", "--:", "--:", "--:"], ...lines]
+  const header = [
+    "Work",
+    "Tool",
+    "Seconds",
+    "CPU seconds",
+    "Requests",
+    "Peak MB",
+    "Against the fastest peer",
+  ];
+  return [header, ["---", "---", "--:", "--:", "--:", "--:", "--:"], ...lines]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");
 }

@@ -37,11 +37,15 @@ function lifecycle(count: number): Suite {
     ];
     const unvalidated = davit("--validate=false");
     for (let run = 0; run < contest.runs; run++) {
-      await eachTool(contest, [davit(), unvalidated, ...contest.peers], async (tool, arena) => {
-        for (const [stage, workload] of tool === unvalidated ? stages.slice(0, 1) : stages) {
-          contest.record(`${label(count)}, ${stage}`, tool.name, await arena.deploy(tool, workload));
-        }
-      });
+      await eachTool(
+        contest,
+        [davit(), ...(contest.peers.length > 0 ? [unvalidated, ...contest.peers] : [])],
+        async (tool, arena) => {
+          for (const [stage, workload] of tool === unvalidated ? stages.slice(0, 1) : stages) {
+            contest.record(`${label(count)}, ${stage}`, tool.name, await arena.deploy(tool, workload));
+          }
+        },
+      );
     }
   };
 }
@@ -109,6 +113,7 @@ const rollout: Suite = (contest) =>
         if (readyAt !== undefined && /^ready /m.test(text)) {
           contest.record("Noticing a ready rollout", "davit", {
             seconds: (performance.now() - readyAt) / 1000,
+            cpuSeconds: 0,
             megabytes: 0,
           });
         } else if (readyAt === undefined && /^waiting /m.test(text)) {

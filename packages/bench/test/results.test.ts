@@ -3,7 +3,7 @@ import { svgChart } from "../src/chart.ts";
 import { markdownTable, summarize } from "../src/results.ts";
 
 const runs = (work, tool, ...times) =>
-  times.map((seconds) => ({ work, tool, seconds, megabytes: 100, requests: 8 }));
+  times.map((seconds) => ({ work, tool, seconds, cpuSeconds: 0.5, megabytes: 100, requests: 8 }));
 
 test("compares davit's median with that of the fastest peer on the same work", () => {
   const rows = summarize([
@@ -13,10 +13,10 @@ test("compares davit's median with that of the fastest peer on the same work", (
     ...runs("large", "davit", 30),
   ]);
   expect(markdownTable(rows).split("\n").slice(2)).toEqual([
-    "| small | davit | 2.00 | 8 | 100 | 4.0× |",
-    "|  | kubectl | 12.0 | 8 | 100 |  |",
-    "|  | helm | 8.00 | 8 | 100 |  |",
-    "| large | davit | 30.0 | 8 | 100 |  |",
+    "| small | davit | 2.00 | 0.50 | 8 | 100 | 4.0× |",
+    "|  | kubectl | 12.0 | 0.50 | 8 | 100 |  |",
+    "|  | helm | 8.00 | 0.50 | 8 | 100 |  |",
+    "| large | davit | 30.0 | 0.50 | 8 | 100 |  |",
   ]);
 });
 

@@ -46,12 +46,15 @@ export async function readObjects(
   options: ReadOptions,
 ): Promise<LiveObjects> {
   const lookUp = typeLookup(options.served);
-  const batches = groupBy(queries, ({ ref, version }) => `${kindKey(ref)}/${version}/${ref.namespace}`);
+  const typeOf = ({ ref, version }: Query) => lookUp(ref, version) ?? lookUp(ref);
+  const batches = groupBy(
+    queries,
+    (query) => `${kindKey(query.ref)}/${typeOf(query)?.version ?? query.version}/${query.ref.namespace}`,
+  );
   const live = new Map<string, Resource | null>();
   await gather(
     [...batches.values()].map(async (batch) => {
-      const [{ ref, version }] = batch;
-      const type = lookUp(ref, version) ?? lookUp(ref);
+      const type = typeOf(batch[0]);
       const found = type
         ? await readBatch(cluster, type, batch, options)
         : await proveKindGone(cluster, batch[0], options);

@@ -1,0 +1,89 @@
+import { samples } from "@davit/testkit";
+import { expect, test } from "vitest";
+import { setUp } from "./support.ts";
+
+// Speed is the benchmark's to show. These hold what it rests on: how many requests a run makes, whatever its size.
+
+const { configMap, crd, deployment, secret, service, serviceAccount } = samples;
+const noPods = { spec: { replicas: 0 } };
+
+function appOf(each, value = "first") {
+  return Array.from({ length: each }, (_, index) => `item-${index}`).flatMap((name, index) => [
+    configMap(name, { key: index === 0 ? value : "first" }),
+    secret(name),
+    serviceAccount(name),
+    service(name, { clusterIP: "None" }),
+    deployment(name, noPods),
+  ]);
+}
+
+/** The requests of a run by sort, without renewals of the lock, which depend on how long it takes. */
+async function costOf({ proxy }, action) {
+  proxy.reset();
+  await action();
+  const sortOf = ({ method, path, dryRun, watch }) => {
+    if (path.includes("/leases")) return "lock";
+    if (path.endsWith("/davit.app.shop") || method === "POST") return "record";
+    if (method !== "GET") return dryRun ? "dryRun" : method.toLowerCase();
+    if (/^\/apis?$/.test(path)) return "discovery";
+    return watch ? "watch" : /\/(item-\d+|web)$/.test(path) ? "get" : "list";
+  };
+  const renewal = ({ method, path }) => method === "PUT" && path.includes("/leases");
+  const sorts = proxy.requests.filter((request) => !renewal(request)).map(sortOf);
+  return Object.fromEntries(
+    [...new Set(sorts)].map((sort) => [sort, sorts.filter((other) => other === sort).length]),
+  );
+}
+
+test("a run makes one request for each object that changes, and otherwise one list for each kind", async () => {
+  const app = await setUp();
+  const run = (input, options) => costOf(app, () => app.deploy(input, { wait: false, ...options }));
+  const reading = { discovery: 2, list: 5 };
+
+  expect(await run(appOf(20))).toEqual({ ...reading, record: 6, lock: 3, dryRun: 100, patch: 100 });
+  // The controller annotates each Deployment and writes its status, which is no drift.
+  await app.deploy(appOf(20));
+  expect(await run(appOf(20))).toEqual({ ...reading, record: 1 });
+  expect(await run(appOf(20, "second"))).toEqual({ ...reading, record: 4, lock: 3, dryRun: 1, patch: 1 });
+  // The plan and each of two waves read the kinds and the claims, and the pods where config is going.
+  expect(await run(appOf(16, "second"))).toEqual({ discovery: 6, list: 20, record: 4, lock: 3, delete: 20 });
+  expect(await run(appOf(20, "second"), { validate: false })).not.toHaveProperty("dryRun");
+});
+
+test("CRDs that the app does not use cost no request", async () => {
+  const app = await setUp();
+  const input = ["item-0", "item-1", "item-2"].map((name) => configMap(name));
+  await app.deploy(input);
+  const before = await costOf(app, () => app.deploy(input));
+  const unrelated = [crd(), crd(), crd()];
+  for (const definition of unrelated) await app.admin.api.create(definition);
+  expect(await costOf(app, () => app.deploy(input))).toEqual(before);
+  for (const definition of unrelated) await app.admin.api.delete(definition);
+});
+
+test("a rollout is followed by one watch, and never polled", async () => {
+  const app = await setUp();
+  const releasing = app.admin.releasePods({ namespace: app.namespace });
+  const cost = await costOf(app, () => app.deploy([deployment("web", { behaviour: "unready" })]));
+  await releasing;
+  expect(cost).toMatchObject({ get: 1, list: 1, watch: 1 });
+});
+
+test("a server that only takes a few requests at once is soon sent no more than that", async () => {
+  const { deploy, proxy } = await setUp();
+  let active = 0;
+  proxy.intercept(async ({ dryRun }) => {
+    if (!dryRun) return undefined;
+    if (active >= 8) return { status: 429, retryAfter: 1 };
+    active++;
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    active--;
+    return undefined;
+  });
+  const input = Array.from({ length: 300 }, (_, index) => configMap(`item-${index}`));
+  expect((await deploy(input)).applied).toHaveLength(300);
+  const throttled = proxy.requests.filter(({ status }) => status === 429).length;
+  // Without backing off, all but the first few of the 300 would be turned away, again and again.
+  expect(throttled).toBeGreaterThan(0);
+  expect(throttled).toBeLessThan(200);
+});
