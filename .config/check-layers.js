@@ -1,4 +1,4 @@
-// Imports point down this table. knip checks that each package.json declares what its code imports.
+// Imports point down this table.
 import { readdirSync, readFileSync } from "node:fs";
 
 const layers = [
@@ -14,7 +14,6 @@ const layers = [
   ["rebase", "diff", "order", "status"],
   ["core"],
 ];
-const scope = "@davit/";
 const depth = (name) => layers.findIndex((layer) => layer.includes(name));
 
 const faults = [];
@@ -23,10 +22,14 @@ for (const parent of ["apps", "packages"]) {
     // The test kit stands outside the order, and no product package may depend on it.
     if (name === "testkit") continue;
     if (depth(name) < 0) faults.push(`${parent}/${name} has no place in the table of layers`);
-    const { dependencies = {} } = JSON.parse(readFileSync(`${parent}/${name}/package.json`, "utf8"));
-    for (const dependency of Object.keys(dependencies).filter((key) => key.startsWith(scope))) {
-      if (depth(dependency.slice(scope.length)) <= depth(name)) {
-        faults.push(`${parent}/${name} must not depend on ${dependency}`);
+    const source = `${parent}/${name}/src`;
+    for (const file of readdirSync(source, { recursive: true }).filter((path) => path.endsWith(".ts"))) {
+      const imports = readFileSync(`${source}/${file}`, "utf8").matchAll(
+        /(?:from |import\()"@davit\/([\w-]+)"/g,
+      );
+      for (const [, other] of imports) {
+        if (depth(other) > depth(name) || (name === "bench" && other === "testkit")) continue;
+        faults.push(`${source}/${file} must not import @davit/${other}`);
       }
     }
   }

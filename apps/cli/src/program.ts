@@ -24,7 +24,10 @@ export function createProgram(io: Io, dispatch: Dispatch): DavitCommand {
       .copyInheritedSettings(parent)
       .description(description);
     for (const flagSet of flagSets) flagSet(command);
-    command.addHelpText("after", "\nAlso -n, -o and kubectl's connection flags: see davit --help.");
+    command.addHelpText(
+      "after",
+      "\nAlso -n, -o, --concurrency and kubectl's connection flags: see davit --help.",
+    );
     command.action(() => dispatch(name, { ...command.optsWithGlobals<sets.Flags>(), objects: command.args }));
     parent.addCommand(command);
     return command;

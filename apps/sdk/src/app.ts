@@ -1,7 +1,8 @@
 import { type ApplyResult, applyPlan } from "@davit/apply";
-import { checkName, readRecord } from "@davit/inventory";
+import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import type { AppId, AppInput, Plan } from "@davit/plan";
+import type { AppInput, Plan } from "@davit/plan";
+import { appIdOf } from "./app-id.ts";
 import { readInput } from "./input.ts";
 import type {
   ApplyOptions,
@@ -17,10 +18,6 @@ import { failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
 export type DeployOptions = PlanOptions & RunOptions;
 export type DeleteOptions = AppOptions & RemovalOptions & RunOptions;
-
-export function appIdOf(cluster: Cluster, { app, namespace }: AppOptions): AppId {
-  return checkName({ name: app, namespace: namespace ?? cluster.namespace });
-}
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {

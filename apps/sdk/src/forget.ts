@@ -3,10 +3,9 @@ import { readRecord, readRevision } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { queriesFor, readObjects } from "@davit/observe";
 import { type AppRecord, markOf, type Plan, planForget, selectEntries } from "@davit/plan";
-import { appIdOf } from "./app.ts";
+import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions, RunOptions } from "./options.ts";
 import { planAndApply, type RunResult } from "./run.ts";
-import { notFound } from "./status.ts";
 
 export interface ForgetOptions extends AppOptions, Omit<RunOptions, "wait" | "confirmMassDelete"> {
   /** `KIND` or `KIND/NAME`. With none, the whole record goes, even a damaged one. */

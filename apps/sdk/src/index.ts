@@ -9,13 +9,18 @@ export {
   type ProblemCode,
   type Ref,
   type Resource,
+  type Source,
   stringifyJson,
 } from "@davit/core";
-export { formatDiff } from "@davit/diff";
+export { type FieldChange, formatDiff } from "@davit/diff";
 export { type Cluster, type ConnectionOptions, connect } from "@davit/kube";
 export {
+  type AppId,
   type Change,
+  type Handover,
   type Held,
+  type Hold,
+  type Override,
   hasChanges,
   type MassDelete,
   massDeleteProblem,
@@ -40,14 +45,8 @@ export {
   type PlanGroupOptions,
   planGroup,
 } from "./group.ts";
+export { type AppSummary, type ListOptions, listApps } from "./list.ts";
 export type { ApplyOptions, AppOptions, RunEvent, RunOptions } from "./options.ts";
 export { type ChangeReport, type PlanReport, reportOf } from "./report.ts";
 export type { RunResult } from "./run.ts";
-export {
-  type AppStatus,
-  type AppSummary,
-  type ListOptions,
-  listApps,
-  type ObjectStatus,
-  status,
-} from "./status.ts";
+export { type AppStatus, type ObjectStatus, status } from "./status.ts";

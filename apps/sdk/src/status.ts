@@ -1,36 +1,11 @@
-import { DavitError, type Problem, type Ref } from "@davit/core";
-import { checkName, listRecords, readRecord } from "@davit/inventory";
+import type { Ref } from "@davit/core";
+import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { queriesFor, readObjects } from "@davit/observe";
 import { type AppId, isRecordedAs, liveAt, markOf, markOn } from "@davit/plan";
 import { readiness } from "@davit/status";
-import { appIdOf } from "./app.ts";
+import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions } from "./options.ts";
-
-export interface ListOptions extends Omit<AppOptions, "app"> {
-  readonly allNamespaces?: boolean;
-}
-
-export interface AppSummary extends AppId {
-  readonly group?: string;
-  readonly objects?: number;
-  readonly updatedAt?: string;
-  /** Why its record cannot be opened. */
-  readonly problem?: Problem;
-}
-
-export async function listApps(cluster: Cluster, options: ListOptions = {}): Promise<AppSummary[]> {
-  const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
-  if (namespace !== undefined) checkName({ namespace, name: "any" });
-  const listed = await listRecords(cluster, { namespace, signal: options.signal });
-  return listed.map(({ app, record, updatedAt, problem }) => ({
-    ...app,
-    group: record?.group,
-    objects: record?.entries.length,
-    updatedAt,
-    problem,
-  }));
-}
 
 export interface ObjectStatus {
   readonly ref: Ref;
@@ -75,13 +50,4 @@ export async function status(cluster: Cluster, options: AppOptions): Promise<App
     return { ref, state, message };
   });
   return { ...app, group: record.group, ready: objects.every(({ state }) => state === "ready"), objects };
-}
-
-export function notFound({ name, namespace }: AppId): DavitError {
-  const message = `There is no app ${name} in namespace ${namespace}.`;
-  return new DavitError({
-    code: "APP_NOT_FOUND",
-    message,
-    hint: "See the apps with: davit list --all-namespaces",
-  });
 }

@@ -4,7 +4,7 @@ import type { Cluster } from "@davit/kube";
 import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan";
 import { Control } from "./control.ts";
 import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
-import { deleteHome, finishesHome, homeChange } from "./home.ts";
+import { deleteHome, finishHomeDelete, homeChange } from "./home.ts";
 import { lockAll, staleApp } from "./locks.ts";
 import { prune } from "./prune.ts";
 import { type Run, resultOf, type Session, startRun } from "./run.ts";
@@ -34,14 +34,21 @@ export async function applyPlan(
 ): Promise<ApplyResult> {
   const { wait = true, timeoutMs = 300_000, concurrency = 64, leaseSeconds, signal, replan } = options;
   checkApplicable(cluster, plan);
-  const emit = options.onEvent ?? (() => {});
-  const control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
+  const emit = (event: ApplyEvent) => {
+    try {
+      options.onEvent?.(event);
+    } catch (error) {
+      // A broken listener stops the run like any other failure, and must not keep it from cleaning up.
+      if (event.type !== "failed") control.fail(error);
+    }
+  };
+  const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
   const session: Session = { cluster, control, wait, concurrency, leaseSeconds, emit };
   let run = startRun(session, plan);
   try {
     if (!needsLock(run)) {
       await applySteps(run);
-    } else if (!(await finishesHome(run))) {
+    } else if (!(await finishHomeDelete(run))) {
       const home = homeChange(plan, "create");
       if (home) await write(run, home);
       run = await lockAndRefresh(run, replan);

@@ -12,7 +12,7 @@ interface Book {
   dirty: boolean;
 }
 
-interface Subject {
+export interface Subject {
   readonly app: string;
   readonly ref: Ref;
 }

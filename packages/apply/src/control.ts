@@ -68,7 +68,7 @@ export class Control {
     this.#stop.abort();
   }
 
-  guard(lock: Lock): void {
+  watchLock(lock: Lock): void {
     this.#locks.push(lock);
     const onLost = () => {
       if (!this.#locks.includes(lock)) return;

@@ -2,7 +2,8 @@ import { type ApiType, DavitError, formatRef, type Resource } from "@davit/core"
 import { ApiError } from "@davit/kube";
 import { targetOf } from "@davit/observe";
 import type { Held, Release } from "@davit/plan";
-import type { Recheck, Subject } from "./recheck.ts";
+import type { Subject } from "./books.ts";
+import type { Recheck } from "./recheck.ts";
 import type { Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
 

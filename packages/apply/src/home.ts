@@ -30,7 +30,7 @@ export async function deleteHome(run: Run, change: Delete, onGone: () => void): 
  * Finishes a delete that was stopped after its last step had begun. No lock can be taken in a terminating Namespace,
  * and nothing is left to write. Returns whether the plan was such a one.
  */
-export async function finishesHome(run: Run): Promise<boolean> {
+export async function finishHomeDelete(run: Run): Promise<boolean> {
   const change = homeChange(run.plan, "delete");
   const isLast = run.plan.changes.every(
     (other) => other === change || other.ref.namespace === change?.ref.name,

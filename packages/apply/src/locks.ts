@@ -11,7 +11,7 @@ export async function lockAll(
   const take = async (id: AppId, of: "app" | "group") => {
     const onWait = (holder: string) => emit({ type: "locked-out", name: id.name, holder });
     const lock = await acquireLock(cluster, id, { of, leaseSeconds, onWait, signal: control.stop });
-    control.guard(lock);
+    control.watchLock(lock);
     waited ||= lock.waited;
   };
   if (group) await take(group, "group");

@@ -1,21 +1,17 @@
-import { type ApiType, type Ref, type Resource, refKey } from "@davit/core";
+import { type ApiType, type Resource, refKey } from "@davit/core";
 import { queriesFor, readObjects, readSurroundings } from "@davit/observe";
 import {
   type Candidate,
   guard,
-  isUnwatchedRollout,
+  leavesOldPods,
   isUpsert,
   liveAt,
   type Removal,
   typeLookup,
   uidOf,
 } from "@davit/plan";
+import type { Subject } from "./books.ts";
 import { policyOf, type Run } from "./run.ts";
-
-export interface Subject {
-  readonly app: string;
-  readonly ref: Ref;
-}
 
 /** What the gate says to a doomed object as it is now. */
 interface Judgement {
@@ -53,7 +49,9 @@ export async function recheck(
     return live ? [{ id: idOf({ app: app.name, ref: entry.ref }), app, entry, live }] : [];
   });
 
-  const upserts = plan.changes.filter(isUpsert);
+  const upserts = plan.changes
+    .filter(isUpsert)
+    .map(({ app, ref, desired }) => ({ ref, desired, policy: policyOf(run, { app }) }));
   const subjectIds = new Set(subjects.map(idOf));
   const doomedIds =
     purpose === "prune" ? new Set(plan.changes.filter((change) => !isUpsert(change)).map(idOf)) : subjectIds;
@@ -64,10 +62,9 @@ export async function recheck(
     candidates.filter(({ id }) => subjectIds.has(id)).map(({ live }) => live),
     {
       served,
+      staying: existing.map(({ live }) => live),
       deleting: plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => ref),
-      pods:
-        purpose === "prune" &&
-        (!run.wait || upserts.some((change) => isUnwatchedRollout(change, policyOf(run, change)))),
+      pods: purpose === "prune" && leavesOldPods(upserts, run.wait),
       signal,
     },
   );
@@ -76,6 +73,7 @@ export async function recheck(
     wanted: upserts.map(({ ref }) => ref),
     apps: plan.apps.map(({ record, remove }) => ({ app: record.app, remove })),
     allowDelete: plan.allowDelete,
+    held: purpose === "prune" ? run.tally.held.map(({ ref }) => ref) : [],
     surroundings,
   };
 

@@ -16,7 +16,7 @@ import { recheck } from "./recheck.ts";
 import { policyOf, type Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
 import { untilGone } from "./wait.ts";
-import { create, reread, type Written } from "./write.ts";
+import { create, reread, type Written } from "./create-update.ts";
 
 /** Proves the replacement once more, deletes through the gate, and creates. */
 export async function recreate(run: Run, change: Recreate): Promise<Written> {

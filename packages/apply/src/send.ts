@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { kindKey, type Ref, type Refusal, type Resource, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { guarded, targetOf, toleratingNulls } from "@davit/observe";
+import { withPrecondition, targetOf, toleratingNulls } from "@davit/observe";
 import { CRD, FIELD_MANAGER, type Upsert } from "@davit/plan";
 import type { Run } from "./run.ts";
 
@@ -26,7 +26,7 @@ export async function send(
           force: plan.forceConflicts,
           signal: control.mayWrite(),
         };
-        return cluster.apply(targetOf(change), guarded(manifest, over), options);
+        return cluster.apply(targetOf(change), withPrecondition(manifest, over), options);
       });
     } catch (error) {
       const patienceMs = error instanceof ApiError ? patienceFor(run, change.deferred, error.refusal) : 0;

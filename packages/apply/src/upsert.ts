@@ -18,7 +18,7 @@ import { allOrStop, inSlot, policyOf, type Run } from "./run.ts";
 import { changedSincePlan } from "./stale.ts";
 import { deferredCreates, validateNow } from "./validate.ts";
 import { isAwaited, untilGone, untilReady } from "./wait.ts";
-import { create, update, type Written } from "./write.ts";
+import { create, update, type Written } from "./create-update.ts";
 
 /** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
 export async function applySteps(run: Run): Promise<void> {

@@ -1,6 +1,6 @@
 import { DavitError, groupBy, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { guarded, targetOf, toleratingNulls } from "@davit/observe";
+import { withPrecondition, targetOf, toleratingNulls } from "@davit/observe";
 import { type Create, crdRef, FIELD_MANAGER, type Plan, rejectionOf } from "@davit/plan";
 import { allOrStop, inSlot, type Run } from "./run.ts";
 
@@ -16,7 +16,9 @@ export function deferredCreates({ changes, validate }: Plan): Map<string | undef
 export function validateNow(run: Run, creates: readonly Create[]): Promise<void> {
   const options = { fieldManager: FIELD_MANAGER, force: true, dryRun: true, signal: run.control.halt };
   const dryRun = (change: Create) =>
-    toleratingNulls(change.desired, (body) => run.cluster.apply(targetOf(change), guarded(body), options));
+    toleratingNulls(change.desired, (body) =>
+      run.cluster.apply(targetOf(change), withPrecondition(body), options),
+    );
   return allOrStop(
     run,
     creates.map((change) =>

@@ -15,6 +15,10 @@ export function holderOf(lease: Resource): string {
   return stringAt(lease, ["spec", "holderIdentity"]) ?? "";
 }
 
+export function isRenewedAt(lease: Resource, stamp: Date): boolean {
+  return Date.parse(stringAt(lease, ["spec", "renewTime"]) ?? "") === stamp.getTime();
+}
+
 export function durationMsOf(lease: Resource, fallbackSeconds: number): number {
   return 1000 * (numberAt(lease, ["spec", "leaseDurationSeconds"]) ?? fallbackSeconds);
 }
@@ -23,7 +27,7 @@ export function durationMsOf(lease: Resource, fallbackSeconds: number): number {
 export async function claim(
   claimant: Claimant,
   lease: Resource | undefined,
-  signal?: AbortSignal,
+  { stamp, signal }: { stamp: Date; signal: AbortSignal },
 ): Promise<Resource | undefined> {
   const { cluster, target, labels, holder, seconds } = claimant;
   const { uid, resourceVersion } = lease?.metadata ?? {};
@@ -35,7 +39,7 @@ export async function claim(
     spec: {
       holderIdentity: holder,
       leaseDurationSeconds: seconds,
-      renewTime: new Date().toISOString().replace("Z", "000Z"),
+      renewTime: stamp.toISOString().replace("Z", "000Z"),
     },
   };
   const options = { fieldManager: FIELD_MANAGER, signal };

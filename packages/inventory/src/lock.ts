@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { type AppId, markOf, STATE_LABEL } from "@davit/plan";
-import { type Claimant, claim, durationMsOf, holderOf, surrender } from "./lease.ts";
+import { type Claimant, claim, durationMsOf, holderOf, isRenewedAt, surrender } from "./lease.ts";
 import { lockTarget, ROLE_LABEL } from "./names.ts";
 
 export interface LockOptions {
@@ -47,11 +47,13 @@ export async function acquireLock(cluster: Cluster, id: AppId, options: LockOpti
     const expired = lease && other && performance.now() - other.since >= durationMsOf(lease, leaseSeconds);
     const askedAt = performance.now();
     if (!lease || expired || holderOf(lease) === "") {
-      lease = await claim(claimant, lease, afterGrace(signal)).catch(async (error: unknown) => {
-        // A claim that was interrupted, or whose answer was lost, may have taken effect.
-        if (!(error instanceof ApiError) || error.refusal.status >= 500) await surrender(claimant);
-        throw explained(error, id);
-      });
+      lease = await claim(claimant, lease, { stamp: new Date(), signal: afterGrace(signal) }).catch(
+        async (error: unknown) => {
+          // A claim that was interrupted, or whose answer was lost, may have taken effect.
+          if (!(error instanceof ApiError) || error.refusal.status >= 500) await surrender(claimant);
+          throw explained(error, id);
+        },
+      );
     } else {
       await sleep(POLL_MS);
       lease = await cluster.get(claimant.target, { signal });
@@ -125,11 +127,12 @@ function hold(
     while (!released.signal.aborted && !lost.signal.aborted) {
       try {
         await sleep(trustedMs / 4, undefined, { signal: released.signal, ref: false });
-        const askedAt = performance.now();
-        const now = await claim(claimant, lease, released.signal);
+        const [askedAt, stamp] = [performance.now(), new Date()];
+        const now = await claim(claimant, lease, { stamp, signal: released.signal });
         if (!now || holderOf(now) !== holder)
           return lose(now ? `${holderOf(now)} has it now` : "it was deleted");
-        if (now.metadata.resourceVersion !== lease.metadata.resourceVersion) renewedAt = askedAt;
+        // An earlier renewal whose answer was lost shows up here too, and is older than it looks.
+        if (isRenewedAt(now, stamp)) renewedAt = askedAt;
         lease = now;
       } catch {
         // The next round tries again, and the watchdog decides when that is too late.

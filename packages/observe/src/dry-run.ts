@@ -21,7 +21,7 @@ import {
   withLiveReplicas,
 } from "@davit/plan";
 import { objectionToReplacement, previewReplacement } from "./replacement.ts";
-import { guarded, isStale, targetOf, toleratingNulls } from "./requests.ts";
+import { withPrecondition, isStale, targetOf, toleratingNulls } from "./requests.ts";
 
 interface RehearseOptions {
   /** Drafts the object again, for when it has changed since it was read. */
@@ -63,7 +63,7 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
     const created = await answerTo(
       terminating
         ? cluster.create(target, desired, options)
-        : toleratingNulls(desired, (body) => cluster.apply(target, guarded(body), options)),
+        : toleratingNulls(desired, (body) => cluster.apply(target, withPrecondition(body), options)),
     );
     // The name is only checked once the object has been found valid.
     if (!created.refusal || created.refusal.reason === "AlreadyExists")
@@ -73,7 +73,7 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
 
   const { live, rebased } = draft;
   const { result: applied, refusal } = await answerTo(
-    toleratingNulls(rebased, (body) => cluster.apply(target, guarded(body, live.metadata), options)),
+    toleratingNulls(rebased, (body) => cluster.apply(target, withPrecondition(body, live.metadata), options)),
   );
   const immutable = refusal && immutableFields(draft.ref, refusal);
   if (immutable && draft.mayRecreate && !isNeverRecreated(kindKey(draft.ref))) {

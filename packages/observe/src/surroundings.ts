@@ -17,6 +17,8 @@ export interface SurroundingsOptions {
   readonly served: Served;
   /** All that the run deletes, which may be more than is asked about now. */
   readonly deleting: readonly Ref[];
+  /** The apps' other objects, whose owners may lead to a doomed one. */
+  readonly staying?: readonly Resource[];
   /** Whether to look for pods that still use a ConfigMap or Secret. */
   readonly pods: boolean;
   readonly signal?: AbortSignal;
@@ -73,9 +75,10 @@ export async function readSurroundings(
   const pods = podLists.flat().filter((pod) => configUsedBy(pod).some((ref) => configKeys.has(refKey(ref))));
   const claims = claimLists.flat();
   const inside = contents.flatMap(([, { objects }]) => objects);
-  const owners = await readOwners(cluster, [...claims, ...pods, ...inside], {
+  const ours = doomed.length > 0 ? [...doomed, ...(options.staying ?? [])] : [];
+  const owners = await readOwners(cluster, [...claims, ...pods, ...inside, ...ours], {
     ...options,
-    known: [...doomed, ...inside],
+    known: [...ours, ...inside],
   });
   return { claims, pods, contents: new Map(contents), owners, forbidden };
 }
@@ -105,6 +108,6 @@ async function readOwners(
       if (owner && kindOf(owner) !== "Pod") await climb(owner);
     }
   }
-  await gather(dependents.map(climb));
+  await gather(dependents.filter((dependent) => ownersOf(dependent).length > 0).map(climb));
   return owners;
 }

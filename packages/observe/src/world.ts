@@ -5,7 +5,7 @@ import {
   type AppRecord,
   type DraftOptions,
   draftOf,
-  isUnwatchedRollout,
+  leavesOldPods,
   ledgerOf,
   liveAt,
   markOf,
@@ -64,8 +64,8 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     {
       served,
       deleting: unwanted.map(({ entry }) => entry.ref),
-      pods:
-        !wait || (unwanted.length > 0 && wanted.some((object) => isUnwatchedRollout(object, object.policy))),
+      staying: rehearsed.flatMap(({ draft }) => draft.live ?? []),
+      pods: unwanted.length > 0 && leavesOldPods(wanted, wait),
       signal,
     },
   );

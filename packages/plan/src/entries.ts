@@ -4,9 +4,9 @@ import { completionOf, jobOutcome } from "./jobs.ts";
 import { isRecordedAs } from "./ownership.ts";
 import type { Upsert } from "./plan.ts";
 import type { AppRecord, Entry } from "./record.ts";
-import { uidOf } from "./world.ts";
+import { uidOf } from "./observed.ts";
 import type { DryRun, Rehearsed } from "./writes/decide.ts";
-import type { Present } from "./writes/draft.ts";
+import { adoptionOf, type Present } from "./writes/draft.ts";
 import { fingerprintOf } from "./writes/fingerprint.ts";
 
 export type Decided = Rehearsed & { readonly change: Upsert };
@@ -70,12 +70,18 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
   if (!draft.live) {
     const { uid, adopted } = draft.entry ?? {};
     if (draft.completed) return { ref, plural, uid, completed: completionOf(desired) };
-    // What we create is wholly ours, but a terminating object that was adopted is still there.
-    return { ref, plural, uid, pending: true, adopted: draft.terminating && adopted };
+    // What we create is wholly ours, but an adopted object that is terminating, or whose kind is not served, may remain.
+    return {
+      ref,
+      plural,
+      uid,
+      pending: true,
+      adopted: draft.terminating || !draft.served ? adopted : undefined,
+    };
   }
   const uid = uidOf(draft.live);
   const known = draft.standing.is === "recorded" ? draft.standing.entry : undefined;
-  const adopted = !draft.taken && (!known || known.adopted) ? true : undefined;
+  const adopted = adoptionOf(draft);
   if (change.op === "recreate") return { ref, plural, uid, adopted, pending: true };
   if (change.op !== "unchanged") return { ref, plural, uid, adopted };
   const completed = jobOutcome(draft.live) === "Complete" ? completionOf(desired) : undefined;

@@ -4,7 +4,7 @@ import { selectorOf } from "./guard/allow-delete.ts";
 import { releaseOf } from "./guard/guard.ts";
 import type { Plan, Release } from "./plan.ts";
 import type { AppRecord, Entry } from "./record.ts";
-import type { LiveObjects } from "./world.ts";
+import type { LiveObjects } from "./observed.ts";
 
 /** The entries that `KIND[/NAME]` selectors name, or all of them if there is no selector. */
 export function selectEntries({ app, entries }: AppRecord, selectors: readonly string[]): readonly Entry[] {

@@ -1,16 +1,16 @@
 export { planForget, selectEntries } from "./forget.ts";
 export { unwantedObjects } from "./guard/candidates.ts";
-export { CONFIG_KINDS, configUsedBy, isUnwatchedRollout } from "./guard/config-in-use.ts";
+export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
 export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
 export type { Candidate } from "./guard/gate.ts";
 export { guard, ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
-export { asTaken, reasonsOf, refusalToRecreate } from "./guard/recreate.ts";
+export { asTaken, refusalToRecreate } from "./guard/recreate.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
 export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";
-export { CONTAINER_KINDS, CRD, crdRef, NAMESPACE, namespaceRef } from "./kinds.ts";
-export { makePlan, type PlanOptions, type World } from "./make-plan.ts";
+export { CONTAINER_KINDS, CRD, crdRef, isNeverRecreated, NAMESPACE, namespaceRef } from "./kinds.ts";
+export { makePlan, type PlanOptions } from "./make-plan.ts";
 export { APP_LABEL, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
 export { isRecordedAs, ledgerOf, otherTool } from "./ownership.ts";
 export {
@@ -28,6 +28,7 @@ export {
   type Plan,
   type Recreate,
   type Release,
+  reasonsOf,
   type Removal,
   type Seen,
   type Unchanged,
@@ -40,11 +41,11 @@ export {
   liveAt,
   type Served,
   type Surroundings,
-  seenOf,
   typeLookup,
   uidOf,
-} from "./world.ts";
-export { type DryRun, isNeverRecreated, type Rehearsed } from "./writes/decide.ts";
+} from "./observed.ts";
+export type { World } from "./world.ts";
+export { type DryRun, type Rehearsed } from "./writes/decide.ts";
 export { type Draft, type DraftOptions, draftOf } from "./writes/draft.ts";
 export { fingerprintOf } from "./writes/fingerprint.ts";
 export { handOver } from "./writes/handover.ts";

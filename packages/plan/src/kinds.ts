@@ -10,6 +10,10 @@ export const DATA_KINDS: ReadonlySet<string> = new Set(["PersistentVolumeClaim",
 /** Deleting one of these deletes everything in it. */
 export const CONTAINER_KINDS: ReadonlySet<string> = new Set([NAMESPACE, CRD]);
 
+export function isNeverRecreated(kind: string): boolean {
+  return DATA_KINDS.has(kind) || CONTAINER_KINDS.has(kind);
+}
+
 export function namespaceRef(name: string): Ref {
   return { group: "", kind: "Namespace", namespace: "", name };
 }

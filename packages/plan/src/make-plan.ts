@@ -1,30 +1,18 @@
 import { defaultPolicy } from "@davit/config";
-import { compareRefs, formatRef, groupBy, type Problem, type Resource, refOf, throwIfAny } from "@davit/core";
+import { compareRefs, groupBy, throwIfAny } from "@davit/core";
 import { type Decided, openingEntries, openingRecord } from "./entries.ts";
 import { unwantedObjects } from "./guard/candidates.ts";
 import { blankFileProblems, emptyInputProblems, massDeleteOf } from "./guard/consent.ts";
 import type { Candidate } from "./guard/gate.ts";
 import { guard } from "./guard/guard.ts";
-import { type AppInput, duplicate } from "./input/wanted.ts";
 import type { Plan, Removal } from "./plan.ts";
 import type { AppId, AppRecord } from "./record.ts";
 import { refusalToRecreate, replacedObjects } from "./guard/recreate.ts";
 import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
 import { warningsAbout } from "./warnings.ts";
-import { type LiveObjects, type Surroundings, uidOf } from "./world.ts";
-import { decideWrites, type Rehearsed } from "./writes/decide.ts";
-
-/** All that was read, from the user and from the cluster. */
-export interface World {
-  readonly server: string;
-  /** Every app of the run, in order. One that has no input is being removed. */
-  readonly records: readonly AppRecord[];
-  readonly inputs: readonly AppInput[];
-  readonly live: LiveObjects;
-  readonly rehearsed: readonly Rehearsed[];
-  /** Around the unwanted objects and those to be recreated. */
-  readonly surroundings: Surroundings;
-}
+import { uidOf } from "./observed.ts";
+import { faultsIn, type World } from "./world.ts";
+import { decideWrites } from "./writes/decide.ts";
 
 export interface PlanOptions {
   /** The group that the apps are members of. */
@@ -59,7 +47,7 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
   const refusals = decisions.flatMap((decision) => ("problems" in decision ? decision.problems : []));
   // One missing namespace refuses every object in it.
   const distinct = [...groupBy(refusals, ({ message }) => message).values()].map(([first]) => first);
-  throwIfAny([...unrehearsed(world), ...aliases(rehearsed), ...distinct]);
+  throwIfAny([...faultsIn(world), ...distinct]);
   const decided = decisions.filter((decision) => "change" in decision);
 
   const drafts = decided.map(({ draft }) => draft);
@@ -139,30 +127,6 @@ function judge(
   throwIfAny(verdicts.flatMap((verdict) => (verdict.op === "delete" ? [] : refusalToRecreate(verdict))));
 
   return unwanted.length > 0 ? guard(unwanted, { ...options, staying }) : [];
-}
-
-/** What was not rehearsed would count as unwanted, so a world that was put together wrongly is refused. */
-function unrehearsed({ inputs, records, rehearsed }: World): Problem[] {
-  const apps = new Set(records.map(({ app }) => app.name));
-  const keyOf = (app: AppId, { kind, metadata }: Resource) => `${app.name}/${kind}/${metadata.name}`;
-  const drafted = new Set(rehearsed.map(({ draft }) => keyOf(draft.app, draft.desired)));
-  return inputs.flatMap(({ app, manifests }) =>
-    manifests
-      .filter(({ resource }) => !apps.has(app.name) || !drafted.has(keyOf(app, resource)))
-      .map(({ resource, source }) => ({
-        code: "INTERNAL",
-        message: `${formatRef(refOf(resource))} was not observed.`,
-        source,
-      })),
-  );
-}
-
-/** Two manifests that address one object through two API groups. */
-function aliases(rehearsed: readonly Rehearsed[]): Problem[] {
-  const existing = rehearsed.flatMap(({ draft }) => (draft.live ? [draft] : []));
-  return [...groupBy(existing, ({ live }) => uidOf(live)).values()].flatMap(([first, ...rest]) =>
-    rest.map((second) => duplicate(first, second)),
-  );
 }
 
 function byAppThenRef(records: readonly AppRecord[]) {

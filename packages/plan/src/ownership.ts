@@ -1,9 +1,9 @@
 import { foreignOwner } from "@davit/config";
-import { type Resource, refKey, refOf, withValue } from "@davit/core";
+import { type Resource, refKey, refOf, stringAt, withValue } from "@davit/core";
 import { namespaceRef } from "./kinds.ts";
-import { describeMark, MARK_PATH, markOf, markOn, wasApplied } from "./mark.ts";
+import { appliedFields, describeMark, MARK_PATH, markOf, markOn, wasApplied } from "./mark.ts";
 import type { AppId, AppRecord, Entry } from "./record.ts";
-import { uidOf } from "./world.ts";
+import { uidOf } from "./observed.ts";
 
 /** Whether this is the very object that an entry speaks of, and not another under its name. */
 export function isRecordedAs(live: Resource, entry: Entry, app: AppId): boolean {
@@ -52,7 +52,7 @@ export function ledgerOf(records: readonly AppRecord[]): Ledger {
     if (!book) return undefined;
     const { app } = book.record;
     const key = refKey(refOf(live));
-    const candidates = [book.byKey.get(key), book.byUid.get(uidOf(live)), impliedEntry(book.record, key)];
+    const candidates = [book.byKey.get(key), book.byUid.get(uidOf(live)), impliedEntry(book.record, live)];
     const entry = candidates.find((candidate) => candidate && isRecordedAs(live, candidate, app));
     return entry && { is: "recorded", app, entry };
   }
@@ -77,9 +77,15 @@ export function ledgerOf(records: readonly AppRecord[]): Ledger {
   };
 }
 
-/** The record's own Namespace is created before the record can exist, so until then it counts as pending. */
-function impliedEntry({ app, revision }: AppRecord, key: string): Entry | undefined {
-  if (revision !== undefined) return undefined;
+/**
+ * The record's own Namespace is created before the record can exist, so until then it counts as pending. One that we
+ * applied to after its creation may have been adopted, by an app that has since lost its record.
+ */
+function impliedEntry({ app, revision }: AppRecord, live: Resource): Entry | undefined {
   const ref = namespaceRef(app.namespace);
-  return key === refKey(ref) ? { ref, plural: "namespaces", pending: true } : undefined;
+  if (revision !== undefined || refKey(refOf(live)) !== refKey(ref)) return undefined;
+  const appliedAt = stringAt(appliedFields(live), ["time"]) ?? "";
+  return appliedAt <= (live.metadata.creationTimestamp ?? "")
+    ? { ref, plural: "namespaces", pending: true }
+    : undefined;
 }

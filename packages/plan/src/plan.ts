@@ -53,7 +53,7 @@ interface Subject {
   readonly ref: Ref;
 }
 
-interface Wanted extends Subject {
+interface Declared extends Subject {
   readonly type: ApiType;
   readonly source: Source;
   /** The manifest, normalised and marked, before any rebase. */
@@ -69,7 +69,7 @@ export interface Seen {
   readonly tool?: string;
 }
 
-export interface Create extends Wanted {
+export interface Create extends Declared {
   readonly op: "create";
   readonly diff: Diff;
   /** What this plan must write before the server can validate the object. */
@@ -78,7 +78,7 @@ export interface Create extends Wanted {
   readonly replaces?: string;
 }
 
-export interface Update extends Wanted {
+export interface Update extends Declared {
   /** An `adopt` is an update of an object that the app did not have. */
   readonly op: "update" | "adopt";
   readonly seen: Seen;
@@ -92,7 +92,7 @@ export interface Update extends Wanted {
   readonly overrides: readonly Override[];
 }
 
-export interface Recreate extends Wanted {
+export interface Recreate extends Declared {
   readonly op: "recreate";
   readonly seen: Seen;
   readonly diff: Diff;
@@ -100,7 +100,7 @@ export interface Recreate extends Wanted {
   readonly immutable: readonly string[];
 }
 
-export interface Unchanged extends Wanted {
+export interface Unchanged extends Declared {
   readonly op: "unchanged";
   /** Missing for a Job that succeeded and was removed by its TTL. */
   readonly seen?: Seen;
@@ -176,4 +176,9 @@ export function hasChanges({ apps, changes }: Plan): boolean {
     changes.some(({ op }) => op !== "unchanged" && op !== "hold") ||
     apps.some(({ remove, record }) => remove && !changes.some(({ app }) => app === record.app.name))
   );
+}
+
+/** Why an object is held, as a clause. */
+export function reasonsOf({ holds }: Pick<Held, "holds">): string {
+  return holds.map(({ message }) => message).join("; ");
 }

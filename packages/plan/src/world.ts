@@ -1,67 +1,69 @@
-import {
-  type ApiType,
-  DavitError,
-  formatRef,
-  type GroupKind,
-  kindKey,
-  type Ref,
-  type Resource,
-  refKey,
-} from "@davit/core";
-import { markOn } from "./mark.ts";
-import type { Seen } from "./plan.ts";
+import { formatRef, groupBy, kindKey, type Problem, type Resource, refKey, refOf } from "@davit/core";
+import { type AppInput, duplicate } from "./input/wanted.ts";
+import { CONTAINER_KINDS, crdRef, namespaceRef } from "./kinds.ts";
+import { type LiveObjects, type Surroundings, uidOf } from "./observed.ts";
+import type { AppId, AppRecord } from "./record.ts";
+import type { Rehearsed } from "./writes/decide.ts";
 
-/** What the server's discovery says. */
-export interface Served {
-  readonly types: readonly (ApiType & { readonly verbs: readonly string[]; readonly preferred: boolean })[];
-  readonly unavailable: readonly { readonly group: string; readonly version: string }[];
+/** All that was read, from the user and from the cluster. */
+export interface World {
+  readonly server: string;
+  /** Every app of the run, in order. One that has no input is being removed. */
+  readonly records: readonly AppRecord[];
+  readonly inputs: readonly AppInput[];
+  readonly live: LiveObjects;
+  readonly rehearsed: readonly Rehearsed[];
+  /** Around the unwanted objects and those to be recreated. */
+  readonly surroundings: Surroundings;
 }
 
-/** Live objects by `refKey`. `null` is proven absence; a missing key is unknown, and never counts as absent. */
-export type LiveObjects = ReadonlyMap<string, Resource | null>;
-
-/** What lies around the objects that are up for deletion. */
-export interface Surroundings {
-  /** Claims and volumes. */
-  readonly claims: readonly Resource[];
-  /** Only read when nothing waits for a rollout to finish with its old configuration. */
-  readonly pods: readonly Resource[];
-  /** By the uid of a Namespace or CRD: what is in it. `unchecked` says why the list may be incomplete. */
-  readonly contents: ReadonlyMap<
-    string,
-    { readonly objects: readonly Resource[]; readonly unchecked?: string }
-  >;
-  /** The owners of all those by uid, transitively. `null` is one that is gone. */
-  readonly owners: ReadonlyMap<string, Resource | null>;
-  /** The lists that were forbidden. */
-  readonly forbidden: readonly { readonly what: "claims" | "pods"; readonly namespace: string }[];
+/** Why no plan can be made from this world, if none can. */
+export function faultsIn(world: World): Problem[] {
+  return [...unrehearsed(world), ...aliases(world.rehearsed), ...vanishing(world.rehearsed)];
 }
 
-export function liveAt(live: LiveObjects, ref: Ref): Resource | undefined {
-  const found = live.get(refKey(ref));
-  if (found === undefined) {
-    throw new DavitError({ code: "INTERNAL", message: `${formatRef(ref)} was not observed.`, ref });
-  }
-  return found ?? undefined;
+/** What was not rehearsed would count as unwanted, so a world that was put together wrongly is refused. */
+function unrehearsed({ inputs, records, rehearsed }: World): Problem[] {
+  const apps = new Set(records.map(({ app }) => app.name));
+  const keyOf = (app: AppId, { kind, metadata }: Resource) => `${app.name}/${kind}/${metadata.name}`;
+  const drafted = new Set(rehearsed.map(({ draft }) => keyOf(draft.app, draft.desired)));
+  return inputs.flatMap(({ app, manifests }) =>
+    manifests
+      .filter(({ resource }) => !apps.has(app.name) || !drafted.has(keyOf(app, resource)))
+      .map(({ resource, source }) => ({
+        code: "INTERNAL",
+        message: `${formatRef(refOf(resource))} was not observed.`,
+        source,
+      })),
+  );
 }
 
-export function uidOf(live: Resource): string {
-  return live.metadata.uid ?? "";
+/** Two manifests that address one object through two API groups. */
+function aliases(rehearsed: readonly Rehearsed[]): Problem[] {
+  const existing = rehearsed.flatMap(({ draft }) => (draft.live ? [draft] : []));
+  return [...groupBy(existing, ({ live }) => uidOf(live)).values()].flatMap(([first, ...rest]) =>
+    rest.map((second) => duplicate(first, second)),
+  );
 }
 
-export function seenOf(live: Resource): Seen {
-  return { uid: uidOf(live), resourceVersion: live.metadata.resourceVersion ?? "", mark: markOn(live) };
-}
-
-/** Finds a kind at one version or, without one, at its preferred version. */
-export type TypeLookup = (groupKind: GroupKind, version?: string) => ApiType | undefined;
-
-export function typeLookup({ types }: Served): TypeLookup {
-  const index = new Map<string, ApiType>();
-  for (const { group, kind, version, plural, namespaced, preferred } of types) {
-    const type = { group, kind, version, plural, namespaced };
-    index.set(`${kindKey(type)}/${version}`, type);
-    if (preferred) index.set(`${kindKey(type)}/`, type);
-  }
-  return (groupKind, version = "") => index.get(`${kindKey(groupKind)}/${version}`);
+/** The objects in a terminating Namespace or CRD look unchanged until its controller gets to them. */
+function vanishing(rehearsed: readonly Rehearsed[]): Problem[] {
+  const going = rehearsed.flatMap(({ draft }) =>
+    !draft.live && draft.terminating && CONTAINER_KINDS.has(kindKey(draft.ref)) ? [draft] : [],
+  );
+  if (going.length === 0) return [];
+  const occupied = new Set(
+    rehearsed.flatMap(({ draft }) =>
+      draft.live ? [namespaceRef(draft.ref.namespace), crdRef(draft.type)].map(refKey) : [],
+    ),
+  );
+  return going
+    .filter(({ ref }) => occupied.has(refKey(ref)))
+    .map(({ ref, source }) => ({
+      code: "REJECTED",
+      message: `${formatRef(ref)} is being deleted, and will take the app's objects in it along.`,
+      hint: "Deploy again once it is gone.",
+      source,
+      ref,
+    }));
 }

@@ -57,6 +57,7 @@ export const global: FlagSet = (command) =>
       parseText,
     )
     .addOption(new Option("-o, --output <format>", "output format").choices(["text", "json"]).default("text"))
+    .option("--concurrency <count>", "requests in flight (default: 64)", parseCount)
     .optionsGroup("Connection, as with kubectl:")
     .option("--kubeconfig <file>", "kubeconfig to use instead of $KUBECONFIG or ~/.kube/config", parseText)
     .option("--context <name>", "context of the kubeconfig", parseText)
@@ -64,13 +65,13 @@ export const global: FlagSet = (command) =>
     .option("--user <name>", "user of the kubeconfig", parseText)
     .option("-s, --server <url>", "address of the API server", parseText)
     .option("--token <token>", "bearer token", parseText)
-    .option("--certificate-authority <file>", "certificate to verify the server with")
-    .option("--client-certificate <file>", "client certificate")
-    .option("--client-key <file>", "key of the client certificate")
+    .option("--certificate-authority <file>", "certificate to verify the server with", parseText)
+    .option("--client-certificate <file>", "client certificate", parseText)
+    .option("--client-key <file>", "key of the client certificate", parseText)
     .boolean("--insecure-skip-tls-verify", "do not verify the server")
-    .option("--tls-server-name <name>", "name to expect in the server's certificate")
-    .option("--username <name>", "user for basic authentication")
-    .option("--password <password>", "password for basic authentication")
+    .option("--tls-server-name <name>", "name to expect in the server's certificate", parseText)
+    .option("--username <name>", "user for basic authentication", parseText)
+    .option("--password <password>", "password for basic authentication", parseText)
     .option("--as <user>", "user to impersonate", parseText)
     .option("--as-group <group>", "group to impersonate; repeatable", collect)
     .option("--as-uid <uid>", "uid to impersonate", parseText)
@@ -92,8 +93,7 @@ export const directory: FlagSet = (command) =>
 export const writing: FlagSet = (command) =>
   command
     .boolean("-y, --yes", "apply the plan without asking")
-    .option("--timeout <duration>", "limit for applying and waiting; 0 is none (default: 5m)", parseDuration)
-    .option("--concurrency <count>", "requests in flight (default: 64)", parseCount);
+    .option("--timeout <duration>", "limit for applying and waiting; 0 is none (default: 5m)", parseDuration);
 
 export const deleting: FlagSet = (command) =>
   command

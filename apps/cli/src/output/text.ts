@@ -19,7 +19,7 @@ export function textReporter({ stdout, stderr, env }: Io): Reporter {
 
   function plan(planned: Plan): void {
     if (plans++ > 0) log.lines("Another run came first, so this is the plan now:");
-    else log.lines(...problemLines(planned.warnings, "warning", log));
+    log.lines(...problemLines(planned.warnings, "warning", log));
     out.lines(...planLines(planned, out));
   }
 

@@ -1,6 +1,6 @@
 import { refKey } from "@davit/core";
 import type { AppRecord } from "../record.ts";
-import { type LiveObjects, liveAt, uidOf } from "../world.ts";
+import { type LiveObjects, liveAt, uidOf } from "../observed.ts";
 import type { Draft } from "../writes/draft.ts";
 import type { Candidate } from "./gate.ts";
 

@@ -8,6 +8,7 @@ import {
   type Ref,
   type Resource,
   stringAt,
+  valueAt,
 } from "@davit/core";
 
 export const CONFIG_KINDS: ReadonlySet<string> = new Set(["ConfigMap", "Secret"]);
@@ -48,10 +49,25 @@ export function configUsedBy(pod: Resource): Ref[] {
   );
 }
 
-/** Whether an object may have pods that nothing waits for, because its own annotation says so. */
-export function isUnwatchedRollout(
-  { ref, desired }: { ref: Ref; desired: Resource },
-  policy: Policy,
+/** Whether a run may be done with one of these objects while its old pods remain. */
+export function leavesOldPods(
+  wanted: readonly { ref: Ref; desired: Resource; policy: Policy }[],
+  wait: boolean,
 ): boolean {
-  return (podTemplatePath(ref) !== undefined || isCustomKind(ref)) && !objectPolicy(desired, policy).wait;
+  const mayHavePods = ({ ref }: { ref: Ref }) => podTemplatePath(ref) !== undefined || isCustomKind(ref);
+  return (
+    !wait ||
+    wanted
+      .filter(mayHavePods)
+      .some(({ desired, policy }) => isStaged(desired) || !objectPolicy(desired, policy).wait)
+  );
+}
+
+/** These count as ready before every pod has been replaced. */
+function isStaged(workload: Resource): boolean {
+  return (
+    valueAt(workload, ["spec", "paused"]) === true ||
+    stringAt(workload, ["spec", "updateStrategy", "type"]) === "OnDelete" ||
+    Boolean(valueAt(workload, ["spec", "updateStrategy", "rollingUpdate", "partition"]))
+  );
 }

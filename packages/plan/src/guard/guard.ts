@@ -1,8 +1,8 @@
-import { refKey } from "@davit/core";
+import { type Ref, refKey } from "@davit/core";
 import { markOf, markOn } from "../mark.ts";
 import { isRecordedAs } from "../ownership.ts";
 import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
-import { seenOf } from "../world.ts";
+import { seenOf } from "../observed.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { holdsOn } from "./holds.ts";
@@ -11,6 +11,8 @@ import { type Scene, viewOf } from "./view.ts";
 
 export interface GuardOptions extends Scene {
   readonly allowDelete: readonly string[];
+  /** Candidates that an earlier verdict held. They stay so, whatever this read shows of them. */
+  readonly held?: readonly Ref[];
 }
 
 /**
@@ -79,7 +81,12 @@ export function releaseOf({ app, entry, live }: Candidate, objection: Objection)
 function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Candidate, Delete | Held> {
   const selectors = options.allowDelete.map(selectorOf);
   const isAllowed = ({ entry }: Candidate) => selectors.some((selects) => selects(entry.ref));
-  const held = new Map<string, Candidate>();
+  const heldBefore = new Set(options.held?.map(refKey));
+  const held = new Map(
+    candidates
+      .map((candidate) => [refKey(candidate.entry.ref), candidate] as const)
+      .filter(([key]) => heldBefore.has(key)),
+  );
   const heldBehind = (hold: Hold) => hold.protects.flatMap((ref) => held.get(refKey(ref)) ?? []);
   // Consent for a container is not consent for what is held inside it.
   const stands = (candidate: Candidate, hold: Hold) =>

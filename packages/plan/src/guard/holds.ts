@@ -14,7 +14,7 @@ import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../kinds.ts";
 import { markOf } from "../mark.ts";
 import type { Hold } from "../plan.ts";
 import { STATE_LABEL } from "../record.ts";
-import { uidOf } from "../world.ts";
+import { uidOf } from "../observed.ts";
 import { CONFIG_KINDS } from "./config-in-use.ts";
 import type { Candidate } from "./gate.ts";
 import { goesAnyway } from "./owners.ts";
@@ -33,14 +33,16 @@ const data: Check = ({ entry, live }) => {
 const adopted: Check = ({ entry }) =>
   entry.adopted ? hold("adopted", "it existed before the app") : undefined;
 
-const dependents: Check = ({ live }, view) =>
-  loss("dependents", () => "it owns", view.dependents.get(uidOf(live)) ?? [], view);
+const dependents: Check = ({ entry, live }, view) => {
+  const owned = [uidOf(live), refKey(entry.ref)].flatMap((key) => view.dependents.get(key) ?? []);
+  return loss("dependents", () => "it owns", owned, view);
+};
 
 const inUse: Check = ({ entry }, { users }) =>
   listing("in-use", () => "it is still used by", users.get(refKey(entry.ref)) ?? []);
 
 const contents: Check = ({ entry: { ref }, live }, view) => {
-  if (!CONTAINER_KINDS.has(kindKey(ref))) return undefined;
+  if (!CONTAINER_KINDS.has(kindKey(ref)) || isTerminating(live)) return undefined;
   const isNamespace = kindKey(ref) === NAMESPACE;
   const isOwnState = ({ metadata }: Resource) => {
     const mark = metadata.labels?.[STATE_LABEL];
@@ -69,6 +71,7 @@ const contents: Check = ({ entry: { ref }, live }, view) => {
 
 const unchecked: Check = ({ entry: { ref }, live }, { surroundings, untraced, namespacesWithPods }) => {
   if (CONTAINER_KINDS.has(kindKey(ref))) {
+    if (isTerminating(live)) return undefined;
     const found = surroundings.contents.get(uidOf(live));
     const why = found ? found.unchecked : "it was not read";
     return why === undefined ? undefined : hold("unchecked", `what is in it cannot be checked: ${why}`);
@@ -104,6 +107,11 @@ const CHECKS: readonly Check[] = [data, adopted, dependents, inUse, contents, un
 /** What deleting an object could lose that the plan does not show. */
 export function holdsOn(candidate: Candidate, view: View): Hold[] {
   return CHECKS.flatMap((check) => check(candidate, view) ?? []);
+}
+
+/** What is in it is lost already. */
+function isTerminating(container: Resource): boolean {
+  return container.metadata.deletionTimestamp !== undefined;
 }
 
 function hold(reason: Hold["reason"], message: string): Hold {

@@ -1,5 +1,5 @@
 import { isSecret, kindOf, type OwnerReference, type Resource } from "@davit/core";
-import { uidOf } from "../world.ts";
+import { uidOf } from "../observed.ts";
 
 /** The objects whose deletion deletes this one. */
 export function ownersOf(resource: Resource): readonly OwnerReference[] {

@@ -1,9 +1,10 @@
 import { objectPolicy } from "@davit/config";
 import { formatRef, type Problem, type Resource, withValue } from "@davit/core";
 import { markOf, withMark } from "../mark.ts";
-import type { Held, Release } from "../plan.ts";
-import { uidOf } from "../world.ts";
+import { type Held, type Release, reasonsOf } from "../plan.ts";
+import { uidOf } from "../observed.ts";
 import type { Rehearsed } from "../writes/decide.ts";
+import { adoptionOf } from "../writes/draft.ts";
 import { handOver, takeoverOf } from "../writes/handover.ts";
 import type { Candidate } from "./gate.ts";
 
@@ -11,9 +12,8 @@ import type { Candidate } from "./gate.ts";
 export function replacedObjects(rehearsed: readonly Rehearsed[]): Candidate[] {
   return rehearsed.flatMap(({ draft, dryRun }) => {
     if (!draft.live || dryRun?.outcome !== "replaceable") return [];
-    const { app, ref, type, live, desired, policy, standing, taken } = draft;
-    const adopted = !taken && (standing.is !== "recorded" || standing.entry.adopted) ? true : undefined;
-    const entry = { ref, plural: type.plural, uid: uidOf(live), adopted } as const;
+    const { app, ref, type, live, desired, policy } = draft;
+    const entry = { ref, plural: type.plural, uid: uidOf(live), adopted: adoptionOf(draft) };
     // A keep that arrives together with the change counts too.
     const kept = objectPolicy(desired, policy).keep !== undefined;
     const ours = asTaken(live, markOf(app));
@@ -43,8 +43,4 @@ export function refusalToRecreate(verdict: Held | Release): Problem {
   const why = verdict.op === "hold" ? `it is held: ${reasonsOf(verdict)}` : verdict.message;
   const hint = verdict.op === "hold" ? verdict.hint : "Undo the change, or give the object a new name.";
   return { code: "HELD", message: `${formatRef(ref)} is not recreated, because ${why}.`, hint, ref };
-}
-
-export function reasonsOf({ holds }: Pick<Held, "holds">): string {
-  return holds.map(({ message }) => message).join("; ");
 }

@@ -1,6 +1,15 @@
-import { groupBy, kindKey, podTemplatePath, type Ref, type Resource, refKey, refOf } from "@davit/core";
+import {
+  groupBy,
+  kindKey,
+  kindOf,
+  podTemplatePath,
+  type Ref,
+  type Resource,
+  refKey,
+  refOf,
+} from "@davit/core";
 import type { AppId } from "../record.ts";
-import { type Surroundings, uidOf } from "../world.ts";
+import { type Surroundings, uidOf } from "../observed.ts";
 import { configUsedBy } from "./config-in-use.ts";
 import type { Candidate } from "./gate.ts";
 import { ancestorsOf, goesAnyway, type ObjectsByUid } from "./owners.ts";
@@ -29,7 +38,7 @@ export interface View extends Scene {
   readonly isWanted: (ref: Ref) => boolean;
   /** The uids of what must not be lost: the apps' objects that stay, and claims. */
   readonly precious: ReadonlySet<string>;
-  /** By an owner's uid, the precious objects that would be collected with it. */
+  /** By an owner's uid or key, the precious objects that would be collected with it. */
   readonly dependents: ReadonlyMap<string, readonly Bystander[]>;
   /** By the key of a ConfigMap or Secret, the remaining pods that use it. */
   readonly users: ReadonlyMap<string, readonly Bystander[]>;
@@ -70,7 +79,7 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
     isGoing,
     isWanted: (ref) => wantedKeys().has(refKey(ref)),
     precious: new Set(precious.map(uidOf)),
-    dependents: indexBy(precious, (resource) => ancestorsOf(resource, known)),
+    dependents: indexBy(precious, (resource) => [...ancestorsOf(resource, known), ...serviceOf(resource)]),
     users: indexBy(
       surroundings.pods.filter((pod) => !goesAnyway(pod, { known, goes: isGoing })),
       (pod) => configUsedBy(pod).map(refKey),
@@ -85,6 +94,11 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
     untraced: new Set(claims.filter(isUntraced).map(({ metadata }) => metadata.namespace ?? "")),
     namespacesWithPods: new Set(wanted.filter(podTemplatePath).map(({ namespace }) => namespace)),
   };
+}
+
+/** The server deletes an Endpoints with the Service of its name, although nothing links the two. */
+function serviceOf(resource: Resource): string[] {
+  return kindOf(resource) === "Endpoints" ? [refKey({ ...refOf(resource), kind: "Service" })] : [];
 }
 
 function indexBy(resources: readonly Resource[], keysOf: (resource: Resource) => Iterable<string>): Index {

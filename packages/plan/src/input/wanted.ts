@@ -21,7 +21,7 @@ import {
 import { CRD, typesDefinedBy } from "../kinds.ts";
 import { markOf, withMark } from "../mark.ts";
 import type { AppId } from "../record.ts";
-import { type Served, typeLookup } from "../world.ts";
+import { type Served, typeLookup } from "../observed.ts";
 import { checkManifest } from "./check.ts";
 import { normalize } from "./normalize.ts";
 

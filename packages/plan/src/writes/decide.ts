@@ -1,10 +1,10 @@
 import { diff } from "@davit/diff";
 import { formatRef, kindKey, type Problem, type Ref, type Refusal, type Resource } from "@davit/core";
 import { readiness } from "@davit/status";
-import { CONTAINER_KINDS, crdRef, DATA_KINDS, NAMESPACE } from "../kinds.ts";
+import { crdRef, isNeverRecreated, NAMESPACE } from "../kinds.ts";
 import { otherTool } from "../ownership.ts";
 import type { Handover, Upsert } from "../plan.ts";
-import { seenOf, uidOf } from "../world.ts";
+import { seenOf, uidOf } from "../observed.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
 import { immutableFields } from "./immutable.ts";
@@ -181,10 +181,6 @@ function ownedElsewhere({ ref, source }: Draft, owner: string): Problem {
     source,
     ref,
   };
-}
-
-export function isNeverRecreated(kind: string): boolean {
-  return DATA_KINDS.has(kind) || CONTAINER_KINDS.has(kind);
 }
 
 function refused(draft: Draft, refusal: Refusal): Problem[] {

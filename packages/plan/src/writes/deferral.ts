@@ -87,7 +87,7 @@ const webhook: Explanation = (subject, { message }, written) => {
 
 const EXPLANATIONS = [newNamespace, changedDefinition, boundRole, admissionInput, webhook];
 
-/** What the plan changes first that explains a refusal, if anything does. The real write then validates it. */
+/** What the plan changes first that explains a refusal, if anything does. */
 export function deferralOf(subject: Wanted, refusal: Refusal, written: Written): Ref | undefined {
   for (const explain of EXPLANATIONS) {
     const first = explain(subject, refusal, written);

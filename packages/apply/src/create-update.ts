@@ -28,7 +28,8 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
   const entry = { ref: change.ref, plural: change.type.plural, pending: true } as const;
   // A new Namespace gets its default ServiceAccount from a controller, which may be faster than we are.
   const mayApplyOver = (found: Resource) =>
-    isRecordedAs(found, entry, run.books.appOf(change)) ||
+    (isRecordedAs(found, entry, run.books.appOf(change)) &&
+      uidOf(found) !== run.books.entryOf(change)?.uid) ||
     (isFurniture(change.ref) && markOn(found) === undefined);
   return untilFresh(change.ref, async (isRetry) => {
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.

@@ -1,0 +1,30 @@
+import type { Problem } from "@davit/core";
+import { checkName, listRecords } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import type { AppId } from "@davit/plan";
+import type { AppOptions } from "./options.ts";
+
+export interface ListOptions extends Omit<AppOptions, "app"> {
+  readonly allNamespaces?: boolean;
+}
+
+export interface AppSummary extends AppId {
+  readonly group?: string;
+  readonly objects?: number;
+  readonly updatedAt?: string;
+  /** Why its record cannot be opened. */
+  readonly problem?: Problem;
+}
+
+export async function listApps(cluster: Cluster, options: ListOptions = {}): Promise<AppSummary[]> {
+  const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
+  if (namespace !== undefined) checkName({ namespace, name: "any" });
+  const listed = await listRecords(cluster, { namespace, signal: options.signal });
+  return listed.map(({ app, record, updatedAt, problem }) => ({
+    ...app,
+    group: record?.group,
+    objects: record?.entries.length,
+    updatedAt,
+    problem,
+  }));
+}
