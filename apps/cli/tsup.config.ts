@@ -6,7 +6,7 @@ export default defineConfig({
   format: "esm",
   clean: true,
   silent: true,
-  minifyWhitespace: true,
+  minify: true,
   noExternal: [/.*/],
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

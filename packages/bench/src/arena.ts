@@ -1,10 +1,11 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type ClusterOptions, startCluster, type TestCluster } from "@davit/testkit";
 import { type Timing, timeProcess } from "./process.ts";
-import type { Tool } from "./tools.ts";
+import { isDavit, type Tool } from "./tools.ts";
+import { createVerifier } from "./verify.ts";
 import { type Workload, writeFiles } from "./workload.ts";
 
 export interface Sample extends Timing {
@@ -23,6 +24,9 @@ interface DeployOptions {
   readonly onOutput?: (text: string) => void;
 }
 
+/** The server and the benchmark itself finish their own work, so that the tool has the cores. */
+const SETTLE_MS = 1000;
+
 /** A new control plane for each contender, so that none pays for what another left behind. */
 export async function inArena<T>(
   contest: (arena: Arena) => Promise<T>,
@@ -33,7 +37,7 @@ export async function inArena<T>(
   try {
     const namespace = await cluster.createNamespace("bench");
     const kubeconfig = await administratorOf(cluster, namespace);
-    let before: Workload = { objects: [] };
+    const verify = createVerifier(cluster, namespace);
 
     async function deploy(
       tool: Tool,
@@ -48,10 +52,11 @@ export async function inArena<T>(
         KUBECONFIG: proxy?.kubeconfig ?? kubeconfig,
       };
       const counted = await requestCount(cluster);
+      await sleep(SETTLE_MS);
       const timing = await timeProcess({ ...invocation, env }, onOutput);
       const requests = (await requestCount(cluster)) - counted;
-      await verify({ cluster, namespace }, { before, after: workload });
-      before = workload;
+      if (requests === 0) throw new Error("The server's metrics count no request.");
+      await verify(workload, { mayRewrite: !isDavit(tool.name) });
       return { ...timing, requests };
     }
     return await contest({ cluster, namespace, deploy });
@@ -79,30 +84,4 @@ async function requestCount(cluster: TestCluster): Promise<number> {
   const counters =
     /^apiserver_flowcontrol_(?:dispatched|rejected)_requests_total\{flow_schema="service-accounts".*\} (\S+)$/gm;
   return [...metrics.matchAll(counters)].reduce((sum, [, count]) => sum + Number(count), 0);
-}
-
-/** Every wanted object exists, every dropped one is gone, and ConfigMaps have their content. */
-async function verify(
-  { cluster, namespace }: Omit<Arena, "deploy">,
-  { before, after }: { before: Workload; after: Workload },
-) {
-  type Item = Workload["objects"][number];
-  const keyOf = ({ kind, metadata }: Item) =>
-    `${kind}/${metadata.name} in ${metadata.namespace ?? namespace}`;
-  const types = new Map(
-    [...before.objects, ...after.objects].map(({ apiVersion, kind }) => [kind, apiVersion]),
-  );
-  const live = new Map<string, Item>();
-  for (const [kind, apiVersion] of types) {
-    for (const item of await cluster.api.list<Item>(apiVersion, kind))
-      live.set(keyOf({ ...item, kind }), item);
-  }
-  const wanted = new Map(after.objects.map((object) => [keyOf(object), object]));
-  for (const [key, { kind, data }] of wanted) {
-    if (!live.has(key)) throw new Error(`${key} is missing`);
-    if (kind === "ConfigMap" && data && !isDeepStrictEqual(live.get(key)?.data, data))
-      throw new Error(`${key} has the wrong data`);
-  }
-  const leftover = before.objects.map(keyOf).find((key) => !wanted.has(key) && live.has(key));
-  if (leftover !== undefined) throw new Error(`${leftover} was not pruned`);
 }

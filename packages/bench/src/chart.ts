@@ -1,4 +1,5 @@
-import { formatSeconds, isDavit, type Row } from "./results.ts";
+import { formatSeconds, type Row } from "./results.ts";
+import { isDavit } from "./tools.ts";
 
 const WIDTH = 720;
 const LABELS = 170;
@@ -22,7 +23,7 @@ export function svgChart(rows: readonly Row[]): string {
       const length = Math.max(1, Math.round((LONGEST_BAR * row.seconds) / slowest));
       shapes.push(
         `<text x="${LABELS - 8}" y="${y}" text-anchor="end">${escaped(row.tool)}</text>`,
-        `<rect x="${LABELS}" y="${y - 11}" width="${length}" height="13" fill="${isDavit(row) ? "#0b6bcb" : "#aab2bb"}"/>`,
+        `<rect x="${LABELS}" y="${y - 11}" width="${length}" height="13" fill="${isDavit(row.tool) ? "#0b6bcb" : "#aab2bb"}"/>`,
         `<text x="${LABELS + length + 6}" y="${y}">${formatSeconds(row.seconds)} s</text>`,
       );
     }

@@ -29,6 +29,7 @@ const peers = names.map(
 const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? "", path);
 
 const results: Result[] = [];
+const failed = new Set<string>();
 const contest: Contest = {
   peers,
   runs: Number(flags.runs),
@@ -39,7 +40,7 @@ const contest: Contest = {
   turn: (tool, play) =>
     play().catch((error: unknown) => {
       process.stderr.write(`${tool} failed. ${String(error)}\n`);
-      if (tool.startsWith("davit")) process.exitCode = 1;
+      failed.add(tool);
     }),
 };
 
@@ -52,6 +53,12 @@ if (flags.folder)
   );
 for (const suite of suites) await suite(contest);
 
-const rows = summarize(results);
+const rows = summarize(results, names);
 process.stdout.write(`${markdownTable(rows)}\n`);
+if (failed.size > 0) {
+  process.stdout.write(
+    `\nThe comparison is incomplete. These failed or left the cluster wrong: ${[...failed].join(", ")}.\n`,
+  );
+  process.exitCode = 1;
+}
 if (flags.chart) writeFileSync(fromCaller(flags.chart), svgChart(rows));

@@ -1,16 +1,17 @@
 import type { Sample } from "./arena.ts";
+import { isDavit } from "./tools.ts";
 
 export interface Result extends Sample {
   readonly work: string;
   readonly tool: string;
+  /** What davit is compared with, if not the fastest peer on the same work. */
+  readonly baseline?: { readonly work: string; readonly tool: string };
 }
 
 export interface Row extends Result {
-  /** For davit: the fastest peer's time on the same work, divided by its own. */
-  readonly speedUp?: number;
+  /** For davit: the other's time, divided by its own. */
+  readonly speedUp?: { readonly times: number; readonly over: string };
 }
-
-export const isDavit = ({ tool }: Result) => tool.startsWith("davit");
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((left, right) => left - right);
@@ -19,28 +20,40 @@ function median(values: readonly number[]): number {
 }
 
 /** Medians for each work and tool, in the order in which the works were first seen. */
-export function summarize(results: readonly Result[]): Row[] {
-  return [...new Set(results.map(({ work }) => work))].flatMap((work) => {
+export function summarize(results: readonly Result[], peers: readonly string[]): Row[] {
+  const rows = [...new Set(results.map(({ work }) => work))].flatMap((work) => {
     const same = results.filter((result) => result.work === work);
-    const rows = [...new Set(same.map(({ tool }) => tool))].map((tool) => {
-      const own = same.filter((result) => result.tool === tool);
-      const counts = own.flatMap(({ requests }) => requests ?? []);
-      return {
+    return [...new Set(same.map(({ tool }) => tool))].map((tool) =>
+      mediansOf(
         work,
         tool,
-        seconds: median(own.map(({ seconds }) => seconds)),
-        cpuSeconds: median(own.map(({ cpuSeconds }) => cpuSeconds)),
-        megabytes: median(own.map(({ megabytes }) => megabytes)),
-        requests: counts.length > 0 ? median(counts) : undefined,
-      };
-    });
-    const peers = rows
-      .filter((row) => !isDavit(row) && row.requests !== undefined)
-      .map(({ seconds }) => seconds);
-    return rows.map((row) =>
-      isDavit(row) && peers.length > 0 ? { ...row, speedUp: Math.min(...peers) / row.seconds } : row,
+        same.filter((result) => result.tool === tool),
+      ),
     );
   });
+  return rows.map((row) => {
+    const { baseline } = row;
+    const rivals = rows.filter(({ work, tool }) => peers.includes(tool) && work === row.work);
+    const named = rows.filter(({ work, tool }) => work === baseline?.work && tool === baseline.tool);
+    const [fastest] = [...rivals, ...named].sort((left, right) => left.seconds - right.seconds);
+    if (!fastest || !isDavit(row.tool)) return row;
+    const over =
+      fastest.work === row.work ? fastest.tool : `${fastest.tool}, ${fastest.work.split(", ").at(-1)}`;
+    return { ...row, speedUp: { times: fastest.seconds / row.seconds, over } };
+  });
+}
+
+function mediansOf(work: string, tool: string, runs: readonly Result[]): Result {
+  const counts = runs.flatMap(({ requests }) => requests ?? []);
+  return {
+    work,
+    tool,
+    baseline: runs[0]?.baseline,
+    seconds: median(runs.map(({ seconds }) => seconds)),
+    cpuSeconds: median(runs.map(({ cpuSeconds }) => cpuSeconds)),
+    megabytes: median(runs.map(({ megabytes }) => megabytes)),
+    requests: counts.length > 0 ? median(counts) : undefined,
+  };
 }
 
 export function formatSeconds(seconds: number): string {
@@ -55,18 +68,10 @@ export function markdownTable(rows: readonly Row[]): string {
     cpuSeconds === 0 ? "" : cpuSeconds.toFixed(2),
     requests === undefined ? "" : Math.round(requests).toLocaleString("en"),
     megabytes === 0 ? "" : megabytes.toFixed(0),
-    speedUp === undefined ? "" : `${speedUp.toFixed(1)}×`,
+    speedUp === undefined ? "" : `${speedUp.times.toFixed(1)}× ${speedUp.over}`,
   ]);
-  const header = [
-    "Work",
-    "Tool",
-    "Seconds",
-    "CPU seconds",
-    "Requests",
-    "Peak MB",
-    "Against the fastest peer",
-  ];
-  return [header, ["---", "---", "--:", "--:", "--:", "--:", "--:"], ...lines]
+  const header = ["Work", "Tool", "Seconds", "CPU seconds", "Requests", "Peak MB", "Speed-up"];
+  return [header, ["---", "---", "--:", "--:", "--:", "--:", "---"], ...lines]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");
 }

@@ -1,14 +1,15 @@
 import { basename } from "node:path";
 import { samples } from "@davit/testkit";
-import { type Arena, inArena, type Sample } from "./arena.ts";
+import { type Arena, inArena } from "./arena.ts";
 import { timeProcess } from "./process.ts";
+import type { Result } from "./results.ts";
 import { DAVIT, davit, type Tool } from "./tools.ts";
 import { generate, readFolder, type Workload } from "./workload.ts";
 
 export interface Contest {
   readonly peers: readonly Tool[];
   readonly runs: number;
-  readonly record: (work: string, tool: string, sample: Sample) => void;
+  readonly record: (work: string, tool: string, sample: Omit<Result, "work" | "tool">) => void;
   /** Runs one tool's turn. If it fails, or leaves the cluster wrong, the others still get theirs. */
   readonly turn: (tool: string, play: () => Promise<void>) => Promise<void>;
 }
@@ -35,6 +36,7 @@ function lifecycle(count: number): Suite {
       ["one change", changed],
       ["prune 10%", generate(count * 0.9, "second")],
     ];
+    const hasKapp = contest.peers.some(({ name }) => name === "kapp");
     const unvalidated = davit("--validate=false");
     for (let run = 0; run < contest.runs; run++) {
       await eachTool(
@@ -42,7 +44,15 @@ function lifecycle(count: number): Suite {
         [davit(), ...(contest.peers.length > 0 ? [unvalidated, ...contest.peers] : [])],
         async (tool, arena) => {
           for (const [stage, workload] of tool === unvalidated ? stages.slice(0, 1) : stages) {
-            contest.record(`${label(count)}, ${stage}`, tool.name, await arena.deploy(tool, workload));
+            // kubectl and Helm are so slow to prune that, without kapp, they would flatter.
+            const baseline =
+              stage === "prune 10%" && !hasKapp
+                ? { work: `${label(count)}, one change`, tool: "kubectl" }
+                : undefined;
+            contest.record(`${label(count)}, ${stage}`, tool.name, {
+              baseline,
+              ...(await arena.deploy(tool, workload)),
+            });
           }
         },
       );
@@ -54,7 +64,9 @@ function unchanged(work: string, workload: Workload): Suite {
   return (contest) =>
     eachTool(contest, [davit(), ...contest.peers], async (tool, arena) => {
       // kubectl needs a second go for instances of the CRDs that the first one creates.
-      await arena.deploy(tool, workload).catch(() => arena.deploy(tool, workload));
+      if (tool.name === "kubectl")
+        await arena.deploy(tool, workload).catch(() => arena.deploy(tool, workload));
+      else await arena.deploy(tool, workload);
       for (let run = 0; run < contest.runs; run++)
         contest.record(`${work}, unchanged`, tool.name, await arena.deploy(tool, workload));
     });
@@ -92,7 +104,7 @@ const crds: Suite = (contest) =>
 
 /** With no controllers, the benchmark itself says when the Deployment is ready, and so knows the exact moment. */
 const rollout: Suite = (contest) =>
-  eachTool(contest, [davit("--wait")], async (tool, { cluster, namespace, deploy }) => {
+  eachTool(contest, [davit("--wait", "--output=json")], async (tool, { cluster, namespace, deploy }) => {
     for (let run = 0; run < 3 * contest.runs; run++) {
       const deployment = samples.deployment(
         { name: "web", namespace },
@@ -110,19 +122,19 @@ const rollout: Suite = (contest) =>
       let readyAt: number | undefined;
       let patching: Promise<unknown> | undefined;
       const onOutput = (text: string) => {
-        if (readyAt !== undefined && /^ready /m.test(text)) {
+        if (readyAt !== undefined && text.includes('"type":"ready"')) {
           contest.record("Noticing a ready rollout", "davit", {
             seconds: (performance.now() - readyAt) / 1000,
             cpuSeconds: 0,
             megabytes: 0,
           });
-        } else if (readyAt === undefined && /^waiting /m.test(text)) {
+        } else if (readyAt === undefined && text.includes('"type":"waiting"')) {
           readyAt = performance.now();
           patching = cluster.api.patch(deployment, { status }, { subresource: "status" });
         }
       };
       await deploy(tool, { objects: [deployment] }, { onOutput });
-      await patching;
+      if (!(await patching)) throw new Error("The rollout was not waited for.");
     }
   });
 
@@ -137,11 +149,15 @@ const startUp: Suite = async ({ runs, record }) => {
   }
 };
 
+const scaling: Suite = async (contest) => {
+  for (const count of [1000, 10_000]) await lifecycle(count)({ ...contest, peers: [] });
+};
+
 export const SUITES: ReadonlyMap<string, Suite> = new Map([
   ["lifecycle", lifecycle(1000)],
   ["latency", latency],
   ["large", (contest) => unchanged(label(10_000), generate(10_000))(contest)],
-  ["scaling", (contest) => lifecycle(10_000)({ ...contest, peers: [] })],
+  ["scaling", scaling],
   ["crds", crds],
   ["rollout", rollout],
   ["start-up", startUp],

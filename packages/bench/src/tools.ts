@@ -13,6 +13,8 @@ export interface Tool {
   readonly deploy: (files: Files, namespace: string) => Invocation;
 }
 
+export const isDavit = (name: string) => name.startsWith("davit");
+
 export function davit(...flags: string[]): Tool {
   return {
     name: ["davit", ...flags].join(" "),
