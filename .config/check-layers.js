@@ -23,7 +23,9 @@ for (const parent of ["apps", "packages"]) {
     if (name === "testkit") continue;
     if (depth(name) < 0) faults.push(`${parent}/${name} has no place in the table of layers`);
     const source = `${parent}/${name}/src`;
-    for (const file of readdirSync(source, { recursive: true }).filter((path) => path.endsWith(".ts"))) {
+    for (const file of readdirSync(source, { recursive: true, encoding: "utf8" }).filter((path) =>
+      path.endsWith(".ts"),
+    )) {
       const imports = readFileSync(`${source}/${file}`, "utf8").matchAll(
         /(?:from |import\()"@davit\/([\w-]+)"/g,
       );

@@ -41,7 +41,7 @@ const writtenAt = ({ metadata, status }: KubeObject) =>
 /** The content of a manifest as the server stores it. Each tool has its own way with labels and annotations. */
 function declaredIn(object: Item): unknown {
   const { spec, data, stringData, rules } = object as Item & Record<string, unknown>;
-  const encoded = Object.entries(stringData ?? {}).map(([key, value]) => [
+  const encoded = Object.entries(stringData ?? {}).map(([key, value]): [string, string] => [
     key,
     Buffer.from(String(value)).toString("base64"),
   ]);
