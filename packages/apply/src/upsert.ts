@@ -35,7 +35,8 @@ export async function applySteps(run: Run): Promise<void> {
     const step = async () => {
       const change = changes.get(id);
       if (change) await upsert(run, change, unblock);
-      await validateNow(run, deferred.get(id) ?? []);
+      const waiting = deferred.get(id);
+      if (waiting) await validateNow(run, waiting);
     };
     return (
       before

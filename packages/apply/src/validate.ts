@@ -1,7 +1,7 @@
 import { DavitError, groupBy, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { withPrecondition, targetOf, toleratingNulls } from "@davit/observe";
-import { type Create, crdRef, FIELD_MANAGER, type Plan, rejectionOf } from "@davit/plan";
+import { dryRunCreate } from "@davit/observe";
+import { type Create, crdRef, type Plan, rejectionOf } from "@davit/plan";
 import { allOrStop, inSlot, type Run } from "./run.ts";
 
 /** By the key of a new Namespace or CRD, the creates that could not be validated without it. */
@@ -14,15 +14,10 @@ export function deferredCreates({ changes, validate }: Plan): Map<string | undef
 
 /** Dry-runs them all before any is written, so that one typo does not leave half an app. */
 export function validateNow(run: Run, creates: readonly Create[]): Promise<void> {
-  const options = { fieldManager: FIELD_MANAGER, force: true, dryRun: true, signal: run.control.halt };
-  const dryRun = (change: Create) =>
-    toleratingNulls(change.desired, (body) =>
-      run.cluster.apply(targetOf(change), withPrecondition(body), options),
-    );
   return allOrStop(
     run,
     creates.map((change) =>
-      inSlot(run, () => dryRun(change)).catch((error: unknown) => {
+      inSlot(run, () => dryRunCreate(run.cluster, change, run.control.halt)).catch((error: unknown) => {
         if (!(error instanceof ApiError)) throw error;
         // Any other refusal may be about something else that is yet to be written. The real write will tell.
         const faults = rejectionOf(change, error.refusal).filter(({ field }) => field !== undefined);

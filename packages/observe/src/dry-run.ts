@@ -61,9 +61,7 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
   if (!draft.live) {
     const { desired, terminating } = draft;
     const created = await answerTo(
-      terminating
-        ? cluster.create(target, desired, options)
-        : toleratingNulls(desired, (body) => cluster.apply(target, withPrecondition(body), options)),
+      terminating ? cluster.create(target, desired, options) : dryRunCreate(cluster, draft, signal),
     );
     // The name is only checked once the object has been found valid.
     if (!created.refusal || created.refusal.reason === "AlreadyExists")
@@ -105,6 +103,18 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
     return { outcome: "refused", refusal: replaced.refusal.status === 422 ? replaced.refusal : refusal };
   // The apply itself is valid; only the server's defaults are missing from this preview.
   return { outcome: "accepted", applied, preview: merged, handover };
+}
+
+/** The create-only apply of a manifest, as a dry run. */
+export function dryRunCreate(
+  cluster: Cluster,
+  object: Pick<Draft, "type" | "ref" | "desired">,
+  signal?: AbortSignal,
+): Promise<Resource> {
+  const options = { fieldManager: FIELD_MANAGER, force: true, dryRun: true, signal };
+  return toleratingNulls(object.desired, (body) =>
+    cluster.apply(targetOf(object), withPrecondition(body), options),
+  );
 }
 
 /** These say nothing about the object. */

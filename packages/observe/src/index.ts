@@ -1,3 +1,4 @@
+export { dryRunCreate } from "./dry-run.ts";
 export { markSelector, type Query, queriesFor, type ReadOptions, readObjects } from "./objects.ts";
 export { objectionToReplacement } from "./replacement.ts";
 export { withPrecondition, isStale, targetOf, toleratingNulls, unlessForbidden } from "./requests.ts";
