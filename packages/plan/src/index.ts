@@ -35,7 +35,15 @@ export {
   type Update,
   type Upsert,
 } from "./plan.ts";
-export { type AppId, type AppRecord, type Entry, STATE_LABEL } from "./record.ts";
+export {
+  type AppId,
+  type AppRecord,
+  type Entry,
+  type Predecessor,
+  type Retired,
+  type Revision,
+  STATE_LABEL,
+} from "./record.ts";
 export {
   type LiveObjects,
   liveAt,

@@ -1,4 +1,5 @@
-import type { Ref } from "@davit/core";
+import type { Labelling } from "@davit/config";
+import type { Problem, Ref, StringMap } from "@davit/core";
 
 /** An app, or a group of apps, is named by where its record lives. */
 export interface AppId {
@@ -21,16 +22,73 @@ export interface Entry {
   readonly adopted?: true;
   /** Of the desired and the live content at the last apply. While it matches, no dry run is needed. */
   readonly fingerprint?: string;
-  /** The manifest with which this self-removing Job was seen to succeed. */
+  /** The manifest with which this hook or self-removing Job was seen to succeed. */
   readonly completed?: string;
+  /** It was imported, and does not have our mark yet: the tool whose it was, or the mark of another davit app. */
+  readonly from?: string;
 }
 
 export interface AppRecord {
   readonly app: AppId;
   readonly group?: string;
   readonly entries: readonly Entry[];
+  /** Present if the app also labels its pods and selectors. */
+  readonly labelling?: Labelling;
+  /** The user's own notes on the app. */
+  readonly labels?: StringMap;
+  /** What is left of an earlier owner's record. */
+  readonly retiring?: readonly Retired[];
+  /** Oldest first. */
+  readonly history?: readonly Revision[];
+  /** The caller keeps this list, so nothing is stored or locked. */
+  readonly unstored?: true;
   /** The stored version, for compare-and-swap. An app that has no record yet has none. */
   readonly revision?: string;
+}
+
+/** One object of an earlier owner's record. It is deleted last, without the gate. */
+export interface Retired {
+  readonly ref: Ref;
+  readonly plural: string;
+  readonly uid: string;
+  /** Set where a change would mean that the owner has run again. */
+  readonly resourceVersion?: string;
+}
+
+/** One run that changed the app. */
+export interface Revision {
+  readonly number: number;
+  readonly action: "deploy" | "rollback" | "adopt" | "delete" | "forget";
+  /** A run that was killed stays `running`. */
+  readonly outcome: "running" | "succeeded" | "failed";
+  readonly startedAt: string;
+  readonly finishedAt?: string;
+  readonly by: string;
+  /** How many objects the plan had for each operation. */
+  readonly counts: Readonly<Record<string, number>>;
+  /** The first few changes, such as `update Deployment/web (shop)`. */
+  readonly changes: readonly string[];
+  /** Those of the app's objects. Cluster scope is `""`. */
+  readonly namespaces: readonly string[];
+  /** The Secrets that hold its manifests, while it can be rolled back to. */
+  readonly manifests?: readonly string[];
+  /** For a rollback, the revision that it returned to. */
+  readonly restores?: number;
+}
+
+/** An app as another tool, or another davit app, has it. */
+export interface Predecessor {
+  /** `Helm release shop/web`, for people. */
+  readonly description: string;
+  /** What exists and is that owner's by its own evidence. Each has a `uid` and `from`. */
+  readonly members: readonly Entry[];
+  /** In the order of deletion, so the one by which the owner is found comes last. */
+  readonly records: readonly Retired[];
+  readonly labelling?: Labelling;
+  readonly labels?: StringMap;
+  readonly group?: string;
+  readonly history?: readonly Revision[];
+  readonly warnings: readonly Problem[];
 }
 
 /** On davit's own ConfigMaps and Leases. The value is the mark of their app. */
