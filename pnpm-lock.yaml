@@ -264,6 +264,9 @@ importers:
       '@davit/plan':
         specifier: workspace:*
         version: link:../../packages/plan
+      '@davit/render':
+        specifier: workspace:*
+        version: link:../../packages/render
       '@davit/status':
         specifier: workspace:*
         version: link:../../packages/status
@@ -368,12 +371,18 @@ importers:
 
   packages/inventory:
     dependencies:
+      '@davit/config':
+        specifier: workspace:*
+        version: link:../config
       '@davit/core':
         specifier: workspace:*
         version: link:../core
       '@davit/kube':
         specifier: workspace:*
         version: link:../kube
+      '@davit/parse':
+        specifier: workspace:*
+        version: link:../parse
       '@davit/plan':
         specifier: workspace:*
         version: link:../plan
@@ -468,6 +477,18 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
+
+  packages/render:
+    dependencies:
+      '@davit/core':
+        specifier: workspace:*
+        version: link:../core
+      '@davit/parse':
+        specifier: workspace:*
+        version: link:../parse
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/status:
     dependencies:

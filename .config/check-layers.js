@@ -8,6 +8,7 @@ const layers = [
   ["apply"],
   ["observe", "inventory"],
   ["kube"],
+  ["render"],
   ["parse"],
   ["plan"],
   ["config"],

@@ -15,6 +15,9 @@ export type ProblemCode =
   | "INVALID_CONFIG"
   | "ORDER_CYCLE"
   | "INVALID_OPTION"
+  | "MISSING_VARIABLE"
+  | "PROGRAM_FAILED"
+  | "UNWRITABLE_OUTPUT"
   // The connection
   | "INVALID_KUBECONFIG"
   | "CREDENTIALS_FAILED"

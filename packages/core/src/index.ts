@@ -49,3 +49,4 @@ export {
   type StringMap,
   sourceOf,
 } from "./resource.ts";
+export type { OverlayValues, Scripts, ScriptVerdict } from "./scripts.ts";

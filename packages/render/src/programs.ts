@@ -1,0 +1,23 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where `name` is on the PATH of `env`. Relative entries are passed over: a checkout must not supply programs. */
+export function findProgram(name: string, env: Environment): string | undefined {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  return (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, file))
+    .find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
