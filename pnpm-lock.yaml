@@ -380,12 +380,12 @@ importers:
       '@davit/kube':
         specifier: workspace:*
         version: link:../kube
-      '@davit/parse':
-        specifier: workspace:*
-        version: link:../parse
       '@davit/plan':
         specifier: workspace:*
         version: link:../plan
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
     devDependencies:
       '@davit/testkit':
         specifier: workspace:*

@@ -1,0 +1,31 @@
+import { DavitError } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import type { Predecessor } from "@davit/plan";
+import { readKapp } from "./kapp.ts";
+import type { NamedSource, Reader, TakeoverSource } from "./source.ts";
+
+const READERS = new Map<TakeoverSource["tool"], Reader>([["kapp", readKapp]]);
+
+/** An app as another owner has it, or undefined if there is no such owner. It only reads. */
+export async function findPredecessor(
+  cluster: Cluster,
+  source: NamedSource,
+  options: { readonly signal?: AbortSignal } = {},
+): Promise<Predecessor | undefined> {
+  const read = READERS.get(source.tool);
+  if (!read) {
+    throw new DavitError({
+      code: "INVALID_OPTION",
+      message: `Cannot take over from ${JSON.stringify(source.tool)}.`,
+      hint: `Name one of ${[...READERS.keys()].join(", ")}.`,
+    });
+  }
+  if (source.selector !== undefined && source.tool !== "kapp") {
+    throw new DavitError({
+      code: "INVALID_OPTION",
+      message: "Only a kapp app can be named by a selector.",
+      hint: "Give the owner's name instead.",
+    });
+  }
+  return read(cluster, source, options);
+}
