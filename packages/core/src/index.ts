@@ -1,4 +1,5 @@
 export { groupBy } from "./collections.ts";
+export type { Diagnosis } from "./diagnosis.ts";
 export { DavitError, type Problem, type ProblemCode, type Refusal, throwIfAny } from "./errors.ts";
 export {
   type ApiType,
@@ -50,3 +51,4 @@ export {
   sourceOf,
 } from "./resource.ts";
 export type { OverlayValues, Scripts, ScriptVerdict } from "./scripts.ts";
+export { matchesSelector, parseSelector, type Requirement, type Selector } from "./selector.ts";
