@@ -3,7 +3,7 @@ import { download, isUrl, nameOfUrl } from "./download.ts";
 import { LimitExceeded } from "./limits.ts";
 import { type Parsed, Reader, type ReadOptions } from "./parse.ts";
 import { unreadable } from "./unreadable.ts";
-import { walk } from "./walk.ts";
+import { type FolderOptions, walk } from "./walk.ts";
 
 export interface Loaded extends Parsed {
   /** Files, URLs, stdin and named folders that held no document: nothing, or only comments or empty Lists. */
@@ -19,6 +19,7 @@ export interface LoadOptions extends ReadOptions {
   readonly signal?: AbortSignal | undefined;
   /** For the whole of each download. 30 seconds by default. */
   readonly urlTimeoutMs?: number | undefined;
+  readonly folders?: FolderOptions | undefined;
 }
 
 /** Reads files, folders, `-` and http(s) URLs, in the order given. Bad input gives problems, never a rejection. */
@@ -70,7 +71,7 @@ class Loader {
 
   async #folder(folder: string): Promise<void> {
     let blank = true;
-    for await (const entry of walk(folder)) {
+    for await (const entry of walk(folder, this.#options.folders)) {
       this.#options.signal?.throwIfAborted();
       if (this.#reader.stopped) return;
       if (entry.type === "unreadable") {

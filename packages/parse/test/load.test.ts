@@ -16,6 +16,29 @@ async function loadFolder(folder) {
 }
 
 describe("folders", () => {
+  test.each([
+    [{}, "e b a c f"],
+    [{ hidden: true }, "g d e b a c f"],
+    [{ recursive: false }, "e a c"],
+    [{ linkedFolders: false }, "e b a c"],
+    [{ extensions: [".yaml"] }, "e b a f"],
+    [{ order: "path" }, "e a b c f"],
+  ])("with %j give %s", async (folders, expected) => {
+    const files = { "a.yaml": "a", "a/b.yaml": "b", "c.YML": "c", ".d/d.yaml": "d", ".e.yaml": "e" };
+    const folder = folderWith(
+      Object.fromEntries(
+        Object.entries({ ...files, "._g.yaml": "g" }).map(([path, name]) => [path, configMap(name)]),
+      ),
+    );
+    symlinkSync(folderWith({ "f.yaml": configMap("f") }), join(folder, "link"));
+    expect(names(await loadManifests([folder], { folders })).join(" ")).toBe(expected);
+  });
+
+  test("may hold a manifest that is named like a kustomization, if the caller says so", async () => {
+    const folder = folderWith({ "kustomization.yaml": configMap("a") });
+    expect(names(await loadManifests([folder], { folders: { kustomizations: "read" } }))).toEqual(["a"]);
+  });
+
   test("are read recursively by name, with extensions in any case", async () => {
     const folder = folderWith({
       "z.yml": configMap("d"),
