@@ -62,6 +62,28 @@ export interface DeleteOptions extends Abortable {
   readonly dryRun?: boolean;
 }
 
+export interface LogOptions extends Abortable {
+  /** May be left out if the pod has only one. */
+  readonly container?: string;
+  /** Goes on until the container ends. */
+  readonly follow?: boolean;
+  /** Start this many lines before the end. Default: at the beginning. */
+  readonly tailLines?: number;
+  /** RFC 3339. The server drops fractions of a second. */
+  readonly sinceTime?: string;
+  /** The run before the last restart. */
+  readonly previous?: boolean;
+  /** Starts each line with its time and a space. */
+  readonly timestamps?: boolean;
+}
+
+/** Who the server takes the caller for, after impersonation. */
+export interface UserInfo {
+  readonly username: string;
+  readonly uid?: string;
+  readonly groups: readonly string[];
+}
+
 /**
  * A refusal rejects with `ApiError`, a network failure with `UNREACHABLE`, an abort with the signal's reason.
  * Writes are retried like reads, so a write whose answer was lost can be refused because of its own first attempt.
@@ -94,6 +116,10 @@ export interface Cluster {
   ): Promise<Resource>;
   /** The object if it lingers for finalizers or a grace period; `undefined` if it is gone, or already was. */
   delete(target: Target, options: DeleteOptions): Promise<Resource | undefined>;
+  /** A container's lines, without their line ends and cut at 16,384 characters. Ends on abort or close. */
+  logs(pod: Pick<Target, "namespace" | "name">, options?: LogOptions): AsyncIterable<string>;
+  /** `undefined` if the server does not say: before Kubernetes 1.28, or without the right to ask. */
+  whoAmI(options?: Abortable): Promise<UserInfo | undefined>;
   /** Ends every request, watch and connection. An idle cluster does not keep the process alive. */
   close(): void;
 }

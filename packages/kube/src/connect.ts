@@ -1,7 +1,9 @@
 import { discoverer } from "./api/discovery.ts";
 import { list } from "./api/list.ts";
+import { logs } from "./api/logs.ts";
 import { apply, create, get, patch, remove, replace } from "./api/objects.ts";
 import { watch } from "./api/watch.ts";
+import { whoAmI } from "./api/who-am-i.ts";
 import type { Cluster } from "./cluster.ts";
 import { resolveSettings } from "./config/settings.ts";
 import type { ConnectionOptions } from "./options.ts";
@@ -24,6 +26,8 @@ export async function connect(options: ConnectionOptions = {}): Promise<Cluster>
     replace: (...args) => replace(client, ...args),
     patch: (...args) => patch(client, ...args),
     delete: (...args) => remove(client, ...args),
+    logs: (...args) => logs(client, ...args),
+    whoAmI: (...args) => whoAmI(client, ...args),
     close: () => client.close(),
   };
 }

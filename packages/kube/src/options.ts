@@ -30,7 +30,7 @@ export interface ConnectionOptions {
   readonly env?: Environment;
   /** Where a pod's `token`, `ca.crt` and `namespace` are mounted, if not in the usual place. */
   readonly serviceAccountDirectory?: string;
-  /** The most requests in flight, watches aside. Fewer are sent while the server answers 429. Default: 64. */
+  /** The most requests in flight, watches and followed logs aside. Fewer are sent while the server answers 429. Default: 64. */
   readonly concurrency?: number;
   /** Gets each distinct warning from the server once. */
   readonly onWarning?: (text: string) => void;

@@ -35,7 +35,13 @@ export async function* watch(
   try {
     for (;;) {
       const path = selectionPath(type, options, { ...QUERY, resourceVersion });
-      const answer = await client.request({ method: "GET", path, streaming: true, signal });
+      const answer = await client.request({
+        method: "GET",
+        path,
+        streaming: true,
+        longRunning: true,
+        signal,
+      });
       const opened = { at: performance.now(), resourceVersion };
       let failure: ApiError | undefined;
       for await (const line of readLines(answer)) {

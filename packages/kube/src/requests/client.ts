@@ -72,8 +72,8 @@ export class Client {
   }
 
   async #attempt(call: Call, signal: AbortSignal): Promise<Answer | Failure> {
-    const { streaming, urgent = false } = call;
-    const release = streaming ? undefined : await this.#limiter.acquire({ urgent, signal });
+    const { longRunning, urgent = false } = call;
+    const release = longRunning ? undefined : await this.#limiter.acquire({ urgent, signal });
     let outcome: Outcome = "failed";
     try {
       signal.throwIfAborted();

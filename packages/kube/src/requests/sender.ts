@@ -19,8 +19,10 @@ export interface Call {
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string;
   readonly signal?: AbortSignal;
-  /** Takes no slot, and leaves a successful answer's body to the caller. */
+  /** Leaves a successful answer's body to the caller. */
   readonly streaming?: boolean;
+  /** Takes no slot. Any other stream holds one until it opens. */
+  readonly longRunning?: boolean;
   /** Goes ahead of the requests that are queued. */
   readonly urgent?: boolean;
   /** Applied to every text of the server's that is passed on. */

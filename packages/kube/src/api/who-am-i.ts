@@ -1,0 +1,25 @@
+import { arrayAt, stringAt, stringifyJson, valueAt } from "@davit/core";
+import type { Abortable, UserInfo } from "../cluster.ts";
+import { ApiError } from "../requests/api-error.ts";
+import type { Client } from "../requests/client.ts";
+
+const REVIEW = {
+  method: "POST",
+  path: "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+  headers: { "content-type": "application/json" },
+  body: stringifyJson({ apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" }),
+} as const;
+
+export async function whoAmI(client: Client, { signal }: Abortable = {}): Promise<UserInfo | undefined> {
+  try {
+    const { json } = await client.request({ ...REVIEW, signal });
+    const user = valueAt(json, ["status", "userInfo"]);
+    const username = stringAt(user, ["username"]);
+    if (!username) return undefined;
+    const groups = arrayAt(user, ["groups"]).filter((group) => typeof group === "string");
+    return { username, uid: stringAt(user, ["uid"]), groups };
+  } catch (error) {
+    if (error instanceof ApiError && [403, 404].includes(error.refusal.status)) return undefined;
+    throw error;
+  }
+}
