@@ -421,6 +421,9 @@ importers:
       '@davit/plan':
         specifier: workspace:*
         version: link:../plan
+      '@davit/status':
+        specifier: workspace:*
+        version: link:../status
     devDependencies:
       '@davit/testkit':
         specifier: workspace:*

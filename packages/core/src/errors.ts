@@ -1,3 +1,4 @@
+import type { Diagnosis } from "./diagnosis.ts";
 import type { Ref } from "./identity.ts";
 import type { FieldPath } from "./path.ts";
 import { formatSource, type Source } from "./resource.ts";
@@ -59,6 +60,8 @@ export interface Problem {
   readonly ref?: Ref;
   /** The field of that object which is at fault. */
   readonly field?: FieldPath;
+  /** What the cluster says about an object that did not become ready. */
+  readonly diagnosis?: Diagnosis;
 }
 
 /** Every expected failure. It carries all the problems that were found, not only the first. */

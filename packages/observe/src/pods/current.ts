@@ -1,0 +1,101 @@
+import {
+  type ApiType,
+  equalJson,
+  type Json,
+  kindOf,
+  numberAt,
+  objectAt,
+  type Resource,
+  stringAt,
+  withValue,
+} from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { uidOf } from "@davit/plan";
+import { unlessUnreadable } from "./tolerance.ts";
+import { PODS, REPLICA_SETS } from "./types.ts";
+
+/** Gives at least those objects of a kind that belong to the workload. */
+export type Lister = (type: ApiType) => Promise<readonly Resource[]>;
+
+interface Revision {
+  readonly replicaSets: readonly Resource[];
+  readonly pods: readonly Resource[];
+}
+
+const always = () => true;
+
+/** By kind: whether a pod that the workload owns was made from its present template. */
+const IS_CURRENT = new Map<string, (pod: Resource, workload: Resource) => boolean>([
+  [
+    "StatefulSet.apps",
+    (pod, set) =>
+      isObserved(set) &&
+      pod.metadata.labels?.["controller-revision-hash"] === stringAt(set, ["status", "updateRevision"]),
+  ],
+  [
+    "DaemonSet.apps",
+    // The API server counts the template's changes in this annotation, so it is never behind.
+    (pod, set) =>
+      pod.metadata.labels?.["pod-template-generation"] ===
+      set.metadata.annotations?.["deprecated.daemonset.template.generation"],
+  ],
+  ["ReplicaSet.apps", always],
+  ["ReplicationController", always],
+  ["Job.batch", always],
+]);
+
+/** The pods of a workload's present revision, less those being deleted. Other kinds, and unreadable pods, give none. */
+export async function currentPodsOf(
+  cluster: Cluster,
+  workload: Resource,
+  { signal }: { readonly signal?: AbortSignal } = {},
+): Promise<readonly Resource[]> {
+  return (await currentRevision(workload, bySelector(cluster, workload, signal))).pods;
+}
+
+export async function currentRevision(workload: Resource, list: Lister): Promise<Revision> {
+  const kind = kindOf(workload);
+  if (kind === "Pod") return { replicaSets: [], pods: isObserved(workload) ? [workload] : [] };
+  if (kind === "Deployment.apps") {
+    const [sets, pods] = await Promise.all([list(REPLICA_SETS), list(PODS)]);
+    // Not by the revision annotation: under the Recreate strategy it names the old set until its pods are gone.
+    const replicaSets = ownedBy(workload, sets).filter((set) =>
+      equalJson(templateOf(set), templateOf(workload)),
+    );
+    return { replicaSets, pods: replicaSets.flatMap((set) => ownedBy(set, pods)) };
+  }
+  const isCurrent = IS_CURRENT.get(kind);
+  const pods = isCurrent ? ownedBy(workload, await list(PODS)).filter((pod) => isCurrent(pod, workload)) : [];
+  return { replicaSets: [], pods };
+}
+
+export function bySelector(cluster: Cluster, workload: Resource, signal?: AbortSignal): Lister {
+  const labels = Object.entries(objectAt(workload, ["spec", "selector", "matchLabels"]));
+  const terms = labels.flatMap(([key, value]) => (typeof value === "string" ? [`${key}=${value}`] : []));
+  const options = {
+    namespace: workload.metadata.namespace,
+    labelSelector: terms.join(",") || undefined,
+    signal,
+  };
+  return async (type) => (await unlessUnreadable(cluster.list(type, options), signal))?.items ?? [];
+}
+
+export function ownedBy(owner: Resource, objects: readonly Resource[]): Resource[] {
+  return objects.filter(
+    ({ metadata }) =>
+      !metadata.deletionTimestamp && metadata.ownerReferences?.some(({ uid }) => uid === uidOf(owner)),
+  );
+}
+
+function templateOf(workload: Resource): Json {
+  return withValue(
+    objectAt(workload, ["spec", "template"]),
+    ["metadata", "labels", "pod-template-hash"],
+    undefined,
+  );
+}
+
+/** Older kubelets report no generation for a pod. */
+function isObserved(live: Resource): boolean {
+  return (numberAt(live, ["status", "observedGeneration"]) ?? Infinity) >= (live.metadata.generation ?? 0);
+}

@@ -1,0 +1,110 @@
+import {
+  type ApiType,
+  compareRefs,
+  groupBy,
+  isCustomKind,
+  kindKey,
+  kindOf,
+  type Resource,
+  refOf,
+} from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { typeLookup, uidOf } from "@davit/plan";
+import { unlessUnreadable } from "./tolerance.ts";
+import { KINDS_BELOW, KINDS_BELOW_CUSTOM, kindOfOwner, PODS } from "./types.ts";
+
+/** An object, and all that it owns. */
+export interface Family {
+  readonly live: Resource;
+  readonly children: readonly Family[];
+}
+
+interface DescendantsOptions {
+  /** Where else the children of cluster-scoped objects may be, besides the namespaces of the other objects. */
+  readonly namespaces?: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+/** One family for each object, in order, by ownerReferences. Kinds that cannot be listed are left out. */
+export async function descendantsOf(
+  cluster: Cluster,
+  objects: readonly Resource[],
+  { namespaces = [], signal }: DescendantsOptions = {},
+): Promise<Family[]> {
+  const byNamespace = groupBy(objects, ({ metadata }) => metadata.namespace ?? "");
+  const clusterScoped = byNamespace.get("") ?? [];
+  const places = new Set([...byNamespace.keys(), ...namespaces].filter((namespace) => namespace !== ""));
+  const found = await Promise.all(
+    [...places].map((namespace) =>
+      candidatesIn(cluster, [...(byNamespace.get(namespace) ?? []), ...clusterScoped], { namespace, signal }),
+    ),
+  );
+  const links = [...new Map(found.flat().map((child) => [uidOf(child), child])).values()]
+    .sort((left, right) => compareRefs(refOf(left), refOf(right)))
+    .flatMap((child) => (child.metadata.ownerReferences ?? []).map(({ uid }) => ({ owner: uid, child })));
+  const byOwner = groupBy(links, ({ owner }) => owner);
+
+  // Owner references may form a cycle, or a lattice with exponentially many paths.
+  const grow = (live: Resource, seen: Set<string>): Family => {
+    const children = (byOwner.get(uidOf(live)) ?? []).filter(({ child }) => !seen.has(uidOf(child)));
+    for (const { child } of children) seen.add(uidOf(child));
+    return { live, children: children.map(({ child }) => grow(child, seen)) };
+  };
+  return objects.map((live) => grow(live, new Set([uidOf(live)])));
+}
+
+/** Every member of these families. */
+export function membersOf(families: readonly Family[]): Resource[] {
+  return families.flatMap(({ live, children }) => [live, ...membersOf(children)]);
+}
+
+async function candidatesIn(
+  cluster: Cluster,
+  owners: readonly Resource[],
+  scope: { namespace: string; signal?: AbortSignal },
+): Promise<Resource[]> {
+  const listed = new Set<string>();
+  const listNew = async (types: readonly ApiType[]) => {
+    const fresh = types.filter((type) => !listed.has(kindKey(type)) && listed.add(kindKey(type)));
+    const lists = await Promise.all(
+      fresh.map((type) =>
+        unlessUnreadable(
+          cluster.list(type, type.namespaced ? scope : { signal: scope.signal }),
+          scope.signal,
+        ),
+      ),
+    );
+    return lists.flatMap((list) => list?.items ?? []);
+  };
+  if (!owners.some((owner) => isCustomKind(refOf(owner))))
+    return listNew(owners.flatMap((owner) => KINDS_BELOW.get(kindOf(owner)) ?? []));
+
+  // Custom kinds between an owner and its workloads are known only from below.
+  const lookUp = typeLookup(await cluster.discover({ signal: scope.signal }));
+  const known = new Set(owners.map(uidOf));
+  const found: Resource[][] = [];
+  for (let layer = await listNew(KINDS_BELOW_CUSTOM); layer.length > 0; ) {
+    found.push(layer);
+    const above = layer
+      .flatMap(({ metadata }) => metadata.ownerReferences ?? [])
+      .filter(({ uid }) => !known.has(uid))
+      .map(kindOfOwner)
+      .filter(isCustomKind);
+    layer = await listNew(above.flatMap((kind) => lookUp(kind) ?? []));
+  }
+  return found.flat();
+}
+
+/** The pods that match a label selector, in those of the namespaces that can be read. */
+export async function labelledPods(
+  cluster: Cluster,
+  labelSelector: string,
+  { namespaces = [""], signal }: DescendantsOptions,
+): Promise<Resource[]> {
+  const lists = await Promise.all(
+    namespaces.map((namespace) =>
+      unlessUnreadable(cluster.list(PODS, { namespace, labelSelector, signal }), signal),
+    ),
+  );
+  return lists.flatMap((list) => list?.items ?? []);
+}

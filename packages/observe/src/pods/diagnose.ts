@@ -1,0 +1,130 @@
+import {
+  compareRefs,
+  compareText,
+  type Diagnosis,
+  groupBy,
+  isCustomKind,
+  kindOf,
+  type Resource,
+  refOf,
+  stringAt,
+  valueAt,
+} from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { type PodTrouble, podTrouble, readiness } from "@davit/status";
+import { containerStatuses, runsOf, statusOfContainer } from "./containers.ts";
+import { bySelector, currentRevision, ownedBy } from "./current.ts";
+import { descendantsOf, membersOf } from "./descendants.ts";
+import { mountTroubles } from "./mounts.ts";
+import { printable } from "./text.ts";
+import { PODS } from "./types.ts";
+import { summarise, warningsOf } from "./warnings.ts";
+
+const TIME_LIMIT_MS = 5000;
+const MOST_PODS = 2;
+const MOST_LINES = 20;
+const LONGEST_LINE = 500;
+
+/** What the cluster can say within five seconds about why an object is not ready. Never rejects. */
+export async function diagnose(
+  cluster: Cluster,
+  live: Resource,
+  options: { readonly signal?: AbortSignal } = {},
+): Promise<Diagnosis> {
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), TIME_LIMIT_MS);
+  const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])]);
+  const own = warningsOf(cluster, live, signal);
+  const { replicaSets = [], pods = [] } =
+    (await suspectsOf(cluster, live, signal).catch(() => undefined)) ?? {};
+  const [above, explained] = await Promise.all([
+    Promise.all([own, ...replicaSets.map((set) => warningsOf(cluster, set, signal))]),
+    Promise.all(
+      worstOf(pods).map(async ({ pod, trouble }) => {
+        const container = trouble?.container ?? unreadyContainer(pod);
+        const [warnings, logs] = await Promise.all([
+          pod === live ? own : warningsOf(cluster, pod, signal),
+          lastLines(cluster, pod, { container, trouble, signal }),
+        ]);
+        const fallback = { reason: "NotReady", message: readiness(pod).message };
+        const { reason, message } =
+          trouble ??
+          mountTroubles(
+            pod,
+            warnings.map(({ event }) => event),
+          )[0] ??
+          fallback;
+        return { pod: { ref: refOf(pod), container, reason, message, logs }, warnings };
+      }),
+    ),
+  ]);
+  clearTimeout(timer);
+  const warnings = new Set([...above.flat(), ...explained.flatMap(({ warnings }) => warnings)]);
+  return { pods: explained.map(({ pod }) => pod), events: summarise([...warnings]) };
+}
+
+async function suspectsOf(cluster: Cluster, live: Resource, signal: AbortSignal) {
+  if (isCustomKind(refOf(live))) {
+    const members = membersOf(await descendantsOf(cluster, [live], { signal }));
+    return { replicaSets: [], pods: members.filter((member) => kindOf(member) === "Pod") };
+  }
+  const list = bySelector(cluster, live, signal);
+  const current = await currentRevision(live, list);
+  if (kindOf(live) !== "StatefulSet.apps" || worstOf(current.pods).length > 0) return current;
+  // A StatefulSet does not replace an old pod that is not ready, so that pod is why the rollout stands still.
+  return { replicaSets: [], pods: ownedBy(live, await list(PODS)) };
+}
+
+/** Hopeless pods first, then the newest. A second pod with the same trouble as the first adds nothing. */
+function worstOf(pods: readonly Resource[]) {
+  const rank = (trouble?: PodTrouble) => (trouble?.hopeless ? 0 : trouble ? 1 : 2);
+  const createdAt = ({ metadata }: Resource) => metadata.creationTimestamp ?? "";
+  const unwell = pods
+    .map((pod) => ({ pod, trouble: podTrouble(pod, { nowMs: Date.now() }) }))
+    .filter(({ pod, trouble }) => trouble || readiness(pod).state !== "ready" || isUnfinishedTask(pod))
+    .sort(
+      (left, right) =>
+        rank(left.trouble) - rank(right.trouble) ||
+        compareText(createdAt(right.pod), createdAt(left.pod)) ||
+        compareRefs(refOf(left.pod), refOf(right.pod)),
+    );
+  const alike = groupBy(unwell, ({ trouble }) => `${trouble?.type}/${trouble?.container}`);
+  return [...alike.values()].slice(0, MOST_PODS).map(([first]) => first);
+}
+
+/** The pod of a Job that takes too long is ready, and its log is what tells why. */
+function isUnfinishedTask(pod: Resource): boolean {
+  return (
+    stringAt(pod, ["spec", "restartPolicy"]) !== "Always" && stringAt(pod, ["status", "phase"]) === "Running"
+  );
+}
+
+function unreadyContainer(pod: Resource): string | undefined {
+  const running = containerStatuses(pod).filter((status) => valueAt(status, ["state", "running"]));
+  return stringAt(running.find((status) => valueAt(status, ["ready"]) !== true) ?? running[0], ["name"]);
+}
+
+async function lastLines(
+  cluster: Cluster,
+  pod: Resource,
+  { container, trouble, signal }: { container?: string; trouble?: PodTrouble; signal: AbortSignal },
+): Promise<string[]> {
+  if (!runsOf(pod).some((run) => run.container === container)) return [];
+  // While a container is terminated, `previous` is the crash before the last.
+  const hasEnded = valueAt(statusOfContainer(pod, container), ["state", "terminated"]) !== undefined;
+  const previous = trouble?.type === "crash-loop" && !hasEnded;
+  const lines: string[] = [];
+  try {
+    for await (const line of cluster.logs(refOf(pod), {
+      container,
+      previous,
+      tailLines: MOST_LINES,
+      signal,
+    })) {
+      if (lines.push(printable(line, LONGEST_LINE)) === MOST_LINES) break;
+    }
+  } catch {
+    // The rest of the diagnosis stands without them.
+  }
+  return lines;
+}

@@ -1,0 +1,63 @@
+import { DavitError, formatRef, type Problem, type Ref, type Resource } from "@davit/core";
+import { ApiError, type Cluster } from "@davit/kube";
+import { PODS } from "./types.ts";
+
+export interface LogLine {
+  readonly pod: Ref;
+  readonly container: string;
+  /** As the container wrote it, control characters included. */
+  readonly line: string;
+}
+
+/** Whose logs to read. */
+export interface LogSource {
+  /** `""` is every namespace. */
+  readonly namespaces: readonly string[];
+  readonly labelSelector?: string;
+  /** Asked once for each pod: which of its containers are wanted, if any. `existing` pods were there at the start. */
+  readonly choose: (
+    pod: Resource,
+    context: { readonly existing: boolean },
+  ) => Promise<((container: string) => boolean) | undefined>;
+  /** How far to go back in the logs of existing pods. Default: to the beginning. */
+  readonly tailLines?: number;
+  /** Gets what cannot be read while the rest can. */
+  readonly onWarning?: (problem: Problem) => void;
+  readonly signal?: AbortSignal;
+}
+
+export interface PodList {
+  readonly namespace: string;
+  readonly items: readonly Resource[];
+  readonly resourceVersion: string;
+}
+
+/** One list for each namespace that can be read. Rejects if none can. */
+export async function listPods(cluster: Cluster, source: LogSource): Promise<PodList[]> {
+  const { labelSelector, signal } = source;
+  const namespaces = source.namespaces.includes("") ? [""] : [...new Set(source.namespaces)];
+  const problems: Problem[] = [];
+  const lists = await Promise.all(
+    namespaces.map(async (namespace) => {
+      try {
+        return [{ namespace, ...(await cluster.list(PODS, { namespace, labelSelector, signal })) }];
+      } catch (error) {
+        if (!(error instanceof DavitError) || signal?.aborted) throw error;
+        problems.push(...error.problems);
+        return [];
+      }
+    }),
+  );
+  if (problems.length > 0 && lists.flat().length === 0) throw new DavitError(problems);
+  for (const problem of problems) source.onWarning?.(problem);
+  return lists.flat();
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return error instanceof ApiError ? error.refusal.status : undefined;
+}
+
+export function unreadableLog(error: DavitError, { pod, container }: Omit<LogLine, "line">): Problem {
+  const message = `The log of ${container} in ${formatRef(pod)} cannot be read: ${error.message}`;
+  return { code: error.code, message, hint: error.problems[0]?.hint, ref: pod };
+}
