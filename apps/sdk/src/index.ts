@@ -50,3 +50,7 @@ export type { ApplyOptions, AppOptions, RunEvent, RunOptions } from "./options.t
 export { type ChangeReport, type PlanReport, reportOf } from "./report.ts";
 export type { RunResult } from "./run.ts";
 export { type AppStatus, type ObjectStatus, status } from "./status.ts";
+export type { Diagnosis } from "@davit/core";
+export type { LogLine } from "@davit/observe";
+export { type InspectedObject, type Inspection, inspect } from "./inspect.ts";
+export { type LogsOptions, logs } from "./logs.ts";

@@ -1,16 +1,17 @@
-import type { Ref } from "@davit/core";
-import { readRecord } from "@davit/inventory";
+import { kindKey, numberAt, type Ref } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { queriesFor, readObjects } from "@davit/observe";
-import { type AppId, isRecordedAs, liveAt, markOf, markOn } from "@davit/plan";
-import { readiness } from "@davit/status";
-import { appIdOf, notFound } from "./app-id.ts";
+import type { AppId } from "@davit/plan";
+import { type Finding, type InspectedObject, survey } from "./inspect.ts";
 import type { AppOptions } from "./options.ts";
 
 export interface ObjectStatus {
   readonly ref: Ref;
   readonly state: "ready" | "progressing" | "failed" | "missing";
   readonly message: string;
+  /** What it owns, down to pods. */
+  readonly children: readonly ObjectStatus[];
+  /** Why it is still there, although the app no longer wants it. */
+  readonly held?: string;
 }
 
 export interface AppStatus extends AppId {
@@ -19,35 +20,34 @@ export interface AppStatus extends AppId {
   readonly objects: readonly ObjectStatus[];
 }
 
-/** The readiness of each recorded object, by the built-in rules. */
+/** The readiness of each recorded object, and of what it owns. */
 export async function status(cluster: Cluster, options: AppOptions): Promise<AppStatus> {
-  const { signal } = options;
-  const app = appIdOf(cluster, options);
-  const [served, record] = await Promise.all([
-    cluster.discover({ refresh: true, signal }),
-    readRecord(cluster, app, { signal }),
-  ]);
-  if (record.revision === undefined) throw notFound(app);
-  const mark = markOf(app);
-  const live = await readObjects(cluster, queriesFor(record.entries), {
-    served,
-    marks: [mark],
-    signal,
-  });
+  const { record, findings } = await survey(cluster, options);
+  const objects = findings.map(describe);
+  const ready = objects.every(({ state }) => state === "ready");
+  return { ...record.app, group: record.group, ready, objects };
+}
 
-  const objects = record.entries.map((entry): ObjectStatus => {
-    const { ref } = entry;
-    const object = liveAt(live, ref);
-    if (!object && entry.completed)
-      return { ref, state: "ready", message: "succeeded, and was removed by its TTL" };
-    if (!object)
-      return { ref, state: "missing", message: entry.uid ? "deleted outside davit" : "not created yet" };
-    if (!isRecordedAs(object, entry, app))
-      return { ref, state: "missing", message: "someone else's object has its name" };
-    if ((markOn(object) ?? mark) !== mark)
-      return { ref, state: "missing", message: "another app has taken it" };
-    const { state, message } = readiness(object);
-    return { ref, state, message };
-  });
-  return { ...app, group: record.group, ready: objects.every(({ state }) => state === "ready"), objects };
+function describe(finding: Finding): ObjectStatus {
+  const { ref, uid, completed } = finding.entry;
+  if ("found" in finding) return treeOf(finding.found);
+  if (finding.missing === "absent" && completed)
+    return { ref, state: "ready", message: "succeeded, and was removed", children: [] };
+  const messages = {
+    absent: uid ? "deleted outside davit" : "not created yet",
+    replaced: "someone else's object has its name",
+    taken: "another app has taken it",
+  };
+  return { ref, state: "missing", message: messages[finding.missing], children: [] };
+}
+
+function treeOf({ ref, readiness: { state, message }, children }: InspectedObject): ObjectStatus {
+  return { ref, state, message, children: children.filter((child) => !isRetired(child)).map(treeOf) };
+}
+
+/** A Deployment keeps ten empty ReplicaSets to roll back to. */
+function isRetired({ ref, live, children }: InspectedObject): boolean {
+  return (
+    kindKey(ref) === "ReplicaSet.apps" && numberAt(live, ["spec", "replicas"]) === 0 && children.length === 0
+  );
 }

@@ -1,0 +1,96 @@
+import { asksForDeployLogs, deployLogContainers } from "@davit/config";
+import { DavitError, isCustomKind, type Problem, podTemplatePath, refKey } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { ancestry, followLogs, type LogLine, type LogSource } from "@davit/observe";
+import { isUpsert, type Plan } from "@davit/plan";
+
+interface DeployLogsOptions {
+  /** Whose logs: those of pods with kapp's `deploy-logs` annotation, which is the default, of all, or of none. */
+  readonly logs?: "annotated" | "all" | "none";
+  readonly onLog: (line: LogLine) => void;
+  /** Gets the reason if some or all logs cannot be shown. */
+  readonly onWarning?: (problem: Problem) => void;
+  readonly signal?: AbortSignal;
+}
+
+interface DeployLogs {
+  /** Passes on the last lines, for two seconds at most. Nothing arrives afterwards. */
+  stop(): Promise<void>;
+}
+
+const START_LIMIT_MS = 10_000;
+const DRAIN_LIMIT_MS = 2000;
+/** A pod that was there before the deploy may have months of log. */
+const BACKLOG_LINES = 10;
+
+/** Shows the logs of a plan's pods while it is applied. Call it before the first write. It never rejects. */
+export async function streamDeployLogs(
+  cluster: Cluster,
+  plan: Plan,
+  options: DeployLogsOptions,
+): Promise<DeployLogs> {
+  const { logs = "annotated", onLog, onWarning } = options;
+  const stopped = new AbortController();
+  const signal = AbortSignal.any([stopped.signal, ...(options.signal ? [options.signal] : [])]);
+  const source = logs === "none" ? undefined : sourceOf(cluster, plan, { all: logs === "all", signal });
+  if (!source) return { stop: () => Promise.resolve() };
+
+  /** Resolves to undefined if the work fails or takes too long, and then shows no more logs. */
+  async function attempt<T>(work: Promise<T>, limitMs?: number): Promise<T | undefined> {
+    const timer = limitMs === undefined ? undefined : setTimeout(() => stopped.abort(), limitMs);
+    try {
+      return await work;
+    } catch (error) {
+      if (!signal.aborted) onWarning?.(noLogs(error));
+      stopped.abort();
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  const following = followLogs(cluster, { ...source, onLine: onLog, onWarning, signal });
+  const follower = await attempt(following, START_LIMIT_MS);
+  if (follower) void attempt(follower.ended);
+  return {
+    async stop() {
+      if (follower && !signal.aborted) await attempt(follower.finish(), DRAIN_LIMIT_MS);
+      stopped.abort();
+    },
+  };
+}
+
+function sourceOf(
+  cluster: Cluster,
+  plan: Plan,
+  { all, signal }: { all: boolean; signal: AbortSignal },
+): LogSource | undefined {
+  const wanted = plan.changes.filter(isUpsert);
+  const owners = wanted.filter(({ ref, desired }) =>
+    all ? podTemplatePath(ref) !== undefined || isCustomKind(ref) : asksForDeployLogs(desired),
+  );
+  // A cluster-scoped owner's pods may be anywhere in the app.
+  const placed = owners.some(({ ref }) => ref.namespace === "") ? wanted : owners;
+  const namespaces = placed.map(({ ref }) => ref.namespace).filter((namespace) => namespace !== "");
+  if (namespaces.length === 0) return undefined;
+
+  const keys = new Set(plan.changes.map(({ ref }) => refKey(ref)));
+  const labellings = plan.apps.flatMap(({ record }) => record.labelling ?? []);
+  const ancestorsOf = ancestry(cluster, { signal });
+  return {
+    namespaces,
+    tailLines: BACKLOG_LINES,
+    async choose(pod, { existing }) {
+      const containers = deployLogContainers(pod, { existing, all });
+      if (!containers || labellings.some(({ key, value }) => pod.metadata.labels?.[key] === value))
+        return containers;
+      return (await ancestorsOf(pod)).some(({ ref }) => keys.has(refKey(ref))) ? containers : undefined;
+    },
+  };
+}
+
+function noLogs(error: unknown): Problem {
+  const problem = error instanceof DavitError ? error.problems[0] : undefined;
+  const cause = problem?.message ?? String(error);
+  return { code: "INTERNAL", ...problem, message: `Pod logs are not shown: ${cause}` };
+}

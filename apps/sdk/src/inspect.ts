@@ -1,0 +1,90 @@
+import { compareRefs, type Ref, type Resource, refOf } from "@davit/core";
+import { readRecord } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { descendantsOf, type Family, labelledPods, membersOf, queriesFor, readObjects } from "@davit/observe";
+import { type AppRecord, type Entry, isRecordedAs, liveAt, markOf, markOn, uidOf } from "@davit/plan";
+import { type Readiness, readiness } from "@davit/status";
+import { appIdOf, notFound } from "./app-id.ts";
+import type { AppOptions } from "./options.ts";
+
+export interface InspectedObject {
+  readonly ref: Ref;
+  /** As the server has it, a Secret's values included. */
+  readonly live: Resource;
+  readonly readiness: Readiness;
+  /** What it owns, down to pods. */
+  readonly children: readonly InspectedObject[];
+}
+
+export interface Inspection {
+  /** The recorded objects that exist. */
+  readonly objects: readonly InspectedObject[];
+  /** Pods that have the app's `labelling` and descend from none of `objects`. */
+  readonly labelled: readonly InspectedObject[];
+}
+
+/** An app's live objects, each with what it owns. */
+export async function inspect(cluster: Cluster, options: AppOptions): Promise<Inspection> {
+  const { record, findings } = await survey(cluster, options);
+  const objects = findings.flatMap((finding) => ("found" in finding ? [finding.found] : []));
+  if (!record.labelling) return { objects, labelled: [] };
+  const { key, value } = record.labelling;
+  const scope = { namespaces: namespacesOf(record), signal: options.signal };
+  const known = new Set(membersOf(objects).map(uidOf));
+  const labelled = (await labelledPods(cluster, `${key}=${value}`, scope))
+    .filter((pod) => !known.has(uidOf(pod)))
+    .map((live) => judged({ live, children: [] }, record))
+    .sort((left, right) => compareRefs(left.ref, right.ref));
+  return { objects, labelled };
+}
+
+export type Finding = { readonly entry: Entry } & (
+  | { readonly found: InspectedObject }
+  | { readonly missing: "absent" | "replaced" | "taken" }
+);
+
+/** The record, and what has become of each of its entries. */
+export async function survey(cluster: Cluster, options: AppOptions) {
+  const { signal } = options;
+  const [served, record] = await Promise.all([
+    cluster.discover({ refresh: true, signal }),
+    existingRecord(cluster, options),
+  ]);
+  const mark = markOf(record.app);
+  const live = await readObjects(cluster, queriesFor(record.entries), { served, marks: [mark], signal });
+  const objects = record.entries.flatMap(({ ref }) => liveAt(live, ref) ?? []);
+  const families = await descendantsOf(cluster, objects, { namespaces: namespacesOf(record), signal });
+  const familyOf = new Map(families.map((family) => [family.live, family]));
+
+  const findings = record.entries.map((entry): Finding => {
+    const object = liveAt(live, entry.ref);
+    const family = object && familyOf.get(object);
+    if (!object || !family) return { entry, missing: "absent" };
+    if (!isRecordedAs(object, entry, record.app)) return { entry, missing: "replaced" };
+    if (![mark, entry.from].includes(markOn(object) ?? mark)) return { entry, missing: "taken" };
+    return { entry, found: judged(family, record) };
+  });
+  return { record, findings };
+}
+
+export async function existingRecord(cluster: Cluster, options: AppOptions): Promise<AppRecord> {
+  const app = appIdOf(cluster, options);
+  const record = await readRecord(cluster, app, { signal: options.signal });
+  if (record.revision === undefined) throw notFound(app);
+  return record;
+}
+
+/** Where the app's pods may be: wherever it has objects, or else beside its record. */
+export function namespacesOf({ app, entries }: AppRecord): string[] {
+  const namespaces = new Set(entries.map(({ ref }) => ref.namespace).filter((namespace) => namespace !== ""));
+  return namespaces.size > 0 ? [...namespaces] : [app.namespace];
+}
+
+function judged({ live, children }: Family, record: AppRecord): InspectedObject {
+  return {
+    ref: refOf(live),
+    live,
+    readiness: readiness(live),
+    children: children.map((child) => judged(child, record)),
+  };
+}
