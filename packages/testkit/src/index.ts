@@ -10,6 +10,7 @@ export {
   startCluster,
   type TestCluster,
 } from "./cluster.ts";
+export * as peers from "./peers/index.ts";
 export * as samples from "./samples.ts";
 export { type PodBehaviour, podSpec, type ReleaseOptions } from "./node/behaviours.ts";
 export type { Fault, Interceptor } from "./proxy/faults.ts";
