@@ -1,10 +1,20 @@
 import { DavitError } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Predecessor } from "@davit/plan";
+import { readApplySet } from "./applyset.ts";
+import { readFlux } from "./flux.ts";
+import { readHelm } from "./helm.ts";
 import { readKapp } from "./kapp.ts";
+import { readMlp } from "./mlp.ts";
 import type { NamedSource, Reader, TakeoverSource } from "./source.ts";
 
-const READERS = new Map<TakeoverSource["tool"], Reader>([["kapp", readKapp]]);
+const READERS = new Map<TakeoverSource["tool"], Reader>([
+  ["kapp", readKapp],
+  ["helm", readHelm],
+  ["mlp", readMlp],
+  ["applyset", readApplySet],
+  ["flux", readFlux],
+]);
 
 /** An app as another owner has it, or undefined if there is no such owner. It only reads. */
 export async function findPredecessor(

@@ -1,0 +1,81 @@
+import { arrayAt, DavitError, type Problem, type Resource, refOf, stringAt, valueAt } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { type AppId, typeLookup } from "@davit/plan";
+import { damaged, type Found, retiredIfUnchanged } from "./found.ts";
+import { unavailable } from "./kinds.ts";
+import { byEvidence, parseInventoryId, readListed } from "./listed.ts";
+import type { Reader } from "./source.ts";
+
+const TOOL = "Flux";
+const GROUPS = { Kustomization: "kustomize.toolkit.fluxcd.io", HelmRelease: "helm.toolkit.fluxcd.io" };
+type FluxKind = keyof typeof GROUPS;
+
+export const readFlux: Reader = async (cluster, source, { signal }) => {
+  const { name, namespace, ignoreUnavailable } = source;
+  const kustomization = await getFluxObject(cluster, "Kustomization", { name, namespace, signal });
+  if (!kustomization) return undefined;
+  const { live } = kustomization;
+  const owner = `Flux Kustomization ${namespace}/${name}`;
+  if (valueAt(live, ["spec", "suspend"]) !== true) {
+    throw new DavitError({
+      code: "OWNED_ELSEWHERE",
+      message: `${owner} is not suspended, so it would undo the takeover and delete its objects as it goes.`,
+      hint: `Run \`flux suspend kustomization ${name} -n ${namespace}\`, or set its spec.suspend to true.`,
+      ref: refOf(live),
+    });
+  }
+  const refs = arrayAt(live, ["status", "inventory", "entries"]).map((entry, index) => {
+    const ref = parseInventoryId(stringAt(entry, ["id"]) ?? "");
+    if (!ref) throw damaged(live, { tool: TOOL, why: `entry ${index} of its inventory names no object` });
+    return { ...ref, namespace: ref.namespace || namespace };
+  });
+  const isOwned = (object: Resource) => {
+    const driver = fluxOwnerOf(object, "Kustomization");
+    return driver?.name === name && driver.namespace === namespace;
+  };
+  const listing = await readListed(cluster, refs, { owner, ignoreUnavailable, signal });
+  // The one that bootstraps Flux lists itself.
+  const found = listing.found.filter((one) => one.live.metadata.uid !== live.metadata.uid);
+  const { members, warnings } = byEvidence({ ...listing, found }, { owner, from: TOOL, isOwned });
+  return {
+    description: owner,
+    members,
+    records: [retiredIfUnchanged(kustomization)],
+    warnings: [...warnings, ...(isOwned(live) ? [] : parentWarnings(live, owner))],
+  };
+};
+
+function parentWarnings(kustomization: Resource, owner: string): Problem[] {
+  const parent = fluxOwnerOf(kustomization, "Kustomization");
+  if (!parent) return [];
+  return [
+    {
+      code: "OWNED_ELSEWHERE",
+      message: `${owner} is itself applied by Kustomization ${parent.namespace}/${parent.name}, which would bring it back.`,
+      hint: "Remove it from that Kustomization's source, or suspend that one too.",
+      ref: refOf(kustomization),
+    },
+  ];
+}
+
+/** The Kustomization or HelmRelease that an object's labels name. */
+export function fluxOwnerOf({ metadata: { labels } }: Resource, kind: FluxKind): AppId | undefined {
+  const [name, namespace] = [labels?.[`${GROUPS[kind]}/name`], labels?.[`${GROUPS[kind]}/namespace`]];
+  return name && namespace ? { name, namespace } : undefined;
+}
+
+/** Undefined too where Flux is not installed. */
+export async function getFluxObject(
+  cluster: Cluster,
+  kind: FluxKind,
+  { name, namespace, signal }: AppId & { readonly signal?: AbortSignal },
+): Promise<Found | undefined> {
+  const group = GROUPS[kind];
+  const served = await cluster.discover({ refresh: true, signal });
+  const type = typeLookup(served)({ group, kind });
+  if (!type && served.unavailable.some((silent) => silent.group === group)) {
+    throw new DavitError(unavailable(`Flux ${kind} ${namespace}/${name}`, group));
+  }
+  const live = type && (await cluster.get({ type, namespace, name }, { signal }));
+  return type && live && { type, live };
+}
