@@ -36,13 +36,32 @@ const specs = {
 /** The last three are for Jobs. `unready` and `running` pods stay so until `releasePods`. */
 export type PodBehaviour = keyof typeof specs;
 
+interface PodSpecOptions {
+  /** What the container prints each time it starts. */
+  readonly logs?: readonly string[];
+  /** A shell script to run instead of the behaviour's own. */
+  readonly script?: string;
+}
+
 /** A pod spec that behaves as named, on the simulated node and by the same means on a real one. */
-export function podSpec<Behaviour extends PodBehaviour>(behaviour: Behaviour) {
+export function podSpec<Behaviour extends PodBehaviour>(behaviour: Behaviour, options: PodSpecOptions = {}) {
   if (!Object.hasOwn(specs, behaviour)) {
     throw new Error(`Unknown pod behaviour "${behaviour}". Use one of ${Object.keys(specs).join(", ")}.`);
   }
+  const spec = structuredClone(specs[behaviour]);
+  for (const container of spec.containers) {
+    if (!("command" in container)) continue;
+    container.command[2] = [...(options.logs ?? []).map(echo), options.script ?? container.command[2]].join(
+      "; ",
+    );
+  }
   // A shell that is process 1 ignores SIGTERM, and would hold up every delete for 30 seconds.
-  return { ...structuredClone(specs[behaviour]), terminationGracePeriodSeconds: 1 };
+  return { ...spec, terminationGracePeriodSeconds: 1 };
+}
+
+function echo(line: string): string {
+  if (/['\n]/.test(line)) throw new Error("A log line cannot hold a single quote or a line end.");
+  return `echo '${line}'`;
 }
 
 export interface ReleaseOptions {
@@ -60,7 +79,7 @@ const isGated = ({ spec }: Pod) =>
 function isHeld(pod: Pod): boolean {
   if (pod.metadata.deletionTimestamp || pod.status.phase !== "Running") return false;
   if (isGated(pod)) return !pod.status.conditions?.some(({ type }) => type === RELEASE);
-  const waits = pod.spec.containers.some(({ command }) => command?.includes(WAIT_FOR_RELEASE));
+  const waits = pod.spec.containers.some(({ command }) => command?.at(-1)?.endsWith(WAIT_FOR_RELEASE));
   return waits && pod.metadata.annotations?.[RELEASE] === undefined;
 }
 

@@ -1,5 +1,5 @@
-import { RELEASE, WAIT_FOR_RELEASE } from "./behaviours.ts";
 import { type Container, type Pod, timestamp } from "./objects.ts";
+import { readScript, type Script } from "./script.ts";
 
 export interface Clock {
   readonly startedAt: number;
@@ -14,11 +14,14 @@ export interface PodEvent {
 
 /** What a container is doing at one moment. */
 export interface Simulated {
+  readonly name: string;
   readonly outcome: "waiting" | "running" | "crashing" | "succeeded" | "failed";
   readonly status: object;
   readonly events: readonly PodEvent[];
   /** The elapsed time at which this changes by itself. */
   readonly changesAtMs?: number;
+  /** What it does in each run, and the elapsed time at which each run so far began. */
+  readonly runs?: { readonly script: Script; readonly startsMs: readonly number[] };
 }
 
 /** The kubelet's doubling back-off, a hundred times as fast. */
@@ -29,6 +32,7 @@ const UNPULLABLE = /^[^/]+\.invalid(:\d+)?\//;
 
 export function waiting(container: Container, reason: string, message?: string): Simulated {
   return {
+    name: container.name,
     outcome: "waiting",
     status: statusOf(container, { state: { waiting: { reason, message } } }),
     events: [],
@@ -42,49 +46,62 @@ export function simulateContainer(container: Container, pod: Pod, clock: Clock, 
     const backOff = `Back-off pulling image "${image}"`;
     const events: PodEvent[] = [
       { type: "Warning", reason: "Failed", message: `Failed to pull image "${image}": no such host` },
+      { type: "Warning", reason: "Failed", message: "Error: ErrImagePull" },
       { type: "Normal", reason: "BackOff", message: backOff },
+      { type: "Warning", reason: "Failed", message: "Error: ImagePullBackOff" },
     ];
     return { ...waiting(container, "ImagePullBackOff", backOff), events };
   }
 
-  const startedAt = timestamp(clock.startedAt);
-  const { exitCode, afterMs } = readCommand(container, pod, isTask);
-  if (exitCode === undefined || clock.elapsedMs < afterMs) {
-    const status = statusOf(container, { ready: true, started: true, state: { running: { startedAt } } });
-    return { outcome: "running", status, events: [], changesAtMs: afterMs || undefined };
-  }
+  const script = readScript(container, pod, isTask);
+  const { exitCode, durationMs } = script;
+  const restarts = exitCode !== undefined && (exitCode === 0 ? !isTask : pod.spec.restartPolicy !== "Never");
+  const { startsMs, nextStartMs } = startsUntil(clock.elapsedMs, restarts ? durationMs : Infinity);
+  const runs = { script, startsMs };
+  const restartCount = startsMs.length - 1;
+  const [startMs = 0, previousStartMs] = startsMs.toReversed();
+  const ended = (fromMs: number) => ({
+    terminated: {
+      exitCode,
+      reason: exitCode === 0 ? "Completed" : "Error",
+      startedAt: timestamp(clock.startedAt + fromMs),
+      finishedAt: timestamp(clock.startedAt + fromMs + durationMs),
+    },
+  });
 
-  const finishedAt = timestamp(clock.startedAt + afterMs);
-  const terminated = { exitCode, reason: exitCode === 0 ? "Completed" : "Error", startedAt, finishedAt };
-  if (exitCode === 0 ? isTask : pod.spec.restartPolicy === "Never") {
+  if (exitCode === undefined || clock.elapsedMs < startMs + durationMs) {
+    const state = { running: { startedAt: timestamp(clock.startedAt + startMs) } };
+    const lastState = previousStartMs === undefined ? undefined : ended(previousStartMs);
+    const status = statusOf(container, { ready: true, started: true, restartCount, state, lastState });
+    const changesAtMs = exitCode === undefined ? undefined : startMs + durationMs;
+    return { name, outcome: "running", status, events: [], changesAtMs, runs };
+  }
+  if (!restarts) {
     const outcome = exitCode === 0 ? "succeeded" : "failed";
-    return { outcome, status: statusOf(container, { state: { terminated } }), events: [] };
+    return { name, outcome, status: statusOf(container, { state: ended(0) }), events: [], runs };
   }
 
-  const backOffs = Math.floor(Math.log2((clock.elapsedMs - afterMs) / FIRST_BACK_OFF_MS + 2));
-  const restartCount = Math.min(backOffs, MAX_RESTARTS);
   const message = `Back-off restarting failed container ${name} in pod ${pod.metadata.name}`;
   const state = { waiting: { reason: "CrashLoopBackOff", message } };
   return {
+    name,
     outcome: "crashing",
-    status: statusOf(container, { restartCount, state, lastState: { terminated } }),
+    status: statusOf(container, { restartCount, state, lastState: ended(startMs) }),
     events: [{ type: "Warning", reason: "BackOff", message }],
-    changesAtMs:
-      backOffs < MAX_RESTARTS ? afterMs + FIRST_BACK_OFF_MS * (2 ** (backOffs + 1) - 2) : undefined,
+    changesAtMs: nextStartMs,
+    runs,
   };
 }
 
-/** Nothing is run. A few whole commands are understood, and any other works as it should. */
-function readCommand({ command = [], args = [] }: Container, pod: Pod, isTask: boolean) {
-  const line = [...command, ...args].join(" ").replace(/^(\/bin\/)?(ba)?sh -c /, "");
-  const exit = (code?: string) => ({ exitCode: code === undefined ? undefined : Number(code), afterMs: 0 });
-  if (line === WAIT_FOR_RELEASE) return exit(pod.metadata.annotations?.[RELEASE]);
-  if (/^(\/bin\/)?false$/.test(line)) return exit("1");
-  const [, verb, operand] = /^(exit|sleep) (\d{1,6}|infinity)$/.exec(line) ?? [];
-  if (operand === "infinity") return exit();
-  if (verb === "exit") return exit(operand);
-  if (!isTask) return exit();
-  return { exitCode: 0, afterMs: Number(operand ?? 0) * 1000 };
+/** The first restart comes at once. */
+function startsUntil(elapsedMs: number, durationMs: number): { startsMs: number[]; nextStartMs?: number } {
+  const startsMs = [0];
+  for (let nextStartMs = durationMs; startsMs.length <= MAX_RESTARTS; ) {
+    if (nextStartMs > elapsedMs) return { startsMs, nextStartMs };
+    startsMs.push(nextStartMs);
+    nextStartMs += durationMs + FIRST_BACK_OFF_MS * 2 ** (startsMs.length - 1);
+  }
+  return { startsMs };
 }
 
 function statusOf({ name, image }: Container, fields: object): object {

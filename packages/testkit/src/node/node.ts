@@ -4,6 +4,7 @@ import type { Connection } from "../kubeconfig.ts";
 import { createTransport } from "../transport.ts";
 import { until } from "../until.ts";
 import { createController, type NodeContext } from "./controller.ts";
+import { startKubelet } from "./kubelet.ts";
 import { type Service, timestamp } from "./objects.ts";
 import { createPodController, NODE_IP, NODE_LABELS, NODE_NAME } from "./pods.ts";
 import { createStorage, DEFAULT_CLASS } from "./storage.ts";
@@ -29,7 +30,9 @@ export async function startNode(connection: Connection): Promise<() => void> {
   const storage = createStorage(context, { onChange: () => pods.revisit(({ spec }) => !spec.nodeName) });
   const pods = createPodController(context, storage.prepareClaims);
   try {
-    await Promise.all([api.create(node), api.create(DEFAULT_CLASS)]);
+    const kubeletEndpoint = { Port: await startKubelet(pods, aborter.signal) };
+    const status = { daemonEndpoints: { kubeletEndpoint } };
+    await Promise.all([api.create({ ...node, status }), api.create(DEFAULT_CLASS)]);
     await reportReady(api);
     await Promise.all([...storage.controllers, pods, loadBalancers(context)].map((one) => one.start()));
     await until("the node to be schedulable", async () => {

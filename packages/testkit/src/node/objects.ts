@@ -7,6 +7,31 @@ export interface Container {
   readonly command?: readonly string[];
   readonly args?: readonly string[];
   readonly restartPolicy?: string;
+  readonly env?: readonly {
+    readonly valueFrom?: { readonly secretKeyRef?: ConfigSource; readonly configMapKeyRef?: ConfigSource };
+  }[];
+  readonly volumeMounts?: readonly { readonly name: string }[];
+  readonly envFrom?: readonly { readonly secretRef?: ConfigSource; readonly configMapRef?: ConfigSource }[];
+}
+
+/** Any of the ways in which a pod names a Secret or a ConfigMap. */
+export interface ConfigSource {
+  readonly name?: string;
+  readonly secretName?: string;
+  readonly optional?: boolean;
+  readonly key?: string;
+  readonly items?: readonly { readonly key: string }[];
+}
+
+interface ConfigSources {
+  readonly secret?: ConfigSource;
+  readonly configMap?: ConfigSource;
+}
+
+interface PodVolume extends ConfigSources {
+  readonly name: string;
+  readonly persistentVolumeClaim?: { readonly claimName: string };
+  readonly projected?: { readonly sources?: readonly ConfigSources[] };
 }
 
 export interface Condition {
@@ -26,7 +51,7 @@ export interface Pod extends KubeObject {
     readonly nodeSelector?: Readonly<Record<string, string>>;
     readonly schedulingGates?: readonly unknown[];
     readonly readinessGates?: readonly { readonly conditionType: string }[];
-    readonly volumes?: readonly { readonly persistentVolumeClaim?: { readonly claimName: string } }[];
+    readonly volumes?: readonly PodVolume[];
   };
   readonly status: {
     readonly phase: string;

@@ -1,5 +1,6 @@
 import { type Clock, type Simulated, simulateContainer, waiting } from "./containers.ts";
-import { type Condition, type Pod, timestamp } from "./objects.ts";
+import type { MissingConfig } from "./config.ts";
+import { type Condition, type Container, type Pod, timestamp } from "./objects.ts";
 
 const UNREADY_REASONS = {
   Pending: "ContainersNotReady",
@@ -9,20 +10,26 @@ const UNREADY_REASONS = {
 };
 
 /** What a kubelet would report of a pod at one moment. */
-export function simulatePod(pod: Pod, clock: Clock) {
+export function simulatePod(pod: Pod, clock: Clock, missing?: MissingConfig) {
   const { containers, initContainers = [], restartPolicy, readinessGates = [] } = pod.spec;
 
+  const simulate = (container: Container, isTask: boolean) => {
+    if (!missing) return simulateContainer(container, pod, clock, isTask);
+    return missing.container === container.name
+      ? waiting(container, "CreateContainerConfigError", missing.message)
+      : waiting(container, initContainers.length > 0 ? "PodInitializing" : "ContainerCreating");
+  };
   let initialized = true;
   const inits = initContainers.map((container) => {
-    if (!initialized) return waiting(container, "PodInitializing");
+    if (!initialized && !missing) return waiting(container, "PodInitializing");
     const isSidecar = container.restartPolicy === "Always";
-    const simulated = simulateContainer(container, pod, clock, !isSidecar);
+    const simulated = simulate(container, !isSidecar);
     initialized = simulated.outcome === (isSidecar ? "running" : "succeeded");
     return simulated;
   });
   const mains = containers.map((container) =>
-    initialized
-      ? simulateContainer(container, pod, clock, restartPolicy !== "Always")
+    initialized || missing
+      ? simulate(container, restartPolicy !== "Always")
       : waiting(container, "PodInitializing"),
   );
 
@@ -57,7 +64,8 @@ export function simulatePod(pod: Pod, clock: Clock) {
       initContainerStatuses: inits.map(({ status }) => status),
       containerStatuses: mains.map(({ status }) => status),
     },
-    events: all.flatMap(({ events }) => events),
+    containers: all,
+    events: missing ? [missing.event] : all.flatMap(({ events }) => events),
     changesAtMs: Math.min(...all.map(({ changesAtMs = Infinity }) => changesAtMs)),
   };
 }

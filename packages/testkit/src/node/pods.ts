@@ -1,19 +1,30 @@
+import { findMissingConfig } from "./config.ts";
 import type { PodEvent } from "./containers.ts";
 import { type Controller, createController, type NodeContext } from "./controller.ts";
 import { type Pod, referenceTo, timestamp } from "./objects.ts";
 import { simulatePod } from "./pod-status.ts";
 
 export const NODE_NAME = "simulated-node";
-export const NODE_IP = "10.0.0.1";
+/** The API server comes here for logs. */
+export const NODE_IP = "127.0.0.1";
 export const NODE_LABELS: Readonly<Record<string, string>> = {
   "kubernetes.io/hostname": NODE_NAME,
   "kubernetes.io/os": "linux",
   "kubernetes.io/arch": process.arch === "x64" ? "amd64" : process.arch,
 };
 
+const CONFIG_RETRY_MS = 250;
+
+export interface PodController extends Controller<Pod> {
+  /** When the pod's containers started, if they have. */
+  startOf(pod: Pod): number | undefined;
+}
+
 /** What we remember of a pod, so that each event is reported once and each status written once. */
 interface Memory {
   readonly reported: Set<string>;
+  admittedAt?: number;
+  /** Once all that the containers need is there. */
   startedAt?: number;
   ip?: string;
   written?: string;
@@ -23,7 +34,7 @@ interface Memory {
 export function createPodController(
   context: NodeContext,
   prepareClaims: (pod: Pod) => Promise<string | undefined>,
-): Controller<Pod> {
+): PodController {
   const { api } = context;
   const memories = new Map<string, Memory>();
   let addresses = 0;
@@ -63,22 +74,23 @@ export function createPodController(
   }
 
   async function run(pod: Pod, memory: Memory): Promise<number | undefined> {
-    const startedAt = (memory.startedAt ??= Date.now());
+    const admittedAt = (memory.admittedAt ??= Date.now());
+    const missing = memory.startedAt === undefined ? await findMissingConfig(api, pod) : undefined;
+    const startedAt = missing ? admittedAt : (memory.startedAt ??= Date.now());
     const ip = (memory.ip ??= `10.244.${(++addresses >> 8) & 0xff}.${addresses & 0xff}`);
-    const { status, events, changesAtMs } = simulatePod(pod, {
-      startedAt,
-      elapsedMs: Date.now() - startedAt,
-    });
+    const clock = { startedAt, elapsedMs: Date.now() - startedAt };
+    const { status, events, changesAtMs } = simulatePod(pod, clock, missing);
     // Events go first, so that whoever sees the status can find its explanation.
     for (const event of events) await report(pod, memory, event);
     // Conditions count by their state alone, since the server adds fields to them.
     const states = status.conditions.map(({ type, status }) => `${type}=${status}`).sort();
     const summary = JSON.stringify({ ...status, conditions: states });
     if (summary !== memory.written) {
-      const place = { hostIP: NODE_IP, podIP: ip, podIPs: [{ ip }], startTime: timestamp(startedAt) };
+      const place = { hostIP: NODE_IP, podIP: ip, podIPs: [{ ip }], startTime: timestamp(admittedAt) };
       await setStatus(pod, { ...status, ...place });
       memory.written = summary;
     }
+    if (missing) return CONFIG_RETRY_MS;
     return changesAtMs === Infinity ? undefined : Math.max(1, startedAt + changesAtMs - Date.now());
   }
 
@@ -106,7 +118,10 @@ export function createPodController(
   }
 
   const forget = (pod: Pod) => void memories.delete(pod.metadata.uid);
-  return createController(context, { path: "/api/v1/pods", reconcile, forget });
+  return {
+    ...createController(context, { path: "/api/v1/pods", reconcile, forget }),
+    startOf: (pod) => memories.get(pod.metadata.uid)?.startedAt,
+  };
 }
 
 const pathOf = ({ metadata }: Pod) => `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
