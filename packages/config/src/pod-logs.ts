@@ -35,9 +35,10 @@ export function deployLogContainers(
   return (container) => names.length === 0 || names.some((name) => matchesName(name, container));
 }
 
-/** A `%` at either end stands for any text. */
+/** A `%` or `*` at either end stands for any text. */
 function matchesName(pattern: string, name: string): boolean {
-  const text = pattern.replace(/^%|%$/g, "");
-  if (pattern.startsWith("%")) return pattern.endsWith("%") ? name.includes(text) : name.endsWith(text);
-  return pattern.endsWith("%") ? name.startsWith(text) : name === text;
+  const text = pattern.replace(/^[%*]|[%*]$/g, "");
+  const openEnded = /[%*]$/.test(pattern);
+  if (/^[%*]/.test(pattern)) return openEnded ? name.includes(text) : name.endsWith(text);
+  return openEnded ? name.startsWith(text) : name === text;
 }

@@ -1,0 +1,191 @@
+import { podSpec, samples } from "@davit/testkit";
+import { describe, test } from "vitest";
+import { streamDeployLogs } from "../src/deploy-logs.ts";
+import { inspect, logs, status } from "../src/index.ts";
+import { failureOf, setUp } from "./support.ts";
+
+const { configMap, deployment, job } = samples;
+const app = "shop";
+const saying = (name, ...lines) => deployment(name, { pod: podSpec("ready", { logs: lines }) });
+const outline = (objects) =>
+  objects.flatMap(({ ref, children }) => [ref.kind, ...outline(children).map((line) => ` ${line}`)]);
+
+async function read(cluster, options, lines = []) {
+  for await (const { line } of logs(cluster, options)) lines.push(line);
+  return lines;
+}
+
+function follow(cluster, options) {
+  const stopper = new AbortController();
+  const lines = [];
+  const done = read(cluster, { ...options, follow: true, signal: stopper.signal }, lines);
+  return { lines, stop: () => Promise.all([done, stopper.abort()]) };
+}
+
+describe.concurrent("inspect and status", () => {
+  test("show objects down to their pods, and status leaves out empty ReplicaSets", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, deploy } = await setUp({ onTestFinished });
+    await deploy([configMap("settings"), saying("web", "one")]);
+    await deploy([configMap("settings"), saying("web", "two")]);
+    const tree = async () => outline((await status(cluster, { app })).objects);
+    await expect.poll(tree).toEqual(["ConfigMap", "Deployment", " ReplicaSet", "  Pod"]);
+
+    const { objects } = await inspect(cluster, { app });
+    expect(outline(objects).sort()).toEqual([
+      "  Pod",
+      " ReplicaSet",
+      " ReplicaSet",
+      "ConfigMap",
+      "Deployment",
+    ]);
+    expect(objects[0]).toMatchObject({ live: { data: { key: "value" } }, readiness: { state: "ready" } });
+  });
+
+  test("an unknown app is not an empty one", async ({ expect, onTestFinished }) => {
+    const { cluster } = await setUp({ onTestFinished });
+    for (const call of [inspect, read])
+      expect(await failureOf(call(cluster, { app }))).toMatchObject({ code: "APP_NOT_FOUND" });
+  });
+});
+
+describe.concurrent("logs", () => {
+  test("are those of the app's pods, or of a selector's", async ({ expect, onTestFinished }) => {
+    const { cluster, deploy, namespace } = await setUp({ onTestFinished });
+    await deploy([saying("api", "a1", "a2"), saying("web", "w1", "w2")]);
+    await deploy([saying("stranger", "s1")], { app: "other" });
+
+    expect(await read(cluster, { app })).toEqual(["a1", "a2", "w1", "w2"]);
+    expect(await read(cluster, { app, lines: 1, pods: (pod) => pod.metadata.labels.app === "web" })).toEqual([
+      "w2",
+    ]);
+    expect(await read(cluster, { app, containers: (name) => name !== "main" })).toEqual([]);
+    expect(await read(cluster, { selector: "app=stranger", namespaces: [namespace] })).toEqual(["s1"]);
+  });
+
+  test("one that cannot be read hides no other, and is not passed over", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, deploy, proxy } = await setUp({ onTestFinished });
+    await deploy([saying("api", "a1"), saying("web", "w1")]);
+    proxy.intercept(({ path }) => (/\/api-.*\/log$/.test(path) ? { status: 403 } : undefined));
+    const lines = [];
+    expect(await failureOf(read(cluster, { app }, lines))).toMatchObject({ code: "FORBIDDEN" });
+    expect(lines).toEqual(["w1"]);
+    expect(await failureOf(read(cluster, { app, follow: true }))).toMatchObject({ code: "FORBIDDEN" });
+  });
+
+  test("following picks up new pods and new workloads", async ({ expect, onTestFinished }) => {
+    const { cluster, deploy } = await setUp({ onTestFinished });
+    await deploy([saying("web", "old 1", "old 2")]);
+    const { lines, stop } = follow(cluster, { app, lines: 1 });
+    await expect.poll(() => lines).toEqual(["old 2"]);
+    await deploy([saying("stranger", "no")], { app: "other" });
+    await deploy([
+      saying("web", "new 1", "new 2"),
+      job("task", { pod: podSpec("succeeding", { logs: ["task"] }) }),
+    ]);
+    await expect.poll(() => lines.toSorted()).toEqual(["new 1", "new 2", "old 2", "task"]);
+    await stop();
+  });
+
+  test("following shows each run of a restarting container once", async ({ expect, onTestFinished }) => {
+    const { cluster, deploy, admin, namespace } = await setUp({ onTestFinished });
+    const pod = podSpec("crashing", { script: "echo up; sleep 0.5; echo down; exit 1" });
+    await deploy([deployment("web", { pod })], { wait: false });
+    const { lines, stop } = follow(cluster, { app });
+    await expect.poll(() => lines.length).toBeGreaterThanOrEqual(6);
+    await stop();
+    expect(lines.slice(0, 6)).toEqual(["up", "down", "up", "down", "up", "down"]);
+    const restarts = async () =>
+      (await admin.api.list("v1", "Pod", { namespace }))[0].status.containerStatuses[0].restartCount;
+    expect(await restarts()).toBeGreaterThanOrEqual(2);
+  });
+
+  test("following resumes a cut log at the next line", async ({ expect, onTestFinished }) => {
+    const { cluster, deploy, proxy } = await setUp({ onTestFinished });
+    await deploy([deployment("web", { pod: podSpec("ready", { script: "seq 100; sleep 86400" }) })]);
+    const faults = ["cut-body", "cut-body"];
+    proxy.intercept(({ path }) => (path.endsWith("/log") ? faults.shift() : undefined));
+    const { lines, stop } = follow(cluster, { app });
+    await expect.poll(() => lines.at(-1)).toBe("100");
+    await stop();
+    expect(lines).toEqual(Array.from({ length: 100 }, (_, index) => String(index + 1)));
+    expect(proxy.requests.findLast(({ path }) => path.endsWith("/log")).query).toHaveProperty("sinceTime");
+  });
+});
+
+describe.concurrent("the logs of a deploy", () => {
+  function annotated(workload, value) {
+    const { template } = workload.spec;
+    const metadata = { ...template.metadata, annotations: { "kapp.k14s.io/deploy-logs": value } };
+    return { ...workload, spec: { ...workload.spec, template: { ...template, metadata } } };
+  }
+  const migrate = job("migrate", { pod: podSpec("succeeding", { logs: ["first", "last"] }) });
+
+  async function during({ cluster, plan, deploy }, resources, { meanwhile, ...options } = {}) {
+    const lines = [];
+    const stream = await streamDeployLogs(cluster, await plan(resources), {
+      ...options,
+      onLog: ({ line }) => lines.push(line),
+    });
+    await meanwhile?.();
+    await deploy(resources, { logs: "none" });
+    await stream.stop();
+    return lines;
+  }
+
+  test("cost no request unless they are asked for", async ({ expect, onTestFinished }) => {
+    const { cluster, plan, proxy } = await setUp({ onTestFinished });
+    const [plain, asking] = await Promise.all([plan([migrate]), plan([annotated(migrate, "")])]);
+    proxy.reset();
+    await (await streamDeployLogs(cluster, plain, { onLog() {} })).stop();
+    await (await streamDeployLogs(cluster, asking, { logs: "none", onLog() {} })).stop();
+    expect(proxy.requests).toEqual([]);
+  });
+
+  test("hold a short Job's last lines, even if no watch ever told of its pod", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const shop = await setUp({ onTestFinished });
+    shop.proxy.intercept(({ path, watch }) =>
+      watch && path.endsWith("/pods") ? new Promise(() => {}) : undefined,
+    );
+    expect(await during(shop, [annotated(migrate, ""), saying("web", "quiet")])).toEqual(["first", "last"]);
+  });
+
+  test.for([
+    ["for-new", "annotated", ["new"]],
+    ["for-existing", "annotated", ["old"]],
+    ["for-new-or-existing", "annotated", ["new", "old"]],
+    ["for-new", "all", ["new", "old", "plain"]],
+  ])(
+    "with %s and %s are those of the right pods",
+    async ([value, mode, expected], { expect, onTestFinished }) => {
+      const shop = await setUp({ onTestFinished });
+      const old = annotated(saying("old", "old"), value);
+      await shop.deploy([old], { logs: "none" });
+      const meanwhile = () =>
+        shop.deploy([annotated(saying("stranger", "no"), value)], { app: "other", logs: "none" });
+      const resources = [old, annotated(saying("new", "new"), value), saying("plain", "plain")];
+      expect((await during(shop, resources, { logs: mode, meanwhile })).sort()).toEqual(expected);
+    },
+  );
+
+  test.for(["/pods", "/log"])(
+    "fail no run if %s is forbidden, and say so once",
+    async (ending, { expect, onTestFinished }) => {
+      const shop = await setUp({ onTestFinished });
+      shop.proxy.intercept(({ path }) => (path.endsWith(ending) ? { status: 403 } : undefined));
+      const warnings = [];
+      expect(
+        await during(shop, [migrate], { logs: "all", onWarning: (problem) => warnings.push(problem) }),
+      ).toEqual([]);
+      expect(warnings).toMatchObject([{ code: "FORBIDDEN" }]);
+    },
+  );
+});
