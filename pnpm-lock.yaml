@@ -492,6 +492,10 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+    devDependencies:
+      '@davit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/status:
     dependencies:

@@ -1,0 +1,79 @@
+// These tests run a stand-in for ytt. They show how it is called and how its answers are read, not what a script does.
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { yttScripts } from "../src/index.ts";
+import { folderWith } from "./support.ts";
+
+/** `body` is JavaScript that sees `fs`, `args` and the `values` from stdin. */
+async function withStandIn(body, options = {}) {
+  const prelude =
+    'const fs = require("fs"), args = process.argv.slice(2), values = fs.readFileSync(0, "utf8");';
+  const at = await folderWith({ ytt: `#!${process.execPath}\n${prelude}\n${body}` });
+  return yttScripts({ env: { PATH: at() }, ...options });
+}
+
+const secret = {
+  apiVersion: "v1",
+  kind: "Secret",
+  metadata: { name: "db" },
+  stringData: { key: "hunter2\x85" },
+};
+const configMap = { ...secret, kind: "ConfigMap" };
+const valuesOf = (resource) => ({ existing: resource, new: resource, _current: resource });
+const times = { startTime: 10, currentTime: 25.5 };
+
+test("there are no scripts without an executable ytt on PATH", async () => {
+  const at = await folderWith({ "text/ytt": "not a program", "folder/ytt/inside": "" });
+  expect(yttScripts({ env: { PATH: `${at("text")}:${at("folder")}` } })).toBeUndefined();
+  expect(yttScripts({ env: {} })).toBeUndefined();
+});
+
+test("objects go through stdin only, and the script's folder is private and short-lived", async () => {
+  const scripts = await withStandIn(`
+    const files = Object.fromEntries(fs.readdirSync(".").map((name) => [name, fs.readFileSync(name, "utf8")]));
+    const seen = { args, files, values, folder: process.cwd(), mode: fs.statSync(".").mode & 0o777 };
+    console.log(JSON.stringify({ ...JSON.parse(values)._current, seen }));`);
+  const { seen, ...result } = scripts.overlay("#! the overlay", valuesOf(secret));
+  expect(result).toEqual(secret);
+  expect(seen).toMatchObject({ files: { "overlay.yml": "#! the overlay" }, mode: 0o700 });
+  expect(seen.values).toContain("hunter2\\u0085");
+  expect(JSON.stringify([seen.args, seen.files])).not.toContain("hunter2");
+  expect(existsSync(seen.folder)).toBe(false);
+});
+
+test.each(["", '{"a":1}', '{"a":1}{"b":2}'])("an overlay that leaves %j is refused", async (output) => {
+  const scripts = await withStandIn(`console.log(${JSON.stringify(output)})`);
+  expect(() => scripts.overlay("", valuesOf(configMap))).toThrow("exactly one object");
+});
+
+test("a wait script gets the times, and what it leaves out is false", async () => {
+  const scripts = await withStandIn(`
+    const { startTime, currentTime, stringData } = JSON.parse(values);
+    console.log(JSON.stringify({ done: true, message: [startTime, currentTime, stringData.key].join(" ") }));`);
+  expect(scripts.judge("", secret, times)).toEqual({
+    done: true,
+    successful: false,
+    unblockChanges: false,
+    message: "10 25 ***",
+  });
+});
+
+test("a wait script that returns something else is refused", async () => {
+  const scripts = await withStandIn(`console.log('{"done":"yes"}')`);
+  expect(() => scripts.judge("", configMap, times)).toThrow("must return a dict");
+});
+
+test("a failure has the program's message, but only its line for a Secret", async () => {
+  const scripts = await withStandIn(
+    `console.error("ytt: Error:\\n- fail: 2retnuh\\n    overlay.yml:5 | x"); process.exit(1)`,
+  );
+  expect(() => scripts.overlay("", valuesOf(configMap))).toThrow("failed: - fail: 2retnuh overlay.yml:5");
+  expect(() => scripts.overlay("", valuesOf(secret))).toThrow(
+    /^The ytt script failed at its line 5\. Its message is withheld[^\d]*$/,
+  );
+});
+
+test("a script that does not end is stopped", async () => {
+  const scripts = await withStandIn("for (;;);", { timeoutMs: 100 });
+  expect(() => scripts.judge("", configMap, times)).toThrow("ran for over 0.1s");
+});
