@@ -425,6 +425,9 @@ importers:
         specifier: workspace:*
         version: link:../status
     devDependencies:
+      '@davit/config':
+        specifier: workspace:*
+        version: link:../config
       '@davit/testkit':
         specifier: workspace:*
         version: link:../testkit

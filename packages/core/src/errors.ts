@@ -36,6 +36,7 @@ export type ProblemCode =
   | "EMPTY_INPUT"
   | "MASS_DELETE"
   | "HELD"
+  | "PREFLIGHT"
   | "NOT_CONFIRMED"
   // The record and the lock
   | "APP_NOT_FOUND"

@@ -12,3 +12,4 @@ export { followLogs, type LogFollower } from "./pods/follow-logs.ts";
 export { type HopelessPod, hopelessPod } from "./pods/hopeless.ts";
 export type { LogLine, LogSource } from "./pods/log-source.ts";
 export { readLogs } from "./pods/read-logs.ts";
+export { type PreflightCheck, type PreflightOptions, preflight } from "./preflight/preflight.ts";

@@ -1,0 +1,92 @@
+import { formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
+import { type AppId, type Change, NAMESPACE, type Plan } from "@davit/plan";
+import type { Right } from "./rights.ts";
+
+/** The rights that one part of a plan takes. */
+export interface Need {
+  /** `create Deployment/web (shop)`. */
+  readonly purpose: string;
+  readonly rights: readonly Right[];
+  readonly ref: Ref;
+  readonly source?: Source;
+}
+
+/** An apply is a patch, and one that makes the object is checked as a create too. */
+const VERBS = new Map([
+  ["create", ["create", "patch"]],
+  ["update", ["patch"]],
+  ["adopt", ["patch"]],
+  ["import", ["patch"]],
+  ["recreate", ["delete", "create", "patch"]],
+  ["delete", ["delete"]],
+  ["release", ["patch"]],
+]);
+
+/** A plan that writes nothing takes no lock and leaves the record alone, so it needs nothing. */
+export function needsOf({ apps, changes, group }: Plan): Need[] {
+  const plurals = new Map(
+    apps.flatMap(({ record }) => record.entries.map(({ ref, plural }) => [refKey(ref), plural])),
+  );
+  const objects = changes.flatMap((change) => needOf(change, plurals.get(refKey(change.ref))));
+  const retired = apps.flatMap(({ record }) => record.retiring ?? []);
+  const isIdle =
+    retired.length === 0 &&
+    !changes.some(({ op }) => VERBS.has(op)) &&
+    !apps.some(({ remove, unsettled }) => remove || unsettled);
+  if (isIdle) return [];
+  const stored = apps.filter(({ record }) => !record.unstored);
+  return [
+    ...objects,
+    ...retired.map(({ ref, plural }) => need(`retire ${formatRef(ref)}`, { ref, plural, verbs: ["delete"] })),
+    ...(group ? [lockNeed(group, "group")] : []),
+    ...stored.flatMap(({ record: { app, revision }, remove }) => [
+      lockNeed(app, "app"),
+      need(`keep the record of app ${app.name}`, {
+        ref: { group: "", kind: "ConfigMap", namespace: app.namespace, name: `davit.app.${app.name}` },
+        plural: "configmaps",
+        verbs: [...(revision === undefined ? ["create"] : []), "update", ...(remove ? ["delete"] : [])],
+        isPosted: true,
+      }),
+    ]),
+  ];
+}
+
+function needOf(change: Change, recordedPlural: string | undefined): Need[] {
+  const { op, ref } = change;
+  const verbs = VERBS.get(op);
+  const plural = "type" in change ? change.type.plural : recordedPlural;
+  if (!verbs || plural === undefined || (change.op === "release" && !change.unmark)) return [];
+  const source = "source" in change ? change.source : undefined;
+  return [{ ...need(`${op} ${formatRef(ref)}`, { ref, plural, verbs }), source }];
+}
+
+function lockNeed({ namespace, name }: AppId, of: "app" | "group"): Need {
+  return need(`lock ${of} ${name}`, {
+    ref: { group: "coordination.k8s.io", kind: "Lease", namespace, name: `davit.${of}.${name}` },
+    plural: "leases",
+    // One that cannot be deleted expires.
+    verbs: ["get", "create", "update"],
+    isPosted: true,
+  });
+}
+
+interface Access {
+  readonly ref: Ref;
+  readonly plural: string;
+  readonly verbs: readonly string[];
+  /** It is made by a POST, whose URL has no name for a rule's `resourceNames` to match. */
+  readonly isPosted?: boolean;
+}
+
+function need(purpose: string, { ref, plural, verbs, isPosted }: Access): Need {
+  // The server authorizes a request for a Namespace as one inside it.
+  const namespace = kindKey(ref) === NAMESPACE ? ref.name : ref.namespace;
+  const rights = verbs.map((verb) => ({
+    verb,
+    group: ref.group,
+    resource: plural,
+    namespace,
+    name: isPosted && verb === "create" ? "" : ref.name,
+  }));
+  return { purpose, rights, ref };
+}

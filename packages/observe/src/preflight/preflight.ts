@@ -1,0 +1,48 @@
+import { DavitError, type Problem, throwIfAny } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import type { Plan } from "@davit/plan";
+import { checkCrdUpgrades } from "./crd-upgrades.ts";
+import { checkPermissions } from "./permissions.ts";
+
+export interface PreflightCheck {
+  readonly name: "PermissionValidation" | "CRDUpgradeSafety";
+  /** How PermissionValidation asks: about each right (`access`, the default), or for all of a namespace's `rules`. */
+  readonly review?: "access" | "rules";
+}
+
+export interface PreflightOptions {
+  readonly checks: readonly PreflightCheck[];
+  readonly signal?: AbortSignal;
+}
+
+type Check = (
+  cluster: Cluster,
+  plan: Plan,
+  options: PreflightCheck & { signal?: AbortSignal },
+) => Promise<Problem[]>;
+
+const CHECKS = new Map<string, Check>([
+  ["PermissionValidation", checkPermissions],
+  ["CRDUpgradeSafety", checkCrdUpgrades],
+]);
+
+/** Rejects with every problem that the checks find in a plan. It changes nothing in the cluster. */
+export async function preflight(
+  cluster: Cluster,
+  plan: Plan,
+  { checks, signal }: PreflightOptions,
+): Promise<void> {
+  const runs = [...new Map(checks.map((check) => [check.name, check])).values()].map((check) => {
+    const run = CHECKS.get(check.name);
+    if (!run) throw invalid(`There is no preflight check ${JSON.stringify(check.name)}.`, [...CHECKS.keys()]);
+    if (!["access", "rules", undefined].includes(check.review)) {
+      throw invalid(`There is no kind of review ${JSON.stringify(check.review)}.`, ["access", "rules"]);
+    }
+    return () => run(cluster, plan, { ...check, signal });
+  });
+  throwIfAny((await Promise.all(runs.map((run) => run()))).flat());
+}
+
+function invalid(message: string, choices: readonly string[]): DavitError {
+  return new DavitError({ code: "INVALID_OPTION", message, hint: `Use ${choices.join(" or ")}.` });
+}

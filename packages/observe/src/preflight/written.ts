@@ -1,0 +1,27 @@
+import type { Ref, Resource, Source } from "@davit/core";
+import type { Plan } from "@davit/plan";
+
+/** A manifest that a plan sends. */
+export interface Written {
+  readonly ref: Ref;
+  /** After the rebase. */
+  readonly desired: Resource;
+  readonly source: Source;
+  readonly isNew: boolean;
+  /** Whether the server has accepted it in a dry run, which includes RBAC's test for escalation. */
+  readonly isRehearsed: boolean;
+}
+
+export function writtenBy({ changes, validate }: Plan): Written[] {
+  return changes.flatMap((change) => {
+    if (change.op !== "create" && change.op !== "update" && change.op !== "adopt" && change.op !== "recreate")
+      return [];
+    return {
+      ref: change.ref,
+      desired: "rebased" in change ? change.rebased : change.desired,
+      source: change.source,
+      isNew: change.op === "create",
+      isRehearsed: validate && !("deferred" in change && change.deferred),
+    };
+  });
+}
