@@ -16,6 +16,14 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
   if (!kustomization) return undefined;
   const { live } = kustomization;
   const owner = `Flux Kustomization ${namespace}/${name}`;
+  if (valueAt(live, ["spec", "kubeConfig"]) != null) {
+    throw new DavitError({
+      code: "OWNED_ELSEWHERE",
+      message: `${owner} applies its objects to another cluster.`,
+      hint: "Suspend and delete it, then deploy to that cluster with --take-ownership.",
+      ref: refOf(live),
+    });
+  }
   if (valueAt(live, ["spec", "suspend"]) !== true) {
     throw new DavitError({
       code: "OWNED_ELSEWHERE",

@@ -1,5 +1,14 @@
 import type { Labelling } from "@davit/config";
-import { DavitError, type FieldPath, kindKey, kindOf, objectAt, type Problem, refOf } from "@davit/core";
+import {
+  type ApiType,
+  DavitError,
+  type FieldPath,
+  kindKey,
+  kindOf,
+  objectAt,
+  type Problem,
+  refOf,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Entry, Predecessor } from "@davit/plan";
 import { CONFIG_MAPS } from "../names.ts";
@@ -33,6 +42,7 @@ export const readKapp: Reader = async (cluster, source, { signal }) => {
   const warnings = [
     ...kinds.warnings,
     ...(await silentGroups(cluster, record, asking)),
+    ...(source.onlyNamespaces ? unsearched([...kinds.types.values()], description) : []),
     ...judgeGaps(gaps, { record, used, ...asking }),
   ];
   const owned = found.filter(isOwned);
@@ -50,6 +60,16 @@ export const readKapp: Reader = async (cluster, source, { signal }) => {
     warnings,
   };
 };
+
+function unsearched(used: readonly ApiType[], owner: string): Problem[] {
+  return used
+    .filter(({ namespaced }) => !namespaced)
+    .map((type) => ({
+      code: "INVALID_OPTION",
+      message: `${owner} used ${kindKey(type)}, but the search is limited to namespaces, so none is taken over.`,
+      hint: "Search the whole cluster, or deploy those objects with --take-ownership.",
+    }));
+}
 
 /** A record from before kapp noted kinds still names its API groups. */
 async function silentGroups(cluster: Cluster, record: KappRecord, asking: Asking): Promise<Problem[]> {

@@ -25,6 +25,8 @@ export interface Search {
   readonly found: readonly Found[];
   /** The caller must judge them: what was not listed is unknown, not absent. */
   readonly gaps: readonly Gap[];
+  /** How many lists were answered. */
+  readonly lists: number;
 }
 
 /** Lists every kind by a label: across the cluster or, where that is forbidden, in each of `namespaces`. */
@@ -58,7 +60,15 @@ export async function searchCluster(
     const places = namespaces.map((namespace) => ({ type, namespace }));
     return searchIn(cluster, places, { selector, signal });
   });
-  return joined(await Promise.all(searches));
+  const search = joined(await Promise.all(searches));
+  if (search.lists === 0 && search.gaps.every(({ error }) => isForbidden(error))) {
+    throw new DavitError({
+      code: "FORBIDDEN",
+      message: `Cannot search for ${JSON.stringify(selector)}: listing every kind is forbidden.`,
+      hint: "Grant the right to list the app's kinds, or name a namespace where you have it.",
+    });
+  }
+  return search;
 }
 
 export async function searchIn(
@@ -72,18 +82,23 @@ export async function searchIn(
       return {
         found: items.filter(({ metadata }) => metadata.uid).map((live) => ({ type, live })),
         gaps: [],
+        lists: 1,
       };
     } catch (error) {
       // A bad selector or bad credentials say nothing about this one kind.
       if (!(error instanceof ApiError) || error.refusal.status <= 401) throw error;
-      return { found: [], gaps: [{ type, namespace, error }] };
+      return { found: [], gaps: [{ type, namespace, error }], lists: 0 };
     }
   });
   return joined(await Promise.all(searches));
 }
 
 function joined(searches: readonly Search[]): Search {
-  return { found: searches.flatMap(({ found }) => found), gaps: searches.flatMap(({ gaps }) => gaps) };
+  return {
+    found: searches.flatMap(({ found }) => found),
+    gaps: searches.flatMap(({ gaps }) => gaps),
+    lists: searches.reduce((sum, { lists }) => sum + lists, 0),
+  };
 }
 
 export function gapProblem({ type, namespace, error }: Gap, owner: string): Problem {
