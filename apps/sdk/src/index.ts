@@ -54,3 +54,23 @@ export type { Diagnosis } from "@davit/core";
 export type { LogLine } from "@davit/observe";
 export { type InspectedObject, type Inspection, inspect } from "./inspect.ts";
 export { type LogsOptions, logs } from "./logs.ts";
+
+// What a front end needs to select, name and show objects as another tool does.
+export { isConfigDocument, type Labelling } from "@davit/config";
+export {
+  compareText,
+  isObject,
+  MASK,
+  matchesSelector,
+  parseSelector,
+  refKey,
+  refOf,
+  type StringMap,
+  secretPaths,
+  withValue,
+} from "@davit/core";
+export { type Diff, diff, formatYaml } from "@davit/diff";
+export { findPredecessor, listLabelled, listPredecessors, type TakeoverSource } from "@davit/inventory";
+export { loadManifests } from "@davit/parse";
+export { APP_LABEL, appliedFields, describeMark, markOf, markOn, type Revision } from "@davit/plan";
+export { readiness } from "@davit/status";

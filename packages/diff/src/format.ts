@@ -35,6 +35,11 @@ export function formatDiff({ fields, before, after }: Diff, options: FormatOptio
   return lines.join("\n");
 }
 
+/** One YAML document, as diffs show it. It masks nothing, so give it a diff's `before` or `after`. */
+export function formatYaml(object: JsonObject): string {
+  return `${yamlLines(object).join("\n")}\n`;
+}
+
 function linesOf(object: JsonObject | undefined): Line[] {
   return object ? outline(yamlLines(object)) : [];
 }

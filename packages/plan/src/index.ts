@@ -11,7 +11,7 @@ export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";
 export { CONTAINER_KINDS, CRD, crdRef, isNeverRecreated, NAMESPACE, namespaceRef } from "./kinds.ts";
 export { makePlan, type PlanOptions } from "./make-plan.ts";
-export { APP_LABEL, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
+export { APP_LABEL, appliedFields, describeMark, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
 export { isRecordedAs, ledgerOf, otherTool } from "./ownership.ts";
 export {
   type AppPlan,
