@@ -14,12 +14,12 @@ interface DeployLogsOptions {
 }
 
 interface DeployLogs {
-  /** Passes on the last lines, for two seconds at most. Nothing arrives afterwards. */
+  /** Passes on the last lines, for five seconds at most. Nothing arrives afterwards. */
   stop(): Promise<void>;
 }
 
 const START_LIMIT_MS = 10_000;
-const DRAIN_LIMIT_MS = 2000;
+const DRAIN_LIMIT_MS = 5000;
 /** A pod that was there before the deploy may have months of log. */
 const BACKLOG_LINES = 10;
 

@@ -3,7 +3,7 @@ import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { descendantsOf, type Family, labelledPods, membersOf, queriesFor, readObjects } from "@davit/observe";
 import { type AppRecord, type Entry, isRecordedAs, liveAt, markOf, markOn, uidOf } from "@davit/plan";
-import { type Readiness, readiness } from "@davit/status";
+import { type Readiness, type ReadinessOptions, readiness } from "@davit/status";
 import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions } from "./options.ts";
 
@@ -38,7 +38,7 @@ export async function inspect(cluster: Cluster, options: AppOptions): Promise<In
   return { objects, labelled };
 }
 
-export type Finding = { readonly entry: Entry } & (
+export type Finding = { readonly entry: Entry & { readonly held?: string } } & (
   | { readonly found: InspectedObject }
   | { readonly missing: "absent" | "replaced" | "taken" }
 );
@@ -80,11 +80,11 @@ export function namespacesOf({ app, entries }: AppRecord): string[] {
   return namespaces.size > 0 ? [...namespaces] : [app.namespace];
 }
 
-function judged({ live, children }: Family, record: AppRecord): InspectedObject {
+function judged({ live, children }: Family, record: AppRecord & ReadinessOptions): InspectedObject {
   return {
     ref: refOf(live),
     live,
-    readiness: readiness(live),
+    readiness: readiness(live, { waitRules: record.waitRules }),
     children: children.map((child) => judged(child, record)),
   };
 }

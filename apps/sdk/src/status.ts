@@ -29,8 +29,8 @@ export async function status(cluster: Cluster, options: AppOptions): Promise<App
 }
 
 function describe(finding: Finding): ObjectStatus {
-  const { ref, uid, completed } = finding.entry;
-  if ("found" in finding) return treeOf(finding.found);
+  const { ref, uid, completed, held } = finding.entry;
+  if ("found" in finding) return { ...treeOf(finding.found), ...(held !== undefined && { held }) };
   if (finding.missing === "absent" && completed)
     return { ref, state: "ready", message: "succeeded, and was removed", children: [] };
   const messages = {

@@ -1,3 +1,4 @@
+import { compareText } from "@davit/core";
 import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { streamDeployLogs } from "../src/deploy-logs.ts";
@@ -19,7 +20,11 @@ function follow(cluster, options) {
   const stopper = new AbortController();
   const lines = [];
   const done = read(cluster, { ...options, follow: true, signal: stopper.signal }, lines);
-  return { lines, stop: () => Promise.all([done, stopper.abort()]) };
+  const stop = () => {
+    stopper.abort();
+    return done;
+  };
+  return { lines, stop };
 }
 
 describe.concurrent("inspect and status", () => {
@@ -88,7 +93,7 @@ describe.concurrent("logs", () => {
       saying("web", "new 1", "new 2"),
       job("task", { pod: podSpec("succeeding", { logs: ["task"] }) }),
     ]);
-    await expect.poll(() => lines.toSorted()).toEqual(["new 1", "new 2", "old 2", "task"]);
+    await expect.poll(() => lines.toSorted(compareText)).toEqual(["new 1", "new 2", "old 2", "task"]);
     await stop();
   });
 
@@ -172,7 +177,7 @@ describe.concurrent("the logs of a deploy", () => {
       const meanwhile = () =>
         shop.deploy([annotated(saying("stranger", "no"), value)], { app: "other", logs: "none" });
       const resources = [old, annotated(saying("new", "new"), value), saying("plain", "plain")];
-      expect((await during(shop, resources, { logs: mode, meanwhile })).sort()).toEqual(expected);
+      expect((await during(shop, resources, { logs: mode, meanwhile })).sort(compareText)).toEqual(expected);
     },
   );
 

@@ -16,7 +16,7 @@ async function createPod(spec) {
     warnings: async () =>
       (await api.list("v1", "Event", { namespace }))
         .filter(({ type }) => type === "Warning")
-        .map(({ reason, message }) => `${reason}: ${message}`),
+        .map(({ reason, message }) => [reason, message].join(": ")),
     log: async (query = "") =>
       api.request("GET", `/api/v1/namespaces/${namespace}/pods/${(await pod()).metadata.name}/log?${query}`),
   };

@@ -106,12 +106,15 @@ class Follower implements LogFollower {
 
   async #see(pod: Resource, { existing = false } = {}): Promise<void> {
     const { choose, tailLines, onLine } = this.#options;
-    const followed = this.#pods.get(uidOf(pod)) ?? { accepts: choose(pod, { existing }), tails: new Map() };
+    const followed: FollowedPod = this.#pods.get(uidOf(pod)) ?? {
+      accepts: choose(pod, { existing }),
+      tails: new Map(),
+    };
     this.#pods.set(uidOf(pod), followed);
     const accepts = await followed.accepts;
     for (const run of runsOf(pod).filter(({ container }) => accepts?.(container))) {
       const backlog = existing ? { tailLines } : undefined;
-      const tail: Tail =
+      const tail =
         followed.tails.get(run.container) ??
         new Tail(this.#cluster, run, { pod: refOf(pod), backlog, onLine, onWarning: this.#warn });
       followed.tails.set(run.container, tail);

@@ -41,8 +41,8 @@ async function serveLog(
     if (!pod || startedAt === undefined) return undefined;
     const elapsedMs = Date.now() - startedAt;
     const { containers } = simulatePod(pod, { startedAt, elapsedMs });
-    const { outcome, runs } = containers.find((one) => one.name === container) ?? {};
-    return runs && { startedAt, elapsedMs, outcome, ...runs };
+    const { outcome, runs, changesAtMs = Infinity } = containers.find((one) => one.name === container) ?? {};
+    return runs && { pod, startedAt, elapsedMs, outcome, changesAtMs, ...runs };
   };
   let state = look();
   if (!state) return refuse(400, `container "${container}" in pod "${name}" is waiting to start`);
@@ -65,7 +65,10 @@ async function serveLog(
     if (texts.length > 0) response.write(`${texts.join("\n")}\n`);
     const isRunning = state.outcome === "running" && state.startsMs.length - 1 === run;
     if (query.get("follow") !== "true" || !isRunning) break;
-    await sleep(FOLLOW_INTERVAL_MS);
+    const nextLineAtMs = (state.startsMs[run] ?? 0) + (state.script.lines[sent]?.atMs ?? Infinity);
+    const dueAt = state.startedAt + Math.min(nextLineAtMs, state.changesAtMs);
+    do await sleep(FOLLOW_INTERVAL_MS);
+    while (Date.now() < dueAt && pods.objects.get(key) === state.pod && !response.destroyed);
   }
   response.end();
 }
