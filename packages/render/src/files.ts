@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { chmod, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { compareText, DavitError, type Problem } from "@davit/core";
 
 export interface TextFile {
@@ -59,12 +59,16 @@ export async function yamlFilesIn(folder: string): Promise<string[]> {
     .sort(compareText);
 }
 
-/** Writes every file or, if one cannot be written, changes none. Missing folders are made. */
-export async function writeFiles(files: readonly TextFile[]): Promise<void> {
+/** Writes every file or, if one cannot be written, changes none. Missing folders are made, `folder` too. */
+export async function writeFiles(
+  files: readonly TextFile[],
+  { folder }: { folder?: string } = {},
+): Promise<void> {
   const staged: { temporary: string; target: string }[] = [];
   const streams: TextFile[] = [];
-  let current = "";
+  let current = folder ?? "";
   try {
+    if (folder !== undefined) await mkdir(folder, { recursive: true });
     for (const { path, text } of files) {
       current = path;
       const existing = await stat(path).catch(() => undefined);
@@ -88,7 +92,7 @@ export async function writeFiles(files: readonly TextFile[]): Promise<void> {
     throw new DavitError({
       code: "UNWRITABLE_OUTPUT",
       message: `It cannot be written (${codeOf(error)}).`,
-      hint: `Check that ${dirname(current)} is a folder that you may write to, and ${basename(current)} is not.`,
+      hint: "Check the permissions, and that no file is where a folder belongs, or the reverse.",
       source: { file: current },
     });
   }

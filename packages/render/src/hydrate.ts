@@ -79,7 +79,7 @@ function withFiles({ path, text }: TextFile, names: readonly string[]): TextFile
   for (const name of missing) {
     const list = PATCH.test(name) ? "patches" : "resources";
     if (isBlank(document.get(list, true))) document.set(list, document.createNode([]));
-    const entries = document.get(list, true);
+    const entries: unknown = document.get(list, true);
     if (!isSeq(entries)) return invalid(`${list} must be a list.`);
     if (entries.items.length === 0) entries.flow = false;
     entries.add(document.createNode(list === "patches" ? { path: name } : name));

@@ -111,7 +111,7 @@ config-maps:
   });
 
   test("makes each type of Secret", async () => {
-    const { cert, key } = await createAuthority();
+    const { cert, key } = createAuthority();
     const recipe = `secrets:
   - {name: plain, when: once, data: [{from: literal, key: password, value: "{{PASSWORD}}"}]}
   - {name: pull, when: always, docker: {username: me, password: a&b, server: registry.test}}

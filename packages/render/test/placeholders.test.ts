@@ -48,6 +48,7 @@ describe("what breaks or alters mlp's YAML gives the exact value", () => {
   test.each([
     ['{"a":1}', 'k: "v={{X}}"', 'v={"a":1}'],
     ["C:\\dir", 'k: "{{X}}"', "C:\\dir"],
+    ["a\\/b", 'k: "{{X}}"', "a\\/b"],
     ['a\\"b', 'k: "{{X}}"', 'a\\"b'],
     ["it's\nso", "k: '{{X}}'", "it's\nso"],
     ["a: 1\nb: 2", "k: {{X}}", "a: 1\nb: 2"],
@@ -68,23 +69,8 @@ describe("what breaks or alters mlp's YAML gives the exact value", () => {
 });
 
 const PIECES = [
-  ..."\"'\\\n\r\t :#,[]{}&*!|>-?%@`~n1a\0\x7f\x85\u00a0\u2028\ufeffé😀",
-  ...[
-    "\n---\n",
-    "---",
-    "...",
-    ": ",
-    " #",
-    "- ",
-    "\\n",
-    "\\\\",
-    "''",
-    "<<",
-    "\nafter: 2",
-    "{{X}}",
-    "\\ud800",
-    ".inf",
-  ],
+  ...Array.from("\"'\\\n\r\t :#,[]{}&*!|>-?%@`~n1a\0\x7f\x85\u00a0\u2028\ufeffé😀"),
+  ..."\n---\n|---|...|: | #|- |\\n|\\\\|''|<<|\nafter: 2|{{X}}|\\ud800|.inf".split("|"),
 ];
 const values = fc.array(fc.constantFrom(...PIECES), { maxLength: 6 }).map((pieces) => pieces.join(""));
 

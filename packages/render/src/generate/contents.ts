@@ -14,17 +14,13 @@ function bytesOf(recipe: Recipe, path: FieldPath): Buffer | undefined {
   if (!recipe.isMap(path, ["from", "key", "value", "file"])) return undefined;
   const from = recipe.text([...path, "from"]);
   if (from === "literal") return Buffer.from(recipe.text([...path, "value"]));
-  if (from !== "file") return void recipe.refuse([...path, "from"], "must be literal or file.");
+  if (from !== "file") return recipe.refuse([...path, "from"], "must be literal or file.");
   try {
     return readFileSync(recipe.text([...path, "file"]));
   } catch (error) {
     // The path may be a variable that holds the content itself.
     const hint = "Paths start at the working directory.";
-    return void recipe.refuse(
-      [...path, "file"],
-      `names a file that cannot be read (${codeOf(error)}).`,
-      hint,
-    );
+    return recipe.refuse([...path, "file"], `names a file that cannot be read (${codeOf(error)}).`, hint);
   }
 }
 

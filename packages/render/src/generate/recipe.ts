@@ -11,7 +11,7 @@ export interface Recipe {
   readonly items: (path: FieldPath) => FieldPath[];
   /** Whether this is a map. Keys other than `known` get a warning. */
   readonly isMap: (path: FieldPath, known: readonly string[]) => boolean;
-  readonly refuse: (path: FieldPath, message: string, hint?: string) => void;
+  readonly refuse: (path: FieldPath, message: string, hint?: string) => undefined;
 }
 
 export function readRecipe(

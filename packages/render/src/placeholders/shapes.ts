@@ -1,6 +1,8 @@
 import { isArray, isObject, type Json } from "@davit/core";
 import { parseManifests } from "@davit/parse";
 import { loadYaml } from "#lazy-yaml";
+import { fitsDoubleQuotes } from "./spelling.ts";
+import { tokensOf } from "./tokens.ts";
 
 const INDICATOR = /^(?:[,[\]{}#&*!|>'"%@`]|(?:[-?:]|---|\.\.\.)(?:[ \t]|$))/;
 const INTERRUPTION = /:(?:[ \t]|$)|[ \t]#/;
@@ -19,6 +21,7 @@ export function isPlain(line: string, { inFlow }: { inFlow: boolean }): boolean 
 /** Whether this line is one whole quoted scalar, `[list]` or `{map}`, and nothing more. */
 export function isFlowNode(line: string): boolean {
   if (!/^(?:".*"|'.*'|\[.*\]|\{.*\})$/s.test(line) || hasAny(line, "comment", ...REACH_OUT)) return false;
+  if (!suitsKubectl(line)) return false;
   // Each context alone lets something through: `"a": "b"` is a pair, and `[a], [b]` two entries.
   const inList = valueOf(` [${line}]`);
   return isArray(inList) && inList.length === 1 && valueOf(` ${line}`) !== undefined;
@@ -28,8 +31,17 @@ export function isFlowNode(line: string): boolean {
 export function isBlockCollection(lines: string): boolean {
   if (/^\s*[[{]|(?![\t\n])[\p{Cc}\u2028\u2029\ufeff]/u.test(lines)) return false;
   if (hasAny(lines, "doc-start", "doc-end", "directive-line", ...REACH_OUT)) return false;
+  if (/^[-? ]*\t/m.test(lines) || !suitsKubectl(lines)) return false;
   const value = valueOf(`\n${lines.replace(/^/gm, " ")}`);
   return isObject(value) || isArray(value);
+}
+
+/** Its parser is stricter than ours about escapes, and about words between brackets. */
+function suitsKubectl(text: string): boolean {
+  return tokensOf(text).every(({ type, start, end, inFlow }) => {
+    if (type === "double") return fitsDoubleQuotes(text.slice(start + 1, end - 1));
+    return type !== "plain" || !inFlow || isPlain(text.slice(start, end), { inFlow });
+  });
 }
 
 /** These mean something to the rest of the document, and are also how passwords start. */

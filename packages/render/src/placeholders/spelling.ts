@@ -37,8 +37,9 @@ export function quoted(value: string): string {
   return `"${exactSpelling(value)}"`;
 }
 
+/** Those that kubectl reads, which leaves out `\/` and halves of surrogate pairs. */
 const ESCAPE =
-  /\\(?:[0abtnvfre "'/\\N_LP\t]|x\p{AHex}{2}|(?:u|U0000)(?![dD][89a-fA-F])\p{AHex}{4}|U00(?:0[1-9a-fA-F]|10)\p{AHex}{4})/gu;
+  /\\(?:[0abtnvfre "'\\N_LP\t]|x\p{AHex}{2}|(?:u|U0000)(?![dD][89a-fA-F])\p{AHex}{4}|U00(?:0[1-9a-fA-F]|10)\p{AHex}{4})/gu;
 
 export function fitsDoubleQuotes(text: string): boolean {
   return !/["\\]/.test(text.replace(ESCAPE, ""));
