@@ -1,7 +1,6 @@
-import { type ApplyResult, applyPlan } from "@davit/apply";
-import { readRecord } from "@davit/inventory";
+import type { ApplyResult } from "@davit/apply";
 import type { Cluster } from "@davit/kube";
-import type { AppInput, Plan } from "@davit/plan";
+import type { Plan } from "@davit/plan";
 import { appIdOf } from "./app-id.ts";
 import { readInput } from "./input.ts";
 import type {
@@ -12,51 +11,43 @@ import type {
   RemovalOptions,
   RunOptions,
 } from "./options.ts";
-import { planScope } from "./planner.ts";
-import { failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
+import { planApp } from "./planner.ts";
+import { execute, failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
 
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
 export type DeployOptions = PlanOptions & RunOptions;
-export type DeleteOptions = AppOptions & RemovalOptions & RunOptions;
+export type DeleteOptions = AppOptions & RemovalOptions & Omit<RunOptions, "atomic">;
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {
-  const inputs = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
-  return located(inputs, planApp(cluster, inputs, options));
+  const app = appIdOf(cluster, options);
+  const inputs = await readInput([{ ...options, app }], options);
+  return located(inputs, planApp(cluster, app, inputs, options));
 }
 
 /** Carries out exactly this plan, or refuses if its app has changed since. */
 export function apply(cluster: Cluster, planned: Plan, options: ApplyOptions = {}): Promise<ApplyResult> {
-  return applyPlan(cluster, planned, options);
+  return execute(cluster, { current: () => planned }, options);
 }
 
 /** Makes the cluster match the input: creates and updates, waits, then prunes. */
 export async function deploy(cluster: Cluster, options: DeployOptions): Promise<RunResult> {
-  const inputs = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
+  const app = appIdOf(cluster, options);
+  const inputs = await readInput([{ ...options, app }], options);
   return located(
     inputs,
-    planAndApply(cluster, (signal) => planApp(cluster, inputs, { ...options, signal }), options),
+    planAndApply(cluster, (signal) => planApp(cluster, app, inputs, { ...options, signal }), options),
   );
+}
+
+/** What `deleteApp` would do. It writes nothing. */
+export async function planDelete(cluster: Cluster, options: AppOptions & RemovalOptions): Promise<Plan> {
+  return planApp(cluster, appIdOf(cluster, options), [], options);
 }
 
 /** Deletes an app's objects, then its record. Rejects if any is held. An app that does not exist gives a plan with no apps. */
 export async function deleteApp(cluster: Cluster, options: DeleteOptions): Promise<RunResult> {
   return failIfHeld(
-    await planAndApply(cluster, (signal) => planApp(cluster, [], { ...options, signal }), options),
+    await planAndApply(cluster, (signal) => planDelete(cluster, { ...options, signal }), options),
   );
-}
-
-async function planApp(
-  cluster: Cluster,
-  inputs: readonly AppInput[],
-  options: AppOptions & PlanningOptions,
-): Promise<Plan> {
-  const { signal } = options;
-  const app = appIdOf(cluster, options);
-  const [served, record] = await Promise.all([
-    cluster.discover({ refresh: true, signal }),
-    readRecord(cluster, app, { signal }),
-  ]);
-  const records = inputs.length === 0 && record.revision === undefined ? [] : [record];
-  return planScope(cluster, { records, inputs, served }, options);
 }

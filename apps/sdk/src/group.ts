@@ -1,16 +1,24 @@
 import { compareText, DavitError, throwIfAny } from "@davit/core";
-import { checkName, listRecords, readRecord } from "@davit/inventory";
+import { checkName, listPredecessors, listRecords, readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import type { AppId, AppInput, AppRecord, Plan } from "@davit/plan";
 import { readInput } from "./input.ts";
 import { findMembers } from "./members.ts";
-import type { GroupOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
+import type { GroupOptions, InputOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
 import { planScope } from "./planner.ts";
 import { failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
 
-export type PlanGroupOptions = GroupOptions & PlanningOptions & { readonly directory: string };
+/** Each subfolder `NAME` of the directory, or each of the members in their order of names, is the app `GROUP-NAME`. */
+type Members =
+  | { readonly directory: string; readonly members?: undefined }
+  | {
+      readonly directory?: undefined;
+      readonly members: readonly (InputOptions & { readonly name: string })[];
+    };
+
+export type PlanGroupOptions = GroupOptions & PlanningOptions & Members;
 export type DeployGroupOptions = PlanGroupOptions & RunOptions;
-export type DeleteGroupOptions = GroupOptions & RemovalOptions & RunOptions;
+export type DeleteGroupOptions = GroupOptions & RemovalOptions & Omit<RunOptions, "atomic">;
 
 /** What `deployGroup` would do, as one plan. It writes nothing. */
 export async function planGroup(cluster: Cluster, options: PlanGroupOptions): Promise<Plan> {
@@ -27,6 +35,11 @@ export async function deployGroup(cluster: Cluster, options: DeployGroupOptions)
   );
 }
 
+/** What `deleteGroup` would do. It writes nothing. */
+export function planDeleteGroup(cluster: Cluster, options: GroupOptions & RemovalOptions): Promise<Plan> {
+  return planMembers(cluster, [], options);
+}
+
 /** Deletes the members in reverse order. Rejects if any object is held. */
 export async function deleteGroup(cluster: Cluster, options: DeleteGroupOptions): Promise<RunResult> {
   const planner = (signal?: AbortSignal) => planMembers(cluster, [], { ...options, signal });
@@ -38,15 +51,21 @@ function groupIdOf(cluster: Cluster, { group, namespace }: GroupOptions): AppId 
 }
 
 async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise<AppInput[]> {
-  const { directory, allowEmpty } = options;
-  const members = await findMembers(groupIdOf(cluster, options), directory);
-  if (members.length === 0 && !allowEmpty) {
+  const { directory, allowEmpty, allowMassDelete } = options;
+  const group = groupIdOf(cluster, options);
+  const members = options.members
+    ? options.members.map((member) => ({
+        ...member,
+        app: checkName({ ...group, name: `${group.name}-${member.name}` }),
+      }))
+    : await findMembers(group, options.directory);
+  if (members.length === 0 && allowEmpty !== true && !(allowEmpty && allowMassDelete)) {
     const hint = "To really delete every member, pass --allow-empty.";
     throw new DavitError({
       code: "EMPTY_INPUT",
-      message: "It has no subfolder.",
+      message: directory === undefined ? "The group has no members." : "It has no subfolder.",
       hint,
-      source: { file: directory },
+      source: directory === undefined ? undefined : { file: directory },
     });
   }
   return readInput(members, options);
@@ -57,7 +76,7 @@ async function planMembers(
   inputs: readonly AppInput[],
   options: GroupOptions & PlanningOptions,
 ): Promise<Plan> {
-  const { signal, takeOwnership } = options;
+  const { signal, takeOwnership, takeOver = [] } = options;
   const group = groupIdOf(cluster, options);
   const [served, listed] = await Promise.all([
     cluster.discover({ refresh: true, signal }),
@@ -80,6 +99,18 @@ async function planMembers(
     })),
   );
   for (const record of joining) records.set(record.app.name, record);
+  // Another tool's member whose folder is gone is taken over too, and so pruned through the gate.
+  for (const { tool } of takeOver) {
+    const others =
+      tool === "kapp"
+        ? await listPredecessors(cluster, { tool, namespace: group.namespace, group: group.name, signal })
+        : [];
+    for (const { app } of others.filter((other) => !records.has(other.app.name))) {
+      const record = await readRecord(cluster, checkName(app), { signal });
+      if (record.revision === undefined) records.set(app.name, record);
+    }
+  }
+
   const ordered = [...records.values()].sort((left, right) => compareText(left.app.name, right.app.name));
   return planScope(cluster, { group, records: ordered, inputs, served }, options);
 }

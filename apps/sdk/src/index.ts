@@ -35,6 +35,7 @@ export {
   deploy,
   type PlanOptions,
   plan,
+  planDelete,
 } from "./app.ts";
 export { type ForgetOptions, forget } from "./forget.ts";
 export {
@@ -43,6 +44,7 @@ export {
   deleteGroup,
   deployGroup,
   type PlanGroupOptions,
+  planDeleteGroup,
   planGroup,
 } from "./group.ts";
 export { type AppSummary, type ListOptions, listApps } from "./list.ts";
@@ -74,3 +76,14 @@ export { findPredecessor, listLabelled, listPredecessors, type TakeoverSource } 
 export { loadManifests } from "@davit/parse";
 export { APP_LABEL, appliedFields, describeMark, markOf, markOn, type Revision } from "@davit/plan";
 export { readiness } from "@davit/status";
+
+// The steps of a pipeline before its deploy.
+export { generate, hydrate, interpolate, kustomize, writeFiles } from "@davit/render";
+export { type EnsureNamespaceOptions, ensureNamespace } from "./ensure-namespace.ts";
+export { type AdoptOptions, adopt, type PlanAdoptOptions, planAdopt } from "./adopt.ts";
+export { history, trimHistory } from "./history.ts";
+export { type PlanRollbackOptions, planRollback, type RollbackOptions, rollback } from "./rollback.ts";
+export { builtInConfig, KAPP_VERSION, type Policy, type UpdateStrategy } from "@davit/config";
+export { type ListedPredecessor } from "@davit/inventory";
+export { isAction, isWrite, type Overrides, type Placement, type Predecessor } from "@davit/plan";
+export { durationMs } from "@davit/core";

@@ -1,4 +1,4 @@
-import { isConfigDocument, readPolicy } from "@davit/config";
+import { isConfigDocument, joinPolicies, readPolicy } from "@davit/config";
 import {
   DavitError,
   type Manifest,
@@ -10,37 +10,59 @@ import {
 } from "@davit/core";
 import { loadManifests, parseManifests } from "@davit/parse";
 import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
-import type { InputOptions } from "./options.ts";
+import type { InputOptions, PlanningOptions } from "./options.ts";
+import { kustomized, scriptsFor } from "./programs.ts";
 
 /** Reads all of the input or none: rejects with every problem in it. */
 export async function readInput(
   sources: readonly (InputOptions & { readonly app: AppId })[],
-  { allowEmpty, signal }: { allowEmpty?: boolean; signal?: AbortSignal },
+  options: PlanningOptions & { readonly signal?: AbortSignal },
 ): Promise<AppInput[]> {
-  const read = await Promise.all(
-    sources.map(async ({ app, files, stdin, resources }) => {
-      if (!files && !resources) {
-        throw new DavitError({
-          code: "INVALID_OPTION",
-          message: "No input was named.",
-          hint: "Pass files or resources.",
-        });
-      }
-      const loaded = await loadManifests(files ?? [], { stdin, signal, nameless: isConfigDocument });
-      const given = (resources ?? []).map(checked);
-      const configured = readPolicy([loaded, ...given].flatMap(({ manifests }) => manifests));
-      const reports = [loaded, ...given, configured];
-      const { manifests, policy } = configured;
-      const warnings = reports.flatMap((report) => report.warnings);
-      const input = { app, manifests, policy, blank: loaded.blank, skipped: loaded.skipped, warnings };
-      return { input, problems: reports.flatMap(({ problems }) => problems) };
-    }),
-  );
+  const read = await Promise.all(sources.map((source) => readOne(source, options)));
   throwIfAny(read.flatMap(({ problems }) => problems));
   const inputs = read.map(({ input }) => input);
-  // The planner checks this too, but only after the cluster has been read.
-  if (!allowEmpty) throwIfAny(emptyInputProblems(inputs));
+  // The planner checks these too, but only after the cluster has been read.
+  if (!options.allowEmpty) throwIfAny(emptyInputProblems(inputs));
+  await scriptsFor(inputs, {
+    env: options.env,
+    problem: read.flatMap(({ withoutScripts }) => withoutScripts)[0],
+  });
   return inputs;
+}
+
+async function readOne(
+  { app, files, stdin, resources, kustomize }: InputOptions & { readonly app: AppId },
+  { signal, env, folders, placement, policy: more = {} }: PlanningOptions & { readonly signal?: AbortSignal },
+) {
+  if (!files && !resources && !kustomize) {
+    throw new DavitError({
+      code: "INVALID_OPTION",
+      message: "No input was named.",
+      hint: "Pass files or resources.",
+    });
+  }
+  const nameless = isConfigDocument;
+  const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
+  const built = await Promise.all(
+    (kustomize ?? []).map((directory) => kustomized(directory, { env, signal, nameless })),
+  );
+  const parts = [loaded, ...built, ...(resources ?? []).map(checked)];
+  const configured = readPolicy(parts.flatMap(({ manifests }) => manifests));
+  const reports = [...parts, configured];
+  const input = {
+    app,
+    manifests: configured.manifests,
+    policy: joinPolicies([configured.policy, more]),
+    placement,
+    blank: [loaded, ...built].flatMap(({ blank }) => blank),
+    skipped: [...loaded.skipped, ...configured.leftOut],
+    warnings: reports.flatMap((report) => report.warnings),
+  };
+  return {
+    input,
+    problems: reports.flatMap(({ problems }) => problems),
+    withoutScripts: configured.withoutScripts,
+  };
 }
 
 /** A program's objects get the same checks as a file's. */

@@ -38,7 +38,7 @@ export async function inspect(cluster: Cluster, options: AppOptions): Promise<In
   return { objects, labelled };
 }
 
-export type Finding = { readonly entry: Entry & { readonly held?: string } } & (
+export type Finding = { readonly entry: Entry } & (
   | { readonly found: InspectedObject }
   | { readonly missing: "absent" | "replaced" | "taken" }
 );

@@ -1,7 +1,8 @@
-import type { Problem } from "@davit/core";
+import type { Labelling } from "@davit/config";
+import type { Problem, StringMap } from "@davit/core";
 import { checkName, listRecords } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import type { AppId } from "@davit/plan";
+import type { AppId, Revision } from "@davit/plan";
 import type { AppOptions } from "./options.ts";
 
 export interface ListOptions extends Omit<AppOptions, "app"> {
@@ -11,7 +12,11 @@ export interface ListOptions extends Omit<AppOptions, "app"> {
 export interface AppSummary extends AppId {
   readonly group?: string;
   readonly objects?: number;
+  readonly createdAt?: string;
   readonly updatedAt?: string;
+  readonly latest?: Revision;
+  readonly labelling?: Labelling;
+  readonly labels?: StringMap;
   /** Why its record cannot be opened. */
   readonly problem?: Problem;
 }
@@ -20,11 +25,15 @@ export async function listApps(cluster: Cluster, options: ListOptions = {}): Pro
   const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
   if (namespace !== undefined) checkName({ namespace, name: "any" });
   const listed = await listRecords(cluster, { namespace, signal: options.signal });
-  return listed.map(({ app, record, updatedAt, problem }) => ({
+  return listed.map(({ app, record, createdAt, updatedAt, problem }) => ({
     ...app,
     group: record?.group,
     objects: record?.entries.length,
+    createdAt,
     updatedAt,
+    latest: record?.history?.at(-1),
+    labelling: record?.labelling,
+    labels: record?.labels,
     problem,
   }));
 }

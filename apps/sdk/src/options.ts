@@ -1,6 +1,11 @@
 import type { ApplyEvent, ApplyOptions as ExecutorOptions } from "@davit/apply";
-import type { Manifest, Resource } from "@davit/core";
-import type { MassDelete, Plan } from "@davit/plan";
+import type { Labelling, Policy, PreflightCheck } from "@davit/config";
+import type { Manifest, Resource, StringMap } from "@davit/core";
+import type { TakeoverSource } from "@davit/inventory";
+import type { LogLine, ObserveOptions } from "@davit/observe";
+import type { FolderOptions } from "@davit/parse";
+import type { MassDelete, Placement, Plan } from "@davit/plan";
+import type { Environment } from "@davit/render";
 
 export interface AppOptions {
   readonly app: string;
@@ -19,16 +24,29 @@ export interface InputOptions {
   readonly stdin?: AsyncIterable<Uint8Array>;
   /** Objects that a program made, with or without their place in a file. */
   readonly resources?: readonly (Resource | Manifest)[];
+  /** Folders that kustomize builds. */
+  readonly kustomize?: readonly string[];
 }
 
-export interface RemovalOptions {
+export interface ProgramOptions {
+  /** Where ytt and kustomize are looked for, and what they run with. By default, the process's own. */
+  readonly env?: Environment;
+}
+
+export interface RemovalOptions extends Pick<ObserveOptions, "filter">, ProgramOptions {
+  /** Owners whose app is taken over in the same plan. One that does not exist is passed over. */
+  readonly takeOver?: readonly TakeoverSource[];
+  /** Rules that come after those of the input's Config documents. */
+  readonly policy?: Partial<Policy>;
   /** `KIND` or `KIND/NAME`: held objects that may be deleted all the same. */
   readonly allowDelete?: readonly string[];
   /** Without waiting, ConfigMaps and Secrets that remaining pods use are held. The default is true. */
   readonly wait?: boolean;
 }
 
-export interface PlanningOptions extends RemovalOptions {
+export interface PlanningOptions
+  extends RemovalOptions,
+    Pick<ObserveOptions, "prune" | "update" | "treat" | "edit"> {
   /** Delete and create anew an object whose immutable fields changed, once its replacement is proved valid. */
   readonly recreate?: boolean;
   /** Make objects that exist fully this app's, also those of another app or tool. */
@@ -37,18 +55,36 @@ export interface PlanningOptions extends RemovalOptions {
   readonly forceConflicts?: boolean;
   /** Whether creates are dry-run first. Updates always are. The default is true. */
   readonly validate?: boolean;
-  readonly allowEmpty?: boolean;
+  /** `"apps"` covers an app whose whole input is empty, and not a blank file beside others. */
+  readonly allowEmpty?: boolean | "apps";
   readonly allowMassDelete?: boolean;
+  /** Which files a folder gives. */
+  readonly folders?: FolderOptions;
+  readonly placement?: Placement;
+  /** Labels pods and selectors as kapp does, from now on. What is left out comes from the record, or is generated. */
+  readonly labelling?: Partial<Labelling>;
+  /** Notes for the record. One that it has cannot be changed. */
+  readonly labels?: StringMap;
+  /** Checks on a plan that changes something, instead of those that the Config asks for. */
+  readonly preflight?: readonly PreflightCheck["name"][];
 }
 
-export type ApplyOptions = Omit<ExecutorOptions, "replan">;
+export interface ApplyOptions
+  extends Omit<ExecutorOptions, "replan" | "scripts" | "onEvent">,
+    ProgramOptions {
+  readonly onEvent?: (event: RunEvent) => void;
+  /** Whose logs become events. The default is those of pods that ask for it by annotation. */
+  readonly logs?: "annotated" | "all" | "none";
+  /** After a failure, returns to the last good revision, and deletes only what the failed run created. */
+  readonly atomic?: boolean;
+}
 
-/** `planned` comes first, and again if another run got in between. */
-export type RunEvent = ApplyEvent | { readonly type: "planned"; readonly plan: Plan };
+/** `planned` comes first, and again if another run got in between or a failure is undone. */
+export type RunEvent =
+  ApplyEvent | { readonly type: "planned"; readonly plan: Plan } | ({ readonly type: "log" } & LogLine);
 
 /** For the calls that plan and apply in one go. */
-export interface RunOptions extends Omit<ApplyOptions, "onEvent"> {
-  readonly onEvent?: (event: RunEvent) => void;
+export interface RunOptions extends ApplyOptions {
   /** Asked before each plan that changes something. Without it, the plan is applied. */
   readonly confirm?: (plan: Plan) => boolean | Promise<boolean>;
   /** Asked instead of refusing a mass delete that `allowMassDelete` does not cover. */

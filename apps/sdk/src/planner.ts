@@ -1,13 +1,63 @@
+import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { observe, type Scope } from "@davit/observe";
-import { type AppId, makePlan, type Plan } from "@davit/plan";
+import { observe, preflight, type Scope } from "@davit/observe";
+import { type AppId, type AppInput, hasChanges, makePlan, type Plan, withPredecessor } from "@davit/plan";
 import type { PlanningOptions } from "./options.ts";
+import { scriptsFor } from "./programs.ts";
+import { predecessorsOf, withOwnedForDeletion, withSettings } from "./records.ts";
 
-/** Every command that changes objects plans through here. */
+export type PlannerOptions = PlanningOptions &
+  Pick<Plan, "action" | "restores"> & { readonly signal?: AbortSignal };
+
+/** Every command that changes objects plans through here. An app with no record, input or predecessor is left out. */
 export async function planScope(
   cluster: Cluster,
   scope: Scope & { readonly group?: AppId },
-  options: PlanningOptions & { readonly signal?: AbortSignal },
+  options: PlannerOptions,
 ): Promise<Plan> {
-  return makePlan(await observe(cluster, scope, options), { ...options, group: scope.group });
+  const { inputs, served, group } = scope;
+  const apps = await Promise.all(
+    scope.records.map(async (stored) => {
+      const predecessors = await predecessorsOf(cluster, stored.app, options);
+      const record = predecessors.reduce(withPredecessor, stored);
+      if (inputs.some(({ app }) => app.name === stored.app.name))
+        return { record: withSettings(record, options), predecessors };
+      if (stored.revision === undefined && !stored.unstored && predecessors.length === 0) return [];
+      return {
+        record: inputs.length === 0 ? await withOwnedForDeletion(cluster, record, options) : record,
+        predecessors,
+      };
+    }),
+  );
+  const records = apps.flat().map(({ record }) => record);
+  const predecessors = new Map(apps.flat().map((app) => [app.record.app.name, app.predecessors]));
+
+  const settings = { ...options, scripts: await scriptsFor(inputs, options), now: Date.now() };
+  const plan = makePlan(await observe(cluster, { records, inputs, served }, settings), {
+    ...settings,
+    group,
+    predecessors,
+  });
+  const configured = inputs.flatMap(({ policy }) => policy.preflight);
+  const checks =
+    options.preflight?.map((name) => configured.find((check) => check.name === name) ?? { name }) ??
+    configured;
+  if (checks.length > 0 && hasChanges(plan))
+    await preflight(cluster, plan, { checks, signal: options.signal });
+  return plan;
+}
+
+/** For one app. Without an input, it is deleted. */
+export async function planApp(
+  cluster: Cluster,
+  app: AppId,
+  inputs: readonly AppInput[],
+  options: PlannerOptions,
+): Promise<Plan> {
+  const { signal } = options;
+  const [served, record] = await Promise.all([
+    cluster.discover({ refresh: true, signal }),
+    readRecord(cluster, app, { signal }),
+  ]);
+  return planScope(cluster, { records: [record], inputs, served }, options);
 }

@@ -53,6 +53,9 @@ export function reportOf(plan: Plan): PlanReport {
     delete: 0,
     hold: 0,
     release: 0,
+    import: 0,
+    skip: 0,
+    retain: 0,
     unchanged: 0,
   };
   for (const { op } of plan.changes) summary[op]++;
@@ -90,6 +93,12 @@ function detailsOf(change: Change): Partial<ChangeReport> {
       return { source: change.source, fields: change.diff.fields, immutable: change.immutable };
     case "unchanged":
       return { source: change.source };
+    case "skip":
+      return { source: change.source, reason: change.reason };
+    case "retain":
+      return { reason: change.reason };
+    case "import":
+      return { from: change.from };
     case "hold":
       return { holds: change.holds, allowDelete: change.allowDelete, hint: change.hint };
     case "release":

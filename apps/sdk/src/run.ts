@@ -2,8 +2,11 @@ import { ApplyError, type ApplyResult, applyPlan } from "@davit/apply";
 import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type AppInput, hasChanges, massDeleteProblem, type Plan, reasonsOf } from "@davit/plan";
+import { streamDeployLogs } from "./deploy-logs.ts";
 import { locateProblems } from "./input.ts";
-import type { RunOptions } from "./options.ts";
+import type { ApplyOptions, RunOptions } from "./options.ts";
+import { scriptsFor } from "./programs.ts";
+import { irreversible, planUndo } from "./revisions.ts";
 
 export interface RunResult extends ApplyResult {
   /** The plan that was applied. */
@@ -18,11 +21,66 @@ export async function planAndApply(
 ): Promise<RunResult> {
   const replan = async (signal?: AbortSignal) => (plan = await withConsent(await planner(signal), options));
   let plan: Plan = await withConsent(await planner(options.signal), options);
-  const result = await applyPlan(cluster, plan, { ...options, replan });
+  const result = await execute(cluster, { current: () => plan, replan }, options);
   return { ...result, plan };
 }
 
-async function withConsent(plan: Plan, { onEvent, confirm, confirmMassDelete }: RunOptions): Promise<Plan> {
+/** The one way to the executor. */
+export async function execute(
+  cluster: Cluster,
+  { current, replan }: { current: () => Plan; replan?: (signal: AbortSignal) => Promise<Plan> },
+  options: ApplyOptions,
+): Promise<ApplyResult> {
+  const { onEvent, logs, signal } = options;
+  const scripts = await scriptsFor(current().apps, options);
+  const stream = await streamDeployLogs(cluster, current(), {
+    logs: onEvent && hasChanges(current()) ? logs : "none",
+    onLog: (line) => onEvent?.({ type: "log", ...line }),
+    onWarning: (problem) => onEvent?.({ type: "warning", problem }),
+    signal,
+  });
+  try {
+    return await applyPlan(cluster, current(), { ...options, scripts, replan }).finally(() => stream.stop());
+  } catch (error) {
+    const wroteSomething =
+      error instanceof ApplyError && error.result.applied.length + error.result.deleted.length > 0;
+    if (!options.atomic || !wroteSomething || signal?.aborted || error.code === "LOCK_LOST") throw error;
+    throw new ApplyError([...error.problems, ...(await undo(cluster, current(), options))], error.result, {
+      cause: error.cause,
+    });
+  }
+}
+
+/** Resolves to what became of it. The consent for it came with `atomic`. */
+async function undo(cluster: Cluster, failed: Plan, options: ApplyOptions): Promise<Problem[]> {
+  const obstacle = irreversible(failed);
+  if (obstacle) return [obstacle];
+  try {
+    const settings = { ...options, atomic: false, confirm: undefined };
+    const { plan, held } = await planAndApply(
+      cluster,
+      (signal) => planUndo(cluster, failed, { ...options, signal }),
+      settings,
+    );
+    const to = plan.restores === undefined ? "" : `, back to revision ${plan.restores}`;
+    const left =
+      held.length > 0 ? ` Held, and still there: ${held.map(({ ref }) => formatRef(ref)).join(", ")}.` : "";
+    return [{ code: "ROLLED_BACK", message: `The run was undone${to}.${left}` }];
+  } catch (error) {
+    if (!(error instanceof DavitError)) throw error;
+    return error.problems.map((problem) => ({
+      ...problem,
+      message: `Undoing it failed too: ${problem.message}`,
+    }));
+  }
+}
+
+async function withConsent(
+  made: Plan,
+  { onEvent, confirm, confirmMassDelete, atomic }: RunOptions,
+): Promise<Plan> {
+  const obstacle = atomic ? irreversible(made) : undefined;
+  const plan = obstacle ? { ...made, warnings: [...made.warnings, obstacle] } : made;
   onEvent?.({ type: "planned", plan });
   const { massDelete } = plan;
   if (massDelete && !(await confirmMassDelete?.(massDelete)))

@@ -2,29 +2,18 @@ import { DavitError } from "@davit/core";
 import { staleRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan";
+import { Chronicle, whoIsWriting } from "./chronicle.ts";
 import { Control } from "./control.ts";
 import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
 import { deleteHome, finishHomeDelete, homeChange } from "./home.ts";
+import { clearHooks } from "./hooks.ts";
 import { lockAll, staleApp } from "./locks.ts";
+import type { ApplyOptions } from "./options.ts";
 import { prune } from "./prune.ts";
 import { type Run, resultOf, type Session, startRun } from "./run.ts";
-import { applySteps, owesCompletion, write } from "./upsert.ts";
-
-export interface ApplyOptions {
-  /** Whether to wait for readiness and for deletes to finish. The default is true. */
-  readonly wait?: boolean;
-  /** For the whole run, the wait for the lock included. The default is five minutes; 0 is no limit. */
-  readonly timeoutMs?: number;
-  /** Writes in flight. The default is 64. */
-  readonly concurrency?: number;
-  /** How long a killed run keeps others waiting. The default is 15. */
-  readonly leaseSeconds?: number;
-  readonly onEvent?: (event: ApplyEvent) => void;
-  /** Stops cleanly: writes under way finish, the record is saved and the lock released. */
-  readonly signal?: AbortSignal;
-  /** Makes the plan anew, under the lock, if another run came first. Without it, a stale plan is refused. */
-  readonly replan?: (signal: AbortSignal) => Promise<Plan>;
-}
+import { applySteps } from "./steps.ts";
+import { markImports, retireRecords } from "./takeover.ts";
+import { owesCompletion, write } from "./upsert.ts";
 
 /** Carries out a plan: lock, record, write, wait, prune, record. Rejects with an `ApplyError` that says how far it got. */
 export async function applyPlan(
@@ -32,7 +21,7 @@ export async function applyPlan(
   plan: Plan,
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
-  const { wait = true, timeoutMs = 300_000, concurrency = 64, leaseSeconds, signal, replan } = options;
+  const { wait = true, timeoutMs = 300_000, signal, replan } = options;
   checkApplicable(cluster, plan);
   const emit = (event: ApplyEvent) => {
     try {
@@ -43,7 +32,7 @@ export async function applyPlan(
     }
   };
   const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
-  const session: Session = { cluster, control, wait, concurrency, leaseSeconds, emit };
+  const session: Session = { cluster, control, wait, options, emit };
   let run = startRun(session, plan);
   try {
     if (!needsLock(run)) {
@@ -51,8 +40,9 @@ export async function applyPlan(
     } else if (!(await finishHomeDelete(run))) {
       const home = homeChange(plan, "create");
       if (home) await write(run, home);
+      const writer = whoIsWriting(run);
       run = await lockAndRefresh(run, replan);
-      await carryOut(run);
+      await carryOut(run, await writer);
     }
   } catch (error) {
     control.fail(error);
@@ -100,17 +90,22 @@ async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise
   return startRun(run, fresh);
 }
 
-async function carryOut(run: Run): Promise<void> {
+async function carryOut(run: Run, writer: string): Promise<void> {
   const { cluster, control, books, plan } = run;
+  const chronicle = new Chronicle(run, writer);
   await books.save(cluster, { final: false, signal: control.mayWrite() });
   let recordIsGone = false;
   try {
+    await markImports(run);
     await applySteps(run);
+    await clearHooks(run, plan.changes, "succeeded");
     const home = homeChange(plan, "delete");
     await prune(run, home);
+    await retireRecords(run);
     if (home) await deleteHome(run, home, () => (recordIsGone = true));
   } catch (error) {
     control.fail(error);
   }
-  if (!recordIsGone) await books.save(cluster, { final: true, signal: control.maySave() });
+  if (!recordIsGone)
+    await chronicle.close(() => books.save(cluster, { final: true, signal: control.maySave() }));
 }

@@ -34,6 +34,27 @@ export class Books {
     return this.#book(app).record.app;
   }
 
+  /** Without the entries' latest state. */
+  recordOf(app: string): AppRecord {
+    return this.#book(app).record;
+  }
+
+  entriesOf(app: string): Entry[] {
+    return [...this.#book(app).entries.values()];
+  }
+
+  /** Whether the final save will delete the record. */
+  isEmptied(app: string): boolean {
+    const { remove, entries, record } = this.#book(app);
+    return remove && entries.size === 0 && !record.retiring?.length;
+  }
+
+  amend(app: string, fields: Pick<AppRecord, "history" | "retiring">): void {
+    const book = this.#book(app);
+    book.record = { ...book.record, ...fields };
+    book.dirty = true;
+  }
+
   entryOf({ app, ref }: Subject): Entry | undefined {
     return this.#book(app).entries.get(refKey(ref));
   }
@@ -66,8 +87,9 @@ export class Books {
 
   /** Writes the records that have changed. With `final`, an emptied record of a removed app is deleted instead. */
   async save(cluster: Cluster, { final, signal }: { final: boolean; signal: AbortSignal }): Promise<void> {
-    for (const book of this.#books.values()) {
-      if (final && book.remove && book.entries.size === 0) {
+    for (const [app, book] of this.#books) {
+      if (book.record.unstored) continue;
+      if (final && this.isEmptied(app)) {
         await deleteRecord(cluster, book.record, { signal });
       } else if (book.dirty) {
         const entries = [...book.entries.values()].sort((left, right) => compareRefs(left.ref, right.ref));

@@ -52,6 +52,17 @@ export class Control {
   }
 
   fail(error: unknown): void {
+    this.report(error);
+    this.stopNow();
+  }
+
+  /** For a failure that is about to be reported. */
+  stopNow(): void {
+    this.#stop.abort();
+  }
+
+  /** Notes a failure, and lets the run go on. */
+  report(error: unknown): void {
     const aborted =
       error === this.stop.reason ||
       error === this.halt.reason ||
@@ -65,7 +76,6 @@ export class Control {
       this.problems.push(problem);
       this.#report(problem);
     }
-    this.#stop.abort();
   }
 
   watchLock(lock: Lock): void {

@@ -1,3 +1,4 @@
+import { treatmentOf } from "@davit/config";
 import type { Resource } from "@davit/core";
 import { targetOf } from "@davit/observe";
 import {
@@ -13,6 +14,7 @@ import {
   rebaseOnto,
   type Update,
   uidOf,
+  type Write,
 } from "@davit/plan";
 import { policyOf, type Run } from "./run.ts";
 import { send } from "./send.ts";
@@ -21,6 +23,8 @@ import { changedSincePlan, untilFresh } from "./stale.ts";
 export interface Written {
   readonly sent: Resource;
   readonly live: Resource;
+  /** Someone else made the object just before we would have. */
+  readonly adopted?: true;
 }
 
 /** Creates an object, and never takes over one that someone else made since the plan. */
@@ -34,10 +38,17 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
   return untilFresh(change.ref, async (isRetry) => {
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.
     const found = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : undefined;
-    if (found && (!mayApplyOver(found) || found.metadata.deletionTimestamp)) {
-      throw changedSincePlan(change.ref, "was created by someone else");
+    if (!found || (mayApplyOver(found) && !found.metadata.deletionTimestamp)) {
+      return { sent: body, live: await send(run, change, { body, over: found?.metadata }) };
     }
-    return { sent: body, live: await send(run, change, { body, over: found?.metadata }) };
+    const isFree = markOn(found) === undefined && !otherTool(found) && !found.metadata.deletionTimestamp;
+    if (!isFree || !treatmentOf(body).adoptsLatecomer)
+      throw changedSincePlan(change.ref, "was created by someone else");
+    const sent = rebasedNow(run, change, found);
+    const live = treatmentOf(sent).untouched
+      ? found
+      : await send(run, change, { body: sent, over: found.metadata });
+    return { sent, live, adopted: true };
   });
 }
 
@@ -48,8 +59,17 @@ export function update(run: Run, change: Update): Promise<Written> {
     let live = isRetry || handover ? await reread(run, change) : undefined;
     if (live && handover) live = await takeFields(run, change, live, handover);
     handover = undefined;
-    const body = live ? rebaseOnto(change.desired, live, { policy: policyOf(run, change) }) : change.rebased;
+    const body = live ? rebasedNow(run, change, live) : change.rebased;
     return { sent: body, live: await send(run, change, { body, over: live?.metadata ?? change.seen }) };
+  });
+}
+
+export function rebasedNow(run: Run, change: Write, live: Resource): Resource {
+  const rebaseRules = "rebaseRules" in change ? change.rebaseRules : undefined;
+  return rebaseOnto(change.desired, live, {
+    policy: policyOf(run, change),
+    rebaseRules,
+    scripts: run.options.scripts,
   });
 }
 

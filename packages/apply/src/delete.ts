@@ -1,8 +1,8 @@
-import { type ApiType, DavitError, formatRef, type Resource } from "@davit/core";
-import { ApiError } from "@davit/kube";
+import type { ApiType, Resource } from "@davit/core";
 import { targetOf } from "@davit/observe";
 import type { Held, Release } from "@davit/plan";
 import type { Subject } from "./books.ts";
+import { explained } from "./events.ts";
 import type { Recheck } from "./recheck.ts";
 import type { Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
@@ -30,8 +30,6 @@ export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): P
     const live = await cluster.delete(target, { uid, resourceVersion, signal: control.mayWrite() });
     return live ? { outcome: "terminating", type, live } : { outcome: "gone" };
   }).catch((cause: unknown) => {
-    if (!(cause instanceof ApiError)) throw cause;
-    const message = `${formatRef(ref)} could not be deleted: ${cause.message}`;
-    throw new DavitError({ ...cause.problems[0], code: cause.code, message, ref }, { cause });
+    throw explained(cause, ref, "could not be deleted");
   });
 }

@@ -1,10 +1,12 @@
-import { DavitError, type Problem, type Ref } from "@davit/core";
+import { DavitError, formatRef, type Problem, type Ref } from "@davit/core";
+import { ApiError } from "@davit/kube";
 import type { Held, Release } from "@davit/plan";
 
 export type WriteOp = "create" | "update" | "adopt" | "recreate";
 
 export type ApplyEvent =
   | { readonly type: "locked-out"; readonly name: string; readonly holder: string }
+  | { readonly type: "applying"; readonly op: WriteOp; readonly ref: Ref }
   | { readonly type: "applied"; readonly op: WriteOp; readonly ref: Ref }
   /** Sent when a wait begins, and whenever its reason changes. */
   | { readonly type: "waiting"; readonly ref: Ref; readonly message: string }
@@ -14,12 +16,18 @@ export type ApplyEvent =
   /** The plan would have deleted it, but the recheck found a reason not to. */
   | { readonly type: "spared"; readonly ref: Ref; readonly verdict: Held | Release }
   | { readonly type: "released"; readonly ref: Ref }
+  /** Another owner's object has got our mark, and no other change. */
+  | { readonly type: "imported"; readonly ref: Ref }
+  /** A part of an earlier owner's record was deleted. */
+  | { readonly type: "retired"; readonly ref: Ref }
+  | { readonly type: "warning"; readonly problem: Problem }
   | { readonly type: "failed"; readonly problem: Problem };
 
 /** What a run did. */
 export interface ApplyResult {
   readonly applied: readonly { readonly op: WriteOp; readonly ref: Ref }[];
   readonly unchanged: number;
+  readonly imported: readonly Ref[];
   readonly deleted: readonly Ref[];
   /** Deleted without waiting, and not gone yet. They stay in the record until a later run finds them gone. */
   readonly terminating: readonly Ref[];
@@ -38,4 +46,13 @@ export class ApplyError extends DavitError {
     super(problems, options);
     this.result = result;
   }
+}
+
+/** The server's refusal with the object that it is about. Any other error is returned as it is. */
+export function explained(cause: unknown, ref: Ref, what: string): unknown {
+  if (!(cause instanceof ApiError)) return cause;
+  return new DavitError(
+    { ...cause.problems[0], code: cause.code, message: `${formatRef(ref)} ${what}: ${cause.message}`, ref },
+    { cause },
+  );
 }

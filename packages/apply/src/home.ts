@@ -10,7 +10,8 @@ import type { Run } from "./run.ts";
 // The Namespace of the record and the lock may be part of the app. It is then created before them, and deleted last.
 
 export function homeChange<Op extends "create" | "delete">({ apps, changes }: Plan, op: Op) {
-  const key = refKey(namespaceRef(apps[0]?.record.app.namespace ?? ""));
+  const home = apps.find(({ record }) => !record.unstored)?.record.app.namespace;
+  const key = refKey(namespaceRef(home ?? ""));
   return changes.find(
     (change): change is Extract<Change, { op: Op }> => change.op === op && refKey(change.ref) === key,
   );

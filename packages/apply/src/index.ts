@@ -1,2 +1,3 @@
-export { type ApplyOptions, applyPlan } from "./apply-plan.ts";
+export { applyPlan } from "./apply-plan.ts";
 export { ApplyError, type ApplyEvent, type ApplyResult, type WriteOp } from "./events.ts";
+export type { ApplyOptions } from "./options.ts";

@@ -4,7 +4,7 @@ import type { Session } from "./run.ts";
 
 /** Locks the group, then each app in the plan's order. Returns whether another run had any of them first. */
 export async function lockAll(
-  { cluster, control, leaseSeconds, emit }: Session,
+  { cluster, control, options: { leaseSeconds }, emit }: Session,
   { group, apps }: Plan,
 ): Promise<boolean> {
   let waited = false;
@@ -15,14 +15,16 @@ export async function lockAll(
     waited ||= lock.waited;
   };
   if (group) await take(group, "group");
-  for (const { record } of apps) await take(record.app, "app");
+  for (const { record } of apps) if (!record.unstored) await take(record.app, "app");
   return waited;
 }
 
 /** The first app whose record is no longer the one that the plan was made from. */
 export async function staleApp({ cluster, control }: Session, { apps }: Plan): Promise<AppId | undefined> {
   const revisions = await Promise.all(
-    apps.map(({ record }) => readRevision(cluster, record.app, { signal: control.stop })),
+    apps.map(async ({ record }) =>
+      record.unstored ? record.revision : readRevision(cluster, record.app, { signal: control.stop }),
+    ),
   );
   return apps.find(({ record }, index) => record.revision !== revisions[index])?.record.app;
 }

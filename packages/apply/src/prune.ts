@@ -1,10 +1,10 @@
-import { defaultPolicy, objectPolicy } from "@davit/config";
+import { treatmentOf } from "@davit/config";
 import { refKey } from "@davit/core";
 import { type Delete, ownedByHeld, type Release } from "@davit/plan";
 import { type Deletion, deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
 import { releaseObjects } from "./release.ts";
-import { allOrStop, inSlot, type Run } from "./run.ts";
+import { allObjects, inSlot, type Run } from "./run.ts";
 import { untilGone } from "./wait.ts";
 
 /** More deletes than this would leave the last of them acting on an old recheck. */
@@ -22,7 +22,7 @@ export async function prune(run: Run, except?: Delete): Promise<void> {
     for (let start = 0; start < wave.length; start += DELETES_PER_RECHECK) {
       const batch = wave.slice(start, start + DELETES_PER_RECHECK);
       const check = await recheck(run, batch, "prune");
-      await allOrStop(
+      await allObjects(
         run,
         batch.map(async (change) => {
           const deletion = await inSlot(run, () => deleteThroughGate(run, change, check));
@@ -50,13 +50,14 @@ export async function settle(run: Run, change: Delete, deletion: Deletion): Prom
     return [];
   }
   if (deletion.outcome === "terminating") {
-    if (!run.wait || !objectPolicy(deletion.live, defaultPolicy).wait) {
+    if (!run.wait || treatmentOf(deletion.live).wait === false) {
       run.tally.terminating.push(ref);
       run.emit({ type: "deleted", ref });
       return [];
     }
     await untilGone(run, { type: deletion.type, ref }, deletion.live);
   }
+  run.progress.at = performance.now();
   run.books.drop(change);
   run.tally.deleted.push(ref);
   run.emit({ type: "deleted", ref });

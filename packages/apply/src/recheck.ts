@@ -4,6 +4,7 @@ import {
   type Candidate,
   guard,
   leavesOldPods,
+  isRemoval,
   isUpsert,
   liveAt,
   type Removal,
@@ -11,7 +12,7 @@ import {
   uidOf,
 } from "@davit/plan";
 import type { Subject } from "./books.ts";
-import { policyOf, type Run } from "./run.ts";
+import type { Run } from "./run.ts";
 
 /** What the gate says to a doomed object as it is now. */
 interface Judgement {
@@ -36,9 +37,9 @@ export async function recheck(
   run: Run,
   subjects: readonly Subject[],
   purpose: "prune" | "recreate",
+  signal = run.control.stop,
 ): Promise<Recheck> {
-  const { cluster, plan, marks, control } = run;
-  const signal = control.stop;
+  const { cluster, plan, marks } = run;
   const served = await cluster.discover({ refresh: true, signal });
   const lookUp = typeLookup(served);
   const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
@@ -49,12 +50,14 @@ export async function recheck(
     return live ? [{ id: idOf({ app: app.name, ref: entry.ref }), app, entry, live }] : [];
   });
 
-  const upserts = plan.changes
-    .filter(isUpsert)
-    .map(({ app, ref, desired }) => ({ ref, desired, policy: policyOf(run, { app }) }));
+  const upserts = plan.changes.filter(isUpsert).map((change) => ({
+    ref: change.ref,
+    desired: change.desired,
+    skipped: change.op === "skip" && change.reason !== "hook",
+  }));
+  const isWhole = !plan.apps.some(({ snapshot }) => snapshot?.partial);
   const subjectIds = new Set(subjects.map(idOf));
-  const doomedIds =
-    purpose === "prune" ? new Set(plan.changes.filter((change) => !isUpsert(change)).map(idOf)) : subjectIds;
+  const doomedIds = purpose === "prune" ? new Set(plan.changes.filter(isRemoval).map(idOf)) : subjectIds;
   const candidates = existing.filter(({ id }) => doomedIds.has(id));
   const doomedUids = new Set(candidates.map(({ live }) => uidOf(live)));
   const surroundings = await readSurroundings(
@@ -64,14 +67,16 @@ export async function recheck(
       served,
       staying: existing.map(({ live }) => live),
       deleting: plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => ref),
-      pods: purpose === "prune" && leavesOldPods(upserts, run.wait),
+      pods: purpose === "prune" && leavesOldPods(upserts, run.wait && isWhole),
       signal,
     },
   );
   const scene = {
     staying: existing.map(({ live }) => live).filter((live) => !doomedUids.has(uidOf(live))),
-    wanted: upserts.map(({ ref }) => ref),
-    apps: plan.apps.map(({ record, remove }) => ({ app: record.app, remove })),
+    wanted: plan.changes.filter((change) => !isRemoval(change)).map(({ ref }) => ref),
+    apps: plan.apps
+      .filter(({ record }) => !record.unstored)
+      .map(({ record, remove }) => ({ app: record.app, remove })),
     allowDelete: plan.allowDelete,
     held: purpose === "prune" ? run.tally.held.map(({ ref }) => ref) : [],
     surroundings,

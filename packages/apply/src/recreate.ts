@@ -1,28 +1,26 @@
 import { DavitError, type Resource } from "@davit/core";
 import { objectionToReplacement, targetOf } from "@davit/observe";
 import {
-  asTaken,
-  FIELD_MANAGER,
   markOn,
   otherTool,
   type Recreate,
-  rebaseOnto,
   refusalToRecreate,
   rejectionOf,
   withLiveReplicas,
 } from "@davit/plan";
 import { deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
-import { policyOf, type Run } from "./run.ts";
+import type { Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
+import { putMarkOn } from "./takeover.ts";
 import { untilGone } from "./wait.ts";
-import { create, reread, type Written } from "./create-update.ts";
+import { create, rebasedNow, reread, type Written } from "./create-update.ts";
 
 /** Proves the replacement once more, deletes through the gate, and creates. */
 export async function recreate(run: Run, change: Recreate): Promise<Written> {
   const { cluster, control } = run;
   const live = await markAsOurs(run, change);
-  const body = withLiveReplicas(rebaseOnto(change.desired, live, { policy: policyOf(run, change) }), live);
+  const body = withLiveReplicas(rebasedNow(run, change, live), live);
   const objection = await objectionToReplacement(cluster, body, {
     target: targetOf(change),
     live,
@@ -45,9 +43,6 @@ function markAsOurs(run: Run, change: Recreate): Promise<Resource> {
   return untilFresh(change.ref, async () => {
     const live = await reread(run, change);
     if (markOn(live) === mark && !otherTool(live)) return live;
-    // The metadata includes the version that was read, which makes it a precondition.
-    const patch = [{ op: "replace", path: "/metadata", value: asTaken(live, mark).metadata }];
-    const options = { type: "json", fieldManager: FIELD_MANAGER, signal: run.control.mayWrite() } as const;
-    return run.cluster.patch(targetOf(change), patch, options);
+    return putMarkOn(run, change, live);
   });
 }

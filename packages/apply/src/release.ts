@@ -1,3 +1,4 @@
+import { labelKeysOf } from "@davit/config";
 import { targetOf, unlessForbidden } from "@davit/observe";
 import { APP_LABEL, FIELD_MANAGER, markOn, type Release, type Seen, typeLookup, uidOf } from "@davit/plan";
 import { allOrStop, inSlot, type Run } from "./run.ts";
@@ -18,16 +19,20 @@ export function releaseObjects(run: Run, releases: readonly Release[]): Promise<
   );
 }
 
-async function removeMark({ cluster, control }: Run, { ref }: Release, planned: Seen): Promise<void> {
+async function removeMark(
+  { cluster, control, books }: Run,
+  { app, ref }: Release,
+  planned: Seen,
+): Promise<void> {
   const type = typeLookup(await cluster.discover({ signal: control.halt }))(ref);
   if (!type) return;
   const target = targetOf({ type, ref });
   await untilFresh(ref, async () => {
     const live = await cluster.get(target, { signal: control.halt });
     if (!live || uidOf(live) !== planned.uid || markOn(live) !== planned.mark) return;
-    const patch = {
-      metadata: { resourceVersion: live.metadata.resourceVersion, labels: { [APP_LABEL]: null } },
-    };
+    const keys = [APP_LABEL, ...labelKeysOf(books.recordOf(app).labelling)];
+    const labels = Object.fromEntries(keys.map((key) => [key, null]));
+    const patch = { metadata: { resourceVersion: live.metadata.resourceVersion, labels } };
     await cluster.patch(target, patch, {
       type: "merge",
       fieldManager: FIELD_MANAGER,

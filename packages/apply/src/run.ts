@@ -1,19 +1,19 @@
 import { defaultPolicy, type Policy } from "@davit/config";
-import { type Ref, refKey } from "@davit/core";
+import { DavitError, type Ref, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type Held, markOf, type Plan, type Release } from "@davit/plan";
+import { type Held, isAction, markOf, type Plan, type Release } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Books } from "./books.ts";
 import type { Control } from "./control.ts";
 import type { ApplyEvent, ApplyResult, WriteOp } from "./events.ts";
 import { Feeds } from "./feed.ts";
+import type { ApplyOptions } from "./options.ts";
 
 export interface Session {
   readonly cluster: Cluster;
   readonly control: Control;
   readonly wait: boolean;
-  readonly concurrency: number;
-  readonly leaseSeconds?: number;
+  readonly options: ApplyOptions;
   readonly emit: (event: ApplyEvent) => void;
 }
 
@@ -25,10 +25,13 @@ export interface Run extends Session {
   readonly feeds: Feeds;
   readonly limit: LimitFunction;
   readonly tally: Tally;
+  /** When a write or a wait last finished, and how many failures have been looked into. */
+  readonly progress: { at: number; diagnosed: number };
 }
 
 interface Tally {
   readonly applied: { op: WriteOp; ref: Ref }[];
+  readonly imported: Ref[];
   readonly deleted: Ref[];
   readonly terminating: Ref[];
   readonly held: Held[];
@@ -43,9 +46,11 @@ export function startRun(session: Session, plan: Plan): Run {
     marks,
     books: new Books(plan.apps),
     feeds: new Feeds(session.cluster, marks),
-    limit: pLimit(session.concurrency),
+    limit: pLimit(session.options.concurrency ?? 64),
+    progress: { at: performance.now(), diagnosed: 0 },
     tally: {
       applied: [],
+      imported: [],
       deleted: [],
       terminating: [],
       held: plan.changes.filter((change) => change.op === "hold"),
@@ -72,8 +77,27 @@ export async function allOrStop({ control }: Session, tasks: readonly Promise<un
   control.stop.throwIfAborted();
 }
 
+export function goesOnAfter({ options }: Session, failure: "write" | "wait"): boolean {
+  return options.continueAfter?.includes(failure) ?? false;
+}
+
+/** Reports one object's failure. That stops the run, unless it was told to go on after such a one. */
+export function objectFailed(run: Session, error: unknown): void {
+  const isOwn = error instanceof DavitError && error.problems.every(({ ref }) => ref);
+  if (isOwn && goesOnAfter(run, error.code === "NOT_READY" ? "wait" : "write")) run.control.report(error);
+  else run.control.fail(error);
+}
+
+/** As `allOrStop`, for the tasks of single objects: a run that goes on after their failure stops when all have ended. */
+export async function allObjects(run: Session, tasks: readonly Promise<unknown>[]): Promise<void> {
+  await Promise.all(tasks.map((task) => task.catch((error: unknown) => objectFailed(run, error))));
+  if (run.control.problems.length > 0) run.control.stopNow();
+  run.control.stop.throwIfAborted();
+}
+
 export function resultOf({ plan, tally }: Run): ApplyResult {
   const { applied, deleted, terminating, held, released } = tally;
+  const imported = new Set(tally.imported.map(refKey));
   const done = new Set(
     [...deleted, ...terminating, ...[...applied, ...held, ...released].map(({ ref }) => ref)].map(refKey),
   );
@@ -81,7 +105,9 @@ export function resultOf({ plan, tally }: Run): ApplyResult {
     ...tally,
     unchanged: plan.changes.filter(({ op }) => op === "unchanged").length,
     notDone: plan.changes
-      .filter(({ op, ref }) => op !== "unchanged" && !done.has(refKey(ref)))
+      .filter(
+        (change) => isAction(change) && !(change.op === "import" ? imported : done).has(refKey(change.ref)),
+      )
       .map(({ ref }) => ref),
   };
 }

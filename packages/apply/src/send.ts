@@ -36,8 +36,13 @@ export async function send(
   }
 }
 
-function patienceFor({ plan }: Run, deferred: Ref | undefined, { status, message }: Refusal): number {
-  if (status === 500 && /failed calling webhook|conversion webhook/.test(message)) return WEBHOOK_START_MS;
+function patienceFor(
+  { plan, options }: Run,
+  deferred: Ref | undefined,
+  { status, message }: Refusal,
+): number {
+  if (status === 500 && /failed calling webhook|conversion webhook/.test(message))
+    return (options.blockedTimeoutMs ?? WEBHOOK_START_MS) || Number.POSITIVE_INFINITY;
   if (!deferred || status === 409) return 0;
   if (status === 403 || status === 404) return CACHE_LAG_MS;
   // A new CRD is served with its schema, but a changed one is served with the old for a moment.

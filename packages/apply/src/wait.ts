@@ -1,76 +1,70 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { objectPolicy } from "@davit/config";
-import { type ApiType, DavitError, formatRef, kindKey, type Ref, type Resource, stringAt } from "@davit/core";
-import { targetOf, unlessForbidden } from "@davit/observe";
-import { CRD, type Upsert, uidOf } from "@davit/plan";
+import { treatmentOf } from "@davit/config";
+import {
+  type ApiType,
+  DavitError,
+  formatRef,
+  kindKey,
+  matches,
+  type Ref,
+  type Resource,
+  stringAt,
+} from "@davit/core";
+import { ApiError } from "@davit/kube";
+import { diagnose, targetOf, unlessForbidden } from "@davit/observe";
+import { CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan";
 import { readiness } from "@davit/status";
-import { policyOf, type Run } from "./run.ts";
+import { Patience } from "./patience.ts";
+import { goesOnAfter, policyOf, type Run } from "./run.ts";
+import { POLL_MS, statesOf, type Watched } from "./states.ts";
 
-interface Subject {
-  readonly type: ApiType;
-  readonly ref: Ref;
-}
+/** A hundred objects that time out together mostly share one cause. */
+const MOST_DIAGNOSED = 3;
 
-const POLL_MS = 500;
-
-/** Each state of one object from `known` on, ending with undefined once it is gone. It polls only if it must. */
-async function* statesOf(
-  run: Run,
-  subject: Subject,
-  { known, justWritten, signal }: { known: Resource; justWritten: boolean; signal: AbortSignal },
-): AsyncGenerator<Resource | undefined> {
-  yield known;
-  const uid = uidOf(known);
-  const feed = await run.feeds.open(subject.type, subject.ref.namespace);
-  let last = feed.sightingOf(uid);
-  // The feed was open before our write, so it will show it. Any other object is in its first list, or not ours.
-  while (!feed.broken && (last || justWritten)) {
-    if (last && !isOlder(last.object, known)) yield last.object;
-    if (last?.removed) break;
-    if (feed.sightingOf(uid) === last) await feed.news(uid, signal);
-    signal.throwIfAborted();
-    last = feed.sightingOf(uid);
-  }
-  for (;;) {
-    const live = await run.cluster.get(targetOf(subject), { signal });
-    yield live && uidOf(live) === uid ? live : undefined;
-    await sleep(POLL_MS, undefined, { signal });
-  }
-}
-
-/** A watch can lag behind the answer to a write. */
-function isOlder(left: Resource, right: Resource): boolean {
-  return Number(left.metadata.resourceVersion) < Number(right.metadata.resourceVersion);
-}
-
-/** Tells what is being waited for: as events, and as a problem if the run ends before it does. */
-async function reporting(
+/** Runs a wait. If it fails, or the run ends before it does, the error says what it was waiting for and why. */
+async function patiently<T>(
   run: Run,
   ref: Ref,
-  wait: (report: (message: string) => void) => Promise<void>,
-): Promise<boolean> {
-  let last: string | undefined;
+  limits: ConstructorParameters<typeof Patience>[2],
+  wait: (patience: Patience) => Promise<T>,
+): Promise<T> {
+  const { control, progress } = run;
+  const patience = new Patience(run, ref, limits);
   try {
-    await wait((message) => {
-      if (message !== last) run.emit({ type: "waiting", ref, message });
-      last = message;
-    });
-    return last !== undefined;
+    const result = await wait(patience);
+    progress.at = performance.now();
+    return result;
   } catch (error) {
-    if (last === undefined || !run.control.ranOut) throw error;
-    throw new DavitError({
+    const cause: unknown = patience.signal.aborted ? patience.signal.reason : error;
+    const { message, live } = patience;
+    patience.end();
+    const unfinished = {
       code: "NOT_READY",
-      message: `Still waiting for ${formatRef(ref)}: ${last}.`,
+      message: `Still waiting for ${formatRef(ref)}: ${message}.`,
       ref,
-    });
+    } as const;
+    const [problem] =
+      cause instanceof DavitError && cause.code === "NOT_READY"
+        ? cause.problems
+        : message !== undefined && control.ranOut
+          ? [unfinished]
+          : [];
+    if (!problem) throw error;
+    if (!goesOnAfter(run, "wait")) control.stopNow();
+    const isWanted = live && !run.options.signal?.aborted && progress.diagnosed++ < MOST_DIAGNOSED;
+    throw new DavitError(
+      isWanted
+        ? { ...problem, diagnosis: await diagnose(run.cluster, live, { signal: control.halt }) }
+        : problem,
+    );
+  } finally {
+    patience.end();
   }
 }
 
-export function isAwaited(run: Run, change: Upsert): boolean {
-  // Nothing can be written through a CRD before it is served.
-  return (
-    kindKey(change.ref) === CRD || (run.wait && objectPolicy(change.desired, policyOf(run, change)).wait)
-  );
+export function isAwaited(run: Run, { ref, desired, hook }: Upsert): boolean {
+  // Nothing can be written through a CRD before it is served, and what follows a hook counts on its work.
+  return kindKey(ref) === CRD || (treatmentOf(desired).wait ?? (hook !== undefined || run.wait));
 }
 
 /** Waits until an object is ready at the generation of `known`. Calls `unblock` if a wait rule says so earlier. */
@@ -78,44 +72,84 @@ export async function untilReady(
   run: Run,
   change: Upsert,
   known: Resource,
-  unblock: () => void,
+  { unblock, onFailed }: { unblock: () => void; onFailed: () => Promise<void> },
 ): Promise<Resource> {
-  const { ref } = change;
-  const options = { waitRules: policyOf(run, change).waitRules, generation: known.metadata.generation };
-  if (readiness(known, options).state === "ready" || (await bindsOnFirstUse(run, known))) return known;
-  const fail = (why: string) =>
-    new DavitError({ code: "NOT_READY", message: `${formatRef(ref)} ${why}.`, ref, source: change.source });
+  const { ref, desired, source } = change;
+  const { scripts, objectTimeoutMs, stallTimeoutMs } = run.options;
+  const rules = readinessRulesOf(desired, policyOf(run, change));
+  const fixed = { scripts, startedAt: Date.now(), generation: known.metadata.generation, ...rules };
+  const judge = (live: Resource) => readiness(live, { now: Date.now(), ...fixed });
+  if (judge(known).state === "ready" || (await bindsOnFirstUse(run, known))) return known;
 
-  let ready = known;
-  await reporting(run, ref, async (report) => {
-    const justWritten = change.op !== "unchanged";
-    for await (const live of statesOf(run, change, { known, justWritten, signal: run.control.stop })) {
-      if (!live) throw fail("was deleted before it was ready");
-      const { state, message, unblocks } = readiness(live, options);
-      if (state === "failed") throw fail(`failed: ${message.replace(/\.$/, "")}`);
-      ready = live;
-      if (state === "ready") return;
-      if (unblocks) unblock();
-      report(message);
+  const fail = (why: string) =>
+    new DavitError({ code: "NOT_READY", message: `${formatRef(ref)} ${why}.`, ref, source });
+  const limits = {
+    limitMs: treatmentOf(desired).timeoutMs ?? objectTimeoutMs,
+    stallMs: stallTimeoutMs,
+    signal: run.control.stop,
+  };
+  const polls = rules.waitRules?.some(({ script, match }) => script !== undefined && matches(match, known));
+  let hasFailed = false;
+  const ready = await patiently(run, ref, limits, async (patience) => {
+    for await (const live of statesOf(run, change, {
+      known,
+      justWritten: isWrite(change),
+      polls,
+      signal: patience.signal,
+    })) {
+      if (!live) break;
+      const verdict = judge(live);
+      patience.live = live;
+      hasFailed = verdict.state === "failed";
+      if (hasFailed) throw fail(`failed: ${verdict.message.replace(/\.$/, "")}`);
+      if (verdict.state === "ready") return live;
+      if (verdict.unblocks) unblock();
+      patience.see(verdict, live);
     }
+    throw fail("was deleted before it was ready");
+  }).catch(async (error: unknown) => {
+    if (hasFailed) await onFailed().catch((other: unknown) => run.control.report(other));
+    throw error;
   });
   run.emit({ type: "ready", ref });
   return ready;
 }
 
 /** Waits until an object that is terminating has gone. */
-export async function untilGone(
+export function untilGone(
   run: Run,
-  subject: Subject,
+  subject: Watched,
   known: Resource,
   signal = run.control.stop,
 ): Promise<void> {
-  await reporting(run, subject.ref, async (report) => {
-    for await (const live of statesOf(run, subject, { known, justWritten: false, signal })) {
+  const { objectTimeoutMs: limitMs, stallTimeoutMs: stallMs } = run.options;
+  return patiently(run, subject.ref, { limitMs, stallMs, signal }, async (patience) => {
+    for await (const live of statesOf(run, subject, { known, justWritten: false, signal: patience.signal })) {
       if (!live) return;
-      if (live.metadata.deletionTimestamp !== undefined) report(readiness(live).message);
+      if (live.metadata.deletionTimestamp !== undefined) patience.see(readiness(live));
     }
   });
+}
+
+/** Waits for someone else to make an object. Its kind may not be served yet either. */
+export function untilItExists(run: Run, subject: Watched): Promise<Resource> {
+  return patiently(
+    run,
+    subject.ref,
+    { limitMs: run.options.blockedTimeoutMs, signal: run.control.stop },
+    async (patience) => {
+      for (;;) {
+        const live = await run.cluster
+          .get(targetOf(subject), { signal: patience.signal })
+          .catch((error: unknown) => {
+            if (!(error instanceof ApiError) || error.refusal.status !== 404) throw error;
+          });
+        if (live && !live.metadata.deletionTimestamp) return live;
+        patience.see({ message: "someone else is to create it" });
+        await sleep(POLL_MS, undefined, { signal: patience.signal });
+      }
+    },
+  );
 }
 
 const STORAGE_CLASSES: ApiType = {

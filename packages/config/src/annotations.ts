@@ -1,14 +1,16 @@
 import { objectAt, type Ref, type Resource, valueAt } from "@davit/core";
 
 export const KEEP = "davit.dev/keep";
-export const RECREATE = "davit.dev/recreate";
-export const WAIT = "davit.dev/wait";
 export const DEPENDS_ON = "config.kubernetes.io/depends-on";
 export const CHANGE_GROUP = "kapp.k14s.io/change-group";
 export const CHANGE_RULE = "kapp.k14s.io/change-rule";
-export const DELETE_STRATEGY = "kapp.k14s.io/delete-strategy";
-export const DISABLE_WAIT = "kapp.k14s.io/disable-wait";
-export const DISABLE_BUILT_IN_RULES = "kapp.k14s.io/disable-default-change-group-and-rules";
+export const EXPLICIT_REF = "kapp.k14s.io/versioned-explicit-ref";
+export const NONCE = "kapp.k14s.io/nonce";
+export const LAST_RENEWED = "kapp.k14s.io/last-renewed-time";
+/** On a pod template that follows its configuration. */
+export const CONFIG_CHECKSUM = "davit.dev/config-checksum";
+/** On a Secret, in place of a checksum of its values. */
+export const CHANGED_AT = "davit.dev/changed-at";
 
 type Place = "annotations" | "labels";
 
@@ -26,40 +28,6 @@ export function keysAt(resource: Resource, place: Place): string[] {
 /** kapp repeats some annotations by adding `.anything` to the key. */
 export function withoutSuffix(key: string): string {
   return /^kapp\.k14s\.io\/(?:change-group|change-rule|versioned-explicit-ref)(?=\.)/.exec(key)?.[0] ?? key;
-}
-
-const isNot =
-  (...refusals: string[]) =>
-  (value: string) =>
-    !refusals.includes(value);
-
-/** Values arrive trimmed and in lower case. A value that is not understood keeps: that is the safe mistake. */
-const KEEP_MARKS: readonly { key: string; keeps: (value: string) => boolean; alsoLabel?: true }[] = [
-  { key: KEEP, keeps: isNot("false"), alsoLabel: true },
-  { key: "helm.sh/resource-policy", keeps: isNot("false", "delete") },
-  { key: DELETE_STRATEGY, keeps: isNot("false", "") },
-  { key: "cli-utils.sigs.k8s.io/on-remove", keeps: isNot("false", "delete") },
-  { key: "client.lifecycle.config.k8s.io/deletion", keeps: isNot("false", "delete") },
-  // These two are worded the other way round, so "false" keeps.
-  { key: "kustomize.toolkit.fluxcd.io/prune", keeps: isNot("enabled"), alsoLabel: true },
-  { key: "kustomize.toolkit.fluxcd.io/reconcile", keeps: isNot("enabled"), alsoLabel: true },
-  { key: "kustomize.toolkit.fluxcd.io/ssa", keeps: (value) => value === "ignore", alsoLabel: true },
-  {
-    key: "argocd.argoproj.io/sync-options",
-    keeps: (value) =>
-      value.split(",").some((option) => /^(?:prune|delete)=(?!true$)/.test(option.replace(/\s/g, ""))),
-  },
-];
-
-/** The first annotation, ours or another tool's, that says never to delete this object. */
-export function keepMark(resource: Resource): string | undefined {
-  return KEEP_MARKS.find(({ key, keeps, alsoLabel }) => {
-    const says = (place: Place) => {
-      const value = textAt(resource, place, key);
-      return value !== undefined && keeps(value.trim().toLowerCase());
-    };
-    return says("annotations") || (alsoLabel && says("labels"));
-  })?.key;
 }
 
 const DEPENDENCY = /^([^/\s]*)\/(?:namespaces\/([^/\s]+)\/)?([^/\s]+)\/([^/]+)$/;

@@ -1,24 +1,10 @@
 import type { Ref, Resource } from "@davit/core";
-import {
-  CHANGE_GROUP,
-  CHANGE_RULE,
-  DELETE_STRATEGY,
-  DEPENDS_ON,
-  DISABLE_BUILT_IN_RULES,
-  DISABLE_WAIT,
-  KEEP,
-  keysAt,
-  parseDependsOn,
-  RECREATE,
-  textAt,
-  WAIT,
-  withoutSuffix,
-} from "./annotations.ts";
-import { emptyPlaceholders, groupFault, parseChangeRule } from "./change-rules.ts";
+import { ANNOTATIONS } from "./annotation-table.ts";
+import { DEPENDS_ON, keysAt, parseDependsOn, textAt, withoutSuffix } from "./annotations.ts";
+import { emptyPlaceholders } from "./change-rules.ts";
 import type { Fault, Report } from "./findings.ts";
-import { unfilledOrder } from "./object-policy.ts";
+import { unfilledOrder } from "./order.ts";
 import type { Policy } from "./policy.ts";
-import { UNHEEDED_ANNOTATIONS, UNSUPPORTED_ANNOTATIONS, unsupported } from "./unsupported.ts";
 import { nearest, quote, suggest } from "./words.ts";
 
 interface Context {
@@ -27,70 +13,7 @@ interface Context {
   readonly report: Report;
 }
 
-type Check = (value: string, key: string, context: Context) => readonly (Fault | undefined)[];
-
-const anyValue: Check = () => [];
-
-const oneOf =
-  (...allowed: string[]): Check =>
-  (value, key) =>
-    allowed.includes(value)
-      ? []
-      : [{ message: `${key} cannot be ${quote(value)}.`, hint: `Use ${allowed.map(quote).join(" or ")}.` }];
-
-const checkKeep: Check = (value) =>
-  /^(?:no|off|0|disabled)$/i.test(value)
-    ? [
-        {
-          message: `${KEEP}: ${quote(value)} keeps the object.`,
-          hint: 'Only "false" lets it go.',
-          warning: true,
-        },
-      ]
-    : [];
-
-const checkDependsOn: Check = (value, _key, { isInInput }) =>
-  parseDependsOn(value).map(({ text, ref }) => {
-    if (!ref) {
-      const hint = "Write GROUP/KIND/NAME or GROUP/namespaces/NAMESPACE/KIND/NAME; the core group is empty.";
-      return { message: `${quote(text)} does not name an object to depend on.`, hint };
-    }
-    if (isInInput(ref)) return undefined;
-    const message = `The dependency ${quote(text)} is not in the input, so nothing waits for it.`;
-    return { message, hint: "Check its spelling, or deploy it first.", warning: true };
-  });
-
-/** They switch off or record things that davit never does, or are read by a default rule. */
-const HARMLESS = [
-  "disable-original",
-  "disable-default-ownership-label-rules",
-  "disable-default-label-scoping-rules",
-  "disable-label-scoping",
-  "disable-associated-resources-wait",
-  "disable-default-secretgen-rebase-rules",
-  "identity",
-  "original",
-  "original-diff",
-  "original-diff-full",
-  "original-diff-md5",
-  "last-renewed-time",
-];
-
-const CHECKS = new Map<string, Check>([
-  [KEEP, checkKeep],
-  [RECREATE, oneOf("true", "false")],
-  [WAIT, oneOf("true", "false")],
-  [DEPENDS_ON, checkDependsOn],
-  [CHANGE_GROUP, (value) => [groupFault(value)]],
-  [CHANGE_RULE, (value) => [parseChangeRule(value).fault]],
-  [DELETE_STRATEGY, oneOf("orphan", "")],
-  [DISABLE_WAIT, anyValue],
-  [DISABLE_BUILT_IN_RULES, anyValue],
-  ...HARMLESS.map((name) => [`kapp.k14s.io/${name}`, anyValue] as const),
-]);
-
-const OURS = [KEEP, RECREATE, WAIT];
-
+const OURS = [...ANNOTATIONS.keys()].filter((key) => key.startsWith("davit.dev/"));
 /** Two typos leave a third of our prefix intact. Testing for that spares most keys the edit distance. */
 const PREFIX_THIRD = /dav|it\.|dev\//i;
 
@@ -98,10 +21,11 @@ export function checkAnnotations(resource: Resource, context: Context): void {
   const { report } = context;
   for (const key of keysAt(resource, "annotations")) {
     const value = textAt(resource, "annotations", key) ?? "";
-    const faults = CHECKS.get(withoutSuffix(key))?.(value, key, context) ?? [keyFault(key, value)];
+    const row = ANNOTATIONS.get(withoutSuffix(key));
+    const faults =
+      key === DEPENDS_ON ? dependencyFaults(value, context) : [row ? row.check?.(value, key) : keyFault(key)];
     for (const fault of faults) if (fault) report(["metadata", "annotations", key], fault);
   }
-
   for (const key of OURS.filter((ours) => textAt(resource, "labels", ours) !== undefined)) {
     const fault = {
       message: `${key} is an annotation, not a label.`,
@@ -122,16 +46,20 @@ export function checkAnnotations(resource: Resource, context: Context): void {
   }
 }
 
-/** For an annotation that davit does not act on. */
-function keyFault(key: string, value: string): Fault | undefined {
-  const refused = UNSUPPORTED_ANNOTATIONS.get(withoutSuffix(key));
-  if (refused) {
-    return refused.unlessEmpty && value === "" ? undefined : unsupported(withoutSuffix(key), refused.instead);
-  }
-  if (UNHEEDED_ANNOTATIONS.includes(key)) {
-    const message = `${key} does not change how davit applies an object.`;
-    return { message, hint: "Check that it is right to apply this object like any other.", warning: true };
-  }
+function dependencyFaults(value: string, { isInInput }: Context): (Fault | undefined)[] {
+  return parseDependsOn(value).map(({ text, ref }) => {
+    if (!ref) {
+      const hint = "Write GROUP/KIND/NAME or GROUP/namespaces/NAMESPACE/KIND/NAME; the core group is empty.";
+      return { message: `${quote(text)} does not name an object to depend on.`, hint };
+    }
+    if (isInInput(ref)) return undefined;
+    const message = `The dependency ${quote(text)} is not in the input, so nothing waits for it.`;
+    return { message, hint: "Check its spelling, or deploy it first.", warning: true };
+  });
+}
+
+/** For an annotation that is not in the table. */
+function keyFault(key: string): Fault | undefined {
   // A mistyped keep is an accident in waiting, so a slip in the prefix counts too.
   if (/^davit(?:[./]|$)/i.test(key) || (PREFIX_THIRD.test(key) && nearest(key, OURS))) {
     const meant = OURS.find((ours) => ours.split("/")[1] === key.split(/[./]/).at(-1)?.toLowerCase());
@@ -139,7 +67,7 @@ function keyFault(key: string, value: string): Fault | undefined {
   }
   if (!key.startsWith("kapp.k14s.io/")) return undefined;
   const message = `${quote(key)} is not a known annotation of kapp.`;
-  const meant = nearest(key, [...CHECKS.keys(), ...UNSUPPORTED_ANNOTATIONS.keys()]);
+  const meant = nearest(key, [...ANNOTATIONS.keys()]);
   return meant
     ? { message, hint: `Did you mean ${meant}?` }
     : { message, hint: "It has no effect.", warning: true };

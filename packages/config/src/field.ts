@@ -1,6 +1,5 @@
 import { type FieldPath, formatPath, isArray, isObject, type Json } from "@davit/core";
 import type { Fault, Report } from "./findings.ts";
-import { UNSUPPORTED_KEYS, unsupported } from "./unsupported.ts";
 import { quote, suggest } from "./words.ts";
 
 /**
@@ -11,8 +10,6 @@ export class Field {
   readonly value: Exclude<Json, null> | undefined;
   readonly #path: FieldPath;
   readonly #report: Report;
-  /** Whether `map` met an unsupported key. What the map then lacks is not worth a second problem. */
-  isRefused = false;
 
   constructor(value: Json | undefined, path: FieldPath, report: Report) {
     this.value = value ?? undefined;
@@ -42,6 +39,17 @@ export class Field {
       "a string",
       this.given && typeof this.value !== "object" ? "Put it in quotes." : undefined,
     );
+  }
+
+  /** The ytt source under `contract` and `file`. */
+  script(contract: string, file: string): string | undefined {
+    const hint = "Install ytt, or say it with paths and conditionMatchers.";
+    this.report({
+      message: `${this.name} needs the program ytt, which is not on PATH.`,
+      hint,
+      unlessScripts: true,
+    });
+    return this.map([contract])?.[contract]?.map([file])?.[file]?.text();
   }
 
   /** Absent is false. */
@@ -81,12 +89,24 @@ export class Field {
     for (const [written, value] of Object.entries(this.value)) {
       const field = this.#child(written, value);
       const key = keys.find((known) => sameKey(known, written));
-      if (key === undefined) this.#refuse(field, { written, keys });
+      if (key === undefined)
+        field.report({
+          message: `${this.name} has an unknown key ${quote(written)}.`,
+          hint: suggest(written, keys),
+        });
       else if (!found.has(key)) found.set(key, field);
       else field.report({ message: `${this.name} has ${key} twice.`, hint: "Keys ignore case: remove one." });
     }
     const fields = keys.map((key) => [key, found.get(key) ?? this.#child(key, undefined)]);
     return Object.fromEntries(fields) as Record<Key, Field>;
+  }
+
+  /** A map of strings, under any keys. Absent is empty. */
+  texts(): Record<string, string> {
+    if (!isObject(this.value)) return (this.given ? this.expected("a map") : undefined) ?? {};
+    return Object.fromEntries(
+      Object.entries(this.value).map(([key, value]) => [key, this.#child(key, value).text() ?? ""]),
+    );
   }
 
   /** A map with exactly one of these keys. */
@@ -102,26 +122,9 @@ export class Field {
     return this.expected("a map with exactly one value", `Give it one of: ${keys.join(", ")}.`);
   }
 
-  #refuse(field: Field, { written, keys }: { written: string; keys: readonly string[] }): void {
-    const entry = UNSUPPORTED_KEYS.find(({ key, beside }) => sameKey(key, written) && keys.includes(beside));
-    if (!entry) {
-      field.report({
-        message: `${this.name} has an unknown key ${quote(written)}.`,
-        hint: suggest(written, keys),
-      });
-    } else if (!isBlank(field.value)) {
-      this.isRefused = true;
-      field.report(unsupported(field.name, entry.instead));
-    }
-  }
-
   #child(step: string | number, value: Json | undefined): Field {
     return new Field(value, [...this.#path, step], this.#report);
   }
-}
-
-function isBlank(value: Json | undefined): boolean {
-  return value == null || (typeof value === "object" && Object.keys(value).length === 0);
 }
 
 function sameKey(left: string, right: string): boolean {

@@ -7,6 +7,8 @@ export interface Fault {
   /** A warning does not stop the run. */
   readonly warning?: true;
   readonly code?: ProblemCode;
+  /** It is only a problem where scripts cannot be run. */
+  readonly unlessScripts?: true;
 }
 
 export type Report = (path: FieldPath, fault: Fault) => void;
@@ -18,12 +20,19 @@ const MAX_PER_DOCUMENT = 50;
 export class Findings {
   readonly problems: Problem[] = [];
   readonly warnings: Problem[] = [];
+  readonly withoutScripts: Problem[] = [];
   readonly #warned = new Set<string>();
 
   /** A warning that holds for many objects is given for the first only. */
   about(manifest: Manifest, defaultCode: ProblemCode): Report {
     const counts = { problems: 0, warnings: 0 };
-    return (path, { message, hint, warning, code = defaultCode }) => {
+    return (path, { message, hint, warning, unlessScripts, code = defaultCode }) => {
+      if (unlessScripts) {
+        // One is enough to refuse the run, and locating each would be slow.
+        if (this.withoutScripts.length === 0)
+          this.withoutScripts.push({ code, message, hint, source: sourceOf(manifest, path) });
+        return;
+      }
       if (warning && this.#warned.has(message)) return;
       if (warning) this.#warned.add(message);
       const list = warning ? "warnings" : "problems";

@@ -4,6 +4,10 @@ import { escapeControls } from "./words.ts";
 
 export interface ForeignOwner {
   readonly tool: string;
+  /** Every tool that claims the object, this one first. */
+  readonly tools: readonly string[];
+  /** The field managers that wrote a tool's signature, whatever its executable was called. */
+  readonly managers: readonly string[];
   /** `Helm release shop/web`, for people. */
   readonly description: string;
   /** The labels and annotations by which other tools claim the object. There may be none. */
@@ -16,6 +20,8 @@ interface Tool {
   readonly claim: (live: Resource) => string | undefined;
   readonly labels?: readonly string[];
   readonly annotations?: readonly string[];
+  /** An annotation that only the tool itself writes. */
+  readonly signature?: string;
 }
 
 const label = (live: Resource, key: string) => textAt(live, "labels", key) || undefined;
@@ -82,6 +88,7 @@ const TOOLS: readonly Tool[] = [
       hasKappIdentity(live) ? named("kapp app with label", label(live, "kapp.k14s.io/app")) : undefined,
     labels: ["kapp.k14s.io/app", "kapp.k14s.io/association"],
     annotations: ["kapp.k14s.io/identity", "kapp.k14s.io/original", "kapp.k14s.io/original-diff-md5"],
+    signature: "kapp.k14s.io/identity",
   },
   {
     tool: "ApplySet",
@@ -133,7 +140,20 @@ export function foreignOwner(live: Resource): ForeignOwner | undefined {
       [...new Set(claims.flatMap((claim) => claim[place] ?? []))].map((key) => ["metadata", place, key]),
     )
     .filter((path) => valueAt(live, path) !== undefined);
-  return { tool: first.tool, description: escapeControls(first.description), marks };
+  const managers = (live.metadata.managedFields ?? [])
+    .filter(({ fieldsV1 }) =>
+      claims.some(
+        ({ signature }) => signature && valueAt(fieldsV1, ["f:metadata", "f:annotations", `f:${signature}`]),
+      ),
+    )
+    .map(({ manager = "" }) => manager);
+  return {
+    tool: first.tool,
+    tools: claims.map(({ tool }) => tool),
+    managers,
+    description: escapeControls(first.description),
+    marks,
+  };
 }
 
 const DEPLOYER_MANAGERS: readonly RegExp[] = [

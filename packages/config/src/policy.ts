@@ -1,8 +1,9 @@
-import type { Matcher } from "@davit/core";
+import type { Matcher, PlainStep, StringMap } from "@davit/core";
 import type { MaskRule } from "@davit/diff";
 import type { OrderRule } from "@davit/order";
 import type { RebaseRule } from "@davit/rebase";
 import type { WaitRule } from "@davit/status";
+import { REBASE_RULES } from "./built-in-rules.ts";
 
 /** Puts the objects that it matches in a group. The name may hold placeholders such as `{name}`. */
 export interface GroupBinding {
@@ -16,46 +17,54 @@ export interface RuleBinding {
   readonly rules: readonly OrderRule[];
 }
 
+/** A map in which an app that labels its pods puts its labels. */
+export interface LabelRule {
+  readonly match: Matcher;
+  readonly path: readonly PlainStep[];
+  /** Ownership makes the map and adds every label. Scoping adds only the app's, to a selector that is there. */
+  readonly role: "ownership" | "scoping";
+  /** It adds nothing to an object that exists, nor to a selector if the app does not scope them. */
+  readonly isDefault: boolean;
+  /** It only keeps a label that the live object has. */
+  readonly neverAdds?: true;
+}
+
+/** Where objects that `match` name a versioned `target`. The path leads to the map that has `nameKey`. */
+export interface ReferenceRule {
+  readonly target: Matcher;
+  readonly match: Matcher;
+  readonly path: readonly PlainStep[];
+  readonly nameKey: string;
+}
+
+export interface PreflightCheck {
+  readonly name: "PermissionValidation" | "CRDUpgradeSafety";
+  /** How permissions are asked for: one access at a time, or as the user's rules. */
+  readonly review?: "access" | "rules";
+}
+
 /** All that an app's Config documents say, as plain JSON. */
 export interface Policy {
   readonly rebaseRules: readonly RebaseRule[];
+  /** Fields that are taken out of the manifests, and so are neither compared nor sent. */
+  readonly omitRules: readonly RebaseRule[];
   readonly waitRules: readonly WaitRule[];
   readonly maskRules: readonly MaskRule[];
   readonly groupBindings: readonly GroupBinding[];
   readonly ruleBindings: readonly RuleBinding[];
+  /** These two come on top of the built-in ones. */
+  readonly labelRules: readonly LabelRule[];
+  readonly referenceRules: readonly ReferenceRule[];
+  readonly additionalLabels: StringMap;
+  readonly preflight: readonly PreflightCheck[];
 }
-
-/** secretgen-controller fills these in, over the placeholder that the manifest must declare. */
-const PLACEHOLDER_SECRET: Matcher = {
-  type: "all",
-  of: [
-    { type: "annotated", keys: ["secretgen.carvel.dev/image-pull-secret"] },
-    { type: "is", apiVersion: "v1", kind: "Secret" },
-    { type: "not", of: { type: "annotated", keys: ["kapp.k14s.io/disable-default-secretgen-rebase-rules"] } },
-  ],
-};
-
-/** The policy of an app with no Config. It is short: server-side apply already leaves others' fields alone. */
-export const defaultPolicy: Policy = {
-  rebaseRules: [
-    {
-      match: PLACEHOLDER_SECRET,
-      path: ["data", ".dockerconfigjson"],
-      type: "copy",
-      sources: ["live", "desired"],
-    },
-  ],
-  waitRules: [],
-  maskRules: [],
-  groupBindings: [],
-  ruleBindings: [],
-};
 
 /** Later rules come after earlier ones. */
 export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
   const ruleBindings = parts.flatMap((part) => part.ruleBindings ?? []);
   return {
     rebaseRules: parts.flatMap((part) => part.rebaseRules ?? []),
+    omitRules: parts.flatMap((part) => part.omitRules ?? []),
     waitRules: parts.flatMap((part) => part.waitRules ?? []),
     maskRules: parts.flatMap((part) => part.maskRules ?? []),
     groupBindings: parts.flatMap((part) => part.groupBindings ?? []),
@@ -64,5 +73,14 @@ export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
       match,
       rules: rules.map((rule) => (rule.priority === undefined ? rule : { ...rule, priority })),
     })),
+    labelRules: parts.flatMap((part) => part.labelRules ?? []),
+    referenceRules: parts.flatMap((part) => part.referenceRules ?? []),
+    additionalLabels: Object.fromEntries(
+      parts.flatMap((part) => Object.entries(part.additionalLabels ?? {})),
+    ),
+    preflight: parts.flatMap((part) => part.preflight ?? []),
   };
 }
+
+/** The policy of an app with no Config. */
+export const defaultPolicy: Policy = joinPolicies([{ rebaseRules: REBASE_RULES }]);

@@ -1,8 +1,9 @@
-import { type Manifest, type Problem, type Ref, refKey, refOf } from "@davit/core";
+import { formatRef, type Manifest, type Problem, type Ref, refKey, refOf } from "@davit/core";
 import { checkAnnotations } from "./check-annotations.ts";
 import { isConfigDocument, readConfig } from "./config-document.ts";
 import { Findings } from "./findings.ts";
 import { defaultPolicy, joinPolicies, type Policy } from "./policy.ts";
+import { treatmentOf } from "./treatment.ts";
 
 export interface PolicyReading {
   /** What is to be deployed: the input without its Config documents. A ConfigMap that holds a Config stays. */
@@ -11,6 +12,10 @@ export interface PolicyReading {
   readonly policy: Policy;
   readonly problems: Problem[];
   readonly warnings: Problem[];
+  /** A further problem if scripts cannot be run: it names the first rule that is one. */
+  readonly withoutScripts: Problem[];
+  /** The objects that say they are no part of the app, such as test hooks. */
+  readonly leftOut: string[];
 }
 
 /** Reads every Config in the input, in order, and checks every object's annotations. Never throws. */
@@ -38,5 +43,14 @@ export function readPolicy(input: readonly Manifest[]): PolicyReading {
       report: findings.about(manifest, "INVALID_MANIFEST"),
     });
   }
-  return { manifests, policy, problems: findings.problems, warnings: findings.warnings };
+  const leftOut = new Set(manifests.filter(({ resource }) => treatmentOf(resource).leftOut));
+  const { problems, warnings, withoutScripts } = findings;
+  return {
+    manifests: manifests.filter((manifest) => !leftOut.has(manifest)),
+    policy,
+    problems,
+    warnings,
+    withoutScripts,
+    leftOut: [...leftOut].map(({ resource }) => formatRef(refOf(resource))),
+  };
 }

@@ -1,11 +1,18 @@
 import type { MaskRule } from "@davit/diff";
 import type { RebaseRule, RebaseSource } from "@davit/rebase";
-import type { WaitRule } from "@davit/status";
 import { groupFault, parseChangeRule } from "./change-rules.ts";
 import type { Field } from "./field.ts";
 import { readResourceMatchers } from "./matchers.ts";
 import { readPath, readPlainPath } from "./paths.ts";
-import type { GroupBinding, Policy, RuleBinding } from "./policy.ts";
+import type {
+  GroupBinding,
+  LabelRule,
+  Policy,
+  PreflightCheck,
+  ReferenceRule,
+  RuleBinding,
+} from "./policy.ts";
+import { readWaitRule } from "./wait-section.ts";
 
 export function readSections(config: Field): Partial<Policy> {
   const fields = config.map([
@@ -18,18 +25,36 @@ export function readSections(config: Field): Partial<Policy> {
     "diffMaskRules",
     "changeGroupBindings",
     "changeRuleBindings",
+    "ownershipLabelRules",
+    "labelScopingRules",
+    "additionalLabels",
+    "templateRules",
+    "diffAgainstLastAppliedFieldExclusionRules",
+    "diffAgainstExistingFieldExclusionRules",
+    "preflightRules",
   ]);
   if (!fields) return {};
+  checkVersion(fields.minimumRequiredVersion);
+  // Only checked: server-side apply keeps no copy of the last manifest to compare with.
+  fields.diffAgainstLastAppliedFieldExclusionRules.list(readOmitRule);
   return {
     rebaseRules: fields.rebaseRules.list(readRebaseRules).flat(),
     waitRules: fields.waitRules.list(readWaitRule),
     maskRules: fields.diffMaskRules.list(readMaskRule),
     groupBindings: fields.changeGroupBindings.list(readGroupBinding),
     ruleBindings: fields.changeRuleBindings.list(readRuleBinding),
+    omitRules: fields.diffAgainstExistingFieldExclusionRules.list(readOmitRule),
+    labelRules: [
+      ...fields.ownershipLabelRules.list(readOwnershipRule),
+      ...fields.labelScopingRules.list(readScopingRule),
+    ],
+    additionalLabels: fields.additionalLabels.texts(),
+    referenceRules: fields.templateRules.list(readTemplateRule).flat(),
+    preflight: fields.preflightRules.list(readPreflightRule),
   };
 }
 
-const TYPES = new Map<string, RebaseRule["type"]>([
+const TYPES = new Map<string, "copy" | "remove">([
   ["copy", "copy"],
   ["remove", "remove"],
 ]);
@@ -42,9 +67,16 @@ const SOURCES = new Map<string, RebaseSource>([
 
 /** `paths` is one rule for each path. */
 function readRebaseRules(entry: Field): RebaseRule[] {
-  const fields = entry.map(["resourceMatchers", "path", "paths", "type", "sources"]);
-  if (!fields || entry.isRefused) return [];
+  const fields = entry.map(["resourceMatchers", "path", "paths", "type", "sources", "ytt"]);
+  if (!fields) return [];
   const match = readResourceMatchers(fields.resourceMatchers);
+  if (fields.ytt.given) {
+    if ([fields.path, fields.paths, fields.type, fields.sources].some(({ given }) => given)) {
+      entry.report({ message: `${entry.name} has both ytt and a path rule.`, hint: "Make two rules of it." });
+    }
+    const script = fields.ytt.script("overlayContractV1", "overlay.yml");
+    return script === undefined ? [] : [{ match, type: "script", script }];
+  }
   if (fields.path.given === fields.paths.given) {
     entry.report({
       message: `${entry.name} must have either path or paths.`,
@@ -61,54 +93,6 @@ function readRebaseRules(entry: Field): RebaseRule[] {
     ...new Set(fields.sources.nonEmptyList((source) => source.oneOf(SOURCES), "[existing, new]")),
   ];
   return paths.map((path) => ({ match, path, type, sources }));
-}
-
-function readWaitRule(entry: Field): WaitRule | undefined {
-  const fields = entry.map(["resourceMatchers", "supportsObservedGeneration", "conditionMatchers"]);
-  if (!fields || entry.isRefused) return undefined;
-  const conditions = fields.conditionMatchers.list(readCondition).flat();
-  if (!conditions.some(({ outcome }) => outcome === "ready")) {
-    entry.report({
-      message: `${entry.name} has no condition for success, so what it matches is never ready.`,
-      hint: "Add a condition matcher with success: true.",
-      warning: true,
-    });
-  }
-  return {
-    match: readResourceMatchers(fields.resourceMatchers),
-    observedGeneration: fields.supportsObservedGeneration.flag(),
-    conditions,
-  };
-}
-
-const OUTCOMES = [
-  ["failure", "failed"],
-  ["success", "ready"],
-  ["unblockChanges", "unblock"],
-] as const;
-
-function readCondition(entry: Field): WaitRule["conditions"] {
-  const fields = entry.map([
-    "type",
-    "status",
-    "success",
-    "failure",
-    "unblockChanges",
-    "supportsObservedGeneration",
-  ]);
-  if (!fields) return [];
-  const type = fields.type.text() ?? "";
-  const status = fields.status.text() ?? "";
-  const observedGeneration = fields.supportsObservedGeneration.flag();
-  const outcomes = OUTCOMES.filter(([key]) => fields[key].flag());
-  if (outcomes.length === 0) {
-    entry.report({
-      message: `${entry.name} has no effect.`,
-      hint: "Set success, failure or unblockChanges.",
-      warning: true,
-    });
-  }
-  return outcomes.map(([, outcome]) => ({ type, status, outcome, observedGeneration }));
 }
 
 function readMaskRule(entry: Field): MaskRule | undefined {
@@ -137,4 +121,75 @@ function readRuleBinding(entry: Field): RuleBinding | undefined {
     return rule && { ...rule, ...optional };
   });
   return { match: readResourceMatchers(fields.resourceMatchers), rules };
+}
+
+function readOmitRule(entry: Field): RebaseRule | undefined {
+  const fields = entry.map(["resourceMatchers", "path"]);
+  return (
+    fields && {
+      match: readResourceMatchers(fields.resourceMatchers),
+      path: readPath(fields.path),
+      type: "remove",
+    }
+  );
+}
+
+function readOwnershipRule(entry: Field): LabelRule | undefined {
+  const rule = readMaskRule(entry);
+  return rule && { ...rule, role: "ownership", isDefault: false };
+}
+
+function readScopingRule(entry: Field): LabelRule | undefined {
+  const fields = entry.map(["resourceMatchers", "path", "isDefault"]);
+  if (!fields) return undefined;
+  const match = readResourceMatchers(fields.resourceMatchers);
+  return { match, path: readPlainPath(fields.path), role: "scoping", isDefault: fields.isDefault.flag() };
+}
+
+function readTemplateRule(entry: Field): ReferenceRule[] | undefined {
+  const fields = entry.map(["resourceMatchers", "affectedResources"]);
+  if (!fields) return undefined;
+  const target = readResourceMatchers(fields.resourceMatchers);
+  return fields.affectedResources.map(["objectReferences"])?.objectReferences.list((item) => {
+    const reference = item.map(["resourceMatchers", "path", "nameKey"]);
+    if (!reference) return undefined;
+    const nameKey = (reference.nameKey.given && reference.nameKey.text()) || "name";
+    return {
+      target,
+      match: readResourceMatchers(reference.resourceMatchers),
+      path: readPlainPath(reference.path),
+      nameKey,
+    };
+  });
+}
+
+const CHECKS = new Map((["PermissionValidation", "CRDUpgradeSafety"] as const).map((name) => [name, name]));
+const REVIEWS = new Map<string, PreflightCheck["review"]>([
+  ["SelfSubjectAccessReview", "access"],
+  ["SelfSubjectRulesReview", "rules"],
+]);
+
+function readPreflightRule(entry: Field): PreflightCheck | undefined {
+  const fields = entry.map(["name", "config"]);
+  const name = fields?.name.oneOf(CHECKS);
+  if (!fields?.config.given || name === undefined) return name && { name };
+  const review = fields.config.map(
+    name === "PermissionValidation" ? ["permissionValidatorResource"] : [],
+  )?.permissionValidatorResource;
+  return { name, review: review?.given ? review.oneOf(REVIEWS) : undefined };
+}
+
+/** The release of kapp whose command line and Config davit stands in for. */
+export const KAPP_VERSION = "0.64.0";
+
+function checkVersion(field: Field): void {
+  const text = field.given ? field.text() : undefined;
+  if (!text) return;
+  const [version] = /^\d+(?:\.\d+){0,2}(?=$|[-+])/.exec(text) ?? [];
+  if (version === undefined) return field.expected('a version such as "0.60.0"');
+  if (version.localeCompare(KAPP_VERSION, "en", { numeric: true }) <= 0) return;
+  field.report({
+    message: `The Config needs kapp ${version}, and davit stands in for ${KAPP_VERSION}.`,
+    hint: "Lower minimumRequiredVersion: a key that davit does not know is refused anyway.",
+  });
 }

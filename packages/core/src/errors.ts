@@ -44,6 +44,9 @@ export type ProblemCode =
   | "NEWER_RECORD"
   | "LOCK_LOST"
   | "STALE_PLAN"
+  | "DAMAGED_PLAN"
+  | "NO_REVISION"
+  | "ROLLED_BACK"
   // The run
   | "NOT_READY"
   | "TIMEOUT"

@@ -1,5 +1,6 @@
 export { groupBy } from "./collections.ts";
 export type { Diagnosis } from "./diagnosis.ts";
+export { durationMs } from "./duration.ts";
 export { DavitError, type Problem, type ProblemCode, type Refusal, throwIfAny } from "./errors.ts";
 export {
   type ApiType,
@@ -24,7 +25,7 @@ export {
   stringifyJson,
 } from "./json.ts";
 export { isCustomKind, kindOf, podTemplatePath } from "./kinds.ts";
-export { hasFields, type Matcher, matches } from "./matcher.ts";
+export { hasFields, type Matcher, matches, pathsMatching } from "./matcher.ts";
 export {
   arrayAt,
   type FieldPath,

@@ -1,7 +1,7 @@
 import { refOf } from "./identity.ts";
 import { isArray, isObject, type Json } from "./json.ts";
 import { isCustomKind } from "./kinds.ts";
-import { type PlainStep, valueAt } from "./path.ts";
+import { arrayAt, type FieldPath, type PlainStep, valueAt } from "./path.ts";
 import type { Resource } from "./resource.ts";
 
 /** A test on a resource, as plain data. */
@@ -58,6 +58,22 @@ export function hasFields(
   fields: Readonly<Record<string, Json | undefined>>,
 ): boolean {
   return isObject(item) && Object.entries(fields).every(([key, value]) => valueAt(item, [key]) === value);
+}
+
+/** The fields that a pattern addresses. A list item must exist to be picked; a map's key need not. */
+export function pathsMatching(root: Json, pattern: readonly PlainStep[]): FieldPath[] {
+  return pattern.reduce<FieldPath[]>(
+    (paths, step) =>
+      paths.flatMap((path): FieldPath[] => {
+        if (typeof step === "string") return [[...path, step]];
+        const isPicked = (item: Json, index: number) =>
+          "index" in step ? index === step.index : !("where" in step) || hasFields(item, step.where);
+        return arrayAt(root, path).flatMap((item, index) =>
+          isPicked(item, index) ? [[...path, index]] : [],
+        );
+      }),
+    [[]],
+  );
 }
 
 function follow(value: Json | undefined, step: PlainStep): readonly (Json | undefined)[] {

@@ -1,16 +1,8 @@
 import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
-import {
-  DavitError,
-  isArray,
-  isObject,
-  type Json,
-  objectAt,
-  type Resource,
-  stringAt,
-  valueAt,
-} from "@davit/core";
-import { type AppId, type AppRecord, type Entry, markOf, STATE_LABEL } from "@davit/plan";
+import { DavitError, objectAt, type Resource, stringAt } from "@davit/core";
+import { type AppId, type AppRecord, markOf, STATE_LABEL } from "@davit/plan";
+import { documentOf, recordIn } from "./document.ts";
 import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
 
 const FORMAT = 1;
@@ -23,14 +15,9 @@ const PLAIN = "record.json";
 const PACKED = "record.json.gz";
 
 /** The head is written last and names its shards, so one write switches the whole record. */
-export function encodeRecord(
-  { app, group, entries }: AppRecord,
-  now: Date,
-): { head: Resource; shards: Resource[] } {
-  const text = JSON.stringify({
-    group,
-    entries: entries.map(({ ref, ...rest }) => Object.assign({}, ref, rest)),
-  });
+export function encodeRecord(record: AppRecord, now: Date): { head: Resource; shards: Resource[] } {
+  const { app, group } = record;
+  const text = documentOf(record);
   const configMap = (name: string, labels: Record<string, string>) => ({
     apiVersion: "v1",
     kind: "ConfigMap",
@@ -103,10 +90,7 @@ export function decodeRecord(
   if (stored.every((value) => value === "")) return { app, entries: [], revision };
   try {
     if (stringAt(head, ["data", "format"]) !== String(FORMAT)) throw new Error("it names no known format");
-    const document = JSON.parse(stringAt(head, ["data", PLAIN]) ?? unpack([head, ...shards])) as Json;
-    const entries = valueAt(document, ["entries"]);
-    if (!isArray(entries)) throw new Error("it has no list of entries");
-    return { app, group: stringAt(document, ["group"]), entries: entries.map(decodeEntry), revision };
+    return { app, revision, ...recordIn(stringAt(head, ["data", PLAIN]) ?? unpack([head, ...shards])) };
   } catch (cause) {
     const why =
       cause instanceof SyntaxError
@@ -132,30 +116,4 @@ function unpack(parts: readonly (Resource | undefined)[]): string {
     return Buffer.from(content, "base64");
   });
   return gunzipSync(Buffer.concat(buffers), { maxOutputLength: LARGEST_UNPACKED_BYTES }).toString();
-}
-
-function decodeEntry(stored: Json, index: number): Entry {
-  const malformed = () => new Error(`entry ${index} is malformed`);
-  if (!isObject(stored)) throw malformed();
-  const text = (key: string) => {
-    const value = stored[key];
-    if (value !== undefined && typeof value !== "string") throw malformed();
-    return value;
-  };
-  const flag = (key: string) => {
-    const value = stored[key];
-    if (value !== undefined && value !== true) throw malformed();
-    return value;
-  };
-  const [group, kind, namespace, name, plural] = ["group", "kind", "namespace", "name", "plural"].map(text);
-  if (group === undefined || namespace === undefined || !kind || !name || !plural) throw malformed();
-  return {
-    ref: { group, kind, namespace, name },
-    plural,
-    uid: text("uid"),
-    pending: flag("pending"),
-    adopted: flag("adopted"),
-    fingerprint: text("fingerprint"),
-    completed: text("completed"),
-  };
 }

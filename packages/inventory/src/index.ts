@@ -11,3 +11,4 @@ export {
 } from "./predecessors/kapp-record.ts";
 export { listLabelled } from "./predecessors/search.ts";
 export type { SearchOptions, TakeoverSource } from "./predecessors/source.ts";
+export { deleteSnapshots, readSnapshot, writeSnapshot } from "./snapshots.ts";

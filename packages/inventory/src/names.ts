@@ -9,6 +9,7 @@ export const CONFIG_MAPS: ApiType = {
   plural: "configmaps",
   namespaced: true,
 };
+export const SECRETS: ApiType = { ...CONFIG_MAPS, kind: "Secret", plural: "secrets" };
 const LEASES: ApiType = {
   group: "coordination.k8s.io",
   version: "v1",
@@ -17,7 +18,7 @@ const LEASES: ApiType = {
   namespaced: true,
 };
 
-/** `record`, `shard` or `lock`. */
+/** `record`, `shard`, `revision` or `lock`. */
 export const ROLE_LABEL = "davit.dev/role";
 /** On a member's record. The value is the mark of the group. */
 export const GROUP_LABEL = "davit.dev/group";

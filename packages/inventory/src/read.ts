@@ -43,7 +43,7 @@ export async function readRevision(
   return head && revisionOf(head);
 }
 
-export type Listed = { readonly app: AppId; readonly updatedAt?: string } & (
+export type Listed = { readonly app: AppId; readonly createdAt?: string; readonly updatedAt?: string } & (
   | { readonly record: AppRecord; readonly problem?: undefined }
   | { readonly record?: undefined; readonly problem: Problem }
 );
@@ -63,12 +63,13 @@ export async function listRecords(
         name: head.metadata.name.slice(RECORD_PREFIX.length),
       };
       const updatedAt = stringAt(head, ["data", "updatedAt"]);
+      const createdAt = head.metadata.creationTimestamp;
       try {
-        return { app, updatedAt, record: await open(cluster, app, head, { signal }) };
+        return { app, createdAt, updatedAt, record: await open(cluster, app, head, { signal }) };
       } catch (error) {
         const [problem] = error instanceof DavitError ? error.problems : [];
         if (problem?.code !== "DAMAGED_RECORD" && problem?.code !== "NEWER_RECORD") throw error;
-        return { app, updatedAt, problem };
+        return { app, createdAt, updatedAt, problem };
       }
     }),
   );

@@ -1,22 +1,15 @@
-import {
-  DavitError,
-  equalJson,
-  formatRef,
-  kindKey,
-  type Refusal,
-  type Resource,
-  withValue,
-} from "@davit/core";
+import { DavitError, equalJson, formatRef, type Refusal, type Resource, withValue } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import {
   afterHandover,
+  changesContent,
   type Draft,
   type DryRun,
   FIELD_MANAGER,
   immutableFields,
-  isNeverRecreated,
   leftoversOf,
   mergeLocally,
+  type Present,
   type Rehearsed,
   withLiveReplicas,
 } from "@davit/plan";
@@ -56,12 +49,12 @@ export async function rehearse(
 }
 
 async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {
-  const target = targetOf(draft);
-  const options = { fieldManager: FIELD_MANAGER, force: true, dryRun: true, signal };
   if (!draft.live) {
     const { desired, terminating } = draft;
     const created = await answerTo(
-      terminating ? cluster.create(target, desired, options) : dryRunCreate(cluster, draft, signal),
+      terminating
+        ? cluster.create(targetOf(draft), desired, { fieldManager: FIELD_MANAGER, dryRun: true, signal })
+        : dryRunCreate(cluster, draft, signal),
     );
     // The name is only checked once the object has been found valid.
     if (!created.refusal || created.refusal.reason === "AlreadyExists")
@@ -69,28 +62,46 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
     return { outcome: "refused", refusal: created.refusal };
   }
 
+  if (draft.recreate === "always") return dryRunReplacement(cluster, draft, [], signal);
+  const update = await dryRunUpdate(cluster, draft, signal);
+  const immutable = update.outcome === "refused" ? immutableFields(draft.ref, update.refusal) : undefined;
+  const isAsked =
+    draft.recreate === "if-changed" &&
+    update.outcome === "accepted" &&
+    changesContent({ draft, dryRun: update });
+  return (immutable && draft.recreate) || isAsked
+    ? dryRunReplacement(cluster, draft, immutable ?? [], signal)
+    : update;
+}
+
+async function dryRunReplacement(
+  cluster: Cluster,
+  draft: Present,
+  immutable: readonly string[],
+  signal?: AbortSignal,
+): Promise<DryRun> {
   const { live, rebased } = draft;
+  const replacement = withLiveReplicas(rebased, live);
+  const options = { target: targetOf(draft), live, signal };
+  const objection = await objectionToReplacement(cluster, replacement, options);
+  if (objection) return { outcome: "irreplaceable", refusal: objection };
+  return {
+    outcome: "replaceable",
+    immutable,
+    preview: await previewReplacement(cluster, replacement, options),
+  };
+}
+
+async function dryRunUpdate(cluster: Cluster, draft: Present, signal?: AbortSignal): Promise<DryRun> {
+  const { live, rebased } = draft;
+  const target = targetOf(draft);
+  const options = { fieldManager: FIELD_MANAGER, force: true, dryRun: true, signal };
   const { result: applied, refusal } = await answerTo(
     toleratingNulls(rebased, (body) => cluster.apply(target, withPrecondition(body, live.metadata), options)),
   );
-  const immutable = refusal && immutableFields(draft.ref, refusal);
-  if (immutable && draft.mayRecreate && !isNeverRecreated(kindKey(draft.ref))) {
-    const replacement = withLiveReplicas(rebased, live);
-    const objection = await objectionToReplacement(cluster, replacement, {
-      target,
-      live,
-      signal,
-    });
-    if (objection) return { outcome: "irreplaceable", refusal: objection };
-    return {
-      outcome: "replaceable",
-      immutable,
-      preview: await previewReplacement(cluster, replacement, { target, live, signal }),
-    };
-  }
+  if (refusal && immutableFields(draft.ref, refusal)) return { outcome: "refused", refusal };
 
-  const leftovers = refusal && !immutable ? leftoversOf(draft, refusal) : undefined;
-  const handover = refusal ? leftovers : draft.handover;
+  const handover = refusal ? leftoversOf(draft, refusal) : draft.handover;
   if (!handover)
     return refusal ? { outcome: "refused", refusal } : { outcome: "accepted", applied, preview: applied };
   const merged = applied ? afterHandover(applied, handover) : mergeLocally(rebased, live, handover);

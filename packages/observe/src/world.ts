@@ -3,19 +3,16 @@ import type { Cluster } from "@davit/kube";
 import {
   type AppInput,
   type AppRecord,
-  type DraftOptions,
-  draftOf,
+  dueHooks,
   leavesOldPods,
-  ledgerOf,
-  liveAt,
-  markOf,
+  type Rehearsed,
   resolveInput,
   type Served,
-  unwantedObjects,
+  uidOf,
+  undeclaredObjects,
   type World,
 } from "@davit/plan";
-import { rehearse } from "./dry-run.ts";
-import { queriesFor, readObjects } from "./objects.ts";
+import { Rehearsal, type RehearsalOptions } from "./rehearsal.ts";
 import { gather } from "./requests.ts";
 import { readSurroundings } from "./surroundings.ts";
 
@@ -27,34 +24,44 @@ export interface Scope {
   readonly served: Served;
 }
 
-export interface ObserveOptions extends Partial<DraftOptions> {
+export interface ObserveOptions extends RehearsalOptions {
   /** Whether the run will wait for rollouts. If not, pods are read, to see what they still use. */
   readonly wait?: boolean;
-  readonly signal?: AbortSignal;
+  /** Which of the recorded objects that the input lacks may be pruned. By default, all. */
+  readonly prune?: boolean | ((live: Resource) => boolean);
+  /** A rollback has hooks of its own. */
+  readonly action?: string;
 }
 
 /** Reads all that `makePlan` needs: the live objects, the server's dry runs, and what a delete would take along. */
 export async function observe(cluster: Cluster, scope: Scope, options: ObserveOptions = {}): Promise<World> {
   const { records, inputs, served } = scope;
-  const { recreate = false, takeOwnership = false, validate = true, wait = true, signal } = options;
+  const { wait = true, signal } = options;
   const wanted = resolveInput(inputs, served);
-  const marks = records.map(({ app }) => markOf(app));
-  const entries = records.flatMap((record) => record.entries);
-  const live = await readObjects(cluster, queriesFor(entries, wanted), { served, marks, signal });
+  const rehearsal = new Rehearsal(cluster, scope, options);
+  const withoutHooks = await rehearsal.of(wanted);
+  const { live } = rehearsal;
+  const outOfScope = outOfScopeIn([...live.values()], options);
+  const undeclared = undeclaredObjects({ records, rehearsed: withoutHooks, live, outOfScope });
 
-  const ledger = ledgerOf(records);
-  const rehearsed = await gather(
-    wanted.map((object) => {
-      const redraft = (now?: Resource) => draftOf(object, now, ledger, { recreate, takeOwnership, validate });
-      return rehearse(cluster, redraft(liveAt(live, object.ref)), { redraft, signal });
-    }),
-  );
+  const hooks = withoutHooks.filter(({ draft }) => draft.skip === "hook");
+  const redone = new Map<Rehearsed, Rehearsed>();
+  for (const record of hooks.length > 0 ? records : []) {
+    const isOwn = ({ draft }: Rehearsed) => draft.app.name === record.app.name;
+    const occasion = dueHooks(record, {
+      rehearsed: withoutHooks.filter(isOwn),
+      undeclared,
+      isRollback: options.action === "rollback",
+    });
+    await gather(
+      hooks
+        .filter((hook) => occasion && isOwn(hook))
+        .map(async (hook) => redone.set(hook, await rehearsal.again(hook, occasion))),
+    );
+  }
+  const rehearsed = withoutHooks.map((item) => redone.get(item) ?? item);
 
-  const unwanted = unwantedObjects(
-    records,
-    rehearsed.map(({ draft }) => draft),
-    live,
-  );
+  const unwanted = undeclared.filter(({ retained }) => !retained);
   const replaced = rehearsed.flatMap(
     ({ draft, dryRun }) => (dryRun?.outcome === "replaceable" && draft.live) || [],
   );
@@ -64,10 +71,32 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     {
       served,
       deleting: unwanted.map(({ entry }) => entry.ref),
-      staying: rehearsed.flatMap(({ draft }) => draft.live ?? []),
-      pods: unwanted.length > 0 && leavesOldPods(wanted, wait),
+      staying: [
+        ...rehearsed.flatMap(({ draft }) => draft.live ?? []),
+        ...undeclared.flatMap((object) => (object.retained ? object.live : [])),
+      ],
+      pods:
+        unwanted.length > 0 &&
+        leavesOldPods(
+          rehearsed.map(({ draft: { ref, desired, skip } }) => ({
+            ref,
+            desired,
+            skipped: skip !== undefined && skip !== "hook",
+          })),
+          wait && !outOfScope,
+        ),
       signal,
     },
   );
-  return { server: cluster.server, records, inputs, live, rehearsed, surroundings };
+  return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, surroundings };
+}
+
+function outOfScopeIn(
+  objects: readonly (Resource | null)[],
+  { filter, prune = true }: ObserveOptions,
+): Set<string> | undefined {
+  if (!filter && prune === true) return undefined;
+  const isInScope = (live: Resource) =>
+    (typeof prune === "boolean" ? prune : prune(live)) && (filter?.(live) ?? true);
+  return new Set(objects.flatMap((live) => (live && !isInScope(live) ? uidOf(live) : [])));
 }

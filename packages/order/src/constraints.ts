@@ -54,6 +54,26 @@ export function dependencyConstraints({ members, byId }: App): Constraint[] {
   });
 }
 
+/** Each stage waits for all the earlier ones, and not for the last alone, whose members may have given way. */
+export function stageConstraints({ members }: App): Constraint[] {
+  if (members.every(({ node }) => !node.stage)) return [];
+  const sorted = members.toSorted(compareStages);
+  const starts = [...sorted.entries()]
+    .filter(([index, member]) => compareStages(sorted[index - 1] ?? member, member) !== 0)
+    .map(([index]) => index);
+  return starts.map((start, index) =>
+    constrain(sorted.slice(start, starts[index + 1]), "after", sorted.slice(0, start)),
+  );
+}
+
+function compareStages(
+  { node: { stage: left = [] } }: Member,
+  { node: { stage: right = [] } }: Member,
+): number {
+  const length = Math.max(left.length, right.length);
+  return Array.from({ length }, (_, index) => (left[index] ?? 0) - (right[index] ?? 0)).find(Boolean) ?? 0;
+}
+
 /** One constraint for all the objects that carry the same rule. The optional ones come strongest first. */
 export function userConstraints(
   app: App,
@@ -64,7 +84,10 @@ export function userConstraints(
       .filter((rule) => rule.operation === operation)
       .map((rule) => ({ member, rule })),
   );
-  const groups = fileUnder(carried.length > 0 ? app.members : [], ({ node }) => node.groups ?? []);
+  const groups = fileUnder(carried.length > 0 ? app.members : [], ({ node, ref }) => [
+    ...(node.groups ?? []),
+    `kind:${ref.kind}`,
+  ]);
   const all = [...groupBy(carried, ({ rule }) => `${rule.priority} ${rule.position} ${rule.group}`)]
     .sort(([left], [right]) => compareText(left, right))
     .map(([, carriers]) => {

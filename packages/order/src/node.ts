@@ -4,6 +4,7 @@ import type { Ref, Resource } from "@davit/core";
 export interface OrderRule {
   readonly operation: "apply" | "delete";
   readonly position: "before" | "after";
+  /** `kind:Job` is every object of that kind. */
   readonly group: string;
   /** A rule with a priority gives way where it would close a cycle, the lowest first. One without must hold. */
   readonly priority?: number;
@@ -20,6 +21,11 @@ export interface OrderNode {
    * this object's. One that is not among the nodes constrains nothing.
    */
   readonly dependsOn?: readonly Ref[];
+  /**
+   * Applied after all objects of lower stages, but never before its own Namespace or CRD. Stages compare number by
+   * number, and a missing number is 0.
+   */
+  readonly stage?: readonly number[];
   /** False drops the built-in rules whose subject is this object. Other objects may still wait for it. */
   readonly builtInRules?: boolean;
 }

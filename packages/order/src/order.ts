@@ -1,7 +1,13 @@
 import { DavitError, formatRef, type Ref } from "@davit/core";
 import { indexApp } from "./app.ts";
 import { ADVISORY_RULES, ESSENTIAL_RULES } from "./built-in-rules.ts";
-import { builtInConstraints, dependencyConstraints, reverse, userConstraints } from "./constraints.ts";
+import {
+  builtInConstraints,
+  dependencyConstraints,
+  reverse,
+  stageConstraints,
+  userConstraints,
+} from "./constraints.ts";
 import { lineUp, withOptional } from "./give-way.ts";
 import { connectOthers, emptyGraph, sort } from "./graph.ts";
 import type { OrderNode } from "./node.ts";
@@ -27,6 +33,7 @@ export function orderApplies(nodes: readonly OrderNode[]): Step[] {
 
   const graph = withOptional(base, [
     ...builtInConstraints(app, "apply", ESSENTIAL_RULES),
+    ...stageConstraints(app),
     ...optional,
     ...builtInConstraints(app, "apply", ADVISORY_RULES),
   ]);
@@ -47,6 +54,7 @@ export function orderDeletes(nodes: readonly OrderNode[]): string[][] {
     ...deletes.required,
     ...dependencyConstraints(app).map(reverse),
     ...builtInConstraints(app, "delete", ESSENTIAL_RULES),
+    ...stageConstraints(app).map(reverse),
     ...deletes.optional,
     ...builtInConstraints(app, "delete", ADVISORY_RULES),
     // Their author said nothing about deleting, so these are the weakest.

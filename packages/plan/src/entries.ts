@@ -1,12 +1,13 @@
 import { compareRefs, groupBy, refKey } from "@davit/core";
 import type { Candidate } from "./guard/gate.ts";
-import { completionOf, jobOutcome } from "./jobs.ts";
-import { isRecordedAs } from "./ownership.ts";
+import { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
+import { markOf, markOn } from "./mark.ts";
+import { uidOf } from "./observed.ts";
+import { isRecordedAs, otherTool } from "./ownership.ts";
 import type { Upsert } from "./plan.ts";
 import type { AppRecord, Entry } from "./record.ts";
-import { uidOf } from "./observed.ts";
 import type { DryRun, Rehearsed } from "./writes/decide.ts";
-import { adoptionOf, type Present } from "./writes/draft.ts";
+import { adoptionOf, type Draft, type Present } from "./writes/draft.ts";
 import { fingerprintOf } from "./writes/fingerprint.ts";
 
 export type Decided = Rehearsed & { readonly change: Upsert };
@@ -17,50 +18,52 @@ export type Decided = Rehearsed & { readonly change: Upsert };
  */
 export function openingEntries(
   decided: readonly Decided[],
-  unwanted: readonly Candidate[],
+  undeclared: readonly Candidate[],
 ): Map<string, Entry[]> {
-  const listed = unwanted.map(({ app, entry, live }) => {
+  const listed = undeclared.map(({ app, entry, live }) => {
     const isSettled = entry.pending && isRecordedAs(live, entry, app);
     return { app: app.name, entry: isSettled ? { ...entry, uid: uidOf(live), pending: undefined } : entry };
   });
   for (const item of decided) {
     const { draft, change } = item;
-    listed.push({ app: change.app, entry: openingEntry(item) });
+    const entry = draft.skip ? skippedEntry(draft) : openingEntry(item);
+    if (entry) listed.push({ app: change.app, entry });
+    if (!draft.live || draft.standing.is !== "recorded" || draft.standing.entry.from) continue;
     // Until a move is written the object still has the other member's mark, so that member still answers for it.
-    if (draft.live && draft.standing.is === "recorded" && draft.standing.app.name !== change.app) {
+    if (draft.standing.app.name !== change.app)
       listed.push({ app: draft.standing.app.name, entry: draft.standing.entry });
-    }
   }
   return new Map(
     [...groupBy(listed, ({ app }) => app)].map(([app, items]) => [app, items.map(({ entry }) => entry)]),
   );
 }
 
+/** `partial` says that the run is about a part of the app, and so cannot tell which finished Jobs to forget. */
 export function openingRecord(
   stored: AppRecord,
-  entries: readonly Entry[],
-  group?: string,
+  listed: readonly Entry[],
+  { group, partial }: { group?: string; partial: boolean },
 ): { record: AppRecord; unsettled: boolean } {
-  const byKey = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
+  const finished = partial ? stored.entries.filter(({ completed }) => completed) : [];
+  const byKey = new Map([...finished, ...listed].map((entry) => [refKey(entry.ref), entry]));
   const unsettled =
-    stored.revision === undefined ||
-    stored.group !== group ||
-    stored.entries.length !== byKey.size ||
-    stored.entries.some((entry) => !isAsGood(entry, byKey.get(refKey(entry.ref))));
-  return {
-    record: {
-      ...stored,
-      group,
-      entries: entries.toSorted((left, right) => compareRefs(left.ref, right.ref)),
-    },
-    unsettled,
-  };
+    !stored.unstored &&
+    (stored.revision === undefined ||
+      stored.amended === true ||
+      stored.group !== group ||
+      stored.entries.length !== byKey.size ||
+      stored.entries.some((entry) => !isAsGood(entry, byKey.get(refKey(entry.ref)))));
+  const entries = [...byKey.values()].sort((left, right) => compareRefs(left.ref, right.ref));
+  return { record: { ...stored, group, entries }, unsettled };
 }
 
-/** A newer fingerprint only saves a dry run, which is no reason to write. */
+/** A newer fingerprint only saves a dry run, and new words for a hold change nothing. Neither is a reason to write. */
 function isAsGood(stored: Entry, entry: Entry | undefined): boolean {
-  return (["uid", "pending", "adopted", "completed"] as const).every(
-    (field) => entry && stored[field] === entry[field],
+  return (
+    !stored.held === !entry?.held &&
+    (["uid", "pending", "adopted", "completed", "from"] as const).every(
+      (field) => entry && stored[field] === entry[field],
+    )
   );
 }
 
@@ -71,22 +74,40 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
     const { uid, adopted } = draft.entry ?? {};
     if (draft.completed) return { ref, plural, uid, completed: completionOf(desired) };
     // What we create is wholly ours, but an adopted object that is terminating, or whose kind is not served, may remain.
-    return {
-      ref,
-      plural,
-      uid,
-      pending: true,
-      adopted: draft.terminating || !draft.served ? adopted : undefined,
-    };
+    const remaining = draft.terminating || !draft.served ? adopted : undefined;
+    return { ref, plural, uid, pending: true, adopted: draft.treatment.adoptsLatecomer ?? remaining };
   }
+
   const uid = uidOf(draft.live);
   const known = draft.standing.is === "recorded" ? draft.standing.entry : undefined;
   const adopted = adoptionOf(draft);
-  if (change.op === "recreate") return { ref, plural, uid, adopted, pending: true };
-  if (change.op !== "unchanged") return { ref, plural, uid, adopted };
-  const completed = jobOutcome(draft.live) === "Complete" ? completionOf(desired) : undefined;
+  if (change.op === "recreate") return { ref, plural, uid, adopted, from: known?.from, pending: true };
+  if (change.op !== "unchanged") return { ref, plural, uid, adopted, from: known?.from };
+
+  const isDone = jobOutcome(draft.live) === "Complete" || (draft.phase !== undefined && !runsOnce(desired));
   const fingerprint = draft.asApplied ? known?.fingerprint : rehearsedFingerprint(draft, dryRun);
-  return { ref, plural, uid, adopted, completed, fingerprint };
+  return { ref, plural, uid, adopted, completed: isDone ? completionOf(desired) : undefined, fingerprint };
+}
+
+/** What is not written stays ours if it was, and only becomes ours if that was asked for. */
+function skippedEntry(draft: Draft): Entry | undefined {
+  const { app, ref, skip } = draft;
+  const { plural } = draft.type;
+  // A hook for another occasion must not look overdue when that occasion comes.
+  const completed = skip === "hook" ? completionOf(draft.desired) : undefined;
+  const bare = completed === undefined ? undefined : { ref, plural, completed };
+  if (!draft.live)
+    return draft.entry && (draft.terminating || (!bare && draft.entry.completed)) ? draft.entry : bare;
+
+  const { live, standing, taken } = draft;
+  const entry = { ref, plural, uid: uidOf(live), adopted: adoptionOf(draft), completed };
+  if (standing.is !== "recorded") {
+    if (!taken || (skip !== "create-only" && skip !== "hook")) return bare;
+    return { ...entry, from: otherTool(live)?.tool ?? markOn(live) ?? "nobody" };
+  }
+  const { fingerprint, from = standing.app.name === app.name ? undefined : markOf(standing.app) } =
+    standing.entry;
+  return { ...entry, fingerprint, from, completed: completed ?? standing.entry.completed };
 }
 
 /** A dry run that changed no value stands for an apply, if it would not have changed what we own either. */

@@ -36,7 +36,9 @@ export function planForget(
   });
   return {
     server,
-    apps: [{ record, unsettled: false, remove: selectors.length === 0, policy: defaultPolicy }],
+    apps: [
+      { record, unsettled: false, remove: selectors.length === 0, policy: defaultPolicy, takeovers: [] },
+    ],
     changes,
     steps: [],
     waves: [],

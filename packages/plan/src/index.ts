@@ -1,18 +1,21 @@
 export { planForget, selectEntries } from "./forget.ts";
-export { unwantedObjects } from "./guard/candidates.ts";
+export { undeclaredObjects } from "./guard/candidates.ts";
 export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
 export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
 export type { Candidate } from "./guard/gate.ts";
 export { guard, ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
-export { asTaken, refusalToRecreate } from "./guard/recreate.ts";
+export { refusalToRecreate } from "./guard/recreate.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
-export { type AppInput, resolveInput, type Wanted } from "./input/wanted.ts";
+export { completeSnapshot, lastGood, summaryOf, trimHistory } from "./history.ts";
+export { type Edit, prepare } from "./input/prepare.ts";
+export { versionOf } from "./input/versions.ts";
+export { type AppInput, type Placement, resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";
 export { CONTAINER_KINDS, CRD, crdRef, isNeverRecreated, NAMESPACE, namespaceRef } from "./kinds.ts";
 export { makePlan, type PlanOptions } from "./make-plan.ts";
 export { APP_LABEL, appliedFields, describeMark, FIELD_MANAGER, markOf, markOn } from "./mark.ts";
-export { isRecordedAs, ledgerOf, otherTool } from "./ownership.ts";
+export { isClaimable, isRecordedAs, type Ledger, ledgerOf, otherTool } from "./ownership.ts";
 export {
   type AppPlan,
   type Change,
@@ -22,7 +25,14 @@ export {
   type Held,
   type Hold,
   hasChanges,
+  type Import,
+  isAction,
+  isRemoval,
   isUpsert,
+  isWrite,
+  type Retain,
+  type Skip,
+  type Write,
   type MassDelete,
   type Override,
   type Plan,
@@ -42,6 +52,7 @@ export {
   type Predecessor,
   type Retired,
   type Revision,
+  type Snapshot,
   STATE_LABEL,
 } from "./record.ts";
 export {
@@ -49,12 +60,17 @@ export {
   liveAt,
   type Served,
   type Surroundings,
+  seenClosely,
   typeLookup,
   uidOf,
 } from "./observed.ts";
+export { asTaken, withMembers, withPredecessor } from "./takeover.ts";
+export { readinessRulesOf } from "./waiting.ts";
+export { changesContent } from "./writes/content.ts";
+export { dueHooks } from "./writes/hooks.ts";
 export type { World } from "./world.ts";
 export { type DryRun, type Rehearsed } from "./writes/decide.ts";
-export { type Draft, type DraftOptions, draftOf } from "./writes/draft.ts";
+export { type Draft, type DraftOptions, draftOf, type Overrides, type Present } from "./writes/draft.ts";
 export { fingerprintOf } from "./writes/fingerprint.ts";
 export { handOver } from "./writes/handover.ts";
 export { leftoversOf } from "./writes/leftovers.ts";

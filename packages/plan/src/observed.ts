@@ -3,6 +3,7 @@ import {
   DavitError,
   formatRef,
   type GroupKind,
+  isSecret,
   kindKey,
   type Ref,
   type Resource,
@@ -10,6 +11,7 @@ import {
 } from "@davit/core";
 import { markOn } from "./mark.ts";
 import type { Seen } from "./plan.ts";
+import { digest } from "./writes/fingerprint.ts";
 
 /** What the server's discovery says. */
 export interface Served {
@@ -50,7 +52,22 @@ export function uidOf(live: Resource): string {
 }
 
 export function seenOf(live: Resource): Seen {
-  return { uid: uidOf(live), resourceVersion: live.metadata.resourceVersion ?? "", mark: markOn(live) };
+  const { resourceVersion = "", creationTimestamp } = live.metadata;
+  return { uid: uidOf(live), resourceVersion, createdAt: creationTimestamp, mark: markOn(live) };
+}
+
+/** For an object that is about to be changed. A Secret has no status, and its values are never hashed. */
+export function seenClosely(live: Resource): Seen {
+  const metadata = {
+    ...live.metadata,
+    resourceVersion: undefined,
+    generation: undefined,
+    managedFields: undefined,
+  };
+  const content = isSecret(live)
+    ? live.metadata.resourceVersion
+    : digest({ ...live, metadata, status: undefined });
+  return { content, ...seenOf(live) };
 }
 
 /** Finds a kind at one version or, without one, at its preferred version. */

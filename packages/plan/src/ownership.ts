@@ -20,6 +20,16 @@ export function otherTool(live: Resource): ReturnType<typeof foreignOwner> {
   return otherTool(declared.reduce((rest, path) => withValue(rest, path, undefined), live));
 }
 
+/** Whether an imported object is still its earlier owner's, and nobody else's, so that the app may mark it. */
+export function isClaimable(live: Resource, { uid, from }: Entry, app: AppId): boolean {
+  if (from === undefined || uid !== uidOf(live)) return false;
+  const [mark, tool] = [markOn(live), otherTool(live)];
+  if (mark === markOf(app) && !tool) return false;
+  return (
+    (mark === undefined || mark === from || mark === markOf(app)) && (!tool || tool.tools.includes(from))
+  );
+}
+
 export type Standing =
   /** In the record of one of the plan's apps, which need not be the app that now wants it. */
   | { readonly is: "recorded"; readonly app: AppId; readonly entry: Entry }
@@ -47,6 +57,12 @@ export function ledgerOf(records: readonly AppRecord[]): Ledger {
     ]),
   );
 
+  const imports = new Map(
+    records.flatMap(({ app, entries }) =>
+      entries.filter(({ from }) => from).map((entry) => [entry.uid, { app, entry }] as const),
+    ),
+  );
+
   function recorded(live: Resource, mark: string): Standing | undefined {
     const book = books.get(mark);
     if (!book) return undefined;
@@ -54,7 +70,7 @@ export function ledgerOf(records: readonly AppRecord[]): Ledger {
     const key = refKey(refOf(live));
     const candidates = [book.byKey.get(key), book.byUid.get(uidOf(live)), impliedEntry(book.record, live)];
     const entry = candidates.find((candidate) => candidate && isRecordedAs(live, candidate, app));
-    return entry && { is: "recorded", app, entry };
+    return entry && { is: "recorded", app, entry: entry.from ? { ...entry, from: undefined } : entry };
   }
 
   return {
@@ -62,6 +78,8 @@ export function ledgerOf(records: readonly AppRecord[]): Ledger {
     hasCompleted: (key, completion) =>
       [...books.values()].some(({ byKey }) => byKey.get(key)?.completed === completion),
     standingOf(live, app) {
+      const imported = imports.get(uidOf(live));
+      if (imported && isClaimable(live, imported.entry, imported.app)) return { is: "recorded", ...imported };
       const tool = otherTool(live);
       if (tool) return { is: "foreign", owner: tool.description };
       const mark = markOn(live);

@@ -1,13 +1,18 @@
-import type { Policy } from "@davit/config";
+import type { Phase, Policy, Treatment } from "@davit/config";
 import type { ApiType, FieldPath, Problem, Ref, Resource, Source } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { Step } from "@davit/order";
+import type { RebaseRule } from "@davit/rebase";
 import type { Readiness } from "@davit/status";
-import type { AppId, AppRecord } from "./record.ts";
+import type { AppId, AppRecord, Revision, Snapshot } from "./record.ts";
 
-/** All that a run will do, as plain data. It holds Secrets' values in `desired` and `rebased`, and only there. */
+/** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased` and `snapshot`, and only there. */
 export interface Plan {
   readonly server: string;
+  /** What the history will call the run. Without one, it is not noted there. */
+  readonly action?: Revision["action"];
+  /** For a rollback, the revision that it returns to. */
+  readonly restores?: number;
   readonly group?: AppId;
   /** In the order in which they are applied. */
   readonly apps: readonly AppPlan[];
@@ -24,7 +29,7 @@ export interface Plan {
   /** Present while a mass delete lacks consent. Such a plan cannot be applied. */
   readonly massDelete?: MassDelete;
   readonly warnings: readonly Problem[];
-  /** Files in the named folders that are not manifests. */
+  /** Files in the named folders that are not manifests, and objects that say they are no part of the app. */
   readonly skipped: readonly string[];
 }
 
@@ -36,6 +41,10 @@ export interface AppPlan {
   /** The record itself goes, once it lists nothing. */
   readonly remove: boolean;
   readonly policy: Policy;
+  /** The earlier owners from which the app is being taken, for people. */
+  readonly takeovers: readonly string[];
+  /** What the history keeps if the run succeeds. */
+  readonly snapshot?: Snapshot;
 }
 
 export interface MassDelete {
@@ -43,8 +52,9 @@ export interface MassDelete {
   readonly recorded: number;
 }
 
-export type Change = Upsert | Removal;
-export type Upsert = Create | Update | Recreate | Unchanged;
+export type Change = Upsert | Removal | Retain | Import;
+export type Upsert = Write | Unchanged | Skip;
+export type Write = Create | Update | Recreate;
 export type Removal = Delete | Held | Release;
 
 interface Subject {
@@ -58,12 +68,19 @@ interface Declared extends Subject {
   readonly source: Source;
   /** The manifest, normalised and marked, before any rebase. */
   readonly desired: Resource;
+  /** For a version, the identity that the manifest has. */
+  readonly basedOn?: Ref;
+  /** Present for a hook that runs. */
+  readonly hook?: { readonly phase: Phase; readonly deleteAfter: NonNullable<Treatment["deleteAfter"]> };
 }
 
 /** The live object that a decision was made about. */
 export interface Seen {
   readonly uid: string;
   readonly resourceVersion: string;
+  readonly createdAt?: string;
+  /** For an object that the plan touches: changes with anything but its status. */
+  readonly content?: string;
   readonly mark?: string;
   /** The other tool that claimed it. */
   readonly tool?: string;
@@ -88,6 +105,10 @@ export interface Update extends Declared {
   readonly deferred?: Ref;
   /** Who had the object until now. */
   readonly from?: string;
+  /** The manifest is the one that was last applied, so the live object is what has changed. */
+  readonly drift?: true;
+  /** Rules for this object alone, after the policy's. */
+  readonly rebaseRules?: readonly RebaseRule[];
   readonly handover?: Handover;
   readonly overrides: readonly Override[];
 }
@@ -96,7 +117,7 @@ export interface Recreate extends Declared {
   readonly op: "recreate";
   readonly seen: Seen;
   readonly diff: Diff;
-  /** The fields that cannot change in place. */
+  /** The fields that cannot change in place. There are none if it is replaced on request, or is a hook that runs again. */
   readonly immutable: readonly string[];
 }
 
@@ -105,6 +126,28 @@ export interface Unchanged extends Declared {
   /** Missing for a Job that succeeded and was removed by its TTL. */
   readonly seen?: Seen;
   readonly readiness: Readiness;
+}
+
+/** In the input, and not written. */
+export interface Skip extends Declared {
+  readonly op: "skip";
+  /** Someone else makes an `external` object, and the run waits for it. A `hook` is not due. */
+  readonly reason: "filtered" | "ignored" | "external" | "create-only" | "hook";
+  readonly seen?: Seen;
+  readonly readiness: Readiness;
+}
+
+/** Not in the input, and wanted all the same. */
+export interface Retain extends Subject {
+  readonly op: "retain";
+  readonly reason: "version" | "out-of-scope";
+}
+
+/** Another owner's object that gets our mark and no other change. */
+export interface Import extends Subject {
+  readonly op: "import";
+  readonly from: string;
+  readonly seen: Seen;
 }
 
 export interface Delete extends Subject {
@@ -170,11 +213,28 @@ export function isUpsert(change: Change): change is Upsert {
   return "desired" in change;
 }
 
+export function isWrite(change: Change): change is Write {
+  return isUpsert(change) && change.op !== "unchanged" && change.op !== "skip";
+}
+
+export function isRemoval(change: Change): change is Removal {
+  return change.op === "delete" || change.op === "hold" || change.op === "release";
+}
+
+/** Whether the run does anything to this object. */
+export function isAction({ op }: Change): boolean {
+  return op !== "unchanged" && op !== "skip" && op !== "retain" && op !== "hold";
+}
+
 /** Whether the plan changes anything that its user must agree to. */
-export function hasChanges({ apps, changes }: Plan): boolean {
+export function hasChanges({ apps, changes }: Pick<Plan, "apps" | "changes">): boolean {
   return (
-    changes.some(({ op }) => op !== "unchanged" && op !== "hold") ||
-    apps.some(({ remove, record }) => remove && !changes.some(({ app }) => app === record.app.name))
+    changes.some(isAction) ||
+    apps.some(({ record }) => record.retiring?.length || record.entries.some(({ from }) => from)) ||
+    apps.some(
+      ({ remove, record }) =>
+        remove && !record.unstored && !changes.some(({ app }) => app === record.app.name),
+    )
   );
 }
 

@@ -1,5 +1,5 @@
-import type { Labelling } from "@davit/config";
-import type { Problem, Ref, StringMap } from "@davit/core";
+import type { Labelling, Policy } from "@davit/config";
+import type { Problem, Ref, Resource, StringMap } from "@davit/core";
 
 /** An app, or a group of apps, is named by where its record lives. */
 export interface AppId {
@@ -26,6 +26,8 @@ export interface Entry {
   readonly completed?: string;
   /** It was imported, and does not have our mark yet: the tool whose it was, or the mark of another davit app. */
   readonly from?: string;
+  /** It is no longer wanted, and this is why it was not deleted. */
+  readonly held?: string;
 }
 
 export interface AppRecord {
@@ -40,6 +42,10 @@ export interface AppRecord {
   readonly retiring?: readonly Retired[];
   /** Oldest first. */
   readonly history?: readonly Revision[];
+  /** Those of the last deploy, for judging readiness without the input. */
+  readonly waitRules?: Policy["waitRules"];
+  /** It has been changed since it was read, so it must be written even if no object changes. */
+  readonly amended?: true;
   /** The caller keeps this list, so nothing is stored or locked. */
   readonly unstored?: true;
   /** The stored version, for compare-and-swap. An app that has no record yet has none. */
@@ -58,7 +64,7 @@ export interface Retired {
 /** One run that changed the app. */
 export interface Revision {
   readonly number: number;
-  readonly action: "deploy" | "rollback" | "adopt" | "delete" | "forget";
+  readonly action: "deploy" | "rollback" | "adopt" | "delete";
   /** A run that was killed stays `running`. */
   readonly outcome: "running" | "succeeded" | "failed";
   readonly startedAt: string;
@@ -74,6 +80,14 @@ export interface Revision {
   readonly manifests?: readonly string[];
   /** For a rollback, the revision that it returned to. */
   readonly restores?: number;
+}
+
+/** The input of one revision. It holds Secrets' values. */
+export interface Snapshot {
+  readonly resources: readonly Resource[];
+  readonly policy: Policy;
+  /** The app had further objects, which the run was not about. */
+  readonly partial: boolean;
 }
 
 /** An app as another tool, or another davit app, has it. */

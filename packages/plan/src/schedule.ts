@@ -1,6 +1,7 @@
-import { objectPolicy, type Policy } from "@davit/config";
-import { kindOf, type Resource } from "@davit/core";
-import { orderApplies, orderDeletes, type Step } from "@davit/order";
+import { orderOf, type Phase, type Policy } from "@davit/config";
+import { compareText, kindOf, type Resource } from "@davit/core";
+import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
+import { runsOnce } from "./jobs.ts";
 import { CONTAINER_KINDS } from "./kinds.ts";
 
 /** One app's objects. */
@@ -8,10 +9,21 @@ export interface Member {
   readonly name: string;
   readonly policy: Policy;
   readonly resources: readonly Resource[];
+  /** The hooks that run. */
+  readonly phases?: ReadonlyMap<Resource, Phase>;
 }
 
-const nodesOf = ({ resources, policy }: Member) =>
-  resources.map((resource) => objectPolicy(resource, policy).order);
+/** Of hooks with one weight, the Jobs and Pods come last, one at a time and by name. */
+function nodesOf({ resources, policy, phases = new Map<Resource, Phase>() }: Member): OrderNode[] {
+  const inTurn = [...phases]
+    .flatMap(([resource, phase]) => (phase !== "with" && runsOnce(resource) ? [resource] : []))
+    .sort((left, right) => compareText(left.metadata.name, right.metadata.name));
+  return resources.map((resource) => {
+    const node = orderOf(resource, policy, phases.get(resource));
+    const turn = inTurn.indexOf(resource) + 1;
+    return turn > 0 ? { ...node, stage: [...(node.stage ?? []), turn] } : node;
+  });
+}
 
 /** Each member's own graph, starting when the member before it is ready. */
 export function scheduleApplies(members: readonly Member[]): Step[] {

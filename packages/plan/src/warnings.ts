@@ -1,12 +1,17 @@
 import { formatRef, numberAt, objectAt, type Problem, podTemplatePath, refKey, stringAt } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
 import { CONFIG_KINDS, configUsedBy } from "./guard/config-in-use.ts";
-import { type Change, isUpsert } from "./plan.ts";
+import { type AppPlan, type Change, isUpsert, type Plan } from "./plan.ts";
 
 /** What a plan may do as it was asked to, but probably not as it was meant to. */
-export function warningsAbout(changes: readonly Change[], allowDelete: readonly string[]): Problem[] {
+export function warningsAbout({
+  apps,
+  changes,
+  allowDelete,
+}: Pick<Plan, "apps" | "changes" | "allowDelete">): Problem[] {
   return [
-    ...formerOwners(changes),
+    ...formerOwners(changes, apps),
+    ...idleLabelRules(apps),
     ...idleSelectors(allowDelete, changes),
     ...prunedButNamed(changes),
     ...scaledAwayClaims(changes),
@@ -28,13 +33,30 @@ function idleSelectors(allowDelete: readonly string[], changes: readonly Change[
 }
 
 /** Taking an object does not take it out of the other tool's records. */
-function formerOwners(changes: readonly Change[]): Problem[] {
-  const tools = new Set(changes.flatMap((change) => ("seen" in change && change.seen?.tool) || []));
+function formerOwners(changes: readonly Change[], apps: readonly AppPlan[]): Problem[] {
+  const imported = new Set(
+    apps.flatMap(({ record }) => record.entries.filter(({ from }) => from).map(({ uid }) => uid)),
+  );
+  const tools = new Set(
+    changes.flatMap(
+      (change) => ("seen" in change && !imported.has(change.seen?.uid) && change.seen?.tool) || [],
+    ),
+  );
   return [...tools].map((tool) => ({
     code: "OWNED_ELSEWHERE",
     message: `${tool} may still list what is taken from it, and would delete that when it is uninstalled or prunes.`,
-    hint: "Do not uninstall it: stop it from running, and remove only its own record of the objects.",
+    hint: "Do not uninstall it. Use davit adopt, which retires its record, or stop it and remove only that record.",
   }));
+}
+
+function idleLabelRules(apps: readonly AppPlan[]): Problem[] {
+  return apps
+    .filter(({ record, policy }) => !record.labelling && policy.labelRules.length > 0)
+    .map(({ record }) => ({
+      code: "INVALID_CONFIG",
+      message: `The label rules of app ${record.app.name} have no effect, since it does not label its pods.`,
+      hint: "They apply to apps that are deployed with davit kapp, or were taken over from kapp.",
+    }));
 }
 
 function prunedButNamed(changes: readonly Change[]): Problem[] {

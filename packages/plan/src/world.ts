@@ -13,20 +13,27 @@ export interface World {
   readonly inputs: readonly AppInput[];
   readonly live: LiveObjects;
   readonly rehearsed: readonly Rehearsed[];
+  /** The uids of the live objects that this run may not prune. Present whenever it is about a part of its apps. */
+  readonly outOfScope?: ReadonlySet<string>;
   /** Around the unwanted objects and those to be recreated. */
   readonly surroundings: Surroundings;
 }
 
 /** Why no plan can be made from this world, if none can. */
 export function faultsIn(world: World): Problem[] {
-  return [...unrehearsed(world), ...aliases(world.rehearsed), ...vanishing(world.rehearsed)];
+  return [
+    ...unrehearsed(world),
+    ...aliases(world.rehearsed),
+    ...vanishing(world.rehearsed),
+    ...retiredButWanted(world),
+  ];
 }
 
 /** What was not rehearsed would count as unwanted, so a world that was put together wrongly is refused. */
 function unrehearsed({ inputs, records, rehearsed }: World): Problem[] {
   const apps = new Set(records.map(({ app }) => app.name));
   const keyOf = (app: AppId, { kind, metadata }: Resource) => `${app.name}/${kind}/${metadata.name}`;
-  const drafted = new Set(rehearsed.map(({ draft }) => keyOf(draft.app, draft.desired)));
+  const drafted = new Set(rehearsed.map(({ draft }) => keyOf(draft.app, draft.declared ?? draft.desired)));
   return inputs.flatMap(({ app, manifests }) =>
     manifests
       .filter(({ resource }) => !apps.has(app.name) || !drafted.has(keyOf(app, resource)))
@@ -36,6 +43,20 @@ function unrehearsed({ inputs, records, rehearsed }: World): Problem[] {
         source,
       })),
   );
+}
+
+/** An earlier owner's record is deleted without the gate, so it must not be an object of the app. */
+function retiredButWanted({ records, rehearsed }: World): Problem[] {
+  const retiring = new Set(records.flatMap((record) => record.retiring ?? []).map(({ ref }) => refKey(ref)));
+  return (retiring.size > 0 ? rehearsed : [])
+    .filter(({ draft }) => retiring.has(refKey(draft.ref)))
+    .map(({ draft: { ref, source } }) => ({
+      code: "OWNED_ELSEWHERE",
+      message: `${formatRef(ref)} is the record of the app's earlier owner, which this run removes.`,
+      hint: "Leave it out of the input until the takeover is done.",
+      source,
+      ref,
+    }));
 }
 
 /** Two manifests that address one object through two API groups. */

@@ -1,4 +1,5 @@
 import {
+  DavitError,
   equalJson,
   type FieldPath,
   isObject,
@@ -6,6 +7,7 @@ import {
   matches,
   type PathPattern,
   type Resource,
+  type Scripts,
   valueAt,
   withValue,
 } from "@davit/core";
@@ -15,9 +17,11 @@ import { remove } from "./remove.ts";
 /** The manifest, the object in the cluster, or what the earlier rules have made of the manifest. */
 export type RebaseSource = "desired" | "live" | "result";
 
-export type RebaseRule = { readonly match: Matcher; readonly path: PathPattern } & (
-  | { readonly type: "copy"; readonly sources: readonly RebaseSource[] }
-  | { readonly type: "remove" }
+export type RebaseRule = { readonly match: Matcher } & (
+  | { readonly type: "copy"; readonly path: PathPattern; readonly sources: readonly RebaseSource[] }
+  | { readonly type: "remove"; readonly path: PathPattern }
+  /** A ytt overlay. */
+  | { readonly type: "script"; readonly script: string }
 );
 
 /** The object's identity, and the one field with which the server refuses every apply. */
@@ -30,22 +34,19 @@ const PINNED: readonly FieldPath[] = [
 ];
 
 /**
- * Runs the rules in order, each matching and editing the result so far. Never throws, and returns `desired`
- * itself when nothing changes.
+ * Runs the rules in order, each matching and editing the result so far. Returns `desired` itself when nothing
+ * changes. Only a script rule can throw.
  */
-export function rebase(desired: Resource, live: Resource, rules: readonly RebaseRule[]): Resource {
+export function rebase(
+  desired: Resource,
+  live: Resource,
+  rules: readonly RebaseRule[],
+  { scripts }: { readonly scripts?: Scripts } = {},
+): Resource {
   let result = desired;
   for (const rule of rules) {
-    if (rule.path.length === 0 || !matches(rule.match, result)) continue;
-    const objects = { desired, live, result };
-    const edited =
-      rule.type === "remove"
-        ? remove(result, rule.path)
-        : copy(
-            result,
-            rule.path,
-            [...new Set(rule.sources)].map((source) => objects[source]),
-          );
+    if (!matches(rule.match, result)) continue;
+    const edited = edit(rule, { desired, live, result }, scripts);
     if (edited === result || !isObject(edited)) continue;
     result = PINNED.reduce(
       (object, path) => withValue(object, path, valueAt(desired, path)),
@@ -53,4 +54,20 @@ export function rebase(desired: Resource, live: Resource, rules: readonly Rebase
     );
   }
   return equalJson(result, desired) ? desired : result;
+}
+
+function edit(rule: RebaseRule, objects: Record<RebaseSource, Resource>, scripts?: Scripts) {
+  const { desired, live, result } = objects;
+  if (rule.type === "script") {
+    if (scripts) return scripts.overlay(rule.script, { existing: live, new: desired, _current: result });
+    const message = "A rebase rule is a script, and nothing was given to run it.";
+    throw new DavitError({ code: "INVALID_OPTION", message, hint: "Pass the scripts option." });
+  }
+  if (rule.path.length === 0) return result;
+  if (rule.type === "remove") return remove(result, rule.path);
+  return copy(
+    result,
+    rule.path,
+    [...new Set(rule.sources)].map((source) => objects[source]),
+  );
 }

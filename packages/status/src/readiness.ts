@@ -1,15 +1,20 @@
-import { arrayAt, isCustomKind, kindOf, matches, type Resource, refOf } from "@davit/core";
+import { arrayAt, isCustomKind, kindOf, matches, type Resource, refOf, stringAt } from "@davit/core";
 import { judgeCustom } from "./custom.ts";
 import { isBehind } from "./generation.ts";
 import { KINDS } from "./kinds.ts";
 import { progressing, type Readiness, ready } from "./verdict.ts";
-import { judgeByRule, type WaitRule } from "./wait-rules.ts";
+import { judgeByRule, type ScriptContext, type WaitRule } from "./wait-rules.ts";
+import { enoughAvailable } from "./workloads.ts";
 
-export interface ReadinessOptions {
+export interface ReadinessOptions extends ScriptContext {
   /** The first rule that matches replaces the built-in one. */
   readonly waitRules?: readonly WaitRule[];
   /** The generation that was applied: an older object or status is progressing. By default, the object's own. */
   readonly generation?: number;
+  /** A Deployment is ready once so many of its new replicas are available: `"2"` or `"50%"`. */
+  readonly minimumAvailable?: string;
+  /** A Pod is not ready until it has succeeded. */
+  readonly toCompletion?: boolean;
 }
 
 /** Judges an object by what the server says of it. Never throws, and reads no clock. */
@@ -20,9 +25,12 @@ export function readiness(live: Resource, options: ReadinessOptions = {}): Readi
   const kind = KINDS.get(kindOf(live));
   if (live.metadata.deletionTimestamp) return kind?.terminating?.(live) ?? terminating(live);
   const rule = waitRules.find(({ match }) => matches(match, live));
-  if (rule) return judgeByRule(live, rule, generation);
+  if (rule) return judgeByRule(live, rule, generation, options);
   if (isCustomKind(refOf(live))) return judgeCustom(live, generation);
-  return kind?.judge?.(live) ?? ready("exists");
+  const verdict = kind?.judge?.(live) ?? ready("exists");
+  if (verdict.state === "ready")
+    return options.toCompletion && isRunningPod(live) ? progressing("running") : verdict;
+  return enoughAvailable(live, options.minimumAvailable) ?? verdict;
 }
 
 /** From the manifest alone: false if the object is ready as soon as it is written, and so needs no watch. */
@@ -30,6 +38,10 @@ export function hasReadiness(resource: Resource, waitRules: readonly WaitRule[] 
   if (isCustomKind(refOf(resource)) || waitRules.some(({ match }) => matches(match, resource))) return true;
   const kind = KINDS.get(kindOf(resource));
   return kind?.judge !== undefined && (kind.waits?.(resource) ?? true);
+}
+
+function isRunningPod(live: Resource): boolean {
+  return kindOf(live) === "Pod" && stringAt(live, ["status", "phase"]) !== "Succeeded";
 }
 
 function terminating(live: Resource): Readiness {

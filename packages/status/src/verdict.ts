@@ -4,6 +4,8 @@ export interface Readiness {
   readonly message: string;
   /** Dependants may start while the wait goes on. */
   readonly unblocks?: boolean;
+  /** It has failed once it has been in this state for so long. */
+  readonly failsAfterMs?: number;
 }
 
 export function ready(message: string): Readiness {

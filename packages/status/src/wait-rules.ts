@@ -1,4 +1,4 @@
-import type { Matcher, Resource } from "@davit/core";
+import type { Matcher, Resource, Scripts } from "@davit/core";
 import { conditionsOf, describe } from "./conditions.ts";
 import { awaitingController, isBehind, isUnobserved } from "./generation.ts";
 import { failed, progressing, type Readiness, ready } from "./verdict.ts";
@@ -14,23 +14,42 @@ export interface WaitRule {
     readonly outcome: "ready" | "failed" | "unblock";
     /** Disregard the condition until its own `observedGeneration` is current. */
     readonly observedGeneration: boolean;
+    /** For a failure: how long the condition must hold first. */
+    readonly afterMs?: number;
   }[];
+  /** A ytt function that decides instead of the conditions. */
+  readonly script?: string;
 }
 
-export function judgeByRule(live: Resource, rule: WaitRule, generation: number | undefined): Readiness {
+/** What a script rule needs. The times are those of `Date.now`. */
+export interface ScriptContext {
+  readonly scripts?: Scripts;
+  readonly startedAt?: number;
+  readonly now?: number;
+}
+
+export function judgeByRule(
+  live: Resource,
+  rule: WaitRule,
+  generation: number | undefined,
+  context: ScriptContext,
+): Readiness {
   if (rule.observedGeneration && isUnobserved(live, generation)) return awaitingController();
 
+  if (rule.script !== undefined) return judgeByScript(live, rule.script, context);
   const conditions = conditionsOf(live);
-  const hits = rule.conditions.flatMap(({ type, status, outcome, observedGeneration }) =>
+  const hits = rule.conditions.flatMap(({ type, status, outcome, observedGeneration, afterMs }) =>
     conditions
       .filter((condition) => condition.type === type && condition.status === status)
       .map((condition) => ({
         outcome,
+        afterMs,
         message: describe(condition),
         stale: observedGeneration && isBehind(condition.observedGeneration ?? 0, generation),
       })),
   );
-  const current = (outcome: string) => hits.find((hit) => hit.outcome === outcome && !hit.stale);
+  const current = (outcome: string) =>
+    hits.find((hit) => hit.outcome === outcome && !hit.stale && !hit.afterMs);
 
   const failure = current("failed");
   if (failure) return failed(failure.message);
@@ -38,6 +57,9 @@ export function judgeByRule(live: Resource, rule: WaitRule, generation: number |
   if (success) return ready(success.message);
   if (hits.some((hit) => hit.stale)) return awaitingController();
   const release = current("unblock");
+  const timed = hits.find(({ afterMs }) => afterMs);
+  if (timed)
+    return { ...progressing(timed.message), unblocks: release !== undefined, failsAfterMs: timed.afterMs };
   if (release) return { ...progressing(release.message), unblocks: true };
 
   const awaited = rule.conditions.filter(({ outcome }) => outcome === "ready");
@@ -45,4 +67,17 @@ export function judgeByRule(live: Resource, rule: WaitRule, generation: number |
   if (unmet) return progressing(describe(unmet));
   const wishes = awaited.map(({ type, status }) => `${type} to be ${status}`).join(" or ");
   return progressing(wishes ? `waiting for ${wishes}` : "its wait rule names no condition for success");
+}
+
+function judgeByScript(live: Resource, script: string, context: ScriptContext): Readiness {
+  const { scripts, now = 0, startedAt = now } = context;
+  if (!scripts) return progressing("its wait rule needs ytt");
+  const times = { startTime: Math.floor(startedAt / 1000), currentTime: Math.floor(now / 1000) };
+  try {
+    const { done, successful, message, unblockChanges } = scripts.judge(script, live, times);
+    if (!done) return { ...progressing(message || "its wait rule is not done"), unblocks: unblockChanges };
+    return successful ? ready(message || "done") : failed(message || "its wait rule says so");
+  } catch (error) {
+    return failed(error instanceof Error ? error.message : String(error));
+  }
 }

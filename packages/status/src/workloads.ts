@@ -1,4 +1,4 @@
-import { arrayAt, numberAt, type Resource, stringAt, valueAt } from "@davit/core";
+import { arrayAt, kindOf, numberAt, type Resource, stringAt, valueAt } from "@davit/core";
 import { type Condition, findCondition, withCause } from "./conditions.ts";
 import { awaitingController, isUnobserved } from "./generation.ts";
 import { count, failed, progressing, type Readiness, ready } from "./verdict.ts";
@@ -24,6 +24,22 @@ export function judgeDeployment(live: Resource): Readiness {
   return predatesTemplate(progress, live)
     ? progressing(`${message} (the previous rollout timed out)`)
     : failed(`progress deadline exceeded: ${message}`);
+}
+
+/** The status does not say which of the available replicas are new, so every old one is taken for available. */
+export function enoughAvailable(live: Resource, minimum: string | undefined): Readiness | undefined {
+  if (minimum === undefined || kindOf(live) !== "Deployment.apps" || isUnobserved(live)) return undefined;
+  const wanted = wantedReplicas(live);
+  const amount = Number.parseInt(minimum, 10);
+  const needed = Math.max(
+    1,
+    Math.min(wanted, minimum.endsWith("%") ? Math.floor((wanted * amount) / 100) : amount),
+  );
+  const old = counter(live, "replicas") - counter(live, "updatedReplicas");
+  const available = counter(live, "availableReplicas") - old;
+  return available >= needed
+    ? ready(`${available} of ${count(wanted, "replica")} available, which is enough`)
+    : undefined;
 }
 
 /**

@@ -1,24 +1,11 @@
+import { durationMs } from "@davit/sdk";
 import { InvalidArgumentError } from "commander";
-
-const UNIT_MS = new Map([
-  ["ns", 1e-6],
-  ["us", 1e-3],
-  ["µs", 1e-3],
-  ["ms", 1],
-  ["s", 1000],
-  ["m", 60_000],
-  ["h", 3_600_000],
-]);
-const PART = /(\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h)/gy;
 
 /** A Go duration, in milliseconds. */
 export function parseDuration(text: string): number {
-  if (text === "0") return 0;
-  const parts = [...text.matchAll(PART)];
-  if (text === "" || parts.map(([whole]) => whole).join("") !== text) {
-    throw new InvalidArgumentError("Write a number with a unit, such as 90s, 5m or 1h30m.");
-  }
-  return parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (UNIT_MS.get(unit) ?? 0), 0);
+  const ms = durationMs(text);
+  if (ms === undefined) throw new InvalidArgumentError("Write a number with a unit, such as 90s, 5m or 1h30m.");
+  return ms;
 }
 
 export function parseCount(text: string): number {

@@ -17,7 +17,7 @@ export function jsonReporter(io: Io): Reporter {
   };
   return {
     plan: (plan) => emit({ type: "plan", ...reportOf(plan) }),
-    event: (event) => emit(event.type === "planned" ? { type: "plan", ...reportOf(event.plan) } : event),
+    event: (event) => emit(event.type === "planned" ? { type: "plan", ...reportOf(event.plan) } : { ...event }),
     result: ({ plan: _plan, ...result }) => emit({ type: "result", ...result }),
     apps: (apps) => emit({ type: "apps", apps }),
     status: (status) => emit({ type: "status", ...status }),

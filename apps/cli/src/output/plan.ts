@@ -1,11 +1,12 @@
 import { type Change, formatDiff, formatPath, formatRef, hasChanges, type Plan, reasonsOf } from "@davit/sdk";
 import type { Color, Printer } from "../terminal.ts";
 
-type Shown = Exclude<Change["op"], "unchanged">;
+type Shown = Exclude<Change["op"], "unchanged" | "skip" | "retain">;
 
 /** In the order in which they are listed: what is lost comes last, next to the question. */
 const STYLES: Readonly<Record<Shown, readonly [sign: string, color: Color]>> = {
   create: ["+", "green"],
+  import: ["~", "cyan"],
   adopt: ["~", "cyan"],
   update: ["~", "yellow"],
   release: ["=", "cyan"],
@@ -38,7 +39,7 @@ export function planLines(plan: Plan, printer: Printer): string[] {
 }
 
 function changeLines(change: Change, printer: Printer): string[] {
-  if (change.op === "unchanged") return [];
+  if (change.op === "unchanged" || change.op === "skip" || change.op === "retain") return [];
   const [sign, color] = STYLES[change.op];
   const head = `${printer.text(`${sign} ${change.op.padEnd(8)}`, color)} ${printer.text(formatRef(change.ref))}`;
   const later =

@@ -27,6 +27,8 @@ export function textReporter({ stdout, stderr, env }: Io): Reporter {
     plan,
     event(event) {
       if (event.type === "planned") return plan(event.plan);
+      if (event.type === "warning") return log.lines(...problemLines([event.problem], "warning", log));
+      if (event.type === "log") return log.soon(log.text(`${event.pod.name} ${event.container} | ${event.line}`));
       const line = progressOf(event);
       if (line !== undefined) log.soon(log.text(line));
     },
@@ -76,9 +78,9 @@ export function textReporter({ stdout, stderr, env }: Io): Reporter {
 
 const PAST = { create: "created", update: "updated", adopt: "adopted", recreate: "recreated" };
 
-function progressOf(event: ApplyEvent): string | undefined {
+export function progressOf(event: Exclude<ApplyEvent, { type: "warning" }>): string | undefined {
   // Problems are told together at the end.
-  if (event.type === "failed") return undefined;
+  if (event.type === "failed" || event.type === "applying") return undefined;
   if (event.type === "locked-out") return `waiting   for the lock of ${event.name}, held by ${event.holder}`;
   const line = (verb: string, detail?: string) =>
     `${verb.padEnd(9)} ${formatRef(event.ref)}${detail ? `: ${detail}` : ""}`;
@@ -89,7 +91,7 @@ function progressOf(event: ApplyEvent): string | undefined {
   return line("spared", verdict.op === "hold" ? `${reasonsOf(verdict)}. ${verdict.hint}` : verdict.message);
 }
 
-function tallyOf({ applied, deleted, terminating, held, released, unchanged, notDone }: ApplyResult): string {
+export function tallyOf({ applied, deleted, terminating, held, released, unchanged, notDone }: ApplyResult): string {
   const counts = [
     ...Object.entries(PAST).map(
       ([op, verb]) => [applied.filter((write) => write.op === op).length, verb] as const,

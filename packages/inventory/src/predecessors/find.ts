@@ -2,6 +2,7 @@ import { DavitError } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Predecessor } from "@davit/plan";
 import { readApplySet } from "./applyset.ts";
+import { readDavit } from "./davit.ts";
 import { readFlux } from "./flux.ts";
 import { readHelm } from "./helm.ts";
 import { readKapp } from "./kapp.ts";
@@ -14,6 +15,7 @@ const READERS = new Map<TakeoverSource["tool"], Reader>([
   ["mlp", readMlp],
   ["applyset", readApplySet],
   ["flux", readFlux],
+  ["davit", readDavit],
 ]);
 
 /** An app as another owner has it, or undefined if there is no such owner. It only reads. */

@@ -36,7 +36,9 @@ export async function apply(
 
 export async function create(client: Client, target: Target, resource: Resource, options: WriteOptions = {}) {
   // No name is in this URL for the server to compare. A generated name would also make a retry create twice.
-  if (!target.name || resource.metadata.name !== target.name) {
+  // A review has no name, and is never stored.
+  const isReview = target.type.group === "authorization.k8s.io";
+  if (!isReview && (!target.name || resource.metadata.name !== target.name)) {
     throw invalidOption("The object to create must have its target's name.");
   }
   return send(client, target, {

@@ -1,4 +1,4 @@
-import { objectPolicy, type Policy } from "@davit/config";
+import { treatmentOf } from "@davit/config";
 import {
   arrayAt,
   type FieldPath,
@@ -51,21 +51,19 @@ export function configUsedBy(pod: Resource): Ref[] {
 
 /** Whether a run may be done with one of these objects while its old pods remain. */
 export function leavesOldPods(
-  wanted: readonly { ref: Ref; desired: Resource; policy: Policy }[],
+  wanted: readonly { ref: Ref; desired: Resource; skipped?: boolean }[],
   wait: boolean,
 ): boolean {
   const mayHavePods = ({ ref }: { ref: Ref }) => podTemplatePath(ref) !== undefined || isCustomKind(ref);
-  return (
-    !wait ||
-    wanted
-      .filter(mayHavePods)
-      .some(({ desired, policy }) => isStaged(desired) || !objectPolicy(desired, policy).wait)
-  );
+  return !wait || wanted.filter(mayHavePods).some(({ desired, skipped }) => skipped || isStaged(desired));
 }
 
-/** These count as ready before every pod has been replaced. */
+/** These are not waited for until every pod has been replaced. */
 function isStaged(workload: Resource): boolean {
+  const { wait, minimumAvailable } = treatmentOf(workload);
   return (
+    wait === false ||
+    minimumAvailable !== undefined ||
     valueAt(workload, ["spec", "paused"]) === true ||
     stringAt(workload, ["spec", "updateStrategy", "type"]) === "OnDelete" ||
     Boolean(valueAt(workload, ["spec", "updateStrategy", "rollingUpdate", "partition"]))

@@ -1,4 +1,6 @@
-import type { Problem, Resource } from "@davit/core";
+import { type Problem, type Resource, throwIfAny } from "@davit/core";
+import type { World } from "../world.ts";
+import type { Undeclared } from "./candidates.ts";
 import type { AppInput } from "../input/wanted.ts";
 import { jobOutcome } from "../jobs.ts";
 import type { MassDelete } from "../plan.ts";
@@ -16,8 +18,43 @@ export function emptyInputProblems(inputs: readonly AppInput[]): Problem[] {
     }));
 }
 
+export interface Consent {
+  /** `"apps"` covers an app whose whole input is empty, and not a blank file beside others. */
+  readonly allowEmpty?: boolean | "apps";
+  readonly allowMassDelete?: boolean;
+}
+
+/** Throws if a blank file may explain the deletes. Returns the mass delete that still lacks consent, if there is one. */
+export function checkShrinking(
+  { inputs, rehearsed }: World,
+  { undeclared, doomed }: { undeclared: readonly Undeclared[]; doomed: readonly Undeclared[] },
+  { allowEmpty = false, allowMassDelete = false }: Consent,
+): MassDelete | undefined {
+  // An empty input only gets this far with consent of its own.
+  const emptied = new Set(
+    inputs.filter(({ manifests }) => manifests.length === 0).map(({ app }) => app.name),
+  );
+  const pruned = doomed
+    .filter(({ app, superseded }) => !superseded && !emptied.has(app.name))
+    .map(({ live }) => live);
+  if (allowEmpty !== true) {
+    throwIfAny(
+      inputs
+        .filter(({ app }) => !emptied.has(app.name))
+        .flatMap((input) => blankFileProblems(input, pruned.length)),
+    );
+  }
+  if (inputs.length === 0 || allowMassDelete) return undefined;
+
+  const wanted = rehearsed.map(({ draft }) => draft);
+  const recorded =
+    undeclared.filter(({ retained }) => retained !== "version").length +
+    wanted.filter((draft) => (draft.live ? draft.standing.is === "recorded" : draft.entry?.uid)).length;
+  return massDeleteOf(pruned, { wanted, recorded });
+}
+
 /** A blank file may be one that a failed step truncated, and what is pruned may be what was in it. */
-export function blankFileProblems({ blank = [] }: AppInput, pruned: number): Problem[] {
+function blankFileProblems({ blank = [] }: AppInput, pruned: number): Problem[] {
   if (pruned === 0) return [];
   return blank.map((file) => ({
     code: "EMPTY_INPUT",
@@ -30,7 +67,7 @@ export function blankFileProblems({ blank = [] }: AppInput, pruned: number): Pro
 const FEWEST_FOR_MASS_DELETE = 3;
 
 /** Whether the prunes look like lost input rather than an edit. */
-export function massDeleteOf(
+function massDeleteOf(
   pruned: readonly Resource[],
   { wanted, recorded }: { wanted: readonly Bystander[]; recorded: number },
 ): MassDelete | undefined {

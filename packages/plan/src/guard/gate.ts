@@ -1,4 +1,4 @@
-import { defaultPolicy, objectPolicy } from "@davit/config";
+import { treatmentOf } from "@davit/config";
 import { kindKey, type Resource } from "@davit/core";
 import { NAMESPACE } from "../kinds.ts";
 import { describeMark, markOf, markOn } from "../mark.ts";
@@ -12,6 +12,8 @@ export interface Candidate {
   readonly app: AppId;
   readonly entry: Entry;
   readonly live: Resource;
+  /** For an imported object, which `live` shows as it will be once it is marked: the object as it is. */
+  readonly original?: Resource;
 }
 
 export type Objection = Pick<Release, "reason" | "message">;
@@ -31,7 +33,7 @@ export function objectionTo({ app, entry, live }: Candidate): Objection | undefi
   }
   const tool = otherTool(live);
   if (tool) return { reason: "taken", message: `it belongs to ${tool.description}` };
-  const { keep } = objectPolicy(live, defaultPolicy);
+  const { keep } = treatmentOf(live);
   if (keep !== undefined) return { reason: "kept", message: `it is kept by ${keep}` };
   if (kindKey(entry.ref) === NAMESPACE && SYSTEM_NAMESPACES.has(entry.ref.name)) {
     return { reason: "system", message: "system namespaces are never deleted" };

@@ -2,7 +2,7 @@ import { type Ref, refKey } from "@davit/core";
 import { markOf, markOn } from "../mark.ts";
 import { isRecordedAs } from "../ownership.ts";
 import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
-import { seenOf } from "../observed.ts";
+import { seenClosely, seenOf } from "../observed.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { holdsOn } from "./holds.ts";
@@ -116,7 +116,15 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
       const subject = { app: candidate.app.name, ref: candidate.entry.ref };
       return held.has(refKey(subject.ref))
         ? [candidate, heldOf(candidate, reasons, flagsFor(candidate))]
-        : [candidate, { op: "delete", ...subject, seen: seenOf(candidate.live), despite: reasons }];
+        : [
+            candidate,
+            {
+              op: "delete",
+              ...subject,
+              seen: seenClosely(candidate.original ?? candidate.live),
+              despite: reasons,
+            },
+          ];
     }),
   );
 }

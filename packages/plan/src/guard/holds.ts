@@ -1,4 +1,4 @@
-import { defaultPolicy, objectPolicy } from "@davit/config";
+import { treatmentOf } from "@davit/config";
 import {
   arrayAt,
   compareRefs,
@@ -141,6 +141,6 @@ function loss(
 ): Hold | undefined {
   const found = listing(reason, lead, lost);
   const isUntouchable = ({ ref, live }: Bystander) =>
-    view.isWanted(ref) || (live && objectPolicy(live, defaultPolicy).keep !== undefined);
+    view.isWanted(ref) || (live && treatmentOf(live).keep !== undefined);
   return found && lost.some(isUntouchable) ? { ...found, binding: true } : found;
 }

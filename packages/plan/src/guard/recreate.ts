@@ -1,21 +1,20 @@
-import { objectPolicy } from "@davit/config";
-import { formatRef, type Problem, type Resource, withValue } from "@davit/core";
-import { markOf, withMark } from "../mark.ts";
+import { formatRef, type Problem, withValue } from "@davit/core";
+import { markOf } from "../mark.ts";
 import { type Held, type Release, reasonsOf } from "../plan.ts";
 import { uidOf } from "../observed.ts";
 import type { Rehearsed } from "../writes/decide.ts";
 import { adoptionOf } from "../writes/draft.ts";
-import { handOver, takeoverOf } from "../writes/handover.ts";
+import { asTaken } from "../takeover.ts";
 import type { Candidate } from "./gate.ts";
 
 /** The objects to be recreated, as the gate will find them once the app has marked and recorded them. */
 export function replacedObjects(rehearsed: readonly Rehearsed[]): Candidate[] {
   return rehearsed.flatMap(({ draft, dryRun }) => {
     if (!draft.live || dryRun?.outcome !== "replaceable") return [];
-    const { app, ref, type, live, desired, policy } = draft;
+    const { app, ref, type, live, treatment } = draft;
     const entry = { ref, plural: type.plural, uid: uidOf(live), adopted: adoptionOf(draft) };
     // A keep that arrives together with the change counts too.
-    const kept = objectPolicy(desired, policy).keep !== undefined;
+    const kept = treatment.keep !== undefined;
     const ours = asTaken(live, markOf(app));
     return [
       {
@@ -25,16 +24,6 @@ export function replacedObjects(rehearsed: readonly Rehearsed[]): Candidate[] {
       },
     ];
   });
-}
-
-/** An object with our mark, and nothing that makes it another tool's. Some tools leave only their field manager. */
-export function asTaken(live: Resource, mark: string): Resource {
-  const handover = takeoverOf(live);
-  const owned = handover ? withValue(live, ["metadata", "managedFields"], handOver(live, handover)) : live;
-  return (handover?.fields ?? []).reduce(
-    (result, path) => withValue(result, path, undefined),
-    withMark(owned, mark),
-  );
 }
 
 /** A recreate that the gate does not pass cannot be skipped as a prune can: the object would stay wrong. */

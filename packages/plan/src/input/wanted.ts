@@ -1,4 +1,4 @@
-import type { Policy } from "@davit/config";
+import { type Labelling, type Policy, type Treatment, treatmentOf } from "@davit/config";
 import {
   type ApiType,
   apiVersionOf,
@@ -14,6 +14,8 @@ import {
   refKey,
   refOf,
   type Source,
+  type StringMap,
+  stringAt,
   splitApiVersion,
   throwIfAny,
   withValue,
@@ -35,6 +37,17 @@ export interface AppInput {
   /** Files that are not manifests. The plan passes these and the warnings on. */
   readonly skipped?: readonly string[];
   readonly warnings?: readonly Problem[];
+  readonly placement?: Placement;
+}
+
+/** Where namespaced objects go. References between them are not rewritten. */
+export interface Placement {
+  /** For those that name no namespace. By default, that of the app's record. */
+  readonly default?: string;
+  /** For all, whatever they name. */
+  readonly into?: string;
+  /** Applied last. A namespace that it lacks is an error. */
+  readonly map?: StringMap;
 }
 
 /** One object of the input, with its identity settled. */
@@ -47,6 +60,11 @@ export interface Wanted {
   readonly source: Source;
   readonly desired: Resource;
   readonly policy: Policy;
+  readonly treatment: Treatment;
+  /** The rest is only there once the object has been prepared. */
+  readonly declared?: Resource;
+  readonly basedOn?: Ref;
+  readonly labelling?: Labelling;
 }
 
 /** Gives each manifest its type, namespace and mark. Throws with every problem, or returns all of the input. */
@@ -56,7 +74,7 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
   const wanted = new Map<string, Wanted>();
   const problems: Problem[] = [];
 
-  for (const { app, manifests, policy } of inputs) {
+  for (const { app, manifests, policy, placement = {} } of inputs) {
     const mark = markOf(app);
     // A later member's CRD comes too late for this one.
     for (const type of manifests.flatMap(({ resource }) =>
@@ -73,13 +91,26 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
         problems.push(unknownKind(manifest, served));
         continue;
       }
-      const namespace = type.namespaced ? resource.metadata.namespace || app.namespace : undefined;
+      const named = placement.into ?? (resource.metadata.namespace || placement.default || app.namespace);
+      const mapped = placement.map ? stringAt(placement.map, [named]) : named;
+      if (type.namespaced && mapped === undefined) problems.push(unmapped(manifest, named));
+      const namespace = type.namespaced ? (mapped ?? named) : undefined;
       const desired = withMark(withValue(normalize(resource), ["metadata", "namespace"], namespace), mark);
       const ref = refOf(desired);
       problems.push(...checkManifest(manifest, ref));
 
       const first = wanted.get(refKey(ref));
-      if (!first) wanted.set(refKey(ref), { app, ref, type, served: !!servedType, source, desired, policy });
+      if (!first)
+        wanted.set(refKey(ref), {
+          app,
+          ref,
+          type,
+          served: !!servedType,
+          source,
+          desired,
+          policy,
+          treatment: treatmentOf(desired),
+        });
       else if (!equalJson(first.desired, desired)) problems.push(duplicate(first, { app, ref, source }));
     }
   }
@@ -97,6 +128,16 @@ export function duplicate(first: Place, { app, ref, source }: Place): Problem {
     hint: "Rename or remove one of them.",
     source,
     ref,
+  };
+}
+
+function unmapped({ resource, source }: Manifest, namespace: string): Problem {
+  const message = `${resource.kind}/${resource.metadata.name} is in namespace ${namespace}, which is not mapped.`;
+  return {
+    code: "INVALID_OPTION",
+    message,
+    hint: `Map it too, if only as ${namespace}=${namespace}.`,
+    source,
   };
 }
 

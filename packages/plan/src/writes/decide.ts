@@ -1,17 +1,28 @@
 import { diff } from "@davit/diff";
-import { formatRef, kindKey, type Problem, type Ref, type Refusal, type Resource } from "@davit/core";
+import {
+  formatRef,
+  kindKey,
+  type Problem,
+  type Ref,
+  type Refusal,
+  type Resource,
+  type Scripts,
+} from "@davit/core";
 import { readiness } from "@davit/status";
-import { crdRef, isNeverRecreated, NAMESPACE } from "../kinds.ts";
+import { crdRef, NAMESPACE } from "../kinds.ts";
 import { otherTool } from "../ownership.ts";
-import type { Handover, Upsert } from "../plan.ts";
-import { seenOf, uidOf } from "../observed.ts";
+import { type Handover, isWrite, type Skip, type Upsert } from "../plan.ts";
+import { seenClosely, seenOf, uidOf } from "../observed.ts";
+import { formerOwnerOf } from "../takeover.ts";
+import { readinessRulesOf } from "../waiting.ts";
+import { isManifestOf } from "./fingerprint.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
-import { immutableFields } from "./immutable.ts";
 import { overridesOf } from "./overrides.ts";
 import { mergeLocally } from "./preview.ts";
 import { withLiveReplicas } from "./rebase-onto.ts";
-import { CONFLICT_HINT, rejectionOf } from "./rejection.ts";
+import { irreplaceable, ownedElsewhere, refused } from "./refusals.ts";
+import { CONFLICT_HINT } from "./rejection.ts";
 
 /** What the server said to a draft. */
 export type DryRun =
@@ -24,9 +35,9 @@ export type DryRun =
       readonly handover?: Handover;
     }
   | { readonly outcome: "refused"; readonly refusal: Refusal }
-  /** Only immutable fields stand in the way, and the replacement was proved valid. */
+  /** It is to be recreated, and the replacement was proved valid. */
   | { readonly outcome: "replaceable"; readonly immutable: readonly string[]; readonly preview?: Resource }
-  /** Only immutable fields stand in the way, but the replacement would or might fail. */
+  /** It is to be recreated, but the replacement would or might fail. */
   | { readonly outcome: "irreplaceable"; readonly refusal: Refusal };
 
 export interface Rehearsed {
@@ -36,15 +47,18 @@ export interface Rehearsed {
 
 export type Decision = Rehearsed & ({ readonly change: Upsert } | { readonly problems: readonly Problem[] });
 
+interface DecideOptions {
+  readonly forceConflicts: boolean;
+  readonly scripts?: Scripts;
+  readonly now?: number;
+}
+
 /** Decides each wanted object. `members` holds one list for each app, in the order in which they are applied. */
-export function decideWrites(
-  members: readonly (readonly Rehearsed[])[],
-  forceConflicts: boolean,
-): Decision[] {
+export function decideWrites(members: readonly (readonly Rehearsed[])[], options: DecideOptions): Decision[] {
   const decisionOn = (item: Rehearsed, written: Written): Decision => ({
     draft: item.draft,
     dryRun: item.dryRun,
-    ...decide(item, written, forceConflicts),
+    ...decide(item, written, options),
   });
   const decisions: Decision[] = [];
   for (const member of members) {
@@ -72,13 +86,14 @@ function writesIn(decisions: readonly Decision[]): Written {
 
 /** A new chart version relabels every CRD and Role, which explains no refusal. A Namespace's labels are policy. */
 function changesBehaviour(change: Upsert): boolean {
-  if (change.op === "unchanged") return false;
+  if (!isWrite(change)) return change.op === "skip" && change.reason === "external" && !change.seen;
   return kindKey(change.ref) === NAMESPACE || change.diff.fields.some(({ path }) => path[0] !== "metadata");
 }
 
 type Verdict = { readonly change: Upsert } | { readonly problems: readonly Problem[] };
 
-function decide({ draft, dryRun }: Rehearsed, written: Written, forceConflicts: boolean): Verdict {
+function decide({ draft, dryRun }: Rehearsed, written: Written, options: DecideOptions): Verdict {
+  if (draft.skip) return { change: skipOf(draft, draft.skip, options) };
   if (draft.live && draft.standing.is === "foreign" && !draft.taken) {
     return { problems: [ownedElsewhere(draft, draft.standing.owner)] };
   }
@@ -88,13 +103,33 @@ function decide({ draft, dryRun }: Rehearsed, written: Written, forceConflicts: 
     deferred = deferralOf(draft, dryRun.refusal, written);
     if (deferred === undefined) return { problems: refused(draft, dryRun.refusal) };
   }
-  return draft.live
-    ? decidePresent(draft, dryRun, { deferred, forceConflicts })
-    : decideAbsent(draft, deferred);
+  return draft.live ? decidePresent(draft, dryRun, { deferred, ...options }) : decideAbsent(draft, deferred);
 }
 
-function subjectOf({ app, ref, type, source, desired }: Draft) {
-  return { app: app.name, ref, type, source, desired };
+function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment }: Draft) {
+  const hook = phase && { phase, deleteAfter: treatment.deleteAfter ?? [] };
+  return { app: app.name, ref, type, source, desired, basedOn, hook };
+}
+
+function readinessOf({ live, desired, policy }: Present, { scripts, now }: DecideOptions) {
+  return readiness(live, { scripts, now, ...readinessRulesOf(desired, policy) });
+}
+
+function skipOf(draft: Draft, reason: Skip["reason"], options: DecideOptions): Skip {
+  const subject = {
+    op: "skip",
+    reason,
+    seen: draft.live && seenOf(draft.live),
+    ...subjectOf(draft),
+  } as const;
+  if (reason !== "external" && reason !== "create-only")
+    return { readiness: { state: "ready", message: "not waited for" }, ...subject };
+  return {
+    readiness: draft.live
+      ? readinessOf(draft, options)
+      : { state: "progressing", message: "it does not exist yet" },
+    ...subject,
+  };
 }
 
 function decideAbsent(draft: Absent, deferred: Ref | undefined): Verdict {
@@ -112,13 +147,17 @@ function decideAbsent(draft: Absent, deferred: Ref | undefined): Verdict {
 function decidePresent(
   draft: Present,
   dryRun: DryRun | undefined,
-  { deferred, forceConflicts }: { deferred?: Ref; forceConflicts: boolean },
+  options: DecideOptions & { deferred?: Ref },
 ): Verdict {
+  const { deferred, forceConflicts } = options;
   const { live, rebased, policy, standing } = draft;
   const tool = draft.asApplied ? undefined : otherTool(live)?.description;
-  const subject = { seen: { tool, ...seenOf(live) }, ...subjectOf(draft) };
+  const subject = {
+    seen: { tool, ...(draft.asApplied ? seenOf(live) : seenClosely(live)) },
+    ...subjectOf(draft),
+  };
   const unchanged = (): Verdict => ({
-    change: { op: "unchanged", ...subject, readiness: readiness(live, policy) },
+    change: { op: "unchanged", ...subject, readiness: readinessOf(draft, options) },
   });
   if (draft.asApplied) return unchanged();
   if (dryRun?.outcome === "replaceable") {
@@ -137,7 +176,8 @@ function decidePresent(
   const accepted = dryRun?.outcome === "accepted" ? dryRun : undefined;
   const handover = accepted ? accepted.handover : draft.handover;
   const changes = diff(live, accepted?.preview ?? mergeLocally(rebased, live, handover), policy);
-  const op = standing.is === "recorded" && !draft.taken ? "update" : "adopt";
+  const entry = standing.is === "recorded" ? standing.entry : undefined;
+  const op = entry && !entry.from && !draft.taken ? "update" : "adopt";
   if (accepted && op === "update" && !handover && changes.fields.length === 0) return unchanged();
 
   const overrides = overridesOf(live, accepted?.applied, handover);
@@ -160,39 +200,18 @@ function decidePresent(
       diff: changes,
       deferred,
       from: previousOwner(draft),
+      drift: isManifestOf(entry?.fingerprint, rebased) || undefined,
+      rebaseRules: draft.rebaseRules,
       handover,
       overrides,
     },
   };
 }
 
-function previousOwner({ standing, app }: Present): string | undefined {
+function previousOwner({ standing, app, live }: Present): string | undefined {
   if (standing.is === "foreign") return standing.owner;
+  if (standing.is === "recorded" && standing.entry.from) return formerOwnerOf(live, standing.entry.from);
   return standing.is === "recorded" && standing.app.name !== app.name
     ? `app ${standing.app.name}`
     : undefined;
-}
-
-function ownedElsewhere({ ref, source }: Draft, owner: string): Problem {
-  return {
-    code: "OWNED_ELSEWHERE",
-    message: `${formatRef(ref)} belongs to ${owner}.`,
-    hint: "Pass --take-ownership to make it this app's, or remove it from the input.",
-    source,
-    ref,
-  };
-}
-
-function refused(draft: Draft, refusal: Refusal): Problem[] {
-  const problems = rejectionOf(draft, refusal);
-  if (!draft.live || !immutableFields(draft.ref, refusal)) return problems;
-  const hint = isNeverRecreated(kindKey(draft.ref))
-    ? `It is held: even --recreate never deletes a ${draft.ref.kind}. Undo the change, or use a new name.`
-    : 'Pass --recreate, or annotate it davit.dev/recreate: "true", to delete it and create it anew.';
-  return problems.map((problem) => ({ ...problem, code: "IMMUTABLE", hint }));
-}
-
-function irreplaceable(draft: Draft, refusal: Refusal): Problem[] {
-  const hint = "It was not recreated, because its replacement could not be proved valid.";
-  return rejectionOf(draft, refusal).map((problem) => ({ ...problem, hint }));
 }

@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import {
+  compareText,
+  isArray,
   isObject,
   isSecret,
   objectAt,
@@ -23,10 +25,17 @@ export function fingerprintOf(desired: Resource, live: Resource): string | undef
   const owned = appliedFields(live);
   if (!owned?.fieldsV1 || owned.apiVersion !== desired.apiVersion) return undefined;
   if (secretPaths(desired).some((path) => valueAt(desired, path) !== valueAt(live, path))) return undefined;
-  return digest([masked(desired), project(masked(live), owned.fieldsV1)]);
+  return `${halfDigest(masked(desired))}.${halfDigest(project(masked(live), owned.fieldsV1))}`;
 }
 
-function masked(resource: Resource): Resource {
+const halfDigest = (value: Json) => digest(value).slice(0, 11);
+
+/** Whether this is the manifest that a fingerprint was made from. A Secret's values are not in it, so nobody can tell. */
+export function isManifestOf(fingerprint: string | undefined, desired: Resource): boolean {
+  return !isSecret(desired) && fingerprint?.startsWith(`${halfDigest(masked(desired))}.`) === true;
+}
+
+export function masked(resource: Resource): Resource {
   if (!isSecret(resource)) return resource;
   const data = Object.fromEntries(Object.keys(objectAt(resource, ["data"])).map((key) => [key, MASK]));
   return secretPaths({ ...resource, data: undefined }).reduce<Resource>(
@@ -47,4 +56,11 @@ function project(value: Json | undefined, fields: JsonObject): Json {
 
 export function digest(value: Json): string {
   return createHash("sha256").update(stringifyJson(value)).digest("base64url").slice(0, 16);
+}
+
+export function sorted(value: Json | undefined): Json {
+  if (isArray(value)) return value.map(sorted);
+  if (!isObject(value)) return value ?? null;
+  const entries = Object.entries(value).sort(([left], [right]) => compareText(left, right));
+  return Object.fromEntries(entries.map(([key, item]) => [key, sorted(item)]));
 }

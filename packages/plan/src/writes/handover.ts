@@ -10,9 +10,24 @@ import { isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.
 /** What must become ours for an object to follow our manifest, and no longer an earlier deployer's. */
 export function takeoverOf(live: Resource): Handover | undefined {
   const entries = (live.metadata.managedFields ?? []).filter(({ subresource }) => !subresource);
-  const managers = [...new Set(entries.map(({ manager = "" }) => manager))].filter(isDeployerManager);
-  const fields = otherTool(live)?.marks ?? [];
+  const tool = otherTool(live);
+  const managers = [...new Set(entries.map(({ manager = "" }) => manager))].filter(
+    (manager) => isDeployerManager(manager) || tool?.managers.includes(manager),
+  );
+  const fields = tool?.marks ?? [];
   return managers.length + fields.length > 0 ? { managers, fields } : undefined;
+}
+
+export function joinHandovers(
+  first: Handover | undefined,
+  second: Handover | undefined,
+): Handover | undefined {
+  if (!first || !second) return first ?? second;
+  return {
+    ...second,
+    managers: [...new Set([...first.managers, ...second.managers])],
+    fields: [...first.fields, ...second.fields],
+  };
 }
 
 /** The object's managedFields after a handover: ours first, then the others'. */

@@ -1,19 +1,31 @@
 import type { Policy } from "@davit/config";
-import { numberAt, type Resource, valueAt, withValue } from "@davit/core";
-import { rebase } from "@davit/rebase";
+import { numberAt, type Resource, type Scripts, valueAt, withValue } from "@davit/core";
+import { type RebaseRule, rebase } from "@davit/rebase";
 import { normalize } from "../input/normalize.ts";
 import { appliedFields, markOn, withMark } from "../mark.ts";
 import type { Handover } from "../plan.ts";
 
 const REPLICAS = ["spec", "replicas"];
 
+interface RebaseOptions {
+  readonly policy: Policy;
+  readonly rebaseRules?: readonly RebaseRule[];
+  readonly handover?: Handover;
+  readonly scripts?: Scripts;
+}
+
 /** What to apply over this very version of the live object. */
 export function rebaseOnto(
   desired: Resource,
   live: Resource,
-  { policy, handover }: { policy: Policy; handover?: Handover },
+  { policy, rebaseRules, handover, scripts }: RebaseOptions,
 ): Resource {
-  const rebased = rebase(desired, live, policy.rebaseRules);
+  const rebased = rebase(
+    desired,
+    live,
+    rebaseRules ? [...policy.rebaseRules, ...rebaseRules] : policy.rebaseRules,
+    { scripts },
+  );
   // A rule may have copied the server's own fields, or another app's mark.
   const safe = rebased === desired ? desired : withMark(normalize(rebased), markOn(desired) ?? "");
   return wouldResetReplicas(live, handover) ? withLiveReplicas(safe, live) : safe;

@@ -4,47 +4,44 @@ import {
   CHANGE_GROUP,
   CHANGE_RULE,
   DEPENDS_ON,
-  DISABLE_BUILT_IN_RULES,
-  DISABLE_WAIT,
-  keepMark,
   keysAt,
   parseDependsOn,
-  RECREATE,
   textAt,
-  WAIT,
   withoutSuffix,
 } from "./annotations.ts";
 import { builtInGroups } from "./built-in-groups.ts";
 import { fillGroup, groupFault, parseChangeRule } from "./change-rules.ts";
 import type { Policy } from "./policy.ts";
+import { type Phase, treatmentOf } from "./treatment.ts";
 
-export interface ObjectPolicy {
-  /** The key of the annotation that says never to delete the object. */
-  readonly keep: string | undefined;
-  /** Whether it may be deleted and made again when an immutable field changes. */
-  readonly recreate: boolean;
-  readonly wait: boolean;
-  readonly order: OrderNode;
-}
+const PHASES = { pre: -1, with: 0, post: 1 };
 
-/** What an object's annotations and the policy say about it. Never throws: a live object's mistakes are ignored. */
-export function objectPolicy(resource: Resource, policy: Policy): ObjectPolicy {
-  const annotation = (key: string) => textAt(resource, "annotations", key);
+/** An object's place in the order. `phase` is given for a hook that runs. Never throws. */
+export function orderOf(resource: Resource, policy: Policy, phase?: Phase): OrderNode {
   const { groups, rules } = unfilledOrder(resource, policy);
+  const {
+    weight = 0,
+    wave = phase ? weight : 0,
+    beforeKinds = [],
+    builtInOrder = true,
+  } = treatmentOf(resource);
   return {
-    keep: keepMark(resource),
-    recreate: annotation(RECREATE) === "true",
-    wait: annotation(WAIT) !== "false" && annotation(DISABLE_WAIT) === undefined,
-    order: {
-      resource,
-      groups: [...builtInGroups(resource), ...groups].flatMap((group) => fillGroup(group, resource) ?? []),
-      rules: rules.flatMap((rule) => {
+    resource,
+    groups: [...builtInGroups(resource), ...groups].flatMap((group) => fillGroup(group, resource) ?? []),
+    rules: [
+      ...rules.flatMap((rule) => {
         const group = fillGroup(rule.group, resource);
         return group === undefined ? [] : { ...rule, group };
       }),
-      dependsOn: parseDependsOn(annotation(DEPENDS_ON) ?? "").flatMap(({ ref }) => ref ?? []),
-      builtInRules: annotation(DISABLE_BUILT_IN_RULES) === undefined,
-    },
+      ...beforeKinds.map(
+        (kind): OrderRule => ({ operation: "apply", position: "before", group: `kind:${kind}`, priority: 0 }),
+      ),
+    ],
+    dependsOn: parseDependsOn(textAt(resource, "annotations", DEPENDS_ON) ?? "").flatMap(
+      ({ ref }) => ref ?? [],
+    ),
+    stage: phase || wave !== 0 ? [PHASES[phase ?? "with"], wave] : undefined,
+    builtInRules: builtInOrder,
   };
 }
 

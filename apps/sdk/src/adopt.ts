@@ -1,0 +1,44 @@
+import { defaultPolicy } from "@davit/config";
+import { DavitError } from "@davit/core";
+import type { TakeoverSource } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import type { Plan } from "@davit/plan";
+import { appIdOf } from "./app-id.ts";
+import type { AppOptions, RunOptions } from "./options.ts";
+import { planApp } from "./planner.ts";
+import { planAndApply, type RunResult } from "./run.ts";
+
+export interface PlanAdoptOptions extends AppOptions {
+  readonly from: TakeoverSource;
+}
+export type AdoptOptions = PlanAdoptOptions & Omit<RunOptions, "atomic" | "confirmMassDelete">;
+
+/** What `adopt` would do. It writes nothing. */
+export async function planAdopt(cluster: Cluster, options: PlanAdoptOptions): Promise<Plan> {
+  const { from, signal } = options;
+  const app = appIdOf(cluster, options);
+  const input = { app, manifests: [], policy: defaultPolicy };
+  const planned = await planApp(cluster, app, [input], {
+    action: "adopt",
+    takeOver: [from],
+    prune: false,
+    allowEmpty: true,
+    signal,
+  });
+  // A run that was cut short may have removed the part by which the owner is found, and not noted that.
+  if (planned.apps.some(({ takeovers, record }) => takeovers.length > 0 || record.retiring?.length))
+    return planned;
+  throw new DavitError({
+    code: "APP_NOT_FOUND",
+    message: `${from.tool} has nothing ${from.tool === "mlp" ? "" : `named ${from.selector ?? from.name ?? app.name} `}in namespace ${from.namespace ?? app.namespace}.`,
+    hint: "Check the name and the namespace. If it was adopted earlier, there is nothing left to do.",
+  });
+}
+
+/**
+ * Makes another tool's app this one's, and retires that tool's record. Only metadata changes, so no pod restarts.
+ * From another davit app, this is a rename.
+ */
+export function adopt(cluster: Cluster, options: AdoptOptions): Promise<RunResult> {
+  return planAndApply(cluster, (signal) => planAdopt(cluster, { ...options, signal }), options);
+}

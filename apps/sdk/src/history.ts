@@ -1,0 +1,36 @@
+import { DavitError } from "@davit/core";
+import { acquireLock, deleteSnapshots, writeRecord } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { type Revision, trimHistory as trimmed } from "@davit/plan";
+import { existingRecord } from "./app-id.ts";
+import type { AppOptions } from "./options.ts";
+
+/** The runs that changed an app, oldest first. */
+export async function history(cluster: Cluster, options: AppOptions): Promise<readonly Revision[]> {
+  return (await existingRecord(cluster, options)).history ?? [];
+}
+
+/** Forgets all but the newest `keep` revisions and the last good one. Resolves to what is left. */
+export async function trimHistory(
+  cluster: Cluster,
+  options: AppOptions & { readonly keep: number },
+): Promise<readonly Revision[]> {
+  const { keep, signal } = options;
+  if (!Number.isInteger(keep) || keep < 0) {
+    throw new DavitError({
+      code: "INVALID_OPTION",
+      message: "The number of revisions to keep must be a whole number, 0 or more.",
+    });
+  }
+  const { app } = await existingRecord(cluster, options);
+  const lock = await acquireLock(cluster, app, { signal });
+  try {
+    const record = await existingRecord(cluster, options);
+    const kept = trimmed(record.history ?? [], keep);
+    await writeRecord(cluster, { ...record, history: kept }, { signal });
+    await deleteSnapshots(cluster, app, { kept, signal });
+    return kept;
+  } finally {
+    await lock.release();
+  }
+}

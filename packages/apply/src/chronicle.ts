@@ -1,0 +1,139 @@
+import { hostname } from "node:os";
+import { DavitError } from "@davit/core";
+import { deleteSnapshots, readSnapshot, writeSnapshot } from "@davit/inventory";
+import {
+  type AppPlan,
+  completeSnapshot,
+  hasChanges,
+  lastGood,
+  type Revision,
+  summaryOf,
+  trimHistory,
+} from "@davit/plan";
+import type { Run } from "./run.ts";
+
+const HISTORY_LIMIT = 10;
+
+/** The user as the server knows them, or else as this machine does. It never rejects. */
+export async function whoIsWriting({ cluster, control, plan }: Run): Promise<string> {
+  const isNoted = plan.action && hasChanges(plan) && !plan.apps.some(({ record }) => record.unstored);
+  const user = isNoted ? await cluster.whoAmI({ signal: control.stop }).catch(() => undefined) : undefined;
+  return user?.username ?? `${process.env.USER ?? "davit"}@${hostname()}`;
+}
+
+/** A run's revision in the history of each app that it changes. Trouble with the history never fails the run. */
+export class Chronicle {
+  readonly #run: Run;
+  readonly #limit: number;
+  readonly #opened = new Map<AppPlan, Revision>();
+
+  /** Notes the revisions as running, for the next save of the records. */
+  constructor(run: Run, by: string) {
+    this.#run = run;
+    this.#limit = run.options.historyLimit ?? HISTORY_LIMIT;
+    const { action, restores, apps } = run.plan;
+    for (const app of apps) {
+      const {
+        app: { name },
+        history = [],
+        unstored,
+      } = app.record;
+      const changes = run.plan.changes.filter((change) => change.app === name);
+      // We have the lock, so a run that is still noted as running has died.
+      const past = history.map(
+        (old): Revision => (old.outcome === "running" ? { ...old, outcome: "failed" } : old),
+      );
+      if (action && !unstored && hasChanges({ apps: [app], changes })) {
+        const number = (past.at(-1)?.number ?? 0) + 1;
+        const revision = {
+          number,
+          action,
+          outcome: "running",
+          startedAt: new Date().toISOString(),
+          by,
+          restores,
+          ...summaryOf(changes),
+        } as const;
+        this.#opened.set(app, revision);
+        run.books.amend(name, { history: [...past, revision] });
+      } else if (history.some(({ outcome }) => outcome === "running")) {
+        run.books.amend(name, { history: past });
+      }
+    }
+  }
+
+  /** Notes the outcome, and has the records saved. Manifests are stored before that, and old ones deleted after. */
+  async close(save: () => Promise<void>): Promise<void> {
+    const { books, control } = this.#run;
+    const outcome = control.problems.length === 0 ? "succeeded" : "failed";
+    const afterwards: (() => Promise<void>)[] = [];
+    await Promise.all(
+      [...this.#opened].map(async ([app, opened]) => {
+        const { name } = app.record.app;
+        if (books.isEmptied(name)) return this.#sweep(app, []);
+        const manifests = outcome === "succeeded" ? await this.#store(app, opened) : undefined;
+        const whole = [
+          ...(books.recordOf(name).history ?? []).slice(0, -1),
+          { ...opened, outcome, finishedAt: new Date().toISOString(), manifests } as const,
+        ];
+        const history = trimHistory(whole, this.#limit);
+        books.amend(name, { history });
+        if (restorable(history) < restorable(whole)) afterwards.push(() => this.#sweep(app, history));
+      }),
+    );
+    await save();
+    await Promise.all(afterwards.map((task) => task()));
+  }
+
+  async #store(
+    { record: { app, history }, snapshot }: AppPlan,
+    { number }: Revision,
+  ): Promise<string[] | undefined> {
+    const { cluster, control, books } = this.#run;
+    if (!snapshot || this.#limit === 0) return undefined;
+    return this.#orWarn(
+      `History is off: revision ${number} of app ${app.name} cannot be rolled back to.`,
+      async () => {
+        const signal = control.mayWrite();
+        const good = snapshot.partial ? lastGood(history) : undefined;
+        const previous =
+          good?.manifests && (await readSnapshot(cluster, app, good, { signal }).catch(() => undefined));
+        const whole = snapshot.partial
+          ? completeSnapshot(snapshot, previous, books.entriesOf(app.name))
+          : snapshot;
+        if (whole.partial && whole.resources.length === 0) return undefined;
+        return writeSnapshot(cluster, app, whole, { number, signal });
+      },
+    );
+  }
+
+  async #sweep({ record: { app, history = [] } }: AppPlan, kept: readonly Revision[]): Promise<void> {
+    const { cluster, control } = this.#run;
+    if (history.length === 0) return;
+    await this.#orWarn(`Old revisions of app ${app.name} are left in their Secrets.`, () =>
+      deleteSnapshots(cluster, app, { kept, signal: control.maySave() }),
+    );
+  }
+
+  async #orWarn<T>(consequence: string, task: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await task();
+    } catch (error) {
+      if (this.#run.control.halt.aborted) return undefined;
+      if (!(error instanceof DavitError)) throw error;
+      const hint =
+        error.code === "FORBIDDEN"
+          ? "History needs the rights to create, get, list and delete Secrets in the app's namespace."
+          : undefined;
+      this.#run.emit({
+        type: "warning",
+        problem: { code: "NO_REVISION", message: `${consequence} ${error.message}`, hint },
+      });
+      return undefined;
+    }
+  }
+}
+
+function restorable(history: readonly Revision[]): number {
+  return history.filter(({ manifests }) => manifests).length;
+}

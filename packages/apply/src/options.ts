@@ -1,0 +1,34 @@
+import type { Scripts } from "@davit/core";
+import type { Plan } from "@davit/plan";
+import type { ApplyEvent } from "./events.ts";
+
+/** For every limit, 0 is none. */
+export interface ApplyOptions {
+  /** Whether to wait for readiness and for deletes to finish. The default is true. */
+  readonly wait?: boolean;
+  /** For the whole run, the wait for the lock included. The default is five minutes. */
+  readonly timeoutMs?: number;
+  /** For each wait. */
+  readonly objectTimeoutMs?: number;
+  /** For waiting while nothing at all finishes. */
+  readonly stallTimeoutMs?: number;
+  /** For a write that a webhook's absence blocks (30 seconds by default), and for an external object to appear. */
+  readonly blockedTimeoutMs?: number;
+  /** For a rollout whose pods crash, or lack their image or configuration. The default is 30 seconds. */
+  readonly graceMs?: number;
+  /** After such a failure, what does not depend on it goes ahead. Nothing is pruned either way. */
+  readonly continueAfter?: readonly ("write" | "wait")[];
+  /** How many revisions the history keeps. The default is 10. With 0, none can be rolled back to. */
+  readonly historyLimit?: number;
+  /** Writes in flight. The default is 64. */
+  readonly concurrency?: number;
+  /** How long a killed run keeps others waiting. The default is 15. */
+  readonly leaseSeconds?: number;
+  /** Needed if a rule of the plan is a script. */
+  readonly scripts?: Scripts;
+  readonly onEvent?: (event: ApplyEvent) => void;
+  /** Stops cleanly: writes under way finish, the record is saved and the lock released. */
+  readonly signal?: AbortSignal;
+  /** Makes the plan anew, under the lock, if another run came first. Without it, a stale plan is refused. */
+  readonly replan?: (signal: AbortSignal) => Promise<Plan>;
+}

@@ -1,0 +1,110 @@
+import { DavitError, formatRef, podTemplatePath, type Ref, type Resource } from "@davit/core";
+import { hopelessPod } from "@davit/observe";
+import type { Readiness } from "@davit/status";
+import type { Run } from "./run.ts";
+
+const GRACE_MS = 30_000;
+const TICK_MS = 250;
+const LOOK_AT_PODS_MS = 2000;
+
+const seconds = (ms: number) => `${ms / 1000}s`;
+
+/** One wait: it tells what is being waited for, and gives up when a limit is reached or the pods cannot start. */
+export class Patience {
+  /** Aborts with the signal that it was given, or with a NOT_READY error. */
+  readonly signal: AbortSignal;
+  /** The last reason for waiting, if there was any. */
+  message: string | undefined;
+  live: Resource | undefined;
+  readonly #run: Run;
+  readonly #ref: Ref;
+  readonly #limitMs: number | undefined;
+  readonly #stallMs: number | undefined;
+  readonly #exhausted = new AbortController();
+  readonly #timer: NodeJS.Timeout;
+  readonly #startedAt = performance.now();
+  #failsAt: number | undefined;
+  #nextLookAt: number;
+  #trouble: { since: number; message: string } | undefined;
+  #told: string | undefined;
+
+  constructor(run: Run, ref: Ref, limits: { limitMs?: number; stallMs?: number; signal: AbortSignal }) {
+    this.#run = run;
+    this.#ref = ref;
+    this.#limitMs = limits.limitMs;
+    this.#stallMs = limits.stallMs;
+    this.signal = AbortSignal.any([limits.signal, this.#exhausted.signal]);
+    this.#nextLookAt = this.#startedAt + this.#lookEveryMs;
+    this.#timer = setInterval(() => this.#tick(), TICK_MS);
+  }
+
+  see({ message, failsAfterMs }: Pick<Readiness, "message" | "failsAfterMs">, live?: Resource): void {
+    this.#failsAt =
+      failsAfterMs === undefined ? undefined : (this.#failsAt ?? performance.now() + failsAfterMs);
+    this.message = message;
+    this.live = live;
+    this.#tell();
+  }
+
+  end(): void {
+    clearInterval(this.#timer);
+    this.#exhausted.abort();
+  }
+
+  get #graceMs(): number {
+    return this.#run.options.graceMs ?? GRACE_MS;
+  }
+
+  get #lookEveryMs(): number {
+    return Math.min(LOOK_AT_PODS_MS, this.#graceMs / 2);
+  }
+
+  #tell(): void {
+    const message = [this.message, this.#trouble?.message].filter(Boolean).join("; ");
+    if (message !== this.#told) this.#run.emit({ type: "waiting", ref: this.#ref, message });
+    this.#told = message;
+  }
+
+  #tick(): void {
+    const now = performance.now();
+    const isPast = (limitMs: number | undefined, since: number): limitMs is number =>
+      Boolean(limitMs) && now - since >= (limitMs ?? 0);
+    const [limitMs, stallMs] = [this.#limitMs, this.#stallMs];
+    if (isPast(limitMs, this.#startedAt))
+      this.#giveUp(`is not done after ${seconds(limitMs)}: ${this.#told}`);
+    if (isPast(stallMs, this.#run.progress.at))
+      this.#giveUp(`is not done, and nothing has finished for ${seconds(stallMs)}: ${this.#told}`);
+    if (now >= (this.#failsAt ?? Number.POSITIVE_INFINITY))
+      this.#giveUp(`failed, by its wait rule's timeout: ${this.#told}`);
+
+    const { live } = this;
+    if (!live || !this.#graceMs || now < this.#nextLookAt || !podTemplatePath(this.#ref)) return;
+    this.#nextLookAt = Number.POSITIVE_INFINITY;
+    // It only rejects once the wait has ended.
+    this.#lookAtPods(live).catch(() => {});
+  }
+
+  async #lookAtPods(live: Resource): Promise<void> {
+    const sinceMs = performance.timeOrigin + this.#startedAt;
+    const found = await hopelessPod(this.#run.cluster, live, { sinceMs, signal: this.signal });
+    this.signal.throwIfAborted();
+    const now = performance.now();
+    this.#nextLookAt = now + this.#lookEveryMs;
+    this.#trouble = found && {
+      since: this.#trouble?.since ?? now,
+      message: `pod ${found.pod.name}: ${found.reason}`,
+    };
+    this.#tell();
+    if (!this.#trouble || now - this.#trouble.since < this.#graceMs) return;
+    this.#giveUp(
+      `cannot succeed: ${this.#trouble.message}`,
+      `It has been so for ${seconds(this.#graceMs)}. If it mends itself in time, allow longer with --grace.`,
+    );
+  }
+
+  #giveUp(why: string, hint?: string): void {
+    this.#exhausted.abort(
+      new DavitError({ code: "NOT_READY", message: `${formatRef(this.#ref)} ${why}.`, hint, ref: this.#ref }),
+    );
+  }
+}

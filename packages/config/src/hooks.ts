@@ -1,0 +1,84 @@
+import { cannotBe, itemsOf, type Row } from "./annotation-rows.ts";
+import type { Occasion, Phase, Treatment } from "./treatment.ts";
+
+/** When a hook of this name runs. `test` is left out quietly, and `unheeded` with a warning. */
+type Timing = readonly [Phase, ...Occasion[]] | "test" | "unheeded" | "ignored" | "ordinary";
+
+const ALWAYS = ["install", "upgrade", "rollback"] as const;
+
+export const HELM_HOOKS: Readonly<Record<string, Timing>> = {
+  "pre-install": ["pre", "install"],
+  "post-install": ["post", "install"],
+  "pre-upgrade": ["pre", "upgrade"],
+  "post-upgrade": ["post", "upgrade"],
+  "pre-rollback": ["pre", "rollback"],
+  "post-rollback": ["post", "rollback"],
+  "pre-delete": "unheeded",
+  "post-delete": "unheeded",
+  test: "test",
+  "test-success": "test",
+  "test-failure": "test",
+  "crd-install": "ordinary",
+};
+
+export const ARGO_HOOKS: Readonly<Record<string, Timing>> = {
+  PreSync: ["pre", ...ALWAYS],
+  Sync: ["with", ...ALWAYS],
+  PostSync: ["post", ...ALWAYS],
+  SyncFail: "unheeded",
+  PreDelete: "unheeded",
+  PostDelete: "unheeded",
+  Skip: "ignored",
+};
+
+export function hookRow(names: Readonly<Record<string, Timing>>): Row {
+  const timings = new Map(Object.entries(names).map(([name, timing]) => [name.toLowerCase(), timing]));
+  const read = (value: string) =>
+    itemsOf(value).map((name) => ({ name, timing: timings.get(name.toLowerCase()) }));
+  return {
+    means: (value) => meaningOf(read(value).flatMap(({ timing }) => (timing ? [timing] : []))),
+    check(value, key) {
+      const items = read(value);
+      const unknown = items.find(({ timing }) => !timing);
+      if (unknown) return cannotBe(key, unknown.name, `Use one of: ${Object.keys(names).join(", ")}.`);
+      const unheeded = items.find(({ timing }) => timing === "unheeded");
+      if (!unheeded) return undefined;
+      const message = `davit does not run ${unheeded.name} hooks.`;
+      return { message, hint: "If that work is needed, run it as an app of its own.", warning: true };
+    },
+  };
+}
+
+function meaningOf(timings: readonly Timing[]): Treatment | undefined {
+  if (timings.includes("ignored")) return { untouched: "ignored" };
+  const runs = timings.filter((timing) => typeof timing !== "string");
+  if (runs.length === 0)
+    return timings.every((timing) => timing === "ordinary") ? undefined : { leftOut: true };
+  // A hook for two phases of one deploy is written once, in the earlier.
+  const latestFirst = (["post", "with", "pre"] as const).flatMap((phase) =>
+    runs.filter(([own]) => own === phase),
+  );
+  return {
+    hook: Object.fromEntries(
+      latestFirst.flatMap(([phase, ...occasions]) => occasions.map((occasion) => [occasion, phase])),
+    ),
+  };
+}
+
+/** A hook that runs again always replaces its last run, so that policy needs no meaning of its own. */
+export function deletePolicyRow(names: { before: string; succeeded: string; failed: string }): Row {
+  const known = Object.values(names);
+  return {
+    means: (value) => ({
+      deleteAfter: (["succeeded", "failed"] as const).filter((outcome) =>
+        itemsOf(value).includes(names[outcome]),
+      ),
+    }),
+    check(value, key) {
+      const unknown = itemsOf(value).find((name) => !known.includes(name));
+      return unknown === undefined
+        ? undefined
+        : { ...cannotBe(key, unknown, `It is ignored. Use ${known.join(", ")}.`), warning: true };
+    },
+  };
+}

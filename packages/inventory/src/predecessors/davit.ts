@@ -1,0 +1,51 @@
+import { DavitError, type Resource, refOf } from "@davit/core";
+import { markOf, uidOf } from "@davit/plan";
+import { shardNamesIn } from "../format.ts";
+import { CONFIG_MAPS, checkName, recordTarget } from "../names.ts";
+import { readRecord } from "../read.ts";
+import { listSnapshots } from "../snapshots.ts";
+import type { Reader } from "./source.ts";
+
+/** Another davit app, for a rename. Its history comes along without the manifests, which have the old mark. */
+export const readDavit: Reader = async (cluster, { name, namespace }, options) => {
+  const app = checkName({ name, namespace });
+  // The head is read first, so that a write after it makes its version too old to be deleted.
+  const head = await cluster.get(recordTarget(app), options);
+  if (!head) return undefined;
+  const [record, snapshots, ...shards] = await Promise.all([
+    readRecord(cluster, app, options),
+    listSnapshots(cluster, app, options),
+    ...shardNamesIn(head).map((shard) => cluster.get({ type: CONFIG_MAPS, namespace, name: shard }, options)),
+  ]);
+  const retired = (plural: string) => (live: Resource) => ({ ref: refOf(live), plural, uid: uidOf(live) });
+  const message = `A run of app ${name} was cut short, and its record is not sure of all that it created.`;
+  if (record.entries.some(({ pending }) => pending)) {
+    throw new DavitError({
+      code: "STALE_PLAN",
+      message,
+      hint: "Deploy it once more under its old name first.",
+    });
+  }
+  return {
+    description: `davit app ${name} in namespace ${namespace}`,
+    members: record.entries.map((entry) => ({
+      ...entry,
+      fingerprint: undefined,
+      from: entry.uid && (entry.from ?? markOf(app)),
+    })),
+    records: [
+      ...(record.retiring ?? []),
+      ...snapshots.map(retired("secrets")),
+      { ...retired("configmaps")(head), resourceVersion: head.metadata.resourceVersion },
+      // The head is unreadable without them, so here it cannot be the last to go.
+      ...shards.flatMap((shard) =>
+        shard ? { ...retired("configmaps")(shard), resourceVersion: shard.metadata.resourceVersion } : [],
+      ),
+    ],
+    labelling: record.labelling,
+    labels: record.labels,
+    group: record.group,
+    history: record.history?.map((revision) => ({ ...revision, manifests: undefined })),
+    warnings: [],
+  };
+};

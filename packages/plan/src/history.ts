@@ -1,0 +1,62 @@
+import { formatRef, groupBy, refKey, refOf } from "@davit/core";
+import { baseKeyOf } from "./input/versions.ts";
+import { type Change, isAction } from "./plan.ts";
+import type { Entry, Revision, Snapshot } from "./record.ts";
+
+const MOST_LISTED = 10;
+/** However long the history is, only so many revisions keep their manifests. */
+const MOST_RESTORABLE = 20;
+
+/** What the history says of one app's changes. What is lost is listed first. */
+export function summaryOf(changes: readonly Change[]): Pick<Revision, "counts" | "changes" | "namespaces"> {
+  const actions = changes.filter(isAction);
+  const loses = ({ op }: Change) => Number(op === "delete" || op === "recreate");
+  return {
+    counts: Object.fromEntries(
+      [...groupBy(actions, ({ op }) => op)].map(([op, items]) => [op, items.length]),
+    ),
+    changes: actions
+      .sort((left, right) => loses(right) - loses(left))
+      .slice(0, MOST_LISTED)
+      .map(({ op, ref }) => `${op} ${formatRef(ref)}`),
+    namespaces: [
+      ...new Set(changes.filter(({ op }) => op !== "delete").map(({ ref }) => ref.namespace)),
+    ].sort(),
+  };
+}
+
+export function lastGood(history: readonly Revision[] = []): Revision | undefined {
+  return history.findLast(({ outcome }) => outcome === "succeeded");
+}
+
+/** The newest `limit` revisions. The latest and the last good one always stay. */
+export function trimHistory(history: readonly Revision[], limit: number): Revision[] {
+  const good = lastGood(history);
+  const kept = history.filter(
+    (revision, index) => revision === good || history.length - index <= Math.max(limit, 1),
+  );
+  const restorable = kept
+    .filter(({ manifests }) => manifests)
+    .reverse()
+    .slice(0, Math.min(limit, MOST_RESTORABLE));
+  return kept.map((revision) =>
+    restorable.includes(revision) ? revision : { ...revision, manifests: undefined },
+  );
+}
+
+/** A run about a part of an app leaves the rest as the revision before it had it. */
+export function completeSnapshot(
+  snapshot: Snapshot,
+  previous: Snapshot | undefined,
+  entries: readonly Entry[],
+): Snapshot {
+  const keysOf = ({ ref }: Entry) => [refKey(ref), baseKeyOf(ref)];
+  const recorded = new Set(entries.flatMap(keysOf));
+  const earlier = (previous?.resources ?? []).filter((resource) => recorded.has(refKey(refOf(resource))));
+  const resources = new Map(
+    [...earlier, ...snapshot.resources].map((resource) => [refKey(refOf(resource)), resource]),
+  );
+  const isCovered = (entry: Entry) =>
+    entry.held !== undefined || keysOf(entry).some((key) => resources.has(key ?? ""));
+  return { resources: [...resources.values()], policy: snapshot.policy, partial: !entries.every(isCovered) };
+}

@@ -1,0 +1,81 @@
+import { CHANGED_AT, CONFIG_CHECKSUM } from "@davit/config";
+import {
+  equalJson,
+  isSecret,
+  objectAt,
+  podTemplatePath,
+  type Resource,
+  refKey,
+  stringAt,
+  withValue,
+} from "@davit/core";
+import { configUsedBy } from "../guard/config-in-use.ts";
+import { wasApplied } from "../mark.ts";
+import { digest, sorted } from "../writes/fingerprint.ts";
+import type { Wanted } from "./wanted.ts";
+
+const STAMP = ["metadata", "annotations", CHANGED_AT];
+
+/**
+ * Makes a pod template that asks for it change with the ConfigMaps and Secrets of the input that it uses. A hash of a
+ * Secret would give its value away, so a Secret is stamped when it changes, and the stamp is what is hashed.
+ */
+export function withConfigChecksums(
+  wanted: readonly Wanted[],
+  { liveOf, now }: { liveOf: (object: Wanted) => Resource | undefined; now: number },
+): readonly Wanted[] {
+  const uses = new Map(
+    wanted
+      .filter(({ treatment }) => treatment.restartsWithConfig)
+      .map((object) => [object, keysUsedBy(object)]),
+  );
+  if (uses.size === 0) return wanted;
+  const used = new Set([...uses.values()].flat());
+  const sources = new Map(
+    wanted
+      .filter(({ ref }) => used.has(refKey(ref)))
+      .map((object) => [refKey(object.ref), asItWillBe(object, liveOf(object), now)]),
+  );
+
+  return wanted.map((object) => {
+    const { ref, desired } = object;
+    const stamp = stringAt(sources.get(refKey(ref)), STAMP);
+    if (stamp !== undefined) return { ...object, desired: withValue(desired, STAMP, stamp) };
+    const [template, keys] = [podTemplatePath(ref), uses.get(object)];
+    if (!template || !keys) return object;
+    const contents = Object.fromEntries(keys.map((key) => [key, contentOf(sources.get(key))]));
+    return {
+      ...object,
+      desired: withValue(
+        desired,
+        [...template, "metadata", "annotations", CONFIG_CHECKSUM],
+        digest(sorted(contents)),
+      ),
+    };
+  });
+}
+
+function keysUsedBy({ ref, desired }: Wanted): string[] {
+  const template = podTemplatePath(ref);
+  return template
+    ? configUsedBy({ ...desired, spec: objectAt(desired, [...template, "spec"]) }).map(refKey)
+    : [];
+}
+
+function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, now: number): Resource {
+  if (live && (treatment.untouched || treatment.update === "never")) return live;
+  if (!isSecret(desired)) return desired;
+  // Keys that others have added are not ours to compare, and a key that we drop is still among our fields.
+  const ours = Object.entries(objectAt(live, ["data"])).filter(
+    ([key]) => live && (wasApplied(live, ["data", key]) || stringAt(desired, ["data", key]) !== undefined),
+  );
+  const isSame = live && equalJson(Object.fromEntries(ours), objectAt(desired, ["data"]));
+  return withValue(desired, STAMP, isSame ? stringAt(live, STAMP) : new Date(now).toISOString());
+}
+
+function contentOf(source: Resource | undefined) {
+  if (!source) return null;
+  return isSecret(source)
+    ? (stringAt(source, STAMP) ?? "")
+    : [objectAt(source, ["data"]), objectAt(source, ["binaryData"])];
+}

@@ -1,0 +1,34 @@
+import { labelKeysOf } from "@davit/config";
+import { type FieldPath, objectAt, type Resource, withValue } from "@davit/core";
+import { diff } from "@davit/diff";
+import { MARK_PATH } from "../mark.ts";
+import type { Rehearsed } from "./decide.ts";
+
+const LAST_APPLIED = ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
+
+/**
+ * Whether a write would change more than whose the object is. A takeover or a move alone makes no new version,
+ * replaces nothing and runs no hook.
+ */
+export function changesContent({ draft, dryRun }: Rehearsed): boolean {
+  if (draft.skip) return false;
+  if (!draft.live) return !draft.completed;
+  if (!dryRun) return false;
+  if (dryRun.outcome !== "accepted") return true;
+  const marks: FieldPath[] = [
+    MARK_PATH,
+    LAST_APPLIED,
+    ...labelKeysOf(draft.labelling).map((key) => ["metadata", "labels", key]),
+    ...(draft.handover?.fields ?? []),
+  ];
+  return diff(without(draft.live, marks), without(dryRun.preview, marks)).fields.length > 0;
+}
+
+function without(resource: Resource, marks: readonly FieldPath[]): Resource {
+  const bare = marks.reduce((result, path) => withValue(result, path, undefined), resource);
+  // An empty map and none are the same.
+  return ["labels", "annotations"].reduce(
+    (result, place) => withValue(result, ["metadata", place], objectAt(bare, ["metadata", place])),
+    bare,
+  );
+}

@@ -1,0 +1,51 @@
+import type { Occasion } from "@davit/config";
+import { refKey } from "@davit/core";
+import type { Undeclared } from "../guard/candidates.ts";
+import { completionOf } from "../jobs.ts";
+import type { AppRecord } from "../record.ts";
+import { changesContent } from "./content.ts";
+import type { Rehearsed } from "./decide.ts";
+
+interface Scene {
+  /** One app's objects, drafted with no hook running. */
+  readonly rehearsed: readonly Rehearsed[];
+  readonly undeclared: readonly Undeclared[];
+  readonly isRollback: boolean;
+}
+
+/** The occasion whose hooks run: if the deploy changes something, or if one of them has not succeeded as it now is. */
+export function dueHooks(
+  record: AppRecord,
+  { rehearsed, undeclared, isRollback }: Scene,
+): Occasion | undefined {
+  const occasion = isRollback ? "rollback" : isInstalled(record, rehearsed) ? "upgrade" : "install";
+  const hooks = rehearsed
+    .map(({ draft }) => draft)
+    .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[occasion]);
+  const succeeded = new Set(record.entries.map(({ completed }) => completed));
+  const isDue =
+    hooks.length > 0 &&
+    (hooks.some(({ desired }) => !succeeded.has(completionOf(desired))) ||
+      undeclared.some(
+        ({ app, entry, retained }) => app.name === record.app.name && !retained && !entry.held,
+      ) ||
+      rehearsed.some(changesContent));
+  return isDue ? occasion : undefined;
+}
+
+/** An app that another tool had is installed. A first deploy that failed is an install until its hooks have run. */
+function isInstalled({ history = [], entries }: AppRecord, rehearsed: readonly Rehearsed[]): boolean {
+  if (history.some(({ outcome }) => outcome === "succeeded")) return true;
+  const standings = rehearsed.flatMap(({ draft }) => (draft.live && !draft.skip ? draft.standing : []));
+  if (
+    standings.some(
+      (standing) => standing.is === "foreign" || (standing.is === "recorded" && standing.entry.from),
+    )
+  )
+    return true;
+  const done = new Set(entries.filter(({ completed }) => completed).map(({ ref }) => refKey(ref)));
+  return (
+    standings.some(({ is }) => is === "recorded") &&
+    rehearsed.every(({ draft }) => !draft.treatment.hook?.install || done.has(refKey(draft.ref)))
+  );
+}
