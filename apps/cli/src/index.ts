@@ -1,2 +1,2 @@
-export { run } from "./run.ts";
+export { run, runKapp, runMlp } from "./run.ts";
 export type { Io } from "./terminal.ts";

@@ -1,3 +1,4 @@
+import { argumentsOf } from "./front-ends.ts";
 import { run } from "./run.ts";
 
 const interrupt = new AbortController();
@@ -15,6 +16,6 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-process.exitCode = await run(process.argv.slice(2), { signal: interrupt.signal });
+process.exitCode = await run(argumentsOf(process.argv), { signal: interrupt.signal });
 // A read from stdin or a named pipe may still be waiting for its writer.
 if (interrupt.signal.aborted) process.exit();

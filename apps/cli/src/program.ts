@@ -1,6 +1,7 @@
 import manifest from "../package.json" with { type: "json" };
 import { DavitCommand } from "./flags/command.ts";
 import * as sets from "./flags/sets.ts";
+import { FRONT_ENDS } from "./front-ends.ts";
 import type { Io } from "./terminal.ts";
 
 export type CommandName =
@@ -17,6 +18,11 @@ export function createProgram(io: Io, dispatch: Dispatch): DavitCommand {
     .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
     .showHelpAfterError("Run it with --help to see its flags.");
   sets.global(program);
+  const frontEnds = FRONT_ENDS.map(({ name, summary }) => `  davit ${name} ...`.padEnd(20) + summary);
+  program.addHelpText(
+    "after",
+    ["\nFront ends, also reached through a link of that name:", ...frontEnds].join("\n"),
+  );
 
   function add(parent: DavitCommand, name: CommandName, description: string, ...flagSets: sets.FlagSet[]) {
     const command = program

@@ -1,4 +1,5 @@
 import { CommanderError } from "commander";
+import { FRONT_ENDS } from "./front-ends.ts";
 import { createProgram } from "./program.ts";
 import type { Io } from "./terminal.ts";
 
@@ -14,6 +15,9 @@ export async function run(args: readonly string[], options: Partial<Io> = {}): P
     env: options.env ?? process.env,
     signal: options.signal,
   };
+  const frontEnd = FRONT_ENDS.find(({ name }) => name === args[0]);
+  if (frontEnd) return (await frontEnd.load()).run(args.slice(1), io);
+
   let exitCode = 0;
   const program = createProgram(io, async (command, flags) => {
     // Loaded late, so that --help and a mistyped flag answer at once.
@@ -27,4 +31,14 @@ export async function run(args: readonly string[], options: Partial<Io> = {}): P
     if (error instanceof CommanderError) return error.exitCode;
     throw error;
   }
+}
+
+/** Runs a command line of kapp's, without the program's name, and returns the exit code that kapp would give. */
+export function runKapp(args: readonly string[], options: Partial<Io> = {}): Promise<number> {
+  return run(["kapp", ...args], options);
+}
+
+/** Runs a command line of mlp's, without the program's name, and returns its exit code. */
+export function runMlp(args: readonly string[], options: Partial<Io> = {}): Promise<number> {
+  return run(["mlp", ...args], options);
 }

@@ -5,7 +5,7 @@ export interface FlagOptions {
   readonly short?: string;
   /** The default, as it would be typed. */
   readonly default?: string;
-  /** The variable that stands in for the flag. */
+  /** The variable that stands in for a flag that is missing or empty. */
   readonly env?: string;
   /** It must be given, and not be empty. */
   readonly required?: true;

@@ -47,7 +47,8 @@ export function parseCommandLine<Action>(
 
   const read = Object.entries(flags).map(([name, flag]) => {
     const fromEnv = flag.env === undefined ? undefined : env[flag.env];
-    return { name, ...readFlag(flag, texts.get(name) ?? (fromEnv ? [fromEnv] : undefined)) };
+    const typed = texts.get(name);
+    return { name, ...readFlag(flag, fromEnv && !typed?.at(-1) ? [fromEnv] : typed) };
   });
   const faults = read.flatMap(({ name, fault }) => (fault === undefined ? [] : `--${name} ${fault}`));
   if (faults.length > 0) return fail(...faults);

@@ -1,0 +1,55 @@
+import { type Cluster, deploy, plan, type TakeoverSource } from "@davit/sdk";
+import { knownApps, plainName, searchOf, type Target, targetOf } from "../apps.ts";
+import { change } from "../change.ts";
+import type { Action, Context } from "../context.ts";
+import { checkAllowed, deployOptionsOf, targetNamespaces } from "../deploying.ts";
+import type { DEPLOY } from "../flags/changing.ts";
+import { inputOf } from "../input.ts";
+import { writeMetadata } from "../output/metadata.ts";
+import { badOption } from "../output/problems.ts";
+
+export const deployApp: Action<typeof DEPLOY> = async (context) => {
+  const { flags } = context;
+  const shared = await deployOptionsOf(context);
+  const cluster = await context.connect();
+  const target = targetOf(cluster, flags);
+  if (target.selector !== undefined && !target.pair)
+    throw badOption("A deploy needs a label that it can put on objects.", "Write -a label:key=value.");
+
+  const search = searchOf(cluster, flags, targetNamespaces(flags));
+  const previous = await previousOf(cluster, target, context);
+  const source: TakeoverSource = previous
+    ? { tool: previous.holder, name: previous.name }
+    : { tool: "kapp", selector: target.selector };
+  const input = await inputOf(context);
+  const outcome = await change(context, {
+    options: {
+      ...shared,
+      ...input.options,
+      app: target.name,
+      labelling: { ...shared.labelling, ...target.pair },
+      takeOver: [{ ...source, ...search }],
+    },
+    plan,
+    run: deploy,
+    check(planned) {
+      checkAllowed(cluster, flags, planned);
+      input.check?.(planned);
+    },
+  });
+  await writeMetadata(context, outcome.plan);
+  return outcome.exit;
+};
+
+/** `--prev-app` counts only while there is no app of the new name: merging two apps would prune one of them. */
+export async function previousOf(
+  cluster: Cluster,
+  { name, namespace, selector }: Target,
+  { flags, io }: Context<Pick<typeof DEPLOY, "prev-app">>,
+) {
+  if (flags["prev-app"] === "") return undefined;
+  if (selector !== undefined) throw badOption("A label: app has no earlier name.", "Leave out --prev-app.");
+  const apps = await knownApps(cluster, { namespace, signal: io.signal });
+  const named = (wanted: string) => apps.find((app) => app.name === wanted);
+  return named(name) ? undefined : named(plainName(flags["prev-app"]));
+}

@@ -1,0 +1,77 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { compareText, DavitError, deleteGroup, deployGroup, planDeleteGroup, planGroup } from "@davit/sdk";
+import { homeOf, searchOf } from "../apps.ts";
+import { change } from "../change.ts";
+import type { Action, Context } from "../context.ts";
+import { checkAllowed, deployOptionsOf, targetNamespaces } from "../deploying.ts";
+import type { GROUP_DELETE, GROUP_DEPLOY } from "../flags/changing.ts";
+import { FOLDERS } from "../input.ts";
+import { writeMetadata } from "../output/metadata.ts";
+
+export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
+  const { flags } = context;
+  const members = await membersOf(context);
+  const shared = await deployOptionsOf(context);
+  const cluster = await context.connect();
+  const { plan, exit } = await change(context, {
+    options: {
+      ...shared,
+      group: flags.group,
+      members,
+      allowEmpty: members.length === 0 || shared.allowEmpty,
+      takeOver: [{ tool: "kapp" as const, ...searchOf(cluster, {}, targetNamespaces(flags)) }],
+    },
+    plan: planGroup,
+    run: deployGroup,
+    check: (planned) => checkAllowed(cluster, flags, planned),
+  });
+  await writeMetadata(context, plan);
+  return exit;
+};
+
+export const removeMembers: Action<typeof GROUP_DELETE> = async (context) => {
+  const { flags } = context;
+  const cluster = await context.connect();
+  const namespace = homeOf(cluster, flags);
+  const { exit } = await change(context, {
+    options: {
+      group: flags.group,
+      namespace,
+      takeOver: [{ tool: "kapp" as const, ...searchOf(cluster, {}) }],
+    },
+    plan: planDeleteGroup,
+    run: deleteGroup,
+    absence: `App group '${flags.group}' (namespace: ${namespace}) has no apps`,
+  });
+  return exit;
+};
+
+/** As in kapp, each real subfolder is a member, and nothing else is. */
+async function membersOf({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
+  const { directory } = flags;
+  const source = { file: directory };
+  const entries = await readdir(directory, { withFileTypes: true }).catch(
+    ({ code }: NodeJS.ErrnoException) => {
+      const hint = "Check the path and its permissions.";
+      throw new DavitError({
+        code: "UNREADABLE_INPUT",
+        message: `It cannot be read (${code}).`,
+        hint,
+        source,
+      });
+    },
+  );
+  for (const entry of entries) {
+    const isManifest =
+      entry.isFile() && FOLDERS.extensions.some((extension) => entry.name.endsWith(extension));
+    if (isManifest || entry.isSymbolicLink())
+      ui.warn(`${join(directory, entry.name)} is not deployed: only real subfolders are members.`);
+  }
+  const names = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+  if (names.length === 0 && !flags["allow-empty"] && !flags["allow-mass-delete"]) {
+    const hint = "To really delete every member, pass --allow-empty.";
+    throw new DavitError({ code: "EMPTY_INPUT", message: "It has no subfolder.", hint, source });
+  }
+  return names.sort(compareText).map((name) => ({ name, files: [join(directory, name)] }));
+}

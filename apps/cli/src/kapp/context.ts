@@ -1,0 +1,25 @@
+import type { Cluster } from "@davit/sdk";
+import type { FlagTable, Values } from "../go-flags/flags.ts";
+import type { Io } from "../terminal.ts";
+import type { GLOBAL, NAMESPACE, TTY } from "./flags/common.ts";
+import type { Ui } from "./output/ui.ts";
+
+export type CommonFlags = Values<typeof GLOBAL> & Partial<Values<typeof TTY & typeof NAMESPACE>>;
+
+export interface Context<Table extends FlagTable = Record<never, never>> {
+  readonly flags: Values<Table> & CommonFlags;
+  readonly io: Io;
+  readonly ui: Ui;
+  /** Always gives the same connection. Its namespace is that of `-n`. */
+  readonly connect: () => Promise<Cluster>;
+  /** Reads a line from stdin, terminal or not. */
+  readonly ask: (question: string) => Promise<string>;
+}
+
+/** An outcome that kapp tells like an error, although nothing went wrong. */
+export interface Exit {
+  readonly code: 2 | 3;
+  readonly message: string;
+}
+
+export type Action<Table extends FlagTable> = (context: Context<Table>) => Promise<Exit | void> | void;

@@ -1,0 +1,97 @@
+import {
+  type Cluster,
+  DavitError,
+  type DeployOptions,
+  formatRef,
+  markOf,
+  markOn,
+  type Plan,
+  type Problem,
+} from "@davit/sdk";
+import type { Values } from "../go-flags/flags.ts";
+import { homeOf, knownApps, plainName } from "./apps.ts";
+import type { Context } from "./context.ts";
+import { resourceFilter } from "./filters.ts";
+import type { DEPLOYING } from "./flags/changing.ts";
+import type { HOME } from "./flags/common.ts";
+import { FOLDERS } from "./input.ts";
+
+type Flags = Values<typeof DEPLOYING>;
+
+const UPDATES = {
+  "": undefined,
+  "fallback-on-replace": "recreate-if-immutable",
+  "always-replace": "recreate",
+  skip: "never",
+} as const;
+
+/** The SDK's options for the flags that `deploy` and `app-group deploy` share. */
+export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof HOME>) {
+  const { flags } = context;
+  const filter = resourceFilter(flags);
+  const cluster = await context.connect();
+  const mayBeEmpty = flags["dangerous-allow-empty-list-of-resources"] || flags.patch;
+  const logs = flags["logs-all"] ? "all" : "annotated";
+  return {
+    namespace: homeOf(cluster, flags),
+    folders: FOLDERS,
+    filter,
+    prune: !flags.patch,
+    placement: {
+      default: cluster.namespace,
+      into: flags["into-ns"] || undefined,
+      map: flags["map-ns"].length > 0 ? Object.fromEntries(flags["map-ns"]) : undefined,
+    },
+    update: UPDATES[flags["apply-default-update-strategy"]],
+    labelling: { scopesSelectors: flags["default-label-scoping-rules"] },
+    labels: flags.labels.length > 0 ? Object.fromEntries(flags.labels) : undefined,
+    allowEmpty: flags["allow-empty"] || (mayBeEmpty && "apps"),
+    allowMassDelete: flags["allow-mass-delete"],
+    takeOwnership: flags["dangerous-override-ownership-of-existing-resources"],
+    treat: await takingFrom(flags["dangerous-ownership-override-allowed-apps"], context),
+    preflight: flags.preflight.length > 0 ? flags.preflight : undefined,
+    historyLimit: flags["app-changes-max-to-keep"],
+    logs: flags.logs ? logs : "none",
+  } satisfies Partial<DeployOptions>;
+}
+
+async function takingFrom(
+  names: readonly string[],
+  { flags, io, connect }: Context<typeof HOME>,
+): Promise<DeployOptions["treat"]> {
+  if (names.length === 0) return undefined;
+  const cluster = await connect();
+  const apps = await knownApps(cluster, { namespace: homeOf(cluster, flags), signal: io.signal });
+  const donors = apps.filter(({ name }) => names.map(plainName).includes(name));
+  return (_desired, live) => {
+    if (!live) return undefined;
+    const mark = markOn(live);
+    const take = donors.some(({ labelling, ...app }) =>
+      mark === undefined
+        ? labelling && live.metadata.labels?.[labelling.key] === labelling.value
+        : mark === markOf(app),
+    );
+    return take ? { take } : undefined;
+  };
+}
+
+/** Those that the command line names as places for objects. */
+export function targetNamespaces(flags: Flags): string[] {
+  return [flags["into-ns"], ...flags["map-ns"].map(([, target]) => target)].filter(Boolean);
+}
+
+/** `--allow-check`. As in kapp, it judges the input and not what is pruned. */
+export function checkAllowed(cluster: Cluster, flags: Flags, { changes }: Plan): void {
+  if (!flags["allow-check"]) return;
+  const allowed = new Set([cluster.namespace, ...targetNamespaces(flags), ...flags["allow-ns"]]);
+  const allowsAny = flags["allow-all-ns"] && flags["allow-ns"].length === 0;
+  const problems = changes.flatMap((change): Problem[] => {
+    if (!("desired" in change) || (change.op === "skip" && change.reason === "filtered")) return [];
+    const { ref, source } = change;
+    if (ref.namespace === "" ? flags["allow-cluster"] : allowsAny || allowed.has(ref.namespace)) return [];
+    const flag = ref.namespace === "" ? "--allow-cluster" : `--allow-ns ${ref.namespace}`;
+    const message = `${formatRef(ref)} is outside what --allow-check allows.`;
+    return [{ code: "INVALID_MANIFEST", message, hint: `If it belongs there, pass ${flag}.`, source, ref }];
+  });
+  if (problems.length > 0) throw new DavitError(problems);
+}

@@ -1,0 +1,73 @@
+import { createInterface, type Interface } from "node:readline";
+import { type Cluster, type ConnectionOptions, connect } from "@davit/sdk";
+import type { Io } from "../terminal.ts";
+import * as actions from "./commands/index.ts";
+import type { CommonFlags } from "./context.ts";
+import type { Pick } from "./grammar.ts";
+import { errorLines } from "./output/problems.ts";
+import { type Ui, uiFor } from "./output/ui.ts";
+
+/** Runs one command, and turns any failure into a message and exit code 1. */
+export async function execute(pick: Pick, flags: CommonFlags, io: Io): Promise<number> {
+  const ui = uiFor(flags, io);
+  const { ask, close } = promptOn(io, ui);
+  let cluster: Cluster | undefined;
+  async function connected(): Promise<Cluster> {
+    if (cluster) return cluster;
+    cluster = await connect(connectionOf(flags, io, ui));
+    ui.status(`Target cluster '${ui.out.text(cluster.server)}'`);
+    return cluster;
+  }
+  try {
+    const exit = await pick(actions)({ flags, io, ui, ask, connect: connected });
+    ui.end(exit ? [`kapp: Error: ${exit.message} (exit status ${exit.code})`] : undefined);
+    return exit ? exit.code : 0;
+  } catch (error) {
+    ui.end(errorLines(error, ui.log));
+    return 1;
+  } finally {
+    close();
+    cluster?.close();
+  }
+}
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: kapp's placeholder
+const HOST_PORT = "${KAPP_KUBERNETES_SERVICE_HOST_PORT}";
+
+function connectionOf(flags: CommonFlags, { env }: Io, ui: Ui): ConnectionOptions {
+  const { KUBERNETES_SERVICE_HOST: host = "", KUBERNETES_SERVICE_PORT: port = "" } = env;
+  const address = `${host.includes(":") ? `[${host}]` : host}:${port}`;
+  const inline = flags["kubeconfig-yaml"].replaceAll(HOST_PORT, () => address);
+  return {
+    ...(inline
+      ? { kubeconfigText: inline }
+      : { kubeconfig: flags.kubeconfig, context: flags["kubeconfig-context"] }),
+    namespace: flags.namespace,
+    env,
+    onWarning: flags.warnings ? ui.warn : undefined,
+    onRequest: flags.debug
+      ? ({ method, path, status, durationMs }) =>
+          ui.log.lines(ui.log.text(`debug: ${method} ${path} ${status} ${Math.round(durationMs)}ms`))
+      : undefined,
+  };
+}
+
+/** One reader for all questions, since piped answers arrive together. The end of input is an empty answer. */
+function promptOn(io: Io, ui: Ui) {
+  let reader: Interface | undefined;
+  let lines: AsyncIterator<string, undefined> | undefined;
+  return {
+    ask: async (question: string): Promise<string> => {
+      ui.out.lines();
+      io.stderr.write(question);
+      if (!reader && io.stdin.readable) {
+        reader = createInterface({ input: io.stdin, terminal: false, signal: io.signal });
+        lines = reader[Symbol.asyncIterator]();
+      }
+      const answer = (await lines?.next())?.value;
+      if (answer === undefined || !io.stdin.isTTY) io.stderr.write("\n");
+      return answer?.trim() ?? "";
+    },
+    close: () => reader?.close(),
+  };
+}

@@ -1,0 +1,124 @@
+import {
+  bool,
+  duration,
+  type FlagTable,
+  int,
+  invalid,
+  listOf,
+  oneOf,
+  pairs,
+  scalar,
+  string,
+  strings,
+} from "../../go-flags/flags.ts";
+import { APP, FILES, FILTERS, GK_SCOPING, GROUP, SEARCH, SORT, TTY_BY_DEFAULT } from "./common.ts";
+
+export const count = scalar(
+  "int",
+  (text) => (/^\d{1,9}$/.test(text) ? Number(text) : invalid("Write a whole number, 0 or more.")),
+  0,
+);
+const strategy = scalar("string", oneOf(["", "fallback-on-replace", "always-replace", "skip"]), "" as const);
+const checks = listOf("strings", oneOf(["PermissionValidation", "CRDUpgradeSafety"]));
+
+const ONE_DIFF = {
+  noEffect: "There is one diff: the live object against the server's dry run, without line numbers.",
+};
+const WATCHED = { noEffect: "davit watches what it waits for, and times its own retries." };
+const ALWAYS_READ = { noEffect: "Existing objects are always looked up, with one list for each kind." };
+
+export const DIFF = {
+  "diff-changes": bool("show each object's diff", { short: "c" }),
+  "diff-changes-yaml": bool("show each changed object as it will be"),
+  "diff-summary": bool("show the list of changes", { default: "true" }),
+  "diff-context": int("unchanged lines around each change; negative is all", { default: "2" }),
+  "diff-mask": bool("mask secret values", { default: "true", noEffect: "Secret values are never printed." }),
+  "diff-line-numbers": bool("number the lines", { default: "true", ...ONE_DIFF }),
+  "diff-against-last-applied": bool("compare with the last manifest", { default: "true", ...ONE_DIFF }),
+  "diff-anchored": bool("use another algorithm", ONE_DIFF),
+  "diff-ui-alpha": bool("serve the change graph", { refused: "There is no web view. Use --diff-run." }),
+  "diff-run": bool("show the plan, and write nothing"),
+  "diff-exit-status": bool("with --diff-run, exit with 2 for no changes and 3 for changes"),
+  "diff-filter": string("JSON of and, or, not, ops, newResource and existingResource: the changes to make"),
+};
+
+const APPLY = {
+  "apply-exit-status": bool("exit with 2 for no changes and 3 for changes"),
+  "apply-concurrency": count("writes in flight; 0 is davit's 64"),
+  "apply-timeout": duration("limit for retrying a blocked write", { default: "15m" }),
+  "apply-check-interval": duration("pause between retries", WATCHED),
+  "apply-default-update-strategy": strategy(
+    "fallback-on-replace, always-replace or skip, where no annotation says",
+  ),
+  "apply-ignored": bool("delete what inherited the app's label", {
+    refused: "A label alone never deletes anything.",
+  }),
+  wait: bool("wait until objects are ready, and deleted ones are gone", { default: "true" }),
+  "wait-timeout": duration("longest stretch in which nothing finishes", { default: "15m" }),
+  "wait-resource-timeout": duration("limit for each object; 0 is none"),
+  "wait-check-interval": duration("pause between checks", WATCHED),
+  "wait-concurrency": int("checks in parallel", WATCHED),
+  "wait-ignored": bool("wait until what inherited the app's label is gone", {
+    noEffect: "davit waits for what it deletes, and not for the Pods and ReplicaSets that go afterwards.",
+  }),
+  "exit-early-on-apply-error": bool("stop at the first failed write", { default: "true" }),
+  "exit-early-on-wait-error": bool("stop at the first object that does not get ready", { default: "true" }),
+};
+
+/** davit's own. */
+const CONSENT = {
+  "allow-empty": bool("accept input with no objects, blank files, and a group with no subfolders"),
+  "allow-mass-delete": bool("accept pruning over half of the app"),
+  "allow-delete": strings("delete these held objects, as KIND or KIND/NAME"),
+};
+
+export const CHANGING = { ...DIFF, ...APPLY, ...CONSENT, ...TTY_BY_DEFAULT };
+
+export const DEPLOYING = {
+  patch: bool("create and update, and prune nothing", { short: "p" }),
+  labels: pairs("labels of the app's record"),
+  "into-ns": string("put every namespaced object in this namespace"),
+  "map-ns": pairs("move objects between namespaces, as source=target"),
+  "allow-check": bool("refuse objects outside the allowed namespaces"),
+  "allow-ns": strings("with --allow-check, allow these namespaces"),
+  "allow-all-ns": bool("with --allow-check and no --allow-ns, allow every namespace"),
+  "allow-cluster": bool("with --allow-check, allow cluster-scoped objects"),
+  "dangerous-allow-empty-list-of-resources": bool("prune all of an app whose input has no objects"),
+  "dangerous-override-ownership-of-existing-resources": bool("take objects from any other app or tool"),
+  "dangerous-ownership-override-allowed-apps": strings("take objects from these apps of the same namespace"),
+  "existing-non-labeled-resources-check": bool("look for unlabelled objects", {
+    default: "true",
+    ...ALWAYS_READ,
+  }),
+  "existing-non-labeled-resources-check-concurrency": int("lookups in parallel", ALWAYS_READ),
+  "default-label-scoping-rules": bool("add the app's label to selectors", { default: "true" }),
+  logs: bool("show the logs of annotated Pods", { default: "true" }),
+  "logs-all": bool("show the logs of all Pods"),
+  "app-changes-max-to-keep": count("revisions to keep", { default: "200" }),
+  "app-metadata-file-output": string("write the app's label and last change to this file, as JSON"),
+  preflight: checks("checks to run first: PermissionValidation, CRDUpgradeSafety"),
+  ...GK_SCOPING,
+  ...FILTERS,
+  ...CHANGING,
+};
+
+const PREVIOUS = { "prev-app": string("the app's earlier name, used if there is no app of the new one") };
+
+const ONE_PLAN = "A group is one plan, so the flag without delete- covers pruning too.";
+
+const GROUP_PRUNING: FlagTable = Object.fromEntries(
+  Object.entries(APPLY).map(([name, flag]) => [
+    `delete-${name}`,
+    { ...flag, help: `as --${name}, for pruned members`, noEffect: flag.refused ? undefined : ONE_PLAN },
+  ]),
+);
+
+export const DEPLOY = { ...APP, ...FILES, ...SORT, ...PREVIOUS, ...SEARCH, ...DEPLOYING };
+export const DELETE = { ...APP, ...PREVIOUS, ...SEARCH, ...FILTERS, ...CHANGING };
+export const GROUP_DELETE = { ...GROUP, ...CHANGING };
+export const GROUP_DEPLOY = {
+  ...GROUP,
+  directory: string("folder with one subfolder for each app", { short: "d", required: true }),
+  ...DEPLOYING,
+  ...GROUP_PRUNING,
+};

@@ -1,0 +1,78 @@
+import { bool, float, int, string, strings } from "../../go-flags/flags.ts";
+
+const BACKS_OFF = "davit sends fewer requests while the server answers 429.";
+const NOT_GO = "davit is no Go program.";
+
+export const GLOBAL = {
+  kubeconfig: string("path of the kubeconfig", { env: "KAPP_KUBECONFIG" }),
+  "kubeconfig-context": string("context of the kubeconfig", { env: "KAPP_KUBECONFIG_CONTEXT" }),
+  "kubeconfig-yaml": string("content of a kubeconfig, instead of any file", { env: "KAPP_KUBECONFIG_YAML" }),
+  "kube-api-qps": float("requests a second", { noEffect: BACKS_OFF }),
+  "kube-api-burst": int("requests in a burst", { noEffect: BACKS_OFF }),
+  yes: bool("apply the plan without asking", { short: "y" }),
+  json: bool("print one JSON object at the end"),
+  debug: bool("print every request on stderr"),
+  color: bool("use colour on a terminal", { default: "true" }),
+  warnings: bool("show the API server's warnings", { default: "true" }),
+  column: strings("show only these columns of a table"),
+  profile: string("profile to capture", { default: "none", refused: NOT_GO }),
+  "profile-output": string("file for the profile", { noEffect: NOT_GO }),
+};
+
+const DECORATE = "print headers and status lines, also when stdout is no terminal";
+
+export const TTY = { tty: bool(DECORATE) };
+export const TTY_BY_DEFAULT = { tty: bool(DECORATE, { default: "true" }) };
+
+export const NAMESPACE = {
+  namespace: string("namespace of the record, and of objects that name none", {
+    short: "n",
+    env: "KAPP_NAMESPACE",
+  }),
+};
+
+export const HOME = { ...NAMESPACE, "app-namespace": string("namespace of the record, if not that of -n") };
+
+export const APP = {
+  app: string("name of the app, or label:SELECTOR", { short: "a", required: true }),
+  ...HOME,
+};
+
+export const GROUP = { group: string("name of the group", { short: "g", required: true }), ...HOME };
+
+export const FILES = {
+  file: strings("manifests: files, folders, URLs, or - for stdin", { short: "f", required: true }),
+};
+
+export const SORT = {
+  sort: bool("sort by namespace and name", { default: "true", noEffect: "Tables are always sorted." }),
+};
+
+export const GK_SCOPING = {
+  "dangerous-disable-gk-scoping": bool("search every kind", {
+    noEffect: "The record lists the objects, and a takeover always searches every kind.",
+  }),
+};
+
+/** For the search by label, in a takeover and in `inspect`. */
+export const SEARCH = {
+  "dangerous-ignore-failing-api-services": bool("search for kapp's objects although an API is unavailable"),
+  "dangerous-scope-to-fallback-allowed-namespaces": bool(
+    "search only the namespaces that the app is known to use",
+  ),
+  ...GK_SCOPING,
+};
+
+export const AGE = { "filter-age": string("only what is older (2h+) or younger (5m-) than this") };
+
+export const FILTERS = {
+  "filter-kind": strings("only these kinds; % or * at either end is a wildcard"),
+  "filter-ns": strings("only these namespaces, with wildcards"),
+  "filter-name": strings("only these names, with wildcards"),
+  "filter-kind-name": strings("only these, as Kind/name"),
+  "filter-kind-ns": strings("only these, as Kind/namespace"),
+  "filter-kind-ns-name": strings("only these, as Kind/namespace/name"),
+  "filter-labels": strings("only what one of these label selectors matches"),
+  ...AGE,
+  filter: string("JSON of and, or, not and resource, instead of the other filters"),
+};

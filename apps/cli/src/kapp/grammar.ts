@@ -1,0 +1,73 @@
+import type { Command } from "../go-flags/command.ts";
+import type { FlagTable } from "../go-flags/flags.ts";
+import type { Action } from "./context.ts";
+import { DELETE, DEPLOY, GROUP_DELETE, GROUP_DEPLOY } from "./flags/changing.ts";
+import { GLOBAL, TTY } from "./flags/common.ts";
+import * as reading from "./flags/reading.ts";
+
+type Actions = typeof import("./commands/index.ts");
+
+/** Commands are loaded late, so that --help and a mistyped flag answer at once. */
+export type Pick = (actions: Actions) => Action<FlagTable>;
+
+/** `names` is the command's name, then its aliases. */
+function command<Table extends FlagTable>(
+  names: string,
+  summary: string,
+  flags: Table,
+  pick: (actions: Actions) => Action<NoInfer<Table>>,
+): Command<Pick> {
+  return { ...parent(names, summary), flags, action: pick as Pick };
+}
+
+function parent(names: string, summary: string, commands?: readonly Command<Pick>[]): Command<Pick> {
+  const [name = "", ...aliases] = names.split(" ");
+  return { name, aliases, summary, commands };
+}
+
+function refused(names: string, reason: string): Command<Pick> {
+  return { ...parent(names, ""), refused: reason };
+}
+
+export const KAPP: Command<Pick> = {
+  name: "kapp",
+  summary: "kapp's command line, carried out by davit, which never deletes by accident.",
+  flags: GLOBAL,
+  commands: [
+    command("deploy d dep", "create and update an app, wait, then prune", DEPLOY, (all) => all.deployApp),
+    command("delete", "delete an app's objects, then its record", DELETE, (all) => all.removeApp),
+    command("inspect i is insp", "list an app's objects", reading.INSPECT, (all) => all.inspectApp),
+    command("list l ls", "list apps", reading.LIST, (all) => all.list),
+    command("logs", "print the logs of an app's Pods", reading.LOGS, (all) => all.printLogs),
+    command("rename", "give an app another name or namespace", reading.RENAME, (all) => all.rename),
+    command("label", "print an app's label", reading.ONE_APP, (all) => all.label),
+    parent("app-change ac app-changes appchange appchanges", "an app's history", [
+      command("list l ls", "list revisions, newest first", reading.CHANGES, (all) => all.listChanges),
+      command("garbage-collect gc", "drop old revisions", reading.TRIM, (all) => all.trimChanges),
+    ]),
+    parent("app-group ag appgroup", "treat each subfolder as an app, in one plan", [
+      command("deploy d dep", "deploy the members, then prune", GROUP_DEPLOY, (all) => all.deployMembers),
+      command("delete", "delete the members", GROUP_DELETE, (all) => all.removeMembers),
+    ]),
+    command("deploy-config", "print the built-in rules as a Config", TTY, (all) => all.deployConfig),
+    parent("config-map cm cfg config-maps configmap configmaps", "an app's ConfigMaps", [
+      command("list l ls", "list their keys", reading.CONFIG_MAPS, (all) => all.listConfigMaps),
+    ]),
+    parent("tools t", "commands that need no cluster", [
+      command("diff", "compare two sets of manifests", reading.TOOLS_DIFF, (all) => all.diffFiles),
+      command("inspect i", "list the objects in manifests", reading.TOOLS_INSPECT, (all) => all.inspectFiles),
+      refused("list-labels ls-labels", "Use kubectl get --show-labels."),
+    ]),
+    refused(
+      "service-account sa service-accounts serviceccounts serviceaccount",
+      "Use kubectl auth can-i --list --as.",
+    ),
+    refused("completion", "davit has no shell completion."),
+    command(
+      "version -v --version",
+      "print the version of kapp that davit stands in for",
+      TTY,
+      (all) => all.version,
+    ),
+  ],
+};

@@ -1,0 +1,36 @@
+import { compareText, formatYaml, MASK, type Resource, secretPaths, withValue } from "@davit/sdk";
+import { IDENTITY } from "./changes.ts";
+import type { Row, Table } from "./table.ts";
+
+export function resourcesTable(rows: readonly Row[]): Table {
+  return {
+    content: "resources",
+    columns: { ...IDENTITY, owner: "Owner", reconcile_state: "Rs", reconcile_info: "Ri", age: "Age" },
+    rows,
+    notes: ["Rs: Reconcile state", "Ri: Reconcile information"],
+  };
+}
+
+export function byName(left: Resource, right: Resource): number {
+  return (
+    compareText(left.metadata.namespace ?? "", right.metadata.namespace ?? "") ||
+    compareText(left.metadata.name, right.metadata.name) ||
+    compareText(left.kind, right.kind)
+  );
+}
+
+const BOOKKEEPING = /^kapp\.k14s\.io\/(identity|original(-.*)?)$/;
+
+/** One YAML document, without kapp's bookkeeping and without secret values. */
+export function rawYaml(resource: Resource, { managedFields = false } = {}): string {
+  const masked = secretPaths(resource).reduce((rest, path) => withValue(rest, path, MASK), resource);
+  const annotations = Object.entries(masked.metadata.annotations ?? {}).filter(
+    ([key]) => !BOOKKEEPING.test(key),
+  );
+  const metadata = {
+    ...masked.metadata,
+    annotations: annotations.length > 0 ? Object.fromEntries(annotations) : undefined,
+    managedFields: managedFields ? masked.metadata.managedFields : undefined,
+  };
+  return `---\n${formatYaml({ ...masked, metadata })}`;
+}

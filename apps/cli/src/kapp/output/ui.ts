@@ -1,0 +1,75 @@
+import { type Io, type Printer, printerFor } from "../../terminal.ts";
+import type { CommonFlags } from "../context.ts";
+import { type Table, tableJson, tableLines, withColumns } from "./table.ts";
+
+/** kapp's three ways to print: for people, for `cut`, and as JSON. Pass `status` and `block` only safe text. */
+export interface Ui {
+  readonly isForPeople: boolean;
+  readonly out: Printer;
+  readonly log: Printer;
+  /** Progress and notices, which a script that cuts tables does not get. */
+  readonly status: (line: string) => void;
+  /** A result, exactly as given. */
+  readonly block: (text: string) => void;
+  readonly table: (table: Table) => void;
+  readonly warn: (text: string) => void;
+  readonly end: (error?: readonly string[]) => void;
+}
+
+export function uiFor(flags: CommonFlags, { stdout, stderr, env }: Io): Ui {
+  const style = flags.color && !flags.json ? env : { NO_COLOR: "1" };
+  const out = printerFor(stdout, style);
+  const log = printerFor(stderr, style);
+  const warn = (text: string) => log.lines(`${log.text("warning:", "yellow")} ${log.text(text)}`);
+  if (flags.json) return { out, log, warn, ...collecting(flags, { out, log }) };
+
+  const decorated = flags.tty === true || stdout.isTTY === true;
+  let isMidLine = false;
+  return {
+    isForPeople: decorated,
+    out,
+    log,
+    warn,
+    status: (line) => (decorated ? out.soon(line) : undefined),
+    block(text) {
+      out.lines();
+      stdout.write(text);
+      isMidLine = !text.endsWith("\n");
+    },
+    table(table) {
+      const lines = tableLines(withColumns(table, flags.column), {
+        decorated,
+        safe: (text) => out.text(text),
+      });
+      if (lines.length > 0) out.lines(lines.join("\n"));
+    },
+    end(error) {
+      out.lines(...(decorated && !error ? [isMidLine ? "\n" : "", "Succeeded"] : []));
+      if (error) log.lines(error.join("\n"));
+    },
+  };
+}
+
+function collecting(
+  { column }: CommonFlags,
+  { out, log }: Pick<Ui, "out" | "log">,
+): Omit<Ui, "out" | "log" | "warn"> {
+  const tables: unknown[] = [];
+  const blocks: string[] = [];
+  const lines: string[] = [];
+  const orNull = (items: readonly unknown[]) => (items.length > 0 ? items : null);
+  return {
+    isForPeople: false,
+    status: (line) => lines.push(line),
+    block: (text) => blocks.push(text),
+    table: (table) => tables.push(tableJson(withColumns(table, column))),
+    end(error) {
+      lines.push(error?.join("\n") ?? "Succeeded");
+      // What JSON leaves unescaped comes out as \uXXXX, which is JSON too.
+      out.lines(
+        out.text(JSON.stringify({ Tables: orNull(tables), Blocks: orNull(blocks), Lines: lines }, null, 4)),
+      );
+      if (error) log.lines(error.join("\n"));
+    },
+  };
+}
