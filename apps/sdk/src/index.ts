@@ -87,3 +87,4 @@ export { builtInConfig, KAPP_VERSION, type Policy, type UpdateStrategy } from "@
 export { type ListedPredecessor } from "@davit/inventory";
 export { isAction, isWrite, type Overrides, type Placement, type Predecessor } from "@davit/plan";
 export { durationMs } from "@davit/core";
+export { openPlan, savePlan } from "./saved-plan/saved-plan.ts";

@@ -46,7 +46,7 @@ export interface RemovalOptions extends Pick<ObserveOptions, "filter">, ProgramO
 
 export interface PlanningOptions
   extends RemovalOptions,
-    Pick<ObserveOptions, "prune" | "update" | "treat" | "edit"> {
+    Pick<ObserveOptions, "prune" | "update" | "treat" | "edit" | "approximate"> {
   /** Delete and create anew an object whose immutable fields changed, once its replacement is proved valid. */
   readonly recreate?: boolean;
   /** Make objects that exist fully this app's, also those of another app or tool. */

@@ -1,7 +1,8 @@
 import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { observe, preflight, type Scope } from "@davit/observe";
+import { preflight, type Scope } from "@davit/observe";
 import { type AppId, type AppInput, hasChanges, makePlan, type Plan, withPredecessor } from "@davit/plan";
+import { observeWhatCanBe } from "./read-only.ts";
 import type { PlanningOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";
 import { predecessorsOf, withOwnedForDeletion, withSettings } from "./records.ts";
@@ -33,11 +34,9 @@ export async function planScope(
   const predecessors = new Map(apps.flat().map((app) => [app.record.app.name, app.predecessors]));
 
   const settings = { ...options, scripts: await scriptsFor(inputs, options), now: Date.now() };
-  const plan = makePlan(await observe(cluster, { records, inputs, served }, settings), {
-    ...settings,
-    group,
-    predecessors,
-  });
+  const { world, unread } = await observeWhatCanBe(cluster, { records, inputs, served }, settings);
+  const made = makePlan(world, { ...settings, group, predecessors });
+  const plan: Plan = unread ? { ...made, approximate: true, warnings: [...made.warnings, unread] } : made;
   const configured = inputs.flatMap(({ policy }) => policy.preflight);
   const checks =
     options.preflight?.map((name) => configured.find((check) => check.name === name) ?? { name }) ??

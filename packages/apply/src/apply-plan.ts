@@ -1,7 +1,7 @@
 import { DavitError } from "@davit/core";
 import { staleRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan";
+import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
 import { Chronicle, whoIsWriting } from "./chronicle.ts";
 import { Control } from "./control.ts";
 import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
@@ -57,7 +57,8 @@ export async function applyPlan(
 }
 
 function checkApplicable(cluster: Cluster, plan: Plan): void {
-  if (plan.massDelete) throw new DavitError(massDeleteProblem(plan.massDelete));
+  const obstacle = obstacleIn(plan);
+  if (obstacle) throw new DavitError(obstacle);
   if (plan.server === cluster.server) return;
   const message = `The plan was made for ${plan.server}, not for ${cluster.server}.`;
   throw new DavitError({ code: "STALE_PLAN", message, hint: "Plan again for this cluster." });

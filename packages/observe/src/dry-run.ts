@@ -19,6 +19,8 @@ import { withPrecondition, isStale, targetOf, toleratingNulls } from "./requests
 interface RehearseOptions {
   /** Drafts the object again, for when it has changed since it was read. */
   readonly redraft: (live: Resource | undefined) => Draft;
+  /** Whether a dry run that the user has no right to is replaced by a local merge. */
+  readonly approximate?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -28,13 +30,14 @@ const MOST_ATTEMPTS = 10;
 export async function rehearse(
   cluster: Cluster,
   first: Draft,
-  { redraft, signal }: RehearseOptions,
+  { redraft, approximate, signal }: RehearseOptions,
 ): Promise<Rehearsed> {
   let draft = first;
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     if (!draft.needsDryRun) return { draft };
     try {
-      return { draft, dryRun: await dryRun(cluster, draft, signal) };
+      const answer = await dryRun(cluster, draft, signal);
+      return { draft, dryRun: approximate && lacksRights(answer) ? guess(draft) : answer };
     } catch (error) {
       if (!isStale(error)) throw error;
       draft = redraft(await cluster.get(targetOf(draft), { signal }));
@@ -46,6 +49,21 @@ export async function rehearse(
     hint: "Find what writes to it with `kubectl get --show-managed-fields -o yaml`.",
     ref: draft.ref,
   });
+}
+
+/** Admission answers 403 too, and that is a verdict on the object. */
+function lacksRights(answer: DryRun): boolean {
+  return (
+    "refusal" in answer &&
+    answer.refusal.status === 403 &&
+    / cannot \w+ resource/.test(answer.refusal.message)
+  );
+}
+
+function guess(draft: Draft): DryRun {
+  if (!draft.live) return { outcome: "accepted", preview: draft.desired, local: true };
+  const { rebased, live, handover } = draft;
+  return { outcome: "accepted", preview: mergeLocally(rebased, live, handover), handover, local: true };
 }
 
 async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {

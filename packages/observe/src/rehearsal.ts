@@ -22,6 +22,8 @@ import { gather } from "./requests.ts";
 
 export interface RehearsalOptions extends Omit<DraftOptions, "hooks"> {
   readonly edit?: Edit;
+  /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
+  readonly approximate?: boolean;
   /** As from `Date.now`, which is the default. */
   readonly now?: number;
   readonly signal?: AbortSignal;
@@ -94,6 +96,7 @@ export class Rehearsal {
     const isRead = this.live.has(refKey(object.ref)) || this.#needsReading(object);
     return rehearse(this.#cluster, redraft(isRead ? liveAt(this.live, object.ref) : undefined), {
       redraft,
+      approximate: options.approximate,
       signal: options.signal,
     });
   }

@@ -1,7 +1,7 @@
 export { planForget, selectEntries } from "./forget.ts";
 export { undeclaredObjects } from "./guard/candidates.ts";
 export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
-export { emptyInputProblems, massDeleteProblem } from "./guard/consent.ts";
+export { emptyInputProblems } from "./guard/consent.ts";
 export type { Candidate } from "./guard/gate.ts";
 export { guard, ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
@@ -9,7 +9,7 @@ export { refusalToRecreate } from "./guard/recreate.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
 export { completeSnapshot, lastGood, summaryOf, trimHistory } from "./history.ts";
 export { type Edit, prepare } from "./input/prepare.ts";
-export { versionOf } from "./input/versions.ts";
+export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { type AppInput, type Placement, resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";
 export { CONTAINER_KINDS, CRD, crdRef, isNeverRecreated, NAMESPACE, namespaceRef } from "./kinds.ts";
@@ -34,6 +34,8 @@ export {
   type Skip,
   type Write,
   type MassDelete,
+  massDeleteProblem,
+  obstacleIn,
   type Override,
   type Plan,
   type Recreate,

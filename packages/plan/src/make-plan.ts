@@ -108,6 +108,7 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     validate,
     allowDelete,
     massDelete,
+    approximate: decided.some(({ dryRun }) => dryRun?.outcome === "accepted" && dryRun.local) || undefined,
     warnings: [
       ...[...inputs, ...[...(predecessors?.values() ?? [])].flat()].flatMap(({ warnings = [] }) => warnings),
       ...warningsAbout({ apps, changes, allowDelete }),
@@ -131,11 +132,10 @@ function decideAll(world: World, options: Parameters<typeof decideWrites>[1]): D
 
 /** A version and its original come from one manifest. */
 function declaredIn(drafts: readonly Draft[]): Snapshot["resources"] {
-  return [
-    ...new Set(
-      drafts.filter(({ skip }) => skip !== "filtered").map(({ desired, declared = desired }) => declared),
-    ),
-  ];
+  const inOrder = drafts
+    .filter(({ skip }) => skip !== "filtered")
+    .sort((left, right) => compareRefs(left.ref, right.ref));
+  return [...new Set(inOrder.map(({ desired, declared = desired }) => declared))];
 }
 
 function retentionOf({

@@ -11,7 +11,7 @@ import {
 } from "@davit/core";
 import { markOn } from "./mark.ts";
 import type { Seen } from "./plan.ts";
-import { digest } from "./writes/fingerprint.ts";
+import { digest, sorted } from "./writes/fingerprint.ts";
 
 /** What the server's discovery says. */
 export interface Served {
@@ -66,7 +66,7 @@ export function seenClosely(live: Resource): Seen {
   };
   const content = isSecret(live)
     ? live.metadata.resourceVersion
-    : digest({ ...live, metadata, status: undefined });
+    : digest(sorted({ ...live, metadata, status: undefined }));
   return { content, ...seenOf(live) };
 }
 

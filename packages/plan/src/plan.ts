@@ -28,6 +28,8 @@ export interface Plan {
   readonly allowDelete: readonly string[];
   /** Present while a mass delete lacks consent. Such a plan cannot be applied. */
   readonly massDelete?: MassDelete;
+  /** Rights were missing for a dry run or a read, so the diffs are local guesses. Such a plan cannot be applied. */
+  readonly approximate?: true;
   readonly warnings: readonly Problem[];
   /** Files in the named folders that are not manifests, and objects that say they are no part of the app. */
   readonly skipped: readonly string[];
@@ -236,6 +238,21 @@ export function hasChanges({ apps, changes }: Pick<Plan, "apps" | "changes">): b
         remove && !record.unstored && !changes.some(({ app }) => app === record.app.name),
     )
   );
+}
+
+/** Why a plan cannot be applied as it stands, if it cannot. */
+export function obstacleIn({ massDelete, approximate }: Plan): Problem | undefined {
+  if (massDelete) return massDeleteProblem(massDelete);
+  const message = "The plan is approximate, since rights were missing to validate it.";
+  return approximate && { code: "FORBIDDEN", message, hint: "Plan again with the rights to deploy." };
+}
+
+export function massDeleteProblem({ count, recorded }: MassDelete): Problem {
+  return {
+    code: "MASS_DELETE",
+    message: `This would prune ${count} of the ${recorded} recorded objects, which looks like incomplete input.`,
+    hint: "If the input is whole, pass --allow-mass-delete. --yes is not enough.",
+  };
 }
 
 /** Why an object is held, as a clause. */

@@ -93,7 +93,7 @@ describe("a Secret", () => {
     expect(needsDryRun(secret("eA=="), { input })).toBe(true);
   });
 
-  test("shows in a plan only as `desired` and `rebased`", () => {
+  test("shows in a plan only as `desired`, `rebased` and `snapshot`", () => {
     const [old, next] = ["old-hunter2", "new-hunter2"].map((text) => Buffer.from(text).toString("base64"));
     const named = (name, value) => withValue(secret(value), ["metadata", "name"], name);
     const plan = planOf({
@@ -115,7 +115,7 @@ describe("a Secret", () => {
       "update",
     ]);
     const shown = JSON.stringify(plan, (key, value) =>
-      key === "desired" || key === "rebased" ? undefined : value,
+      ["desired", "rebased", "snapshot"].includes(key) ? undefined : value,
     );
     for (const value of [old, next, "hunter2"]) expect(shown).not.toContain(value);
   });

@@ -21,6 +21,8 @@ test("a delete carries what was seen", () => {
   expect(changeOf({ has: [live] }, title).seen).toEqual({
     uid: live.metadata.uid,
     resourceVersion: "7",
+    createdAt: live.metadata.creationTimestamp,
+    content: expect.any(String),
     mark: "shop.web",
   });
 });

@@ -21,6 +21,8 @@ const input = [title];
 const [live, stranger] = [ours(title), theirs(title)];
 const adopted = entry(live, { adopted: true });
 
+const HELD = "it existed before the app";
+
 describe("the record before the first write", () => {
   test.each([
     ["gains a pending entry for a create", { input }, [pending(title)], true],
@@ -69,7 +71,13 @@ describe("the record before the first write", () => {
       false,
     ],
     ["still lists what will be deleted", { has: [live] }, [entry(live)], false],
-    ["still lists what is held", { record: [adopted], live: [live] }, [adopted], false],
+    ["says why an object is held", { record: [adopted], live: [live] }, [{ ...adopted, held: HELD }], true],
+    [
+      "is not written again for that hold",
+      { record: [{ ...adopted, held: HELD }], live: [live] },
+      [{ ...adopted, held: HELD }],
+      false,
+    ],
     ["still lists what will be released", { has: [ours(title, KEEP)] }, [entry(live)], false],
     ["loses what is proven gone", { record: [entry(live)] }, [], true],
     [

@@ -22,13 +22,13 @@ const scene = { input: [title], recreate: true, answers: { [title]: REPLACEABLE 
 const immutable = (field) => refused(invalid(["Invalid", field, "Invalid value: {…}: field is immutable"]));
 
 test.each([
-  [false, "unasked", {}, false],
-  [true, "by the option", {}, true],
-  [true, "by its annotation", { "davit.dev/recreate": "true" }, false],
-  [false, "by an annotation that says no", { "davit.dev/recreate": "false" }, false],
-])("mayRecreate is %s %s", (expected, _, annotations, recreate) => {
+  [undefined, "unasked", {}, false],
+  ["if-immutable", "by the option", {}, true],
+  ["if-immutable", "by its annotation", { "davit.dev/recreate": "true" }, false],
+  [undefined, "by an annotation that says no", { "davit.dev/recreate": "false" }, false],
+])("recreate is %s %s", (expected, _, annotations, recreate) => {
   const input = [object(title, { metadata: { annotations } })];
-  expect(worldOf({ input, has: [title], recreate }).rehearsed[0].draft.mayRecreate).toBe(expected);
+  expect(worldOf({ input, has: [title], recreate }).rehearsed[0].draft.recreate).toBe(expected);
 });
 
 test("a proved replacement names the uid and the fields", () => {

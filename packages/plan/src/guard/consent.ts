@@ -77,11 +77,3 @@ function massDeleteOf(
   const count = counted.length - countSuperseded(counted, wanted);
   return isMass(count) ? { count, recorded } : undefined;
 }
-
-export function massDeleteProblem({ count, recorded }: MassDelete): Problem {
-  return {
-    code: "MASS_DELETE",
-    message: `This would prune ${count} of the ${recorded} recorded objects, which looks like incomplete input.`,
-    hint: "If the input is whole, pass --allow-mass-delete. --yes is not enough.",
-  };
-}

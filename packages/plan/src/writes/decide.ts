@@ -33,6 +33,8 @@ export type DryRun =
       /** The object as it will be. */
       readonly preview: Resource;
       readonly handover?: Handover;
+      /** The dry run was forbidden, so this is a guess. */
+      readonly local?: true;
     }
   | { readonly outcome: "refused"; readonly refusal: Refusal }
   /** It is to be recreated, and the replacement was proved valid. */

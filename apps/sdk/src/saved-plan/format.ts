@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import { DavitError, type Json, numberAt, parseJson, stringAt, stringifyJson, valueAt } from "@davit/core";
+import type { Plan } from "@davit/plan";
+
+const KIND = "davit.dev/plan";
+const FORMAT = 1;
+
+export interface SavedPlan {
+  /** The uids of objects that no other cluster has, by their keys. */
+  readonly cluster: Readonly<Record<string, string>>;
+  readonly plan: Plan;
+}
+
+/** Of the values and not of the text, so a file that gained CRLF or indentation on its way is still whole. */
+const checksumOf = (content: unknown) => createHash("sha256").update(stringifyJson(content)).digest("hex");
+
+export function encodePlan({ cluster, plan }: SavedPlan): string {
+  const content = { cluster, plan };
+  return `${stringifyJson({ kind: KIND, format: FORMAT, sha256: checksumOf(content), content })}\n`;
+}
+
+export function decodePlan(text: string, file: string): SavedPlan {
+  const refuse = (message: string, hint = "Make it again with: davit plan --out FILE") =>
+    new DavitError({ code: "DAMAGED_PLAN", message, hint, source: { file } });
+  const document = parsed(text.replace(/^\uFEFF/, ""));
+  if (stringAt(document, ["kind"]) !== KIND) {
+    if (text.slice(0, 100).includes(KIND)) throw refuse("This saved plan is damaged or cut short.");
+    throw refuse(
+      "This is not a saved plan.",
+      "Make one with davit plan --out FILE. Manifests go to davit deploy -f.",
+    );
+  }
+  const format = numberAt(document, ["format"]) ?? 0;
+  if (format > FORMAT)
+    throw refuse(
+      `This plan has format ${format}, and this davit reads up to ${FORMAT}.`,
+      "Upgrade davit, or plan again.",
+    );
+  const content = valueAt(document, ["content"]) ?? null;
+  if (format !== FORMAT || stringAt(document, ["sha256"]) !== checksumOf(content)) {
+    throw refuse("This saved plan is damaged, or was edited: its checksum does not match.");
+  }
+  return content as unknown as SavedPlan;
+}
+
+/** The parser's own message would quote the file, and so perhaps a Secret. */
+function parsed(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
