@@ -56,6 +56,10 @@ test("an app reads the same before and after its takeover, which keeps every uid
   expect(raw).toContain('password: "***"');
   expect(raw).not.toMatch(new RegExp(`hunter|${btoa("hunter")}|managedFields|k14s.io/original`));
   expect((await ok("cm ls -a shop --values")).stdout).toBe(`${namespace}\told\tkey\tvalue\t\n`);
+  expect((await ok("i -a shop --status --filter-kind Secret")).stdout).toBe(
+    `${namespace}\t\ndb\t\nSecret\t\n-\t\n`,
+  );
+  expect((await ok(`logs -a label:${asKapps.label} --container-tag=false`)).stdout).toBe("hello\n");
   expect(cellsOf(await ok("ac ls -a shop --json"), "name")).toEqual(["shop-change-1"]);
   expect((await ok("ac gc -a shop --max 0 -y")).stderr).toContain("kapp still has");
   expect(proxy.writes()).toEqual([]);

@@ -201,6 +201,27 @@ test("--wait-timeout ends a wait, and an unready object keeps the plan from bein
   expect((await kapp(`${DEPLOY} --diff-run --diff-exit-status`, app)).code).toBe(3);
 });
 
+test.each([
+  ["", false],
+  [" --exit-early-on-wait-error=false", true],
+])("after a failed Job%s, what does not depend on it goes ahead: %s", async (flags, goesAhead) => {
+  const { admin, get, kapp, namespace } = await setUp();
+  const late = samples.service({
+    name: "late",
+    annotations: { "kapp.k14s.io/change-rule": "upsert after upserting first" },
+  });
+  const first = deployment(
+    { name: "first", annotations: { "kapp.k14s.io/change-group": "first" } },
+    { behaviour: "unready" },
+  );
+  const failing = samples.job("failing", { behaviour: "failing" });
+  const running = kapp(DEPLOY + flags, input([failing, first, late]));
+  await expect.poll(async () => (await get(failing))?.status?.conditions?.at(-1).type).toBe("Failed");
+  if (goesAhead) await admin.releasePods({ namespace });
+  expect((await running).code).toBe(1);
+  expect((await get(late)) !== undefined).toBe(goesAhead);
+});
+
 test("the connection and the namespace come from kapp's variables", async () => {
   const { namespace, ok, proxy } = await setUp();
   await ok(DEPLOY, input(maps("a")));

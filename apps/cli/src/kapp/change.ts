@@ -104,6 +104,8 @@ function runOptionsOf({ flags }: Context<typeof CHANGING>): RunOptions {
   return {
     concurrency: flags["apply-concurrency"] || undefined,
     timeoutMs: 0,
+    // kapp gives a crashing pod all of the time that is left.
+    graceMs: 0,
     stallTimeoutMs: flags["wait-timeout"],
     objectTimeoutMs: flags["wait-resource-timeout"],
     blockedTimeoutMs: flags["apply-timeout"],

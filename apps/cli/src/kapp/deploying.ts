@@ -32,6 +32,7 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
   const cluster = await context.connect();
   const mayBeEmpty = flags["dangerous-allow-empty-list-of-resources"] || flags.patch;
   const logs = flags["logs-all"] ? "all" : "annotated";
+  const checks = flags.preflight.length > 0 ? flags.preflight : undefined;
   return {
     namespace: homeOf(cluster, flags),
     folders: FOLDERS,
@@ -49,7 +50,7 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
     allowMassDelete: flags["allow-mass-delete"],
     takeOwnership: flags["dangerous-override-ownership-of-existing-resources"],
     treat: await takingFrom(flags["dangerous-ownership-override-allowed-apps"], context),
-    preflight: flags.preflight.length > 0 ? flags.preflight : undefined,
+    preflight: flags["diff-run"] ? [] : checks,
     historyLimit: flags["app-changes-max-to-keep"],
     logs: flags.logs ? logs : "none",
   } satisfies Partial<DeployOptions>;

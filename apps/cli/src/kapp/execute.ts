@@ -34,6 +34,9 @@ export async function execute(pick: Pick, flags: CommonFlags, io: Io): Promise<n
 // biome-ignore lint/suspicious/noTemplateCurlyInString: kapp's placeholder
 const HOST_PORT = "${KAPP_KUBERNETES_SERVICE_HOST_PORT}";
 
+/** Every search by label earns this, whatever the app holds. */
+const OWN_WARNING = "v1 Endpoints is deprecated";
+
 function connectionOf(flags: CommonFlags, { env }: Io, ui: Ui): ConnectionOptions {
   const { KUBERNETES_SERVICE_HOST: host = "", KUBERNETES_SERVICE_PORT: port = "" } = env;
   const address = `${host.includes(":") ? `[${host}]` : host}:${port}`;
@@ -44,7 +47,7 @@ function connectionOf(flags: CommonFlags, { env }: Io, ui: Ui): ConnectionOption
       : { kubeconfig: flags.kubeconfig, context: flags["kubeconfig-context"] }),
     namespace: flags.namespace,
     env,
-    onWarning: flags.warnings ? ui.warn : undefined,
+    onWarning: (text) => (flags.warnings && !text.startsWith(OWN_WARNING) ? ui.warn(text) : undefined),
     onRequest: flags.debug
       ? ({ method, path, status, durationMs }) =>
           ui.log.lines(ui.log.text(`debug: ${method} ${path} ${status} ${Math.round(durationMs)}ms`))

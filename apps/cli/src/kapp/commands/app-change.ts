@@ -45,9 +45,10 @@ export const trimChanges: Action<typeof TRIM> = async (context) => {
     return ui.warn(
       `Nothing was dropped: kapp still has app ${app.name}. Its next deploy removes kapp's change records.`,
     );
-  const surplus = Math.max(0, (await revisionsOf(app, context)).length - flags.max);
-  ui.status(`Revisions to drop: ${surplus}`);
-  if (surplus === 0) return;
+  const { length } = await revisionsOf(app, context);
+  const kept = Math.min(length, Math.max(flags.max, 1));
+  ui.status(`Keeping the newest ${kept} of ${length} revisions`);
+  if (length <= flags.max) return;
   await consent(context);
   const { name, namespace } = app;
   await trimHistory(await context.connect(), { app: name, namespace, keep: flags.max, signal: io.signal });

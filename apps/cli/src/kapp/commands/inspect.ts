@@ -20,7 +20,7 @@ export const inspectApp: Action<typeof INSPECT> = async (context) => {
       ...identityCells(refOf(live)),
       status: isObject(live.status) ? formatYaml(live.status).trimEnd() : "",
     }));
-    ui.table({ content: "resources", columns: { ...IDENTITY, status: "Status" }, rows });
+    ui.table({ content: "resources", columns: { ...IDENTITY, status: "Status" }, rows, transposed: true });
   } else ui.table(resourcesTable((flags.tree ? asTree(members) : members).map(rowOf)));
 };
 

@@ -1,4 +1,4 @@
-import { logs } from "@davit/sdk";
+import { listLabelled, logs } from "@davit/sdk";
 import { existingApp, labelOf, targetOf } from "../apps.ts";
 import type { Action, Context } from "../context.ts";
 import { anyOf, wildcard } from "../filters.ts";
@@ -26,7 +26,15 @@ export const printLogs: Action<typeof LOGS> = async (context) => {
 async function scopeOf({ flags, io, connect }: Context<typeof LOGS>) {
   const cluster = await connect();
   const target = targetOf(cluster, flags);
-  if (target.selector !== undefined) return { selector: target.selector };
+  if (target.selector !== undefined) {
+    // The search falls back to one namespace for a user who may not list pods everywhere.
+    const found = await listLabelled(cluster, target.selector, {
+      namespaces: [cluster.namespace],
+      signal: io.signal,
+    });
+    const namespaces = [cluster.namespace, ...found.flatMap(({ metadata }) => metadata.namespace ?? [])];
+    return { selector: target.selector, namespaces: [...new Set(namespaces)] };
+  }
   const app = await existingApp(cluster, target, io.signal);
   const selector = labelOf(app);
   if (app.holder === "davit" || selector === undefined) return { app: app.name, namespace: app.namespace };

@@ -123,6 +123,8 @@ export function showPlan({ flags, ui }: Context<typeof CHANGING>, plan: Plan): v
   const { "diff-changes": lines, "diff-changes-yaml": yaml, "diff-context": context } = flags;
   showDiffs(ui, plan.changes, { lines, yaml, context });
 
+  for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))
+    ui.status(ui.out.text(`Taking over ${owner}`));
   const table = changesTable(changeRows(plan, flags.wait));
   if (flags["diff-summary"] && ui.isForPeople && flags.column.length === 0) {
     // kapp shows an object's content only when it is asked to.
@@ -132,8 +134,6 @@ export function showPlan({ flags, ui }: Context<typeof CHANGING>, plan: Plan): v
     ui.out.lines("", ...planLines({ ...plan, changes }, ui.out), "", ...(table.notes ?? []));
     return;
   }
-  for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))
-    ui.status(ui.out.text(`Taking over ${owner}`));
   if (flags["diff-summary"]) ui.table(table);
   for (const change of plan.changes) {
     if (change.op === "hold")

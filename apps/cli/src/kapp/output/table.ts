@@ -12,6 +12,8 @@ export interface Table {
   readonly hidden?: readonly string[];
   readonly rows: readonly Row[];
   readonly notes?: readonly string[];
+  /** As text, each cell gets a line of its own. */
+  readonly transposed?: true;
 }
 
 export function withColumns(table: Table, wanted: readonly string[]): Table {
@@ -35,28 +37,39 @@ export function tableJson({ content, columns, rows, notes }: Table) {
   return { Content: content, Header: cellsOf(columns), Rows: rows.map(cellsOf), Notes: notes ?? null };
 }
 
+interface Style {
+  readonly decorated: boolean;
+  readonly safe: (text: string) => string;
+}
+
 /** Undecorated, it is what scripts cut: no header, and each cell padded and followed by a tab. */
 export function tableLines(
-  { content, columns, rows, notes = [] }: Table,
-  { decorated, safe }: { decorated: boolean; safe: (text: string) => string },
+  { content, columns, rows, notes = [], transposed }: Table,
+  style: Style,
 ): string[] {
-  const keys = Object.keys(columns);
-  const grid = (decorated ? [columns, ...rows] : rows).flatMap((row) => {
-    const cells = keys.map((key) =>
-      safe(row[key] || "-")
-        .replaceAll("\t", " ")
-        .split("\n"),
-    );
+  const { decorated } = style;
+  const cellsOf = (row: Row) => Object.keys(columns).map((key) => row[key] || "-");
+  const titles = Object.values(columns);
+  const upright = (row: Row) =>
+    cellsOf(row).map((cell, index) => (decorated ? [titles[index] ?? "", cell] : [cell]));
+  const body = transposed
+    ? rows.flatMap((row, index) => [...(index > 0 ? [""] : []), ...aligned(upright(row), style)])
+    : aligned([...(decorated ? [titles] : []), ...rows.map(cellsOf)], style);
+  return decorated ? ["", ...body, "", ...notes, ...(content ? [`${rows.length} ${content}`] : [])] : body;
+}
+
+function aligned(rows: readonly (readonly string[])[], { decorated, safe }: Style): string[] {
+  const grid = rows.flatMap((row) => {
+    const cells = row.map((cell) => safe(cell).replaceAll("\t", " ").split("\n"));
     const height = Math.max(...cells.map((lines) => lines.length));
     return Array.from({ length: height }, (_, line) => cells.map((lines) => lines[line] ?? ""));
   });
-  const widths = keys.map((_, column) =>
-    grid.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  const widths = (grid[0] ?? []).map((_, column, { length }) =>
+    length === 1 ? 0 : grid.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
-  const padded = grid.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
-  if (!decorated) return padded.map((row) => `${row.join("\t")}\t`);
-  const footer = [...notes, ...(content ? [`${rows.length} ${content}`] : [])];
-  return ["", ...padded.map((row) => row.join("  ").trimEnd()), "", ...footer];
+  return grid
+    .map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)))
+    .map((row) => (decorated ? row.join("  ").trimEnd() : `${row.join("\t")}\t`));
 }
 
 export function sortedBy(rows: readonly Row[], ...keys: readonly string[]): Row[] {
