@@ -49,7 +49,18 @@ export {
 } from "./group.ts";
 export { type AppSummary, type ListOptions, listApps } from "./list.ts";
 export type { ApplyOptions, AppOptions, RunEvent, RunOptions } from "./options.ts";
-export { type ChangeReport, type PlanReport, reportOf } from "./report.ts";
+export { formatPlanMarkdown } from "./report/markdown.ts";
+export {
+  type AppReport,
+  type ChangeReport,
+  changeReportOf,
+  type PlanReport,
+  REPORT_VERSION,
+  type ReportOptions,
+  reportOf,
+} from "./report/report.ts";
+export { type FormatPlanOptions, formatPlan } from "./report/text.ts";
+export { abridged, type Color, oneLine, paint, printable, wrap } from "./report/words.ts";
 export type { RunResult } from "./run.ts";
 export { type AppStatus, type ObjectStatus, status } from "./status.ts";
 export type { Diagnosis } from "@davit/core";

@@ -1,0 +1,126 @@
+import { formatRef, groupBy } from "@davit/core";
+import type { Change, Plan } from "@davit/plan";
+import { foldedItems, type Item, itemOf, type Listed, type ListedOp } from "./items.ts";
+import { type ChangeReport, type PlanReport, type ReportOptions, reportOf } from "./report.ts";
+import { abridged } from "./words.ts";
+
+export interface DigestOptions extends ReportOptions {
+  /** Lists every object, instead of folding long lists by kind. */
+  readonly full?: boolean;
+}
+
+/** What a plan says to people, in whichever format. Its texts are not escaped yet. */
+export interface Digest {
+  readonly report: PlanReport;
+  /** `app shop` or `group platform`. There is none if it does not exist. */
+  readonly subject?: string;
+  /** Sentences about the plan as a whole. */
+  readonly notices: readonly string[];
+  /** Creates and updates. */
+  readonly writes: readonly Item[];
+  /** What is set apart, the gravest last. */
+  readonly sections: readonly { readonly title: string; readonly items: readonly Item[] }[];
+  readonly facts: readonly (readonly [label: string, text: string])[];
+  readonly summary: string;
+}
+
+export const APPROXIMATE =
+  "Approximate: dry runs are forbidden, so the diffs are local. They lack the server's defaults, and its validation.";
+
+/** How many of each kind stay in a long list. */
+const KEPT = { create: 0, import: 0, adopt: 3, update: 3, release: 0 };
+
+const COUNTED: Readonly<Record<string, string>> = {
+  hold: "held",
+  skip: "skipped",
+  retain: "retained",
+  unchanged: "unchanged",
+};
+
+const SPARED = new Map([
+  ["filtered", "Filtered out"],
+  ["ignored", "Ignored"],
+  ["external", "Made by others"],
+  ["create-only", "Never updated"],
+  ["hook", "Hooks not due"],
+  ["version", "Older versions kept"],
+  ["out-of-scope", "Not pruned"],
+]);
+
+export function digestOf(plan: Plan, options: DigestOptions): Digest {
+  const report = reportOf(plan, options);
+  const { group, apps, changes } = report;
+  const listed = groupBy(
+    plan.changes.flatMap((change, index) => listedOf(change, changes[index], group !== undefined)),
+    ({ op }) => op,
+  );
+  const all = (op: ListedOp) => (listed.get(op) ?? []).map(itemOf);
+  const folded = (op: keyof typeof KEPT) =>
+    options.full ? all(op) : foldedItems(listed.get(op) ?? [], KEPT[op]);
+  const sections = [
+    { title: "Released", items: folded("release") },
+    { title: "Held", items: all("hold") },
+    { title: "Deleted and created anew", items: all("recreate") },
+    { title: "Deleted", items: [...all("delete"), ...recordItems(report)] },
+  ];
+  return {
+    report,
+    subject: apps[0] && (group ? `group ${group.name}` : `app ${apps[0].name}`),
+    notices: noticesOf(report),
+    writes: (["create", "import", "adopt", "update"] as const).flatMap(folded),
+    sections: sections.filter(({ items }) => items.length > 0),
+    facts: factsOf(report),
+    summary: summaryOf(report),
+  };
+}
+
+function listedOf(change: Change, facts: ChangeReport | undefined, isMember: boolean): Listed[] {
+  const { op } = change;
+  if (!facts || op === "unchanged" || op === "skip" || op === "retain") return [];
+  const isNameTaken = change.op === "create" && change.replaces !== undefined;
+  return [{ ...facts, op, diff: "diff" in change ? change.diff : undefined, isMember, isNameTaken }];
+}
+
+function recordItems({ apps }: PlanReport): Item[] {
+  const item = (subject: string, remark?: string): Item => ({ op: "delete", subject, remark, notes: [] });
+  return apps.flatMap(({ name, retiring, removesRecord }) => [
+    ...retiring.map((ref) => item(formatRef(ref), "the earlier owner's record")),
+    ...(removesRecord ? [item(`the record of app ${name}`)] : []),
+  ]);
+}
+
+function noticesOf({ action, restores, apps, massDelete }: PlanReport): string[] {
+  const owners = apps.flatMap(({ takeovers }) => takeovers);
+  return [
+    action === "rollback" &&
+      `Returns to ${restores === undefined ? "the state before the failed run" : `revision ${restores}`}.`,
+    owners.length > 0 && `Takes over ${abridged(owners)}.`,
+    massDelete && `A mass delete: it prunes ${massDelete.count} of ${massDelete.recorded} objects.`,
+  ].filter((notice) => typeof notice === "string");
+}
+
+/** These hold for every object, also for those that are folded away. */
+function factsOf({ changes, skipped }: PlanReport): Digest["facts"] {
+  const names = (some: readonly ChangeReport[] = []) => some.map(({ ref }) => `${ref.kind}/${ref.name}`);
+  const spared = groupBy(
+    changes.filter(({ op }) => op === "skip" || op === "retain"),
+    ({ reason }) => reason,
+  );
+  const managers = changes.flatMap(({ overrides = [] }) => overrides.map(({ manager }) => manager));
+  const lists: (readonly [string, readonly string[]])[] = [
+    ["Not part of the app", skipped],
+    ...[...SPARED].map(([reason, label]) => [label, names(spared.get(reason))] as const),
+    ["Drift (changed in the cluster)", names(changes.filter(({ drift }) => drift))],
+    ["Overrides fields of", [...new Set(managers)]],
+    ["Restarts", names(changes.filter(({ restarts }) => restarts))],
+  ];
+  return lists.filter(([, items]) => items.length > 0).map(([label, items]) => [label, abridged(items)]);
+}
+
+function summaryOf({ summary, hasChanges, approximate }: PlanReport): string {
+  const counts = Object.entries(summary)
+    .filter(([, count]) => count > 0)
+    .map(([op, count]) => `${count} ${COUNTED[op] ?? `to ${op}`}`);
+  const lead = `${hasChanges ? "Plan" : "No changes"}${approximate ? " (approximate)" : ""}`;
+  return `${lead}: ${counts.join(", ") || "no objects"}.`;
+}

@@ -1,0 +1,117 @@
+import { formatPath, formatRef, groupBy, kindKey } from "@davit/core";
+import type { Diff } from "@davit/diff";
+import { type Change, reasonsOf } from "@davit/plan";
+import type { ChangeReport } from "./report.ts";
+import { abridged } from "./words.ts";
+
+export type ListedOp = Exclude<Change["op"], "unchanged" | "skip" | "retain">;
+
+/** One entry of a plan as people read it. Its texts are not escaped yet. */
+export interface Item {
+  readonly op: ListedOp;
+  readonly subject: string;
+  /** A few words, for the subject's line. */
+  readonly remark?: string;
+  /** Sentences. */
+  readonly notes: readonly string[];
+  readonly diff?: Diff;
+  /** It stands for this many objects of one kind. */
+  readonly folds?: number;
+}
+
+/** A change's facts, with what is only needed to show it. */
+export interface Listed extends ChangeReport {
+  readonly op: ListedOp;
+  readonly diff?: Diff;
+  /** Its app is one of a group's. */
+  readonly isMember: boolean;
+  /** A terminating object still has its name. */
+  readonly isNameTaken: boolean;
+}
+
+const MOST_UNFOLDED = 30;
+
+const DELETE_REASONS = new Map([
+  ["pruned", "no longer in the input"],
+  ["superseded", "an old version"],
+  ["app-deleted", "its app is deleted"],
+  ["rolled-back", "not in the state to return to"],
+]);
+
+const PHASES = { pre: "before", with: "beside", post: "after" };
+const OUTCOMES = { succeeded: "succeeds", failed: "fails" };
+
+/** Of a long list, each kind keeps `kept` items, those with something to say first, and one more counts the rest. */
+export function foldedItems(changes: readonly Listed[], kept: number): Item[] {
+  if (changes.length <= MOST_UNFOLDED) return changes.map(itemOf);
+  const weight = ({ drift, overrides }: Listed) => Number(drift === true || Boolean(overrides?.length));
+  // A hook may be deleted later, so it is never folded away.
+  const hooks = changes.filter(({ hook }) => hook);
+  const others = changes.filter(({ hook }) => !hook);
+  const kinds = [...groupBy(others, ({ ref }) => kindKey(ref)).values()];
+  return [
+    ...hooks.map(itemOf),
+    ...kinds.flatMap((same): Item[] => {
+      const sorted = same.toSorted((left, right) => weight(right) - weight(left));
+      const [first, ...more] = sorted.slice(kept);
+      if (!first || more.length === 0) return same.map(itemOf);
+      const folds = more.length + 1;
+      const subject = `${folds} ${kept > 0 ? "more " : ""}of kind ${first.ref.kind}`;
+      const remark = abridged(
+        [first, ...more].map(({ ref }) => ref.name),
+        3,
+      );
+      return [...sorted.slice(0, kept).map(itemOf), { op: first.op, subject, remark, notes: [], folds }];
+    }),
+  ];
+}
+
+export function itemOf(change: Listed): Item {
+  const { op, ref, app, diff, isMember } = change;
+  return {
+    op,
+    subject: isMember ? `${formatRef(ref)} of ${app}` : formatRef(ref),
+    remark: remarksOn(change).join(", ") || undefined,
+    notes: notesOn(change),
+    diff: diff?.fields.length ? diff : undefined,
+  };
+}
+
+function remarksOn({ op, reason = "", from, drift, restarts, deferred }: Listed): string[] {
+  return [
+    op === "delete" && DELETE_REASONS.get(reason),
+    from !== undefined && `from ${from}`,
+    drift && "drift",
+    restarts && "restarts pods",
+    deferred && `validated after ${formatRef(deferred)}`,
+  ].filter((remark) => typeof remark === "string");
+}
+
+function notesOn(change: Listed): string[] {
+  const { op, hook, holds, hint, despite = [], message, handover, overrides = [], isNameTaken } = change;
+  const taken = [
+    ...(handover?.managers.map((manager) => `the fields of ${manager}`) ?? []),
+    ...(handover?.fields.map(formatPath) ?? []),
+  ];
+  return [
+    holds && `Not deleted: ${reasonsOf({ holds })}.`,
+    hint,
+    despite.length > 0 && `Allowed, although ${reasonsOf({ holds: despite })}.`,
+    op === "release" && `Left in the cluster: ${message}.`,
+    op === "recreate" && whyRecreated(change),
+    hook && hookNote(hook),
+    isNameTaken && "Waits for the one that is terminating to go.",
+    taken.length > 0 && `First takes over ${abridged(taken)}.`,
+    ...overrides.map(({ manager, fields }) => `Overrides what ${manager} set: ${abridged(fields)}.`),
+  ].filter((note) => typeof note === "string");
+}
+
+function whyRecreated({ immutable = [], hook }: Listed): string {
+  if (immutable.length > 0) return `Cannot change in place: ${abridged(immutable)}.`;
+  return hook ? "Its last run is deleted, so that it can run again." : "It is replaced on request.";
+}
+
+function hookNote({ phase, deleteAfter }: NonNullable<Listed["hook"]>): string {
+  const outcomes = deleteAfter.map((outcome) => OUTCOMES[outcome]).join(" or ");
+  return `A hook: it runs ${PHASES[phase]} the other objects${outcomes && `, and is deleted if it ${outcomes}`}.`;
+}

@@ -1,0 +1,178 @@
+import { type Problem, type Ref, refKey, type Source } from "@davit/core";
+import type { FieldChange } from "@davit/diff";
+import {
+  type AppId,
+  type AppPlan,
+  baseKeyOf,
+  type Change,
+  type Handover,
+  type Hold,
+  hasChanges,
+  type MassDelete,
+  type Override,
+  type Plan,
+  type Write,
+} from "@davit/plan";
+import { restarts } from "./restarts.ts";
+
+/** Goes up when a field of a report or of `-o json` is removed, or changes its meaning. */
+export const REPORT_VERSION = 1;
+
+/** What a plan does not know about its target. A `Cluster` has both. */
+export interface ReportOptions {
+  readonly context?: string;
+  /** Only shown for a plan that has no app. */
+  readonly namespace?: string;
+}
+
+/** A plan without its manifests. Secret values are masked, so it is safe to print or store. */
+export interface PlanReport extends ReportOptions, Pick<Plan, "server" | "action" | "restores" | "group"> {
+  readonly version: typeof REPORT_VERSION;
+  /** Some diffs were made locally, because the server refused to dry-run them. */
+  readonly approximate: boolean;
+  readonly apps: readonly AppReport[];
+  readonly hasChanges: boolean;
+  readonly summary: Readonly<Record<Change["op"], number>>;
+  readonly changes: readonly ChangeReport[];
+  readonly massDelete?: MassDelete;
+  readonly warnings: readonly Problem[];
+  readonly skipped: readonly string[];
+}
+
+export interface AppReport extends AppId {
+  readonly takeovers: readonly string[];
+  /** The earlier owners' own records, which are deleted last. */
+  readonly retiring: readonly Ref[];
+  readonly removesRecord: boolean;
+}
+
+export interface ChangeReport extends Pick<Write, "hook"> {
+  readonly op: Change["op"];
+  readonly app: string;
+  readonly ref: Ref;
+  readonly source?: Source;
+  readonly fields?: readonly FieldChange[];
+  /** Pods that exist now are replaced or restarted. */
+  readonly restarts?: true;
+  /** The manifest is the one that was last applied, so the live object is what has changed. */
+  readonly drift?: true;
+  readonly deferred?: Ref;
+  readonly from?: string;
+  readonly handover?: Pick<Handover, "managers" | "fields">;
+  readonly overrides?: readonly Override[];
+  readonly immutable?: readonly string[];
+  readonly holds?: readonly Hold[];
+  readonly despite?: readonly Hold[];
+  readonly allowDelete?: readonly string[];
+  readonly hint?: string;
+  readonly reason?: string;
+  readonly message?: string;
+}
+
+/** The facts of a plan, with one change for each of the plan's, in the same order. */
+export function reportOf(plan: Plan, options: ReportOptions = {}): PlanReport {
+  const { server, action, restores, group, massDelete, warnings, skipped } = plan;
+  const summary = {
+    create: 0,
+    update: 0,
+    adopt: 0,
+    import: 0,
+    recreate: 0,
+    delete: 0,
+    hold: 0,
+    release: 0,
+    skip: 0,
+    retain: 0,
+    unchanged: 0,
+  };
+  for (const { op } of plan.changes) summary[op]++;
+  const reasonOf = deleteReasons(plan);
+  return {
+    version: REPORT_VERSION,
+    context: options.context,
+    server,
+    namespace: (group ?? plan.apps[0]?.record.app ?? options).namespace,
+    action,
+    restores,
+    approximate: plan.approximate === true,
+    group,
+    apps: plan.apps.map((app) => appReportOf(app, plan.changes)),
+    hasChanges: hasChanges(plan),
+    summary,
+    changes: plan.changes.map((change) =>
+      change.op === "delete"
+        ? { ...changeReportOf(change), reason: reasonOf(change) }
+        : changeReportOf(change),
+    ),
+    massDelete,
+    warnings,
+    skipped,
+  };
+}
+
+function deleteReasons({ apps, changes, action }: Plan): (change: Change) => string {
+  const leaving = new Set(apps.filter(({ remove }) => remove).map(({ record }) => record.app.name));
+  const versioned = new Set(
+    changes.flatMap((change) => ("basedOn" in change && change.basedOn ? refKey(change.basedOn) : [])),
+  );
+  return ({ app, ref }) => {
+    if (leaving.has(app)) return "app-deleted";
+    if (versioned.has(baseKeyOf(ref) ?? "")) return "superseded";
+    return action === "rollback" ? "rolled-back" : "pruned";
+  };
+}
+
+function appReportOf({ record, takeovers, remove }: AppPlan, changes: readonly Change[]): AppReport {
+  const { name, namespace } = record.app;
+  return {
+    name,
+    namespace,
+    takeovers,
+    retiring: record.retiring?.map(({ ref }) => ref) ?? [],
+    removesRecord:
+      remove && !record.unstored && !changes.some(({ app, op }) => app === name && op === "hold"),
+  };
+}
+
+/** One change without its manifest, such as a result's held object. */
+export function changeReportOf(change: Change): ChangeReport {
+  return { op: change.op, app: change.app, ref: change.ref, ...detailsOf(change) };
+}
+
+/** Fields are picked one by one, so that nothing new in a plan can leak into a report. */
+function detailsOf(change: Change): Partial<ChangeReport> {
+  switch (change.op) {
+    case "create":
+      return { ...writeDetailsOf(change), deferred: change.deferred };
+    case "update":
+    case "adopt": {
+      const { drift, deferred, from, overrides } = change;
+      const handover = change.handover && {
+        managers: change.handover.managers,
+        fields: change.handover.fields,
+      };
+      return { ...writeDetailsOf(change), drift, deferred, from, handover, overrides };
+    }
+    case "recreate":
+      return { ...writeDetailsOf(change), immutable: change.immutable };
+    case "unchanged":
+      return { source: change.source };
+    case "skip":
+      return { source: change.source, reason: change.reason };
+    case "retain":
+      return { reason: change.reason };
+    case "import":
+      return { from: change.from };
+    case "hold":
+      return { holds: change.holds, allowDelete: change.allowDelete, hint: change.hint };
+    case "release":
+      return { reason: change.reason, message: change.message };
+    case "delete":
+      return { despite: change.despite };
+  }
+}
+
+function writeDetailsOf(change: Write): Partial<ChangeReport> {
+  const { source, diff, hook } = change;
+  return { source, fields: diff.fields, hook, restarts: restarts(change) || undefined };
+}
