@@ -60,7 +60,7 @@ export async function searchCluster(
     const places = namespaces.map((namespace) => ({ type, namespace }));
     return searchIn(cluster, places, { selector, signal });
   });
-  const search = joined(await Promise.all(searches));
+  const search = joined(await settled(searches));
   if (search.lists === 0 && search.gaps.every(({ error }) => isForbidden(error))) {
     throw new DavitError({
       code: "FORBIDDEN",
@@ -90,7 +90,13 @@ export async function searchIn(
       return { found: [], gaps: [{ type, namespace, error }], lists: 0 };
     }
   });
-  return joined(await Promise.all(searches));
+  return joined(await settled(searches));
+}
+
+/** Like `Promise.all`, but a failure leaves no request in flight. */
+async function settled(searches: readonly Promise<Search>[]): Promise<Search[]> {
+  await Promise.allSettled(searches);
+  return Promise.all(searches);
 }
 
 function joined(searches: readonly Search[]): Search {
