@@ -25,7 +25,8 @@ export class Http2Connection {
       maxSessionMemory: SESSION_MEMORY_MB,
       settings: { enablePush: false, initialWindowSize: STREAM_WINDOW },
     });
-    const unsubscribe = onAbort(closed, () => session.destroy());
+    // A caller may close from within the handler of an answer, where destroying the session corrupts Node 20's heap.
+    const unsubscribe = onAbort(closed, () => setImmediate(() => session.destroy()));
     const healthCheck = checkHealth(session, socket);
     session
       // Each stream gets the session's error as its own.
