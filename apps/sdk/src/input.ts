@@ -1,4 +1,4 @@
-import { isConfigDocument, joinPolicies, readPolicy } from "@davit/config";
+import { needsNoName, joinPolicies, readPolicy } from "@davit/config";
 import {
   DavitError,
   type Manifest,
@@ -41,7 +41,7 @@ async function readOne(
       hint: "Pass files or resources.",
     });
   }
-  const nameless = isConfigDocument;
+  const nameless = needsNoName;
   const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
   const built = await Promise.all(
     (kustomize ?? []).map((directory) => kustomized(directory, { env, signal, nameless })),
@@ -71,7 +71,7 @@ function checked(item: Resource | Manifest, index: number) {
   const source = { file: `resources[${index}]` };
   const { manifests, problems } = parseManifests(stringifyJson(item) ?? "null", {
     ...source,
-    nameless: isConfigDocument,
+    nameless: needsNoName,
   });
   const missing: Problem = { code: "INVALID_MANIFEST", message: "This is not a Kubernetes object." };
   const faults = manifests.length + problems.length === 0 ? [missing] : problems;

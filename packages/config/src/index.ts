@@ -2,6 +2,7 @@ export { CHANGED_AT, CONFIG_CHECKSUM } from "./annotations.ts";
 export { builtInConfig } from "./built-in-config.ts";
 export { isConfigDocument } from "./config-document.ts";
 export { type Labelling, labelKeysOf, newLabelling, withLabels } from "./labelling.ts";
+export { needsNoName } from "./naming.ts";
 export { orderOf } from "./order.ts";
 export { type ForeignOwner, foreignOwner, isDeployerManager } from "./owners.ts";
 export {

@@ -2,6 +2,7 @@ import { formatRef, type Manifest, type Problem, type Ref, refKey, refOf } from 
 import { checkAnnotations } from "./check-annotations.ts";
 import { isConfigDocument, readConfig } from "./config-document.ts";
 import { Findings } from "./findings.ts";
+import { named } from "./naming.ts";
 import { defaultPolicy, joinPolicies, type Policy } from "./policy.ts";
 import { treatmentOf } from "./treatment.ts";
 
@@ -30,7 +31,9 @@ export function readPolicy(input: readonly Manifest[]): PolicyReading {
   }
   const policy = joinPolicies(parts);
 
-  const manifests = input.filter(({ resource }) => !isConfigDocument(resource.apiVersion, resource.kind));
+  const manifests = input
+    .filter(({ resource }) => !isConfigDocument(resource.apiVersion, resource.kind))
+    .map(named);
   const keys = new Set(manifests.map(({ resource }) => refKey(refOf(resource))));
   for (const manifest of manifests) {
     const own = manifest.resource.metadata.namespace ?? "";

@@ -11,7 +11,7 @@ import {
 } from "@davit/core";
 
 /** Picks the kinds of document that need no `metadata.name`. */
-export type Nameless = (apiVersion: string, kind: string) => boolean;
+export type Nameless = (apiVersion: string, kind: string, document: JsonObject) => boolean;
 
 export interface Fault {
   readonly path: FieldPath;
@@ -57,7 +57,7 @@ export function* faultsOf(value: Json, nameless?: Nameless): Generator<Fault, vo
   const needsName = !(
     typeof apiVersion === "string" &&
     typeof kind === "string" &&
-    nameless?.(apiVersion, kind)
+    nameless?.(apiVersion, kind, value)
   );
   yield* metadataFaults(value, needsName);
 }
