@@ -82,7 +82,9 @@ const lineOf = ({ method, path }) => `${method} ${path}`;
 function addressesOf(requests) {
   return requests
     .map(({ path }) => path.split("/").slice(-2).join("/"))
-    .filter((address) => !/^(leases|configmaps)\/davit\.|\/(leases|configmaps)$/.test(address));
+    .filter(
+      (address) => !/^(leases|configmaps|secrets)\/davit\.|\/(leases|configmaps|secrets)$/.test(address),
+    );
 }
 
 export const only = (namespace) => ({ matchLabels: { "kubernetes.io/metadata.name": namespace } });

@@ -23,6 +23,7 @@ async function costOf({ proxy }, action) {
   await action();
   const sortOf = ({ method, path, dryRun, watch }) => {
     if (path.includes("/leases")) return "lock";
+    if (method === "POST" && /\/(secrets|selfsubjectreviews)$/.test(path)) return "history";
     if (path.endsWith("/davit.app.shop") || method === "POST") return "record";
     if (method !== "GET") return dryRun ? "dryRun" : method.toLowerCase();
     if (/^\/apis?$/.test(path)) return "discovery";
@@ -40,13 +41,34 @@ test("a run makes one request for each object that changes, and otherwise one li
   const run = (input, options) => costOf(app, () => app.deploy(input, { wait: false, ...options }));
   const reading = { discovery: 2, list: 5 };
 
-  expect(await run(appOf(20))).toEqual({ ...reading, record: 6, lock: 3, dryRun: 100, patch: 100 });
+  expect(await run(appOf(20))).toEqual({
+    ...reading,
+    record: 6,
+    history: 2,
+    lock: 3,
+    dryRun: 100,
+    patch: 100,
+  });
   // The controller annotates each Deployment and writes its status, which is no drift.
   await app.deploy(appOf(20));
   expect(await run(appOf(20))).toEqual({ ...reading, record: 1 });
-  expect(await run(appOf(20, "second"))).toEqual({ ...reading, record: 4, lock: 3, dryRun: 1, patch: 1 });
+  expect(await run(appOf(20, "second"))).toEqual({
+    ...reading,
+    record: 6,
+    history: 2,
+    lock: 3,
+    dryRun: 1,
+    patch: 1,
+  });
   // The plan and each of two waves read the kinds and the claims, and the pods where config is going.
-  expect(await run(appOf(16, "second"))).toEqual({ discovery: 6, list: 20, record: 4, lock: 3, delete: 20 });
+  expect(await run(appOf(16, "second"))).toEqual({
+    discovery: 6,
+    list: 20,
+    record: 6,
+    history: 2,
+    lock: 3,
+    delete: 20,
+  });
   expect(await run(appOf(20, "second"), { validate: false })).not.toHaveProperty("dryRun");
 });
 

@@ -32,6 +32,7 @@ async function told(app, resources, options) {
   });
   const bare = {
     ...plan,
+    apps: plan.apps.map((app) => ({ ...app, snapshot: null })),
     changes: plan.changes.map((change) => ({ ...change, desired: null, rebased: null })),
   };
   const diffs = plan.changes.map(({ diff }) => diff && formatDiff(diff));
@@ -67,9 +68,14 @@ test("the record is the same whatever the value, so it confirms no guess", async
   const app = await setUp();
   const recordAfter = async (password) => {
     await app.deploy([withValue(password)]);
-    return (await app.get(configMap("davit.app.shop"))).data["record.json"];
+    const { history, ...record } = JSON.parse(
+      (await app.get(configMap("davit.app.shop"))).data["record.json"],
+    );
+    // The time and the random name of the revision's Secret differ anyway.
+    return [record, { ...history.at(-1), number: 0, startedAt: 0, finishedAt: 0, manifests: 0 }];
   };
-  expect(await recordAfter(NEW)).toBe(await recordAfter(OLD));
+  await recordAfter(OLD);
+  expect(await recordAfter(NEW)).toEqual(await recordAfter(OLD));
 });
 
 test("a diff says which keys change", async () => {

@@ -225,5 +225,7 @@ test.concurrent.for(["watch", "list"])("a user who may not %s still waits", asyn
   await release(app);
   await run.done;
   expect(run.steps()).toEqual(["applied web", "ready web"]);
-  expect(app.proxy.requests.filter((request) => request.status === 403)).toHaveLength(1);
+  expect(
+    app.proxy.requests.filter(({ status, path }) => status === 403 && path.includes("/deployments")),
+  ).toHaveLength(1);
 });

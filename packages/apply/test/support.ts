@@ -81,7 +81,7 @@ export async function setUp() {
   };
 }
 
-const nameIn = ({ method, path, body }) => (method === "POST" ? body.metadata.name : path.split("/").at(-1));
+const nameIn = ({ method, path, body }) => (method === "POST" ? body.metadata?.name : path.split("/").at(-1));
 const isState = (request) => nameIn(request).startsWith("davit.");
 const isFault = (result) => typeof result === "string" || typeof result?.status === "number";
 

@@ -35,7 +35,8 @@ export async function writeRecord(
   if (shards.length > 0 || (before && shardNamesIn(before).length > 0)) {
     await deleteShards(cluster, app, { except: shardNamesIn(head), signal });
   }
-  return { ...record, revision, amended: undefined };
+  const { amended: _amended, ...stored } = record;
+  return { ...stored, revision };
 }
 
 /** Deletes a record, and no object, if the stored one still has `record.revision`. */

@@ -6,6 +6,7 @@ import {
   type Draft,
   type DryRun,
   FIELD_MANAGER,
+  guessApplied,
   immutableFields,
   leftoversOf,
   mergeLocally,
@@ -63,7 +64,7 @@ function lacksRights(answer: DryRun): boolean {
 function guess(draft: Draft): DryRun {
   if (!draft.live) return { outcome: "accepted", preview: draft.desired, local: true };
   const { rebased, live, handover } = draft;
-  return { outcome: "accepted", preview: mergeLocally(rebased, live, handover), handover, local: true };
+  return { outcome: "accepted", preview: guessApplied(rebased, live), handover, local: true };
 }
 
 async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {

@@ -1,10 +1,10 @@
+import { defaultPolicy as policy } from "@davit/config";
 import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
 import { observe } from "../src/index.ts";
 import { entryOf, failureOf, setUp } from "./support.ts";
 
 const { configMap, secret, service } = samples;
-const policy = { rebaseRules: [], waitRules: [], maskRules: [], groupBindings: [], ruleBindings: [] };
 
 function observed({ cluster, app, served }, { recorded = [], wanted }, options) {
   const manifests = wanted.map((resource) => ({ resource, source: { file: "app.yaml" } }));

@@ -74,6 +74,7 @@ export type { World } from "./world.ts";
 export { type DryRun, type Rehearsed } from "./writes/decide.ts";
 export { type Draft, type DraftOptions, draftOf, type Overrides, type Present } from "./writes/draft.ts";
 export { fingerprintOf } from "./writes/fingerprint.ts";
+export { guessApplied } from "./writes/guess.ts";
 export { handOver } from "./writes/handover.ts";
 export { leftoversOf } from "./writes/leftovers.ts";
 export { immutableFields } from "./writes/immutable.ts";

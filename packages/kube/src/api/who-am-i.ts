@@ -5,7 +5,8 @@ import type { Client } from "../requests/client.ts";
 
 const REVIEW = {
   method: "POST",
-  path: "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+  // It stores nothing either way, but an audit log should not show a write.
+  path: "/apis/authentication.k8s.io/v1/selfsubjectreviews?dryRun=All",
   headers: { "content-type": "application/json" },
   body: stringifyJson({ apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" }),
 } as const;

@@ -1,4 +1,4 @@
-import { labelKeysOf } from "@davit/config";
+import { foreignOwner, labelKeysOf } from "@davit/config";
 import { type FieldPath, objectAt, type Resource, withValue } from "@davit/core";
 import { diff } from "@davit/diff";
 import { MARK_PATH } from "../mark.ts";
@@ -19,6 +19,8 @@ export function changesContent({ draft, dryRun }: Rehearsed): boolean {
     MARK_PATH,
     LAST_APPLIED,
     ...labelKeysOf(draft.labelling).map((key) => ["metadata", "labels", key]),
+    // A run that was killed after its handover has left these among our own fields.
+    ...(foreignOwner(draft.live)?.marks ?? []),
     ...(draft.handover?.fields ?? []),
   ];
   return diff(without(draft.live, marks), without(dryRun.preview, marks)).fields.length > 0;

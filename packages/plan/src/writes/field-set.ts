@@ -1,4 +1,12 @@
-import { formatPath, isObject, type Json, type JsonObject, parseJson, stringifyJson } from "@davit/core";
+import {
+  formatPath,
+  hasFields,
+  isObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  stringifyJson,
+} from "@davit/core";
 
 /** One member of a managedFields set: steps such as `f:spec`, `k:{"name":"web"}` or `v:"finalizer"`. */
 export type Member = readonly string[];
@@ -37,6 +45,11 @@ export function isWithin(member: Member, prefix: Member): boolean {
 export function keyFields(step: string): JsonObject {
   const key = parseJson(step.slice(2));
   return isObject(key) ? key : {};
+}
+
+/** Whether a step into a list is the one for this item. */
+export function picks(step: string, item: Json): boolean {
+  return step.startsWith("k:") ? hasFields(item, keyFields(step)) : step === `v:${stringifyJson(item)}`;
 }
 
 /** `spec.containers[name=web].image` */

@@ -1,5 +1,4 @@
 import {
-  hasFields,
   isArray,
   isObject,
   type Json,
@@ -7,13 +6,12 @@ import {
   type ManagedFields,
   type Resource,
   stringAt,
-  stringifyJson,
   valueAt,
   withValue,
 } from "@davit/core";
 import { appliedFields } from "../mark.ts";
 import type { Handover } from "../plan.ts";
-import { keyFields, membersOf, treeOf } from "./field-set.ts";
+import { keyFields, membersOf, picks, treeOf } from "./field-set.ts";
 import { handOver } from "./handover.ts";
 
 // A dry-run apply cannot show what a handover will remove, since the handover has not happened. These work it out,
@@ -63,10 +61,6 @@ function withoutOwn(value: Json | undefined, ours: JsonObject, theirs: Json | un
   return left.length > 0 || (theirs !== undefined && Object.keys(value).length === 0)
     ? Object.fromEntries(left)
     : undefined;
-}
-
-function picks(step: string, item: Json): boolean {
-  return step.startsWith("k:") ? hasFields(item, keyFields(step)) : step === `v:${stringifyJson(item)}`;
 }
 
 function overlay(base: Json | undefined, top: Json): Json {

@@ -1,0 +1,126 @@
+import { chmod, readFile, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { apply, openPlan, savePlan } from "../src/index.ts";
+import { encodePlan } from "../src/saved-plan/format.ts";
+import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
+
+const { configMap, deployment, secret } = samples;
+const web = (minReadySeconds) => deployment("web", { spec: { replicas: 0, minReadySeconds } });
+const [old, added, same] = ["old", "added", "same"].map((name) => configMap(name));
+const BEFORE = [web(1), secret("token"), old, same];
+const AFTER = [web(2), secret("token", { password: "second" }), added, same];
+
+async function saved({ onTestFinished }) {
+  const app = await setUp({ onTestFinished });
+  await app.deploy(BEFORE);
+  const file = join(await folderWith({ plan: "" }, { onTestFinished }), "plan");
+  await chmod(file, 0o644);
+  const planned = await app.plan(AFTER);
+  await savePlan(app.cluster, planned, file);
+  const edit = (manifest, patch) => app.admin.api.patch(app.placed(manifest), patch);
+  return {
+    ...app,
+    file,
+    planned,
+    edit,
+    applyFile: async () => apply(app.cluster, await openPlan(app.cluster, file)),
+  };
+}
+
+describe.concurrent("a saved plan", () => {
+  test("is private, does exactly what it says, and only once", async (context) => {
+    const app = await saved(context);
+    expect((await stat(app.file)).mode & 0o777).toBe(0o600);
+    await app.applyFile();
+    expect(opsOf(await app.plan(AFTER))).toEqual([]);
+    expect((await failureOf(app.applyFile())).code).toBe("STALE_PLAN");
+  });
+
+  test("survives a change of status, of an object that it does not touch, and of its own line ends", async (context) => {
+    const app = await saved(context);
+    await app.admin.api.patch(
+      app.placed(web()),
+      { status: { collisionCount: 3 } },
+      { subresource: "status" },
+    );
+    await app.edit(same, { data: { more: "x" } });
+    const indented = JSON.stringify(JSON.parse(await readFile(app.file, "utf8")), null, 2);
+    await writeFile(app.file, `\uFEFF${indented.replaceAll("\n", "\r\n")}`);
+    expect((await app.applyFile()).deleted).toMatchObject([{ name: "old" }]);
+  });
+
+  const rewrite = (change) => async (app) => writeFile(app.file, change(await readFile(app.file, "utf8")));
+  test.for([
+    ["an updated object was edited", (app) => app.edit(web(), { spec: { paused: true } }), "was changed"],
+    [
+      "a Secret's value was edited",
+      (app) => app.edit(secret("token"), { data: { password: "eA==" } }),
+      "was changed",
+    ],
+    ["a pruned object was edited", (app) => app.edit(old, { data: { key: "precious" } }), "was changed"],
+    ["a pruned object is gone", (app) => app.admin.api.delete(app.placed(old)), "was deleted"],
+    ["a new object exists", (app) => app.admin.api.create(app.placed(added)), "was created"],
+    [
+      "another run came first",
+      (app) => app.deploy([...BEFORE, configMap("more")]),
+      "record of app shop has changed",
+    ],
+    ["it was cut short", rewrite((text) => text.slice(0, -100)), "cut short"],
+    ["it was edited", rewrite((text) => text.replaceAll('"name":"old"', '"name":"same"')), "checksum"],
+    [
+      "it is a manifest",
+      rewrite(() => "kind: Secret\nstringData: {a: hunter2}"),
+      "This is not a saved plan.",
+    ],
+    ["it is from a newer davit", rewrite((text) => text.replace('"format":1', '"format":2')), "has format 2"],
+    [
+      "the cluster at that address is another",
+      (app) =>
+        writeFile(
+          app.file,
+          encodePlan({ cluster: { "/Namespace//kube-system": "other" }, plan: app.planned }),
+        ),
+      "another cluster, at the same address",
+    ],
+  ])("is refused before any write if %s", async ([, change, message], context) => {
+    const app = await saved(context);
+    await change(app);
+    app.proxy.reset();
+    expect((await failureOf(app.applyFile())).message).toContain(message);
+    expect(app.proxy.writes()).toEqual([]);
+  });
+});
+
+test("with read-only rights a plan is approximate, sees drift, and can be neither saved nor applied", async () => {
+  const app = await setUp();
+  await app.deploy(BEFORE);
+  const viewer = await setUp({ namespace: app.namespace, user: { clusterRole: "view" } });
+  const check = (input) => viewer.plan(input, { approximate: true });
+  expect((await failureOf(viewer.plan(BEFORE))).code).toBe("FORBIDDEN");
+  expect(opsOf(await check(BEFORE))).toEqual(["skip Secret/token"]);
+
+  await app.admin.api.patch(app.placed(same), { data: { key: "edited" } });
+  const planned = await check(AFTER);
+  expect(opsOf(planned)).toEqual([
+    "create ConfigMap/added",
+    "delete ConfigMap/old",
+    "update ConfigMap/same",
+    "update Deployment/web",
+    "skip Secret/token",
+  ]);
+  expect(planned.changes.filter(({ drift }) => drift).map(({ ref }) => ref.name)).toEqual(["same"]);
+  expect(planned.changes.find(({ ref }) => ref.name === "web").diff.fields.map(({ path }) => path)).toEqual([
+    ["spec", "minReadySeconds"],
+  ]);
+  expect(planned).toMatchObject({
+    approximate: true,
+    warnings: [{ message: expect.stringContaining("Secret/token") }],
+  });
+  expect((await failureOf(apply(viewer.cluster, planned))).message).toContain("approximate");
+  expect(
+    (await failureOf(savePlan(viewer.cluster, planned, join(await folderWith({}), "plan")))).message,
+  ).toContain("approximate");
+  expect((await app.plan(AFTER, { approximate: true })).approximate).toBeUndefined();
+});
