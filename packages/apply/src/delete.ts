@@ -27,7 +27,13 @@ export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): P
     if (!verdict) return { outcome: "gone" };
     if (verdict.op !== "delete") return { outcome: "spared", verdict };
     const { uid, resourceVersion } = verdict.seen;
-    const live = await cluster.delete(target, { uid, resourceVersion, signal: control.mayWrite() });
+    const { propagation } = run.options;
+    const live = await cluster.delete(target, {
+      uid,
+      resourceVersion,
+      propagation,
+      signal: control.mayWrite(),
+    });
     return live ? { outcome: "terminating", type, live } : { outcome: "gone" };
   }).catch((cause: unknown) => {
     throw explained(cause, ref, "could not be deleted");

@@ -1,6 +1,6 @@
 import { DavitError, formatRef, type Problem, type Ref } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import type { Held, Release } from "@davit/plan";
+import type { Entry, Held, Release } from "@davit/plan";
 
 export type WriteOp = "create" | "update" | "adopt" | "recreate";
 
@@ -35,6 +35,8 @@ export interface ApplyResult {
   readonly released: readonly Release[];
   /** The changes that a failure kept from being finished. */
   readonly notDone: readonly Ref[];
+  /** Present if the caller keeps the record: what it must list now. */
+  readonly entries?: readonly Entry[];
 }
 
 /** A run that stopped part way. The record matches the cluster, or will after the next deploy. */

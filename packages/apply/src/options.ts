@@ -20,6 +20,8 @@ export interface ApplyOptions {
   readonly continueAfter?: readonly ("write" | "wait")[];
   /** How many revisions the history keeps. The default is 10. With 0, none can be rolled back to. */
   readonly historyLimit?: number;
+  /** What becomes of the dependents of a deleted object. The default is `Background`. */
+  readonly propagation?: "Background" | "Foreground" | "Orphan";
   /** Writes in flight. The default is 64. */
   readonly concurrency?: number;
   /** How long a killed run keeps others waiting. The default is 15. */

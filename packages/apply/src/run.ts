@@ -95,14 +95,18 @@ export async function allObjects(run: Session, tasks: readonly Promise<unknown>[
   run.control.stop.throwIfAborted();
 }
 
-export function resultOf({ plan, tally }: Run): ApplyResult {
+export function resultOf({ plan, tally, books }: Run): ApplyResult {
   const { applied, deleted, terminating, held, released } = tally;
   const imported = new Set(tally.imported.map(refKey));
   const done = new Set(
     [...deleted, ...terminating, ...[...applied, ...held, ...released].map(({ ref }) => ref)].map(refKey),
   );
+  const unstored = plan.apps.filter(({ record }) => record.unstored);
   return {
     ...tally,
+    ...(unstored.length > 0 && {
+      entries: unstored.flatMap(({ record }) => books.entriesOf(record.app.name)),
+    }),
     unchanged: plan.changes.filter(({ op }) => op === "unchanged").length,
     notDone: plan.changes
       .filter(

@@ -62,9 +62,9 @@ async function patiently<T>(
   }
 }
 
-export function isAwaited(run: Run, { ref, desired, hook }: Upsert): boolean {
+export function isAwaited(run: Run, { ref, desired, hook, wait }: Upsert): boolean {
   // Nothing can be written through a CRD before it is served, and what follows a hook counts on its work.
-  return kindKey(ref) === CRD || (treatmentOf(desired).wait ?? (hook !== undefined || run.wait));
+  return kindKey(ref) === CRD || (wait ?? treatmentOf(desired).wait ?? (hook !== undefined || run.wait));
 }
 
 /** Waits until an object is ready at the generation of `known`. Calls `unblock` if a wait rule says so earlier. */

@@ -72,6 +72,8 @@ interface Declared extends Subject {
   readonly desired: Resource;
   /** For a version, the identity that the manifest has. */
   readonly basedOn?: Ref;
+  /** Whether it is waited for, if a program decided that over its annotations and the run's option. */
+  readonly wait?: boolean;
   /** Present for a hook that runs. */
   readonly hook?: { readonly phase: Phase; readonly deleteAfter: NonNullable<Treatment["deleteAfter"]> };
 }
@@ -199,6 +201,10 @@ export interface Release extends Subject {
 export interface Handover {
   /** All that these field managers own. */
   readonly managers: readonly string[];
+  /** Entries of those managers that stay theirs all the same. */
+  readonly spared?: readonly { readonly manager?: string; readonly operation?: string }[];
+  /** Every entry is relabelled with this, since the server reads the object in each version that an entry names. */
+  readonly apiVersion?: string;
   /** These fields, whoever owns them. */
   readonly fields: readonly FieldPath[];
   /** Hand edits that cannot stand beside the manifest, as members of their managers' field sets. */

@@ -108,9 +108,9 @@ function decide({ draft, dryRun }: Rehearsed, written: Written, options: DecideO
   return draft.live ? decidePresent(draft, dryRun, { deferred, ...options }) : decideAbsent(draft, deferred);
 }
 
-function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment }: Draft) {
+function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment, wait }: Draft) {
   const hook = phase && { phase, deleteAfter: treatment.deleteAfter ?? [] };
-  return { app: app.name, ref, type, source, desired, basedOn, hook };
+  return { app: app.name, ref, type, source, desired, basedOn, hook, wait };
 }
 
 function readinessOf({ live, desired, policy }: Present, { scripts, now }: DecideOptions) {

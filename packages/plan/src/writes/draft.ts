@@ -21,6 +21,10 @@ export interface Overrides {
   /** Field managers and fields that become ours, and so go unless the manifest declares them. */
   readonly cleanup?: Handover;
   readonly rebaseRules?: readonly RebaseRule[];
+  /** Whether the run waits until it is ready. */
+  readonly wait?: boolean;
+  /** It is no hook, whatever its annotations say. */
+  readonly ordinary?: boolean;
 }
 
 export interface DraftOptions {
@@ -46,6 +50,7 @@ interface Common extends Wanted {
   readonly skip?: Skip["reason"];
   /** For a hook that runs. */
   readonly phase?: Phase;
+  readonly wait?: boolean;
 }
 
 export interface Absent extends Common {
@@ -80,6 +85,7 @@ export function draftOf(
 ): Draft {
   const { app, desired, policy, treatment } = wanted;
   const overrides = options.treat?.(desired, live) ?? {};
+  const { wait } = overrides;
   const phase = options.hooks && treatment.hook?.[options.hooks];
   const excused = excuseOf(wanted, { overrides, phase, filter: options.filter });
 
@@ -88,7 +94,7 @@ export function draftOf(
     const completion = treatment.hook ? undefined : completionOf(desired);
     const completed = completion !== undefined && ledger.hasCompleted(refKey(wanted.ref), completion);
     const needsDryRun = options.validate !== false && wanted.served && !completed && !excused;
-    return { entry, terminating: live, completed, needsDryRun, skip: excused, phase, ...wanted };
+    return { entry, terminating: live, completed, needsDryRun, skip: excused, phase, wait, ...wanted };
   }
 
   const standing = ledger.standingOf(live, app);
@@ -130,6 +136,7 @@ export function draftOf(
     needsDryRun,
     skip,
     phase,
+    wait,
     ...wanted,
   };
 }
@@ -142,7 +149,7 @@ function excuseOf(
   if (filter && !filter(declared)) return "filtered";
   if (untouched === "external") return "external";
   if (untouched || overrides.ignore) return "ignored";
-  return hook && !phase ? "hook" : undefined;
+  return hook && !phase && !overrides.ordinary ? "hook" : undefined;
 }
 
 /** The live object may say so, and a rebase rule may. */

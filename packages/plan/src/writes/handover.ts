@@ -33,7 +33,7 @@ export function joinHandovers(
 /** The object's managedFields after a handover: ours first, then the others'. */
 export function handOver(
   live: Resource,
-  { managers, fields, edits = [] }: Handover,
+  { managers, fields, edits = [], spared = [], apiVersion }: Handover,
 ): [ManagedFields, ...ManagedFields[]] {
   const ours = appliedFields(live);
   const edited = edits.flatMap(({ members }) => members);
@@ -41,10 +41,14 @@ export function handOver(
   const isClaimed = (member: Member) => claimed.some((prefix) => isWithin(member, prefix));
   const gained = [...fields.flatMap((path) => membersBelow(live, path)), ...edited];
   const others: ManagedFields[] = [];
+  const isHanded = ({ manager = "", operation, subresource }: ManagedFields) =>
+    !subresource &&
+    managers.includes(manager) &&
+    !spared.some((entry) => entry.manager === manager && entry.operation === operation);
 
   for (const entry of live.metadata.managedFields ?? []) {
     const members = membersOf(entry.fieldsV1);
-    if (entry === ours || (!entry.subresource && managers.includes(entry.manager ?? ""))) {
+    if (entry === ours || isHanded(entry)) {
       for (const member of members) gained.push(isSecret(live) ? asData(member) : member);
     } else if (!members.some(isClaimed)) {
       others.push(entry);
@@ -58,7 +62,8 @@ export function handOver(
     apiVersion: live.apiVersion,
     fieldsType: "FieldsV1",
   };
-  return [{ ...identity, ...ours, fieldsV1: treeOf(gained) }, ...others];
+  const relabel = (entry: ManagedFields) => (apiVersion ? { ...entry, apiVersion } : entry);
+  return [relabel({ ...identity, ...ours, fieldsV1: treeOf(gained) }), ...others.map(relabel)];
 }
 
 function membersBelow(live: Resource, path: FieldPath): Member[] {

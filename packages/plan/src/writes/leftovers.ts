@@ -23,12 +23,19 @@ interface Merge {
  * edited by hand. This is the handover that would let the apply remove those, if there is one.
  */
 export function leftoversOf(merge: Merge, refusal: Refusal): Handover | undefined {
+  // An entry of an older version fails the apply with a 500 once the object has a field that this version lacks.
+  if (refusal.status === 500 && merge.handover?.apiVersion) return merge.handover;
   if (refusal.status !== 422) return undefined;
   const { managers = [], fields = [] } = merge.handover ?? {};
   const defaults = staleDefaults(merge);
   const edits = clashingEdits(merge, refusal).filter(({ manager }) => !managers.includes(manager));
   if (defaults.length + edits.length === 0) return merge.handover;
-  return { managers, fields: [...fields, ...defaults], edits: edits.length > 0 ? edits : undefined };
+  return {
+    ...merge.handover,
+    managers,
+    fields: [...fields, ...defaults],
+    edits: edits.length > 0 ? edits : undefined,
+  };
 }
 
 /** Defaults that nobody owns, and that the server forbids once their sibling `type` has another value. */
