@@ -138,6 +138,15 @@ config-maps:
     });
   });
 
+  test("warns of a file that is empty, and of a misspelt key", async () => {
+    const at = await folderWith({ "a.yaml": "# Nothing.\n", "b.yaml": "configMaps: []" });
+    const { warnings } = await generate([at()], { out: "out" });
+    expect(warnings.map(({ message }) => message)).toEqual([
+      "The file describes no Secret or ConfigMap.",
+      "The file has a key that is ignored.",
+    ]);
+  });
+
   test.each([
     ["{name: ../hunter2}", "secrets[0].name is not a valid name."],
     ["{name: a, when: hunter2}", "secrets[0].when must be once or always."],

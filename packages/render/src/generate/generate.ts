@@ -19,6 +19,7 @@ export async function generate(paths: readonly string[], options: RenderOptions)
   const findings: Findings = { problems: [], warnings: [] };
   const outputs = (await readTemplates(paths, options, findings)).flatMap((template) => {
     const recipe = readRecipe(template, findings);
+    if (recipe && !recipe.has([])) recipe.warn([], "describes no Secret or ConfigMap.");
     if (!recipe?.has([]) || !recipe.isMap([], ["config-maps", "secrets"])) return [];
     return [
       ...recipe.items(["config-maps"]).flatMap((path) => configMapOf(recipe, path)),

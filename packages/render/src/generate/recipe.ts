@@ -12,6 +12,7 @@ export interface Recipe {
   /** Whether this is a map. Keys other than `known` get a warning. */
   readonly isMap: (path: FieldPath, known: readonly string[]) => boolean;
   readonly refuse: (path: FieldPath, message: string, hint?: string) => undefined;
+  readonly warn: (path: FieldPath, message: string) => void;
 }
 
 export function readRecipe(
@@ -58,6 +59,7 @@ export function readRecipe(
   return {
     has,
     refuse,
+    warn: (path, message) => void warnings.push(finding(path, message)),
     text(path) {
       const value = valueAt(root, path) ?? "";
       if (typeof value === "string") return value;
