@@ -224,6 +224,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@davit/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       '@davit/sdk':
         specifier: workspace:*
         version: link:../sdk

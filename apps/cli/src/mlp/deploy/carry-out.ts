@@ -1,0 +1,52 @@
+import { kindOf, type Manifest } from "@davit/core";
+import {
+  type Cluster,
+  DavitError,
+  type DeployOptions,
+  deploy,
+  ensureNamespace,
+  massDeleteProblem,
+  plan,
+} from "@davit/sdk";
+import type { DeployContext } from "./options.ts";
+
+type Options = Omit<DeployOptions, "resources"> & { readonly resources: readonly Manifest[] };
+
+/** Deploys, or with `--dry-run` only plans. A missing Namespace is created once the plan has been found good. */
+export async function carryOut(cluster: Cluster, options: Options, context: DeployContext): Promise<void> {
+  const { flags, reporter, log } = context;
+  const { resources, signal } = options;
+  const missing = await missingNamespace(cluster, options, context);
+  if (missing || flags["dry-run"]) {
+    // Only in this plan is the Namespace part of the app, so that what goes into it can be judged.
+    const planned = await plan(cluster, {
+      ...options,
+      resources: missing ? [missing, ...resources] : resources,
+    });
+    if (flags["dry-run"]) reporter.plan(planned);
+    if (planned.massDelete) throw new DavitError(massDeleteProblem(planned.massDelete));
+    if (flags["dry-run"]) return;
+  }
+  if (missing && (await ensureNamespace(cluster, { signal })))
+    log(`created   Namespace/${cluster.namespace}`);
+  reporter.result(await deploy(cluster, options));
+}
+
+/** Undefined also if the input declares it, and if there is no input: that is for the SDK to refuse first. */
+async function missingNamespace(
+  cluster: Cluster,
+  { resources, signal }: Options,
+  { flags }: DeployContext,
+): Promise<Manifest | undefined> {
+  const name = cluster.namespace;
+  const isDeclared = resources.some(
+    ({ resource }) => kindOf(resource) === "Namespace" && resource.metadata.name === name,
+  );
+  if (!flags["ensure-namespace"] || isDeclared || (resources.length === 0 && !flags["allow-empty"]))
+    return undefined;
+  if (!(await ensureNamespace(cluster, { dryRun: true, signal }))) return undefined;
+  return {
+    resource: { apiVersion: "v1", kind: "Namespace", metadata: { name } },
+    source: { file: "--ensure-namespace" },
+  };
+}

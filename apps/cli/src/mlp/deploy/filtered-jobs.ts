@@ -1,0 +1,86 @@
+import { formatRef, type Manifest, type Resource, refKey, refOf } from "@davit/core";
+import { APP_LABEL, ApplyError, type Cluster, DavitError, deleteApp, isConfigDocument } from "@davit/sdk";
+import { annotated, annotationOf, DEPLOY_OPTIONAL, DEPLOY_WHEN } from "../annotations.ts";
+import { carryOut } from "./carry-out.ts";
+import type { Input } from "./input.ts";
+import { isJob } from "./jobs.ts";
+import { commonOptions, type DeployContext, placed } from "./options.ts";
+
+/** Runs the Jobs with this annotation, one at a time. Nothing else is applied or pruned. */
+export async function runFilteredJobs(
+  cluster: Cluster,
+  { manifests }: Input,
+  context: DeployContext,
+): Promise<void> {
+  const { flags, warn, log } = context;
+  const value = flags["filtered-job-annotation"];
+  if (manifests.length === 0 && !flags["allow-empty"]) {
+    const hint = "If a render step failed, mend it. If there is really nothing to run, pass --allow-empty.";
+    throw new DavitError({ code: "EMPTY_INPUT", message: "The input has no objects.", hint });
+  }
+  const jobs = manifests.filter(
+    ({ resource }) => isJob(resource) && annotationOf(resource, DEPLOY_WHEN) === value,
+  );
+  const configs = manifests.filter(({ resource }) => isConfigDocument(resource.apiVersion, resource.kind));
+  if (jobs.length === 0) log(`No Job has ${DEPLOY_WHEN}: ${value}.`);
+  const deadline = Date.now() + (flags.timeout || Number.POSITIVE_INFINITY);
+  for (const job of jobs) {
+    try {
+      await runJob(cluster, { job, configs, deadline }, context);
+    } catch (error) {
+      const isOptional = annotationOf(job.resource, DEPLOY_OPTIONAL) === "true";
+      if (!isOptional || !(error instanceof DavitError) || !JOB_FAULTS.has(error.code)) throw error;
+      warn(error.problems);
+    }
+  }
+}
+
+const FAILED_TRY = new Set(["NOT_READY", "TIMEOUT"]);
+/** A cluster that cannot be reached is no failure of an optional Job. */
+const JOB_FAULTS = new Set([...FAILED_TRY, "REJECTED"]);
+
+interface Task {
+  readonly job: Manifest;
+  readonly configs: readonly Manifest[];
+  readonly deadline: number;
+}
+
+async function runJob(
+  cluster: Cluster,
+  { job, configs, deadline }: Task,
+  context: DeployContext,
+): Promise<void> {
+  const { flags, warn, log } = context;
+  const ref = refOf(placed(job.resource, cluster, context));
+  const common = commonOptions(context);
+  const tries = Math.max(0, flags["filtered-job-max-retries"]) + 1;
+  // The nonce makes a Job that has not changed run again.
+  const resource = annotated(job.resource, "kapp.k14s.io/nonce", "");
+  // mlp leaves a Job behind that succeeded, and lists it nowhere.
+  const isLeftOver = (live: Resource | undefined) =>
+    annotationOf(live, DEPLOY_WHEN) === flags["filtered-job-annotation"] &&
+    !live?.metadata.labels?.[APP_LABEL];
+  for (let attempt = 1; ; attempt++) {
+    const limit = Math.min(flags["filtered-job-timeout"] || Number.POSITIVE_INFINITY, deadline - Date.now());
+    try {
+      return await carryOut(
+        cluster,
+        {
+          ...common,
+          resources: [{ ...job, resource }, ...configs],
+          treat: (_desired, live) => ({ update: "recreate", take: isLeftOver(live) || undefined }),
+          prune: false,
+          timeoutMs: Number.isFinite(limit) ? Math.max(1, limit) : 0,
+        },
+        context,
+      );
+    } catch (error) {
+      if (!(error instanceof ApplyError) || !FAILED_TRY.has(error.code)) throw error;
+      // A Job that is out of time is still running.
+      await deleteApp(cluster, { ...common, filter: (live) => refKey(refOf(live)) === refKey(ref) });
+      if (attempt >= tries || Date.now() >= deadline) throw error;
+      warn(error.problems);
+      log(`retrying  ${formatRef(ref)}: try ${attempt + 1} of ${tries}`);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { type Resource, refKey, refOf, withValue } from "@davit/core";
+import type { Cluster, ConnectionOptions, DeployOptions } from "@davit/sdk";
+import { withChecksums } from "../checksums/checksums.ts";
+import type { Context } from "../context.ts";
+import type { DEPLOY } from "../flags.ts";
+import { externalSecretsPolicy } from "./external-secrets.ts";
+import { type Input, strayWarnings } from "./input.ts";
+import { isFilteredJob, jobsFromCronJobs } from "./jobs.ts";
+
+export type DeployContext = Context<typeof DEPLOY>;
+
+export function connectionOf({ flags, io, reporter, log }: DeployContext): ConnectionOptions {
+  return {
+    kubeconfig: flags.kubeconfig,
+    context: flags.context,
+    cluster: flags.cluster,
+    user: flags.user,
+    namespace: flags.namespace,
+    server: flags.server,
+    token: flags.token,
+    as: flags.as,
+    certificateAuthority: flags["certificate-authority"],
+    clientCertificate: flags["client-certificate"],
+    clientKey: flags["client-key"],
+    insecureSkipTlsVerify: flags["insecure-skip-tls-verify"] || undefined,
+    tlsServerName: flags["tls-server-name"],
+    asGroups: flags["as-group"],
+    asUid: flags["as-uid"],
+    requestTimeoutMs: flags["request-timeout"],
+    disableCompression: flags["disable-compression"] || undefined,
+    env: io.env,
+    onWarning: reporter.warning,
+    onRequest:
+      flags.verbose >= 5 ? ({ method, path, status }) => log(`${method} ${path} ${status}`) : undefined,
+  };
+}
+
+/** What a deploy and a run of filtered Jobs share. mlp has no app names, so each namespace has one app. */
+export function commonOptions({ flags, io, reporter }: DeployContext) {
+  return {
+    app: "mlp",
+    placement: { into: flags.namespace },
+    takeOwnership: flags["take-ownership"],
+    allowDelete: flags["allow-delete"],
+    // mlp gives a pod that crashes at first all the time that its workload has.
+    graceMs: 0,
+    env: io.env,
+    signal: io.signal,
+    onEvent: reporter.event,
+  } satisfies DeployOptions;
+}
+
+/** A namespaced object as the engine will see it. */
+export function placed(resource: Resource, cluster: Cluster, { flags }: DeployContext): Resource {
+  return withValue(
+    resource,
+    ["metadata", "namespace"],
+    flags.namespace ?? (resource.metadata.namespace || cluster.namespace),
+  );
+}
+
+export function deployOptions(cluster: Cluster, { manifests, blank }: Input, context: DeployContext) {
+  const { flags, warn } = context;
+  const resources = [...manifests, ...jobsFromCronJobs(manifests)];
+  const written = resources.map(({ resource }) => placed(resource, cluster, context));
+  const leftOut = new Set(written.filter(isFilteredJob).map((job) => refKey(refOf(job))));
+  const strays = flags.namespace === undefined ? [] : strayWarnings(manifests, flags.namespace);
+  warn(strays);
+  const whenSmart = flags["force-deploy-when-no-semver"] ? "moving-images" : "changed";
+  const checksums = {
+    restart: flags["deploy-type"] === "deploy_all" ? "all" : whenSmart,
+    startedAt: new Date(),
+    written,
+  } as const;
+  return {
+    ...commonOptions(context),
+    ...blank,
+    resources,
+    takeOver: [{ tool: "mlp" }],
+    edit: (objects) => withChecksums(objects, checksums),
+    policy: externalSecretsPolicy(written),
+    filter: leftOut.size > 0 ? (resource) => !leftOut.has(refKey(refOf(resource))) : undefined,
+    // An earlier run without -n may have put the strays where they say.
+    prune:
+      strays.length === 0 ||
+      (({ metadata }) => (metadata.namespace ?? cluster.namespace) === cluster.namespace),
+    allowEmpty: flags["allow-empty"],
+    allowMassDelete: flags["allow-mass-delete"],
+    wait: flags.wait,
+    timeoutMs: flags.timeout,
+  } satisfies DeployOptions;
+}
