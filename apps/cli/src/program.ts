@@ -1,13 +1,13 @@
+import { Argument } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { DavitCommand } from "./flags/command.ts";
+import type { Flags } from "./flags/flags.ts";
+import { type CommandName, GRAMMAR, type Grammar, HABITS } from "./flags/grammar.ts";
 import * as sets from "./flags/sets.ts";
 import { FRONT_ENDS } from "./front-ends.ts";
 import type { Io } from "./terminal.ts";
 
-export type CommandName =
-  "deploy" | "plan" | "delete" | "list" | "status" | "forget" | `group ${"deploy" | "plan" | "delete"}`;
-
-type Dispatch = (command: CommandName, flags: sets.Flags) => Promise<void>;
+type Dispatch = (command: CommandName, flags: Flags) => Promise<void>;
 
 /** The command line's grammar. What the commands do is behind `dispatch`. */
 export function createProgram(io: Io, dispatch: Dispatch): DavitCommand {
@@ -15,84 +15,98 @@ export function createProgram(io: Io, dispatch: Dispatch): DavitCommand {
     .description("Makes a Kubernetes cluster match a set of manifests, and never deletes by accident.")
     .version(manifest.version)
     .exitOverride()
-    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
-    .showHelpAfterError("Run it with --help to see its flags.");
-  sets.global(program);
-  const frontEnds = FRONT_ENDS.map(({ name, summary }) => `  davit ${name} ...`.padEnd(20) + summary);
-  program.addHelpText(
-    "after",
-    ["\nFront ends, also reached through a link of that name:", ...frontEnds].join("\n"),
-  );
-
-  function add(parent: DavitCommand, name: CommandName, description: string, ...flagSets: sets.FlagSet[]) {
-    const command = program
-      .createCommand(name.split(" ").at(-1))
-      .copyInheritedSettings(parent)
-      .description(description);
-    for (const flagSet of flagSets) flagSet(command);
-    command.addHelpText(
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      // What follows a mistyped flag may be a token.
+      outputError: (text, write) => write(text.replace(/(unknown option '[^=\s]*)=.*'/, "$1'")),
+    })
+    .showHelpAfterError("Run it with --help to see its flags.")
+    .addHelpText(
       "after",
-      "\nAlso -n, -o, --concurrency and kubectl's connection flags: see davit --help.",
+      examplesOf([
+        ["See what would change", "davit plan -a shop -f manifests/"],
+        ["Make it so", "davit deploy -a shop -f manifests/"],
+        [
+          "Run a command line of kapp's, as a link named kapp also does",
+          "davit kapp deploy -a shop -f manifests/",
+        ],
+        ["Learn more about a command", "davit deploy --help"],
+      ]),
     );
-    command.action(() => dispatch(name, { ...command.optsWithGlobals<sets.Flags>(), objects: command.args }));
-    parent.addCommand(command);
-    return command;
+  sets.global(program);
+
+  let group: DavitCommand | undefined;
+  for (const name of Object.keys(GRAMMAR) as CommandName[]) {
+    const parent = name.startsWith("group ")
+      ? (group ??= program.subcommand("group", "treat each subfolder as an app, in one plan"))
+      : program;
+    addCommand(parent, name, dispatch);
   }
-
-  const { app, files, directory, writing, deleting, planning, previewing } = sets;
-  add(
-    program,
-    "deploy",
-    "create and update an app, wait for it, then prune",
-    app,
-    files,
-    writing,
-    deleting,
-    planning,
-  );
-  add(
-    program,
-    "plan",
-    "show what deploy would do; writes nothing",
-    app,
-    files,
-    previewing,
-    deleting,
-    planning,
-  );
-  add(program, "delete", "delete an app's objects, then its record", app, writing, deleting);
-  add(program, "list", "list apps", sets.allNamespaces);
-  add(program, "status", "show whether each object of an app is ready", app);
-  add(program, "forget", "release objects from an app; deletes no object", app, writing).argument(
-    "[kind/name...]",
-    "objects to release; with none, the whole record goes",
-  );
-
-  const group = program
-    .createCommand("group")
-    .copyInheritedSettings(program)
-    .description("treat each subfolder as an app, in one plan");
-  program.addCommand(group);
-  add(
-    group,
-    "group deploy",
-    "deploy the members in order, then prune",
-    sets.group,
-    directory,
-    writing,
-    deleting,
-    planning,
-  );
-  add(
-    group,
-    "group plan",
-    "show what group deploy would do",
-    sets.group,
-    directory,
-    previewing,
-    deleting,
-    planning,
-  );
-  add(group, "group delete", "delete the members in reverse order", sets.group, writing, deleting);
+  addCompletion(program, io);
+  addSignposts(program);
   return program;
+}
+
+function addCommand(parent: DavitCommand, name: CommandName, dispatch: Dispatch): void {
+  const { summary, flags: flagSets, operand, examples }: Grammar = GRAMMAR[name];
+  const command = parent.subcommand(name.replace("group ", ""), summary);
+  for (const flagSet of flagSets) flagSet(command);
+  if (operand) command.argument(...operand);
+  if (name === "apply") command.showHelpAfterError("It takes a saved plan. For manifests, use davit deploy.");
+  command
+    .addHelpText(
+      "after",
+      "\nAlso -n, -o, --debug, --concurrency and kubectl's connection flags: see davit --help.",
+    )
+    .addHelpText("after", examplesOf(examples.map(([purpose, line]) => [purpose, `davit ${name} ${line}`])))
+    .action(() => {
+      const flags = { ...command.optsWithGlobals<Flags>(), operands: command.args };
+      if (flags.output === "markdown" && !flagSets.includes(sets.previewing) && !flags.dryRun)
+        command.error("error: -o markdown is for davit plan, and for --dry-run");
+      return dispatch(name, flags);
+    });
+}
+
+function addCompletion(program: DavitCommand, io: Io): void {
+  program
+    .subcommand("completion", "print a script that completes commands and flags")
+    .addArgument(new Argument("<shell>", "the shell to write it for").choices(["bash", "zsh", "fish"]))
+    .addHelpText(
+      "after",
+      examplesOf([
+        ["In ~/.bashrc", "source <(davit completion bash)"],
+        ["In ~/.zshrc, after compinit", "source <(davit completion zsh)"],
+        ["Once, for fish", "davit completion fish > ~/.config/fish/completions/davit.fish"],
+      ]),
+    )
+    .action(async (shell: "bash" | "zsh" | "fish") => {
+      const { completionOf } = await import("./flags/completion/completion.ts");
+      io.stdout.write(completionOf(program, shell));
+    });
+}
+
+/** Commands that only point elsewhere. A front end that comes first never gets here. */
+function addSignposts(program: DavitCommand): void {
+  const signpost = (command: DavitCommand, message: string) =>
+    command
+      .allowUnknownOption()
+      .allowExcessArguments()
+      .helpOption(false)
+      .action(() => program.error(`error: ${message}`));
+  for (const { name, summary } of FRONT_ENDS) {
+    const command = program
+      .subcommand(name, summary)
+      .usage("...")
+      .addHelpText("after", `\nSee davit ${name} --help.`);
+    signpost(command, `${name} must come right after davit`);
+  }
+  for (const [name, words] of Object.entries(HABITS)) {
+    for (const word of words)
+      signpost(program.subcommand(word), `unknown command '${word}'\n(Did you mean ${name}?)`);
+  }
+}
+
+function examplesOf(examples: Grammar["examples"]): string {
+  return `\nExamples:\n${examples.map(([purpose, line]) => `  # ${purpose}\n  ${line}`).join("\n\n")}`;
 }

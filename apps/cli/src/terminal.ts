@@ -1,6 +1,12 @@
-interface Output {
+import { type Color, paint, printable } from "@davit/sdk";
+
+export interface Output {
   write(text: string): unknown;
   readonly isTTY?: boolean;
+  readonly columns?: number;
+  readonly rows?: number;
+  on?(event: "resize" | "error", listener: () => void): unknown;
+  off?(event: "resize" | "error", listener: () => void): unknown;
 }
 
 /** All that a run touches besides files and the cluster. */
@@ -12,12 +18,10 @@ export interface Io {
   readonly signal?: AbortSignal;
 }
 
-const COLORS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36 };
-
-export type Color = keyof typeof COLORS;
-
 export interface Printer {
   readonly color: boolean;
+  /** The terminal's, at this moment. A pipe has no limit. */
+  readonly width: number;
   /** Makes text from files or the cluster safe to show, and colours it. */
   text(text: string, color?: Color): string;
   /** Prints what `text` returned, and fixed wording. */
@@ -25,9 +29,6 @@ export interface Printer {
   /** Prints within a few milliseconds, or before the next `lines`. A write for each of 10,000 objects is slow. */
   soon(line: string): void;
 }
-
-// oxlint-disable-next-line no-control-regex -- these are what must not reach the terminal
-const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
 const BATCH_MS = 10;
 
@@ -43,13 +44,10 @@ export function printerFor(output: Output, { NO_COLOR, FORCE_COLOR, TERM }: Io["
   }
   return {
     color,
-    text(text, tint) {
-      const safe = text.replace(
-        CONTROL,
-        (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-      );
-      return color && tint ? `\u001b[${COLORS[tint]}m${safe}\u001b[0m` : safe;
+    get width() {
+      return (output.isTTY && output.columns) || Number.POSITIVE_INFINITY;
     },
+    text: (text, tint) => (color && tint ? paint(printable(text), tint) : printable(text)),
     lines,
     soon(line) {
       pending.push(line);

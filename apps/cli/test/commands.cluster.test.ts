@@ -64,7 +64,7 @@ test("colour is for terminals or on request, and text from a manifest cannot ste
 test("-o json is one value a line, and ends with the result or the error", async () => {
   const { davit } = await setUp();
   const done = await davit("deploy -a shop -f - --yes -o json", { stdin: yamlOf([configMap("a")]) });
-  expect(linesOf(done.stdout).map(({ type }) => type)).toEqual(["plan", "applied", "result"]);
+  expect(linesOf(done.stdout).map(({ type }) => type)).toEqual(["plan", "applying", "applied", "result"]);
   const failed = await davit("deploy -a shop -f - --yes -o json", { stdin: "" });
   expect(failed.code).toBe(1);
   expect(linesOf(failed.stdout)).toMatchObject([{ type: "error", problems: [{ code: "EMPTY_INPUT" }] }]);

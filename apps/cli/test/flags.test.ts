@@ -41,7 +41,7 @@ describe("booleans", () => {
   test("never take the next word", async () => {
     expect(await parsed("forget -a shop --yes ConfigMap/a")).toMatchObject({
       yes: true,
-      objects: ["ConfigMap/a"],
+      operands: ["ConfigMap/a"],
     });
   });
 });

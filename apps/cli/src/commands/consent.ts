@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { DavitError, type RunOptions } from "@davit/sdk";
-import type { Flags } from "../flags/sets.ts";
+import type { Flags } from "../flags/flags.ts";
 import type { Io } from "../terminal.ts";
 
 /** `--yes` answers the ordinary question and no other, and a run with no terminal never waits for an answer. */

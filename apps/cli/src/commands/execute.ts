@@ -1,28 +1,44 @@
 import { type Cluster, connect } from "@davit/sdk";
-import type { Flags } from "../flags/sets.ts";
+import type { Flags } from "../flags/flags.ts";
+import { type CommandName, makesPlan } from "../flags/grammar.ts";
 import { jsonReporter } from "../output/json.ts";
 import { textReporter } from "../output/text.ts";
-import type { CommandName } from "../program.ts";
 import type { Io } from "../terminal.ts";
 import { COMMANDS } from "./commands.ts";
+import { describeFlags } from "./debug.ts";
 
 /** Connects, runs one command, and turns any failure into a message and exit code 1. */
 export async function execute(name: CommandName, flags: Flags, io: Io): Promise<number> {
-  const reporter = flags.output === "json" ? jsonReporter(io) : textReporter(io);
+  const { output, full } = flags;
+  const reporter =
+    output === "json" ? jsonReporter(io) : textReporter(io, { full, markdown: output === "markdown" });
+  const debug = flags.debug ? (text: string) => reporter.note(`debug: ${text}`) : undefined;
+  let toAnnounce = makesPlan(name);
   let cluster: Cluster | undefined;
   try {
+    debug?.(`${name} ${describeFlags(flags)}`);
     cluster = await connect({
       ...flags,
       asGroups: flags.asGroup,
       requestTimeoutMs: flags.requestTimeout,
       env: io.env,
       onWarning: reporter.warning,
+      onRequest({ method, path, status, durationMs }) {
+        debug?.(`${method} ${path} ${status || "no answer"} ${Math.round(durationMs)}ms`);
+        if (toAnnounce) reporter.planning();
+        toAnnounce = false;
+      },
     });
+    debug?.(`server ${cluster.server}, context ${cluster.context ?? "none"}, namespace ${cluster.namespace}`);
+    reporter.connected(cluster);
     return (await COMMANDS[name]({ cluster, flags, io, reporter })) ?? 0;
   } catch (error) {
     reporter.failure(error);
     return 1;
   } finally {
+    // A request that ends now must not start the display again.
+    toAnnounce = false;
     cluster?.close();
+    reporter.close();
   }
 }

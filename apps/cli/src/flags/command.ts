@@ -1,10 +1,38 @@
-import { Command, Option, type ParseOptionsResult } from "commander";
+import { Command, Help, Option, type ParseOptionsResult } from "commander";
 import { parseBoolean } from "./values.ts";
+
+/** Commands come before flags, and keep a narrow column of their own. */
+class DavitHelp extends Help {
+  override formatHelp(command: Command, helper: Help): string {
+    const blocks = super.formatHelp(command, helper).trimEnd().split("\n\n");
+    const children = this.visibleCommands(command);
+    if (children.length > 0) {
+      const width = Math.max(...children.map((child) => child.name().length));
+      const items = children.map((child) =>
+        this.formatItem(child.name(), width, child.description(), helper),
+      );
+      blocks.splice(2, 0, ["Commands:", ...items].join("\n"));
+      blocks.pop();
+    }
+    return `${blocks.join("\n\n")}\n`;
+  }
+}
 
 /** A command whose booleans take `--flag`, `--flag=false` and `--no-flag`, and never swallow the next word. */
 export class DavitCommand extends Command {
   override createCommand(name?: string): DavitCommand {
     return new DavitCommand(name);
+  }
+
+  override createHelp(): Help {
+    return new DavitHelp();
+  }
+
+  /** Without a summary, it is hidden. */
+  subcommand(name: string, summary?: string): DavitCommand {
+    const command = this.createCommand(name).copyInheritedSettings(this);
+    this.addCommand(command.description(summary ?? ""), { hidden: summary === undefined });
+    return command;
   }
 
   boolean(flags: string, description: string, byDefault?: true): this {

@@ -1,51 +1,19 @@
 import { Option } from "commander";
 import type { DavitCommand } from "./command.ts";
-import { collect, parseCount, parseDuration, parseText } from "./values.ts";
+import type { Flags } from "./flags.ts";
+import {
+  collect,
+  collectChecks,
+  CHECKS,
+  parseAmount,
+  parseCount,
+  parseDuration,
+  parseOwner,
+  parseText,
+  TOOLS,
+} from "./values.ts";
 
-/** Every flag, as commander names it. A command only has those of its sets. */
-export interface Flags {
-  readonly output: "text" | "json";
-  readonly namespace?: string;
-  readonly kubeconfig?: string;
-  readonly context?: string;
-  readonly cluster?: string;
-  readonly user?: string;
-  readonly server?: string;
-  readonly token?: string;
-  readonly certificateAuthority?: string;
-  readonly clientCertificate?: string;
-  readonly clientKey?: string;
-  readonly insecureSkipTlsVerify?: boolean;
-  readonly tlsServerName?: string;
-  readonly username?: string;
-  readonly password?: string;
-  readonly as?: string;
-  readonly asGroup?: readonly string[];
-  readonly asUid?: string;
-  readonly requestTimeout?: number;
-  readonly disableCompression?: boolean;
-
-  readonly app: string;
-  readonly file: readonly string[];
-  readonly group: string;
-  readonly directory: string;
-  readonly objects: readonly string[];
-  readonly allNamespaces?: boolean;
-  readonly exitCode?: boolean;
-
-  readonly yes?: boolean;
-  readonly wait?: boolean;
-  readonly timeout?: number;
-  readonly concurrency?: number;
-
-  readonly recreate?: boolean;
-  readonly takeOwnership?: boolean;
-  readonly forceConflicts?: boolean;
-  readonly validate?: boolean;
-  readonly allowEmpty?: boolean;
-  readonly allowMassDelete?: boolean;
-  readonly allowDelete?: readonly string[];
-}
+// A value called file, path or dir is completed as one.
 
 export type FlagSet = (command: DavitCommand) => unknown;
 
@@ -56,8 +24,13 @@ export const global: FlagSet = (command) =>
       "namespace of the app's record, and of objects that name none",
       parseText,
     )
-    .addOption(new Option("-o, --output <format>", "output format").choices(["text", "json"]).default("text"))
+    .addOption(
+      new Option("-o, --output <format>", "output format; markdown is for plans")
+        .choices(["text", "json", "markdown"])
+        .default("text"),
+    )
     .option("--concurrency <count>", "requests in flight (default: 64)", parseCount)
+    .boolean("--debug", "log each request on stderr, without credentials")
     .optionsGroup("Connection, as with kubectl:")
     .option("--kubeconfig <file>", "kubeconfig to use instead of $KUBECONFIG or ~/.kube/config", parseText)
     .option("--context <name>", "context of the kubeconfig", parseText)
@@ -81,28 +54,55 @@ export const global: FlagSet = (command) =>
 export const app: FlagSet = (command) =>
   command.requiredOption("-a, --app <name>", "name of the app", parseText);
 
-export const files: FlagSet = (command) =>
-  command.requiredOption("-f, --file <path...>", "manifests: files, folders, URLs, or - for stdin", collect);
+export const input: FlagSet = (command) =>
+  command
+    .option("-f, --file <path...>", "manifests: files, folders, URLs, or - for stdin", collect)
+    .option("-k, --kustomize <dir>", "folder for kustomize to build; repeatable", collect)
+    .hook("preAction", () => {
+      const { file, kustomize } = command.opts<Flags>();
+      if (!file && !kustomize) command.error("error: name the manifests with -f, --file or -k, --kustomize");
+    });
 
 export const group: FlagSet = (command) =>
   command.requiredOption("-g, --group <name>", "name of the group", parseText);
 
 export const directory: FlagSet = (command) =>
-  command.requiredOption("-d, --directory <path>", "folder with one subfolder for each app", parseText);
+  command.requiredOption("-d, --directory <dir>", "folder with one subfolder for each app", parseText);
+
+export const showing: FlagSet = (command) =>
+  command.boolean("--full", "show every object of the plan, and whole diffs");
 
 export const writing: FlagSet = (command) =>
   command
     .boolean("-y, --yes", "apply the plan without asking")
     .option("--timeout <duration>", "limit for applying and waiting; 0 is none (default: 5m)", parseDuration);
 
-export const deleting: FlagSet = (command) =>
+export const waiting: FlagSet = (command) =>
+  command.boolean("--wait", "wait until objects are ready, and deleted ones are gone", true);
+
+export const recording: FlagSet = (command) =>
+  command.option("--history-limit <count>", "revisions to keep (default: 10)", parseAmount);
+
+export const rollingOut: FlagSet = (command) =>
   command
-    .boolean("--wait", "wait until objects are ready, and deleted ones are gone", true)
+    .boolean("--atomic", "after a failure, return to the last good revision")
     .option(
-      "--allow-delete <kind[/name]>",
-      "delete this held object, or all of this kind; repeatable",
-      collect,
+      "--grace <duration>",
+      "time for pods that crash, or lack an image or a Secret; 0 is no limit (default: 30s)",
+      parseDuration,
+    )
+    .addOption(
+      new Option("--logs [pods]", "show pods' logs during the run; without the flag, annotated")
+        .choices(["all", "annotated", "none"])
+        .preset("all"),
     );
+
+export const deleting: FlagSet = (command) =>
+  command.option(
+    "--allow-delete <kind[/name]>",
+    "delete this held object, or all of this kind; repeatable",
+    collect,
+  );
 
 export const planning: FlagSet = (command) =>
   command
@@ -111,10 +111,43 @@ export const planning: FlagSet = (command) =>
     .boolean("--recreate", "delete and create anew objects whose immutable fields changed")
     .boolean("--take-ownership", "take existing objects, also from another app or tool")
     .boolean("--force-conflicts", "override values that others set in declared fields", true)
-    .boolean("--validate", "dry-run new objects before anything is written", true);
+    .boolean("--validate", "dry-run new objects before anything is written", true)
+    .addOption(
+      new Option("--preflight <check>", "check the plan, instead of as the Config says; repeatable")
+        .choices([...CHECKS, "none"])
+        .argParser(collectChecks),
+    );
 
 export const previewing: FlagSet = (command) =>
-  command.boolean("--exit-code", "exit with 2 if there are changes");
+  command
+    .option("--out <file>", "save the plan for davit apply", parseText)
+    .boolean("--exit-code", "exit with 2 if there are changes");
+
+export const dryRun: FlagSet = (command) => command.boolean("--dry-run", "only show the plan");
+
+export const revision: FlagSet = (command) =>
+  command.option(
+    "--to <revision>",
+    "revision to return to (default: the last good one before the latest)",
+    parseCount,
+  );
+
+export const owner: FlagSet = (command) =>
+  command
+    .addOption(
+      new Option("--from <tool[:name]>", "the tool that has the app, and its name there if that differs")
+        .choices(TOOLS)
+        .argParser(parseOwner)
+        .makeOptionMandatory(),
+    )
+    .option("--from-namespace <name>", "namespace of that tool's record (default: the app's)", parseText);
+
+export const tailing: FlagSet = (command) =>
+  command
+    .boolean("-f, --follow", "go on, also into new pods and restarted containers")
+    .option("--tail <lines>", "past lines of each container to show (default: all)", parseAmount)
+    .option("-p, --pod <prefix>", "only pods whose names start with this; repeatable", collect)
+    .option("-c, --container <name>", "only containers of this name; repeatable", collect);
 
 export const allNamespaces: FlagSet = (command) =>
   command.boolean("-A, --all-namespaces", "list the apps of every namespace");

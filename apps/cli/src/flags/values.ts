@@ -1,15 +1,21 @@
-import { durationMs } from "@davit/sdk";
+import { durationMs, type TakeoverSource } from "@davit/sdk";
 import { InvalidArgumentError } from "commander";
 
 /** A Go duration, in milliseconds. */
 export function parseDuration(text: string): number {
   const ms = durationMs(text);
-  if (ms === undefined) throw new InvalidArgumentError("Write a number with a unit, such as 90s, 5m or 1h30m.");
+  if (ms === undefined)
+    throw new InvalidArgumentError("Write a number with a unit, such as 90s, 5m or 1h30m.");
   return ms;
 }
 
 export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Write a whole number, 1 or more.");
+  return Number(text);
+}
+
+export function parseAmount(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Write a whole number, 0 or more.");
   return Number(text);
 }
 
@@ -26,4 +32,29 @@ export function collect(text: string, earlier: readonly string[] = []): string[]
 export function parseBoolean(text: string): boolean | undefined {
   if (/^(1|t|T|true|True|TRUE)$/.test(text)) return true;
   return /^(0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;
+}
+
+export const CHECKS = ["PermissionValidation", "CRDUpgradeSafety"] as const;
+
+/** `none` adds nothing, so that alone it gives an empty list. */
+export function collectChecks(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.split(",").filter((name) => name !== "none");
+  if (!names.every((name) => CHECKS.some((check) => check === name)))
+    throw new InvalidArgumentError(`Write ${CHECKS.join(", ")} or none.`);
+  return [...new Set([...earlier, ...names])];
+}
+
+export const TOOLS = ["kapp", "helm", "mlp", "applyset", "flux", "davit"] as const;
+
+/** `TOOL`, `TOOL:NAME`, or kapp's own `label:SELECTOR` as the name. */
+export function parseOwner(text: string): TakeoverSource {
+  const [, word, name] = /^([^:]*)(?::(.*))?$/s.exec(text) ?? [];
+  const tool = TOOLS.find((known) => known === word);
+  if (!tool) throw new InvalidArgumentError(`Write one of ${TOOLS.join(", ")}, then :NAME if need be.`);
+  if (name === undefined && tool === "davit") throw new InvalidArgumentError("Add :NAME, the app to rename.");
+  if (name === undefined) return { tool };
+  if (tool === "mlp") throw new InvalidArgumentError("mlp has no names: a namespace holds one app.");
+  if (tool === "kapp" && name.startsWith("label:"))
+    return { tool, selector: parseText(name.slice("label:".length)) };
+  return { tool, name: parseText(name) };
 }

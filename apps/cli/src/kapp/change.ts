@@ -12,7 +12,8 @@ import {
   refOf,
 } from "@davit/sdk";
 import { problemLines } from "../output/problems.ts";
-import { progressOf, tallyOf } from "../output/text.ts";
+import { tallyOf } from "../output/outcome.ts";
+import { progressOf } from "../output/progress/lines.ts";
 import type { Context, Exit } from "./context.ts";
 import { diffFilter, select } from "./diff-filter.ts";
 import type { Test } from "./filters.ts";

@@ -1,34 +1,79 @@
-import { ApplyError, reportOf, stringifyJson } from "@davit/sdk";
-import type { Io } from "../terminal.ts";
+import {
+  ApplyError,
+  type ApplyResult,
+  changeReportOf,
+  type Plan,
+  REPORT_VERSION,
+  type RunEvent,
+  reportOf,
+  stringifyJson,
+} from "@davit/sdk";
+import { type Io, printerFor } from "../terminal.ts";
 import { problemsOf } from "./problems.ts";
-import type { Reporter } from "./reporter.ts";
+import type { Reporter, Target } from "./reporter.ts";
 import { textReporter } from "./text.ts";
 
 /** Each value is one line with a `type`. Warnings and errors are also told on stderr, for whoever reads the log. */
 export function jsonReporter(io: Io): Reporter {
   const text = textReporter(io);
-  const emit = (value: { readonly type: string; readonly [key: string]: unknown }) => {
-    // JSON leaves these control characters as they are.
-    const line = stringifyJson(value).replace(
-      /[\u007f-\u009f]/g,
-      (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  const out = printerFor(io.stdout, {});
+  let target: Target | undefined;
+
+  // The control characters that JSON leaves as they are can only be in strings, where `text` escapes them as JSON would.
+  const emit = (type: string, value: object) =>
+    out.soon(out.text(stringifyJson({ type, version: REPORT_VERSION, ...value })));
+
+  function plan(planned: Plan): void {
+    emit("plan", reportOf(planned, target));
+    // A question may follow.
+    out.lines();
+  }
+
+  function event(happening: RunEvent): void {
+    if (happening.type === "planned") return plan(happening.plan);
+    if (happening.type === "warning") text.event(happening);
+    emit(
+      happening.type,
+      happening.type === "spared" ? { ...happening, verdict: changeReportOf(happening.verdict) } : happening,
     );
-    io.stdout.write(`${line}\n`);
-  };
+  }
+
   return {
-    plan: (plan) => emit({ type: "plan", ...reportOf(plan) }),
-    event: (event) => emit(event.type === "planned" ? { type: "plan", ...reportOf(event.plan) } : { ...event }),
-    result: ({ plan: _plan, ...result }) => emit({ type: "result", ...result }),
-    apps: (apps) => emit({ type: "apps", apps }),
-    status: (status) => emit({ type: "status", ...status }),
+    connected: (to) => (target = to),
+    planning() {},
+    plan,
+    saved: (file) => emit("saved", { file }),
+    event,
+    result: (result) => emit("result", resultOf(result)),
+    apps: (apps) => emit("apps", { apps }),
+    status: (status) => emit("status", status),
+    history: (revisions) => emit("history", { revisions }),
+    log: (line) => emit("log", line),
+    note: text.note,
     warning: text.warning,
     failure(error) {
-      emit({
-        type: "error",
-        problems: problemsOf(error),
-        result: error instanceof ApplyError ? error.result : undefined,
-      });
+      const result = error instanceof ApplyError ? resultOf(error.result) : undefined;
+      emit("error", { problems: problemsOf(error), result });
+      out.lines();
       text.failure(error);
     },
+    close() {
+      out.lines();
+      text.close();
+    },
   };
+}
+
+function resultOf({
+  applied,
+  unchanged,
+  imported,
+  deleted,
+  terminating,
+  held,
+  released,
+  notDone,
+}: ApplyResult) {
+  const verdicts = { held: held.map(changeReportOf), released: released.map(changeReportOf) };
+  return { applied, unchanged, imported, deleted, terminating, ...verdicts, notDone };
 }

@@ -1,5 +1,8 @@
-import { DavitError, formatSource, type Problem } from "@davit/sdk";
+import { DavitError, type Diagnosis, formatSource, type Problem } from "@davit/sdk";
 import type { Printer } from "../terminal.ts";
+import { paragraph } from "./layout.ts";
+
+const MOST_OF_A_KIND = 10;
 
 export function problemsOf(error: unknown): readonly Problem[] {
   if (error instanceof DavitError) return error.problems;
@@ -14,12 +17,54 @@ export function problemLines(
   printer: Printer,
 ): string[] {
   const label = printer.text(`${level}:`, level === "error" ? "red" : "yellow");
-  return problems.flatMap(({ source, message, excerpt, hint }, index) => [
-    `${label} ${source ? `${printer.text(formatSource(source), "bold")}: ` : ""}${printer.text(message).replaceAll("\n", "\n  ")}`,
-    ...(excerpt === undefined
-      ? []
-      : [`  ${printer.text(`${source?.line ?? ""} |`, "dim")} ${printer.text(excerpt)}`]),
-    // A run of problems with one remedy names it once.
-    ...(hint === undefined || hint === problems[index + 1]?.hint ? [] : [`  ${printer.text(hint, "cyan")}`]),
-  ]);
+  return problems.flatMap(({ source, message, excerpt, hint, diagnosis }, index) => {
+    const text = source ? `${formatSource(source)}: ${message}` : message;
+    const [head = "", ...more] = text.split("\n");
+    const [first = "", ...rest] = paragraph(printer, head, { lead: `${level}: ` });
+    return [
+      label + first.slice(level.length + 1),
+      ...rest,
+      ...more.map((line) => `  ${printer.text(line)}`),
+      ...(excerpt === undefined
+        ? []
+        : [`  ${printer.text(`${source?.line ?? ""} |`, "dim")} ${printer.text(excerpt)}`]),
+      ...(diagnosis ? diagnosisLines(diagnosis, printer) : []),
+      // A run of problems with one remedy names it once.
+      ...(hint === undefined || hint === problems[index + 1]?.hint
+        ? []
+        : paragraph(printer, hint, { lead: "  ", color: "cyan" })),
+    ];
+  });
+}
+
+/** For problems that mostly share a cause: the first few of each code, and any that has a diagnosis. */
+export function boundedProblemLines(
+  ...[problems, level, printer]: Parameters<typeof problemLines>
+): string[] {
+  const counts = new Map<string, number>();
+  const shown = problems.filter(({ code, diagnosis }) => {
+    const count = (counts.get(code) ?? 0) + 1;
+    counts.set(code, count);
+    return count <= MOST_OF_A_KIND || diagnosis;
+  });
+  const left = problems.length - shown.length;
+  const more = left > 0 ? paragraph(printer, `… and ${left} more like these. -o json lists them all.`) : [];
+  return [...problemLines(shown, level, printer), ...more];
+}
+
+function diagnosisLines({ pods, events }: Diagnosis, printer: Printer): string[] {
+  const say = (text: string, lead: string) => paragraph(printer, text, { lead, indent: `${lead}  ` });
+  return [
+    ...pods.flatMap(({ ref, container, reason, message, logs }) => [
+      ...say(
+        `Pod ${ref.name}${container ? `, container ${container}` : ""}: ${[reason, message].filter(Boolean).join(": ")}`,
+        "  ",
+      ),
+      ...logs.map((line) => `    ${printer.text("|", "dim")} ${printer.text(line)}`),
+    ]),
+    ...(events.length > 0 ? ["  Warning events:"] : []),
+    ...events.flatMap(({ ref, reason, message, count }) =>
+      say(`${ref.kind}/${ref.name}: ${reason}${count > 1 ? ` (×${count})` : ""}: ${message}`, "    "),
+    ),
+  ];
 }

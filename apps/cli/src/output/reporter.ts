@@ -1,12 +1,34 @@
-import type { AppStatus, AppSummary, Plan, RunEvent, RunResult } from "@davit/sdk";
+import type {
+  AppStatus,
+  AppSummary,
+  Cluster,
+  LogLine,
+  Plan,
+  Revision,
+  RunEvent,
+  RunResult,
+} from "@davit/sdk";
+
+export type Target = Pick<Cluster, "context" | "server" | "namespace">;
 
 /** One output format. Results go to stdout; progress, warnings and errors to stderr. */
 export interface Reporter {
+  /** Says where the command works, for whatever is shown later. */
+  readonly connected: (target: Target) => void;
+  /** A plan is being made. The server has answered, so no credential plugin needs the terminal now. */
+  readonly planning: () => void;
   readonly plan: (plan: Plan) => void;
+  readonly saved: (file: string) => void;
   readonly event: (event: RunEvent) => void;
   readonly result: (result: RunResult) => void;
   readonly apps: (apps: readonly AppSummary[]) => void;
   readonly status: (status: AppStatus) => void;
+  readonly history: (revisions: readonly Revision[]) => void;
+  readonly log: (line: LogLine) => void;
+  /** A line on stderr. */
+  readonly note: (text: string) => void;
   readonly warning: (text: string) => void;
   readonly failure: (error: unknown) => void;
+  /** Writes what is pending, and leaves the terminal as it was found. */
+  readonly close: () => void;
 }

@@ -25,7 +25,7 @@ export interface Digest {
 }
 
 export const APPROXIMATE =
-  "Approximate: dry runs are forbidden, so the diffs are local. They lack the server's defaults, and its validation.";
+  "Approximate: rights were missing for a dry run or a read, so the diffs are local guesses that the server has not checked.";
 
 /** How many of each kind stay in a long list. */
 const KEPT = { create: 0, import: 0, adopt: 3, update: 3, release: 0 };

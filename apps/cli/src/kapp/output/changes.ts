@@ -128,10 +128,7 @@ export function showPlan({ flags, ui }: Context<typeof CHANGING>, plan: Plan): v
   const table = changesTable(changeRows(plan, flags.wait));
   if (flags["diff-summary"] && ui.isForPeople && flags.column.length === 0) {
     // kapp shows an object's content only when it is asked to.
-    const changes = plan.changes.map((change) =>
-      "diff" in change ? { ...change, diff: { fields: [] } } : change,
-    );
-    ui.out.lines("", ...planLines({ ...plan, changes }, ui.out), "", ...(table.notes ?? []));
+    ui.out.lines("", ...planLines(plan, ui.out, { diffs: false }), "", ...(table.notes ?? []));
     return;
   }
   if (flags["diff-summary"]) ui.table(table);

@@ -1,6 +1,6 @@
 import { ApplyError, DavitError } from "@davit/sdk";
 import { problemLines, problemsOf } from "../../output/problems.ts";
-import { tallyOf } from "../../output/text.ts";
+import { tallyOf } from "../../output/outcome.ts";
 import type { Printer } from "../../terminal.ts";
 
 /** The engine's hints name davit's flags. */

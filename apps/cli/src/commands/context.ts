@@ -1,0 +1,28 @@
+import type { Cluster } from "@davit/sdk";
+import type { Flags } from "../flags/flags.ts";
+import type { Reporter } from "../output/reporter.ts";
+import type { Io } from "../terminal.ts";
+
+export interface Context {
+  readonly cluster: Cluster;
+  readonly flags: Flags;
+  readonly io: Io;
+  readonly reporter: Reporter;
+}
+
+/** Resolves to the exit code, if that is not 0. */
+export type Command = (context: Context) => Promise<number | void>;
+
+/** The SDK's options have the flags' names, but for these. */
+export function optionsOf({ flags, io }: Context) {
+  return {
+    ...flags,
+    files: flags.file,
+    stdin: flags.file?.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined,
+    from: { namespace: flags.fromNamespace, ...flags.from },
+    timeoutMs: flags.timeout,
+    graceMs: flags.grace,
+    env: io.env,
+    signal: io.signal,
+  };
+}

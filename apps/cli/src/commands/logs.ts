@@ -1,0 +1,30 @@
+import { logs } from "@davit/sdk";
+import { type Command, optionsOf } from "./context.ts";
+
+export const showLogs: Command = async (context) => {
+  const { cluster, flags, io, reporter } = context;
+  const { pod: prefixes, container: names, tail } = flags;
+  // A reader that has gone, such as `head`, ends it.
+  const unread = new AbortController();
+  const stop = () => unread.abort();
+  io.stdout.on?.("error", stop);
+  const lines = logs(cluster, {
+    ...optionsOf(context),
+    lines: tail,
+    pods: prefixes && (({ metadata }) => prefixes.some((prefix) => metadata.name.startsWith(prefix))),
+    containers: names && ((name) => names.includes(name)),
+    onWarning: (problem) => reporter.event({ type: "warning", problem }),
+    signal: AbortSignal.any([unread.signal, ...(io.signal ? [io.signal] : [])]),
+  });
+  let isEmpty = true;
+  try {
+    for await (const line of lines) {
+      isEmpty = false;
+      reporter.log(line);
+    }
+  } finally {
+    io.stdout.off?.("error", stop);
+  }
+  if (isEmpty && !flags.follow)
+    reporter.note(`No log lines${prefixes || names ? " match --pod and --container" : ""}.`);
+};

@@ -1,0 +1,66 @@
+import type { ApplyOptions, PlanOptions, TakeoverSource } from "@davit/sdk";
+
+/** Every flag, as commander names it. A command only has those of its sets. */
+export interface Flags {
+  readonly output: "text" | "json" | "markdown";
+  readonly debug?: boolean;
+  readonly namespace?: string;
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly cluster?: string;
+  readonly user?: string;
+  readonly server?: string;
+  readonly token?: string;
+  readonly certificateAuthority?: string;
+  readonly clientCertificate?: string;
+  readonly clientKey?: string;
+  readonly insecureSkipTlsVerify?: boolean;
+  readonly tlsServerName?: string;
+  readonly username?: string;
+  readonly password?: string;
+  readonly as?: string;
+  readonly asGroup?: readonly string[];
+  readonly asUid?: string;
+  readonly requestTimeout?: number;
+  readonly disableCompression?: boolean;
+
+  readonly app: string;
+  readonly file?: readonly string[];
+  readonly kustomize?: readonly string[];
+  readonly group: string;
+  readonly directory: string;
+  /** The words that are no flags. */
+  readonly operands: readonly string[];
+  readonly allNamespaces?: boolean;
+  readonly from: TakeoverSource;
+  readonly fromNamespace?: string;
+  readonly to?: number;
+
+  readonly follow?: boolean;
+  readonly tail?: number;
+  readonly pod?: readonly string[];
+  readonly container?: readonly string[];
+
+  readonly full?: boolean;
+  readonly dryRun?: boolean;
+  readonly out?: string;
+  readonly exitCode?: boolean;
+
+  readonly yes?: boolean;
+  readonly wait?: boolean;
+  readonly timeout?: number;
+  readonly concurrency?: number;
+  readonly atomic?: boolean;
+  readonly grace?: number;
+  readonly historyLimit?: number;
+  readonly logs?: ApplyOptions["logs"];
+
+  readonly recreate?: boolean;
+  readonly takeOwnership?: boolean;
+  readonly forceConflicts?: boolean;
+  readonly validate?: boolean;
+  readonly preflight?: PlanOptions["preflight"];
+  readonly allowEmpty?: boolean;
+  readonly allowMassDelete?: boolean;
+  readonly allowDelete?: readonly string[];
+}

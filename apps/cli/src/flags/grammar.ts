@@ -1,0 +1,131 @@
+import * as sets from "./sets.ts";
+
+export interface Grammar {
+  readonly summary: string;
+  readonly flags: readonly sets.FlagSet[];
+  readonly operand?: readonly [usage: string, description: string];
+  /** Each is what follows the command's name. */
+  readonly examples: readonly (readonly [purpose: string, line: string])[];
+}
+
+const { app, group, input, directory, showing, writing, waiting, recording, rollingOut, deleting, dryRun } =
+  sets;
+
+const DEPLOYING = [showing, writing, waiting, rollingOut, recording, deleting, sets.planning];
+const PLANNING = [sets.previewing, showing, waiting, deleting, sets.planning];
+const DELETING = [dryRun, showing, writing, waiting, deleting];
+
+/** In the order of the help. */
+export const GRAMMAR = {
+  deploy: {
+    summary: "create and update an app, wait for it, then prune",
+    flags: [app, input, ...DEPLOYING],
+    examples: [
+      ["Review the plan, and apply it", "-a shop -f manifests/"],
+      ["In a pipeline, going back after a failure", "-a shop -k overlays/prod --yes --atomic"],
+      ["Let a claim go that is no longer wanted", "-a shop -f manifests/ --allow-delete pvc/uploads"],
+    ],
+  },
+  plan: {
+    summary: "show what deploy would do; writes nothing",
+    flags: [app, input, ...PLANNING],
+    examples: [
+      ["Save a plan for davit apply", "-a shop -f manifests/ --out shop.plan"],
+      ["Make a comment for a pull request", "-a shop -f manifests/ -o markdown"],
+      ["Check for drift", "-a shop -f manifests/ --exit-code"],
+    ],
+  },
+  apply: {
+    summary: "carry out a saved plan, exactly and without asking",
+    flags: [showing, writing, waiting, rollingOut, recording],
+    operand: ["<file>", "what davit plan --out wrote; for manifests, use davit deploy"],
+    examples: [["Apply what was reviewed, or refuse if the cluster has changed", "shop.plan"]],
+  },
+  rollback: {
+    summary: "deploy an earlier revision again",
+    flags: [app, sets.revision, dryRun, ...DEPLOYING],
+    examples: [
+      ["Undo the latest run", "-a shop"],
+      ["See what returning to revision 3 would do", "-a shop --to 3 --dry-run"],
+    ],
+  },
+  delete: {
+    summary: "delete an app's objects, then its record",
+    flags: [app, ...DELETING],
+    examples: [
+      ["See what would go, and what is held", "-a shop --dry-run"],
+      ["Delete its claims too", "-a shop --allow-delete pvc"],
+    ],
+  },
+  list: {
+    summary: "list apps",
+    flags: [sets.allNamespaces],
+    examples: [["In every namespace", "-A"]],
+  },
+  status: {
+    summary: "show an app's objects, down to their pods",
+    flags: [app],
+    examples: [["For a program to read", "-a shop -n prod -o json"]],
+  },
+  logs: {
+    summary: "show the logs of an app's pods",
+    flags: [app, sets.tailing],
+    examples: [
+      ["Follow them from now on", "-a shop -f --tail 0"],
+      ["One container of the pods of web", "-a shop -p web- -c nginx"],
+    ],
+  },
+  history: {
+    summary: "list the runs that changed an app",
+    flags: [app],
+    examples: [["Find a revision for davit rollback", "-a shop"]],
+  },
+  adopt: {
+    summary: "take an app over from another tool; restarts no pod",
+    flags: [app, sets.owner, dryRun, showing, writing, recording],
+    examples: [
+      ["See what a Helm release of the same name has", "-a shop --from helm --dry-run"],
+      ["Take over a Flux Kustomization", "-a shop --from flux:apps --from-namespace flux-system"],
+      ["Rename an app", "-a store --from davit:shop"],
+    ],
+  },
+  forget: {
+    summary: "release objects from an app; deletes no object",
+    flags: [app, showing, writing],
+    operand: ["[kind/name...]", "objects to release; with none, the whole record goes"],
+    examples: [["Keep a claim, and stop tracking it", "-a shop pvc/uploads"]],
+  },
+  "group deploy": {
+    summary: "deploy the members in order, then prune",
+    flags: [group, directory, ...DEPLOYING],
+    examples: [["An app platform-NAME for each folder apps/NAME", "-g platform -d apps/"]],
+  },
+  "group plan": {
+    summary: "show what group deploy would do",
+    flags: [group, directory, ...PLANNING],
+    examples: [["Save one plan for all members", "-g platform -d apps/ --out platform.plan"]],
+  },
+  "group delete": {
+    summary: "delete the members in reverse order",
+    flags: [group, ...DELETING],
+    examples: [["See what would go", "-g platform --dry-run"]],
+  },
+} as const satisfies Readonly<Record<string, Grammar>>;
+
+export type CommandName = keyof typeof GRAMMAR;
+
+export function makesPlan(name: CommandName): boolean {
+  const { flags }: Grammar = GRAMMAR[name];
+  return flags.includes(showing);
+}
+
+/** Other tools' words for a command. They are refused with the right one, since a guess must not change a cluster. */
+export const HABITS: Readonly<Partial<Record<CommandName, readonly string[]>>> = {
+  deploy: ["install", "upgrade", "create", "sync", "up"],
+  plan: ["diff", "preview"],
+  rollback: ["undo", "revert"],
+  delete: ["uninstall", "destroy", "remove", "rm"],
+  list: ["ls"],
+  status: ["get", "describe", "inspect", "tree"],
+  adopt: ["import", "migrate", "rename"],
+};

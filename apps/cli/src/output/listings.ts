@@ -1,0 +1,55 @@
+import { type AppSummary, type Color, type LogLine, oneLine, type Revision } from "@davit/sdk";
+import type { Printer } from "../terminal.ts";
+import { type Cell, table } from "./layout.ts";
+
+const OUTCOMES: Readonly<Record<Revision["outcome"], Color>> = {
+  succeeded: "green",
+  failed: "red",
+  running: "yellow",
+};
+
+const MOST_CHANGES = 3;
+
+const timeOf = (timestamp: string) => timestamp.replace(/\.\d+Z$/, "Z");
+
+export function appLines(apps: readonly AppSummary[], printer: Printer): string[] {
+  const rows = apps.map(({ namespace, name, group, objects, updatedAt, latest, problem }): Cell[] => [
+    namespace,
+    name,
+    group ?? "-",
+    problem ? ["unreadable", "red"] : String(objects),
+    updatedAt === undefined ? "-" : timeOf(updatedAt),
+    latest ? [`${latest.number} ${latest.outcome}`, OUTCOMES[latest.outcome]] : "-",
+  ]);
+  return table(printer, ["NAMESPACE", "NAME", "GROUP", "OBJECTS", "UPDATED", "REVISION"], rows);
+}
+
+export function historyLines(revisions: readonly Revision[], printer: Printer): string[] {
+  const rows = revisions.map((revision): Cell[] => {
+    const { number, startedAt, by, action, restores, outcome, manifests } = revision;
+    return [
+      String(number),
+      timeOf(startedAt),
+      by,
+      restores === undefined ? action : `${action} to ${restores}`,
+      [outcome, OUTCOMES[outcome]],
+      manifests ? "yes" : "no",
+      changesOf(revision),
+    ];
+  });
+  return table(printer, ["REVISION", "STARTED", "BY", "ACTION", "OUTCOME", "STORED", "CHANGES"], rows);
+}
+
+function changesOf({ changes, counts }: Revision): string {
+  const shown = changes.slice(0, MOST_CHANGES);
+  const left = Object.values(counts).reduce((sum, count) => sum + count, 0) - shown.length;
+  return `${shown.join(", ") || "-"}${left > 0 ? ` and ${left} more` : ""}`;
+}
+
+// oxlint-disable-next-line no-control-regex -- a program's own colours are dropped, rather than spelled out
+const COLOR_OR_FINAL_RETURN = /\u001b\[[\d;]*m|\r$/g;
+
+export function logLine({ pod, container, line }: LogLine, printer: Printer): string {
+  const origin = printer.text(oneLine(`${pod.name} ${container} |`), "cyan");
+  return `${origin} ${printer.text(line.replace(COLOR_OR_FINAL_RETURN, ""))}`;
+}

@@ -1,0 +1,75 @@
+import { type ApplyEvent, formatRef, isAction, type Plan, type Ref, refKey } from "@davit/sdk";
+
+const DOING = { create: "creating", update: "updating", adopt: "adopting", recreate: "recreating" };
+
+export interface Activity {
+  readonly verb: string;
+  readonly subject: string;
+  readonly reason?: string;
+}
+
+/** How far a run has got. Each event costs the same, however large the plan. */
+export class Tracker {
+  readonly startedAt = performance.now();
+  /** What the plan acts on, and whatever else the run turns out to wait for. */
+  readonly #all: Set<string>;
+  readonly #done = new Set<string>();
+  readonly #writing = new Map<string, { op: keyof typeof DOING; ref: Ref }>();
+  readonly #waiting = new Map<string, { message: string; ref: Ref }>();
+  #lock: Activity | undefined;
+
+  constructor({ changes }: Plan) {
+    this.#all = new Set(changes.filter(isAction).map(({ ref }) => refKey(ref)));
+  }
+
+  get total(): number {
+    return this.#all.size;
+  }
+
+  get done(): number {
+    return this.#done.size;
+  }
+
+  get busy(): number {
+    return this.#writing.size + this.#waiting.size + (this.#lock ? 1 : 0);
+  }
+
+  see(event: Exclude<ApplyEvent, { type: "warning" }>): void {
+    if (event.type === "locked-out") {
+      this.#lock = {
+        verb: "waiting",
+        subject: `for the lock of ${event.name}`,
+        reason: `held by ${event.holder}`,
+      };
+      return;
+    }
+    this.#lock = undefined;
+    const ref = event.type === "failed" ? event.problem.ref : event.ref;
+    if (!ref) return;
+    const key = refKey(ref);
+    this.#writing.delete(key);
+    if (event.type === "waiting") {
+      this.#all.add(key);
+      this.#done.delete(key);
+      this.#waiting.set(key, event);
+      return;
+    }
+    this.#waiting.delete(key);
+    if (event.type === "applying") this.#writing.set(key, event);
+    else if (event.type !== "failed" && this.#all.has(key)) this.#done.add(key);
+  }
+
+  /** The longest waits come first: they are what holds the run up. */
+  activities(most: number): Activity[] {
+    const found = this.#lock ? [this.#lock] : [];
+    for (const { ref, message } of this.#waiting.values()) {
+      if (found.length >= most) break;
+      found.push({ verb: "waiting", subject: formatRef(ref), reason: message });
+    }
+    for (const { ref, op } of this.#writing.values()) {
+      if (found.length >= most) break;
+      found.push({ verb: DOING[op], subject: formatRef(ref) });
+    }
+    return found;
+  }
+}

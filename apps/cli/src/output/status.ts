@@ -1,0 +1,66 @@
+import { type AppStatus, type Color, formatRef, type ObjectStatus } from "@davit/sdk";
+import type { Printer } from "../terminal.ts";
+import { type Cell, columns, paragraph } from "./layout.ts";
+import type { Target } from "./reporter.ts";
+
+const STYLES: Readonly<Record<ObjectStatus["state"] | "held", readonly [sign: string, color: Color]>> = {
+  ready: ["✓", "green"],
+  progressing: ["…", "yellow"],
+  failed: ["✗", "red"],
+  missing: ["?", "red"],
+  held: ["!", "magenta"],
+};
+
+interface Node {
+  /** The tree's lines before the name, and those under it. */
+  readonly branch: string;
+  readonly trunk: string;
+  readonly name: string;
+  readonly state: keyof typeof STYLES;
+  readonly detail: string;
+}
+
+export function statusLines(status: AppStatus, target: Target | undefined, printer: Printer): string[] {
+  const { name, namespace, objects } = status;
+  const held = objects.filter((object) => object.held !== undefined);
+  const wanted = objects.filter((object) => object.held === undefined);
+  const nodes = [...wanted, ...held].flatMap((object) => nodesOf(object, namespace));
+  const ready = wanted.filter(({ state }) => state === "ready").length;
+  const place = target ? ` on ${target.server}${target.context ? ` (context ${target.context})` : ""}` : "";
+  const summary = `${ready} of ${wanted.length} ready${held.length > 0 ? `, ${held.length} held` : ""}.`;
+  return [
+    ...paragraph(printer, `App ${name} in namespace ${namespace}${place}`, { indent: "", color: "bold" }),
+    "",
+    ...(columns(printer, nodes.map(cellsOf)) ?? nodes.flatMap((node) => narrowLines(node, printer))),
+    ...(nodes.length > 0 ? [""] : []),
+    printer.text(summary, ready === wanted.length ? "green" : "yellow"),
+  ];
+}
+
+function nodesOf(object: ObjectStatus, home: string, branch = "", trunk = ""): Node[] {
+  const { ref, state, message, held, children } = object;
+  const name = formatRef(ref.namespace === home ? { ...ref, namespace: "" } : ref);
+  const own = { branch, name, trunk: trunk + (children.length > 0 ? "│ " : "  ") };
+  return [
+    held === undefined
+      ? { ...own, state, detail: message }
+      : { ...own, state: "held", detail: `no longer wanted, but ${held}` },
+    ...children.flatMap((child, index) =>
+      index === children.length - 1
+        ? nodesOf(child, ref.namespace || home, `${trunk}└ `, `${trunk}  `)
+        : nodesOf(child, ref.namespace || home, `${trunk}├ `, `${trunk}│ `),
+    ),
+  ];
+}
+
+function cellsOf({ branch, name, state, detail }: Node): Cell[] {
+  return [branch + name, [state, STYLES[state][1]], detail];
+}
+
+/** A sign stands for the state, and only what is not ready says more. */
+function narrowLines({ branch, trunk, name, state, detail }: Node, printer: Printer): string[] {
+  const [sign, color] = STYLES[state];
+  const head = `${branch}${printer.text(sign, color)} ${printer.text(name)}`;
+  if (state === "ready") return [head];
+  return [head, ...paragraph(printer, `${state}: ${detail}`, { lead: trunk, indent: trunk, color })];
+}
