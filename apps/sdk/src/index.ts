@@ -99,3 +99,21 @@ export { type ListedPredecessor } from "@davit/inventory";
 export { isAction, isWrite, type Overrides, type Placement, type Predecessor } from "@davit/plan";
 export { durationMs } from "@davit/core";
 export { openPlan, savePlan } from "./saved-plan/saved-plan.ts";
+
+// For programs that keep their own inventory.
+export { type ApplyObjectsOptions, applyObjects, diffObjects, type ObjectDiff } from "./objects/apply.ts";
+export {
+  type ChangeSet,
+  type ChangeSetEntry,
+  ChangeSetError,
+  formatChangeSet,
+  type ListedObject,
+} from "./objects/change-set.ts";
+export type { Cleanup } from "./objects/cleanup.ts";
+export { type DeleteObjectsOptions, deleteObjects } from "./objects/delete.ts";
+export type { DriftRule } from "./objects/drift.ts";
+export { type Owner, ownerLabels } from "./objects/owner.ts";
+export type { DiffObjectsOptions } from "./objects/plan-apply.ts";
+export type { ObjectSelector } from "./objects/selectors.ts";
+export type { WaitOptions } from "./objects/poll.ts";
+export { type WaitUntilReadyOptions, waitUntilGone, waitUntilReady } from "./objects/wait.ts";

@@ -1,7 +1,7 @@
 export { dryRunCreate } from "./dry-run.ts";
 export { markSelector, type Query, queriesFor, type ReadOptions, readObjects } from "./objects.ts";
 export { objectionToReplacement } from "./replacement.ts";
-export { withPrecondition, isStale, targetOf, toleratingNulls, unlessForbidden } from "./requests.ts";
+export { CRDS, withPrecondition, isStale, targetOf, toleratingNulls, unlessForbidden } from "./requests.ts";
 export { readSurroundings, type SurroundingsOptions } from "./surroundings.ts";
 export { type ObserveOptions, observe, type Scope } from "./world.ts";
 export { type Ancestor, ancestry } from "./pods/ancestry.ts";

@@ -1,0 +1,110 @@
+import { isConfigDocument, treatmentOf } from "@davit/config";
+import { type Resource, refKey, refOf } from "@davit/core";
+import type { Diff } from "@davit/diff";
+import type { Cluster } from "@davit/kube";
+import { type Entry, isUpsert, isWrite, type Plan, type Upsert } from "@davit/plan";
+import type { ApplyOptions } from "../options.ts";
+import {
+  type ChangeSet,
+  type ChangeSetEntry,
+  executeForChangeSet,
+  expiryOf,
+  type Outcome,
+} from "./change-set.ts";
+import { type DiffObjectsOptions, planApply } from "./plan-apply.ts";
+
+export type ApplyObjectsOptions = DiffObjectsOptions &
+  Pick<ApplyOptions, "concurrency" | "graceMs" | "logs" | "objectTimeoutMs" | "onEvent" | "timeoutMs">;
+
+/** The diff is there for what would be created or configured. Secret values are masked. */
+export type ObjectDiff = ChangeSetEntry & { readonly diff?: Diff };
+
+/** Validates all the objects, then writes those that differ, in stages. It prunes nothing, and stores nothing. */
+export async function applyObjects(
+  cluster: Cluster,
+  objects: Resource | readonly Resource[],
+  options: ApplyObjectsOptions,
+): Promise<ChangeSet> {
+  const {
+    concurrency,
+    env,
+    graceMs,
+    logs,
+    objectTimeoutMs,
+    onEvent,
+    signal,
+    timeoutMs,
+    wait = false,
+  } = options;
+  const resources = [objects].flat();
+  const plan = await planApply(cluster, resources, options);
+  return executeForChangeSet(cluster, plan, {
+    ...{ concurrency, env, graceMs, logs, objectTimeoutMs, onEvent, signal, timeoutMs, wait },
+    changeSetOf({ entries = [], notDone }) {
+      const undone = new Set(notDone.map(refKey));
+      return outcomesOf(plan, { resources, entries })
+        .filter(({ ref }) => !undone.has(refKey(ref)))
+        .map(({ diff: _diff, ...entry }) => entry);
+    },
+  });
+}
+
+/** What `applyObjects` would do, by the server's dry runs. It writes nothing. */
+export async function diffObjects(
+  cluster: Cluster,
+  objects: Resource | readonly Resource[],
+  options: DiffObjectsOptions,
+): Promise<ObjectDiff[]> {
+  const resources = [objects].flat();
+  const plan = await planApply(cluster, resources, options);
+  return outcomesOf(plan, { resources, entries: plan.apps.flatMap(({ record }) => record.entries) });
+}
+
+interface Context {
+  readonly resources: readonly Resource[];
+  /** What is the owner's. */
+  readonly entries: readonly Entry[];
+}
+
+/** In the order of applying. */
+function outcomesOf({ changes, steps }: Plan, { resources, entries }: Context): ObjectDiff[] {
+  const byKey = new Map(changes.filter(isUpsert).map((change) => [refKey(change.ref), change]));
+  const owned = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
+  const planned = steps
+    .flatMap(({ id }) => byKey.get(id) ?? [])
+    .map((change): ObjectDiff => {
+      const { ref, desired } = change;
+      const { uid, adopted } = owned.get(refKey(ref)) ?? {};
+      return {
+        ref,
+        ...outcomeOf(change),
+        ...(uid && { uid }),
+        ...(adopted && { adopted }),
+        ...expiryOf(ref, desired),
+        ...(isWrite(change) && { diff: change.diff }),
+      };
+    });
+  const leftOut = resources.filter(
+    (one) => !isConfigDocument(one.apiVersion, one.kind) && treatmentOf(one).leftOut,
+  );
+  return [...planned, ...leftOut.map((resource) => ({ ref: refOf(resource), ...EXCLUDED }))];
+}
+
+const EXCLUDED: Outcome = {
+  action: "skipped",
+  reason: "excluded",
+  message: "a selector or an annotation excludes it",
+};
+const ACTIONS = {
+  create: "created",
+  recreate: "created",
+  update: "configured",
+  adopt: "configured",
+  unchanged: "unchanged",
+} as const;
+
+function outcomeOf(change: Upsert): Outcome {
+  if (change.op !== "skip") return { action: ACTIONS[change.op] };
+  if (change.reason !== "create-only") return EXCLUDED;
+  return { action: "skipped", reason: "exists", message: "it exists, and is only ever created" };
+}

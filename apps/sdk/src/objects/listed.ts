@@ -1,0 +1,108 @@
+import {
+  formatRef,
+  isCustomKind,
+  type Problem,
+  type Ref,
+  type Resource,
+  refKey,
+  refOf,
+  stringAt,
+  throwIfAny,
+} from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { CRDS } from "@davit/observe";
+import { type Served, typeLookup } from "@davit/plan";
+import { expiryOf, type ListedObject } from "./change-set.ts";
+
+/** Manifests, live objects, or lines of an inventory; or one of them. */
+export type Objects = Resource | ListedObject | readonly (Resource | ListedObject)[];
+
+export interface Located extends ListedObject {
+  readonly plural: string;
+}
+
+/** The caller's objects as lines of an inventory. Rejects those that name no object. */
+export function listOf(objects: Objects): ListedObject[] {
+  const listed = [objects].flat().map((item) => {
+    if (stringAt(item as Resource, ["apiVersion"]) === undefined) return item as ListedObject | undefined;
+    const resource = { metadata: {}, ...(item as object) } as Resource;
+    const ref = refOf(resource);
+    return { ref, uid: resource.metadata.uid, ...expiryOf(ref, resource) };
+  });
+  const isWhole = (item: ListedObject | undefined): item is ListedObject => {
+    const { group, kind, namespace, name }: Partial<Ref> = item?.ref ?? {};
+    return [group, kind, namespace, name].every((part) => typeof part === "string") && name !== "";
+  };
+  throwIfAny(
+    listed.flatMap((item, index): Problem[] =>
+      isWhole(item)
+        ? []
+        : [
+            {
+              code: "INVALID_MANIFEST",
+              message: "This names no object.",
+              hint: "Pass a manifest with apiVersion, kind and metadata.name, or an entry of a change set.",
+              source: { file: `objects[${index}]` },
+            },
+          ],
+    ),
+  );
+  return listed.filter(isWhole);
+}
+
+/** Settles each object's namespace and plural, and lists it once. */
+export async function locate(
+  cluster: Cluster,
+  listed: readonly ListedObject[],
+  { served, namespace, signal }: { served: Served; namespace: string; signal?: AbortSignal },
+): Promise<Located[]> {
+  const lookUp = typeLookup(served);
+  const unserved = listed.map(({ ref }) => ref).filter((ref) => !lookUp(ref));
+  throwIfAny(unserved.filter((ref) => !isCustomKind(ref)).map(unknownKind));
+  const definitions = await definitionsOf(cluster, unserved, signal);
+
+  const located = new Map<string, Located>();
+  for (const { ref: given, uid, adopted, expires } of listed) {
+    const { group, kind, name } = given;
+    const type = lookUp(given);
+    const home = type && (type.namespaced ? given.namespace || namespace : "");
+    const ref = { group, kind, namespace: home ?? given.namespace, name };
+    const names = definitions.find(
+      ({ spec }) => stringAt(spec, ["group"]) === group && stringAt(spec, ["names", "kind"]) === kind,
+    );
+    // No CRD defines the kind if none was found, so the reader finds none under any plural, which proves it gone.
+    const plural = type?.plural ?? stringAt(names, ["spec", "names", "plural"]) ?? kind.toLowerCase();
+    const twin = located.get(refKey(ref));
+    located.set(refKey(ref), {
+      ref,
+      plural,
+      uid: twin?.uid ?? uid,
+      adopted: twin?.adopted ?? adopted,
+      expires: twin?.expires ?? expires,
+    });
+  }
+  return [...located.values()];
+}
+
+/** The CRDs of these objects' groups. A list names no plurals, by which a record would find them. */
+async function definitionsOf(
+  cluster: Cluster,
+  refs: readonly Ref[],
+  signal?: AbortSignal,
+): Promise<Resource[]> {
+  if (refs.length === 0) return [];
+  const groups = new Set(refs.map(({ group }) => group));
+  const { items } = await cluster.list(CRDS, { metadataOnly: true, signal });
+  const found = await Promise.all(
+    items
+      .map(({ metadata }) => metadata.name)
+      .filter((name) => groups.has(name.slice(name.indexOf(".") + 1)))
+      .map((name) => cluster.get({ type: CRDS, namespace: "", name }, { signal })),
+  );
+  return found.filter((definition) => definition !== undefined);
+}
+
+function unknownKind(ref: Ref): Problem {
+  const message = `The cluster does not serve the kind of ${formatRef(ref)}.`;
+  return { code: "UNKNOWN_KIND", message, hint: "Check the spelling of its kind and group.", ref };
+}
