@@ -1,6 +1,5 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import type { Problem } from "@davit/core";
 import { codeOf, readText, type TextFile, unreadable, YAML_FILE, yamlFilesIn } from "./files.ts";
 import { interpolateText, type VariableOptions } from "./placeholders/interpolate-text.ts";
@@ -36,7 +35,7 @@ export async function readTemplates(
     for (const name of path === "-" ? [STDIN] : await expand(path, options, findings)) {
       const file = await readText(
         name,
-        path === "-" ? () => buffer(options.stdin ?? process.stdin) : undefined,
+        path === "-" ? () => readAll(options.stdin ?? process.stdin) : undefined,
       );
       if ("code" in file) {
         findings.problems.push(file);
@@ -49,6 +48,11 @@ export async function readTemplates(
     }
   }
   return templates;
+}
+
+async function readAll(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
+  const { buffer } = await import("node:stream/consumers");
+  return buffer(stream);
 }
 
 async function expand(
