@@ -32,7 +32,7 @@ function describe(finding: Finding): ObjectStatus {
   const { ref, uid, completed, held } = finding.entry;
   if ("found" in finding) return { ...treeOf(finding.found), ...(held !== undefined && { held }) };
   if (finding.missing === "absent" && completed)
-    return { ref, state: "ready", message: "succeeded, and was removed", children: [] };
+    return { ref, state: "ready", message: "done or not due, and absent", children: [] };
   const messages = {
     absent: uid ? "deleted outside davit" : "not created yet",
     replaced: "someone else's object has its name",

@@ -45,7 +45,7 @@ function formerOwners(changes: readonly Change[], apps: readonly AppPlan[]): Pro
   return [...tools].map((tool) => ({
     code: "OWNED_ELSEWHERE",
     message: `${tool} may still list what is taken from it, and would delete that when it is uninstalled or prunes.`,
-    hint: "Do not uninstall it. Use davit adopt, which retires its record, or stop it and remove only that record.",
+    hint: "Do not uninstall it: stop it, and remove only its own record. For kapp, Helm, mlp, Flux and ApplySets, davit adopt does that.",
   }));
 }
 
