@@ -25,21 +25,11 @@ export async function applyObjects(
   objects: Resource | readonly Resource[],
   options: ApplyObjectsOptions,
 ): Promise<ChangeSet> {
-  const {
-    concurrency,
-    env,
-    graceMs,
-    logs,
-    objectTimeoutMs,
-    onEvent,
-    signal,
-    timeoutMs,
-    wait = false,
-  } = options;
   const resources = [objects].flat();
   const plan = await planApply(cluster, resources, options);
   return executeForChangeSet(cluster, plan, {
-    ...{ concurrency, env, graceMs, logs, objectTimeoutMs, onEvent, signal, timeoutMs, wait },
+    ...options,
+    wait: options.wait ?? false,
     changeSetOf({ entries = [], notDone }) {
       const undone = new Set(notDone.map(refKey));
       return outcomesOf(plan, { resources, entries })

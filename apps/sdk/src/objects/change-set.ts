@@ -62,7 +62,8 @@ export async function executeForChangeSet(
 ): Promise<ChangeSet> {
   options.onEvent?.({ type: "planned", plan });
   try {
-    return changeSetOf(await execute(cluster, { current: () => plan }, options));
+    // An undo would read the record of an app of the owner's name.
+    return changeSetOf(await execute(cluster, { current: () => plan }, { ...options, atomic: false }));
   } catch (error) {
     throw error instanceof ApplyError ? new ChangeSetError(error, changeSetOf(error.result)) : error;
   }

@@ -39,17 +39,7 @@ export async function deleteObjects(
   objects: Objects,
   options: DeleteObjectsOptions,
 ): Promise<ChangeSet> {
-  const {
-    allowDelete,
-    concurrency,
-    exclusions,
-    inclusions = {},
-    onEvent,
-    propagation,
-    signal,
-    timeoutMs,
-    wait = false,
-  } = options;
+  const { allowDelete, exclusions, inclusions = {}, signal, wait = false } = options;
   const app = ownerIdOf(cluster, options.owner);
   const given = listOf(objects);
   const served = await cluster.discover({ refresh: true, signal });
@@ -67,7 +57,8 @@ export async function deleteObjects(
   const scope = { records: [{ app, entries, unstored: true } as const], inputs: [], served };
   const plan = withoutIdleImports(await planScope(cluster, scope, { allowDelete, filter, signal, wait }));
   return executeForChangeSet(cluster, plan, {
-    ...{ concurrency, onEvent, propagation, signal, timeoutMs, wait },
+    ...options,
+    wait,
     continueAfter: ["write", "wait"],
     changeSetOf: (result) => changeSetOf(listed, plan, result),
   });
