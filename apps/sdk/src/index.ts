@@ -84,7 +84,7 @@ export {
 } from "@davit/core";
 export { type Diff, diff, formatYaml } from "@davit/diff";
 export { findPredecessor, listLabelled, listPredecessors, type TakeoverSource } from "@davit/inventory";
-export { loadManifests } from "@davit/parse";
+export { type LoadedInput, type LoadOptions, loadInput } from "./load.ts";
 export { APP_LABEL, appliedFields, describeMark, markOf, markOn, type Revision } from "@davit/plan";
 export { readiness } from "@davit/status";
 

@@ -1,17 +1,9 @@
-import { needsNoName, joinPolicies, readPolicy } from "@davit/config";
-import {
-  DavitError,
-  type Manifest,
-  type Problem,
-  type Resource,
-  sourceOf,
-  stringifyJson,
-  throwIfAny,
-} from "@davit/core";
-import { loadManifests, parseManifests } from "@davit/parse";
+import { joinPolicies, readPolicy } from "@davit/config";
+import { type Problem, sourceOf, throwIfAny } from "@davit/core";
 import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
+import { load } from "./load.ts";
 import type { InputOptions, PlanningOptions } from "./options.ts";
-import { kustomized, scriptsFor } from "./programs.ts";
+import { scriptsFor } from "./programs.ts";
 
 /** Reads all of the input or none: rejects with every problem in it. */
 export async function readInput(
@@ -31,59 +23,21 @@ export async function readInput(
 }
 
 async function readOne(
-  { app, files, stdin, resources, kustomize }: InputOptions & { readonly app: AppId },
+  source: InputOptions & { readonly app: AppId },
   { signal, env, folders, placement, policy: more = {} }: PlanningOptions & { readonly signal?: AbortSignal },
 ) {
-  if (!files && !resources && !kustomize) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "No input was named.",
-      hint: "Pass files or resources.",
-    });
-  }
-  const nameless = needsNoName;
-  const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
-  const built = await Promise.all(
-    (kustomize ?? []).map((directory) => kustomized(directory, { env, signal, nameless })),
-  );
-  const parts = [loaded, ...built, ...(resources ?? []).map(checked)];
-  const configured = readPolicy(parts.flatMap(({ manifests }) => manifests));
-  const reports = [...parts, configured];
+  const loaded = await load({ ...source, signal, env, folders });
+  const { manifests, policy, leftOut, warnings, problems, withoutScripts } = readPolicy(loaded.manifests);
   const input = {
-    app,
-    manifests: configured.manifests,
-    policy: joinPolicies([configured.policy, more]),
+    app: source.app,
+    manifests,
+    policy: joinPolicies([policy, more]),
     placement,
-    blank: [loaded, ...built].flatMap(({ blank }) => blank),
-    skipped: [...loaded.skipped, ...configured.leftOut],
-    warnings: reports.flatMap((report) => report.warnings),
+    blank: loaded.blank,
+    skipped: [...loaded.skipped, ...leftOut],
+    warnings: [...loaded.warnings, ...warnings],
   };
-  return {
-    input,
-    problems: reports.flatMap(({ problems }) => problems),
-    withoutScripts: configured.withoutScripts,
-  };
-}
-
-/** A program's objects get the same checks as a file's. */
-function checked(item: Resource | Manifest, index: number) {
-  if (isManifest(item)) return { manifests: [item], problems: [], warnings: [] };
-  const source = { file: `resources[${index}]` };
-  const { manifests, problems } = parseManifests(stringifyJson(item) ?? "null", {
-    ...source,
-    nameless: needsNoName,
-  });
-  const missing: Problem = { code: "INVALID_MANIFEST", message: "This is not a Kubernetes object." };
-  const faults = manifests.length + problems.length === 0 ? [missing] : problems;
-  return {
-    manifests: manifests.map(({ resource }) => ({ resource, source })),
-    problems: faults.map((problem) => ({ ...problem, source, excerpt: undefined })),
-    warnings: [],
-  };
-}
-
-function isManifest(item: Resource | Manifest): item is Manifest {
-  return typeof item === "object" && item !== null && !("kind" in item) && "resource" in item;
+  return { input, problems: [...loaded.problems, ...problems], withoutScripts };
 }
 
 /** Points each complaint about a field at that field's line. */

@@ -26,6 +26,8 @@ export interface InputOptions {
   readonly resources?: readonly (Resource | Manifest)[];
   /** Folders that kustomize builds. */
   readonly kustomize?: readonly string[];
+  /** The files behind `resources` that held nothing. Pruning beside one needs `allowEmpty`. */
+  readonly blank?: readonly string[];
 }
 
 export interface ProgramOptions {

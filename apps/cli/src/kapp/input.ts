@@ -1,4 +1,4 @@
-import { DavitError, isConfigDocument, loadManifests, type Plan } from "@davit/sdk";
+import { loadInput } from "@davit/sdk";
 import { problemLines } from "../output/problems.ts";
 import type { Io } from "../terminal.ts";
 import type { Context } from "./context.ts";
@@ -19,34 +19,20 @@ function stdinFor(files: readonly string[], io: Io): AsyncIterable<Uint8Array> |
 }
 
 export async function load(files: readonly string[], { io, ui }: Context) {
-  const options = {
+  const { warnings, ...loaded } = await loadInput({
+    files,
     stdin: stdinFor(files, io),
     signal: io.signal,
     folders: FOLDERS,
-    nameless: isConfigDocument,
-  };
-  const { problems, warnings, ...loaded } = await loadManifests(files, options);
-  if (problems.length > 0) throw new DavitError(problems);
+  });
   ui.log.lines(...problemLines(warnings, "warning", ui.log));
   return loaded;
 }
 
-/** `--diff-filter` plans twice, and a pipe can be read only once. The SDK then sees no files, so blank ones are judged here. */
+/** `--diff-filter` plans twice, and a pipe can be read only once. */
 export async function inputOf(context: Context<typeof DEPLOY>) {
   const { flags, io } = context;
-  if (flags["diff-filter"] === "") return { options: { files: flags.file, stdin: stdinFor(flags.file, io) } };
-  const { manifests, blank } = await load(flags.file, context);
-  function check({ changes }: Plan): void {
-    const isRisky = blank.length > 0 && manifests.length > 0 && changes.some(({ op }) => op === "delete");
-    if (!isRisky || flags["allow-empty"]) return;
-    throw new DavitError(
-      blank.map((file) => ({
-        code: "EMPTY_INPUT",
-        message: "This has no objects, and the run would prune some that may have been in it.",
-        hint: "Restore it or remove it. If it is meant to be blank, pass --allow-empty.",
-        source: { file },
-      })),
-    );
-  }
-  return { options: { resources: manifests }, check };
+  return flags["diff-filter"] === ""
+    ? { files: flags.file, stdin: stdinFor(flags.file, io) }
+    : load(flags.file, context);
 }

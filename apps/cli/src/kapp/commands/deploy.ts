@@ -1,4 +1,4 @@
-import { type Cluster, deploy, plan, type TakeoverSource } from "@davit/sdk";
+import { type Cluster, deploy, type Policy, plan, type TakeoverSource } from "@davit/sdk";
 import { knownApps, plainName, searchOf, type Target, targetOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";
@@ -7,6 +7,21 @@ import type { DEPLOY } from "../flags/changing.ts";
 import { inputOf } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
 import { badOption } from "../output/problems.ts";
+
+const ANY_API_SERVICE_IS_READY: Partial<Policy> = {
+  waitRules: [
+    {
+      match: { type: "is", group: "apiregistration.k8s.io", kind: "APIService" },
+      observedGeneration: false,
+      conditions: ["True", "False", "Unknown"].map((status) => ({
+        type: "Available",
+        status,
+        outcome: "ready",
+        observedGeneration: false,
+      })),
+    },
+  ],
+};
 
 export const deployApp: Action<typeof DEPLOY> = async (context) => {
   const { flags } = context;
@@ -25,17 +40,15 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
   const outcome = await change(context, {
     options: {
       ...shared,
-      ...input.options,
+      ...input,
       app: target.name,
       labelling: { ...shared.labelling, ...target.pair },
+      policy: flags["dangerous-ignore-failing-api-services"] ? ANY_API_SERVICE_IS_READY : undefined,
       takeOver: [{ ...source, ...search }],
     },
     plan,
     run: deploy,
-    check(planned) {
-      checkAllowed(cluster, flags, planned);
-      input.check?.(planned);
-    },
+    check: (planned) => checkAllowed(cluster, flags, planned),
   });
   await writeMetadata(context, outcome.plan);
   return outcome.exit;

@@ -48,7 +48,7 @@ export const diffFiles: Action<typeof TOOLS_DIFF> = async (context) => {
 };
 
 async function read(files: readonly string[], context: Context): Promise<Resource[]> {
-  const { manifests } = await load(files, context);
+  const { resources: manifests } = await load(files, context);
   return manifests
     .map(({ resource }) => resource)
     .filter(({ apiVersion, kind }) => !isConfigDocument(apiVersion, kind));

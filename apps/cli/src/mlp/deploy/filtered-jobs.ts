@@ -1,15 +1,22 @@
 import { formatRef, type Manifest, type Resource, refKey, refOf } from "@davit/core";
-import { APP_LABEL, ApplyError, type Cluster, DavitError, deleteApp, isConfigDocument } from "@davit/sdk";
+import {
+  APP_LABEL,
+  ApplyError,
+  type Cluster,
+  DavitError,
+  deleteApp,
+  isConfigDocument,
+  type LoadedInput,
+} from "@davit/sdk";
 import { annotated, annotationOf, DEPLOY_OPTIONAL, DEPLOY_WHEN } from "../annotations.ts";
 import { carryOut } from "./carry-out.ts";
-import type { Input } from "./input.ts";
 import { isJob } from "./jobs.ts";
 import { commonOptions, type DeployContext, placed } from "./options.ts";
 
 /** Runs the Jobs with this annotation, one at a time. Nothing else is applied or pruned. */
 export async function runFilteredJobs(
   cluster: Cluster,
-  { manifests }: Input,
+  { resources: manifests }: LoadedInput,
   context: DeployContext,
 ): Promise<void> {
   const { flags, warn, log } = context;

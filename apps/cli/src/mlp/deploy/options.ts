@@ -1,10 +1,10 @@
 import { type Resource, refKey, refOf, withValue } from "@davit/core";
-import type { Cluster, ConnectionOptions, DeployOptions } from "@davit/sdk";
+import type { Cluster, ConnectionOptions, DeployOptions, LoadedInput } from "@davit/sdk";
 import { withChecksums } from "../checksums/checksums.ts";
 import type { Context } from "../context.ts";
 import type { DEPLOY } from "../flags.ts";
 import { externalSecretsPolicy } from "./external-secrets.ts";
-import { type Input, strayWarnings } from "./input.ts";
+import { strayWarnings } from "./input.ts";
 import { isFilteredJob, jobsFromCronJobs } from "./jobs.ts";
 
 export type DeployContext = Context<typeof DEPLOY>;
@@ -59,7 +59,11 @@ export function placed(resource: Resource, cluster: Cluster, { flags }: DeployCo
   );
 }
 
-export function deployOptions(cluster: Cluster, { manifests, blank }: Input, context: DeployContext) {
+export function deployOptions(
+  cluster: Cluster,
+  { resources: manifests, blank }: LoadedInput,
+  context: DeployContext,
+) {
   const { flags, warn } = context;
   const resources = [...manifests, ...jobsFromCronJobs(manifests)];
   const written = resources.map(({ resource }) => placed(resource, cluster, context));
@@ -74,7 +78,7 @@ export function deployOptions(cluster: Cluster, { manifests, blank }: Input, con
   } as const;
   return {
     ...commonOptions(context),
-    ...blank,
+    blank,
     resources,
     takeOver: [{ tool: "mlp" }],
     edit: (objects) => withChecksums(objects, checksums),
