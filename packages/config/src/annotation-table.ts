@@ -78,13 +78,13 @@ const HELM: Record<string, Row> = {
   }),
 };
 
-/** They switch off a built-in rule, which looks for them itself, or concern what davit never does. */
+/** They switch off what davit never does. */
+export const KAPP_WITHOUT_EFFECT = ["disable-original", "disable-associated-resources-wait"];
+/** They switch off a built-in rule, which looks for them itself. */
 const KAPP_SWITCHES = [
-  "disable-original",
   "disable-default-ownership-label-rules",
   "disable-default-label-scoping-rules",
   "disable-label-scoping",
-  "disable-associated-resources-wait",
   "disable-default-secretgen-rebase-rules",
 ];
 /** They are read from live objects, or were written by kapp. */
@@ -101,8 +101,8 @@ const KAPP_LIVE = [
 
 const KAPP: Record<string, Row> = {
   "kapp.k14s.io/delete-strategy": { ...oneOf({ orphan: {}, "": {} }), ...keepsUnless("false", "") },
-  "kapp.k14s.io/exists": presence({ untouched: "external" }),
   "kapp.k14s.io/noop": presence({ untouched: "ignored" }),
+  "kapp.k14s.io/exists": presence({ untouched: "external" }),
   "kapp.k14s.io/create-strategy": oneOf({
     "": {},
     "fallback-on-update": { adoptsLatecomer: true },
@@ -137,7 +137,9 @@ const KAPP: Record<string, Row> = {
   [CHANGE_GROUP]: { check: groupFault },
   [CHANGE_RULE]: { check: (value) => parseChangeRule(value).fault },
   "kapp.k14s.io/disable-default-change-group-and-rules": presence({ builtInOrder: false }),
-  ...Object.fromEntries([...KAPP_SWITCHES, ...KAPP_LIVE].map((name) => [`kapp.k14s.io/${name}`, {}])),
+  ...Object.fromEntries(
+    [...KAPP_WITHOUT_EFFECT, ...KAPP_SWITCHES, ...KAPP_LIVE].map((name) => [`kapp.k14s.io/${name}`, {}]),
+  ),
 };
 
 const FLUX_SSA = "kustomize.toolkit.fluxcd.io/ssa";

@@ -1,3 +1,4 @@
+import type { StringMap } from "@davit/core";
 import type { MaskRule } from "@davit/diff";
 import type { RebaseRule, RebaseSource } from "@davit/rebase";
 import { groupFault, parseChangeRule } from "./change-rules.ts";
@@ -13,26 +14,26 @@ import type {
   RuleBinding,
 } from "./policy.ts";
 import { readWaitRule } from "./wait-section.ts";
+import { quote } from "./words.ts";
+
+export const SECTIONS = [
+  "minimumRequiredVersion",
+  "rebaseRules",
+  "waitRules",
+  "diffMaskRules",
+  "changeGroupBindings",
+  "changeRuleBindings",
+  "ownershipLabelRules",
+  "labelScopingRules",
+  "additionalLabels",
+  "templateRules",
+  "diffAgainstLastAppliedFieldExclusionRules",
+  "diffAgainstExistingFieldExclusionRules",
+  "preflightRules",
+] as const;
 
 export function readSections(config: Field): Partial<Policy> {
-  const fields = config.map([
-    "apiVersion",
-    "kind",
-    "metadata",
-    "minimumRequiredVersion",
-    "rebaseRules",
-    "waitRules",
-    "diffMaskRules",
-    "changeGroupBindings",
-    "changeRuleBindings",
-    "ownershipLabelRules",
-    "labelScopingRules",
-    "additionalLabels",
-    "templateRules",
-    "diffAgainstLastAppliedFieldExclusionRules",
-    "diffAgainstExistingFieldExclusionRules",
-    "preflightRules",
-  ]);
+  const fields = config.map(["apiVersion", "kind", "metadata", ...SECTIONS]);
   if (!fields) return {};
   checkVersion(fields.minimumRequiredVersion);
   // Only checked: server-side apply keeps no copy of the last manifest to compare with.
@@ -48,9 +49,9 @@ export function readSections(config: Field): Partial<Policy> {
       ...fields.ownershipLabelRules.list(readOwnershipRule),
       ...fields.labelScopingRules.list(readScopingRule),
     ],
-    additionalLabels: fields.additionalLabels.texts(),
+    additionalLabels: readLabels(fields.additionalLabels),
     referenceRules: fields.templateRules.list(readTemplateRule).flat(),
-    preflight: fields.preflightRules.list(readPreflightRule),
+    preflight: readPreflightRules(fields.preflightRules),
   };
 }
 
@@ -134,6 +135,14 @@ function readOmitRule(entry: Field): RebaseRule | undefined {
   );
 }
 
+/** They are added last, so one of ours would replace the app's mark. */
+function readLabels(field: Field): StringMap {
+  const labels = field.texts();
+  for (const key of Object.keys(labels).filter((name) => name.startsWith("davit.dev/")))
+    field.report({ message: `${field.name} has ${quote(key)}, which is davit's own.`, hint: "Remove it." });
+  return labels;
+}
+
 function readOwnershipRule(entry: Field): LabelRule | undefined {
   const rule = readMaskRule(entry);
   return rule && { ...rule, role: "ownership", isDefault: false };
@@ -168,6 +177,13 @@ const REVIEWS = new Map<string, PreflightCheck["review"]>([
   ["SelfSubjectAccessReview", "access"],
   ["SelfSubjectRulesReview", "rules"],
 ]);
+
+function readPreflightRules(field: Field): PreflightCheck[] {
+  const checks = field.list(readPreflightRule);
+  const repeated = checks.find(({ name }, index) => checks.findIndex((first) => first.name === name) < index);
+  if (repeated) field.report({ message: `${field.name} has ${repeated.name} twice.`, hint: "Remove one." });
+  return checks;
+}
 
 function readPreflightRule(entry: Field): PreflightCheck | undefined {
   const fields = entry.map(["name", "config"]);

@@ -1,7 +1,8 @@
 import { matches } from "@davit/core";
 import { rebase } from "@davit/rebase";
 import { describe, expect, test } from "vitest";
-import { defaultPolicy, isConfigDocument } from "../src/index.ts";
+import { LABEL_RULES, REFERENCE_RULES } from "../src/built-in-rules.ts";
+import { builtInConfig, defaultPolicy, isConfigDocument } from "../src/index.ts";
 import { ALL, config, embedded, HEADER, lines, object, read } from "./helpers.ts";
 
 const match = { type: "is" };
@@ -46,13 +47,108 @@ describe("documents", () => {
     expect(maskRules.map(({ path }) => path)).toEqual([["b"], ["a"]]);
   });
 
-  test("keys ignore case, and minimumRequiredVersion and empty sections have no effect", () => {
-    const body = `{minimumRequiredVersion: 99.0.0, templateRules: [], REBASERULES: [{ResourceMatchers: [{allmatcher: {}}], Type: remove, PATH: [A, {Index: 0}]}]}`;
+  test("keys ignore case, and a minimumRequiredVersion that is met and empty sections have no effect", () => {
+    const body = `{minimumRequiredVersion: 0.9.0, templateRules: [], REBASERULES: [{ResourceMatchers: [{allmatcher: {}}], Type: remove, PATH: [A, {Index: 0}]}]}`;
     expect(policyOf(body).rebaseRules).toEqual([{ match, type: "remove", path: ["A", { index: 0 }] }]);
   });
 });
 
 describe("sections", () => {
+  const waitRule = (fields) => `waitRules: [{${ALL}, ${fields}}]`;
+  const references = `affectedResources: {objectReferences: [{${ALL}, path: [a]}, {${ALL}, path: [b], nameKey: id}]}`;
+
+  test.each([
+    [
+      `ownershipLabelRules: [{${ALL}, path: [a]}]`,
+      { labelRules: [{ match, path: ["a"], role: "ownership", isDefault: false }] },
+    ],
+    [
+      `labelScopingRules: [{${ALL}, path: [a], isDefault: true}]`,
+      { labelRules: [{ match, path: ["a"], role: "scoping", isDefault: true }] },
+    ],
+    [
+      `templateRules: [{${ALL}, ${references}}]`,
+      {
+        referenceRules: [
+          { target: match, match, path: ["a"], nameKey: "name" },
+          { target: match, match, path: ["b"], nameKey: "id" },
+        ],
+      },
+    ],
+    [
+      `diffAgainstExistingFieldExclusionRules: [{${ALL}, path: [{regex: a}]}]`,
+      { omitRules: [{ match, path: [{ regex: "a" }], type: "remove" }] },
+    ],
+    [`diffAgainstLastAppliedFieldExclusionRules: [{${ALL}, path: [a]}]`, {}],
+    [
+      "preflightRules: [{name: CRDUpgradeSafety}, {name: PermissionValidation, config: {permissionValidatorResource: SelfSubjectRulesReview}}]",
+      { preflight: [{ name: "CRDUpgradeSafety" }, { name: "PermissionValidation", review: "rules" }] },
+    ],
+    [
+      `rebaseRules: [{${ALL}, ytt: {overlayContractV1: {overlay.yml: text}}}]`,
+      { rebaseRules: [{ match, type: "script", script: "text" }] },
+    ],
+    [
+      waitRule("ytt: {funcContractV1: {resource.star: text}}"),
+      { waitRules: [{ match, observedGeneration: false, conditions: [], script: "text" }] },
+    ],
+  ])("%s", (body, expected) => {
+    expect(policyOf(body)).toEqual({ ...policyOf({}), ...expected });
+  });
+
+  test("a condition with a timeout fails late, and may unblock meanwhile", () => {
+    const conditions =
+      "[{type: A, status: x, timeout: 1m, failure: true, unblockChanges: true}, {type: B, status: x, success: true}]";
+    const [rule] = policyOf(waitRule(`conditionMatchers: ${conditions}`)).waitRules;
+    expect(rule.conditions.map(({ outcome, afterMs }) => [outcome, afterMs])).toEqual([
+      ["unblock", undefined],
+      ["failed", 60_000],
+      ["ready", undefined],
+    ]);
+  });
+
+  test("of two additionalLabels, the later wins", () => {
+    const { additionalLabels } = policyOf("additionalLabels: {a: x, b: x}", "additionalLabels: {b: z}");
+    expect(additionalLabels).toEqual({ a: "x", b: "z" });
+  });
+
+  test("the built-in Config reads back as the built-in rules", () => {
+    const kinds = [
+      "apps/v1 Deployment",
+      "apps/v1 StatefulSet",
+      "batch/v1 Job",
+      "batch/v1 CronJob",
+      "v1 Pod",
+      "v1 Service",
+      "v1 Secret",
+      "v1 ConfigMap",
+      "kappctrl.k14s.io/v1alpha1 App",
+    ];
+    const switches = [
+      "x/y",
+      "kapp.k14s.io/disable-label-scoping",
+      "kapp.k14s.io/disable-default-ownership-label-rules",
+      "secretgen.carvel.dev/image-pull-secret",
+    ];
+    const samples = kinds.flatMap((title) => {
+      const [apiVersion, kind] = title.split(" ");
+      return switches.map((key) => object({ annotations: { [key]: "" } }, { apiVersion, kind }));
+    });
+    const reach = (matcher) => matcher && samples.map((sample) => Number(matches(matcher, sample))).join("");
+    const effectOf = (rules) =>
+      rules.map(({ match, target, isDefault: _isDefault, ...rule }) => ({
+        ...rule,
+        match: reach(match),
+        target: reach(target),
+      }));
+
+    const policy = policyOf(JSON.parse(JSON.stringify(builtInConfig())));
+
+    expect(effectOf(policy.rebaseRules)).toEqual(effectOf(defaultPolicy.rebaseRules));
+    expect(effectOf(policy.labelRules)).toEqual(effectOf(LABEL_RULES.filter(({ neverAdds }) => !neverAdds)));
+    expect(effectOf(policy.referenceRules)).toEqual(effectOf(REFERENCE_RULES));
+  });
+
   test("rebaseRules gives one rule for each path, with every kind of step and source", () => {
     const paths = "[[a, {index: 1}, {allIndexes: true}], [{regex: ^x}, {where: {name: app, port: 80}}]]";
     const rule = { match, type: "copy", sources: ["result", "live", "desired"] };

@@ -55,6 +55,49 @@ describe("a mistake in a Config is one located problem", () => {
       "Did you mean {name}?",
     ],
     [`changeRuleBindings: [{${ALL}, rules: [after db]}]`, "changeRuleBindings[0].rules[0]", "four words"],
+    ["minimumRequiredVersion: 0.100.0", "minimumRequiredVersion", "needs kapp 0.100.0"],
+    ["minimumRequiredVersion: v0.1.0", "minimumRequiredVersion", "a version such as"],
+    [
+      rebaseRule("ytt: {overlayContractV1: {}}"),
+      'rebaseRules[0].ytt.overlayContractV1["overlay.yml"]',
+      "is missing",
+    ],
+    [
+      rebaseRule("type: remove, ytt: {overlayContractV1: {overlay.yml: a}}"),
+      "rebaseRules[0]",
+      "both ytt and",
+    ],
+    [
+      condition("status: a, success: true, timeout: soon"),
+      "waitRules[0].conditionMatchers[0].timeout",
+      "a duration",
+    ],
+    ["additionalLabels: {a: 1}", "additionalLabels.a", "in quotes"],
+    ["additionalLabels: {davit.dev/app: x}", "additionalLabels", "davit's own"],
+    [`ownershipLabelRules: [{${ALL}}]`, "ownershipLabelRules[0].path", "is missing"],
+    [
+      `labelScopingRules: [{${ALL}, path: [a], isDefault: 1}]`,
+      "labelScopingRules[0].isDefault",
+      "true or false",
+    ],
+    [`templateRules: [{${ALL}}]`, "templateRules[0].affectedResources", "is missing"],
+    [
+      `diffAgainstExistingFieldExclusionRules: [{${ALL}}]`,
+      "diffAgainstExistingFieldExclusionRules[0].path",
+      "is missing",
+    ],
+    [
+      `diffAgainstLastAppliedFieldExclusionRules: [{${ALL}}]`,
+      "diffAgainstLastAppliedFieldExclusionRules[0].path",
+      "is missing",
+    ],
+    ["preflightRules: [{name: CRDUpgradeSafty}]", "preflightRules[0].name", "Did you mean CRDUpgradeSafety?"],
+    [
+      "preflightRules: [{name: CRDUpgradeSafety, config: {a: b}}]",
+      "preflightRules[0].config.a",
+      "unknown key",
+    ],
+    ["preflightRules: [{name: CRDUpgradeSafety}, {name: CRDUpgradeSafety}]", "preflightRules", "twice"],
   ])("%s", (body, place, words) => {
     const { problems, policy } = read(config(body));
     expect(lines(problems)).toEqual([expect.stringContaining(words)]);
@@ -63,23 +106,13 @@ describe("a mistake in a Config is one located problem", () => {
   });
 });
 
-describe("what is not supported is refused by name", () => {
-  test.each([
-    [rebaseRule("ytt: {overlayContractV1: {}}"), "rebaseRules[0].ytt"],
-    [`waitRules: [{${ALL}, ytt: {funcContractV1: {}}}]`, "waitRules[0].ytt"],
-    [condition("status: a, success: true, timeout: 1m"), "waitRules[0].conditionMatchers[0].timeout"],
-    ["additionalLabels: {a: b}", "additionalLabels"],
-    ...[
-      "ownershipLabelRules",
-      "labelScopingRules",
-      "templateRules",
-      "diffAgainstLastAppliedFieldExclusionRules",
-      "diffAgainstExistingFieldExclusionRules",
-      "preflightRules",
-    ].map((name) => [`${name}: [{}]`, name]),
-  ])("%s", (body, name) => {
-    expect(read(config(body)).problems.map(({ message }) => message)).toEqual([`${name} is not supported.`]);
-  });
+test.each([
+  [rebaseRule("ytt: {overlayContractV1: {overlay.yml: a}}"), "rebaseRules[0].ytt"],
+  [`waitRules: [{${ALL}, ytt: {funcContractV1: {resource.star: a}}}]`, "waitRules[0].ytt"],
+])("%s is named as a problem only where scripts cannot be run", (body, name) => {
+  const { problems, warnings, withoutScripts } = read(config(body));
+  expect([...problems, ...warnings]).toEqual([]);
+  expect(lines(withoutScripts)).toEqual([expect.stringContaining(`${name}: ${name} needs the program ytt`)]);
 });
 
 describe("a rule without effect is a warning", () => {

@@ -3,7 +3,7 @@ import { rebase } from "@davit/rebase";
 import fc from "fast-check";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { defaultPolicy, foreignOwner, objectPolicy } from "../src/index.ts";
+import { defaultPolicy, foreignOwner, orderOf, treatmentOf } from "../src/index.ts";
 import { ALL, annotated, config, embedded, HEADER, object, read } from "./helpers.ts";
 
 const sound = load(`
@@ -16,6 +16,11 @@ const sound = load(`
         - hasNamespaceMatcher: {names: [shop]}
   waitRules: [{${ALL}, conditionMatchers: [{type: Ready, status: "True", success: true}]}]
   diffMaskRules: [{resourceMatchers: [{apiGroupKindMatcher: {kind: Secret}}], path: [data]}]
+  additionalLabels: {team: a}
+  ownershipLabelRules: [{${ALL}, path: [spec, labels]}]
+  labelScopingRules: [{${ALL}, path: [spec, selector], isDefault: true}]
+  templateRules: [{${ALL}, affectedResources: {objectReferences: [{${ALL}, path: [spec], nameKey: a}]}}]
+  preflightRules: [{name: PermissionValidation, config: {permissionValidatorResource: SelfSubjectRulesReview}}]
   changeGroupBindings: [{${ALL}, name: "a-{name}"}]
   changeRuleBindings: [{${ALL}, rules: [delete after deleting a], ignoreIfCyclical: true}]`);
 
@@ -60,7 +65,7 @@ test("a Config with any value anywhere gives problems or a plain policy that run
       expect(rebase(object({}, { spec: [[1]] }), object({}, { spec: [[2]] }), policy.rebaseRules).kind).toBe(
         "Deployment",
       );
-      expect(orderDeletes([objectPolicy(object(), policy).order])).toHaveLength(1);
+      expect(orderDeletes([orderOf(object(), policy)])).toHaveLength(1);
     }),
     { numRuns: 2000 },
   );
@@ -81,6 +86,10 @@ test("no annotation value throws", () => {
     "davit.dev/keep",
     "kapp.k14s.io/change-group",
     "kapp.k14s.io/change-rule.a",
+    "kapp.k14s.io/versioned-explicit-ref",
+    "kapp.k14s.io/renew-duration",
+    "kapp.k14s.io/num-versions",
+    "helm.sh/hook",
     "config.kubernetes.io/depends-on",
     "argocd.argoproj.io/tracking-id",
     "__proto__",
@@ -89,7 +98,8 @@ test("no annotation value throws", () => {
     fc.property(fc.oneof(junk, fc.dictionary(name, fc.oneof(junk, fc.string()))), (annotations) => {
       const resource = annotated(annotations);
       expect(read(resource).manifests).toHaveLength(1);
-      expect(objectPolicy(resource, defaultPolicy).recreate).toBe(false);
+      expect(treatmentOf(resource).update).toBeUndefined();
+      expect(orderOf(resource, defaultPolicy).resource).toBe(resource);
       expect(foreignOwner(resource)).toBeUndefined();
     }),
     { numRuns: 500 },

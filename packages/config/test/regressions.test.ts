@@ -1,7 +1,7 @@
 import { orderApplies } from "@davit/order";
 import { rebase } from "@davit/rebase";
 import { expect, test } from "vitest";
-import { objectPolicy } from "../src/index.ts";
+import { orderOf } from "../src/index.ts";
 import { annotated, config, lines, object, read } from "./helpers.ts";
 
 test("a Config whose path ends in a list index keeps the item made in the cluster", () => {
@@ -49,7 +49,7 @@ test("a rule against one of kapp's built-in groups wins over the inferred order"
     "kapp.k14s.io/change-rule": "upsert before upserting change-groups.kapp.k14s.io/pod-related",
   });
   const { manifests, policy } = read(object({}, { apiVersion: "v1", kind: "ConfigMap" }), job);
-  expect(orderApplies(manifests.map(({ resource }) => objectPolicy(resource, policy).order))).toEqual([
+  expect(orderApplies(manifests.map(({ resource }) => orderOf(resource, policy)))).toEqual([
     { id: "apps/Deployment/shop/web", after: [] },
     { id: "/ConfigMap/shop/web", after: ["apps/Deployment/shop/web"] },
   ]);
