@@ -2,12 +2,14 @@ import { type Labelling, type Policy, type Treatment, treatmentOf } from "@davit
 import {
   type ApiType,
   apiVersionOf,
+  arrayAt,
   equalJson,
   formatRef,
   formatSource,
   kindKey,
   kindOf,
   type Manifest,
+  objectAt,
   type Problem,
   type Ref,
   type Resource,
@@ -78,7 +80,7 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
     const mark = markOf(app);
     // A later member's CRD comes too late for this one.
     for (const type of manifests.flatMap(({ resource }) =>
-      kindOf(resource) === CRD ? typesDefinedBy(resource) : [],
+      kindOf(resource) === CRD ? typesDefinedBy(spelledOut(resource)) : [],
     )) {
       defined.set(`${kindKey(type)}/${type.version}`, type);
     }
@@ -116,6 +118,15 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
   }
   throwIfAny(problems);
   return [...wanted.values()];
+}
+
+/** A CRD that someone else makes may be a stub with only its group, kind and versions, which kapp takes as cluster-scoped. */
+function spelledOut(crd: Resource): Resource {
+  if (treatmentOf(crd).untouched !== "external") return crd;
+  const spec = objectAt(crd, ["spec"]);
+  const names = { plural: crd.metadata.name.replace(/\..*/, ""), ...objectAt(spec, ["names"]) };
+  const versions = arrayAt(spec, ["versions"]).map((version) => ({ served: true, ...objectAt(version, []) }));
+  return { ...crd, spec: { scope: "Cluster", ...spec, names, versions } };
 }
 
 type Place = Pick<Wanted, "app" | "ref" | "source">;
