@@ -1,0 +1,43 @@
+import { refKey, refOf } from "@davit/core";
+import { draftOf, ledgerOf, makePlan, mergeLocally, prepare } from "../src/index.ts";
+import { print, titleOf, worldOf } from "./support.ts";
+
+/**
+ * As `planOf`, with the manifests prepared first. The scene may also hold `versions` (the number for each title),
+ * `outOfScope` (titles), and the options of a draft.
+ */
+export function preparedPlanOf(scene) {
+  const world = worldOf(scene);
+  const { records, live } = world;
+  const wanted = world.rehearsed.map(
+    ({ draft: { app, ref, type, served, source, desired, policy, treatment } }) => ({
+      app,
+      ref,
+      type,
+      served,
+      source,
+      desired,
+      policy,
+      treatment,
+    }),
+  );
+  const versions = new Map(
+    wanted.flatMap(({ ref }) =>
+      scene.versions?.[titleOf(ref)] ? [[refKey(ref), scene.versions[titleOf(ref)]]] : [],
+    ),
+  );
+  const ledger = ledgerOf(records);
+  const rehearsed = prepare(wanted, { records, live, versions, now: 0, edit: scene.edit }).map((object) => {
+    const draft = draftOf(object, live.get(refKey(object.ref)) ?? undefined, ledger, scene);
+    const preview = draft.live ? mergeLocally(draft.rebased, draft.live, draft.handover) : draft.desired;
+    return {
+      draft,
+      dryRun: draft.needsDryRun ? { outcome: "accepted", preview, handover: draft.handover } : undefined,
+    };
+  });
+  const outside = [...live.values()].filter((one) => one && scene.outOfScope?.includes(titleOf(refOf(one))));
+  const outOfScope = scene.outOfScope && new Set(outside.map(({ metadata }) => metadata.uid));
+  return makePlan({ ...world, rehearsed, outOfScope }, scene);
+}
+
+export const preparedOps = (scene) => preparedPlanOf(scene).changes.map(print);
