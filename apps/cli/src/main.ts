@@ -5,7 +5,9 @@ const interrupt = new AbortController();
 for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(name, () => {
     if (interrupt.signal.aborted && name === "SIGINT") process.exit(1);
-    if (!interrupt.signal.aborted) process.stderr.write("Stopping. Press Ctrl-C again to quit at once.\n");
+    const clearProgress = process.stderr.isTTY && process.env.TERM !== "dumb" ? "\u001b[J" : "";
+    if (!interrupt.signal.aborted)
+      process.stderr.write(`${clearProgress}Stopping. Press Ctrl-C again to quit at once.\n`);
     interrupt.abort();
   });
 }

@@ -46,6 +46,8 @@ test.each([
   ["deploy -a a -f x --preflight Nope", "CRDUpgradeSafety"],
   ["deploy -a a -f x --filter-age 5m", "--filter-age"],
   ["deploy -a a -f x --filter-labels a=b=c", "not a label selector"],
+  ["delete -a a --filter-name=", "Is a variable unset?"],
+  ["delete -a a --filter {} --filter-kind Pod", "would replace --filter-kind"],
   ["delete -a a --filter {", "not valid JSON"],
   ['delete -a a --filter {"not":{"resources":{}}}', 'unknown key "resources"'],
   ['delete -a a --filter {"resource":{"kinds":"Pod"}}', "kinds must be a list"],
@@ -109,7 +111,7 @@ test.each([
   ["--filter-labels !tier", "db"],
   ["--filter-age 2h-", "web"],
   ["--filter-age 2h+", "db web-settings"],
-  ['--filter-kind Secret --filter {"Not":{"resource":{"kinds":["Secret"]}}}', "web web-settings"],
+  ['--filter {"Not":{"resource":{"kinds":["Secret"]}}}', "web web-settings"],
   [
     '--filter {"or":[{"resource":{"names":["db"]}},{"and":[{"resource":{"labels":["tier=back"]}}]}]}',
     "db web-settings",

@@ -1,5 +1,5 @@
 import { joinPolicies, readPolicy } from "@davit/config";
-import { type Problem, sourceOf, throwIfAny } from "@davit/core";
+import { formatRef, type Problem, refOf, sourceOf, throwIfAny } from "@davit/core";
 import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
 import { load } from "./load.ts";
 import type { InputOptions, PlanningOptions } from "./options.ts";
@@ -34,7 +34,8 @@ async function readOne(
     policy: joinPolicies([policy, more]),
     placement,
     blank: loaded.blank,
-    skipped: [...loaded.skipped, ...leftOut],
+    leftOut,
+    skipped: [...loaded.skipped, ...leftOut.map(({ resource }) => formatRef(refOf(resource)))],
     warnings: [...loaded.warnings, ...warnings],
   };
   return { input, problems: [...loaded.problems, ...problems], withoutScripts };

@@ -1,6 +1,6 @@
 import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { preflight, type Scope } from "@davit/observe";
+import { type ObserveOptions, preflight, type Scope } from "@davit/observe";
 import { type AppId, type AppInput, hasChanges, makePlan, type Plan, withPredecessor } from "@davit/plan";
 import { observeWhatCanBe } from "./read-only.ts";
 import type { PlanningOptions } from "./options.ts";
@@ -8,7 +8,8 @@ import { scriptsFor } from "./programs.ts";
 import { predecessorsOf, withOwnedForDeletion, withSettings } from "./records.ts";
 
 export type PlannerOptions = PlanningOptions &
-  Pick<Plan, "action" | "restores"> & { readonly signal?: AbortSignal };
+  Partial<Pick<Plan, "action" | "restores">> &
+  Pick<ObserveOptions, "discarded" | "signal">;
 
 /** Every command that changes objects plans through here. An app with no record, input or predecessor is left out. */
 export async function planScope(
@@ -19,7 +20,7 @@ export async function planScope(
   const { inputs, served, group } = scope;
   const apps = await Promise.all(
     scope.records.map(async (stored) => {
-      const predecessors = await predecessorsOf(cluster, stored.app, options);
+      const predecessors = await predecessorsOf(cluster, stored, options);
       const record = predecessors.reduce(withPredecessor, stored);
       if (inputs.some(({ app }) => app.name === stored.app.name))
         return { record: withSettings(record, options), predecessors };

@@ -11,7 +11,7 @@ type Options = PlanningOptions & { readonly signal?: AbortSignal };
 /** Those of the sources that have an app to hand over. */
 export async function predecessorsOf(
   cluster: Cluster,
-  app: AppId,
+  { app, revision }: AppRecord,
   { takeOver = [], signal }: Options,
 ): Promise<Predecessor[]> {
   const named = takeOver.map((source) => ({
@@ -21,8 +21,15 @@ export async function predecessorsOf(
   }));
   const isItself = (source: TakeoverSource & AppId) =>
     source.tool === "davit" && markOf(source) === markOf(app);
+  // A member is deleted once no folder has its name, so only the very same app may be made one.
+  const withoutStrayGroup = (source: AppId, found: Predecessor | undefined) =>
+    found && (revision !== undefined || markOf(source) !== markOf(app))
+      ? { ...found, group: undefined }
+      : found;
   const found = await Promise.all(
-    named.filter((source) => !isItself(source)).map((source) => findPredecessor(cluster, source, { signal })),
+    named
+      .filter((source) => !isItself(source))
+      .map(async (source) => withoutStrayGroup(source, await findPredecessor(cluster, source, { signal }))),
   );
   return found.filter((predecessor) => predecessor !== undefined);
 }
@@ -67,5 +74,10 @@ export async function withOwnedForDeletion(
     namespaces: [...new Set(namespaces)],
     signal,
   });
-  return members.length > 0 ? withMembers(record, members) : record;
+  return members.length > 0
+    ? withMembers(
+        record,
+        members.map((member) => ({ ...member, inherited: true })),
+      )
+    : record;
 }

@@ -15,13 +15,11 @@ export async function inputFrom(
 ): Promise<AppInput & { partial: boolean }> {
   const { resources, policy, partial } = await readSnapshot(cluster, app, revision, { signal });
   const source = { file: `revision ${revision.number}` };
-  const message = `Revision ${revision.number} was about a part of the app, so nothing is pruned.`;
   return {
     app,
     manifests: resources.map((resource) => ({ resource, source })),
     policy,
     partial,
-    warnings: partial ? [{ code: "NO_REVISION", message }] : [],
   };
 }
 
@@ -58,7 +56,9 @@ export async function planUndo(
   const members = await Promise.all(
     failed.apps.map(async ({ record: before }) => {
       const record = await readRecord(cluster, before.app, { signal });
-      if ((record.history?.at(-1)?.number ?? 0) > (before.history?.at(-1)?.number ?? 0) + 1) {
+      const since =
+        record.history?.filter(({ number }) => number > (before.history?.at(-1)?.number ?? 0)) ?? [];
+      if (since.length > 1 || lastGood(since)) {
         throw new DavitError({
           code: "STALE_PLAN",
           message: `Another run has changed app ${record.app.name} since.`,
@@ -68,7 +68,7 @@ export async function planUndo(
       const input = good?.manifests
         ? await inputFrom(cluster, record.app, good, signal)
         : { app: record.app, manifests: [], policy: defaultPolicy };
-      return { record, input: { ...input, warnings: [] }, good };
+      return { record, input, good };
     }),
   );
   return planScope(
@@ -82,6 +82,7 @@ export async function planUndo(
     {
       action: "rollback",
       restores: failed.group ? undefined : members[0]?.good?.number,
+      discarded: created,
       prune: (live) => created.has(refKey(refOf(live))),
       treat: (desired) =>
         recreated.has(refKey(refOf(desired))) ? { update: "recreate-if-immutable" } : undefined,

@@ -1,4 +1,4 @@
-import { DavitError } from "@davit/core";
+import { DavitError, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type AppRecord, type Plan, type Revision } from "@davit/plan";
 import { existingRecord } from "./app-id.ts";
@@ -26,19 +26,26 @@ export async function planRollback(cluster: Cluster, options: PlanRollbackOption
     existingRecord(cluster, options),
   ]);
   const revision = revisionOf(record, options.to);
-  const input = await inputFrom(cluster, record.app, revision, signal);
-  const settings = {
-    ...options,
-    action: "rollback",
-    restores: revision.number,
-    prune: !input.partial,
-  } as const;
-  return planScope(cluster, { records: [record], inputs: [input], served }, settings);
+  const { partial, ...input } = await inputFrom(cluster, record.app, revision, signal);
+  const why = reasonNotToPrune(record, revision, partial);
+  const warnings: Problem[] = why ? [{ code: "NO_REVISION", message: `${why}, so nothing is pruned.` }] : [];
+  const settings = { ...options, action: "rollback", restores: revision.number, prune: !why } as const;
+  return planScope(cluster, { records: [record], inputs: [{ ...input, warnings }], served }, settings);
 }
 
 /** Deploys an earlier revision's manifests, as a new revision. */
 export function rollback(cluster: Cluster, options: RollbackOptions): Promise<RunResult> {
   return planAndApply(cluster, (signal) => planRollback(cluster, { ...options, signal }), options);
+}
+
+function reasonNotToPrune(
+  { history = [] }: AppRecord,
+  { number }: Revision,
+  partial: boolean,
+): string | undefined {
+  if (partial) return `Revision ${number} was about a part of the app`;
+  const adoption = history.find((later) => later.number > number && later.action === "adopt");
+  return adoption && `No stored manifest could bring back what revision ${adoption.number} adopted`;
 }
 
 function revisionOf({ app, history = [] }: AppRecord, to: number | undefined): Revision {

@@ -1,4 +1,4 @@
-import { ApplyError, type ApplyResult, applyPlan } from "@davit/apply";
+import { ApplyError, type ApplyEvent, type ApplyResult, applyPlan } from "@davit/apply";
 import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type AppInput, hasChanges, massDeleteProblem, type Plan, reasonsOf } from "@davit/plan";
@@ -39,12 +39,25 @@ export async function execute(
     onWarning: (problem) => onEvent?.({ type: "warning", problem }),
     signal,
   });
+  // A recreate that failed half way has changed something, and is in no list of what was done.
+  let hasBegun = false;
+  const watch = (event: ApplyEvent) => {
+    hasBegun ||= event.type === "applying" || event.type === "deleted";
+    onEvent?.(event);
+  };
   try {
-    return await applyPlan(cluster, current(), { ...options, scripts, replan }).finally(() => stream.stop());
+    return await applyPlan(cluster, current(), { ...options, scripts, replan, onEvent: watch }).finally(() =>
+      stream.stop(),
+    );
   } catch (error) {
-    const wroteSomething =
-      error instanceof ApplyError && error.result.applied.length + error.result.deleted.length > 0;
-    if (!options.atomic || !wroteSomething || signal?.aborted || error.code === "LOCK_LOST") throw error;
+    if (
+      !options.atomic ||
+      !hasBegun ||
+      !(error instanceof ApplyError) ||
+      signal?.aborted ||
+      error.code === "LOCK_LOST"
+    )
+      throw error;
     throw new ApplyError([...error.problems, ...(await undo(cluster, current(), options))], error.result, {
       cause: error.cause,
     });

@@ -319,32 +319,34 @@ describe.concurrent("ignoreDrift", () => {
   });
 });
 
-test.concurrent("migrateApiVersion mends an object whose managers name a version that lacks a new field", async (context) => {
-  const { expect } = context;
-  const { api, apply, get, placed } = await setUpOwner(context);
-  const schema = (more) => ({ type: "object", properties: { size: { type: "integer" }, ...more } });
-  const old = crd({ group: `${uniqueName("g")}.example.com`, versions: ["v1"], schema: schema() });
-  const next = crd({
-    group: old.spec.group,
-    versions: ["v2"],
-    schema: schema({ mode: { type: "string", default: "auto" } }),
-  });
-  context.onTestFinished(() => api.delete(old));
-  await apply([old, widget(old, "a", { size: 1 })]);
-  await api.patch(placed(widget(old, "a")), { status: { seen: true } }, { subresource: "status" });
-  next.spec.versions.push({ ...old.spec.versions[0], storage: false });
-  await apply(next);
-  const wanted = widget(next, "a", { size: 2 });
-  await expect.poll(() => get(wanted), { timeout: 30_000 }).toBeDefined();
-  // The default arrives with the first write in the new version, and the status is still owned in the old one.
-  await apply(widget(next, "a", { size: 1 }));
+test.concurrent.for([true, false])(
+  "an object whose managers name a version that lacks a new field is mended, with migrateApiVersion %s",
+  async (migrateApiVersion, context) => {
+    const { expect } = context;
+    const { api, apply, get, placed } = await setUpOwner(context);
+    const schema = (more) => ({ type: "object", properties: { size: { type: "integer" }, ...more } });
+    const old = crd({ group: `${uniqueName("g")}.example.com`, versions: ["v1"], schema: schema() });
+    const next = crd({
+      group: old.spec.group,
+      versions: ["v2"],
+      schema: schema({ mode: { type: "string", default: "auto" } }),
+    });
+    context.onTestFinished(() => api.delete(old));
+    await apply([old, widget(old, "a", { size: 1 })]);
+    await api.patch(placed(widget(old, "a")), { status: { seen: true } }, { subresource: "status" });
+    next.spec.versions.push({ ...old.spec.versions[0], storage: false });
+    await apply(next);
+    const wanted = widget(next, "a", { size: 2 });
+    await expect.poll(() => get(wanted), { timeout: 30_000 }).toBeDefined();
+    // The default arrives with the first write in the new version, and the status is still owned in the old one.
+    await apply(widget(next, "a", { size: 1 }));
 
-  expect((await failureOf(apply(wanted))).message).toMatch(/field not declared in schema/);
-  expect(actionsOf(await apply(wanted, { migrateApiVersion: true }))).toEqual({ a: "configured" });
-  const { metadata, spec } = await get(wanted);
-  expect(spec).toEqual({ size: 2, mode: "auto" });
-  expect(metadata.managedFields.map(({ apiVersion }) => apiVersion)).toEqual(
-    Array(2).fill(wanted.apiVersion),
-  );
-  expect(actionsOf(await apply(wanted, { migrateApiVersion: true }))).toEqual({ a: "unchanged" });
-});
+    expect(actionsOf(await apply(wanted, { migrateApiVersion }))).toEqual({ a: "configured" });
+    const { metadata, spec } = await get(wanted);
+    expect(spec).toEqual({ size: 2, mode: "auto" });
+    expect(metadata.managedFields.map(({ apiVersion }) => apiVersion)).toEqual(
+      Array(2).fill(wanted.apiVersion),
+    );
+    expect(actionsOf(await apply(wanted, { migrateApiVersion }))).toEqual({ a: "unchanged" });
+  },
+);

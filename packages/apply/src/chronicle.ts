@@ -5,6 +5,7 @@ import {
   type AppPlan,
   completeSnapshot,
   hasChanges,
+  isUnproven,
   lastGood,
   type Revision,
   summaryOf,
@@ -16,7 +17,7 @@ const HISTORY_LIMIT = 10;
 
 /** The user as the server knows them, or else as this machine does. It never rejects. */
 export async function whoIsWriting({ cluster, control, plan }: Run): Promise<string> {
-  const isNoted = plan.action && hasChanges(plan) && !plan.apps.some(({ record }) => record.unstored);
+  const isNoted = plan.action !== "forget" && !plan.apps.some(({ record }) => record.unstored);
   const user = isNoted ? await cluster.whoAmI({ signal: control.stop }).catch(() => undefined) : undefined;
   return user?.username ?? `${process.env.USER ?? "davit"}@${hostname()}`;
 }
@@ -30,8 +31,10 @@ export class Chronicle {
   /** Notes the revisions as running, for the next save of the records. */
   constructor(run: Run, by: string) {
     this.#run = run;
-    this.#limit = run.options.historyLimit ?? HISTORY_LIMIT;
     const { action, restores, apps } = run.plan;
+    // Only a deploy is likely to come with the limit that its pipeline wants.
+    this.#limit =
+      run.options.historyLimit ?? (action === "deploy" ? HISTORY_LIMIT : Number.POSITIVE_INFINITY);
     for (const app of apps) {
       const {
         app: { name },
@@ -43,7 +46,10 @@ export class Chronicle {
       const past = history.map(
         (old): Revision => (old.outcome === "running" ? { ...old, outcome: "failed" } : old),
       );
-      if (action && !unstored && hasChanges({ apps: [app], changes })) {
+      const isNews =
+        hasChanges({ apps: [app], changes }) ||
+        (app.snapshot && isUnproven(app.record, app.snapshot.partial));
+      if (action !== "forget" && !unstored && isNews) {
         const number = (past.at(-1)?.number ?? 0) + 1;
         const revision = {
           number,
@@ -64,13 +70,14 @@ export class Chronicle {
 
   /** Notes the outcome, and has the records saved. Manifests are stored before that, and old ones deleted after. */
   async close(save: () => Promise<void>): Promise<void> {
-    const { books, control } = this.#run;
+    const { books, control, plan } = this.#run;
     const outcome = control.problems.length === 0 ? "succeeded" : "failed";
     const afterwards: (() => Promise<void>)[] = [];
     await Promise.all(
-      [...this.#opened].map(async ([app, opened]) => {
-        const { name } = app.record.app;
+      plan.apps.map(async (app) => {
+        const [{ name }, opened] = [app.record.app, this.#opened.get(app)];
         if (books.isEmptied(name)) return this.#sweep(app, []);
+        if (!opened) return;
         const manifests = outcome === "succeeded" ? await this.#store(app, opened) : undefined;
         const whole = [
           ...(books.recordOf(name).history ?? []).slice(0, -1),
@@ -109,7 +116,8 @@ export class Chronicle {
 
   async #sweep({ record: { app, history = [] } }: AppPlan, kept: readonly Revision[]): Promise<void> {
     const { cluster, control } = this.#run;
-    if (history.length === 0) return;
+    // A damaged record, which only a forget gets past, does not show its history.
+    if (history.length === 0 && this.#run.plan.action !== "forget") return;
     await this.#orWarn(`Old revisions of app ${app.name} are left in their Secrets.`, () =>
       deleteSnapshots(cluster, app, { kept, signal: control.maySave() }),
     );

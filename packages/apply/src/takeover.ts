@@ -16,7 +16,8 @@ import { allOrStop, inSlot, type Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
 
 /** Marks the imported objects that no write of the plan will. They are in the stored record by now. */
-export function markImports(run: Run): Promise<void> {
+export async function markImports(run: Run): Promise<void> {
+  if (run.plan.action === "forget") return;
   const written = new Set(run.plan.changes.filter(isWrite).map(({ ref }) => refKey(ref)));
   return allOrStop(
     run,
@@ -62,6 +63,7 @@ export function putMarkOn(
 
 /** Deletes the earlier owners' own records, so that they can no longer delete or take back anything. */
 export async function retireRecords(run: Run): Promise<void> {
+  if (run.plan.action === "forget") return;
   for (const {
     record: { app, retiring = [] },
   } of run.plan.apps) {

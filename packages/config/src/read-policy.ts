@@ -1,4 +1,4 @@
-import { formatRef, type Manifest, type Problem, type Ref, refKey, refOf } from "@davit/core";
+import { type Manifest, type Problem, type Ref, refKey, refOf } from "@davit/core";
 import { checkAnnotations } from "./check-annotations.ts";
 import { isConfigDocument, readConfig } from "./config-document.ts";
 import { Findings } from "./findings.ts";
@@ -16,7 +16,7 @@ export interface PolicyReading {
   /** A further problem if scripts cannot be run: it names the first rule that is one. */
   readonly withoutScripts: Problem[];
   /** The objects that say they are no part of the app, such as test hooks. */
-  readonly leftOut: string[];
+  readonly leftOut: Manifest[];
 }
 
 /** Reads every Config in the input, in order, and checks every object's annotations. Never throws. */
@@ -54,6 +54,6 @@ export function readPolicy(input: readonly Manifest[]): PolicyReading {
     problems,
     warnings,
     withoutScripts,
-    leftOut: [...leftOut].map(({ resource }) => formatRef(refOf(resource))),
+    leftOut: [...leftOut],
   };
 }

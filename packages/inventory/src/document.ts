@@ -112,6 +112,8 @@ function entryIn(stored: Stored): Entry {
     fingerprint: stored.text("fingerprint"),
     completed: stored.text("completed"),
     from: stored.text("from"),
+    kept: stored.text("kept"),
+    inherited: stored.flag("inherited"),
     held: stored.text("held"),
   };
 }

@@ -15,6 +15,7 @@ import {
   type Served,
   versionOf,
   type Wanted,
+  type World,
 } from "@davit/plan";
 import { rehearse } from "./dry-run.ts";
 import { queriesFor, readObjects } from "./objects.ts";
@@ -24,6 +25,7 @@ export interface RehearsalOptions extends Omit<DraftOptions, "hooks"> {
   readonly edit?: Edit;
   /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
   readonly approximate?: boolean;
+  readonly discarded?: World["discarded"];
   /** As from `Date.now`, which is the default. */
   readonly now?: number;
   readonly signal?: AbortSignal;
@@ -53,7 +55,7 @@ export class Rehearsal {
 
   /** No hook runs in what this returns. */
   async of(wanted: readonly Wanted[]): Promise<Rehearsed[]> {
-    const { edit, now = Date.now() } = this.#options;
+    const { edit, discarded, now = Date.now() } = this.#options;
     const records = this.#records;
     await this.#read(
       wanted,
@@ -62,8 +64,14 @@ export class Rehearsal {
 
     // A version whose content would change gives way to the next. That changes what refers to it, which may be one too.
     const versions = new Map<string, number>();
+    const current = discarded
+      ? records.map((record) => ({
+          ...record,
+          entries: record.entries.filter(({ ref }) => !discarded.has(refKey(ref))),
+        }))
+      : records;
     for (;;) {
-      const prepared = prepare(wanted, { records, live: this.live, versions, now, edit });
+      const prepared = prepare(wanted, { records: current, live: this.live, versions, now, edit });
       const versioned = prepared.filter(({ basedOn }) => basedOn);
       await this.#read(versioned.filter(({ ref }) => !this.live.has(refKey(ref))));
       const tried = await gather(versioned.map((object) => this.#version(object)));

@@ -36,13 +36,20 @@ export interface ObserveOptions extends RehearsalOptions {
 /** Reads all that `makePlan` needs: the live objects, the server's dry runs, and what a delete would take along. */
 export async function observe(cluster: Cluster, scope: Scope, options: ObserveOptions = {}): Promise<World> {
   const { records, inputs, served } = scope;
-  const { wait = true, signal } = options;
+  const { wait = true, discarded, signal } = options;
   const wanted = resolveInput(inputs, served);
   const rehearsal = new Rehearsal(cluster, scope, options);
   const withoutHooks = await rehearsal.of(wanted);
   const { live } = rehearsal;
   const outOfScope = outOfScopeIn([...live.values()], options);
-  const undeclared = undeclaredObjects({ records, rehearsed: withoutHooks, live, outOfScope });
+  const undeclared = undeclaredObjects({
+    records,
+    inputs,
+    rehearsed: withoutHooks,
+    live,
+    outOfScope,
+    discarded,
+  });
 
   const hooks = withoutHooks.filter(({ draft }) => draft.skip === "hook");
   const redone = new Map<Rehearsed, Rehearsed>();
@@ -88,7 +95,7 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
       signal,
     },
   );
-  return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, surroundings };
+  return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, discarded, surroundings };
 }
 
 function outOfScopeIn(

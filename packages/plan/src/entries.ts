@@ -38,11 +38,14 @@ export function openingEntries(
   );
 }
 
-/** `partial` says that the run is about a part of the app, and so cannot tell which finished Jobs to forget. */
+/**
+ * `partial` says that the run is about a part of the app, and so cannot tell which finished Jobs to forget. `unproven`
+ * says that its success would be news to the history.
+ */
 export function openingRecord(
   stored: AppRecord,
   listed: readonly Entry[],
-  { group, partial }: { group?: string; partial: boolean },
+  { group, partial, unproven }: { group?: string; partial: boolean; unproven: boolean },
 ): { record: AppRecord; unsettled: boolean } {
   const finished = partial ? stored.entries.filter(({ completed }) => completed) : [];
   const byKey = new Map([...finished, ...listed].map((entry) => [refKey(entry.ref), entry]));
@@ -50,6 +53,7 @@ export function openingRecord(
     !stored.unstored &&
     (stored.revision === undefined ||
       stored.amended === true ||
+      unproven ||
       stored.group !== group ||
       stored.entries.length !== byKey.size ||
       stored.entries.some((entry) => !isAsGood(entry, byKey.get(refKey(entry.ref)))));
@@ -61,7 +65,7 @@ export function openingRecord(
 function isAsGood(stored: Entry, entry: Entry | undefined): boolean {
   return (
     !stored.held === !entry?.held &&
-    (["uid", "pending", "adopted", "completed", "from"] as const).every(
+    (["uid", "pending", "adopted", "completed", "from", "kept"] as const).every(
       (field) => entry && stored[field] === entry[field],
     )
   );
@@ -100,7 +104,14 @@ function skippedEntry(draft: Draft): Entry | undefined {
     return draft.entry && (draft.terminating || (!bare && draft.entry.completed)) ? draft.entry : bare;
 
   const { live, standing, taken } = draft;
-  const entry = { ref, plural, uid: uidOf(live), adopted: adoptionOf(draft), completed };
+  const entry = {
+    ref,
+    plural,
+    uid: uidOf(live),
+    adopted: adoptionOf(draft),
+    completed,
+    kept: draft.treatment.keep,
+  };
   if (standing.is !== "recorded") {
     if (!taken || (skip !== "create-only" && skip !== "hook")) return bare;
     return { ...entry, from: otherTool(live)?.tool ?? markOn(live) ?? "nobody" };

@@ -29,6 +29,7 @@ export function planForget(
 ): Plan {
   const objection = { reason: "forgotten", message: "it is forgotten" } as const;
   const { app } = record;
+  const remove = selectors.length === 0;
   const unseen = (ref: Ref): Release => ({ op: "release", app: app.name, ref, ...objection });
   const changes = selectEntries(record, selectors).map((entry) => {
     const object = live.get(refKey(entry.ref));
@@ -36,8 +37,16 @@ export function planForget(
   });
   return {
     server,
+    action: "forget",
+    // A takeover that was cut short is given up, and the earlier owner keeps its record.
     apps: [
-      { record, unsettled: false, remove: selectors.length === 0, policy: defaultPolicy, takeovers: [] },
+      {
+        record: remove ? { ...record, retiring: undefined } : record,
+        unsettled: false,
+        remove,
+        policy: defaultPolicy,
+        takeovers: [],
+      },
     ],
     changes,
     steps: [],

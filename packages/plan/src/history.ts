@@ -1,7 +1,8 @@
-import { formatRef, groupBy, refKey, refOf } from "@davit/core";
+import { defaultPolicy } from "@davit/config";
+import { formatRef, groupBy, refKey, refOf, stringifyJson } from "@davit/core";
 import { baseKeyOf } from "./input/versions.ts";
 import { type Change, isAction } from "./plan.ts";
-import type { Entry, Revision, Snapshot } from "./record.ts";
+import type { AppRecord, Entry, Revision, Snapshot } from "./record.ts";
 
 const MOST_LISTED = 10;
 /** However long the history is, only so many revisions keep their manifests. */
@@ -27,6 +28,11 @@ export function summaryOf(changes: readonly Change[]): Pick<Revision, "counts" |
 
 export function lastGood(history: readonly Revision[] = []): Revision | undefined {
   return history.findLast(({ outcome }) => outcome === "succeeded");
+}
+
+/** After a failure, a whole deploy that succeeds is a good revision even if it had nothing left to write. */
+export function isUnproven({ history = [] }: AppRecord, partial: boolean): boolean {
+  return !partial && history.length > 0 && history.at(-1)?.outcome !== "succeeded";
 }
 
 /** The newest `limit` revisions. The latest and the last good one always stay. */
@@ -57,6 +63,12 @@ export function completeSnapshot(
     [...earlier, ...snapshot.resources].map((resource) => [refKey(refOf(resource)), resource]),
   );
   const isCovered = (entry: Entry) =>
-    entry.held !== undefined || keysOf(entry).some((key) => resources.has(key ?? ""));
-  return { resources: [...resources.values()], policy: snapshot.policy, partial: !entries.every(isCovered) };
+    entry.held !== undefined || entry.inherited || keysOf(entry).some((key) => resources.has(key ?? ""));
+  // A part often comes without the Config that the rest needs.
+  const hasConfig = stringifyJson(snapshot.policy) !== stringifyJson(defaultPolicy);
+  return {
+    resources: [...resources.values()],
+    policy: hasConfig || !previous ? snapshot.policy : previous.policy,
+    partial: !entries.every(isCovered),
+  };
 }

@@ -7,7 +7,7 @@ export { guard, ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
 export { refusalToRecreate } from "./guard/recreate.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
-export { completeSnapshot, lastGood, summaryOf, trimHistory } from "./history.ts";
+export { completeSnapshot, isUnproven, lastGood, summaryOf, trimHistory } from "./history.ts";
 export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { type AppInput, type Placement, resolveInput, type Wanted } from "./input/wanted.ts";

@@ -4,6 +4,7 @@ import { type Decided, openingEntries, openingRecord } from "./entries.ts";
 import { type Undeclared, undeclaredObjects } from "./guard/candidates.ts";
 import { type Consent, checkShrinking, emptyInputProblems } from "./guard/consent.ts";
 import { isRemoved, verdictsOn } from "./guard/verdicts.ts";
+import { isUnproven } from "./history.ts";
 import { seenClosely } from "./observed.ts";
 import { type AppPlan, type Change, type Plan, reasonsOf } from "./plan.ts";
 import type { AppId, AppRecord, Predecessor, Snapshot } from "./record.ts";
@@ -14,7 +15,7 @@ import { faultsIn, type World } from "./world.ts";
 import { decideWrites } from "./writes/decide.ts";
 import type { Draft } from "./writes/draft.ts";
 
-export interface PlanOptions extends Consent, Pick<Plan, "action" | "restores"> {
+export interface PlanOptions extends Consent, Partial<Pick<Plan, "action" | "restores">> {
   /** The group that the apps are members of. */
   readonly group?: AppId;
   /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
@@ -61,11 +62,12 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     const { name } = stored.app;
     const input = inputs.find(({ app }) => app.name === name);
     const policy = input?.policy ?? defaultPolicy;
+    const unproven = input !== undefined && isUnproven(stored, partial);
     return {
       ...openingRecord(
         input && options.action !== "adopt" ? { ...stored, waitRules: policy.waitRules } : stored,
         entries.get(name) ?? [],
-        { group: group?.name ?? stored.group, partial },
+        { group: group?.name ?? stored.group, partial, unproven },
       ),
       remove: isRemoved(name, world, undeclared),
       policy,

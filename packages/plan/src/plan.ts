@@ -9,8 +9,8 @@ import type { AppId, AppRecord, Revision, Snapshot } from "./record.ts";
 /** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased` and `snapshot`, and only there. */
 export interface Plan {
   readonly server: string;
-  /** What the history will call the run. Without one, it is not noted there. */
-  readonly action?: Revision["action"];
+  /** What the history will call the run. A `forget` is not noted there. */
+  readonly action: Revision["action"] | "forget";
   /** For a rollback, the revision that it returns to. */
   readonly restores?: number;
   readonly group?: AppId;

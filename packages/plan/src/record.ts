@@ -26,6 +26,10 @@ export interface Entry {
   readonly completed?: string;
   /** It was imported, and does not have our mark yet: the tool whose it was, or the mark of another davit app. */
   readonly from?: string;
+  /** The annotation by which its manifest says keep, where that is not written to the object. */
+  readonly kept?: string;
+  /** Something of the app made it, and it asks to go with the app. No deploy prunes it. */
+  readonly inherited?: true;
   /** It is no longer wanted, and this is why it was not deleted. */
   readonly held?: string;
 }

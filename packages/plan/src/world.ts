@@ -15,6 +15,8 @@ export interface World {
   readonly rehearsed: readonly Rehearsed[];
   /** The uids of the live objects that this run may not prune. Present whenever it is about a part of its apps. */
   readonly outOfScope?: ReadonlySet<string>;
+  /** The keys of the objects that a failed run made, which is being undone. As versions, they do not count. */
+  readonly discarded?: ReadonlySet<string>;
   /** Around the unwanted objects and those to be recreated. */
   readonly surroundings: Surroundings;
 }

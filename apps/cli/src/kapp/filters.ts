@@ -74,6 +74,10 @@ function allOf<Subject>(tests: readonly Test<Subject>[]): Test<Subject> {
 /** `undefined` if no filter was given. */
 export function resourceFilter(flags: Values<typeof FILTERS>): Test<Resource> | undefined {
   if (flags.filter !== "") {
+    const other =
+      flags["filter-age"] === "" ? FIELDS.find(([, flag]) => flags[flag].length > 0)?.[1] : "filter-age";
+    if (other)
+      throw badOption(`--filter would replace --${other}, and so select more.`, "Say both in the JSON.");
     const json = new JsonFilter("--filter");
     return json.tree(json.parse(flags.filter), ["resource"], ({ resource }) =>
       resource === undefined ? () => false : json.resource(resource),

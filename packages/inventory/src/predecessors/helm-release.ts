@@ -63,7 +63,8 @@ function unpack(stored: Resource): Json | undefined {
 
 /** Helm installs much that davit refuses as input, such as a repeated key, so this reads more leniently. */
 async function readDocuments(text: string): Promise<Json[] | undefined> {
-  const { parseAllDocuments } = await import("yaml");
+  // The package is CommonJS, which in a bundle has nothing but a default export.
+  const { parseAllDocuments } = (await import("yaml")).default;
   try {
     return parseAllDocuments(text, {
       schema: "failsafe",

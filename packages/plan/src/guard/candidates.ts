@@ -1,8 +1,8 @@
-import { groupBy, refKey } from "@davit/core";
+import { groupBy, type Ref, refKey, refOf } from "@davit/core";
 import { baseKeyOf, versionOf } from "../input/versions.ts";
 import { markOf } from "../mark.ts";
 import { liveAt, uidOf } from "../observed.ts";
-import { isClaimable } from "../ownership.ts";
+import { isClaimable, otherTool } from "../ownership.ts";
 import type { Retain } from "../plan.ts";
 import { asTaken } from "../takeover.ts";
 import type { World } from "../world.ts";
@@ -19,35 +19,43 @@ export interface Undeclared extends Candidate {
 
 const VERSIONS_KEPT = 5;
 
-export function undeclaredObjects({
-  records,
-  rehearsed,
-  live,
-  outOfScope,
-}: Pick<World, "records" | "rehearsed" | "live" | "outOfScope">): Undeclared[] {
+export function undeclaredObjects(world: Omit<World, "server" | "surroundings">): Undeclared[] {
+  const { records, inputs, rehearsed, live, outOfScope, discarded } = world;
   const drafts = rehearsed.map(({ draft }) => draft);
   const wantedKeys = new Set(drafts.map(({ ref }) => refKey(ref)));
   const wantedUids = new Set(drafts.flatMap((draft) => (draft.live ? uidOf(draft.live) : [])));
   const found = records.flatMap(({ app, entries, labelling }) =>
     entries.flatMap((entry) => {
       const object = wantedKeys.has(refKey(entry.ref)) ? undefined : liveAt(live, entry.ref);
-      if (!object || wantedUids.has(uidOf(object))) return [];
-      if (!isClaimable(object, entry, app))
-        return [{ app, entry: entry.from ? { ...entry, from: undefined } : entry, live: object }];
-      return [{ app, entry, live: asTaken(object, markOf(app), labelling), original: object }];
+      return object && !wantedUids.has(uidOf(object)) ? [{ app, entry, live: object, labelling }] : [];
     }),
   );
-  const versions = oldVersions(found, drafts);
-  return found.map((candidate) => ({
-    retained: versions.get(candidate)
-      ? "version"
-      : outOfScope?.has(uidOf(candidate.live))
-        ? "out-of-scope"
-        : undefined,
-    superseded: versions.has(candidate),
-    ...candidate,
-  }));
+  const versions = oldVersions(
+    found.filter(({ entry }) => !discarded?.has(refKey(entry.ref))),
+    drafts,
+  );
+  const leftOut = new Set(
+    inputs.flatMap((input) => input.leftOut ?? []).map(({ resource }) => anywhere(refOf(resource))),
+  );
+  const isSpared = ({ app, entry, live: object }: Candidate) =>
+    outOfScope?.has(uidOf(object)) ||
+    leftOut.has(anywhere(entry.ref)) ||
+    (entry.inherited && inputs.some((input) => input.app.name === app.name));
+
+  return found.map((candidate) => {
+    const { app, entry, live: object, labelling } = candidate;
+    const retained = versions.get(candidate) ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
+    const facts = { app, retained, superseded: versions.has(candidate) } as const;
+    // What a second tool claims as well may have moved to that one, so it is not taken just to be pruned.
+    const isImport =
+      isClaimable(object, entry, app) && (retained || new Set(otherTool(object)?.tools).size < 2);
+    if (isImport) return { entry, live: asTaken(object, markOf(app), labelling), original: object, ...facts };
+    return { entry: entry.from ? { ...entry, from: undefined } : entry, live: object, ...facts };
+  });
 }
+
+/** A manifest that is left out is never given its namespace. */
+const anywhere = (ref: Ref) => refKey({ ...ref, namespace: "" });
 
 /** The other versions of the wanted objects, and whether each is among those that are kept. */
 function oldVersions(candidates: readonly Candidate[], drafts: readonly Draft[]): Map<Candidate, boolean> {

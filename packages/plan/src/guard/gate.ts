@@ -33,7 +33,7 @@ export function objectionTo({ app, entry, live }: Candidate): Objection | undefi
   }
   const tool = otherTool(live);
   if (tool) return { reason: "taken", message: `it belongs to ${tool.description}` };
-  const { keep } = treatmentOf(live);
+  const { keep = entry.kept } = treatmentOf(live);
   if (keep !== undefined) return { reason: "kept", message: `it is kept by ${keep}` };
   if (kindKey(entry.ref) === NAMESPACE && SYSTEM_NAMESPACES.has(entry.ref.name)) {
     return { reason: "system", message: "system namespaces are never deleted" };

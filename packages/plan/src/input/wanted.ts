@@ -40,6 +40,8 @@ export interface AppInput {
   readonly skipped?: readonly string[];
   readonly warnings?: readonly Problem[];
   readonly placement?: Placement;
+  /** Manifests that say they are no part of the app. If it has such an object all the same, that is not pruned. */
+  readonly leftOut?: readonly Manifest[];
 }
 
 /** Where namespaced objects go. References between them are not rewritten. */

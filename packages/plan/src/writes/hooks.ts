@@ -1,10 +1,11 @@
-import type { Occasion } from "@davit/config";
-import { refKey } from "@davit/core";
+import { type Occasion, treatmentOf } from "@davit/config";
+import { refKey, secretPaths, valueAt } from "@davit/core";
 import type { Undeclared } from "../guard/candidates.ts";
 import { completionOf } from "../jobs.ts";
 import type { AppRecord } from "../record.ts";
 import { changesContent } from "./content.ts";
 import type { Rehearsed } from "./decide.ts";
+import type { Draft } from "./draft.ts";
 
 interface Scene {
   /** One app's objects, drafted with no hook running. */
@@ -25,7 +26,11 @@ export function dueHooks(
   const succeeded = new Set(record.entries.map(({ completed }) => completed));
   const isDue =
     hooks.length > 0 &&
-    (hooks.some(({ desired }) => !succeeded.has(completionOf(desired))) ||
+    (hooks.some(
+      (hook) =>
+        hasNewSecrets(hook) ||
+        (!succeeded.has(completionOf(hook.desired)) && !cameWithTakeover(hook, record)),
+    ) ||
       undeclared.some(
         ({ app, entry, retained }) => app.name === record.app.name && !retained && !entry.held,
       ) ||
@@ -33,8 +38,22 @@ export function dueHooks(
   return isDue ? occasion : undefined;
 }
 
+/** The hash of a hook leaves a Secret's values out. */
+function hasNewSecrets({ desired, live, treatment }: Draft): boolean {
+  if (!live || treatment.update === "never" || treatmentOf(live).untouched) return false;
+  return secretPaths(desired).some((path) => valueAt(desired, path) !== valueAt(live, path));
+}
+
+/** It has had its run under the earlier owner. */
+function cameWithTakeover(hook: Draft, { history = [] }: AppRecord): boolean {
+  if (!hook.live || hook.standing.is !== "recorded") return false;
+  return hook.standing.entry.from !== undefined || history.at(-1)?.action === "adopt";
+}
+
 /** An app that another tool had is installed. A first deploy that failed is an install until its hooks have run. */
 function isInstalled({ history = [], entries }: AppRecord, rehearsed: readonly Rehearsed[]): boolean {
+  // A delete that held something has left the record, and no app.
+  if (history.at(-1)?.action === "delete" && entries.every(({ held }) => held)) return false;
   if (history.some(({ outcome }) => outcome === "succeeded")) return true;
   const standings = rehearsed.flatMap(({ draft }) => (draft.live && !draft.skip ? draft.standing : []));
   if (

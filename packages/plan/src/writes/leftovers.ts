@@ -24,7 +24,16 @@ interface Merge {
  */
 export function leftoversOf(merge: Merge, refusal: Refusal): Handover | undefined {
   // An entry of an older version fails the apply with a 500 once the object has a field that this version lacks.
-  if (refusal.status === 500 && merge.handover?.apiVersion) return merge.handover;
+  const { apiVersion } = merge.desired;
+  const hasOlderEntry = merge.live.metadata.managedFields?.some((entry) => entry.apiVersion !== apiVersion);
+  if (
+    refusal.status === 500 &&
+    hasOlderEntry &&
+    refusal.message.includes("field not declared in schema") &&
+    !refusal.message.includes("typed patch object")
+  ) {
+    return { managers: [], fields: [], ...merge.handover, apiVersion };
+  }
   if (refusal.status !== 422) return undefined;
   const { managers = [], fields = [] } = merge.handover ?? {};
   const defaults = staleDefaults(merge);

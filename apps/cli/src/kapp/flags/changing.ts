@@ -11,7 +11,7 @@ import {
   string,
   strings,
 } from "../../go-flags/flags.ts";
-import { APP, FILES, FILTERS, GK_SCOPING, GROUP, SEARCH, SORT, TTY_BY_DEFAULT } from "./common.ts";
+import { APP, FILES, FILTERS, filled, GK_SCOPING, GROUP, SEARCH, SORT, TTY_BY_DEFAULT } from "./common.ts";
 
 export const count = scalar(
   "int",
@@ -39,7 +39,9 @@ export const DIFF = {
   "diff-ui-alpha": bool("serve the change graph", { refused: "There is no web view. Use --diff-run." }),
   "diff-run": bool("show the plan, and write nothing"),
   "diff-exit-status": bool("with --diff-run, exit with 2 for no changes and 3 for changes"),
-  "diff-filter": string("JSON of and, or, not, ops, newResource and existingResource: the changes to make"),
+  "diff-filter": filled(
+    string("JSON of and, or, not, ops, newResource and existingResource: the changes to make"),
+  ),
 };
 
 const APPLY = {

@@ -1,4 +1,4 @@
-import { bool, float, int, string, strings } from "../../go-flags/flags.ts";
+import { bool, float, int, string, strings, type Flag, invalid } from "../../go-flags/flags.ts";
 
 const BACKS_OFF = "davit sends fewer requests while the server answers 429.";
 const NOT_GO = "davit is no Go program.";
@@ -63,16 +63,24 @@ export const SEARCH = {
   ...GK_SCOPING,
 };
 
-export const AGE = { "filter-age": string("only what is older (2h+) or younger (5m-) than this") };
+/** A filter that is given and empty is an unset variable, and kapp would take it to select everything. */
+export function filled<Value>(flag: Flag<Value>): Flag<Value> {
+  return {
+    ...flag,
+    read: (texts) => (texts.includes("") ? invalid("It is empty. Is a variable unset?") : flag.read(texts)),
+  };
+}
+
+export const AGE = { "filter-age": filled(string("only what is older (2h+) or younger (5m-) than this")) };
 
 export const FILTERS = {
-  "filter-kind": strings("only these kinds; % or * at either end is a wildcard"),
-  "filter-ns": strings("only these namespaces, with wildcards"),
-  "filter-name": strings("only these names, with wildcards"),
-  "filter-kind-name": strings("only these, as Kind/name"),
-  "filter-kind-ns": strings("only these, as Kind/namespace"),
-  "filter-kind-ns-name": strings("only these, as Kind/namespace/name"),
-  "filter-labels": strings("only what one of these label selectors matches"),
+  "filter-kind": filled(strings("only these kinds; % or * at either end is a wildcard")),
+  "filter-ns": filled(strings("only these namespaces, with wildcards")),
+  "filter-name": filled(strings("only these names, with wildcards")),
+  "filter-kind-name": filled(strings("only these, as Kind/name")),
+  "filter-kind-ns": filled(strings("only these, as Kind/namespace")),
+  "filter-kind-ns-name": filled(strings("only these, as Kind/namespace/name")),
+  "filter-labels": filled(strings("only what one of these label selectors matches")),
   ...AGE,
-  filter: string("JSON of and, or, not and resource, instead of the other filters"),
+  filter: filled(string("JSON of and, or, not and resource, instead of the other filters")),
 };

@@ -82,7 +82,9 @@ async function runJob(
         context,
       );
     } catch (error) {
-      if (!(error instanceof ApplyError) || !FAILED_TRY.has(error.code)) throw error;
+      // Time can also run out behind the lock, and the Job of that name is then another run's.
+      if (!(error instanceof ApplyError) || !FAILED_TRY.has(error.code) || error.result.applied.length === 0)
+        throw error;
       // A Job that is out of time is still running.
       await deleteApp(cluster, { ...common, filter: (live) => refKey(refOf(live)) === refKey(ref) });
       if (attempt >= tries || Date.now() >= deadline) throw error;

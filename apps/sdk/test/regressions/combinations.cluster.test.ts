@@ -1,0 +1,160 @@
+import { peers, samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { adopt, deployGroup, forget, rollback } from "../../src/index.ts";
+import { annotated, withMetadata } from "../guard-support.ts";
+import { failureOf, opsOf, setUp } from "../support.ts";
+
+// Each feature here is safe alone. These are the ways in which two of them once lost an object.
+
+const { claim, configMap, deployment, job, secret } = samples;
+const [anchor, theirs] = [configMap("anchor"), configMap("theirs")];
+const broken = job("broken", { behaviour: "failing" });
+const FROM_KAPP = { takeOver: [{ tool: "kapp" }] };
+
+async function stage({ onTestFinished }) {
+  const app = await setUp({ onTestFinished });
+  const asKapp = (manifests, options) =>
+    peers.deployAsKapp(app.admin.api, manifests, { app: "shop", namespace: app.namespace, ...options });
+  return { ...app, asKapp };
+}
+
+describe.concurrent("a takeover", () => {
+  test("of a group's member does not put another app into that group", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    await app.asKapp([theirs], { app: "all-old", group: "all" });
+    await adopt(app.cluster, { app: "shop", from: { tool: "kapp", name: "all-old" } });
+    const { plan } = await deployGroup(app.cluster, {
+      group: "all",
+      members: [{ name: "new", resources: [configMap("new")] }],
+    });
+    expect(opsOf(plan)).toEqual(["create ConfigMap/new"]);
+  });
+
+  test("that failed is given up by forget, and the other tool keeps its record", async (context) => {
+    const app = await stage(context);
+    await app.asKapp([theirs]);
+    const before = await app.uids(theirs, configMap("shop"));
+    await failureOf(app.deploy([theirs, broken], FROM_KAPP));
+    await forget(app.cluster, { app: "shop" });
+    expect(await app.uids(theirs, configMap("shop"))).toEqual(before);
+    expect(await app.recorded()).toBeUndefined();
+  });
+
+  test("prunes nothing that the input still has, and reruns no hook", async (context) => {
+    const app = await stage(context);
+    const input = [
+      anchor,
+      annotated(configMap("local"), { "config.kubernetes.io/local-config": "true" }),
+      annotated(configMap("test"), { "helm.sh/hook": "test" }),
+      annotated(job("migrate"), {
+        "helm.sh/hook": "pre-upgrade",
+        "helm.sh/hook-delete-policy": "hook-succeeded",
+      }),
+    ];
+    await app.asKapp(input);
+    const before = await app.uids(input);
+    for (let run = 0; run < 2; run++) await app.deploy(input, FROM_KAPP);
+    expect(await app.uids(input)).toEqual(before);
+  });
+
+  test("does not prune what a second tool claims", async (context) => {
+    const app = await stage(context);
+    await app.asKapp([anchor, theirs]);
+    await app.admin.api.patch(app.placed(theirs), {
+      metadata: { annotations: { "meta.helm.sh/release-name": "other" } },
+    });
+    const before = await app.uids(theirs);
+    await app.deploy([anchor], FROM_KAPP);
+    expect(await app.uids(theirs)).toEqual(before);
+  });
+
+  test("is not undone by a rollback that deletes what it took", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    await app.asKapp([theirs], { app: "old" });
+    await adopt(app.cluster, { app: "shop", from: { tool: "kapp", name: "old" } });
+    const before = await app.uids(theirs);
+    await rollback(app.cluster, { app: "shop" });
+    expect(await app.uids(theirs)).toEqual(before);
+  });
+});
+
+describe.concurrent("an object survives", () => {
+  test("if its manifest says keep, although it is create-only and never gets the annotation", async (context) => {
+    const app = await stage(context);
+    const once = { "mia-platform.eu/deploy": "once" };
+    await app.deploy([annotated(secret("password"), once)]);
+    const before = await app.uids(secret("password"));
+    await app.deploy([annotated(secret("password"), { ...once, "davit.dev/keep": "true" })]);
+    await app.remove();
+    expect(await app.uids(secret("password"))).toEqual(before);
+  });
+
+  test("a deploy if it only asks to go with the app, also after a delete of a part", async (context) => {
+    const app = await stage(context);
+    const labelling = { key: "kapp.k14s.io/app", value: app.namespace };
+    await app.deploy([anchor, theirs], { labelling });
+    const made = withMetadata(configMap("made"), {
+      labels: { [labelling.key]: labelling.value },
+      annotations: { "kapp.k14s.io/owned-for-deletion": "" },
+    });
+    const { metadata } = await app.admin.api.create(app.placed(made));
+    await app.remove({ filter: (live) => live.metadata.name === "theirs" });
+    await app.deploy([anchor, theirs]);
+    expect(await app.uids(made)).toEqual([metadata.uid]);
+    await app.remove();
+    expect(await app.get(made)).toBeUndefined();
+  });
+});
+
+describe.concurrent("hooks", () => {
+  test("run for a new value in a Secret that is one", async (context) => {
+    const app = await stage(context);
+    const input = (password) => [
+      anchor,
+      annotated(secret("db", { password }), { "helm.sh/hook": "pre-install,pre-upgrade" }),
+    ];
+    await app.deploy(input("first"));
+    expect(opsOf((await app.deploy(input("second"))).plan)).toEqual(["update Secret/db"]);
+    expect(opsOf(await app.plan(input("second")))).toEqual(["skip Secret/db"]);
+  });
+
+  test("of an install run again after a delete that held a claim", async (context) => {
+    const app = await stage(context);
+    const input = [claim("data"), annotated(secret("db"), { "helm.sh/hook": "pre-install" })];
+    await app.deploy(input);
+    await failureOf(app.remove());
+    expect(opsOf(await app.plan(input))).toEqual(["create Secret/db"]);
+  });
+});
+
+describe.concurrent("an atomic deploy returns", () => {
+  test("to the release that was running, although only a retry with nothing to write saw it succeed", async (context) => {
+    const app = await stage(context);
+    const release = (key) => [configMap("settings", { key }), deployment("web", { behaviour: "unready" })];
+    await app.deploy([configMap("settings", { key: "1" })]);
+    await failureOf(app.deploy(release("2"), { objectTimeoutMs: 1 }));
+    await app.admin.releasePods({ namespace: app.namespace });
+    expect(opsOf((await app.deploy(release("2"))).plan)).toEqual([]);
+    await failureOf(app.deploy([...release("3"), broken], { atomic: true }));
+    expect((await app.get(configMap("settings"))).data).toEqual({ key: "2" });
+  });
+
+  test("to the version that was in use, and makes no new one", async (context) => {
+    const app = await stage(context);
+    const versioned = (key) => annotated(configMap("settings", { key }), { "kapp.k14s.io/versioned": "" });
+    await app.deploy([versioned("1")]);
+    await failureOf(app.deploy([versioned("2"), broken], { atomic: true }));
+    expect(await app.recorded()).toEqual(["ConfigMap/settings-ver-1"]);
+  });
+});
+
+test.concurrent("forgetting an app leaves none of its Secrets' values in its history", async (context) => {
+  const app = await stage(context);
+  await app.deploy([secret("db")]);
+  await forget(app.cluster, { app: "shop" });
+  expect((await app.admin.api.list("v1", "Secret", app)).map(({ metadata }) => metadata.name)).toEqual([
+    "db",
+  ]);
+});
