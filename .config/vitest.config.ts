@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const suites = "{apps,packages}/*/test/**";
+const suites = ["{apps,packages}/*/test/**", "test/{docs,examples}"];
 
 export default defineConfig({
   root: fileURLToPath(new URL("..", import.meta.url)),
@@ -16,7 +16,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "offline",
-          include: [`${suites}/*.test.ts`],
+          include: suites.map((folder) => `${folder}/*.test.ts`),
           exclude: ["**/*.cluster.test.ts"],
           setupFiles: [".config/test-setup.ts"],
           testTimeout: 30_000,
@@ -26,7 +26,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "cluster",
-          include: [`${suites}/*.cluster.test.ts`],
+          include: suites.map((folder) => `${folder}/*.cluster.test.ts`),
           setupFiles: [".config/test-setup.ts"],
           globalSetup: [".config/test-cluster.ts"],
           testTimeout: 90_000,

@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { thirdPartyNotices } from "../../.config/bundle/notices.ts";
 
 // One bundle, split at each lazy import: resolving packages file by file would cost more than a small deploy.
 export default defineConfig({
@@ -11,6 +12,7 @@ export default defineConfig({
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
+  esbuildPlugins: [thirdPartyNotices],
   esbuildOptions(options) {
     options.conditions = ["@davit/source"];
   },

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { blocksOf } from "../markdown.ts";
+import { exec, PUBLISHED, scratchFolder } from "../support.ts";
+import {
+  compile,
+  execIn,
+  expectLicences,
+  expectWorkingCommand,
+  expectWorkingSdk,
+  NODE_TYPES,
+  newProject,
+  npmInstall,
+} from "./support.ts";
+
+const PURE = ["core", "rebase", "diff", "order", "status", "config", "plan", "parse"];
+
+const scratch = await scratchFolder();
+const tarballs = Object.fromEntries(
+  PUBLISHED.map(({ name, version }) => [
+    name,
+    join(scratch, `${name.slice(1).replace("/", "-")}-${version}.tgz`),
+  ]),
+);
+
+beforeAll(() => {
+  const filters = PUBLISHED.map(({ name }) => `--filter=${name}`);
+  return exec("pnpm", [...filters, "pack", "--pack-destination", scratch]);
+});
+
+test.concurrent("all tarballs together give the command, and every package with its types", async () => {
+  const project = await newProject(join(scratch, "all"));
+  await npmInstall(project, Object.values(tarballs));
+
+  await expectLicences(join(project, "node_modules/@davit/cli"));
+  await expectWorkingCommand(join(project, "node_modules/.bin/davit"), project);
+  await expectWorkingSdk("@davit/sdk", project);
+  const imports = PUBLISHED.map(({ name }, index) => `export * as package${index} from "${name}";`);
+  await compile(project, { "all.ts": imports.join("\n") }, NODE_TYPES);
+  await execIn(project, process.execPath, ["all.js"]);
+});
+
+test.concurrent.each(PURE)("@davit/%s alone compiles and runs the example in its README", async (short) => {
+  const name = `@davit/${short}`;
+  const { [name]: tarball, ...overrides } = tarballs;
+  const project = await newProject(join(scratch, short), { overrides });
+  // Nested, so that nothing can import what it does not depend on.
+  await npmInstall(project, ["--install-strategy=nested", tarball]);
+
+  const [{ text }] = blocksOf(`packages/${short}/README.md`, "ts");
+  await compile(project, { "example.ts": text }, { lib: ["es2023", "dom"], types: [] });
+  const output = await execIn(project, process.execPath, ["example.js"]);
+
+  // The example's comments say what it prints.
+  const squeezed = (line) => line.replace(/\s/g, "");
+  const promised = squeezed(text.match(/(?<=\/\/ ).*/g).join(""));
+  expect(output).not.toBe("");
+  expect(output.split("\n").filter((line) => !promised.includes(squeezed(line)))).toEqual([]);
+});
