@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { sharedCluster } from "../../packages/testkit/src/index.ts";
+import { exec } from "../support.ts";
+
+async function setUp() {
+  const cluster = sharedCluster();
+  const namespace = await cluster.createNamespace();
+  const env = { ...process.env, KUBECONFIG: await cluster.userKubeconfig({ namespace }) };
+  const node = (line) => exec(process.execPath, line.split(" "), { env });
+  const davit = (line) => node(`apps/cli/bin/davit.js ${line}`);
+  const deployment = (name) => ({ apiVersion: "apps/v1", kind: "Deployment", metadata: { name, namespace } });
+  return { api: cluster.api, namespace, node, davit, deployment };
+}
+
+test.concurrent("the plain app becomes ready, and is deleted", async () => {
+  const { api, davit, deployment } = await setUp();
+  await davit("deploy -a shop -f examples/shop --yes");
+  expect((await api.get(deployment("web"))).status.readyReplicas).toBe(2);
+
+  await davit("delete -a shop --yes");
+  expect(await api.get(deployment("web"))).toBeUndefined();
+});
+
+test.concurrent("the group makes an app of each folder", async () => {
+  const { api, davit, deployment } = await setUp();
+  await davit("group deploy -g platform -d examples/platform --yes");
+  expect((await davit("list")).match(/platform-\S+/g)).toEqual(["platform-10-cache", "platform-20-api"]);
+  expect((await api.get(deployment("api"))).status.readyReplicas).toBe(1);
+
+  await davit("group delete -g platform --yes");
+  expect(await api.get(deployment("cache"))).toBeUndefined();
+});
+
+test.concurrent("the rebase rules keep the live replicas and image", async () => {
+  const { api, davit, deployment } = await setUp();
+  await davit("deploy -a worker -f examples/rebase --yes");
+  const { spec } = await api.get(deployment("worker"));
+  spec.template.spec.containers[0].image = "nginx:1.28";
+  await api.patch(deployment("worker"), { spec: { ...spec, replicas: 3 } });
+
+  await davit("plan -a worker -f examples/rebase --exit-code");
+  await expect(davit("plan -a worker -f examples/rebase/worker.yaml --exit-code")).rejects.toThrow(
+    /replicas: 3.*nginx:1\.28/s,
+  );
+});
+
+test.concurrent("the SDK program deploys, prunes, and refuses an empty list", async () => {
+  const { namespace, node } = await setUp();
+  expect(await node("examples/sdk/deploy.js north south")).toContain("applied ConfigMap/tenant-south");
+  expect(await node("examples/sdk/deploy.js north")).toBe(
+    `deleted ConfigMap/tenant-south (${namespace})\n1 unchanged\n`,
+  );
+  await expect(node("examples/sdk/deploy.js")).rejects.toThrow("EMPTY_INPUT: ");
+});
