@@ -1,6 +1,6 @@
 import { compareText, type JsonObject } from "@davit/core";
-import { type Pair, type Scalar, type ScalarTag, stringify } from "yaml";
-import { stringifyString, stringTag } from "yaml/util";
+import type { Pair, Scalar, ScalarTag } from "yaml";
+import { loadYaml, loadYamlUtil } from "#lazy-yaml";
 
 /** These lead in any map, so that a list item starts with what identifies it. */
 const LEADING_KEYS = ["apiVersion", "kind", "name", "namespace", "metadata"];
@@ -13,11 +13,11 @@ const GO_NUMBER = /^[-+]?(?:0[box][-+]?[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?
 
 /** The object as lines of YAML, whatever the order of its keys. Nothing is folded, so edits stay local. */
 export function yamlLines(object: JsonObject): string[] {
-  const text = stringify(object, {
+  const text = loadYaml().stringify(object, {
     aliasDuplicateObjects: false,
     blockQuote: "literal",
     compat: "yaml-1.1",
-    customTags: (tags) => [{ ...stringTag, stringify: writeString }, ...tags],
+    customTags: (tags) => [{ ...loadYamlUtil().stringTag, stringify: writeString }, ...tags],
     lineWidth: 0,
     singleQuote: false,
     sortMapEntries: compareEntries,
@@ -32,7 +32,7 @@ export function escapeUnprintable(text: string): string {
 const writeString: NonNullable<ScalarTag["stringify"]> = (scalar, context) => {
   const value = String(scalar.value);
   if (value.search(UNPRINTABLE) < 0 && !GO_NUMBER.test(value.replaceAll("_", ""))) {
-    const text = stringifyString(scalar, { ...context, actualString: true });
+    const text = loadYamlUtil().stringifyString(scalar, { ...context, actualString: true });
     if (!text.startsWith('"')) return text;
   }
   // Quoted text keeps one line of YAML for each of its own, so that a file with CRLF still diffs by line.

@@ -1,4 +1,6 @@
-import { durationMs, type TakeoverSource } from "@davit/sdk";
+// Not through the SDK, which would then be loaded for --help.
+import { durationMs } from "@davit/core";
+import type { TakeoverSource } from "@davit/sdk";
 import { InvalidArgumentError } from "commander";
 
 /** A Go duration, in milliseconds. */

@@ -78,7 +78,8 @@ function listedOf(change: Change, facts: ChangeReport | undefined, isMember: boo
   const { op } = change;
   if (!facts || op === "unchanged" || op === "skip" || op === "retain") return [];
   const isNameTaken = change.op === "create" && change.replaces !== undefined;
-  return [{ ...facts, op, diff: "diff" in change ? change.diff : undefined, isMember, isNameTaken }];
+  // V8 is several times slower to add fields after a leading spread.
+  return [{ diff: "diff" in change ? change.diff : undefined, isMember, isNameTaken, ...facts, op }];
 }
 
 function recordItems({ apps }: PlanReport): Item[] {

@@ -143,7 +143,7 @@ export function changeReportOf(change: Change): ChangeReport {
 function detailsOf(change: Change): Partial<ChangeReport> {
   switch (change.op) {
     case "create":
-      return { ...writeDetailsOf(change), deferred: change.deferred };
+      return { deferred: change.deferred, ...writeDetailsOf(change) };
     case "update":
     case "adopt": {
       const { drift, deferred, from, overrides } = change;
@@ -151,10 +151,10 @@ function detailsOf(change: Change): Partial<ChangeReport> {
         managers: change.handover.managers,
         fields: change.handover.fields,
       };
-      return { ...writeDetailsOf(change), drift, deferred, from, handover, overrides };
+      return { drift, deferred, from, handover, overrides, ...writeDetailsOf(change) };
     }
     case "recreate":
-      return { ...writeDetailsOf(change), immutable: change.immutable };
+      return { immutable: change.immutable, ...writeDetailsOf(change) };
     case "unchanged":
       return { source: change.source };
     case "skip":

@@ -19,7 +19,7 @@ ${[...values, `        *) ${next ? offer(next) : "words=$flags"} ;;`].join("\n")
       esac ;;`;
 }
 
-/** It needs no bash-completion, and runs in the bash 3 of macOS. */
+/** It does not need the bash-completion package. */
 export function bashScript(outlines: readonly Outline[]): string {
   return `# bash completion for davit
 _davit() {
