@@ -58,6 +58,20 @@ test("paths and selectors add up", async () => {
 });
 
 test.each([
+  ["adopt -a a --from applyset:configmaps/b", { from: { tool: "applyset", name: "configmaps/b" } }],
+  ["adopt -a a --from kapp:label:team=x", { from: { tool: "kapp", selector: "team=x" } }],
+  ["plan -a a -k x --preflight none", { kustomize: ["x"], preflight: [] }],
+  [
+    "plan -a a -k x --preflight CRDUpgradeSafety,PermissionValidation",
+    { preflight: ["CRDUpgradeSafety", "PermissionValidation"] },
+  ],
+  ["deploy -a a -f x --logs --history-limit 0", { logs: "all", historyLimit: 0 }],
+  ["logs -f -a a --tail 0", { follow: true, tail: 0 }],
+])("%s is understood", async (line, flags) => {
+  expect(await parsed(line)).toMatchObject(flags);
+});
+
+test.each([
   ["0", 0],
   ["90s", 90_000],
   ["1.5s", 1500],
@@ -83,6 +97,18 @@ test.each([
   [["plan", "-a", "shop", "-f", "x", "--yes"], "unknown option"],
   [["list", "-o", "yaml"], "text, json"],
   [["deplyo"], "Did you mean deploy?"],
+  [["uninstall", "-a", "shop"], "Did you mean delete?"],
+  [["deploy", "-a", "shop", "-f", "x", "--atomc"], "Did you mean --atomic?"],
+  [["apply", "-f", "x"], "use davit deploy"],
+  [["-n", "prod", "kapp", "ls"], "right after davit"],
+  [["delete", "-a", "shop", "-o", "markdown"], "--dry-run"],
+  [["adopt", "-a", "shop", "--from", "argo"], "kapp, helm"],
+  [["adopt", "-a", "shop", "--from", "helm:"], "Is a variable unset?"],
+  [["adopt", "-a", "shop", "--from", "mlp:x"], "no names"],
+  [["adopt", "-a", "shop", "--from", "davit"], ":NAME"],
+  [["plan", "-a", "shop", "-k", "x", "--preflight", "all"], "CRDUpgradeSafety"],
+  [["rollback", "-a", "shop", "--to", "0"], "1 or more"],
+  [["logs", "-a", "shop", "--tail", "1.5"], "0 or more"],
 ])("%j is refused", async (args, message) => {
   const { code, stdout, stderr } = await davit(args);
   expect({ code, stdout }).toEqual({ code: 1, stdout: "" });

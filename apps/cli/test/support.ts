@@ -3,17 +3,18 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
 import { sharedCluster } from "@davit/testkit";
-import { onTestFinished } from "vitest";
+import { onTestFinished as onCurrentTestFinished } from "vitest";
 import { run } from "../src/index.ts";
 
 /** Runs a command line in this process. With `answers`, stdin is a terminal on which each prompt gets the next. */
 export async function davit(args, options = {}) {
-  const { env, stdin = "", answers } = options;
+  const { env, stdin = "", answers, signal, onOutput } = options;
   const output = { stdout: "", stderr: "" };
   const terminal = Object.assign(new PassThrough(), { isTTY: true });
   const stream = (name) => ({
     write(text) {
       output[name] += text;
+      onOutput?.(output);
       if (answers && !text.endsWith("\n")) terminal.write(`${answers.shift()}\n`);
     },
   });
@@ -22,6 +23,7 @@ export async function davit(args, options = {}) {
     stdin: answers ? terminal : Readable.from([Buffer.from(stdin)]),
     stdout: stream("stdout"),
     stderr: stream("stderr"),
+    signal,
   });
   return { code, ...output };
 }
@@ -30,7 +32,7 @@ export const yamlOf = (manifests) =>
   manifests.map((item) => `${JSON.stringify(item, null, 2)}\n`).join("---\n");
 
 /** A namespace, a proxy and a folder of the test's own. In a command line, `@name` is a path in that folder. */
-export async function setUp() {
+export async function setUp({ onTestFinished = onCurrentTestFinished } = {}) {
   const admin = sharedCluster();
   const [namespace, proxy, folder] = await Promise.all([
     admin.createNamespace(),
