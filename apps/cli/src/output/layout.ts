@@ -65,7 +65,7 @@ function partsOf(cell: Cell): readonly [string, Color | undefined] {
 
 /** `45s` or `2m05s`. */
 export function elapsed(ms: number): string {
-  const seconds = Math.floor(ms / 1000);
+  const seconds = Math.round(ms / 1000);
   return seconds < 60
     ? `${seconds}s`
     : `${Math.floor(seconds / 60)}m${String(seconds % 60).padStart(2, "0")}s`;

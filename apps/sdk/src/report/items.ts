@@ -56,7 +56,8 @@ export function foldedItems(changes: readonly Listed[], kept: number): Item[] {
       const [first, ...more] = sorted.slice(kept);
       if (!first || more.length === 0) return same.map(itemOf);
       const folds = more.length + 1;
-      const subject = `${folds} ${kept > 0 ? "more " : ""}of kind ${first.ref.kind}`;
+      const places = abridged([...new Set([first, ...more].map(({ ref }) => ref.namespace))], 3);
+      const subject = `${folds} ${kept > 0 ? "more " : ""}of kind ${first.ref.kind}${places && ` (${places})`}`;
       const remark = abridged(
         [first, ...more].map(({ ref }) => ref.name),
         3,
