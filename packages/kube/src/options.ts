@@ -32,7 +32,7 @@ export interface ConnectionOptions {
   readonly serviceAccountDirectory?: string;
   /** The most requests in flight, watches and followed logs aside. Fewer are sent while the server answers 429. Default: 64. */
   readonly concurrency?: number;
-  /** Gets each distinct warning from the server once. */
+  /** Gets each distinct warning once: the server's, and that of falling back from a kubeconfig to the pod. */
   readonly onWarning?: (text: string) => void;
   /** Gets every attempt, retries included. */
   readonly onRequest?: (request: RequestEvent) => void;

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { authority, base64, failure, folder, kubeconfig, open, reply, serve, TARGET } from "./support.ts";
 
@@ -14,7 +15,7 @@ function travel(durationMs) {
 
 describe("exec plugins", () => {
   /** A plugin beside the kubeconfig that logs each run and prints the answer of that number. */
-  async function withPlugin(server, answers, { exec, user, ending = "" } = {}) {
+  async function withPlugin(server, answers, { exec, user, env, ending = "" } = {}) {
     const outputs = answers.map((status, index) => [
       `answer${index + 1}`,
       typeof status === "string" ? status : { apiVersion, kind: "ExecCredential", status },
@@ -28,7 +29,10 @@ describe("exec plugins", () => {
       }),
     });
     return {
-      cluster: await open({ kubeconfig: path("config"), env: { PATH: process.env.PATH } }),
+      cluster: await open({
+        kubeconfig: path("config"),
+        env: { PATH: [path(), process.env.PATH].join(delimiter), ...env },
+      }),
       runs: () => (existsSync(path("runs")) ? readFileSync(path("runs"), "utf8").trim().split("\n") : []),
     };
   }
@@ -52,6 +56,22 @@ describe("exec plugins", () => {
     expect([argument, colour]).toEqual(["$HOME; x", "red"]);
     const spec = { interactive: false, cluster: { ...server.entry, config: null } };
     expect(JSON.parse(info)).toEqual({ apiVersion, kind: "ExecCredential", spec });
+  });
+
+  it("are told the server as it is written, and no proxy but the kubeconfig's", async () => {
+    const entry = { server: "https://api.test:443/" };
+    const env = { HTTPS_PROXY: (await serve(undefined, { protocol: "http" })).server };
+    // It gives no credential, so nothing is sent.
+    const { cluster, runs } = await withPlugin({ entry }, [{}], { exec: { provideClusterInfo: true }, env });
+    await expect(cluster.get(TARGET)).rejects.toMatchObject({ code: "CREDENTIALS_FAILED" });
+    expect(JSON.parse(runs()[0].split("|")[2]).spec.cluster).toEqual({ ...entry, config: null });
+  });
+
+  it("are found in the caller's PATH, even if they are given another", async () => {
+    const server = await serve();
+    const exec = { command: "plugin", env: [{ name: "PATH", value: process.env.PATH }] };
+    await (await withPlugin(server, [{ token: "one" }], { exec })).cluster.get(TARGET);
+    expect(tokens(server)).toEqual(["one"]);
   });
 
   it("run again on expiry, and a new certificate gets a new connection", async () => {

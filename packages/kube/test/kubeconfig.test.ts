@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { describe, expect, it } from "vitest";
 import { authority, base64, failure, folder, kubeconfig, open, serve, TARGET } from "./support.ts";
@@ -49,6 +50,13 @@ describe("finding and merging files", () => {
     expect(await (await open({ kubeconfigText, cluster: "one" })).get(TARGET)).toBeDefined();
   });
 
+  it.each(["LE", "BE"])("reads UTF-16%s with a byte order mark", async (order) => {
+    const bytes = Buffer.from(`\ufeff${JSON.stringify(at(1, "één"))}`, "utf16le");
+    const file = folder()("config");
+    writeFileSync(file, order === "BE" ? bytes.swap16() : bytes);
+    expect((await open({ kubeconfig: file })).context).toBe("één");
+  });
+
   it("takes the namespace from the option, then the context, then default", async () => {
     const kubeconfigText = JSON.stringify(at(1, "a", { namespace: "shop" }));
     expect((await open({ kubeconfigText, namespace: "other" })).namespace).toBe("other");
@@ -66,6 +74,17 @@ describe("options", () => {
     expect(sockets).toEqual([]);
     await cluster.get(TARGET);
     expect(requests[0].headers.authorization).toBe("Bearer abc");
+  });
+
+  it("stand in for a cluster and a user that the context names in vain", async () => {
+    const { server, requests } = await serve();
+    const kubeconfigText = JSON.stringify(at(1, "a", { cluster: "gone", user: "gone" }));
+    const options = { kubeconfigText, server, insecureSkipTlsVerify: true, token: "abc" };
+    await (await open(options)).get(TARGET);
+    expect(requests[0].headers.authorization).toBe("Bearer abc");
+    await expect(open({ ...options, token: "" })).rejects.toThrow('no user named "gone"');
+    await expect(open({ ...options, user: "gone" })).rejects.toThrow('no user named "gone"');
+    await expect(open({ ...options, cluster: "gone" })).rejects.toThrow('no cluster named "gone"');
   });
 
   it("replace the kubeconfig's credentials and trust", async () => {
@@ -111,6 +130,17 @@ describe("in a pod", () => {
     const [{ options }, other] = [await pod(), await serve()];
     await (await open({ ...options, server: other.server, insecureSkipTlsVerify: true })).get(TARGET);
     expect(other.requests[0].headers.authorization).toBeUndefined();
+  });
+
+  it("warns if a kubeconfig was named and the pod's own cluster is used instead", async () => {
+    const { options, server } = await pod();
+    const warnings = [];
+    const onWarning = (text) => warnings.push(text);
+    await open({ ...options, onWarning });
+    expect(warnings).toEqual([]);
+    await open({ ...options, onWarning, env: { ...options.env, KUBECONFIG: "/missing/config" } });
+    await open({ ...options, onWarning, kubeconfigText: "" });
+    expect(warnings).toEqual([expect.stringContaining(server), expect.stringContaining(server)]);
   });
 
   it("does not fall back from a context that is missing", async () => {

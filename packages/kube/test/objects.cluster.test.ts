@@ -191,16 +191,21 @@ describe("identity", () => {
     namespaced: false,
   };
 
-  it("impersonation carries the user, uid, groups and extras", async () => {
+  it("impersonation carries the user, uid, groups and extras, whose keys arrive in lower case", async () => {
     const [config] = loadAll(readFileSync(kit.kubeconfig, "utf8"));
-    const extra = { "Example.com/team": ["a", "b"] };
+    const extra = { "Example.com/team": ["a", "b"], "example.com/Team": ["c"], "é%": ["d"] };
     for (const { user } of config.users) Object.assign(user, { as: "zoë", "as-user-extra": extra });
     const kubeconfigText = JSON.stringify(config);
     const cluster = await open({ kubeconfigText, asUid: "7", asGroups: ["dev", "ops"] });
     const review = { apiVersion: `${REVIEW.group}/v1`, kind: REVIEW.kind, metadata: { name: "me" } };
     const { status } = await cluster.create({ type: REVIEW, namespace: "", name: "me" }, review);
     const groups = ["dev", "ops", "system:authenticated"];
-    expect(status.userInfo).toEqual({ username: "zoë", uid: "7", groups, extra });
+    expect(status.userInfo).toEqual({
+      username: "zoë",
+      uid: "7",
+      groups,
+      extra: { "example.com/team": ["a", "b", "c"], "é%": ["d"] },
+    });
   });
 
   it("a wrong token is one short error", async () => {

@@ -10,7 +10,7 @@ import { readLines } from "../transport/body.ts";
 import { asResource } from "./encoding.ts";
 import { selectionPath } from "./paths.ts";
 
-/** The server sends a bookmark just before it ends a watch, so resuming does not find the version expired. */
+/** A bookmark usually comes just before the server ends a watch, so that resuming finds the version fresh. */
 const QUERY = { watch: true, allowWatchBookmarks: true, timeoutSeconds: 300 };
 /** A stream that lasted this long was healthy, even if nothing happened on it. */
 const HEALTHY_AFTER_MS = 1000;

@@ -7,6 +7,7 @@ import type { Entry } from "../config/entry.ts";
 import { codeOf, credentialsFailed, oneLine } from "../errors.ts";
 import type { Environment } from "../options.ts";
 import { bearer, type Credential, type CredentialSource } from "./credentials.ts";
+import { findInPath } from "./find-in-path.ts";
 
 const API_VERSIONS = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"];
 const INTERACTIVE_MODES = ["Never", "IfAvailable", "Always"];
@@ -15,6 +16,7 @@ const SIGN_IN = "Sign in again, and check the user's exec section in the kubecon
 
 interface Plugin {
   readonly command: string;
+  readonly executable: string | undefined;
   readonly args: readonly string[];
   readonly env: Environment;
   readonly apiVersion: string;
@@ -50,9 +52,11 @@ function describePlugin(user: Entry, endpoint: Endpoint, env: Environment): Plug
   ]);
   const cluster = user.flag("exec", "provideClusterInfo") ? clusterInfo(endpoint) : undefined;
   const info = { apiVersion, kind: "ExecCredential", spec: { interactive, cluster } };
+  const isBare = basename(command) === command;
   return {
-    // A bare name is looked up in PATH.
-    command: basename(command) === command ? command : resolve(user.origin.directory, command),
+    command: isBare ? command : resolve(user.origin.directory, command),
+    // Node would search the plugin's own PATH for a bare name, where kubectl searches the caller's.
+    executable: isBare && variables.some(([name]) => name === "PATH") ? findInPath(command, env) : undefined,
     args: user.texts("exec", "args"),
     env: { ...env, ...Object.fromEntries(variables), KUBERNETES_EXEC_INFO: stringifyJson(info) },
     apiVersion,
@@ -63,20 +67,21 @@ function describePlugin(user: Entry, endpoint: Endpoint, env: Environment): Plug
 
 function clusterInfo(endpoint: Endpoint): Json {
   return {
-    server: endpoint.server,
+    server: endpoint.forPlugins.server,
     "tls-server-name": endpoint.tlsServerName,
     "insecure-skip-tls-verify": endpoint.insecure || undefined,
     "certificate-authority-data": endpoint.ca && Buffer.from(endpoint.ca).toString("base64"),
-    "proxy-url": endpoint.proxy?.href,
+    "proxy-url": endpoint.forPlugins.proxyUrl,
     "disable-compression": !endpoint.compression || undefined,
-    config: endpoint.pluginConfig ?? null,
+    config: endpoint.forPlugins.config ?? null,
   };
 }
 
-function run({ command, args, env, interactive, installHint }: Plugin, signal: AbortSignal): Promise<string> {
+function run(plugin: Plugin, signal: AbortSignal): Promise<string> {
+  const { command, executable = command, args, env, interactive, installHint } = plugin;
   return new Promise((resolve, reject) => {
     // Plugins tell people how to sign in through stderr. With nobody there, it is kept for the error.
-    const child = spawn(command, args, {
+    const child = spawn(executable, args, {
       env,
       signal,
       stdio: [interactive ? "inherit" : "ignore", "pipe", interactive || isatty(2) ? "inherit" : "pipe"],

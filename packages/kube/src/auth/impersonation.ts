@@ -6,10 +6,11 @@ import type { ConnectionOptions } from "../options.ts";
 export function impersonationHeaders(user: Entry, options: ConnectionOptions): Record<string, string[]> {
   const name = options.as || user.text("as");
   const uid = options.asUid || user.text("as-uid");
-  const extras = Object.keys(objectAt(user.fields, ["as-user-extra"])).map((key): [string, string[]] => [
-    `impersonate-extra-${escapeKey(key)}`,
-    user.texts("as-user-extra", key),
-  ]);
+  const extras = new Map<string, string[]>();
+  for (const key of Object.keys(objectAt(user.fields, ["as-user-extra"]))) {
+    const header = `impersonate-extra-${escapeKey(key)}`;
+    extras.set(header, [...(extras.get(header) ?? []), ...user.texts("as-user-extra", key)]);
+  }
   const candidates: [string, readonly string[]][] = [
     ["impersonate-user", name ? [name] : []],
     ["impersonate-uid", uid ? [uid] : []],
@@ -23,9 +24,11 @@ export function impersonationHeaders(user: Entry, options: ConnectionOptions): R
   return Object.fromEntries(headers.map(([header, values]) => [header, values.map(headerValue)]));
 }
 
-/** The server lowercases a header's name, then percent-decodes it. */
+/** The server percent-decodes the name. From kubectl it gets A to Z in lower case, and RBAC rules expect that. */
 function escapeKey(key: string): string {
-  return key.replace(/[^a-z0-9._-]+/g, (run) => Buffer.from(run).toString("hex").replace(/../g, "%$&"));
+  return key
+    .replace(/[^A-Za-z0-9._-]+/g, (run) => Buffer.from(run).toString("hex").replace(/../g, "%$&"))
+    .toLowerCase();
 }
 
 /** Node writes a header as Latin-1 and the server reads it as UTF-8. */

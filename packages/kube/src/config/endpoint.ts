@@ -14,8 +14,8 @@ export interface Endpoint {
   readonly tlsServerName?: string;
   readonly proxy?: URL;
   readonly compression: boolean;
-  /** What the cluster's entry holds for exec plugins. */
-  readonly pluginConfig?: Json;
+  /** What exec plugins are told as it was written, since they may compare it or key a cache by it. */
+  readonly forPlugins: { readonly server: string; readonly proxyUrl?: string; readonly config?: Json };
 }
 
 export async function resolveEndpoint(
@@ -27,6 +27,7 @@ export async function resolveEndpoint(
   if (!address) throw cluster.invalid("server is missing");
   const trust = await resolveTrust(cluster, options);
   const url = parseServer(address);
+  const proxyUrl = cluster.text("proxy-url");
   const plugin = arrayAt(cluster.fields, ["extensions"]).find(
     (extension) => stringAt(extension, ["name"]) === "client.authentication.k8s.io/exec",
   );
@@ -36,9 +37,9 @@ export async function resolveEndpoint(
     server: url.origin + url.pathname.replace(/\/+$/, ""),
     // The entry's name for its own server says nothing about another.
     tlsServerName: options.tlsServerName || (options.server ? undefined : cluster.text("tls-server-name")),
-    proxy: chooseProxy(url, cluster.text("proxy-url"), env),
+    proxy: chooseProxy(url, proxyUrl, env),
     compression: !(options.disableCompression || cluster.flag("disable-compression")),
-    pluginConfig: valueAt(plugin, ["extension"]),
+    forPlugins: { server: address, proxyUrl, config: valueAt(plugin, ["extension"]) },
   };
 }
 

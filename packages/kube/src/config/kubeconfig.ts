@@ -42,12 +42,18 @@ export async function loadKubeconfig(options: ConnectionOptions, env: Environmen
   };
 }
 
-/** The entry of that name, or an empty one if there is no name. */
-export function findEntry({ entries }: Kubeconfig, section: Section, name: string | undefined): Entry {
-  if (!name) return new Entry({ section, name: "", file: "", directory: "" }, {});
+/** The entry of that name. It is empty if there is no name, or if it is optional and missing. */
+export function findEntry(
+  { entries }: Kubeconfig,
+  section: Section,
+  name: string | undefined,
+  { optional = false } = {},
+): Entry {
+  const empty = new Entry({ section, name: "", file: "", directory: "" }, {});
+  if (!name) return empty;
   const candidates = entries.filter(({ origin }) => origin.section === section);
   const found = candidates.find(({ origin }) => origin.name === name);
-  if (found) return found;
+  if (found || optional) return found ?? empty;
   const known = [...new Set(candidates.map(({ origin }) => origin.name))];
   throw invalidKubeconfig(
     `The kubeconfig has no ${section} named ${JSON.stringify(name)}.`,
@@ -56,7 +62,7 @@ export function findEntry({ entries }: Kubeconfig, section: Section, name: strin
 }
 
 async function read(file: string, { required }: { required: boolean }): Promise<Kubeconfig> {
-  const text = await readFile(file, "utf8").catch((error: unknown) => {
+  const text = await readFile(file).then(decode, (error: unknown) => {
     if (!required && codeOf(error) === "ENOENT") return "";
     throw invalidKubeconfig(
       `Cannot read the kubeconfig ${file} (${codeOf(error)}).`,
@@ -64,6 +70,12 @@ async function read(file: string, { required }: { required: boolean }): Promise<
     );
   });
   return parse(text, file, dirname(resolve(file)));
+}
+
+/** Windows PowerShell's `>` writes UTF-16, which kubectl reads. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.toString("hex", 0, 2);
+  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
 }
 
 function parse(text: string, file: string, directory: string): Kubeconfig {

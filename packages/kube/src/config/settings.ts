@@ -37,9 +37,19 @@ export async function resolveSettings(options: ConnectionOptions): Promise<Setti
         : "Name a kubeconfig with --kubeconfig or KUBECONFIG, or a server with --server.",
     );
   }
-  const cluster = home?.cluster ?? findEntry(kubeconfig, "cluster", clusterName);
-  const user = home && !userName ? home.user : findEntry(kubeconfig, "user", userName);
+  // A context may name an entry that is missing, if options take its place.
+  const givesServer = !options.cluster && Boolean(options.server);
+  const givesUser = !options.user && Boolean(options.token || options.username || options.clientCertificate);
+  const cluster = home?.cluster ?? findEntry(kubeconfig, "cluster", clusterName, { optional: givesServer });
+  const user =
+    home && !userName ? home.user : findEntry(kubeconfig, "user", userName, { optional: givesUser });
   const endpoint = await resolveEndpoint(cluster, options, env);
+  // In a CI runner, a mistyped KUBECONFIG leads to the cluster that the runner lives in.
+  if (home && (env.KUBECONFIG || options.kubeconfig || options.kubeconfigText !== undefined)) {
+    options.onWarning?.(
+      `The kubeconfig is missing or selects no cluster, so this pod's own is used: ${endpoint.server}.`,
+    );
+  }
   return {
     endpoint,
     context: contextName,
