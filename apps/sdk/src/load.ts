@@ -68,6 +68,6 @@ function checked(item: Resource | Manifest, index: number) {
   };
 }
 
-function isManifest(item: Resource | Manifest): item is Manifest {
+export function isManifest(item: Resource | Manifest): item is Manifest {
   return typeof item === "object" && item !== null && !("kind" in item) && "resource" in item;
 }

@@ -1,8 +1,8 @@
 import { samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { ChangeSetError, formatChangeSet, ownerLabels } from "../src/index.ts";
+import { ChangeSetError, formatChangeSet, loadInput, ownerLabels } from "../src/index.ts";
 import { actionsOf, setUpOwner } from "./objects-support.ts";
-import { failureOf, uniqueName } from "./support.ts";
+import { failureOf, folderWith, uniqueName } from "./support.ts";
 
 const { configMap, crd, deployment, object, secret, service, widget } = samples;
 const frozen = (named, key) => object("v1", "ConfigMap", named, { immutable: true, data: { key } });
@@ -112,6 +112,18 @@ describe.concurrent("applyObjects", () => {
     });
     const values = (await Promise.all(objects().map(get))).map((live) => live?.data.key);
     expect(values).toEqual([undefined, "1", "2", "1", "2", undefined]);
+  });
+
+  test("takes what loadInput read, and names the file in an error", async (context) => {
+    const { apply, remove } = await setUpOwner(context);
+    const folder = await folderWith(
+      { "a.yaml": [configMap("a")], "b.yaml": [service("b", { ports: [] })] },
+      context,
+    );
+    const { resources } = await loadInput({ files: [folder] });
+    context.expect((await failureOf(apply(resources))).message).toMatch(/b\.yaml:\d+/);
+    context.expect(actionsOf(await apply(resources[0]))).toEqual({ a: "created" });
+    context.expect(actionsOf(await remove(resources[0]))).toEqual({ a: "deleted" });
   });
 
   test("refuses what another owner has, unless it is to be taken", async (context) => {

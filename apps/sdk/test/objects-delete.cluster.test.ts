@@ -66,6 +66,14 @@ describe.concurrent("deleteObjects", () => {
     expect(await uids(ours[0], claim("data"))).toEqual([undefined, undefined]);
   });
 
+  test("keeps what only its manifest says to keep, since that was never written", async (context) => {
+    const { apply, remove } = await setUpOwner(context);
+    await apply([configMap("a"), configMap("b")]);
+    const [a, b] = ["a", "b"].map((name) => configMap({ name, annotations: { "davit.dev/keep": "true" } }));
+    const [entry] = await apply(a, { ifNotPresent: () => true });
+    context.expect(actionsOf(await remove([entry, b]))).toEqual({ a: "kept", b: "kept" });
+  });
+
   test("holds a ConfigMap that remaining pods use", async (context) => {
     const { apply, remove } = await setUpOwner(context);
     const web = deployment("web", { pod: { volumes: [{ name: "a", configMap: { name: "settings" } }] } });

@@ -1,5 +1,5 @@
 import { isConfigDocument, treatmentOf } from "@davit/config";
-import { type Resource, refKey, refOf } from "@davit/core";
+import { refKey, refOf } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { Cluster } from "@davit/kube";
 import { type Entry, isUpsert, isWrite, type Plan, type Upsert } from "@davit/plan";
@@ -11,6 +11,7 @@ import {
   expiryOf,
   type Outcome,
 } from "./change-set.ts";
+import { type Declared, resourceOf } from "./listed.ts";
 import { type DiffObjectsOptions, planApply } from "./plan-apply.ts";
 
 export type ApplyObjectsOptions = DiffObjectsOptions &
@@ -22,7 +23,7 @@ export type ObjectDiff = ChangeSetEntry & { readonly diff?: Diff };
 /** Validates all the objects, then writes those that differ, in stages. It prunes nothing, and stores nothing. */
 export async function applyObjects(
   cluster: Cluster,
-  objects: Resource | readonly Resource[],
+  objects: Declared | readonly Declared[],
   options: ApplyObjectsOptions,
 ): Promise<ChangeSet> {
   const resources = [objects].flat();
@@ -42,7 +43,7 @@ export async function applyObjects(
 /** What `applyObjects` would do, by the server's dry runs. It writes nothing. */
 export async function diffObjects(
   cluster: Cluster,
-  objects: Resource | readonly Resource[],
+  objects: Declared | readonly Declared[],
   options: DiffObjectsOptions,
 ): Promise<ObjectDiff[]> {
   const resources = [objects].flat();
@@ -51,7 +52,7 @@ export async function diffObjects(
 }
 
 interface Context {
-  readonly resources: readonly Resource[];
+  readonly resources: readonly Declared[];
   /** What is the owner's. */
   readonly entries: readonly Entry[];
 }
@@ -64,19 +65,20 @@ function outcomesOf({ changes, steps }: Plan, { resources, entries }: Context): 
     .flatMap(({ id }) => byKey.get(id) ?? [])
     .map((change): ObjectDiff => {
       const { ref, desired } = change;
-      const { uid, adopted } = owned.get(refKey(ref)) ?? {};
+      const { uid, adopted, kept } = owned.get(refKey(ref)) ?? {};
       return {
         ref,
         ...outcomeOf(change),
         ...(uid && { uid }),
         ...(adopted && { adopted }),
+        ...(kept && { kept }),
         ...expiryOf(ref, desired),
         ...(isWrite(change) && { diff: change.diff }),
       };
     });
-  const leftOut = resources.filter(
-    (one) => !isConfigDocument(one.apiVersion, one.kind) && treatmentOf(one).leftOut,
-  );
+  const leftOut = resources
+    .map(resourceOf)
+    .filter((one) => !isConfigDocument(one.apiVersion, one.kind) && treatmentOf(one).leftOut);
   return [...planned, ...leftOut.map((resource) => ({ ref: refOf(resource), ...EXCLUDED }))];
 }
 

@@ -12,6 +12,8 @@ export interface ListedObject {
   readonly uid?: string;
   /** It existed before its owner applied it, so deleting it is held. */
   readonly adopted?: true;
+  /** The annotation by which its manifest says to keep it. The live object may lack it. */
+  readonly kept?: string;
   /** It is a Job that removes itself, so a wait takes its absence for success. */
   readonly expires?: true;
 }

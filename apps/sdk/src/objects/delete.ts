@@ -65,8 +65,8 @@ export async function deleteObjects(
 }
 
 /** Without a uid, only the server's word that davit applied the owner's mark makes an object the one listed. */
-function entryOf({ ref, plural, uid, adopted }: Located): Entry {
-  return uid ? { ref, plural, uid, adopted } : { ref, plural, adopted, pending: true };
+function entryOf({ ref, plural, uid, adopted, kept }: Located): Entry {
+  return uid ? { ref, plural, uid, adopted, kept } : { ref, plural, adopted, kept, pending: true };
 }
 
 function includedEntry(
@@ -110,11 +110,17 @@ function changeSetOf(
     [...plan.changes, ...held, ...released].map((change) => [refKey(change.ref), change]),
   );
   const undone = new Set(notDone.map(refKey));
-  return listed.flatMap(({ ref, uid: known, adopted }) => {
+  return listed.flatMap(({ ref, uid: known, adopted, kept }) => {
     const change = verdicts.get(refKey(ref));
     if (change?.op === "delete" && undone.has(refKey(ref))) return [];
     const uid = change?.op === "delete" ? change.seen.uid : known;
-    return { ref, ...outcomeOf(change, uid), ...(uid && { uid }), ...(adopted && { adopted }) };
+    return {
+      ref,
+      ...outcomeOf(change, uid),
+      ...(uid && { uid }),
+      ...(adopted && { adopted }),
+      ...(kept && { kept }),
+    };
   });
 }
 

@@ -1,6 +1,8 @@
+import { treatmentOf } from "@davit/config";
 import {
   formatRef,
   isCustomKind,
+  type Manifest,
   type Problem,
   type Ref,
   type Resource,
@@ -12,10 +14,18 @@ import {
 import type { Cluster } from "@davit/kube";
 import { CRDS } from "@davit/observe";
 import { type Served, typeLookup } from "@davit/plan";
+import { isManifest } from "../load.ts";
 import { expiryOf, type ListedObject } from "./change-set.ts";
 
 /** Manifests, live objects, or lines of an inventory; or one of them. */
-export type Objects = Resource | ListedObject | readonly (Resource | ListedObject)[];
+export type Objects = Declared | ListedObject | readonly (Declared | ListedObject)[];
+
+/** A manifest, with or without its place in a file. */
+export type Declared = Resource | Manifest;
+
+export function resourceOf(declared: Declared): Resource {
+  return isManifest(declared) ? declared.resource : declared;
+}
 
 export interface Located extends ListedObject {
   readonly plural: string;
@@ -24,10 +34,11 @@ export interface Located extends ListedObject {
 /** The caller's objects as lines of an inventory. Rejects those that name no object. */
 export function listOf(objects: Objects): ListedObject[] {
   const listed = [objects].flat().map((item) => {
-    if (stringAt(item as Resource, ["apiVersion"]) === undefined) return item as ListedObject | undefined;
-    const resource = { metadata: {}, ...(item as object) } as Resource;
+    const declared = resourceOf(item as Declared);
+    if (stringAt(declared, ["apiVersion"]) === undefined) return item as ListedObject | undefined;
+    const resource = { metadata: {}, ...(declared as object) } as Resource;
     const ref = refOf(resource);
-    return { ref, uid: resource.metadata.uid, ...expiryOf(ref, resource) };
+    return { ref, uid: resource.metadata.uid, kept: treatmentOf(resource).keep, ...expiryOf(ref, resource) };
   });
   const isWhole = (item: ListedObject | undefined): item is ListedObject => {
     const { group, kind, namespace, name }: Partial<Ref> = item?.ref ?? {};
@@ -62,7 +73,7 @@ export async function locate(
   const definitions = await definitionsOf(cluster, unserved, signal);
 
   const located = new Map<string, Located>();
-  for (const { ref: given, uid, adopted, expires } of listed) {
+  for (const { ref: given, uid, adopted, kept, expires } of listed) {
     const { group, kind, name } = given;
     const type = lookUp(given);
     const home = type && (type.namespaced ? given.namespace || namespace : "");
@@ -78,6 +89,7 @@ export async function locate(
       plural,
       uid: twin?.uid ?? uid,
       adopted: twin?.adopted ?? adopted,
+      kept: twin?.kept ?? kept,
       expires: twin?.expires ?? expires,
     });
   }

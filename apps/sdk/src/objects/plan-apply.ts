@@ -18,7 +18,7 @@ import { planScope } from "../planner.ts";
 import type { ListedObject } from "./change-set.ts";
 import { type Cleanup, handoverFor } from "./cleanup.ts";
 import { type DriftRule, driftIgnorer } from "./drift.ts";
-import { listOf } from "./listed.ts";
+import { type Declared, listOf } from "./listed.ts";
 import { type Owner, ownerIdOf } from "./owner.ts";
 import { type ObjectSelector, selects } from "./selectors.ts";
 import { isAwaitedStage, stagePolicy } from "./stages.ts";
@@ -53,7 +53,7 @@ export interface DiffObjectsOptions
 /** Plans the objects as an app whose record lists just them, and is stored nowhere. */
 export async function planApply(
   cluster: Cluster,
-  resources: readonly Resource[],
+  resources: readonly Declared[],
   options: DiffObjectsOptions,
 ): Promise<Plan> {
   const { allowDelete, env, forceConflicts, policy, validate, signal, stages = true, wait = false } = options;
