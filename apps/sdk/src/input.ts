@@ -1,4 +1,4 @@
-import { joinPolicies, readPolicy } from "@davit/config";
+import { readPolicy } from "@davit/config";
 import { formatRef, type Problem, refOf, sourceOf, throwIfAny } from "@davit/core";
 import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
 import { load } from "./load.ts";
@@ -27,11 +27,14 @@ async function readOne(
   { signal, env, folders, placement, policy: more = {} }: PlanningOptions & { readonly signal?: AbortSignal },
 ) {
   const loaded = await load({ ...source, signal, env, folders });
-  const { manifests, policy, leftOut, warnings, problems, withoutScripts } = readPolicy(loaded.manifests);
+  const { manifests, policy, leftOut, warnings, problems, withoutScripts } = readPolicy(
+    loaded.manifests,
+    more,
+  );
   const input = {
     app: source.app,
     manifests,
-    policy: joinPolicies([policy, more]),
+    policy,
     placement,
     blank: loaded.blank,
     leftOut,

@@ -72,6 +72,7 @@ export async function withOwnedForDeletion(
   const namespaces = [record.app.namespace, ...record.entries.flatMap(({ ref }) => ref.namespace || [])];
   const members = await listOwnedForDeletion(cluster, record.labelling, {
     namespaces: [...new Set(namespaces)],
+    mark: markOf(record.app),
     signal,
   });
   return members.length > 0

@@ -26,7 +26,7 @@ export class Patience {
   #failsAt: number | undefined;
   #nextLookAt: number;
   #trouble: { since: number; message: string } | undefined;
-  #told: string | undefined;
+  #told = "no answer yet";
 
   constructor(run: Run, ref: Ref, limits: { limitMs?: number; stallMs?: number; signal: AbortSignal }) {
     this.#run = run;

@@ -76,7 +76,7 @@ export async function recheck(
     wanted: plan.changes.filter((change) => !isRemoval(change)).map(({ ref }) => ref),
     apps: plan.apps
       .filter(({ record }) => !record.unstored)
-      .map(({ record, remove }) => ({ app: record.app, remove })),
+      .map(({ record, remove }) => ({ app: record.app, retiring: record.retiring, remove })),
     allowDelete: plan.allowDelete,
     held: purpose === "prune" ? run.tally.held.map(({ ref }) => ref) : [],
     surroundings,

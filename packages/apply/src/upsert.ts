@@ -29,7 +29,9 @@ export async function upsert(run: Run, change: Upsert, unblock: () => void): Pro
   const onFailed = () => clearHooks(run, [change], "failed");
   const ready = isAwaited(run, change) ? await untilReady(run, change, live, { unblock, onFailed }) : live;
   const completed =
-    change.hook || jobOutcome(ready) === "Complete" ? completionOf(change.desired) : undefined;
+    change.hook || jobOutcome(ready) === "Complete"
+      ? completionOf(change.desired, { isHook: change.hook !== undefined })
+      : undefined;
   const entry = run.books.entryOf(change);
   if (entry && completed) run.books.set(change.app, { ...entry, completed });
 }

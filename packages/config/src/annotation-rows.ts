@@ -8,6 +8,8 @@ export interface Row {
   readonly means?: (value: string, key: string) => Treatment | undefined;
   readonly check?: (value: string, key: string) => Fault | undefined;
   readonly alsoLabel?: true;
+  /** It means nothing under a policy without hooks. */
+  readonly ofHooks?: true;
 }
 
 export const itemsOf = (list: string) =>

@@ -172,6 +172,7 @@ const KPT: Record<string, Row> = {
   "client.lifecycle.config.k8s.io/deletion": keepsUnless("false", "delete"),
   "client.lifecycle.config.k8s.io/mutation": oneOf({ ignore: CREATE_ONLY }),
   "config.kubernetes.io/local-config": {
+    ofHooks: true,
     means: (value) => (plain(value) === "false" ? undefined : { leftOut: true }),
   },
   "config.kubernetes.io/apply-time-mutation": refused("Render the value into the manifest before deploying."),

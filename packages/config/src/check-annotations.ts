@@ -22,6 +22,7 @@ export function checkAnnotations(resource: Resource, context: Context): void {
   for (const key of keysAt(resource, "annotations")) {
     const value = textAt(resource, "annotations", key) ?? "";
     const row = ANNOTATIONS.get(withoutSuffix(key));
+    if (row?.ofHooks && !context.policy.hooks) continue;
     const faults =
       key === DEPENDS_ON ? dependencyFaults(value, context) : [row ? row.check?.(value, key) : keyFault(key)];
     for (const fault of faults) if (fault) report(["metadata", "annotations", key], fault);

@@ -36,6 +36,7 @@ export function hookRow(names: Readonly<Record<string, Timing>>): Row {
   const read = (value: string) =>
     itemsOf(value).map((name) => ({ name, timing: timings.get(name.toLowerCase()) }));
   return {
+    ofHooks: true,
     means: (value) => meaningOf(read(value).flatMap(({ timing }) => (timing ? [timing] : []))),
     check(value, key) {
       const items = read(value);

@@ -57,6 +57,8 @@ export interface Policy {
   readonly referenceRules: readonly ReferenceRule[];
   readonly additionalLabels: StringMap;
   readonly preflight: readonly PreflightCheck[];
+  /** If false, hooks and what asks to be left out are objects like any other. */
+  readonly hooks: boolean;
 }
 
 /** Later rules come after earlier ones. */
@@ -79,6 +81,7 @@ export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
       parts.flatMap((part) => Object.entries(part.additionalLabels ?? {})),
     ),
     preflight: parts.flatMap((part) => part.preflight ?? []),
+    hooks: parts.every(({ hooks = true }) => hooks),
   };
 }
 

@@ -19,8 +19,8 @@ export interface PolicyReading {
   readonly leftOut: Manifest[];
 }
 
-/** Reads every Config in the input, in order, and checks every object's annotations. Never throws. */
-export function readPolicy(input: readonly Manifest[]): PolicyReading {
+/** Reads every Config in the input, in order and then `more`, and checks every object's annotations. Never throws. */
+export function readPolicy(input: readonly Manifest[], more: Partial<Policy> = {}): PolicyReading {
   const findings = new Findings();
   const parts: Partial<Policy>[] = [defaultPolicy];
   for (const manifest of input) {
@@ -29,7 +29,7 @@ export function readPolicy(input: readonly Manifest[]): PolicyReading {
     // Half a rule may reach further than the whole, so a Config with a problem adds nothing.
     if (config && findings.problems.length === problemsBefore) parts.push(config);
   }
-  const policy = joinPolicies(parts);
+  const policy = joinPolicies([...parts, more]);
 
   const manifests = input
     .filter(({ resource }) => !isConfigDocument(resource.apiVersion, resource.kind))
@@ -46,7 +46,7 @@ export function readPolicy(input: readonly Manifest[]): PolicyReading {
       report: findings.about(manifest, "INVALID_MANIFEST"),
     });
   }
-  const leftOut = new Set(manifests.filter(({ resource }) => treatmentOf(resource).leftOut));
+  const leftOut = new Set(manifests.filter(({ resource }) => treatmentOf(resource, policy).leftOut));
   const { problems, warnings, withoutScripts } = findings;
   return {
     manifests: manifests.filter((manifest) => !leftOut.has(manifest)),

@@ -46,11 +46,14 @@ const RANK = new Map([...ANNOTATIONS.keys()].map((key, index) => [key, index]));
  * Never throws: a live object's mistakes are ignored. Where two annotations disagree, create-only wins, since it
  * loses nothing, and otherwise the table's first.
  */
-export function treatmentOf(resource: Resource): Treatment {
+export function treatmentOf(
+  resource: Resource,
+  { hooks = true }: { readonly hooks?: boolean } = {},
+): Treatment {
   const found = (["annotations", "labels"] as const).flatMap((place) =>
     keysAt(resource, place).flatMap((key) => {
       const row = ANNOTATIONS.get(key);
-      const counts = row?.means && (place === "annotations" || row.alsoLabel);
+      const counts = row?.means && (place === "annotations" || row.alsoLabel) && (hooks || !row.ofHooks);
       const meaning = counts ? row.means?.(textAt(resource, place, key) ?? "", key) : undefined;
       return meaning ? { meaning, rank: RANK.get(key) ?? 0 } : [];
     }),

@@ -1,3 +1,4 @@
+import { treatmentOf } from "@davit/config";
 import { compareRefs, groupBy, refKey } from "@davit/core";
 import type { Candidate } from "./guard/gate.ts";
 import { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
@@ -90,7 +91,14 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
 
   const isDone = jobOutcome(draft.live) === "Complete" || (draft.phase !== undefined && !runsOnce(desired));
   const fingerprint = draft.asApplied ? known?.fingerprint : rehearsedFingerprint(draft, dryRun);
-  return { ref, plural, uid, adopted, completed: isDone ? completionOf(desired) : undefined, fingerprint };
+  return {
+    ref,
+    plural,
+    uid,
+    adopted,
+    completed: isDone ? completionOf(desired, { isHook: draft.phase !== undefined }) : undefined,
+    fingerprint,
+  };
 }
 
 /** What is not written stays ours if it was, and only becomes ours if that was asked for. */
@@ -98,7 +106,7 @@ function skippedEntry(draft: Draft): Entry | undefined {
   const { app, ref, skip } = draft;
   const { plural } = draft.type;
   // A hook for another occasion must not look overdue when that occasion comes.
-  const completed = skip === "hook" ? completionOf(draft.desired) : undefined;
+  const completed = skip === "hook" ? completionOf(draft.desired, { isHook: true }) : undefined;
   const bare = completed === undefined ? undefined : { ref, plural, completed };
   if (!draft.live)
     return draft.entry && (draft.terminating || (!bare && draft.entry.completed)) ? draft.entry : bare;
@@ -110,7 +118,7 @@ function skippedEntry(draft: Draft): Entry | undefined {
     uid: uidOf(live),
     adopted: adoptionOf(draft),
     completed,
-    kept: draft.treatment.keep,
+    kept: treatmentOf(live).keep === undefined ? draft.treatment.keep : undefined,
   };
   if (standing.is !== "recorded") {
     if (!taken || (skip !== "create-only" && skip !== "hook")) return bare;

@@ -1,14 +1,13 @@
-import { treatmentOf } from "@davit/config";
 import { arrayAt, hasFields, kindOf, type Resource, valueAt, withValue } from "@davit/core";
 import { JOB } from "./kinds.ts";
 import { MARK_PATH } from "./mark.ts";
 import { digest, masked, sorted } from "./writes/fingerprint.ts";
 
 /** Identifies a hook, or a Job that its TTL will remove, so that its success can be remembered. Others have none. */
-export function completionOf(desired: Resource): string | undefined {
+export function completionOf(desired: Resource, { isHook = false } = {}): string | undefined {
   const expires =
     kindOf(desired) === JOB && valueAt(desired, ["spec", "ttlSecondsAfterFinished"]) !== undefined;
-  if (!expires && !treatmentOf(desired).hook) return undefined;
+  if (!expires && !isHook) return undefined;
   // Neither a formatter nor a move to another member of a group may run it again.
   return digest(sorted(masked(withValue(desired, MARK_PATH, undefined))));
 }

@@ -44,6 +44,8 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
       map: flags["map-ns"].length > 0 ? Object.fromEntries(flags["map-ns"]) : undefined,
     },
     update: UPDATES[flags["apply-default-update-strategy"]],
+    // To kapp a hook is an object like any other, and its users' charts count on that.
+    policy: { hooks: false },
     labelling: { scopesSelectors: flags["default-label-scoping-rules"] },
     labels: flags.labels.length > 0 ? Object.fromEntries(flags.labels) : undefined,
     allowEmpty: flags["allow-empty"] || (mayBeEmpty && "apps"),

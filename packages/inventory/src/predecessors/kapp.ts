@@ -7,10 +7,11 @@ import {
   kindOf,
   objectAt,
   type Problem,
+  type Resource,
   refOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { Entry, Predecessor } from "@davit/plan";
+import { APP_LABEL, type Entry, type Predecessor } from "@davit/plan";
 import { CONFIG_MAPS } from "../names.ts";
 import { type Found, membersOf, pairSelector, printable, retired, retiredIfUnchanged } from "./found.ts";
 import { type KappRecord, readKappChanges, readKappRecord } from "./kapp-record.ts";
@@ -18,6 +19,7 @@ import { type Asking, resolveKinds, unavailable } from "./kinds.ts";
 import { findLabelled, type Gap, gapProblem, isFailure, searchCluster } from "./search.ts";
 import type { NamedSource, Reader, SearchOptions } from "./source.ts";
 
+const ASSOCIATION = "kapp.k14s.io/association";
 const TOOL = "kapp";
 
 export const readKapp: Reader = async (cluster, source, { signal }) => {
@@ -166,7 +168,7 @@ function withScoping({ key, value }: { key: string; value: string }, owned: read
 export async function listOwnedForDeletion(
   cluster: Cluster,
   { key, value }: Pick<Labelling, "key" | "value">,
-  options: SearchOptions = {},
+  options: SearchOptions & { readonly mark?: string } = {},
 ): Promise<Entry[]> {
   const selector = pairSelector(key, value);
   if (!selector) {
@@ -179,5 +181,16 @@ export async function listOwnedForDeletion(
   const asking = (await findLabelled(cluster, selector, options)).filter(
     ({ live }) => live.metadata.annotations?.["kapp.k14s.io/owned-for-deletion"] !== undefined,
   );
-  return membersOf(asking, TOOL);
+  if (asking.length === 0) return [];
+
+  // A workload that has moved to another app keeps its templates' labels, and so do its claims.
+  const associationOf = ({ live }: { live: Resource }) => live.metadata.labels?.[ASSOCIATION];
+  const others = options.mark === undefined ? APP_LABEL : `${APP_LABEL},${APP_LABEL}!=${options.mark}`;
+  const moved = new Set(
+    (await findLabelled(cluster, `${ASSOCIATION},${others}`, options)).map(associationOf),
+  );
+  return membersOf(
+    asking.filter((found) => !moved.has(associationOf(found))),
+    TOOL,
+  );
 }

@@ -1,4 +1,6 @@
-import { type Problem, type Resource, throwIfAny } from "@davit/core";
+import { treatmentOf } from "@davit/config";
+import { groupBy, type Problem, type Resource, refKey, throwIfAny } from "@davit/core";
+import { baseKeyOf } from "../input/versions.ts";
 import type { World } from "../world.ts";
 import type { Undeclared } from "./candidates.ts";
 import type { AppInput } from "../input/wanted.ts";
@@ -34,9 +36,7 @@ export function checkShrinking(
   const emptied = new Set(
     inputs.filter(({ manifests }) => manifests.length === 0).map(({ app }) => app.name),
   );
-  const pruned = doomed
-    .filter(({ app, superseded }) => !superseded && !emptied.has(app.name))
-    .map(({ live }) => live);
+  const pruned = oneOfEach(doomed.filter(({ app, superseded }) => !superseded && !emptied.has(app.name)));
   if (allowEmpty !== true) {
     throwIfAny(
       inputs
@@ -48,9 +48,16 @@ export function checkShrinking(
 
   const wanted = rehearsed.map(({ draft }) => draft);
   const recorded =
-    undeclared.filter(({ retained }) => retained !== "version").length +
+    oneOfEach(undeclared.filter(({ superseded }) => !superseded)).length +
     wanted.filter((draft) => (draft.live ? draft.standing.is === "recorded" : draft.entry?.uid)).length;
   return massDeleteOf(pruned, { wanted, recorded });
+}
+
+/** The versions of one manifest count as one object. */
+function oneOfEach(objects: readonly Undeclared[]): Resource[] {
+  const manifestOf = ({ entry: { ref }, live }: Undeclared) =>
+    (treatmentOf(live).versioned && baseKeyOf(ref)) || refKey(ref);
+  return [...groupBy(objects, manifestOf).values()].map(([{ live }]) => live);
 }
 
 /** A blank file may be one that a failed step truncated, and what is pruned may be what was in it. */

@@ -46,7 +46,9 @@ const contents: Check = ({ entry: { ref }, live }, view) => {
   const isNamespace = kindKey(ref) === NAMESPACE;
   const isOwnState = ({ metadata }: Resource) => {
     const mark = metadata.labels?.[STATE_LABEL];
-    return mark !== undefined && view.apps.some(({ app }) => markOf(app) === mark);
+    return view.apps.some(
+      ({ app, retiring }) => markOf(app) === mark || retiring?.some(({ uid }) => uid === metadata.uid),
+    );
   };
   const goes = (object: Resource) =>
     view.isGoing(object) || (isNamespace && (isRoutine(object) || isOwnState(object)));

@@ -30,7 +30,7 @@ export function verdictsOn(
   ];
   const apps = world.records
     .filter(({ unstored }) => !unstored)
-    .map(({ app }) => ({ app, remove: isRemoved(app.name, world, undeclared) }));
+    .map(({ app, retiring }) => ({ app, retiring, remove: isRemoved(app.name, world, undeclared) }));
   const options = { wanted, apps, surroundings: world.surroundings, allowDelete };
 
   // A recreate comes before any prune, so for it the unwanted objects are still there.

@@ -8,7 +8,7 @@ import {
   refKey,
   refOf,
 } from "@davit/core";
-import type { AppId } from "../record.ts";
+import type { AppId, AppRecord } from "../record.ts";
 import { type Surroundings, uidOf } from "../observed.ts";
 import { configUsedBy } from "./config-in-use.ts";
 import type { Candidate } from "./gate.ts";
@@ -21,7 +21,11 @@ export interface Scene {
   /** Everything in the input, including what does not exist yet. */
   readonly wanted: readonly Ref[];
   readonly surroundings: Surroundings;
-  readonly apps: readonly { readonly app: AppId; readonly remove: boolean }[];
+  readonly apps: readonly {
+    readonly app: AppId;
+    readonly remove: boolean;
+    readonly retiring?: AppRecord["retiring"];
+  }[];
 }
 
 /** An object that a delete could take along. One that is yet to be created has no `live`. */

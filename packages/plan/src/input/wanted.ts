@@ -113,7 +113,7 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
           source,
           desired,
           policy,
-          treatment: treatmentOf(desired),
+          treatment: treatmentOf(desired, policy),
         });
       else if (!equalJson(first.desired, desired)) problems.push(duplicate(first, { app, ref, source }));
     }

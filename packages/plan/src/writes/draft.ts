@@ -156,7 +156,7 @@ function excuseOf(
 function isLeftAlone(live: Resource, rebased: Resource, desired: Resource): boolean {
   return (
     treatmentOf(live).untouched === "frozen" ||
-    (rebased !== desired && treatmentOf(rebased).untouched !== undefined)
+    (rebased !== desired && treatmentOf(rebased, { hooks: false }).untouched !== undefined)
   );
 }
 

@@ -29,7 +29,7 @@ export function dueHooks(
     (hooks.some(
       (hook) =>
         hasNewSecrets(hook) ||
-        (!succeeded.has(completionOf(hook.desired)) && !cameWithTakeover(hook, record)),
+        (!succeeded.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record)),
     ) ||
       undeclared.some(
         ({ app, entry, retained }) => app.name === record.app.name && !retained && !entry.held,

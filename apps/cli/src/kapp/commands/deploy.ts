@@ -43,7 +43,10 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
       ...input,
       app: target.name,
       labelling: { ...shared.labelling, ...target.pair },
-      policy: flags["dangerous-ignore-failing-api-services"] ? ANY_API_SERVICE_IS_READY : undefined,
+      policy: {
+        ...shared.policy,
+        ...(flags["dangerous-ignore-failing-api-services"] && ANY_API_SERVICE_IS_READY),
+      },
       takeOver: [{ ...source, ...search }],
     },
     plan,
