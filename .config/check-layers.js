@@ -28,7 +28,7 @@ for (const parent of ["apps", "packages"]) {
       path.endsWith(".ts"),
     )) {
       const imports = readFileSync(`${source}/${file}`, "utf8").matchAll(
-        /(?:from |import\()"@davit\/([\w-]+)"/g,
+        /(?:from |import\()"@davit\/([\w-]+)(?:\/internal)?"/g,
       );
       for (const [, other] of imports) {
         if (depth(other) > depth(name) || (name === "bench" && other === "testkit")) continue;

@@ -1,4 +1,4 @@
-import { type Color, paint, printable } from "@davit/sdk";
+import { type Color, paint, printable } from "@davit/sdk/internal";
 
 export interface Output {
   write(text: string): unknown;

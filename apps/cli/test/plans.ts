@@ -1,4 +1,4 @@
-import { diff } from "@davit/sdk";
+import { diff } from "@davit/sdk/internal";
 import { samples } from "@davit/testkit";
 
 // Plans as plain data, for the renderers.

@@ -1,8 +1,8 @@
-import { asksForDeployLogs, deployLogContainers } from "@davit/config";
+import { asksForDeployLogs, deployLogContainers } from "@davit/config/internal";
 import { DavitError, isCustomKind, type Problem, podTemplatePath, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { ancestry, followLogs, type LogLine, type LogSource } from "@davit/observe";
-import { isUpsert, type Plan } from "@davit/plan";
+import { ancestry, followLogs, type LogLine, type LogSource } from "@davit/observe/internal";
+import { isUpsert, type Plan } from "@davit/plan/internal";
 
 interface DeployLogsOptions {
   /** Whose logs: those of pods with kapp's `deploy-logs` annotation, which is the default, of all, or of none. */

@@ -1,8 +1,8 @@
 import { DavitError, groupBy, kindKey } from "@davit/core";
-import { readRecord, readRevision } from "@davit/inventory";
+import { readRecord, readRevision } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { queriesFor, readObjects } from "@davit/observe";
-import { type AppRecord, markOf, type Plan, planForget, selectEntries } from "@davit/plan";
+import { type AppRecord, markOf, type Plan, planForget, selectEntries } from "@davit/plan/internal";
 import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions, RunOptions } from "./options.ts";
 import { planAndApply, type RunResult } from "./run.ts";

@@ -1,5 +1,5 @@
 import { compareText, DavitError, throwIfAny } from "@davit/core";
-import { checkName, listPredecessors, listRecords, readRecord } from "@davit/inventory";
+import { checkName, listPredecessors, listRecords, readRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import type { AppId, AppInput, AppRecord, Plan } from "@davit/plan";
 import { readInput } from "./input.ts";

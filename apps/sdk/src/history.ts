@@ -1,7 +1,7 @@
 import { DavitError } from "@davit/core";
-import { acquireLock, deleteSnapshots, writeRecord } from "@davit/inventory";
+import { acquireLock, deleteSnapshots, writeRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { type Revision, trimHistory as trimmed } from "@davit/plan";
+import { type Revision, trimHistory as trimmed } from "@davit/plan/internal";
 import { existingRecord } from "./app-id.ts";
 import type { AppOptions } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import { readPolicy } from "@davit/config";
 import { formatRef, type Problem, refOf, sourceOf, throwIfAny } from "@davit/core";
-import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan";
+import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan/internal";
 import { load } from "./load.ts";
 import type { InputOptions, PlanningOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";

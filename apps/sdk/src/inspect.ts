@@ -1,8 +1,23 @@
 import { compareRefs, type Ref, type Resource, refOf } from "@davit/core";
 import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { descendantsOf, type Family, labelledPods, membersOf, queriesFor, readObjects } from "@davit/observe";
-import { type AppRecord, type Entry, isRecordedAs, liveAt, markOf, markOn, uidOf } from "@davit/plan";
+import {
+  descendantsOf,
+  type Family,
+  labelledPods,
+  membersOf,
+  queriesFor,
+  readObjects,
+} from "@davit/observe/internal";
+import {
+  type AppRecord,
+  type Entry,
+  isRecordedAs,
+  liveAt,
+  markOf,
+  markOn,
+  uidOf,
+} from "@davit/plan/internal";
 import { type Readiness, type ReadinessOptions, readiness } from "@davit/status";
 import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions } from "./options.ts";

@@ -1,8 +1,8 @@
 import { PassThrough } from "node:stream";
 import { DavitError, type Problem, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { ancestry, followLogs, type LogLine, type LogSource, readLogs } from "@davit/observe";
-import { markOf, markOn } from "@davit/plan";
+import { ancestry, followLogs, type LogLine, type LogSource, readLogs } from "@davit/observe/internal";
+import { markOf, markOn } from "@davit/plan/internal";
 import { existingRecord, namespacesOf } from "./inspect.ts";
 import type { AppOptions } from "./options.ts";
 

@@ -1,7 +1,14 @@
 import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { type ObserveOptions, preflight, type Scope } from "@davit/observe";
-import { type AppId, type AppInput, hasChanges, makePlan, type Plan, withPredecessor } from "@davit/plan";
+import {
+  type AppId,
+  type AppInput,
+  hasChanges,
+  makePlan,
+  type Plan,
+  withPredecessor,
+} from "@davit/plan/internal";
 import { observeWhatCanBe } from "./read-only.ts";
 import type { PlanningOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";

@@ -1,7 +1,7 @@
 import { DavitError, formatRef, type Problem, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type ObserveOptions, observe, type Scope } from "@davit/observe";
-import { baseKeyOf, type World } from "@davit/plan";
+import { baseKeyOf, type World } from "@davit/plan/internal";
 
 const MOST_NAMED = 5;
 

@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
-import { newLabelling } from "@davit/config";
+import { newLabelling } from "@davit/config/internal";
 import { equalJson, stringAt, throwIfAny } from "@davit/core";
-import { findPredecessor, listOwnedForDeletion, type TakeoverSource } from "@davit/inventory";
+import { findPredecessor, listOwnedForDeletion, type TakeoverSource } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, markOf, type Predecessor, withMembers } from "@davit/plan";
+import { type AppId, type AppRecord, markOf, type Predecessor, withMembers } from "@davit/plan/internal";
 import type { PlanningOptions } from "./options.ts";
 
 type Options = PlanningOptions & { readonly signal?: AbortSignal };

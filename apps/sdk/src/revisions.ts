@@ -2,7 +2,7 @@ import { defaultPolicy } from "@davit/config";
 import { DavitError, type Problem, refKey, refOf } from "@davit/core";
 import { readRecord, readSnapshot } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppInput, isWrite, lastGood, type Plan, type Revision } from "@davit/plan";
+import { type AppId, type AppInput, isWrite, lastGood, type Plan, type Revision } from "@davit/plan/internal";
 import type { ProgramOptions } from "./options.ts";
 import { planScope } from "./planner.ts";
 

@@ -1,7 +1,7 @@
 import { ApplyError, type ApplyEvent, type ApplyResult, applyPlan } from "@davit/apply";
 import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppInput, hasChanges, massDeleteProblem, type Plan, reasonsOf } from "@davit/plan";
+import { type AppInput, hasChanges, massDeleteProblem, type Plan, reasonsOf } from "@davit/plan/internal";
 import { streamDeployLogs } from "./deploy-logs.ts";
 import { locateProblems } from "./input.ts";
 import type { ApplyOptions, RunOptions } from "./options.ts";

@@ -1,5 +1,5 @@
 import { DavitError } from "@davit/core";
-import { staleRecord } from "@davit/inventory";
+import { staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
 import { Chronicle, whoIsWriting } from "./chronicle.ts";

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { DavitError } from "@davit/core";
-import { deleteSnapshots, readSnapshot, writeSnapshot } from "@davit/inventory";
+import { deleteSnapshots, readSnapshot, writeSnapshot } from "@davit/inventory/internal";
 import {
   type AppPlan,
   completeSnapshot,
@@ -10,7 +10,7 @@ import {
   type Revision,
   summaryOf,
   trimHistory,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import type { Run } from "./run.ts";
 
 const HISTORY_LIMIT = 10;

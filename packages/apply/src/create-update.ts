@@ -1,6 +1,6 @@
 import { treatmentOf } from "@davit/config";
 import type { Resource } from "@davit/core";
-import { targetOf } from "@davit/observe";
+import { targetOf } from "@davit/observe/internal";
 import {
   type Create,
   FIELD_MANAGER,
@@ -15,7 +15,7 @@ import {
   type Update,
   uidOf,
   type Write,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { policyOf, type Run } from "./run.ts";
 import { send } from "./send.ts";
 import { changedSincePlan, untilFresh } from "./stale.ts";

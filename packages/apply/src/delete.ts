@@ -1,5 +1,5 @@
 import type { ApiType, Resource } from "@davit/core";
-import { targetOf } from "@davit/observe";
+import { targetOf } from "@davit/observe/internal";
 import type { Held, Release } from "@davit/plan";
 import type { Subject } from "./books.ts";
 import { explained } from "./events.ts";

@@ -1,7 +1,7 @@
 import { type ApiType, kindKey, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { markSelector } from "@davit/observe";
-import { uidOf } from "@davit/plan";
+import { markSelector } from "@davit/observe/internal";
+import { uidOf } from "@davit/plan/internal";
 
 /** An object as a watch last showed it. Losing our label looks like removal too. */
 export interface Sighting {

@@ -1,6 +1,6 @@
 import { refKey } from "@davit/core";
-import { targetOf } from "@davit/observe";
-import { type Change, type Delete, namespaceRef, type Plan, typeLookup } from "@davit/plan";
+import { targetOf } from "@davit/observe/internal";
+import { type Change, type Delete, namespaceRef, type Plan, typeLookup } from "@davit/plan/internal";
 import { deleteThroughGate } from "./delete.ts";
 import { settle } from "./prune.ts";
 import { recheck } from "./recheck.ts";

@@ -1,4 +1,4 @@
-import { type Change, isUpsert } from "@davit/plan";
+import { type Change, isUpsert } from "@davit/plan/internal";
 import { deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
 import type { Run } from "./run.ts";

@@ -1,4 +1,4 @@
-import { acquireLock, readRevision } from "@davit/inventory";
+import { acquireLock, readRevision } from "@davit/inventory/internal";
 import type { AppId, Plan } from "@davit/plan";
 import type { Session } from "./run.ts";
 

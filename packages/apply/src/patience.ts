@@ -1,5 +1,5 @@
 import { DavitError, formatRef, podTemplatePath, type Ref, type Resource } from "@davit/core";
-import { hopelessPod } from "@davit/observe";
+import { hopelessPod } from "@davit/observe/internal";
 import type { Readiness } from "@davit/status";
 import type { Run } from "./run.ts";
 

@@ -1,6 +1,6 @@
 import { treatmentOf } from "@davit/config";
 import { refKey } from "@davit/core";
-import { type Delete, ownedByHeld, type Release } from "@davit/plan";
+import { type Delete, ownedByHeld, type Release } from "@davit/plan/internal";
 import { type Deletion, deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
 import { releaseObjects } from "./release.ts";

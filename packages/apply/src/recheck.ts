@@ -1,5 +1,5 @@
 import { type ApiType, type Resource, refKey } from "@davit/core";
-import { queriesFor, readObjects, readSurroundings } from "@davit/observe";
+import { queriesFor, readObjects, readSurroundings } from "@davit/observe/internal";
 import {
   type Candidate,
   guard,
@@ -10,7 +10,7 @@ import {
   type Removal,
   typeLookup,
   uidOf,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import type { Subject } from "./books.ts";
 import type { Run } from "./run.ts";
 

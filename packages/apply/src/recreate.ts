@@ -1,5 +1,5 @@
 import { DavitError, type Resource } from "@davit/core";
-import { objectionToReplacement, targetOf } from "@davit/observe";
+import { objectionToReplacement, targetOf } from "@davit/observe/internal";
 import {
   markOn,
   otherTool,
@@ -7,7 +7,7 @@ import {
   refusalToRecreate,
   rejectionOf,
   withLiveReplicas,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
 import type { Run } from "./run.ts";

@@ -1,6 +1,14 @@
-import { labelKeysOf } from "@davit/config";
-import { targetOf, unlessForbidden } from "@davit/observe";
-import { APP_LABEL, FIELD_MANAGER, markOn, type Release, type Seen, typeLookup, uidOf } from "@davit/plan";
+import { labelKeysOf } from "@davit/config/internal";
+import { targetOf, unlessForbidden } from "@davit/observe/internal";
+import {
+  APP_LABEL,
+  FIELD_MANAGER,
+  markOn,
+  type Release,
+  type Seen,
+  typeLookup,
+  uidOf,
+} from "@davit/plan/internal";
 import { allOrStop, inSlot, type Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
 

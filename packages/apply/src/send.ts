@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { kindKey, type Ref, type Refusal, type Resource, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { withPrecondition, targetOf, toleratingNulls } from "@davit/observe";
-import { CRD, FIELD_MANAGER, type Upsert } from "@davit/plan";
+import { withPrecondition, targetOf, toleratingNulls } from "@davit/observe/internal";
+import { CRD, FIELD_MANAGER, type Upsert } from "@davit/plan/internal";
 import type { Run } from "./run.ts";
 
 /** The server's caches of namespaces, roles and CRDs follow a write by up to a second or two. */

@@ -1,5 +1,5 @@
 import { DavitError, formatRef, type Ref } from "@davit/core";
-import { isStale } from "@davit/observe";
+import { isStale } from "@davit/observe/internal";
 
 /** What is applied is what was shown, or the run stops. */
 export function changedSincePlan(ref: Ref, how: string): DavitError {

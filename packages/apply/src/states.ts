@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ApiType, Ref, Resource } from "@davit/core";
-import { targetOf } from "@davit/observe";
-import { uidOf } from "@davit/plan";
+import { targetOf } from "@davit/observe/internal";
+import { uidOf } from "@davit/plan/internal";
 import type { Run } from "./run.ts";
 
 export interface Watched {

@@ -1,5 +1,5 @@
 import { refKey } from "@davit/core";
-import { isUpsert } from "@davit/plan";
+import { isUpsert } from "@davit/plan/internal";
 import { allObjects, objectFailed, type Run } from "./run.ts";
 import { upsert } from "./upsert.ts";
 import { deferredCreates, validateNow } from "./validate.ts";

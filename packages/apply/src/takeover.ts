@@ -1,5 +1,5 @@
 import { type ApiType, DavitError, formatRef, type Ref, type Resource, refKey } from "@davit/core";
-import { isStale, targetOf } from "@davit/observe";
+import { isStale, targetOf } from "@davit/observe/internal";
 import {
   asTaken,
   type Entry,
@@ -9,7 +9,7 @@ import {
   markOf,
   type Retired,
   typeLookup,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import type { Subject } from "./books.ts";
 import { explained } from "./events.ts";
 import { allOrStop, inSlot, type Run } from "./run.ts";

@@ -1,6 +1,6 @@
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { targetOf } from "@davit/observe";
+import { targetOf } from "@davit/observe/internal";
 import {
   type Create,
   completionOf,
@@ -13,7 +13,7 @@ import {
   type Upsert,
   uidOf,
   type Write,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { hasReadiness } from "@davit/status";
 import { create, update, type Written } from "./create-update.ts";
 import { clearHooks } from "./hooks.ts";

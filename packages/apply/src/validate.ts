@@ -1,7 +1,7 @@
 import { DavitError, groupBy, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { dryRunCreate } from "@davit/observe";
-import { type Create, crdRef, type Plan, rejectionOf } from "@davit/plan";
+import { dryRunCreate } from "@davit/observe/internal";
+import { type Create, crdRef, type Plan, rejectionOf } from "@davit/plan/internal";
 import { allOrStop, inSlot, type Run } from "./run.ts";
 
 /** By the key of a new Namespace or CRD, the creates that could not be validated without it. */

@@ -11,8 +11,8 @@ import {
   stringAt,
 } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { diagnose, targetOf, unlessForbidden } from "@davit/observe";
-import { CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan";
+import { diagnose, targetOf, unlessForbidden } from "@davit/observe/internal";
+import { CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan/internal";
 import { readiness } from "@davit/status";
 import { Patience } from "./patience.ts";
 import { goesOnAfter, policyOf, type Run } from "./run.ts";

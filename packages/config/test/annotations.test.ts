@@ -129,9 +129,21 @@ describe("hooks", () => {
     expect(orderOf(annotated(annotations), defaultPolicy, phase).stage).toEqual(stage);
   });
 
+  test.each([
+    ["helm.sh/hook", "pre-install"],
+    ["helm.sh/hook", "test"],
+    ["argocd.argoproj.io/hook", "Skip"],
+    ["config.kubernetes.io/local-config", "true"],
+  ])("%s: %j means nothing under a policy without hooks", (key, value) => {
+    expect(treatmentOf(annotated({ [key]: value }), { hooks: false })).toEqual({});
+  });
+
   test("a test hook is left out of the app, and named", () => {
     const { manifests, leftOut } = read(annotated({ "helm.sh/hook": "test" }), object({ name: "db" }));
-    expect([manifests.length, leftOut]).toEqual([1, [expect.stringContaining("Deployment/web")]]);
+    expect([manifests, leftOut].map((some) => some.map(({ resource }) => resource.metadata.name))).toEqual([
+      ["db"],
+      ["web"],
+    ]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { defaultPolicy, newLabelling, withLabels } from "../src/index.ts";
+import { defaultPolicy, newLabelling, withLabels } from "../src/internal.ts";
 import { ALL, config, object, read } from "./helpers.ts";
 
 const [APP, ASSOCIATION] = ["kapp.k14s.io/app", "kapp.k14s.io/association"];

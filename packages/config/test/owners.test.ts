@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { foreignOwner, isDeployerManager } from "../src/index.ts";
+import { foreignOwner, isDeployerManager } from "../src/internal.ts";
 import { object } from "./helpers.ts";
 
 const MANAGED_BY = "app.kubernetes.io/managed-by";

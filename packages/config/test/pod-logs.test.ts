@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asksForDeployLogs, deployLogContainers } from "../src/index.ts";
+import { asksForDeployLogs, deployLogContainers } from "../src/internal.ts";
 
 const annotated = (value, names) => ({
   annotations: { "kapp.k14s.io/deploy-logs": value, "kapp.k14s.io/deploy-logs-container-names": names },

@@ -1,6 +1,6 @@
 import { valueAt, withValue } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { defaultPolicy, parseVersionName, referenceRewriter, versionName } from "../src/index.ts";
+import { defaultPolicy, parseVersionName, referenceRewriter, versionName } from "../src/internal.ts";
 import { ALL, annotated, config, object, read } from "./helpers.ts";
 
 const target = (kind, namespace = "shop") => ({

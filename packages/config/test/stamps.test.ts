@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withStamps } from "../src/index.ts";
+import { withStamps } from "../src/internal.ts";
 import { annotated, object } from "./helpers.ts";
 
 const at = (time) => time && `2025-01-01T${time}:00Z`;

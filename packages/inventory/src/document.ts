@@ -1,5 +1,5 @@
 import { isArray, isObject, type Json, type JsonObject, type Ref, stringAt, valueAt } from "@davit/core";
-import type { AppRecord, Entry, Retired, Revision } from "@davit/plan";
+import type { AppRecord, Entry, Retired, Revision } from "@davit/plan/internal";
 
 /** The JSON text of a record. */
 export function documentOf(record: AppRecord): string {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { DavitError, objectAt, type Resource, stringAt } from "@davit/core";
-import { type AppId, type AppRecord, markOf, STATE_LABEL } from "@davit/plan";
+import { type AppId, type AppRecord, markOf, STATE_LABEL } from "@davit/plan/internal";
 import { documentOf, recordIn } from "./document.ts";
 import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
 

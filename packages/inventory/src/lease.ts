@@ -1,6 +1,6 @@
 import { numberAt, type Resource, stringAt } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { FIELD_MANAGER, uidOf } from "@davit/plan";
+import { FIELD_MANAGER, uidOf } from "@davit/plan/internal";
 
 /** One contender's view of a Lease. Every write is a compare-and-swap. */
 export interface Claimant {

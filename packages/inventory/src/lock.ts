@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, markOf, STATE_LABEL } from "@davit/plan";
+import { type AppId, markOf, STATE_LABEL } from "@davit/plan/internal";
 import { type Claimant, claim, durationMsOf, holderOf, isRenewedAt, surrender } from "./lease.ts";
 import { lockTarget, ROLE_LABEL } from "./names.ts";
 

@@ -12,7 +12,7 @@ import {
   type Snapshot,
   STATE_LABEL,
   uidOf,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { ROLE_LABEL, SECRETS } from "./names.ts";
 
 interface Options {

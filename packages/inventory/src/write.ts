@@ -1,6 +1,6 @@
 import { DavitError, type Refusal, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL, uidOf } from "@davit/plan";
+import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL, uidOf } from "@davit/plan/internal";
 import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
 import { CONFIG_MAPS, ROLE_LABEL, recordTarget } from "./names.ts";
 

@@ -1,6 +1,6 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, it } from "vitest";
-import { listLabelled, listOwnedForDeletion, listPredecessors } from "../src/index.ts";
+import { listLabelled, listOwnedForDeletion, listPredecessors } from "../src/internal.ts";
 import { marked, namesOf, setUp } from "./predecessors-support.ts";
 import { failureOf } from "./support.ts";
 

@@ -11,7 +11,7 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { crdRef, isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan";
+import { crdRef, isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
 import { CRDS, targetOf } from "./requests.ts";
 
 interface Options {

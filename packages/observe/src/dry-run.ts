@@ -13,7 +13,7 @@ import {
   type Present,
   type Rehearsed,
   withLiveReplicas,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { objectionToReplacement, previewReplacement } from "./replacement.ts";
 import { withPrecondition, isStale, targetOf, toleratingNulls } from "./requests.ts";
 

@@ -17,7 +17,7 @@ import {
   type Served,
   typeLookup,
   type Wanted,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { CRDS, gather, targetOf, unlessForbidden } from "./requests.ts";
 
 export interface Query {

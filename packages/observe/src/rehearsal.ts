@@ -16,7 +16,7 @@ import {
   versionOf,
   type Wanted,
   type World,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { rehearse } from "./dry-run.ts";
 import { queriesFor, readObjects } from "./objects.ts";
 import { gather } from "./requests.ts";

@@ -13,7 +13,7 @@ import {
   withValue,
 } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { FIELD_MANAGER, uidOf } from "@davit/plan";
+import { FIELD_MANAGER, uidOf } from "@davit/plan/internal";
 import { unlessForbidden } from "./requests.ts";
 
 interface Options {

@@ -1,6 +1,6 @@
 import { type ApiType, DavitError, type Problem, type Ref, type Resource } from "@davit/core";
 import { ApiError, type Target } from "@davit/kube";
-import { withoutRefusedNulls } from "@davit/plan";
+import { withoutRefusedNulls } from "@davit/plan/internal";
 
 export const CRDS: ApiType = {
   group: "apiextensions.k8s.io",

@@ -9,7 +9,7 @@ import {
   type Surroundings,
   typeLookup,
   uidOf,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { readContents } from "./contents.ts";
 import { gather, unlessForbidden } from "./requests.ts";
 

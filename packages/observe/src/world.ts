@@ -11,7 +11,7 @@ import {
   uidOf,
   undeclaredObjects,
   type World,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { Rehearsal, type RehearsalOptions } from "./rehearsal.ts";
 import { gather } from "./requests.ts";
 import { readSurroundings } from "./surroundings.ts";

@@ -1,7 +1,7 @@
 import { connect } from "@davit/kube";
 import { podSpec, samples, sharedCluster } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { currentPodsOf, descendantsOf, diagnose, hopelessPod } from "../src/index.ts";
+import { currentPodsOf, descendantsOf, diagnose, hopelessPod } from "../src/internal.ts";
 
 const { deployment, statefulSet, job, object } = samples;
 const admin = sharedCluster();

@@ -1,6 +1,6 @@
 import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { readSurroundings } from "../src/index.ts";
+import { readSurroundings } from "../src/internal.ts";
 import { setUp } from "./support.ts";
 
 const { claim, configMap, crd, object, secret, widget } = samples;

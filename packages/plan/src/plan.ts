@@ -1,4 +1,4 @@
-import type { Phase, Policy, Treatment } from "@davit/config";
+import type { Phase, Policy, Treatment } from "@davit/config/internal";
 import type { ApiType, FieldPath, Problem, Ref, Resource, Source } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { Step } from "@davit/order";

@@ -1,4 +1,4 @@
-import { orderOf, type Phase, type Policy } from "@davit/config";
+import { orderOf, type Phase, type Policy } from "@davit/config/internal";
 import { compareText, kindOf, type Resource } from "@davit/core";
 import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
 import { runsOnce } from "./jobs.ts";

@@ -1,4 +1,4 @@
-import { type Labelling, labelKeysOf } from "@davit/config";
+import { type Labelling, labelKeysOf } from "@davit/config/internal";
 import { type Ref, type Resource, refKey, withValue } from "@davit/core";
 import { describeMark, markOn, withMark } from "./mark.ts";
 import { otherTool } from "./ownership.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { massDeleteProblem } from "../src/index.ts";
+import { massDeleteProblem } from "../src/internal.ts";
 import { codesOf, KEEP, object, ops, ours, pending, planOf, problemsOf, times } from "./support.ts";
 
 const maps = (count) => times(count, (index) => `ConfigMap c${index}`);

@@ -1,7 +1,7 @@
 import { stringifyJson, withValue } from "@davit/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { completionOf, fingerprintOf } from "../src/index.ts";
+import { completionOf, fingerprintOf } from "../src/internal.ts";
 import { edit, entry, managed, object, ops, ours, planOf, TERMINATING, theirs, worldOf } from "./support.ts";
 
 const draftIn = (scene) => worldOf(scene).rehearsed[0].draft;

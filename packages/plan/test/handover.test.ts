@@ -1,6 +1,6 @@
 import { withValue } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { handOver, leftoversOf, mergeLocally } from "../src/index.ts";
+import { handOver, leftoversOf, mergeLocally } from "../src/internal.ts";
 import {
   changeOf,
   edit,

@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { configUsedBy, reasonsOf, STATE_LABEL } from "../src/index.ts";
+import { configUsedBy, reasonsOf, STATE_LABEL } from "../src/internal.ts";
 import {
   changeOf,
   entry,

@@ -8,7 +8,7 @@ import {
   markOf,
   otherTool,
   withPredecessor,
-} from "../src/index.ts";
+} from "../src/internal.ts";
 import {
   appId,
   codesOf,

@@ -1,6 +1,6 @@
 import { withValue } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { APP_LABEL, resolveInput } from "../src/index.ts";
+import { APP_LABEL, resolveInput } from "../src/internal.ts";
 import { inputOf, object, ours, problemsOf, served, servedWithout, widgetCrd } from "./support.ts";
 
 const resolve = (items, discovery = served) => resolveInput([inputOf(items)], discovery);

@@ -1,5 +1,5 @@
 import { refKey, refOf } from "@davit/core";
-import { draftOf, ledgerOf, makePlan, mergeLocally, prepare } from "../src/index.ts";
+import { draftOf, ledgerOf, makePlan, mergeLocally, prepare } from "../src/internal.ts";
 import { print, titleOf, worldOf } from "./support.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { refKey, refOf } from "@davit/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { guard, isUpsert, makePlan } from "../src/index.ts";
+import { guard, isUpsert, makePlan } from "../src/internal.ts";
 import {
   appId,
   codesOf,

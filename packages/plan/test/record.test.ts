@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fingerprintOf, planForget } from "../src/index.ts";
+import { fingerprintOf, planForget } from "../src/internal.ts";
 import {
   codesOf,
   entry,

@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { rejectionOf, withoutRefusedNulls } from "../src/index.ts";
+import { rejectionOf, withoutRefusedNulls } from "../src/internal.ts";
 import {
   changeOf,
   codesOf,

@@ -10,7 +10,7 @@ import {
   mergeLocally,
   ownersOf,
   resolveInput,
-} from "../src/index.ts";
+} from "../src/internal.ts";
 
 const KINDS = {
   "": "ConfigMap Secret Service ServiceAccount Pod Endpoints Event ResourceQuota LimitRange PersistentVolumeClaim PersistentVolume Namespace",

@@ -8,7 +8,7 @@ import {
   type Plan,
   type RunResult,
   savePlan,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import { consentFrom } from "./consent.ts";
 import { type Command, optionsOf } from "./context.ts";
 

@@ -10,7 +10,7 @@ import {
   parseSelector,
   type Revision,
   type StringMap,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import type { Values } from "../go-flags/flags.ts";
 import type { APP, HOME, SEARCH } from "./flags/common.ts";
 import { badOption } from "./output/problems.ts";

@@ -10,7 +10,7 @@ import {
   type RunResult,
   refKey,
   refOf,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import { problemLines } from "../output/problems.ts";
 import { tallyOf } from "../output/outcome.ts";
 import { progressOf } from "../output/progress/lines.ts";

@@ -7,7 +7,7 @@ import {
   markOn,
   type Plan,
   type Problem,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import type { Values } from "../go-flags/flags.ts";
 import { homeOf, knownApps, plainName } from "./apps.ts";
 import type { Context } from "./context.ts";

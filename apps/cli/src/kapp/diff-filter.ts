@@ -1,4 +1,12 @@
-import { type Change, DavitError, formatRef, type Plan, type Resource, refKey, refOf } from "@davit/sdk";
+import {
+  type Change,
+  DavitError,
+  formatRef,
+  type Plan,
+  type Resource,
+  refKey,
+  refOf,
+} from "@davit/sdk/internal";
 import { JsonFilter, type Test } from "./filters.ts";
 import { badOption } from "./output/problems.ts";
 

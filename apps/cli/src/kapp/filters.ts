@@ -1,4 +1,4 @@
-import { isObject, matchesSelector, parseSelector, type Resource } from "@davit/sdk";
+import { isObject, matchesSelector, parseSelector, type Resource } from "@davit/sdk/internal";
 import { parseDuration } from "../flags/values.ts";
 import type { Values } from "../go-flags/flags.ts";
 import type { FILTERS } from "./flags/common.ts";

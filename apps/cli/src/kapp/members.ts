@@ -5,7 +5,7 @@ import {
   inspect,
   listLabelled,
   type Resource,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import type { Values } from "../go-flags/flags.ts";
 import { existingApp, labelOf, searchOf, targetOf } from "./apps.ts";
 import type { Context } from "./context.ts";

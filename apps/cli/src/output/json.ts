@@ -7,7 +7,7 @@ import {
   type RunEvent,
   reportOf,
   stringifyJson,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import { type Io, printerFor } from "../terminal.ts";
 import { problemsOf } from "./problems.ts";
 import type { Reporter, Target } from "./reporter.ts";

@@ -1,4 +1,4 @@
-import { type Color, oneLine, wrap } from "@davit/sdk";
+import { type Color, oneLine, wrap } from "@davit/sdk/internal";
 import type { Printer } from "../terminal.ts";
 
 export type Cell = string | readonly [text: string, color: Color | undefined];

@@ -1,4 +1,4 @@
-import { ApplyError, type ApplyResult, abridged, formatRef, type Ref } from "@davit/sdk";
+import { ApplyError, type ApplyResult, abridged, formatRef, type Ref } from "@davit/sdk/internal";
 import type { Printer } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
 import { boundedProblemLines, problemLines, problemsOf } from "./problems.ts";

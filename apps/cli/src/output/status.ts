@@ -1,4 +1,4 @@
-import { type AppStatus, type Color, formatRef, type ObjectStatus } from "@davit/sdk";
+import { type AppStatus, type Color, formatRef, type ObjectStatus } from "@davit/sdk/internal";
 import type { Printer } from "../terminal.ts";
 import { type Cell, columns, paragraph } from "./layout.ts";
 import type { Target } from "./reporter.ts";

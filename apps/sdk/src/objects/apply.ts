@@ -2,7 +2,7 @@ import { isConfigDocument, treatmentOf } from "@davit/config";
 import { refKey, refOf } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { Cluster } from "@davit/kube";
-import { type Entry, isUpsert, isWrite, type Plan, type Upsert } from "@davit/plan";
+import { type Entry, isUpsert, isWrite, type Plan, type Upsert } from "@davit/plan/internal";
 import type { ApplyOptions } from "../options.ts";
 import {
   type ChangeSet,

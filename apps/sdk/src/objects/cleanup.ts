@@ -1,5 +1,5 @@
 import { type ManagedFields, type Resource, valueAt } from "@davit/core";
-import { appliedFields, type Handover } from "@davit/plan";
+import { appliedFields, type Handover } from "@davit/plan/internal";
 import { type ObjectSelector, selects } from "./selectors.ts";
 
 /** What earlier writers left on an object, to be removed unless the manifest declares it. */

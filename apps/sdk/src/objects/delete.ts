@@ -13,7 +13,7 @@ import {
   type Plan,
   reasonsOf,
   uidOf,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import type { ApplyOptions, RemovalOptions } from "../options.ts";
 import { planScope } from "../planner.ts";
 import { type ChangeSet, executeForChangeSet, type Outcome } from "./change-set.ts";

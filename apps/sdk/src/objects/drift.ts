@@ -1,4 +1,4 @@
-import { isDeployerManager } from "@davit/config";
+import { isDeployerManager } from "@davit/config/internal";
 import {
   type FieldPath,
   hasFields,
@@ -17,7 +17,7 @@ import {
   throwIfAny,
   valueAt,
 } from "@davit/core";
-import { FIELD_MANAGER, type Handover, type Overrides } from "@davit/plan";
+import { FIELD_MANAGER, type Handover, type Overrides } from "@davit/plan/internal";
 
 /** Fields that are set when an object is created, and from then on left as the cluster has them. */
 export interface DriftRule {

@@ -11,7 +11,7 @@ import {
   withValue,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type Entry, type Overrides, type Plan, resolveInput, type Wanted } from "@davit/plan";
+import { type Entry, type Overrides, type Plan, resolveInput, type Wanted } from "@davit/plan/internal";
 import { readInput } from "../input.ts";
 import type { PlanningOptions } from "../options.ts";
 import { planScope } from "../planner.ts";

@@ -3,7 +3,7 @@ import type { ApplyEvent } from "@davit/apply";
 import { DavitError, formatRef, type Problem, type Resource, refKey, throwIfAny } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { diagnose, readObjects } from "@davit/observe";
-import { liveAt, markOf } from "@davit/plan";
+import { liveAt, markOf } from "@davit/plan/internal";
 import type { Readiness } from "@davit/status";
 import type { ListedObject } from "./change-set.ts";
 import { listOf, locate, type Objects } from "./listed.ts";

@@ -1,6 +1,6 @@
 import { joinPolicies, type Policy } from "@davit/config";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan";
+import { uidOf } from "@davit/plan/internal";
 import { type Readiness, readiness } from "@davit/status";
 import type { ProgramOptions } from "../options.ts";
 import { scriptsFor } from "../programs.ts";

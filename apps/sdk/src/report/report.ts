@@ -12,7 +12,7 @@ import {
   type Override,
   type Plan,
   type Write,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 import { restarts } from "./restarts.ts";
 
 /** Goes up when a field of a report or of `-o json` is removed, or changes its meaning. */

@@ -7,7 +7,7 @@ import {
   podTemplatePath,
   valueAt,
 } from "@davit/core";
-import type { Write } from "@davit/plan";
+import type { Write } from "@davit/plan/internal";
 
 type Brake = readonly [FieldPath, Json];
 

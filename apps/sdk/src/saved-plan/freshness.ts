@@ -1,7 +1,7 @@
 import { formatRef, type Problem, type Ref, refKey } from "@davit/core";
-import { readRevision, staleRecord } from "@davit/inventory";
+import { readRevision, staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { type Query, readObjects, targetOf, unlessForbidden } from "@davit/observe";
+import { type Query, readObjects, targetOf, unlessForbidden } from "@davit/observe/internal";
 import {
   type Change,
   isAction,
@@ -13,7 +13,7 @@ import {
   seenClosely,
   typeLookup,
   uidOf,
-} from "@davit/plan";
+} from "@davit/plan/internal";
 
 interface Options {
   readonly signal?: AbortSignal;

@@ -1,5 +1,5 @@
 import { DavitError, type Resource, refOf } from "@davit/core";
-import { markOf, uidOf } from "@davit/plan";
+import { markOf, uidOf } from "@davit/plan/internal";
 import { shardNamesIn } from "../format.ts";
 import { CONFIG_MAPS, checkName, recordTarget } from "../names.ts";
 import { readRecord } from "../read.ts";

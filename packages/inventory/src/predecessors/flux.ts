@@ -1,6 +1,6 @@
 import { arrayAt, DavitError, type Problem, type Resource, refOf, stringAt, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, typeLookup } from "@davit/plan";
+import { type AppId, typeLookup } from "@davit/plan/internal";
 import { damaged, type Found, retiredIfUnchanged } from "./found.ts";
 import { unavailable } from "./kinds.ts";
 import { byEvidence, parseInventoryId, readListed } from "./listed.ts";

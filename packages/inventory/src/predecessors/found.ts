@@ -7,7 +7,7 @@ import {
   type Resource,
   refOf,
 } from "@davit/core";
-import { type Entry, markOn, type Retired, STATE_LABEL, uidOf } from "@davit/plan";
+import { type Entry, markOn, type Retired, STATE_LABEL, uidOf } from "@davit/plan/internal";
 
 /** A live object, with the type through which it was read. */
 export interface Found {

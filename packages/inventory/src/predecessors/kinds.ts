@@ -1,6 +1,6 @@
 import { type ApiType, DavitError, type GroupKind, isCustomKind, kindKey, type Problem } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type Served, typeLookup } from "@davit/plan";
+import { type Served, typeLookup } from "@davit/plan/internal";
 import { printable } from "./found.ts";
 
 export const SECRETS: ApiType = {

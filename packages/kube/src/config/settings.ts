@@ -44,10 +44,11 @@ export async function resolveSettings(options: ConnectionOptions): Promise<Setti
   const user =
     home && !userName ? home.user : findEntry(kubeconfig, "user", userName, { optional: givesUser });
   const endpoint = await resolveEndpoint(cluster, options, env);
-  // In a CI runner, a mistyped KUBECONFIG leads to the cluster that the runner lives in.
+  // In a CI runner, a mistyped KUBECONFIG would lead to the cluster that the runner lives in.
   if (home && (env.KUBECONFIG || options.kubeconfig || options.kubeconfigText !== undefined)) {
-    options.onWarning?.(
-      `The kubeconfig is missing or selects no cluster, so this pod's own is used: ${endpoint.server}.`,
+    throw invalidKubeconfig(
+      "The kubeconfig that was named is missing, or selects no cluster.",
+      `Mend it. To use this pod's own cluster, ${endpoint.server}, name none.`,
     );
   }
   return {

@@ -1,6 +1,6 @@
 import { kindKey, type OwnerReference, type Ref, type Resource, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { typeLookup, uidOf } from "@davit/plan";
+import { typeLookup, uidOf } from "@davit/plan/internal";
 import { unlessUnreadable } from "./tolerance.ts";
 import { KINDS_BELOW_CUSTOM, kindOfOwner } from "./types.ts";
 

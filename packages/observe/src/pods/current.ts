@@ -10,7 +10,7 @@ import {
   withValue,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan";
+import { uidOf } from "@davit/plan/internal";
 import { unlessUnreadable } from "./tolerance.ts";
 import { PODS, REPLICA_SETS } from "./types.ts";
 

@@ -9,7 +9,7 @@ import {
   refOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { typeLookup, uidOf } from "@davit/plan";
+import { typeLookup, uidOf } from "@davit/plan/internal";
 import { unlessUnreadable } from "./tolerance.ts";
 import { KINDS_BELOW, KINDS_BELOW_CUSTOM, kindOfOwner, PODS } from "./types.ts";
 

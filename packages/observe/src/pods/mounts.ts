@@ -1,5 +1,5 @@
 import { type Resource, stringAt } from "@davit/core";
-import { uidOf } from "@davit/plan";
+import { uidOf } from "@davit/plan/internal";
 import type { PodTrouble } from "@davit/status";
 import { runsOf } from "./containers.ts";
 import { printable } from "./text.ts";

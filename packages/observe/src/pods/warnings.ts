@@ -10,7 +10,7 @@ import {
   stringAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan";
+import { uidOf } from "@davit/plan/internal";
 import { printable } from "./text.ts";
 import { EVENTS } from "./types.ts";
 

@@ -1,5 +1,5 @@
 import { formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
-import { type AppId, type Change, NAMESPACE, type Plan } from "@davit/plan";
+import { type AppId, type Change, NAMESPACE, type Plan } from "@davit/plan/internal";
 import type { Right } from "./rights.ts";
 
 /** The rights that one part of a plan takes. */

@@ -47,7 +47,9 @@ export function reviewer(
     const body = { apiVersion: `${GROUP}/v1`, kind, metadata: { name: "" }, spec };
     const answer =
       answers.get(key) ??
-      cluster.create({ type, namespace: "", name: "" }, body, { dryRun: true, signal }).then(({ status }) => status);
+      cluster
+        .create({ type, namespace: "", name: "" }, body, { dryRun: true, signal })
+        .then(({ status }) => status);
     answers.set(key, answer);
     return answer;
   };

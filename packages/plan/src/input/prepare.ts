@@ -1,4 +1,4 @@
-import { withLabels, withStamps } from "@davit/config";
+import { withLabels, withStamps } from "@davit/config/internal";
 import { DavitError, groupBy, type Resource, refKey, refOf, throwIfAny } from "@davit/core";
 import { rebase } from "@davit/rebase";
 import { markOf, withMark } from "../mark.ts";

@@ -1,4 +1,4 @@
-import { CHANGED_AT, CONFIG_CHECKSUM } from "@davit/config";
+import { CHANGED_AT, CONFIG_CHECKSUM } from "@davit/config/internal";
 import {
   equalJson,
   isSecret,

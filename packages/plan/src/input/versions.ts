@@ -1,4 +1,4 @@
-import { parseVersionName, referenceRewriter, versionName } from "@davit/config";
+import { parseVersionName, referenceRewriter, versionName } from "@davit/config/internal";
 import { groupBy, type Ref, type Resource, refKey, withValue } from "@davit/core";
 import type { LiveObjects } from "../observed.ts";
 import type { AppRecord } from "../record.ts";

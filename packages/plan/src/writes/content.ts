@@ -1,4 +1,4 @@
-import { foreignOwner, labelKeysOf } from "@davit/config";
+import { foreignOwner, labelKeysOf } from "@davit/config/internal";
 import { type FieldPath, objectAt, type Resource, withValue } from "@davit/core";
 import { diff } from "@davit/diff";
 import { MARK_PATH } from "../mark.ts";

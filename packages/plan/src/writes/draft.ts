@@ -1,4 +1,4 @@
-import { type Occasion, type Phase, treatmentOf, type UpdateStrategy } from "@davit/config";
+import { type Occasion, type Phase, treatmentOf, type UpdateStrategy } from "@davit/config/internal";
 import { kindKey, type Resource, refKey, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import type { Wanted } from "../input/wanted.ts";

@@ -1,4 +1,4 @@
-import { isDeployerManager } from "@davit/config";
+import { isDeployerManager } from "@davit/config/internal";
 import { type FieldPath, isObject, isSecret, type ManagedFields, type Resource, valueAt } from "@davit/core";
 import { appliedFields, FIELD_MANAGER } from "../mark.ts";
 import { otherTool } from "../ownership.ts";

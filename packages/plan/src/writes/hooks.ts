@@ -1,4 +1,4 @@
-import { type Occasion, treatmentOf } from "@davit/config";
+import { type Occasion, treatmentOf } from "@davit/config/internal";
 import { refKey, secretPaths, valueAt } from "@davit/core";
 import type { Undeclared } from "../guard/candidates.ts";
 import { completionOf } from "../jobs.ts";

@@ -1,4 +1,4 @@
-import { findPredecessor, history, type Revision, trimHistory } from "@davit/sdk";
+import { findPredecessor, history, type Revision, trimHistory } from "@davit/sdk/internal";
 import { existingApp, type KnownApp, searchOf, targetOf } from "../apps.ts";
 import { consent } from "../change.ts";
 import type { Action, Context } from "../context.ts";

@@ -7,7 +7,7 @@ import {
   markOf,
   markOn,
   planDelete,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import { absence, searchOf, type Target, targetOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";

@@ -1,4 +1,4 @@
-import { formatYaml, isObject, readiness, refOf } from "@davit/sdk";
+import { formatYaml, isObject, readiness, refOf } from "@davit/sdk/internal";
 import type { Action } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
 import type { CONFIG_MAPS, INSPECT } from "../flags/reading.ts";

@@ -1,4 +1,4 @@
-import { listLabelled, logs } from "@davit/sdk";
+import { listLabelled, logs } from "@davit/sdk/internal";
 import { existingApp, labelOf, targetOf } from "../apps.ts";
 import type { Action, Context } from "../context.ts";
 import { anyOf, wildcard } from "../filters.ts";

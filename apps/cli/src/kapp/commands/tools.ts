@@ -7,7 +7,7 @@ import {
   type Resource,
   refKey,
   refOf,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Context } from "../context.ts";
 import { resourceFilter } from "../filters.ts";

@@ -7,7 +7,7 @@ import {
   type Plan,
   type Ref,
   reasonsOf,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import { planLines } from "../../output/plan.ts";
 import { problemLines } from "../../output/problems.ts";
 import type { Context } from "../context.ts";

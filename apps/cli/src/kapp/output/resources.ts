@@ -1,4 +1,4 @@
-import { compareText, formatYaml, MASK, type Resource, secretPaths, withValue } from "@davit/sdk";
+import { compareText, formatYaml, MASK, type Resource, secretPaths, withValue } from "@davit/sdk/internal";
 import { IDENTITY } from "./changes.ts";
 import type { Row, Table } from "./table.ts";
 

@@ -1,4 +1,4 @@
-import { compareText } from "@davit/sdk";
+import { compareText } from "@davit/sdk/internal";
 import { badOption } from "./problems.ts";
 
 export type Row = Readonly<Record<string, string>>;

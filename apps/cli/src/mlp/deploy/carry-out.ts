@@ -7,7 +7,7 @@ import {
   ensureNamespace,
   massDeleteProblem,
   plan,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import type { DeployContext } from "./options.ts";
 
 type Options = Omit<DeployOptions, "resources"> & { readonly resources: readonly Manifest[] };

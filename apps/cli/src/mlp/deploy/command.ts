@@ -7,6 +7,7 @@ import { carryOut } from "./carry-out.ts";
 export async function deployCommand(context: DeployContext): Promise<void> {
   const input = await readInput(context);
   const cluster = await connect(connectionOf(context));
+  context.reporter.connected(cluster);
   try {
     if (context.flags["filtered-job-annotation"]) await runFilteredJobs(cluster, input, context);
     else await carryOut(cluster, deployOptions(cluster, input, context), context);

@@ -7,7 +7,7 @@ import {
   deleteApp,
   isConfigDocument,
   type LoadedInput,
-} from "@davit/sdk";
+} from "@davit/sdk/internal";
 import { annotated, annotationOf, DEPLOY_OPTIONAL, DEPLOY_WHEN } from "../annotations.ts";
 import { carryOut } from "./carry-out.ts";
 import { isJob } from "./jobs.ts";

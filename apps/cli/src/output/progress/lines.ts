@@ -1,4 +1,4 @@
-import { type ApplyEvent, formatRef, oneLine, reasonsOf } from "@davit/sdk";
+import { type ApplyEvent, formatRef, oneLine, reasonsOf } from "@davit/sdk/internal";
 import type { Printer } from "../../terminal.ts";
 import { elapsed } from "../layout.ts";
 import { PAST } from "../outcome.ts";

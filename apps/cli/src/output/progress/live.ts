@@ -1,4 +1,4 @@
-import { oneLine, wrap } from "@davit/sdk";
+import { oneLine, wrap } from "@davit/sdk/internal";
 import type { Printer } from "../../terminal.ts";
 import { elapsed } from "../layout.ts";
 import { type Display, progressOf } from "./lines.ts";

@@ -1,4 +1,4 @@
-import { type ApplyEvent, formatRef, isAction, type Plan, type Ref, refKey } from "@davit/sdk";
+import { type ApplyEvent, formatRef, isAction, type Plan, type Ref, refKey } from "@davit/sdk/internal";
 
 const DOING = { create: "creating", update: "updating", adopt: "adopting", recreate: "recreating" };
 

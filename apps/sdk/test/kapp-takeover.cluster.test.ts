@@ -1,0 +1,406 @@
+import { samples } from "@davit/testkit";
+import { describe, test } from "vitest";
+import { adopt, deployGroup, history, listApps, planAdopt } from "../src/index.ts";
+import {
+  APP,
+  annotated,
+  budget,
+  config,
+  cronJob,
+  daemonSet,
+  database,
+  FROM_KAPP,
+  mounting,
+  ofKind,
+  pod,
+  setUpKapp,
+  versioned,
+} from "./kapp-support.ts";
+import { failureOf, opsOf, uniqueName } from "./support.ts";
+
+const { configMap, deployment, job, secret, service } = samples;
+
+const adoptFrom = ({ cluster }, from = { tool: "kapp" }, app = "shop") => adopt(cluster, { app, from });
+
+/** The two ways in: within a deploy, or by a command of its own that a deploy follows. */
+const WAYS = {
+  takeOver: (app, manifests, options) => app.deploy(manifests, { ...FROM_KAPP, ...options }),
+  adopt: (app, manifests, options) => adoptFrom(app).then(() => app.deploy(manifests, options)),
+};
+
+const KINDS = [
+  ...["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ControllerRevision"].map((kind) => [
+    "apps/v1",
+    kind,
+  ]),
+  ...["Job", "CronJob"].map((kind) => ["batch/v1", kind]),
+  ...["Pod", "Service", "Endpoints", "PersistentVolumeClaim", "ConfigMap", "Secret"].map((kind) => [
+    "v1",
+    kind,
+  ]),
+  ["policy/v1", "PodDisruptionBudget"],
+];
+
+/** The uid and content of all that has kapp's label, inherited objects included. */
+async function censusOf(app) {
+  const lists = await Promise.all(
+    KINDS.map(async ([apiVersion, kind]) =>
+      (await app.list(apiVersion, kind))
+        .filter(({ metadata }) => metadata.labels?.[APP])
+        .map(({ metadata: { name, uid }, spec, data }) => [`${kind}/${name}`, { uid, spec, data }]),
+    ),
+  );
+  return Object.fromEntries(lists.flat());
+}
+
+const kappAnnotationsOf = ({ metadata }) =>
+  Object.keys(metadata.annotations ?? {}).filter((key) => /^kapp\.k14s\.io\/(?:identity|original)/.test(key));
+
+describe.concurrent.for(Object.keys(WAYS))("by %s", (way) => {
+  const takeOver = WAYS[way];
+
+  test("every kind of workload keeps its uid, its spec and what it has made", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const uses = { pod: mounting("settings") };
+    const plain = [
+      deployment("web", uses),
+      database("db"),
+      daemonSet("agent", uses),
+      job("migrate"),
+      cronJob("report", uses),
+      pod("shell", uses.pod),
+      service("web", { type: "NodePort" }),
+      budget("web"),
+    ];
+    const settings = (value) => configMap(versioned("settings"), { value });
+    const manifests = [settings("new"), secret(versioned("token")), ...plain];
+    await app.asKapp([settings("old")]);
+    await app.asKapp(manifests);
+    const settled = async () =>
+      (await app.list("v1", "Pod")).filter(({ status }) => status.phase !== "Pending");
+    await app.poll(settled).toHaveLength(5);
+    const before = await censusOf(app);
+    expect(Object.keys(before)).toEqual(
+      expect.arrayContaining([
+        "ConfigMap/settings-ver-1",
+        "PersistentVolumeClaim/data-db-0",
+        "Endpoints/web",
+      ]),
+    );
+
+    const { plan } = await takeOver(app, manifests);
+
+    expect(opsOf(plan).filter((op) => /^(?:create|recreate|delete)/.test(op))).toEqual([]);
+    expect(await censusOf(app)).toEqual(before);
+    expect(await app.names()).toEqual(["settings-ver-1", "settings-ver-2"]);
+    expect((await Promise.all(plain.map(app.get))).flatMap(kappAnnotationsOf)).toEqual([]);
+    expect((await app.recorded()).filter((title) => /^(?:Pers|Endp|Repl|Contr|Pod\/)/.test(title))).toEqual([
+      "Pod/shell",
+    ]);
+    expect(await app.writesOf(() => app.deploy(manifests))).toEqual([]);
+    expect(await app.writesOf(() => app.deploy(manifests, FROM_KAPP))).toEqual([]);
+
+    await app.remove();
+    expect(await app.uids(plain)).toEqual(plain.map(() => undefined));
+    expect(await app.names()).toEqual([]);
+    expect(await app.uids(samples.claim("data-db-0"))).toEqual([
+      before["PersistentVolumeClaim/data-db-0"].uid,
+    ]);
+  });
+
+  test("dropped fields and objects go, whatever kapp's executable was called", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const web = (spec) => deployment("web", { spec });
+    await app.asKapp(
+      [
+        configMap("settings", { a: "1", b: "2" }),
+        secret("token", { a: "1", b: "2" }),
+        web({ minReadySeconds: 1 }),
+        configMap("old"),
+      ],
+      { manager: "ship-it" },
+    );
+    await app.admin.api.patch(
+      app.placed(configMap("settings")),
+      { data: { theirs: "3" } },
+      { manager: "operator" },
+    );
+
+    await takeOver(app, [configMap("settings", { a: "1" }), secret("token", { a: "1" }), web()], {
+      wait: false,
+    });
+
+    const [settings, token, live] = await Promise.all(
+      [configMap("settings"), secret("token"), web()].map(app.get),
+    );
+    expect(settings.data).toEqual({ a: "1", theirs: "3" });
+    expect(Object.keys(token.data)).toEqual(["a"]);
+    expect(live.spec.minReadySeconds).toBeUndefined();
+    expect(settings.metadata.managedFields.map(({ manager }) => manager)).not.toContain("ship-it");
+    expect(await app.names()).toEqual(["settings"]);
+  });
+
+  test("the takeover alone replaces nothing and makes no version", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const replaced = (name) => annotated(name, { "update-strategy": "always-replace" });
+    const manifests = [
+      configMap(replaced("flags")),
+      secret(replaced("token")),
+      job(replaced("migrate")),
+      configMap(versioned("renewed", { "renew-duration": "24h" })),
+      { ...configMap(versioned("frozen")), immutable: true },
+    ];
+    const { objects } = await app.asKapp(manifests);
+    const stamp = annotated("", { "last-renewed-time": new Date().toISOString().replace(/\.\d+/, "") });
+    await app.admin.api.patch(
+      objects[3],
+      { metadata: { annotations: stamp.annotations } },
+      { manager: "kapp" },
+    );
+
+    await takeOver(app, manifests);
+
+    expect(await app.uids(objects)).toEqual(objects.map(({ metadata }) => metadata.uid));
+    expect(await app.names()).toEqual(["flags", "frozen-ver-1", "renewed-ver-1"]);
+    expect((await app.get(objects[3])).metadata.annotations).toMatchObject(stamp.annotations);
+  });
+
+  test("the labelling stays with the app, and adds nothing where kapp was told not to", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const manifests = [deployment("web"), service("web")];
+    const { label, objects } = await app.asKapp(manifests, { scopeSelectors: false });
+    await takeOver(app, manifests, { wait: false });
+
+    await app.deploy([...manifests, deployment("api")], { wait: false });
+
+    const [web, front, api] = await Promise.all([...manifests, deployment("api")].map(app.get));
+    expect([web.spec, front.spec]).toEqual(objects.map(({ spec }) => spec));
+    expect(api.spec.selector.matchLabels).toEqual({ app: "api" });
+    expect(api.spec.template.metadata.labels).toMatchObject({ [APP]: label.value });
+  });
+
+  test("a value that only a rebase rule kept is still kept", async (context) => {
+    const app = await setUpKapp(context);
+    await app.asKapp([configMap("settings", { a: "1", generated: "x" })]);
+    const rule = {
+      path: ["data", "generated"],
+      type: "copy",
+      sources: ["existing"],
+      resourceMatchers: ofKind("ConfigMap"),
+    };
+
+    await takeOver(app, [configMap("settings", { a: "2" }), config({ rebaseRules: [rule] })]);
+
+    context.expect((await app.get(configMap("settings"))).data).toEqual({ a: "2", generated: "x" });
+  });
+});
+
+describe.concurrent("a takeover", () => {
+  test("is shown in a plan that writes nothing, and needs asking for", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    await app.asKapp([configMap("kept"), configMap("old")]);
+
+    const planned = await app.plan([configMap("kept")], FROM_KAPP);
+    const adoption = await planAdopt(app.cluster, { app: "shop", from: { tool: "kapp" } });
+    const error = await failureOf(app.deploy([configMap("kept")]));
+
+    expect(opsOf(planned)).toEqual(["adopt ConfigMap/kept", "delete ConfigMap/old"]);
+    expect(planned.apps[0].takeovers).toEqual([`kapp app ${app.namespace}/shop`]);
+    expect(opsOf(adoption)).toEqual(["import ConfigMap/kept", "import ConfigMap/old"]);
+    expect(error.code).toBe("OWNED_ELSEWHERE");
+    expect(app.proxy.writes()).toEqual([]);
+  });
+
+  test("finds a suffixed record, keeps its labels and history, and is then over", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const { label } = await app.asKapp([configMap("settings")], { suffixed: true, labels: { team: "a" } });
+
+    await adoptFrom(app);
+
+    expect(await app.names()).toEqual(["settings"]);
+    expect(await listApps(app.cluster, { namespace: app.namespace })).toMatchObject([
+      { labelling: label, labels: { team: "a" } },
+    ]);
+    expect((await history(app.cluster, { app: "shop" })).map(({ action }) => action)).toEqual([
+      "deploy",
+      "adopt",
+    ]);
+    expect((await failureOf(adoptFrom(app))).code).toBe("APP_NOT_FOUND");
+  });
+
+  test("of an app with no record keeps its label, and needs only the edit role", async (context) => {
+    const app = await setUpKapp(context, { user: {} });
+    const selector = `tier=${app.namespace}`;
+    const { objects } = await app.asKapp([deployment("web"), configMap("old")], { app: `label:${selector}` });
+
+    await app.deploy([deployment("web")], { takeOver: [{ tool: "kapp", selector }], wait: false });
+
+    context.expect(await app.get(deployment("web"))).toMatchObject({ spec: objects[0].spec });
+    context.expect(await app.uids(objects)).toEqual([objects[0].metadata.uid, undefined]);
+  });
+
+  test("by a delete spares what is orphaned or inherited, unless that asks to go", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const scratch = database("cache", annotated("scratch", { "owned-for-deletion": "" }));
+    await app.asKapp([
+      database("db"),
+      scratch,
+      configMap(annotated("kept", { "delete-strategy": "orphan" })),
+    ]);
+    await app.poll(() => app.names("PersistentVolumeClaim")).toEqual(["data-db-0", "scratch-cache-0"]);
+
+    await app.remove({ ...FROM_KAPP, allowDelete: ["PersistentVolumeClaim"] });
+
+    expect(await app.names("PersistentVolumeClaim")).toEqual(["data-db-0"]);
+    expect(await app.names()).toEqual(["kept"]);
+    expect(await app.recorded()).toBeUndefined();
+  });
+
+  test("by a delete removes the Namespace that holds kapp's record", async (context) => {
+    const app = await setUpKapp(context, { namespace: uniqueName("own") });
+    const home = samples.namespace(app.namespace);
+    await app.asKapp([home, configMap("settings")]);
+
+    await app.remove({ ...FROM_KAPP, wait: false });
+
+    context.expect(await app.uids(home)).toEqual([undefined]);
+  });
+
+  test.for([false, true])(
+    "with hooks: %s, reruns and deletes none of a rendered chart's",
+    async (hooks, context) => {
+      const app = await setUpKapp(context);
+      const hook = (name, when, more) => ({ name, annotations: { "helm.sh/hook": when, ...more } });
+      const manifests = [
+        configMap("settings"),
+        job(hook("migrate", "pre-install,pre-upgrade")),
+        samples.serviceAccount(
+          hook("robot", "pre-upgrade", { "helm.sh/hook-delete-policy": "hook-succeeded" }),
+        ),
+        secret(hook("token", "pre-install")),
+        configMap(hook("check", "test")),
+      ];
+      const { objects } = await app.asKapp(manifests);
+
+      await app.deploy(manifests, { ...FROM_KAPP, policy: { hooks } });
+      await app.deploy(manifests, { policy: { hooks } });
+
+      context.expect(await app.uids(objects)).toEqual(objects.map(({ metadata }) => metadata.uid));
+    },
+  );
+
+  test("marks and keeps what a filter leaves out, for a later run to prune", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    await app.asKapp([configMap("a"), configMap("b", { x: "1", y: "2" }), configMap("c")]);
+    const manifests = [configMap("a"), configMap("b", { x: "1" })];
+
+    await app.deploy(manifests, { ...FROM_KAPP, filter: ({ metadata }) => metadata.name === "a" });
+    expect(await app.names()).toEqual(["a", "b", "c"]);
+
+    await app.deploy(manifests);
+    expect(await app.names()).toEqual(["a", "b"]);
+    expect((await app.get(configMap("b"))).data).toEqual({ x: "1" });
+  });
+
+  test("of a group keeps what moved between members, and prunes a member with no folder", async (context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const member = (name, manifests) => app.asKapp(manifests, { app: `all-${name}`, group: "all" });
+    const states = await Promise.all([
+      member("a", [configMap("one"), deployment("web"), service("web")]),
+      member("b", [configMap("two")]),
+      member("gone", [configMap("three")]),
+    ]);
+    const stranger = await app.asKapp([configMap("four")], { app: "all-other" });
+    const members = [
+      { name: "a", resources: [configMap("one")] },
+      { name: "b", resources: [configMap("two"), deployment("web"), service("web")] },
+    ];
+    const run = () => deployGroup(app.cluster, { group: "all", members, ...FROM_KAPP });
+
+    await run();
+
+    const kept = [...states[0].objects, ...states[1].objects, ...stranger.objects];
+    expect(await app.uids(kept)).toEqual(kept.map(({ metadata }) => metadata.uid));
+    expect(await Promise.all(kept.map(async (one) => (await app.get(one)).spec))).toEqual(
+      kept.map(({ spec }) => spec),
+    );
+    expect(await app.names()).toEqual(["all-other", stranger.change.metadata.name, "four", "one", "two"]);
+    expect(await app.recorded("all-gone")).toBeUndefined();
+    expect(await app.writesOf(run)).toEqual([]);
+  });
+
+  test.for(Object.keys(WAYS))("from another davit app, by %s, is a rename", async (way, context) => {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    const manifests = [deployment("web", { pod: mounting("settings") }), configMap(versioned("settings"))];
+    await app.deploy(manifests, { app: "before", labelling: {} });
+    const before = await censusOf(app);
+    const from = { tool: "davit", name: "before" };
+
+    if (way === "adopt") await adoptFrom(app, from);
+    await app.deploy(manifests, { takeOver: [from] });
+
+    expect(await censusOf(app)).toEqual(before);
+    expect([await app.recorded("before"), await app.names("Secret")]).toEqual([undefined, []]);
+    expect(await app.writesOf(() => app.deploy(manifests))).toEqual([]);
+    await app.remove();
+    expect(await app.uids(deployment("web"), configMap("settings-ver-1"))).toEqual([undefined, undefined]);
+  });
+});
+
+describe.concurrent("a takeover that is cut short at each of its writes in turn", () => {
+  const settings = (value) => configMap(versioned("settings"), { value });
+  const web = (spec) => deployment("web", { pod: mounting("settings"), spec: { replicas: 0, ...spec } });
+  const manifests = [settings("new"), web()];
+  const from = { tool: "kapp", onlyNamespaces: true };
+  const STRIKES = { "a kill": (at, first) => at >= first, "one failure": (at, first) => at === first };
+  const RUNS = {
+    takeOver: (app, options) => app.deploy(manifests, { takeOver: [from], ...options }),
+    adopt: ({ cluster }, options) => adopt(cluster, { app: "shop", from, ...options }),
+  };
+
+  /** Strikes after this many writes, runs again, and resolves to how many the first run asked for. */
+  async function trial(context, { run, strikes }, allowed) {
+    const { expect } = context;
+    const app = await setUpKapp(context);
+    await app.asKapp([settings("old")]);
+    const { objects } = await app.asKapp([settings("new"), web({ minReadySeconds: 5 }), configMap("old")]);
+    let count = 0;
+    app.proxy.intercept(({ method, dryRun, path }) => {
+      const counts = method !== "GET" && !dryRun && !/\/leases|reviews$/.test(path);
+      return counts && strikes(count++, allowed) ? { status: 403 } : undefined;
+    });
+    await run(app).catch(() => {});
+    app.proxy.reset();
+
+    await run(app).catch((error) => expect(error.code, `after ${allowed}`).toBe("APP_NOT_FOUND"));
+    await app.deploy(manifests);
+
+    const [, live] = await Promise.all(objects.map(app.get));
+    expect(await app.names(), `after ${allowed}`).toEqual(["settings-ver-1", "settings-ver-2"]);
+    expect(await app.uids(objects)).toEqual([objects[0].metadata.uid, objects[1].metadata.uid, undefined]);
+    expect(live.spec, `after ${allowed}`).toEqual({ ...objects[1].spec, minReadySeconds: undefined });
+    expect(kappAnnotationsOf(live)).toEqual([]);
+    expect(await app.writesOf(() => app.deploy(manifests)), `after ${allowed}`).toEqual([]);
+    return count;
+  }
+
+  test.for([
+    ["takeOver", "a kill"],
+    ["adopt", "one failure"],
+  ])("converges when %s runs again after %s", async ([way, fault], context) => {
+    const scenario = { run: RUNS[way], strikes: STRIKES[fault] };
+    const writes = await trial(context, scenario, Number.POSITIVE_INFINITY);
+    context.expect(writes).toBeGreaterThan(7);
+    await Promise.all(Array.from({ length: writes }, (_, allowed) => trial(context, scenario, allowed)));
+  });
+});
