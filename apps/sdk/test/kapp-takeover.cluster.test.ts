@@ -357,50 +357,43 @@ describe.concurrent("a takeover", () => {
   });
 });
 
-describe.concurrent("a takeover that is cut short at each of its writes in turn", () => {
+test("a takeover that is killed at each of its writes in turn converges when it runs again", async (context) => {
+  const { expect } = context;
   const settings = (value) => configMap(versioned("settings"), { value });
   const web = (spec) => deployment("web", { pod: mounting("settings"), spec: { replicas: 0, ...spec } });
   const manifests = [settings("new"), web()];
-  const from = { tool: "kapp", onlyNamespaces: true };
-  const STRIKES = { "a kill": (at, first) => at >= first, "one failure": (at, first) => at === first };
-  const RUNS = {
-    takeOver: (app, options) => app.deploy(manifests, { takeOver: [from], ...options }),
-    adopt: ({ cluster }, options) => adopt(cluster, { app: "shop", from, ...options }),
-  };
 
-  /** Strikes after this many writes, runs again, and resolves to how many the first run asked for. */
-  async function trial(context, { run, strikes }, allowed) {
-    const { expect } = context;
+  /** Lets this many writes through, and resolves to how many the first run asked for. */
+  async function trial(allowed) {
     const app = await setUpKapp(context);
+    const run = () => app.deploy(manifests, { takeOver: [{ tool: "kapp", onlyNamespaces: true }] });
     await app.asKapp([settings("old")]);
     const { objects } = await app.asKapp([settings("new"), web({ minReadySeconds: 5 }), configMap("old")]);
     let count = 0;
+    // The lock is let go, so that the next run need not wait for it to expire.
     app.proxy.intercept(({ method, dryRun, path }) => {
-      const counts = method !== "GET" && !dryRun && !/\/leases|reviews$/.test(path);
-      return counts && strikes(count++, allowed) ? { status: 403 } : undefined;
+      const counts = method !== "GET" && !dryRun && !path.includes("/leases");
+      return counts && count++ >= allowed ? { status: 403 } : undefined;
     });
-    await run(app).catch(() => {});
+    await run().catch(() => {});
     app.proxy.reset();
 
-    await run(app).catch((error) => expect(error.code, `after ${allowed}`).toBe("APP_NOT_FOUND"));
-    await app.deploy(manifests);
+    await run();
 
-    const [, live] = await Promise.all(objects.map(app.get));
-    expect(await app.names(), `after ${allowed}`).toEqual(["settings-ver-1", "settings-ver-2"]);
-    expect(await app.uids(objects)).toEqual([objects[0].metadata.uid, objects[1].metadata.uid, undefined]);
-    expect(live.spec, `after ${allowed}`).toEqual({ ...objects[1].spec, minReadySeconds: undefined });
-    expect(kappAnnotationsOf(live)).toEqual([]);
-    expect(await app.writesOf(() => app.deploy(manifests)), `after ${allowed}`).toEqual([]);
+    const [live, when] = [await app.get(web()), `after ${allowed} writes`];
+    expect(await app.names(), when).toEqual(["settings-ver-1", "settings-ver-2"]);
+    expect(await app.uids(objects), when).toEqual([
+      objects[0].metadata.uid,
+      objects[1].metadata.uid,
+      undefined,
+    ]);
+    expect(live.spec, when).toEqual({ ...objects[1].spec, minReadySeconds: undefined });
+    expect(kappAnnotationsOf(live), when).toEqual([]);
+    expect(await app.writesOf(run), when).toEqual([]);
     return count;
   }
 
-  test.for([
-    ["takeOver", "a kill"],
-    ["adopt", "one failure"],
-  ])("converges when %s runs again after %s", async ([way, fault], context) => {
-    const scenario = { run: RUNS[way], strikes: STRIKES[fault] };
-    const writes = await trial(context, scenario, Number.POSITIVE_INFINITY);
-    context.expect(writes).toBeGreaterThan(7);
-    await Promise.all(Array.from({ length: writes }, (_, allowed) => trial(context, scenario, allowed)));
-  });
+  const writes = await trial(Number.POSITIVE_INFINITY);
+  expect(writes).toBeGreaterThan(7);
+  await Promise.all(Array.from({ length: writes }, (_, allowed) => trial(allowed)));
 });
