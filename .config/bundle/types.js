@@ -7,7 +7,10 @@ const types = resolve("dist/types");
 extract(
   extractorConfig(resolve("."), {
     entry: `${types}/apps/sdk/src/index.d.ts`,
-    paths: { "@davit/*/internal": [`${types}/packages/*/src/internal.d.ts`], "@davit/*": [`${types}/packages/*/src/index.d.ts`] },
+    paths: {
+      "@davit/*/internal": [`${types}/packages/*/src/internal.d.ts`],
+      "@davit/*": [`${types}/packages/*/src/index.d.ts`],
+    },
     dtsRollup: { enabled: true, untrimmedFilePath: resolve("dist/sdk.d.ts") },
   }),
 );

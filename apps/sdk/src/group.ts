@@ -1,5 +1,5 @@
 import { compareText, DavitError, throwIfAny } from "@davit/core";
-import { checkName, listPredecessors, listRecords, readRecord } from "@davit/inventory/internal";
+import { checkName, formerMembers, listRecords, readRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import type { AppId, AppInput, AppRecord, Plan } from "@davit/plan";
 import { readInput } from "./input.ts";
@@ -100,15 +100,9 @@ async function planMembers(
   );
   for (const record of joining) records.set(record.app.name, record);
   // Another tool's member whose folder is gone is taken over too, and so pruned through the gate.
-  for (const { tool } of takeOver) {
-    const others =
-      tool === "kapp"
-        ? await listPredecessors(cluster, { tool, namespace: group.namespace, group: group.name, signal })
-        : [];
-    for (const { app } of others.filter((other) => !records.has(other.app.name))) {
-      const record = await readRecord(cluster, checkName(app), { signal });
-      if (record.revision === undefined) records.set(app.name, record);
-    }
+  for (const app of await formerMembers(cluster, group, { sources: takeOver, signal })) {
+    const record = records.has(app.name) ? undefined : await readRecord(cluster, checkName(app), { signal });
+    if (record && record.revision === undefined) records.set(app.name, record);
   }
 
   const ordered = [...records.values()].sort((left, right) => compareText(left.app.name, right.app.name));

@@ -2,8 +2,8 @@ import { chmod, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { apply, openPlan, savePlan } from "../src/index.ts";
-import { encodePlan } from "../src/saved-plan/format.ts";
+import { apply, formatPlan, openPlan, savePlan } from "../src/index.ts";
+import { decodePlan, encodePlan } from "../src/saved-plan/format.ts";
 import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
 
 const { configMap, deployment, secret } = samples;
@@ -90,6 +90,31 @@ describe.concurrent("a saved plan", () => {
     app.proxy.reset();
     expect((await failureOf(app.applyFile())).message).toContain(message);
     expect(app.proxy.writes()).toEqual([]);
+  });
+});
+
+// The samples are what a release saved. Never change one: add another for a new version.
+describe("a plan in format 1", () => {
+  const sample = async (name) =>
+    decodePlan(await readFile(new URL(`samples/${name}.json`, import.meta.url), "utf8"), name).plan;
+
+  test("opens, and can be shown", async () => {
+    const planned = await sample("plan-1");
+    expect(opsOf(planned)).toEqual([
+      "create ConfigMap/new",
+      "delete ConfigMap/old",
+      "update ConfigMap/settings",
+      "create Job/migrate",
+      "hold PersistentVolumeClaim/data",
+    ]);
+    expect(formatPlan(planned)).toContain("--allow-delete PersistentVolumeClaim/data");
+  });
+
+  test("can be applied", async () => {
+    const { cluster, namespace, recorded } = await setUp();
+    const moved = JSON.parse(JSON.stringify(await sample("plan-1-first")).replaceAll("sample", namespace));
+    await apply(cluster, { ...moved, server: cluster.server });
+    expect(await recorded("first")).toEqual(["Deployment/api", "Secret/key"]);
   });
 });
 

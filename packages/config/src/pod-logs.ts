@@ -1,8 +1,8 @@
 import { podTemplatePath, type Resource, refOf, valueAt } from "@davit/core";
 import { textAt } from "./annotations.ts";
 
-export const DEPLOY_LOGS = "kapp.k14s.io/deploy-logs";
-export const DEPLOY_LOGS_CONTAINERS = "kapp.k14s.io/deploy-logs-container-names";
+const DEPLOY_LOGS = "kapp.k14s.io/deploy-logs";
+const DEPLOY_LOGS_CONTAINERS = "kapp.k14s.io/deploy-logs-container-names";
 
 /** By the annotation's value: whether new pods, and pods that were there before the deploy, show their logs. */
 const SHOWN = new Map([

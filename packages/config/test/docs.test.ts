@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { compareText } from "@davit/core";
 import { expect, test } from "vitest";
 import { ANNOTATIONS, KAPP_WITHOUT_EFFECT } from "../src/annotation-table.ts";
 import { ARGO_HOOKS, HELM_HOOKS } from "../src/hooks.ts";
@@ -41,14 +42,14 @@ test("it lists exactly the sections of a Config, and names the release of kapp",
   const rows = tablesOf("configuration", "Config").flatMap(({ header, rows }) =>
     header[0] === "Section" ? rows : [],
   );
-  expect(rows.flatMap(([first]) => codeIn(first)).sort()).toEqual([...SECTIONS].sort());
+  expect(rows.flatMap(([first]) => codeIn(first)).sort(compareText)).toEqual([...SECTIONS].sort(compareText));
   expect(pageOf("configuration")).toContain(`above ${KAPP_VERSION}`);
 });
 
 test("it lists exactly the hooks", () => {
   const [{ rows }] = tablesOf("configuration", "Hooks");
-  expect([0, 1].map((column) => rows.flatMap((cells) => codeIn(cells[column])).sort())).toEqual(
-    [HELM_HOOKS, ARGO_HOOKS].map((hooks) => Object.keys(hooks).sort()),
+  expect([0, 1].map((column) => rows.flatMap((cells) => codeIn(cells[column])).sort(compareText))).toEqual(
+    [HELM_HOOKS, ARGO_HOOKS].map((hooks) => Object.keys(hooks).sort(compareText)),
   );
 });
 

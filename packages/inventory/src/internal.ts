@@ -11,3 +11,4 @@ export type { SearchOptions } from "./predecessors/source.ts";
 export { readRevision } from "./read.ts";
 export { deleteSnapshots, writeSnapshot } from "./snapshots.ts";
 export { staleRecord } from "./write.ts";
+export { formerMembers } from "./predecessors/find.ts";

@@ -132,15 +132,16 @@ describe("in a pod", () => {
     expect(other.requests[0].headers.authorization).toBeUndefined();
   });
 
-  it("warns if a kubeconfig was named and the pod's own cluster is used instead", async () => {
+  it("is not used instead of a kubeconfig that was named", async () => {
     const { options, server } = await pod();
-    const warnings = [];
-    const onWarning = (text) => warnings.push(text);
-    await open({ ...options, onWarning });
-    expect(warnings).toEqual([]);
-    await open({ ...options, onWarning, env: { ...options.env, KUBECONFIG: "/missing/config" } });
-    await open({ ...options, onWarning, kubeconfigText: "" });
-    expect(warnings).toEqual([expect.stringContaining(server), expect.stringContaining(server)]);
+    for (const named of [
+      { env: { ...options.env, KUBECONFIG: "/missing/config" } },
+      { kubeconfigText: "" },
+    ]) {
+      await expect(open({ ...options, ...named })).rejects.toMatchObject({
+        problems: [{ code: "INVALID_KUBECONFIG", hint: expect.stringContaining(server) }],
+      });
+    }
   });
 
   it("does not fall back from a context that is missing", async () => {

@@ -59,7 +59,7 @@ export async function change<Own>(
   const isAbsent = (plan: Plan) => operation.absence !== undefined && plan.apps.length === 0;
   function review(plan: Plan): void {
     if (isAbsent(plan)) return ui.status(ui.out.text(operation.absence ?? ""));
-    showPlan(context, plan);
+    showPlan(context, plan, cluster);
     selection?.check(plan);
     operation.check?.(plan);
   }

@@ -1,11 +1,12 @@
 import { DavitError } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { Predecessor } from "@davit/plan";
+import type { AppId, Predecessor } from "@davit/plan";
 import { readApplySet } from "./applyset.ts";
 import { readDavit } from "./davit.ts";
 import { readFlux } from "./flux.ts";
 import { readHelm } from "./helm.ts";
 import { readKapp } from "./kapp.ts";
+import { listPredecessors } from "./kapp-record.ts";
 import { readMlp } from "./mlp.ts";
 import type { NamedSource, Reader, TakeoverSource } from "./source.ts";
 
@@ -40,4 +41,14 @@ export async function findPredecessor(
     });
   }
   return read(cluster, source, options);
+}
+
+/** The apps that the sources' tools have in a group of this name. Only kapp has groups. */
+export async function formerMembers(
+  cluster: Cluster,
+  { name: group, namespace }: AppId,
+  { sources, signal }: { readonly sources: readonly TakeoverSource[]; readonly signal?: AbortSignal },
+): Promise<AppId[]> {
+  if (!sources.some(({ tool }) => tool === "kapp")) return [];
+  return (await listPredecessors(cluster, { tool: "kapp", namespace, group, signal })).map(({ app }) => app);
 }

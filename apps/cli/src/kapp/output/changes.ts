@@ -1,5 +1,6 @@
 import {
   type Change,
+  type Cluster,
   type Diff,
   formatDiff,
   formatRef,
@@ -118,19 +119,28 @@ export function showDiffs(
   }
 }
 
-export function showPlan({ flags, ui }: Context<typeof CHANGING>, plan: Plan): void {
+export function showPlan(
+  { flags, ui }: Context<typeof CHANGING>,
+  plan: Plan,
+  cluster: Pick<Cluster, "context">,
+): void {
   ui.log.lines(...problemLines(plan.warnings, "warning", ui.log));
   const { "diff-changes": lines, "diff-changes-yaml": yaml, "diff-context": context } = flags;
   showDiffs(ui, plan.changes, { lines, yaml, context });
 
-  for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))
-    ui.status(ui.out.text(`Taking over ${owner}`));
   const table = changesTable(changeRows(plan, flags.wait));
   if (flags["diff-summary"] && ui.isForPeople && flags.column.length === 0) {
     // kapp shows an object's content only when it is asked to.
-    ui.out.lines("", ...planLines(plan, ui.out, { diffs: false }), "", ...(table.notes ?? []));
+    ui.out.lines(
+      "",
+      ...planLines(plan, ui.out, { diffs: false, context: cluster.context }),
+      "",
+      ...(table.notes ?? []),
+    );
     return;
   }
+  for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))
+    ui.status(ui.out.text(`Taking over ${owner}`));
   if (flags["diff-summary"]) ui.table(table);
   for (const change of plan.changes) {
     if (change.op === "hold")
