@@ -11,6 +11,8 @@ export default defineConfig({
   test: {
     // Cluster tests mostly wait, so even two cores keep three files busy.
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    // No test mocks a module, and loading the sources anew for each file would take a quarter of the time.
+    isolate: false,
     projects: [
       {
         extends: true,

@@ -27,7 +27,8 @@ export const containers = (fields) => ({
 
 export const containerOf = (workload) => workload.spec.template.spec.containers[0];
 
-export const dryRunsOf = ({ proxy }) => proxy.requests.filter(({ dryRun }) => dryRun);
+export const dryRunsOf = ({ proxy }) =>
+  proxy.requests.filter(({ dryRun, path }) => dryRun && !path.endsWith("reviews"));
 
 export const changeOf = (planned, name) => reportOf(planned).changes.find(({ ref }) => ref.name === name);
 
