@@ -1,5 +1,6 @@
-import type { ApiType, Resource } from "@davit/core";
+import type { Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
+import { clusterType } from "@davit/plan/internal";
 import type { AppOptions } from "./options.ts";
 
 export interface EnsureNamespaceOptions extends Omit<AppOptions, "app"> {
@@ -7,13 +8,7 @@ export interface EnsureNamespaceOptions extends Omit<AppOptions, "app"> {
   readonly dryRun?: boolean;
 }
 
-const NAMESPACES: ApiType = {
-  group: "",
-  version: "v1",
-  kind: "Namespace",
-  plural: "namespaces",
-  namespaced: false,
-};
+const NAMESPACES = clusterType("", "Namespace");
 
 /**
  * Creates the Namespace if it is missing, and says whether it was. It belongs to no app, so nothing ever prunes

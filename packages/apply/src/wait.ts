@@ -1,18 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { treatmentOf } from "@davit/config";
-import {
-  type ApiType,
-  DavitError,
-  formatRef,
-  kindKey,
-  matches,
-  type Ref,
-  type Resource,
-  stringAt,
-} from "@davit/core";
+import { DavitError, formatRef, kindKey, matches, type Ref, type Resource, stringAt } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { diagnose, targetOf, unlessForbidden } from "@davit/observe/internal";
-import { CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan/internal";
+import { clusterType, CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan/internal";
 import { readiness } from "@davit/status";
 import { Patience } from "./patience.ts";
 import { goesOnAfter, policyOf, type Run } from "./run.ts";
@@ -152,13 +143,7 @@ export function untilItExists(run: Run, subject: Watched): Promise<Resource> {
   );
 }
 
-const STORAGE_CLASSES: ApiType = {
-  group: "storage.k8s.io",
-  version: "v1",
-  kind: "StorageClass",
-  plural: "storageclasses",
-  namespaced: false,
-};
+const STORAGE_CLASSES = clusterType("storage.k8s.io", "StorageClass", "storageclasses");
 
 /** Such a claim only binds once a pod uses it, and pods are applied after claims. A class we may not read may be one. */
 async function bindsOnFirstUse({ cluster, control }: Run, live: Resource): Promise<boolean> {

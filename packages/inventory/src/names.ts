@@ -1,35 +1,18 @@
-import { type ApiType, DavitError } from "@davit/core";
+import { DavitError } from "@davit/core";
 import type { Target } from "@davit/kube";
-import type { AppId } from "@davit/plan";
-
-export const CONFIG_MAPS: ApiType = {
-  group: "",
-  version: "v1",
-  kind: "ConfigMap",
-  plural: "configmaps",
-  namespaced: true,
-};
-export const SECRETS: ApiType = { ...CONFIG_MAPS, kind: "Secret", plural: "secrets" };
-const LEASES: ApiType = {
-  group: "coordination.k8s.io",
-  version: "v1",
-  kind: "Lease",
-  plural: "leases",
-  namespaced: true,
-};
+import { type AppId, CONFIG_MAPS, LEASES, lockName, recordName } from "@davit/plan/internal";
 
 /** `record`, `shard`, `revision` or `lock`. */
 export const ROLE_LABEL = "davit.dev/role";
 /** On a member's record. The value is the mark of the group. */
 export const GROUP_LABEL = "davit.dev/group";
-export const RECORD_PREFIX = "davit.app.";
 
-export function recordTarget({ namespace, name }: AppId): Target {
-  return { type: CONFIG_MAPS, namespace, name: `${RECORD_PREFIX}${name}` };
+export function recordTarget(app: AppId): Target {
+  return { type: CONFIG_MAPS, namespace: app.namespace, name: recordName(app) };
 }
 
-export function lockTarget({ namespace, name }: AppId, of: "app" | "group"): Target {
-  return { type: LEASES, namespace, name: `davit.${of}.${name}` };
+export function lockTarget(id: AppId, of: "app" | "group"): Target {
+  return { type: LEASES, namespace: id.namespace, name: lockName(id, of) };
 }
 
 const LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";

@@ -1,8 +1,8 @@
 import { compareText, DavitError, type Problem, type Resource, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, markOf } from "@davit/plan";
+import { type AppId, type AppRecord, CONFIG_MAPS, markOf, RECORD_PREFIX } from "@davit/plan/internal";
 import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { CONFIG_MAPS, GROUP_LABEL, RECORD_PREFIX, ROLE_LABEL, recordTarget } from "./names.ts";
+import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
 
 interface Options {
   readonly signal?: AbortSignal;

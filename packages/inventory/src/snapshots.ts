@@ -9,11 +9,12 @@ import {
   FIELD_MANAGER,
   markOf,
   type Revision,
+  SECRETS,
   type Snapshot,
   STATE_LABEL,
   uidOf,
 } from "@davit/plan/internal";
-import { ROLE_LABEL, SECRETS } from "./names.ts";
+import { ROLE_LABEL } from "./names.ts";
 
 interface Options {
   readonly signal?: AbortSignal;

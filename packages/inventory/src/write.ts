@@ -1,8 +1,16 @@
 import { DavitError, type Refusal, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL, uidOf } from "@davit/plan/internal";
+import {
+  type AppId,
+  type AppRecord,
+  CONFIG_MAPS,
+  FIELD_MANAGER,
+  markOf,
+  STATE_LABEL,
+  uidOf,
+} from "@davit/plan/internal";
 import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { CONFIG_MAPS, ROLE_LABEL, recordTarget } from "./names.ts";
+import { ROLE_LABEL, recordTarget } from "./names.ts";
 
 interface Options {
   readonly signal?: AbortSignal;

@@ -11,8 +11,16 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { crdRef, isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
-import { CRDS, targetOf } from "./requests.ts";
+import {
+  clusterType,
+  crdRef,
+  CRDS,
+  isRoutineKind,
+  NAMESPACE,
+  type Served,
+  typeLookup,
+} from "@davit/plan/internal";
+import { targetOf } from "./requests.ts";
 
 interface Options {
   readonly served: Served;
@@ -99,10 +107,4 @@ async function isUndefined(cluster: Cluster, type: ApiType, signal?: AbortSignal
   }
 }
 
-const API_SERVICES: ApiType = {
-  group: "apiregistration.k8s.io",
-  version: "v1",
-  kind: "APIService",
-  plural: "apiservices",
-  namespaced: false,
-};
+const API_SERVICES = clusterType("apiregistration.k8s.io", "APIService");

@@ -12,13 +12,14 @@ import { ApiError, type Cluster } from "@davit/kube";
 import {
   APP_LABEL,
   crdRef,
+  CRDS,
   type Entry,
   type LiveObjects,
   type Served,
   typeLookup,
   type Wanted,
 } from "@davit/plan/internal";
-import { CRDS, gather, targetOf, unlessForbidden } from "./requests.ts";
+import { gather, targetOf, unlessForbidden } from "./requests.ts";
 
 export interface Query {
   readonly ref: Ref;

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import {
-  type ApiType,
   arrayAt,
   type Json,
   kindOf,
   numberAt,
+  objectAt,
   parseJson,
   type Refusal,
   type Resource,
@@ -13,7 +13,7 @@ import {
   withValue,
 } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { FIELD_MANAGER, uidOf } from "@davit/plan/internal";
+import { CLAIMS, clusterType, FIELD_MANAGER, uidOf } from "@davit/plan/internal";
 import { unlessForbidden } from "./requests.ts";
 
 interface Options {
@@ -74,6 +74,7 @@ export async function previewReplacement(
 /** What a dry run passes and the real create may not. */
 const BLIND_SPOTS = new Map([
   ["Service", objectionToAllocations],
+  ["StatefulSet.apps", objectionToClaimTemplates],
   ["RoleBinding.rbac.authorization.k8s.io", objectionToLockOut],
   ["ClusterRoleBinding.rbac.authorization.k8s.io", objectionToLockOut],
 ]);
@@ -132,13 +133,31 @@ async function objectionToAllocations(
   return taken ? unproven("its new cluster IP belongs to another Service") : undefined;
 }
 
-const SELF_REVIEWS: ApiType = {
-  group: "authentication.k8s.io",
-  version: "v1",
-  kind: "SelfSubjectReview",
-  plural: "selfsubjectreviews",
-  namespaced: false,
-};
+/** Older servers accept any claim template, and only the controller finds that it cannot make the claim. */
+async function objectionToClaimTemplates(
+  cluster: Cluster,
+  statefulSet: Resource,
+  { target, signal }: Options,
+) {
+  const refusals = await Promise.all(
+    arrayAt(statefulSet, ["spec", "volumeClaimTemplates"]).map((template) => {
+      const name = `davit-${randomUUID()}`;
+      const claim = {
+        apiVersion: "v1",
+        kind: CLAIMS.kind,
+        metadata: { name },
+        spec: objectAt(template, ["spec"]),
+      };
+      return refusalOf(cluster.create({ ...target, type: CLAIMS, name }, claim, { dryRun: true, signal }));
+    }),
+  );
+  const complaints = refusals
+    .find((refusal) => refusal?.status === 422)
+    ?.causes.map(({ field, message }) => `${field}: ${message}`);
+  return complaints && unproven(`a claim template is invalid: ${complaints.join("; ")}`);
+}
+
+const SELF_REVIEWS = clusterType("authentication.k8s.io", "SelfSubjectReview");
 
 /** The dry runs were made with the rights of the binding, which the create would no longer have. */
 async function objectionToLockOut(cluster: Cluster, _binding: Resource, { live, signal }: Options) {

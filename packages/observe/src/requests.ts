@@ -2,14 +2,6 @@ import { type ApiType, DavitError, type Problem, type Ref, type Resource } from 
 import { ApiError, type Target } from "@davit/kube";
 import { withoutRefusedNulls } from "@davit/plan/internal";
 
-export const CRDS: ApiType = {
-  group: "apiextensions.k8s.io",
-  kind: "CustomResourceDefinition",
-  version: "v1",
-  plural: "customresourcedefinitions",
-  namespaced: false,
-};
-
 export function targetOf({ type, ref }: { type: ApiType; ref: Ref }): Target {
   return { type, namespace: ref.namespace, name: ref.name };
 }

@@ -1,10 +1,13 @@
 import { type ApiType, kindOf, type Ref, type Resource, refKey, refOf, splitApiVersion } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import {
+  CLAIMS,
+  clusterType,
   CONFIG_KINDS,
-  CONTAINER_KINDS,
   configUsedBy,
+  CONTAINER_KINDS,
   ownersOf,
+  PODS,
   type Served,
   type Surroundings,
   typeLookup,
@@ -24,16 +27,7 @@ export interface SurroundingsOptions {
   readonly signal?: AbortSignal;
 }
 
-const core = (kind: string, plural: string, namespaced: boolean): ApiType => ({
-  group: "",
-  version: "v1",
-  kind,
-  plural,
-  namespaced,
-});
-const CLAIMS = core("PersistentVolumeClaim", "persistentvolumeclaims", true);
-const VOLUMES = core("PersistentVolume", "persistentvolumes", false);
-const PODS = core("Pod", "pods", true);
+const VOLUMES = clusterType("", "PersistentVolume");
 
 /** Reads what could be lost with these objects. It makes no request if there are none. */
 export async function readSurroundings(

@@ -1,5 +1,15 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
+export {
+  CLAIMS,
+  clusterType,
+  CONFIG_MAPS,
+  CRDS,
+  LEASES,
+  namespacedType,
+  PODS,
+  SECRETS,
+} from "./api-types.ts";
 export { planForget, selectEntries } from "./forget.ts";
 export { undeclaredObjects } from "./guard/candidates.ts";
 export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
@@ -18,7 +28,7 @@ export { appliedFields, describeMark, FIELD_MANAGER, markOn } from "./mark.ts";
 export { liveAt, type LiveObjects, seenClosely, typeLookup, uidOf } from "./observed.ts";
 export { isClaimable, isRecordedAs, type Ledger, ledgerOf, otherTool } from "./ownership.ts";
 export { isRemoval, isUpsert, massDeleteProblem, type Removal, type Upsert, type Write } from "./plan.ts";
-export { type Retired, STATE_LABEL } from "./record.ts";
+export { lockName, RECORD_PREFIX, recordName, type Retired, STATE_LABEL } from "./record.ts";
 export { asTaken, withMembers, withPredecessor } from "./takeover.ts";
 export { readinessRulesOf } from "./waiting.ts";
 export { changesContent } from "./writes/content.ts";

@@ -111,3 +111,15 @@ export interface Predecessor {
 
 /** On davit's own ConfigMaps and Leases. The value is the mark of their app. */
 export const STATE_LABEL = "davit.dev/state-of";
+
+export const RECORD_PREFIX = "davit.app.";
+
+/** Of the ConfigMap that holds an app's record. */
+export function recordName({ name }: AppId): string {
+  return `${RECORD_PREFIX}${name}`;
+}
+
+/** Of the Lease that locks an app or a group. */
+export function lockName({ name }: AppId, of: "app" | "group"): string {
+  return `davit.${of}.${name}`;
+}

@@ -12,8 +12,7 @@ import {
   throwIfAny,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CRDS } from "@davit/observe/internal";
-import { type Served, typeLookup } from "@davit/plan/internal";
+import { CRDS, type Served, typeLookup } from "@davit/plan/internal";
 import { isManifest } from "../load.ts";
 import { expiryOf, type ListedObject } from "./change-set.ts";
 

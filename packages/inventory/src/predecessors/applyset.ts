@@ -13,9 +13,9 @@ import {
   refOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CONFIG_MAPS } from "../names.ts";
+import { CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
 import { damaged, type Found, membersOf, retiredIfUnchanged } from "./found.ts";
-import { resolveKinds, SECRETS } from "./kinds.ts";
+import { resolveKinds } from "./kinds.ts";
 import { gapProblem, isFailure, searchIn } from "./search.ts";
 import type { NamedSource, Reader } from "./source.ts";
 

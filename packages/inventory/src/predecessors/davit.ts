@@ -1,7 +1,7 @@
 import { DavitError, type Resource, refOf } from "@davit/core";
-import { markOf, uidOf } from "@davit/plan/internal";
+import { CONFIG_MAPS, markOf, uidOf } from "@davit/plan/internal";
 import { shardNamesIn } from "../format.ts";
-import { CONFIG_MAPS, checkName, recordTarget } from "../names.ts";
+import { checkName, recordTarget } from "../names.ts";
 import { readRecord } from "../read.ts";
 import { listSnapshots } from "../snapshots.ts";
 import type { Reader } from "./source.ts";

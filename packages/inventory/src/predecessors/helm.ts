@@ -1,11 +1,9 @@
 import { DavitError, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId } from "@davit/plan";
-import { CONFIG_MAPS } from "../names.ts";
+import { type AppId, CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
 import { fluxOwnerOf, getFluxObject } from "./flux.ts";
 import { damaged, type Found, pairSelector, retired, retiredIfUnchanged } from "./found.ts";
 import { decodeRelease } from "./helm-release.ts";
-import { SECRETS } from "./kinds.ts";
 import { byEvidence, isWrittenBy, readListed } from "./listed.ts";
 import type { Reader } from "./source.ts";
 

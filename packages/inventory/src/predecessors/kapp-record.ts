@@ -12,8 +12,7 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId, Revision } from "@davit/plan";
-import { CONFIG_MAPS } from "../names.ts";
+import { type AppId, CONFIG_MAPS, type Revision } from "@davit/plan/internal";
 import { damaged, jsonIn, pairSelector } from "./found.ts";
 
 const SUFFIX = ".apps.k14s.io";

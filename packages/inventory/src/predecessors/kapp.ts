@@ -11,8 +11,7 @@ import {
   refOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { APP_LABEL, type Entry, type Predecessor } from "@davit/plan";
-import { CONFIG_MAPS } from "../names.ts";
+import { APP_LABEL, CONFIG_MAPS, type Entry, type Predecessor } from "@davit/plan/internal";
 import { type Found, membersOf, pairSelector, printable, retired, retiredIfUnchanged } from "./found.ts";
 import { type KappRecord, readKappChanges, readKappRecord } from "./kapp-record.ts";
 import { type Asking, resolveKinds, unavailable } from "./kinds.ts";

@@ -1,22 +1,7 @@
 import { type ApiType, DavitError, type GroupKind, isCustomKind, kindKey, type Problem } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type Served, typeLookup } from "@davit/plan/internal";
+import { CRDS, type Served, typeLookup } from "@davit/plan/internal";
 import { printable } from "./found.ts";
-
-export const SECRETS: ApiType = {
-  group: "",
-  version: "v1",
-  kind: "Secret",
-  plural: "secrets",
-  namespaced: true,
-};
-const CRDS: ApiType = {
-  group: "apiextensions.k8s.io",
-  version: "v1",
-  kind: "CustomResourceDefinition",
-  plural: "customresourcedefinitions",
-  namespaced: false,
-};
 
 /** Old records name these kinds by a group that is gone, while their objects live on. */
 const MOVED_TO = new Map([

@@ -1,7 +1,6 @@
 import { isArray, isObject, type Ref, type Resource, objectAt, stringAt, valueAt } from "@davit/core";
-import { CONFIG_MAPS } from "../names.ts";
+import { CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
 import { damaged, jsonIn, retiredIfUnchanged } from "./found.ts";
-import { SECRETS } from "./kinds.ts";
 import { byEvidence, isWrittenBy, parseInventoryId, readListed } from "./listed.ts";
 import type { Reader } from "./source.ts";
 

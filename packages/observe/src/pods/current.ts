@@ -10,9 +10,9 @@ import {
   withValue,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan/internal";
+import { PODS, uidOf } from "@davit/plan/internal";
 import { unlessUnreadable } from "./tolerance.ts";
-import { PODS, REPLICA_SETS } from "./types.ts";
+import { REPLICA_SETS } from "./types.ts";
 
 /** Gives at least those objects of a kind that belong to the workload. */
 export type Lister = (type: ApiType) => Promise<readonly Resource[]>;

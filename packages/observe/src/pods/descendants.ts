@@ -9,9 +9,9 @@ import {
   refOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { typeLookup, uidOf } from "@davit/plan/internal";
+import { PODS, typeLookup, uidOf } from "@davit/plan/internal";
 import { unlessUnreadable } from "./tolerance.ts";
-import { KINDS_BELOW, KINDS_BELOW_CUSTOM, kindOfOwner, PODS } from "./types.ts";
+import { KINDS_BELOW, KINDS_BELOW_CUSTOM, kindOfOwner } from "./types.ts";
 
 /** An object, and all that it owns. */
 export interface Family {

@@ -11,13 +11,13 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
+import { PODS } from "@davit/plan/internal";
 import { type PodTrouble, podTrouble, readiness } from "@davit/status";
 import { containerStatuses, runsOf, statusOfContainer } from "./containers.ts";
 import { bySelector, currentRevision, ownedBy } from "./current.ts";
 import { descendantsOf, membersOf } from "./descendants.ts";
 import { mountTroubles } from "./mounts.ts";
 import { printable } from "./text.ts";
-import { PODS } from "./types.ts";
 import { summarise, warningsOf } from "./warnings.ts";
 
 const TIME_LIMIT_MS = 5000;

@@ -2,11 +2,10 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Problem, type Resource, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan/internal";
+import { PODS, uidOf } from "@davit/plan/internal";
 import { runsOf } from "./containers.ts";
 import { type LogLine, type LogSource, listPods, type PodList, statusOf } from "./log-source.ts";
 import { Tail } from "./tail.ts";
-import { PODS } from "./types.ts";
 
 export interface LogFollower {
   /** Resolves on abort or after `finish`. Rejects if following cannot go on, as without the right to read logs. */

@@ -1,6 +1,6 @@
 import { DavitError, formatRef, type Problem, type Ref, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { PODS } from "./types.ts";
+import { PODS } from "@davit/plan/internal";
 
 export interface LogLine {
   readonly pod: Ref;

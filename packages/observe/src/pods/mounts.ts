@@ -1,9 +1,8 @@
 import { type Resource, stringAt } from "@davit/core";
-import { uidOf } from "@davit/plan/internal";
+import { CONFIG_MAPS, SECRETS, uidOf } from "@davit/plan/internal";
 import type { PodTrouble } from "@davit/status";
 import { runsOf } from "./containers.ts";
 import { printable } from "./text.ts";
-import { CONFIG_MAPS, SECRETS } from "./types.ts";
 
 const NOT_FOUND = /\b(secret|configmap)s? "([a-z0-9.-]+)" not found/;
 const NO_SUCH_KEY = /references non-existent (?:secret|config) key/;

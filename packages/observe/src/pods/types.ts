@@ -1,22 +1,16 @@
 import { type ApiType, kindKey, splitApiVersion, type GroupKind, type OwnerReference } from "@davit/core";
+import { CLAIMS, namespacedType, PODS } from "@davit/plan/internal";
 
-function builtIn(group: string, kind: string): ApiType {
-  return { group, version: "v1", kind, plural: `${kind.toLowerCase()}s`, namespaced: true };
-}
-
-export const PODS = builtIn("", "Pod");
-export const EVENTS = builtIn("", "Event");
-export const SECRETS = builtIn("", "Secret");
-export const CONFIG_MAPS = builtIn("", "ConfigMap");
-export const REPLICA_SETS = builtIn("apps", "ReplicaSet");
-const JOBS = builtIn("batch", "Job");
+export const EVENTS = namespacedType("", "Event");
+export const REPLICA_SETS = namespacedType("apps", "ReplicaSet");
+const JOBS = namespacedType("batch", "Job");
 
 const WORKLOADS: readonly (readonly [ApiType, readonly ApiType[]])[] = [
-  [builtIn("apps", "Deployment"), [REPLICA_SETS, PODS]],
-  [builtIn("batch", "CronJob"), [JOBS, PODS]],
-  [builtIn("apps", "StatefulSet"), [PODS]],
-  [builtIn("apps", "DaemonSet"), [PODS]],
-  [builtIn("", "ReplicationController"), [PODS]],
+  [namespacedType("apps", "Deployment"), [REPLICA_SETS, PODS]],
+  [namespacedType("batch", "CronJob"), [JOBS, PODS]],
+  [namespacedType("apps", "StatefulSet"), [PODS]],
+  [namespacedType("apps", "DaemonSet"), [PODS]],
+  [namespacedType("", "ReplicationController"), [PODS]],
   [REPLICA_SETS, [PODS]],
   [JOBS, [PODS]],
 ];
@@ -28,8 +22,8 @@ export const KINDS_BELOW = new Map(WORKLOADS.map(([type, below]) => [kindKey(typ
 export const KINDS_BELOW_CUSTOM = [
   ...WORKLOADS.map(([type]) => type),
   PODS,
-  builtIn("", "Service"),
-  builtIn("", "PersistentVolumeClaim"),
+  namespacedType("", "Service"),
+  CLAIMS,
 ];
 
 export function kindOfOwner({ apiVersion, kind }: OwnerReference): GroupKind {

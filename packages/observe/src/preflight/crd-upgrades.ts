@@ -9,8 +9,8 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CRD, type Plan } from "@davit/plan/internal";
-import { CRDS, targetOf } from "../requests.ts";
+import { CRD, CRDS, type Plan } from "@davit/plan/internal";
+import { targetOf } from "../requests.ts";
 import { narrowings } from "./schema-changes.ts";
 import { writtenBy } from "./written.ts";
 

@@ -1,5 +1,14 @@
-import { formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
-import { type AppId, type Change, NAMESPACE, type Plan } from "@davit/plan/internal";
+import { type ApiType, formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
+import {
+  type AppId,
+  type Change,
+  CONFIG_MAPS,
+  LEASES,
+  lockName,
+  NAMESPACE,
+  type Plan,
+  recordName,
+} from "@davit/plan/internal";
 import type { Right } from "./rights.ts";
 
 /** The rights that one part of a plan takes. */
@@ -42,8 +51,7 @@ export function needsOf({ apps, changes, group }: Plan): Need[] {
     ...stored.flatMap(({ record: { app, revision }, remove }) => [
       lockNeed(app, "app"),
       need(`keep the record of app ${app.name}`, {
-        ref: { group: "", kind: "ConfigMap", namespace: app.namespace, name: `davit.app.${app.name}` },
-        plural: "configmaps",
+        ...placeOf(CONFIG_MAPS, app.namespace, recordName(app)),
         verbs: [...(revision === undefined ? ["create"] : []), "update", ...(remove ? ["delete"] : [])],
         isPosted: true,
       }),
@@ -60,14 +68,17 @@ function needOf(change: Change, recordedPlural: string | undefined): Need[] {
   return [{ ...need(`${op} ${formatRef(ref)}`, { ref, plural, verbs }), source }];
 }
 
-function lockNeed({ namespace, name }: AppId, of: "app" | "group"): Need {
-  return need(`lock ${of} ${name}`, {
-    ref: { group: "coordination.k8s.io", kind: "Lease", namespace, name: `davit.${of}.${name}` },
-    plural: "leases",
+function lockNeed(id: AppId, of: "app" | "group"): Need {
+  return need(`lock ${of} ${id.name}`, {
+    ...placeOf(LEASES, id.namespace, lockName(id, of)),
     // One that cannot be deleted expires.
     verbs: ["get", "create", "update"],
     isPosted: true,
   });
+}
+
+function placeOf({ group, kind, plural }: ApiType, namespace: string, name: string) {
+  return { ref: { group, kind, namespace, name }, plural };
 }
 
 interface Access {

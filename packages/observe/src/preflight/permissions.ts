@@ -11,7 +11,7 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { Plan } from "@davit/plan";
+import { clusterType, namespacedType, type Plan } from "@davit/plan/internal";
 import { targetOf, unlessForbidden } from "../requests.ts";
 import { needsOf } from "./needs.ts";
 import { inWords, type Reviewer, type Right, reviewer, rightsIn } from "./rights.ts";
@@ -127,13 +127,7 @@ async function rulesOf(
 ): Promise<readonly Json[] | "absent" | "forbidden"> {
   const planned = wanted.get(refKey(role));
   if (planned) return arrayAt(planned, ["rules"]);
-  const type = {
-    group: RBAC,
-    version: "v1",
-    kind: role.kind,
-    plural: pluralOf(role),
-    namespaced: role.kind === "Role",
-  };
+  const type = (role.kind === "Role" ? namespacedType : clusterType)(RBAC, role.kind);
   const read = cluster.get(targetOf({ type, ref: role }), { signal });
   return (
     (await unlessForbidden(read.then((live) => (live ? arrayAt(live, ["rules"]) : "absent")))) ?? "forbidden"

@@ -1,5 +1,6 @@
 import { arrayAt, groupBy, type Json, type JsonObject, kindKey, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
+import { clusterType } from "@davit/plan/internal";
 
 /** One verb on one thing. An empty `namespace` or `name` stands for all. */
 export type Right = { readonly verb: string } & (
@@ -43,7 +44,7 @@ export function reviewer(
   const answers = new Map<string, Promise<Json | undefined>>();
   const ask = (kind: string, spec: JsonObject) => {
     const key = JSON.stringify(spec);
-    const type = { group: GROUP, version: "v1", kind, plural: `${kind.toLowerCase()}s`, namespaced: false };
+    const type = clusterType(GROUP, kind);
     const body = { apiVersion: `${GROUP}/v1`, kind, metadata: { name: "" }, spec };
     const answer =
       answers.get(key) ??
