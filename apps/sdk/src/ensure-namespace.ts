@@ -1,5 +1,5 @@
 import type { Resource } from "@davit/core";
-import { ApiError, type Cluster } from "@davit/kube";
+import { type Cluster, hasStatus } from "@davit/kube/internal";
 import { clusterType } from "@davit/plan/internal";
 import type { AppOptions } from "./options.ts";
 
@@ -34,8 +34,4 @@ export async function ensureNamespace(
     if (hasStatus(error, 409) || (found === "unknown" && hasStatus(error, 403))) return false;
     throw error;
   }
-}
-
-function hasStatus(error: unknown, status: number): boolean {
-  return error instanceof ApiError && error.refusal.status === status;
 }

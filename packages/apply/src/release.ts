@@ -1,5 +1,6 @@
 import { labelKeysOf } from "@davit/config/internal";
-import { targetOf, unlessForbidden } from "@davit/observe/internal";
+import { unlessForbidden } from "@davit/kube/internal";
+import { targetOf } from "@davit/observe/internal";
 import {
   APP_LABEL,
   FIELD_MANAGER,

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { treatmentOf } from "@davit/config";
 import { DavitError, formatRef, kindKey, matches, type Ref, type Resource, stringAt } from "@davit/core";
-import { ApiError } from "@davit/kube";
-import { diagnose, targetOf, unlessForbidden } from "@davit/observe/internal";
+import { hasStatus, unlessForbidden } from "@davit/kube/internal";
+import { diagnose, targetOf } from "@davit/observe/internal";
 import { clusterType, CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan/internal";
 import { readiness } from "@davit/status";
 import { Patience } from "./patience.ts";
@@ -133,7 +133,7 @@ export function untilItExists(run: Run, subject: Watched): Promise<Resource> {
         const live = await run.cluster
           .get(targetOf(subject), { signal: patience.signal })
           .catch((error: unknown) => {
-            if (!(error instanceof ApiError) || error.refusal.status !== 404) throw error;
+            if (!hasStatus(error, 404)) throw error;
           });
         if (live && !live.metadata.deletionTimestamp) return live;
         patience.see({ message: "someone else is to create it" });

@@ -1,5 +1,5 @@
 import { numberAt, type Resource, stringAt } from "@davit/core";
-import { ApiError, type Cluster, type Target } from "@davit/kube";
+import { type Cluster, hasStatus, type Target } from "@davit/kube/internal";
 import { FIELD_MANAGER, uidOf } from "@davit/plan/internal";
 
 /** One contender's view of a Lease. Every write is a compare-and-swap. */
@@ -46,9 +46,8 @@ export async function claim(
   try {
     return await (lease ? cluster.replace(target, body, options) : cluster.create(target, body, options));
   } catch (error) {
-    const status = error instanceof ApiError ? error.refusal.status : undefined;
     // Someone was faster, or we were ourselves and the answer was lost.
-    if (status === 409 || (status === 404 && lease)) return cluster.get(target, options);
+    if (hasStatus(error, 409) || (lease && hasStatus(error, 404))) return cluster.get(target, options);
     throw error;
   }
 }
@@ -70,7 +69,7 @@ export async function surrender({ cluster, target, holder }: Claimant): Promise<
       return;
     } catch (error) {
       // A renewal that was on its way may land between the two.
-      if (!(error instanceof ApiError) || error.refusal.status !== 409) return;
+      if (!hasStatus(error, 409)) return;
     }
   }
 }

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { joinPolicies } from "@davit/config";
 import { DavitError, parseJson, type Resource, stringAt, stringifyJson } from "@davit/core";
-import { ApiError, type Cluster } from "@davit/kube";
+import { ApiError, type Cluster, unlessForbidden } from "@davit/kube/internal";
 import {
   type AppId,
   FIELD_MANAGER,
@@ -102,18 +102,9 @@ async function unpack(parts: readonly (Resource | undefined)[]): Promise<Snapsho
 /** The Secrets of the app's revisions, metadata only. A user without rights to Secrets sees none. */
 export async function listSnapshots(cluster: Cluster, app: AppId, { signal }: Options): Promise<Resource[]> {
   const labelSelector = `${STATE_LABEL}=${markOf(app)},${ROLE_LABEL}=revision`;
-  try {
-    const { items } = await cluster.list(SECRETS, {
-      namespace: app.namespace,
-      labelSelector,
-      metadataOnly: true,
-      signal,
-    });
-    return items.filter(({ metadata }) => metadata.name.startsWith(`${PREFIX}${app.name}.`));
-  } catch (error) {
-    if (error instanceof ApiError && error.refusal.status === 403) return [];
-    throw error;
-  }
+  const scope = { namespace: app.namespace, labelSelector, metadataOnly: true, signal };
+  const listed = await unlessForbidden(cluster.list(SECRETS, scope));
+  return listed?.items.filter(({ metadata }) => metadata.name.startsWith(`${PREFIX}${app.name}.`)) ?? [];
 }
 
 /** Deletes those that no revision in `kept` names. */

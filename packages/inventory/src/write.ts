@@ -1,5 +1,5 @@
 import { DavitError, type Refusal, type Resource } from "@davit/core";
-import { ApiError, type Cluster } from "@davit/kube";
+import { ApiError, type Cluster, hasStatus } from "@davit/kube/internal";
 import {
   type AppId,
   type AppRecord,
@@ -61,7 +61,7 @@ export async function deleteRecord(
   // A write that died before its switch leaves shards that no head names.
   await deleteShards(cluster, record.app, { except: [], signal }).catch((error: unknown) => {
     const mayHaveNone = !before || shardNamesIn(before).length === 0;
-    if (!mayHaveNone || !(error instanceof ApiError) || error.refusal.status !== 403) throw error;
+    if (!mayHaveNone || !hasStatus(error, 403)) throw error;
   });
 }
 

@@ -9,5 +9,5 @@ export { followLogs, type LogFollower } from "./pods/follow-logs.ts";
 export { type HopelessPod, hopelessPod } from "./pods/hopeless.ts";
 export type { PreflightCheck } from "./preflight/preflight.ts";
 export { objectionToReplacement } from "./replacement.ts";
-export { isStale, targetOf, toleratingNulls, unlessForbidden, withPrecondition } from "./requests.ts";
+export { isStale, targetOf, toleratingNulls, withPrecondition } from "./requests.ts";
 export { readSurroundings, type SurroundingsOptions } from "./surroundings.ts";

@@ -8,7 +8,7 @@ import {
   type Resource,
   refKey,
 } from "@davit/core";
-import { ApiError, type Cluster } from "@davit/kube";
+import { ApiError, type Cluster, unlessForbidden } from "@davit/kube/internal";
 import {
   APP_LABEL,
   crdRef,
@@ -19,7 +19,7 @@ import {
   typeLookup,
   type Wanted,
 } from "@davit/plan/internal";
-import { gather, targetOf, unlessForbidden } from "./requests.ts";
+import { gather, targetOf } from "./requests.ts";
 
 export interface Query {
   readonly ref: Ref;

@@ -6,16 +6,6 @@ export function targetOf({ type, ref }: { type: ApiType; ref: Ref }): Target {
   return { type, namespace: ref.namespace, name: ref.name };
 }
 
-/** Resolves to undefined if the user lacks the right. The caller must then treat the answer as unknown. */
-export async function unlessForbidden<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (error instanceof ApiError && error.refusal.status === 403) return undefined;
-    throw error;
-  }
-}
-
 /** Like `Promise.all`, but it lets all finish and reports every problem, each once. */
 export async function gather<T>(tasks: readonly Promise<T>[]): Promise<T[]> {
   const values: T[] = [];

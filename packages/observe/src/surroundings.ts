@@ -1,5 +1,5 @@
 import { type ApiType, kindOf, type Ref, type Resource, refKey, refOf, splitApiVersion } from "@davit/core";
-import type { Cluster } from "@davit/kube";
+import { type Cluster, unlessForbidden } from "@davit/kube/internal";
 import {
   CLAIMS,
   clusterType,
@@ -14,7 +14,7 @@ import {
   uidOf,
 } from "@davit/plan/internal";
 import { readContents } from "./contents.ts";
-import { gather, unlessForbidden } from "./requests.ts";
+import { gather } from "./requests.ts";
 
 export interface SurroundingsOptions {
   readonly served: Served;

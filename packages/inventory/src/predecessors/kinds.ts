@@ -1,5 +1,5 @@
 import { type ApiType, DavitError, type GroupKind, isCustomKind, kindKey, type Problem } from "@davit/core";
-import { ApiError, type Cluster } from "@davit/kube";
+import { type Cluster, unlessForbidden } from "@davit/kube/internal";
 import { CRDS, type Served, typeLookup } from "@davit/plan/internal";
 import { printable } from "./found.ts";
 
@@ -77,17 +77,9 @@ export function unavailable(owner: string, what: string): Problem {
 
 /** A CRD that serves no version keeps its objects. Undefined if the user may not look. */
 async function groupsWithIdleCrd(cluster: Cluster, { types }: Served, signal?: AbortSignal) {
-  try {
-    const { items } = await cluster.list(CRDS, { metadataOnly: true, signal });
-    const active = new Set(types.map(({ plural, group }) => `${plural}.${group}`));
-    const idle = items.map(({ metadata }) => metadata.name).filter((name) => !active.has(name));
-    return new Set(idle.map((name) => name.slice(name.indexOf(".") + 1)));
-  } catch (error) {
-    if (isForbidden(error)) return undefined;
-    throw error;
-  }
-}
-
-export function isForbidden(error: unknown): error is ApiError {
-  return error instanceof ApiError && error.refusal.status === 403;
+  const listed = await unlessForbidden(cluster.list(CRDS, { metadataOnly: true, signal }));
+  if (!listed) return undefined;
+  const active = new Set(types.map(({ plural, group }) => `${plural}.${group}`));
+  const idle = listed.items.map(({ metadata }) => metadata.name).filter((name) => !active.has(name));
+  return new Set(idle.map((name) => name.slice(name.indexOf(".") + 1)));
 }

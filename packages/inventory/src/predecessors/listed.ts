@@ -8,10 +8,10 @@ import {
   refKey,
   refOf,
 } from "@davit/core";
-import type { Cluster } from "@davit/kube";
+import { type Cluster, hasStatus } from "@davit/kube/internal";
 import type { Entry } from "@davit/plan";
 import { type Found, isDavits, membersOf, printable } from "./found.ts";
-import { type Asking, isForbidden, resolveKinds } from "./kinds.ts";
+import { type Asking, resolveKinds } from "./kinds.ts";
 
 export interface Listing {
   readonly found: readonly Found[];
@@ -37,7 +37,7 @@ export async function readListed(cluster: Cluster, refs: readonly Ref[], asking:
         const live = await cluster.get(target, { signal: asking.signal });
         return live ? [{ type, live }] : [];
       } catch (error) {
-        if (!isForbidden(error)) throw error;
+        if (!hasStatus(error, 403)) throw error;
         const what = `${kindKey({ group: type.group, kind: type.plural })}${namespace && ` in ${printable(namespace)}`}`;
         const message = `Cannot tell which objects ${asking.owner} has: reading ${what} is forbidden.`;
         forbidden.set(what, { code: "FORBIDDEN", message, hint: "Grant the right to get them." });

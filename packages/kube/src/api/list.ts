@@ -1,6 +1,6 @@
 import { type ApiType, apiVersionOf, arrayAt, isArray, type Resource, stringAt, valueAt } from "@davit/core";
 import type { ListOptions } from "../cluster.ts";
-import { ApiError } from "../requests/api-error.ts";
+import { hasStatus } from "../requests/api-error.ts";
 import type { Client } from "../requests/client.ts";
 import { unexpectedAnswer } from "../requests/sender.ts";
 import { asResource } from "./encoding.ts";
@@ -13,7 +13,7 @@ const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.
 export async function list(client: Client, type: ApiType, options: ListOptions = {}) {
   return readPages(client, type, options).catch((error: unknown) => {
     // The snapshot expired between two pages. Carrying on from a newer one could miss objects.
-    if (error instanceof ApiError && error.refusal.status === 410) return readPages(client, type, options);
+    if (hasStatus(error, 410)) return readPages(client, type, options);
     throw error;
   });
 }

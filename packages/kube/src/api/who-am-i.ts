@@ -1,6 +1,6 @@
 import { arrayAt, stringAt, stringifyJson, valueAt } from "@davit/core";
 import type { Abortable, UserInfo } from "../cluster.ts";
-import { ApiError } from "../requests/api-error.ts";
+import { hasStatus } from "../requests/api-error.ts";
 import type { Client } from "../requests/client.ts";
 
 const REVIEW = {
@@ -20,7 +20,7 @@ export async function whoAmI(client: Client, { signal }: Abortable = {}): Promis
     const groups = arrayAt(user, ["groups"]).filter((group) => typeof group === "string");
     return { username, uid: stringAt(user, ["uid"]), groups };
   } catch (error) {
-    if (error instanceof ApiError && [403, 404].includes(error.refusal.status)) return undefined;
+    if (hasStatus(error, 403, 404)) return undefined;
     throw error;
   }
 }

@@ -22,6 +22,21 @@ export class ApiError extends DavitError {
   }
 }
 
+/** Whether the server answered with one of these HTTP statuses. */
+export function hasStatus(error: unknown, ...statuses: readonly number[]): boolean {
+  return error instanceof ApiError && statuses.includes(error.refusal.status);
+}
+
+/** Resolves to undefined if the user lacks the right. The caller must then treat the answer as unknown. */
+export async function unlessForbidden<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasStatus(error, 403)) return undefined;
+    throw error;
+  }
+}
+
 function describe({ status, reason, message }: Refusal): Problem {
   const text = oneLine(message, 500);
   if (status === 401) {

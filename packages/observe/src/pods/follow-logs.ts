@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Problem, type Resource, refOf } from "@davit/core";
-import type { Cluster } from "@davit/kube";
+import { type Cluster, hasStatus } from "@davit/kube/internal";
 import { PODS, uidOf } from "@davit/plan/internal";
 import { runsOf } from "./containers.ts";
-import { type LogLine, type LogSource, listPods, type PodList, statusOf } from "./log-source.ts";
+import { listPods, type LogLine, type LogSource, type PodList } from "./log-source.ts";
 import { Tail } from "./tail.ts";
 
 export interface LogFollower {
@@ -95,7 +95,7 @@ class Follower implements LogFollower {
         // The watch ends only on abort, or when the connection is closed.
         return this.#stopping.abort();
       } catch (error) {
-        if (statusOf(error) !== 410) throw error;
+        if (!hasStatus(error, 410)) throw error;
       }
       const list = await this.#cluster.list(PODS, selection);
       for (const pod of list.items) this.#start(this.#see(pod));

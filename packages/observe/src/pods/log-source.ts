@@ -1,5 +1,5 @@
 import { DavitError, formatRef, type Problem, type Ref, type Resource } from "@davit/core";
-import { ApiError, type Cluster } from "@davit/kube";
+import type { Cluster } from "@davit/kube";
 import { PODS } from "@davit/plan/internal";
 
 export interface LogLine {
@@ -51,10 +51,6 @@ export async function listPods(cluster: Cluster, source: LogSource): Promise<Pod
   if (problems.length > 0 && lists.flat().length === 0) throw new DavitError(problems);
   for (const problem of problems) source.onWarning?.(problem);
   return lists.flat();
-}
-
-export function statusOf(error: unknown): number | undefined {
-  return error instanceof ApiError ? error.refusal.status : undefined;
 }
 
 export function unreadableLog(error: DavitError, { pod, container }: Omit<LogLine, "line">): Problem {

@@ -1,7 +1,7 @@
 import { compareRefs, DavitError, type Problem, refOf, throwIfAny } from "@davit/core";
-import type { Cluster } from "@davit/kube";
+import { type Cluster, hasStatus } from "@davit/kube/internal";
 import { runsOf } from "./containers.ts";
-import { type LogLine, type LogSource, listPods, statusOf, unreadableLog } from "./log-source.ts";
+import { listPods, type LogLine, type LogSource, unreadableLog } from "./log-source.ts";
 
 /** Logs are passed on one after another, but opened ahead, so that each does not cost a round trip. */
 const OPEN_AHEAD = 16;
@@ -29,7 +29,7 @@ export async function* readLogs(cluster: Cluster, source: LogSource): AsyncGener
       for await (const line of cluster.logs(log.pod, options)) yield { ...log, line };
     } catch (error) {
       if (!(error instanceof DavitError)) throw error;
-      if (statusOf(error) !== 404) problems.push(unreadableLog(error, log));
+      if (!hasStatus(error, 404)) problems.push(unreadableLog(error, log));
     }
   }
 

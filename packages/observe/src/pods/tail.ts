@@ -1,8 +1,8 @@
 import { DavitError, type Problem, type Ref } from "@davit/core";
-import type { Cluster } from "@davit/kube";
+import { type Cluster, hasStatus } from "@davit/kube/internal";
 import type { Run } from "./containers.ts";
 import { LogCursor } from "./log-cursor.ts";
-import { type LogLine, statusOf, unreadableLog } from "./log-source.ts";
+import { type LogLine, unreadableLog } from "./log-source.ts";
 
 interface TailOptions {
   readonly pod: Ref;
@@ -51,7 +51,7 @@ export class Tail {
       if (this.#finished < number - 1) {
         await this.#pass(number - 1, { previous: true, signal }).catch((error: unknown) => {
           // The kubelet has already removed that run.
-          if (statusOf(error) !== 400) throw error;
+          if (!hasStatus(error, 400)) throw error;
         });
         if (!signal.aborted) this.#finish(number - 1);
       }
@@ -61,10 +61,9 @@ export class Tail {
     } catch (error) {
       if (!(error instanceof DavitError)) throw error;
       const problem = unreadableLog(error, { pod: this.#options.pod, container });
-      const status = statusOf(error);
-      if (status === 401 || status === 403) throw new DavitError(problem, { cause: error });
-      if (status === 404) this.end();
-      else if (status !== 400) this.#options.onWarning(problem);
+      if (hasStatus(error, 401, 403)) throw new DavitError(problem, { cause: error });
+      if (hasStatus(error, 404)) this.end();
+      else if (!hasStatus(error, 400)) this.#options.onWarning(problem);
     }
   }
 

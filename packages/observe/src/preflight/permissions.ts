@@ -10,9 +10,9 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import type { Cluster } from "@davit/kube";
+import { type Cluster, unlessForbidden } from "@davit/kube/internal";
 import { clusterType, namespacedType, type Plan } from "@davit/plan/internal";
-import { targetOf, unlessForbidden } from "../requests.ts";
+import { targetOf } from "../requests.ts";
 import { needsOf } from "./needs.ts";
 import { inWords, type Reviewer, type Right, reviewer, rightsIn } from "./rights.ts";
 import { type Written, writtenBy } from "./written.ts";
