@@ -183,11 +183,12 @@ describe.concurrent("looking at an app", () => {
     onTestFinished,
   }) => {
     const { davit } = await setUp({ onTestFinished });
+    const outdated = { pod: { nodeSelector: { "beta.kubernetes.io/os": "linux" } }, spec: { replicas: 0 } };
     const { stderr } = await davit(
       `${DEPLOY} --debug`,
-      input(object("v1", "Endpoints", "a"), object("v1", "Endpoints", "b")),
+      input(...["a", "b"].map((name) => samples.deployment(name, outdated))),
     );
-    expect(stderr).toMatch(/^debug: PATCH \S+\/endpoints\S* 201 \d+ms$/m);
+    expect(stderr).toMatch(/^debug: PATCH \S+\/deployments\S* 201 \d+ms$/m);
     expect(stderr.match(/^warning: .*deprecated/gm)).toHaveLength(1);
     expect((await davit("list --debug --token hunter2")).stderr).not.toContain("hunter2");
   });
