@@ -1,6 +1,5 @@
 import { defaultPolicy } from "@davit/config";
-import { DavitError } from "@davit/core";
-import type { TakeoverSource } from "@davit/inventory";
+import { noPredecessor, type TakeoverSource } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import type { Plan } from "@davit/plan";
 import { appIdOf } from "./app-id.ts";
@@ -28,11 +27,7 @@ export async function planAdopt(cluster: Cluster, options: PlanAdoptOptions): Pr
   // A run that was cut short may have removed the part by which the owner is found, and not noted that.
   if (planned.apps.some(({ takeovers, record }) => takeovers.length > 0 || record.retiring?.length))
     return planned;
-  throw new DavitError({
-    code: "APP_NOT_FOUND",
-    message: `${from.tool} has nothing ${from.tool === "mlp" ? "" : `named ${from.selector ?? from.name ?? app.name} `}in namespace ${from.namespace ?? app.namespace}.`,
-    hint: "Check the name and the namespace. If it was adopted earlier, there is nothing left to do.",
-  });
+  throw noPredecessor(from, app);
 }
 
 /**

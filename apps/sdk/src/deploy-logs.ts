@@ -1,8 +1,8 @@
 import { asksForDeployLogs, deployLogContainers } from "@davit/config/internal";
-import { DavitError, isCustomKind, type Problem, podTemplatePath, refKey } from "@davit/core";
+import { DavitError, type Problem, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { ancestry, followLogs, type LogLine, type LogSource } from "@davit/observe/internal";
-import { isUpsert, type Plan } from "@davit/plan/internal";
+import { isUpsert, mayHavePods, type Plan } from "@davit/plan/internal";
 
 interface DeployLogsOptions {
   /** Whose logs: those of pods with kapp's `deploy-logs` annotation, which is the default, of all, or of none. */
@@ -66,9 +66,7 @@ function sourceOf(
   { all, signal }: { all: boolean; signal: AbortSignal },
 ): LogSource | undefined {
   const wanted = plan.changes.filter(isUpsert);
-  const owners = wanted.filter(({ ref, desired }) =>
-    all ? podTemplatePath(ref) !== undefined || isCustomKind(ref) : asksForDeployLogs(desired),
-  );
+  const owners = wanted.filter(({ ref, desired }) => (all ? mayHavePods(ref) : asksForDeployLogs(desired)));
   // A cluster-scoped owner's pods may be anywhere in the app.
   const placed = owners.some(({ ref }) => ref.namespace === "") ? wanted : owners;
   const namespaces = placed.map(({ ref }) => ref.namespace).filter((namespace) => namespace !== "");

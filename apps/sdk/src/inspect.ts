@@ -1,26 +1,11 @@
-import { compareRefs, type Ref, type Resource, refOf } from "@davit/core";
-import { readRecord } from "@davit/inventory";
+import { compareRefs, type Ref, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import {
-  descendantsOf,
-  type Family,
-  labelledPods,
-  membersOf,
-  queriesFor,
-  readObjects,
-} from "@davit/observe/internal";
-import {
-  type AppRecord,
-  type Entry,
-  isRecordedAs,
-  liveAt,
-  markOf,
-  markOn,
-  uidOf,
-} from "@davit/plan/internal";
+import { descendantsOf, type Family, labelledPods, membersOf } from "@davit/observe/internal";
+import { type AppRecord, type Entry, isRecordedAs, markOf, markOn, uidOf } from "@davit/plan/internal";
 import { type Readiness, type ReadinessOptions, readiness } from "@davit/status";
-import { appIdOf, notFound } from "./app-id.ts";
+import { existingRecord } from "./app-id.ts";
 import type { AppOptions } from "./options.ts";
+import { readWhatCanBe } from "./read-only.ts";
 
 export interface InspectedObject {
   readonly ref: Ref;
@@ -32,7 +17,7 @@ export interface InspectedObject {
 }
 
 export interface Inspection {
-  /** The recorded objects that exist. */
+  /** The recorded objects that exist, and that the user can read. */
   readonly objects: readonly InspectedObject[];
   /** Pods that have the app's `labelling` and descend from none of `objects`. */
   readonly labelled: readonly InspectedObject[];
@@ -55,7 +40,7 @@ export async function inspect(cluster: Cluster, options: AppOptions): Promise<In
 
 export type Finding = { readonly entry: Entry } & (
   | { readonly found: InspectedObject }
-  | { readonly missing: "absent" | "replaced" | "taken" }
+  | { readonly missing: "absent" | "replaced" | "taken" | "unreadable" }
 );
 
 /** The record, and what has become of each of its entries. */
@@ -66,13 +51,14 @@ export async function survey(cluster: Cluster, options: AppOptions) {
     existingRecord(cluster, options),
   ]);
   const mark = markOf(record.app);
-  const live = await readObjects(cluster, queriesFor(record.entries), { served, marks: [mark], signal });
-  const objects = record.entries.flatMap(({ ref }) => liveAt(live, ref) ?? []);
+  const live = await readWhatCanBe(cluster, record, { served, signal });
+  const objects = record.entries.flatMap(({ ref }) => live.get(refKey(ref)) ?? []);
   const families = await descendantsOf(cluster, objects, { namespaces: namespacesOf(record), signal });
   const familyOf = new Map(families.map((family) => [family.live, family]));
 
   const findings = record.entries.map((entry): Finding => {
-    const object = liveAt(live, entry.ref);
+    const object = live.get(refKey(entry.ref));
+    if (object === undefined) return { entry, missing: "unreadable" };
     const family = object && familyOf.get(object);
     if (!object || !family) return { entry, missing: "absent" };
     if (!isRecordedAs(object, entry, record.app)) return { entry, missing: "replaced" };
@@ -80,13 +66,6 @@ export async function survey(cluster: Cluster, options: AppOptions) {
     return { entry, found: judged(family, record) };
   });
   return { record, findings };
-}
-
-export async function existingRecord(cluster: Cluster, options: AppOptions): Promise<AppRecord> {
-  const app = appIdOf(cluster, options);
-  const record = await readRecord(cluster, app, { signal: options.signal });
-  if (record.revision === undefined) throw notFound(app);
-  return record;
 }
 
 /** Where the app's pods may be: wherever it has objects, or else beside its record. */

@@ -17,7 +17,6 @@ export {
 export { diff, formatYaml } from "@davit/diff";
 export {
   findPredecessor,
-  type ListedPredecessor,
   listLabelled,
   listPredecessors,
 } from "@davit/inventory/internal";

@@ -3,7 +3,8 @@ import { DavitError, type Problem, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { ancestry, followLogs, type LogLine, type LogSource, readLogs } from "@davit/observe/internal";
 import { markOf, markOn } from "@davit/plan/internal";
-import { existingRecord, namespacesOf } from "./inspect.ts";
+import { existingRecord } from "./app-id.ts";
+import { namespacesOf } from "./inspect.ts";
 import type { AppOptions } from "./options.ts";
 
 interface SelectedPods {

@@ -1,9 +1,24 @@
-import { DavitError, formatRef, type Problem, type Resource, refKey, refOf } from "@davit/core";
+import {
+  DavitError,
+  formatRef,
+  groupBy,
+  kindKey,
+  type Problem,
+  type Resource,
+  refKey,
+  refOf,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type ObserveOptions, observe, type Scope } from "@davit/observe";
-import { baseKeyOf, type World } from "@davit/plan/internal";
-
-const MOST_NAMED = 5;
+import { type ObserveOptions, observe, queriesFor, readObjects, type Scope } from "@davit/observe";
+import {
+  type AppRecord,
+  baseKeyOf,
+  firstFew,
+  type LiveObjects,
+  markOf,
+  type Served,
+  type World,
+} from "@davit/plan/internal";
 
 /** The `view` role cannot read Secrets or Roles. An approximate plan leaves such objects out, and says so in `unread`. */
 export async function observeWhatCanBe(
@@ -25,11 +40,28 @@ export async function observeWhatCanBe(
       ...record,
       entries: record.entries.filter(({ ref }) => !keys.has(refKey(ref))),
     }));
-    const more = refs.length > MOST_NAMED ? ` and ${refs.length - MOST_NAMED} more` : "";
-    const message = `Not compared, since reading is forbidden: ${refs.slice(0, MOST_NAMED).map(formatRef).join(", ")}${more}.`;
+    const message = `Not compared, since reading is forbidden: ${firstFew(refs.map(formatRef))}.`;
     return {
       world: await observe(cluster, { ...scope, records }, { ...options, filter }),
       unread: { code: "FORBIDDEN", message },
     };
   }
+}
+
+/** A record's objects. Those of a kind that is forbidden, or whose API is down, have no key in the result. */
+export async function readWhatCanBe(
+  cluster: Cluster,
+  record: AppRecord,
+  options: { served: Served; signal?: AbortSignal },
+): Promise<LiveObjects> {
+  const kinds = [...groupBy(queriesFor(record.entries), ({ ref }) => kindKey(ref)).values()];
+  const maps = await Promise.all(
+    kinds.map((queries) =>
+      readObjects(cluster, queries, { ...options, marks: [markOf(record.app)] }).catch((error: unknown) => {
+        if (error instanceof DavitError && ["FORBIDDEN", "API_UNAVAILABLE"].includes(error.code)) return [];
+        throw error;
+      }),
+    ),
+  );
+  return new Map(maps.flatMap((map) => [...map]));
 }

@@ -1,6 +1,5 @@
-import { hostname } from "node:os";
 import { DavitError } from "@davit/core";
-import { deleteSnapshots, readSnapshot, writeSnapshot } from "@davit/inventory/internal";
+import { deleteSnapshots, localUser, readSnapshot, writeSnapshot } from "@davit/inventory/internal";
 import {
   type AppPlan,
   completeSnapshot,
@@ -19,7 +18,7 @@ const HISTORY_LIMIT = 10;
 export async function whoIsWriting({ cluster, control, plan }: Run): Promise<string> {
   const isNoted = plan.action !== "forget" && !plan.apps.some(({ record }) => record.unstored);
   const user = isNoted ? await cluster.whoAmI({ signal: control.stop }).catch(() => undefined) : undefined;
-  return user?.username ?? `${process.env.USER ?? "davit"}@${hostname()}`;
+  return user?.username ?? localUser();
 }
 
 /** A run's revision in the history of each app that it changes. Trouble with the history never fails the run. */

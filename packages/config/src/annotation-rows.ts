@@ -12,12 +12,6 @@ export interface Row {
   readonly ofHooks?: true;
 }
 
-export const itemsOf = (list: string) =>
-  list
-    .split(",")
-    .map((item) => item.trim())
-    .filter((item) => item !== "");
-
 export const plain = (value: string) => value.trim().toLowerCase();
 
 export const cannotBe = (key: string, value: string, hint: string): Fault => ({

@@ -25,6 +25,13 @@ export function keysAt(resource: Resource, place: Place): string[] {
   return Object.keys(objectAt(resource, ["metadata", place]));
 }
 
+/** Of a list with commas. */
+export const itemsOf = (list: string) =>
+  list
+    .split(",")
+    .map((item) => item.trim())
+    .filter((item) => item !== "");
+
 /** kapp repeats some annotations by adding `.anything` to the key. */
 export function withoutSuffix(key: string): string {
   return /^kapp\.k14s\.io\/(?:change-group|change-rule|versioned-explicit-ref)(?=\.)/.exec(key)?.[0] ?? key;
@@ -34,12 +41,8 @@ const DEPENDENCY = /^([^/\s]*)\/(?:namespaces\/([^/\s]+)\/)?([^/\s]+)\/([^/]+)$/
 
 /** The items of a depends-on list, each with its identity if it is well formed. */
 export function parseDependsOn(value: string): { text: string; ref: Ref | undefined }[] {
-  return value
-    .split(",")
-    .map((item) => item.trim())
-    .filter((text) => text !== "")
-    .map((text) => {
-      const [whole, group = "", namespace = "", kind = "", name = ""] = DEPENDENCY.exec(text) ?? [];
-      return { text, ref: whole === undefined ? undefined : { group, kind, namespace, name } };
-    });
+  return itemsOf(value).map((text) => {
+    const [whole, group = "", namespace = "", kind = "", name = ""] = DEPENDENCY.exec(text) ?? [];
+    return { text, ref: whole === undefined ? undefined : { group, kind, namespace, name } };
+  });
 }

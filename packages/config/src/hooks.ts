@@ -1,4 +1,5 @@
-import { cannotBe, itemsOf, type Row } from "./annotation-rows.ts";
+import { cannotBe, type Row } from "./annotation-rows.ts";
+import { itemsOf } from "./annotations.ts";
 import type { Occasion, Phase, Treatment } from "./treatment.ts";
 
 /** When a hook of this name runs. `test` is left out quietly, and `unheeded` with a warning. */

@@ -1,10 +1,12 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
 export { CHANGED_AT, CONFIG_CHECKSUM } from "./annotations.ts";
-export { labelKeysOf, newLabelling, withLabels } from "./labelling.ts";
-export { isDeployerManager } from "./owners.ts";
+export { LABEL_RULES_HINT, labelKeysOf, newLabelling, withLabels } from "./labelling.ts";
+export { isDeployerManager, isHandEditManager } from "./managers.ts";
+export { FORMER_OWNER_HINT } from "./owners.ts";
 export { asksForDeployLogs, deployLogContainers } from "./pod-logs.ts";
 export { parseVersionName, referenceRewriter, versionName } from "./references.ts";
 export { KAPP_VERSION } from "./sections.ts";
 export { withStamps } from "./stamps.ts";
 export type { Occasion, Phase } from "./treatment.ts";
+export { wildcard } from "./wildcard.ts";

@@ -27,6 +27,10 @@ export interface Labelling {
   readonly scopesSelectors: boolean;
 }
 
+/** For an app that has label rules and no labelling. */
+export const LABEL_RULES_HINT =
+  "They apply to apps that are deployed with davit kapp, or were taken over from kapp.";
+
 const ASSOCIATION = "kapp.k14s.io/association";
 const LABELS = ["metadata", "labels"];
 const SELECTOR = ["spec", "selector"];

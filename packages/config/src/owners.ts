@@ -1,5 +1,6 @@
 import { arrayAt, type FieldPath, type Resource, refOf, stringAt, valueAt } from "@davit/core";
 import { textAt } from "./annotations.ts";
+import { ARGO_MANAGER } from "./managers.ts";
 import { escapeControls } from "./words.ts";
 
 export interface ForeignOwner {
@@ -37,7 +38,6 @@ function isManagedBy(live: Resource, manager: RegExp): boolean {
 }
 
 const MANAGED_BY = "app.kubernetes.io/managed-by";
-const ARGO_MANAGER = /^argocd-(?:application-)?controller$/;
 
 function flux(kind: string, prefix: string): Tool {
   const [name, namespace] = [`${prefix}.toolkit.fluxcd.io/name`, `${prefix}.toolkit.fluxcd.io/namespace`];
@@ -156,16 +156,6 @@ export function foreignOwner(live: Resource): ForeignOwner | undefined {
   };
 }
 
-const DEPLOYER_MANAGERS: readonly RegExp[] = [
-  /^kubectl(?:-client-side-apply|-last-applied)?$/,
-  /^before-first-apply$/,
-  // These are named after their executable, and a downloaded one often keeps its platform in its name.
-  /^(?:helm|kapp|mlp)(?:-(?:linux|darwin|windows)-\w+)?(?:\.exe)?$/,
-  /^(?:kustomize|helm)-controller$/,
-  ARGO_MANAGER,
-];
-
-/** Whether a field manager is an earlier deployer, whose fields become ours, and not a controller or a hand edit. */
-export function isDeployerManager(manager: string): boolean {
-  return DEPLOYER_MANAGERS.some((pattern) => pattern.test(manager));
-}
+/** The next step once objects have been taken from a tool that still lists them. */
+export const FORMER_OWNER_HINT =
+  "Do not uninstall it: stop it, and remove only its own record. For kapp, Helm, mlp, Flux and ApplySets, davit adopt does that.";

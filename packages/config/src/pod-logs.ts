@@ -1,5 +1,6 @@
 import { podTemplatePath, type Resource, refOf, valueAt } from "@davit/core";
-import { textAt } from "./annotations.ts";
+import { itemsOf, textAt } from "./annotations.ts";
+import { wildcard } from "./wildcard.ts";
 
 const DEPLOY_LOGS = "kapp.k14s.io/deploy-logs";
 const DEPLOY_LOGS_CONTAINERS = "kapp.k14s.io/deploy-logs-container-names";
@@ -28,17 +29,6 @@ export function deployLogContainers(
   const value = textAt(pod, "annotations", DEPLOY_LOGS);
   const asks = value !== undefined && SHOWN.get(value)?.[existing ? "existing" : "new"];
   if (!asks && !all) return undefined;
-  const names = (textAt(pod, "annotations", DEPLOY_LOGS_CONTAINERS) ?? "")
-    .split(",")
-    .map((name) => name.trim())
-    .filter((name) => name !== "");
-  return (container) => names.length === 0 || names.some((name) => matchesName(name, container));
-}
-
-/** A `%` or `*` at either end stands for any text. */
-function matchesName(pattern: string, name: string): boolean {
-  const text = pattern.replace(/^[%*]|[%*]$/g, "");
-  const openEnded = /[%*]$/.test(pattern);
-  if (/^[%*]/.test(pattern)) return openEnded ? name.includes(text) : name.endsWith(text);
-  return openEnded ? name.startsWith(text) : name === text;
+  const tests = itemsOf(textAt(pod, "annotations", DEPLOY_LOGS_CONTAINERS) ?? "").map(wildcard);
+  return (container) => tests.length === 0 || tests.some((test) => test(container));
 }

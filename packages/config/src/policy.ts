@@ -39,7 +39,7 @@ export interface ReferenceRule {
 
 export interface PreflightCheck {
   readonly name: "PermissionValidation" | "CRDUpgradeSafety";
-  /** How permissions are asked for: one access at a time, or as the user's rules. */
+  /** How PermissionValidation asks: about each right (`access`, the default), or for all of a namespace's `rules`. */
   readonly review?: "access" | "rules";
 }
 

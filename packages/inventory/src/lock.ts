@@ -33,9 +33,14 @@ const GRACE_MS = 5000;
 /** The rest of the lease is the margin for a write that is already on its way. */
 const TRUSTED_SHARE = 0.8;
 
+/** Who is running, as this machine knows them. */
+export function localUser(): string {
+  return `${process.env.USER ?? "davit"}@${hostname()}`;
+}
+
 export async function acquireLock(cluster: Cluster, id: AppId, options: LockOptions = {}): Promise<Lock> {
   const { of = "app", leaseSeconds = 15, onWait, signal } = options;
-  const holder = `${process.env.USER ?? "davit"}@${hostname()}, pid ${process.pid}, run ${randomUUID().slice(0, 8)}`;
+  const holder = `${localUser()}, pid ${process.pid}, run ${randomUUID().slice(0, 8)}`;
   const labels = { [STATE_LABEL]: markOf(id), [ROLE_LABEL]: "lock" };
   const claimant = { cluster, target: lockTarget(id, of), labels, holder, seconds: leaseSeconds };
 

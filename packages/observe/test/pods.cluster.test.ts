@@ -1,7 +1,11 @@
 import { connect } from "@davit/kube";
 import { podSpec, samples, sharedCluster } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { currentPodsOf, descendantsOf, diagnose, hopelessPod } from "../src/internal.ts";
+import { descendantsOf, diagnose, hopelessPod } from "../src/internal.ts";
+import { bySelector, currentRevision } from "../src/pods/current.ts";
+
+const currentPodsOf = async (cluster, workload) =>
+  (await currentRevision(workload, bySelector(cluster, workload))).pods;
 
 const { deployment, statefulSet, job, object } = samples;
 const admin = sharedCluster();

@@ -23,7 +23,7 @@ export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";
-export { CONTAINER_KINDS, CRD, crdRef, isNeverRecreated, NAMESPACE, namespaceRef } from "./kinds.ts";
+export { CONTAINER_KINDS, CRD, crdRef, mayHavePods, NAMESPACE, namespaceRef } from "./kinds.ts";
 export { appliedFields, describeMark, FIELD_MANAGER, markOn } from "./mark.ts";
 export { liveAt, type LiveObjects, seenClosely, typeLookup, uidOf } from "./observed.ts";
 export { isClaimable, isRecordedAs, type Ledger, ledgerOf, otherTool } from "./ownership.ts";
@@ -31,6 +31,7 @@ export { isRemoval, isUpsert, massDeleteProblem, type Removal, type Upsert, type
 export { lockName, RECORD_PREFIX, recordName, type Retired, STATE_LABEL } from "./record.ts";
 export { asTaken, withMembers, withPredecessor } from "./takeover.ts";
 export { readinessRulesOf } from "./waiting.ts";
+export { firstFew, withoutControls } from "./words.ts";
 export { changesContent } from "./writes/content.ts";
 export type { DryRun, Rehearsed } from "./writes/decide.ts";
 export { type Draft, draftOf, type DraftOptions, type Present } from "./writes/draft.ts";

@@ -1,6 +1,7 @@
-import { formatRef, numberAt, objectAt, type Problem, podTemplatePath, refKey, stringAt } from "@davit/core";
+import { FORMER_OWNER_HINT, LABEL_RULES_HINT } from "@davit/config/internal";
+import { formatRef, numberAt, type Problem, refKey, stringAt } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
-import { CONFIG_KINDS, configUsedBy } from "./guard/config-in-use.ts";
+import { CONFIG_KINDS, configNamedBy } from "./guard/config-in-use.ts";
 import { type AppPlan, type Change, isUpsert, type Plan } from "./plan.ts";
 
 /** What a plan may do as it was asked to, but probably not as it was meant to. */
@@ -45,7 +46,7 @@ function formerOwners(changes: readonly Change[], apps: readonly AppPlan[]): Pro
   return [...tools].map((tool) => ({
     code: "OWNED_ELSEWHERE",
     message: `${tool} may still list what is taken from it, and would delete that when it is uninstalled or prunes.`,
-    hint: "Do not uninstall it: stop it, and remove only its own record. For kapp, Helm, mlp, Flux and ApplySets, davit adopt does that.",
+    hint: FORMER_OWNER_HINT,
   }));
 }
 
@@ -55,7 +56,7 @@ function idleLabelRules(apps: readonly AppPlan[]): Problem[] {
     .map(({ record }) => ({
       code: "INVALID_CONFIG",
       message: `The label rules of app ${record.app.name} have no effect, since it does not label its pods.`,
-      hint: "They apply to apps that are deployed with davit kapp, or were taken over from kapp.",
+      hint: LABEL_RULES_HINT,
     }));
 }
 
@@ -67,8 +68,7 @@ function prunedButNamed(changes: readonly Change[]): Problem[] {
   );
   if (pruned.size === 0) return [];
   return changes.filter(isUpsert).flatMap(({ ref, desired, source }) => {
-    const template = podTemplatePath(ref);
-    const used = template ? configUsedBy({ ...desired, spec: objectAt(desired, [...template, "spec"]) }) : [];
+    const used = configNamedBy({ ref, desired });
     const lost = new Set(used.filter((other) => pruned.has(refKey(other))).map(formatRef));
     return [...lost].map(
       (name): Problem => ({

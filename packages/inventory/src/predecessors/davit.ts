@@ -1,9 +1,10 @@
-import { DavitError, type Resource, refOf } from "@davit/core";
-import { CONFIG_MAPS, markOf, uidOf } from "@davit/plan/internal";
+import { DavitError } from "@davit/core";
+import { CONFIG_MAPS, markOf, SECRETS } from "@davit/plan/internal";
 import { shardNamesIn } from "../format.ts";
 import { checkName, recordTarget } from "../names.ts";
 import { readRecord } from "../read.ts";
 import { listSnapshots } from "../snapshots.ts";
+import { retired, retiredIfUnchanged } from "./found.ts";
 import type { Reader } from "./source.ts";
 
 /** Another davit app, for a rename. Its history comes along without the manifests, which have the old mark. */
@@ -17,7 +18,6 @@ export const readDavit: Reader = async (cluster, { name, namespace }, options) =
     listSnapshots(cluster, app, options),
     ...shardNamesIn(head).map((shard) => cluster.get({ type: CONFIG_MAPS, namespace, name: shard }, options)),
   ]);
-  const retired = (plural: string) => (live: Resource) => ({ ref: refOf(live), plural, uid: uidOf(live) });
   const message = `A run of app ${name} was cut short, and its record is not sure of all that it created.`;
   if (record.entries.some(({ pending }) => pending)) {
     throw new DavitError({
@@ -35,12 +35,10 @@ export const readDavit: Reader = async (cluster, { name, namespace }, options) =
     })),
     records: [
       ...(record.retiring ?? []),
-      ...snapshots.map(retired("secrets")),
-      { ...retired("configmaps")(head), resourceVersion: head.metadata.resourceVersion },
+      ...snapshots.map((live) => retired({ type: SECRETS, live })),
+      retiredIfUnchanged({ type: CONFIG_MAPS, live: head }),
       // The head is unreadable without them, so here it cannot be the last to go.
-      ...shards.flatMap((shard) =>
-        shard ? { ...retired("configmaps")(shard), resourceVersion: shard.metadata.resourceVersion } : [],
-      ),
+      ...shards.flatMap((live) => (live ? retiredIfUnchanged({ type: CONFIG_MAPS, live }) : [])),
     ],
     labelling: record.labelling,
     labels: record.labels,

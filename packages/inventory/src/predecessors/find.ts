@@ -43,6 +43,16 @@ export async function findPredecessor(
   return read(cluster, source, options);
 }
 
+/** The error for a source that must have an app to hand over to `app`, and has none. */
+export function noPredecessor({ tool, selector, name, namespace }: TakeoverSource, app: AppId): DavitError {
+  const named = tool === "mlp" ? "" : `named ${selector ?? name ?? app.name} `;
+  return new DavitError({
+    code: "APP_NOT_FOUND",
+    message: `${tool} has nothing ${named}in namespace ${namespace ?? app.namespace}.`,
+    hint: "Check the name and the namespace. If it was adopted earlier, there is nothing left to do.",
+  });
+}
+
 /** The apps that the sources' tools have in a group of this name. Only kapp has groups. */
 export async function formerMembers(
   cluster: Cluster,

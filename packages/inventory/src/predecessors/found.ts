@@ -7,7 +7,7 @@ import {
   type Resource,
   refOf,
 } from "@davit/core";
-import { type Entry, markOn, type Retired, STATE_LABEL, uidOf } from "@davit/plan/internal";
+import { type Entry, markOn, type Retired, STATE_LABEL, uidOf, withoutControls } from "@davit/plan/internal";
 
 /** A live object, with the type through which it was read. */
 export interface Found {
@@ -48,15 +48,10 @@ export function damaged(record: Resource, { tool, why }: { tool: string; why: st
   const ref = refOf(record);
   return new DavitError({
     code: "DAMAGED_RECORD",
-    message: `${tool}'s record ${printable(formatRef(ref))} is damaged: ${why}.`,
+    message: `${tool}'s record ${withoutControls(formatRef(ref))} is damaged: ${why}.`,
     hint: "Restore it. Or delete that one object with kubectl, and deploy with --take-ownership.",
     ref,
   });
-}
-
-/** Names from another tool's record are on their way to a terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, "\ufffd");
 }
 
 /** Undefined if the text is not JSON. The parser's own error would quote it. */

@@ -7,19 +7,17 @@ import {
   kindOf,
   objectAt,
   type Problem,
-  type Resource,
   refOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { APP_LABEL, CONFIG_MAPS, type Entry, type Predecessor } from "@davit/plan/internal";
-import { type Found, membersOf, pairSelector, printable, retired, retiredIfUnchanged } from "./found.ts";
+import { CONFIG_MAPS, type Predecessor, withoutControls } from "@davit/plan/internal";
+import { type Found, membersOf, pairSelector, retired, retiredIfUnchanged } from "./found.ts";
 import { type KappRecord, readKappChanges, readKappRecord } from "./kapp-record.ts";
 import { type Asking, resolveKinds, unavailable } from "./kinds.ts";
-import { findLabelled, type Gap, gapProblem, isFailure, searchCluster } from "./search.ts";
+import { type Gap, gapProblem, isFailure, searchCluster } from "./search.ts";
 import type { NamedSource, Reader, SearchOptions } from "./source.ts";
 
-const ASSOCIATION = "kapp.k14s.io/association";
-const TOOL = "kapp";
+export const TOOL = "kapp";
 
 export const readKapp: Reader = async (cluster, source, { signal }) => {
   if (source.selector !== undefined) return readBySelector(cluster, source.selector, { ...source, signal });
@@ -112,7 +110,7 @@ async function readBySelector(
   selector: string,
   { namespace, namespaces = [], onlyNamespaces, ignoreUnavailable, signal }: NamedSource & SearchOptions,
 ): Promise<Predecessor | undefined> {
-  const description = `kapp app label:${printable(selector)}`;
+  const description = `kapp app label:${withoutControls(selector)}`;
   const options = { namespaces: [namespace, ...namespaces], onlyNamespaces, signal };
   const { found, gaps } = await searchCluster(cluster, selector, options);
   const warnings = gaps.filter(isFailure).map((gap) => gapProblem(gap, description));
@@ -161,35 +159,4 @@ function withScoping({ key, value }: { key: string; value: string }, owned: read
     .filter((selector) => Object.keys(selector).length > 0);
   const scopesSelectors = selectors.length === 0 || selectors.some((selector) => selector[key] === value);
   return { key, value, scopesSelectors };
-}
-
-/** What inherited the app's label, such as a StatefulSet's claim, and asks to be deleted with the app. */
-export async function listOwnedForDeletion(
-  cluster: Cluster,
-  { key, value }: Pick<Labelling, "key" | "value">,
-  options: SearchOptions & { readonly mark?: string } = {},
-): Promise<Entry[]> {
-  const selector = pairSelector(key, value);
-  if (!selector) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: `${JSON.stringify(`${key}=${value}`)} is not a valid label.`,
-      hint: "Give one key and a value that is not empty.",
-    });
-  }
-  const asking = (await findLabelled(cluster, selector, options)).filter(
-    ({ live }) => live.metadata.annotations?.["kapp.k14s.io/owned-for-deletion"] !== undefined,
-  );
-  if (asking.length === 0) return [];
-
-  // A workload that has moved to another app keeps its templates' labels, and so do its claims.
-  const associationOf = ({ live }: { live: Resource }) => live.metadata.labels?.[ASSOCIATION];
-  const others = options.mark === undefined ? APP_LABEL : `${APP_LABEL},${APP_LABEL}!=${options.mark}`;
-  const moved = new Set(
-    (await findLabelled(cluster, `${ASSOCIATION},${others}`, options)).map(associationOf),
-  );
-  return membersOf(
-    asking.filter((found) => !moved.has(associationOf(found))),
-    TOOL,
-  );
 }

@@ -1,7 +1,6 @@
 import { type ApiType, DavitError, type GroupKind, isCustomKind, kindKey, type Problem } from "@davit/core";
 import { type Cluster, unlessForbidden } from "@davit/kube/internal";
-import { CRDS, type Served, typeLookup } from "@davit/plan/internal";
-import { printable } from "./found.ts";
+import { CRDS, type Served, typeLookup, withoutControls } from "@davit/plan/internal";
 
 /** Old records name these kinds by a group that is gone, while their objects live on. */
 const MOVED_TO = new Map([
@@ -52,7 +51,7 @@ export async function resolveKinds(
   const unknown: Problem[] = [];
   const warnings: Problem[] = [];
   for (const kind of missing) {
-    const name = printable(kindKey(kind));
+    const name = withoutControls(kindKey(kind));
     if (served.unavailable.some(({ group }) => group === kind.group) || idle?.has(kind.group)) {
       unknown.push(unavailable(owner, name));
     } else if (!idle && isCustomKind(kind)) {

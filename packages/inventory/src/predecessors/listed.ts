@@ -9,8 +9,8 @@ import {
   refOf,
 } from "@davit/core";
 import { type Cluster, hasStatus } from "@davit/kube/internal";
-import type { Entry } from "@davit/plan";
-import { type Found, isDavits, membersOf, printable } from "./found.ts";
+import { type Entry, withoutControls } from "@davit/plan/internal";
+import { type Found, isDavits, membersOf } from "./found.ts";
 import { type Asking, resolveKinds } from "./kinds.ts";
 
 export interface Listing {
@@ -38,7 +38,7 @@ export async function readListed(cluster: Cluster, refs: readonly Ref[], asking:
         return live ? [{ type, live }] : [];
       } catch (error) {
         if (!hasStatus(error, 403)) throw error;
-        const what = `${kindKey({ group: type.group, kind: type.plural })}${namespace && ` in ${printable(namespace)}`}`;
+        const what = `${kindKey({ group: type.group, kind: type.plural })}${namespace && ` in ${withoutControls(namespace)}`}`;
         const message = `Cannot tell which objects ${asking.owner} has: reading ${what} is forbidden.`;
         forbidden.set(what, { code: "FORBIDDEN", message, hint: "Grant the right to get them." });
         return [];
@@ -74,7 +74,7 @@ export function byEvidence(
       ...strangers.map(
         (ref): Problem => ({
           code: "OWNED_ELSEWHERE",
-          message: `${printable(formatRef(ref))} is listed by ${owner} but lacks its marks, so it is not taken over.`,
+          message: `${withoutControls(formatRef(ref))} is listed by ${owner} but lacks its marks, so it is not taken over.`,
           hint: "If it belongs to the app, deploy it with --take-ownership.",
           ref,
         }),

@@ -44,15 +44,7 @@ const IS_CURRENT = new Map<string, (pod: Resource, workload: Resource) => boolea
   ["Job.batch", always],
 ]);
 
-/** The pods of a workload's present revision, less those being deleted. Other kinds, and unreadable pods, give none. */
-export async function currentPodsOf(
-  cluster: Cluster,
-  workload: Resource,
-  { signal }: { readonly signal?: AbortSignal } = {},
-): Promise<readonly Resource[]> {
-  return (await currentRevision(workload, bySelector(cluster, workload, signal))).pods;
-}
-
+/** What belongs to a workload's present revision, less what is being deleted. Other kinds have none. */
 export async function currentRevision(workload: Resource, list: Lister): Promise<Revision> {
   const kind = kindOf(workload);
   if (kind === "Pod") return { replicaSets: [], pods: isObserved(workload) ? [workload] : [] };

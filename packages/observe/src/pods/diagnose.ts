@@ -17,7 +17,7 @@ import { containerStatuses, runsOf, statusOfContainer } from "./containers.ts";
 import { bySelector, currentRevision, ownedBy } from "./current.ts";
 import { descendantsOf, membersOf } from "./descendants.ts";
 import { mountTroubles } from "./mounts.ts";
-import { printable } from "./text.ts";
+import { terminalLine } from "./text.ts";
 import { summarise, warningsOf } from "./warnings.ts";
 
 const TIME_LIMIT_MS = 5000;
@@ -121,7 +121,7 @@ async function lastLines(
       tailLines: MOST_LINES,
       signal,
     })) {
-      if (lines.push(printable(line, LONGEST_LINE)) === MOST_LINES) break;
+      if (lines.push(terminalLine(line, LONGEST_LINE)) === MOST_LINES) break;
     }
   } catch {
     // The rest of the diagnosis stands without them.

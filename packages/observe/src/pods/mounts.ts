@@ -2,7 +2,7 @@ import { type Resource, stringAt } from "@davit/core";
 import { CONFIG_MAPS, SECRETS, uidOf } from "@davit/plan/internal";
 import type { PodTrouble } from "@davit/status";
 import { runsOf } from "./containers.ts";
-import { printable } from "./text.ts";
+import { terminalLine } from "./text.ts";
 
 const NOT_FOUND = /\b(secret|configmap)s? "([a-z0-9.-]+)" not found/;
 const NO_SUCH_KEY = /references non-existent (?:secret|config) key/;
@@ -20,7 +20,7 @@ export function mountTroubles(pod: Resource, events: readonly Resource[]): PodTr
     .filter(
       (event) => event.reason === "FailedMount" && stringAt(event, ["involvedObject", "uid"]) === uidOf(pod),
     )
-    .map((event) => printable(stringAt(event, ["message"]) ?? "", 500))
+    .map((event) => terminalLine(stringAt(event, ["message"]) ?? "", 500))
     .filter((message) => NOT_FOUND.test(message) || NO_SUCH_KEY.test(message))
     .map((message) => ({ type: "missing-config", hopeless: true, reason: "FailedMount", message }));
 }

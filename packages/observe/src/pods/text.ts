@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 
 /** Makes a container's or a controller's text fit for one line of a terminal. Indentation stays. */
-export function printable(text: string, limit: number): string {
+export function terminalLine(text: string, limit: number): string {
   const line = stripVTControlCharacters(text.slice(0, 4 * limit))
     .replaceAll("\t", "  ")
     .replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, " ")

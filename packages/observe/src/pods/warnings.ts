@@ -11,7 +11,7 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { uidOf } from "@davit/plan/internal";
-import { printable } from "./text.ts";
+import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
 
 const MOST_EVENTS = 8;
@@ -38,8 +38,8 @@ export function summarise(warnings: readonly Warning[]): Diagnosis["events"] {
     .reverse()
     .map(({ ref, event }) => ({
       ref,
-      reason: printable(stringAt(event, ["reason"]) ?? "", LONGEST_MESSAGE),
-      message: printable(stringAt(event, ["message"]) ?? "", LONGEST_MESSAGE),
+      reason: terminalLine(stringAt(event, ["reason"]) ?? "", LONGEST_MESSAGE),
+      message: terminalLine(stringAt(event, ["message"]) ?? "", LONGEST_MESSAGE),
       count: numberAt(event, ["series", "count"]) ?? numberAt(event, ["count"]) ?? 1,
     }));
   // A controller that cannot create pods names another one in each attempt.

@@ -9,7 +9,7 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CRD, CRDS, type Plan } from "@davit/plan/internal";
+import { CRD, CRDS, type Plan, withoutControls } from "@davit/plan/internal";
 import { targetOf } from "../requests.ts";
 import { narrowings } from "./schema-changes.ts";
 import { writtenBy } from "./written.ts";
@@ -32,7 +32,7 @@ export async function checkCrdUpgrades(
     upgrades.map(async ({ ref, desired, source }) => {
       const live = await cluster.get(targetOf({ type: CRDS, ref }), { signal });
       return (live ? hazardsOf(live, desired) : []).map(({ what, hint, field }): Problem => {
-        const message = `${formatRef(ref)} ${what.replace(/\p{Cc}/gu, "\ufffd")}.`;
+        const message = `${formatRef(ref)} ${withoutControls(what)}.`;
         return { code: "PREFLIGHT", message, hint, ref, source, field };
       });
     }),

@@ -1,14 +1,10 @@
 import { DavitError, type Problem, throwIfAny } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { Plan } from "@davit/plan";
+import type { AppPlan, Plan } from "@davit/plan";
 import { checkCrdUpgrades } from "./crd-upgrades.ts";
 import { checkPermissions } from "./permissions.ts";
 
-export interface PreflightCheck {
-  readonly name: "PermissionValidation" | "CRDUpgradeSafety";
-  /** How PermissionValidation asks: about each right (`access`, the default), or for all of a namespace's `rules`. */
-  readonly review?: "access" | "rules";
-}
+type PreflightCheck = AppPlan["policy"]["preflight"][number];
 
 export interface PreflightOptions {
   readonly checks: readonly PreflightCheck[];

@@ -1,6 +1,6 @@
 import { arrayAt, groupBy, type Json, type JsonObject, kindKey, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { clusterType } from "@davit/plan/internal";
+import { clusterType, withoutControls } from "@davit/plan/internal";
 
 /** One verb on one thing. An empty `namespace` or `name` stands for all. */
 export type Right = { readonly verb: string } & (
@@ -27,7 +27,7 @@ export function inWords(rights: readonly Right[]): string {
     return `${[verbs.slice(0, -1).join(", "), verbs.at(-1)].filter(Boolean).join(" or ")} ${object}`;
   });
   const more = phrases.length > MOST_NAMED ? [`and ${phrases.length - MOST_NAMED} more`] : [];
-  return [...phrases.slice(0, MOST_NAMED), ...more].join("; ").replace(/\p{Cc}/gu, "\ufffd");
+  return withoutControls([...phrases.slice(0, MOST_NAMED), ...more].join("; "));
 }
 
 function objectOf(right: Right): string {

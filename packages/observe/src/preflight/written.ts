@@ -1,5 +1,5 @@
 import type { Ref, Resource, Source } from "@davit/core";
-import type { Plan } from "@davit/plan";
+import { isWrite, type Plan } from "@davit/plan";
 
 /** A manifest that a plan sends. */
 export interface Written {
@@ -13,15 +13,11 @@ export interface Written {
 }
 
 export function writtenBy({ changes, validate }: Plan): Written[] {
-  return changes.flatMap((change) => {
-    if (change.op !== "create" && change.op !== "update" && change.op !== "adopt" && change.op !== "recreate")
-      return [];
-    return {
-      ref: change.ref,
-      desired: "rebased" in change ? change.rebased : change.desired,
-      source: change.source,
-      isNew: change.op === "create",
-      isRehearsed: validate && !("deferred" in change && change.deferred),
-    };
-  });
+  return changes.filter(isWrite).map((change) => ({
+    ref: change.ref,
+    desired: "rebased" in change ? change.rebased : change.desired,
+    source: change.source,
+    isNew: change.op === "create",
+    isRehearsed: validate && !("deferred" in change && change.deferred),
+  }));
 }

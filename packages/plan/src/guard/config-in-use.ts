@@ -3,13 +3,14 @@ import {
   arrayAt,
   type FieldPath,
   type Json,
-  isCustomKind,
+  objectAt,
   podTemplatePath,
   type Ref,
   type Resource,
   stringAt,
   valueAt,
 } from "@davit/core";
+import { mayHavePods } from "../kinds.ts";
 
 export const CONFIG_KINDS: ReadonlySet<string> = new Set(["ConfigMap", "Secret"]);
 
@@ -49,13 +50,20 @@ export function configUsedBy(pod: Resource): Ref[] {
   );
 }
 
+/** Those that a manifest's pods will need, if it has any. */
+export function configNamedBy({ ref, desired }: { ref: Ref; desired: Resource }): Ref[] {
+  const template = podTemplatePath(ref);
+  return template ? configUsedBy({ ...desired, spec: objectAt(desired, [...template, "spec"]) }) : [];
+}
+
 /** Whether a run may be done with one of these objects while its old pods remain. */
 export function leavesOldPods(
   wanted: readonly { ref: Ref; desired: Resource; skipped?: boolean }[],
   wait: boolean,
 ): boolean {
-  const mayHavePods = ({ ref }: { ref: Ref }) => podTemplatePath(ref) !== undefined || isCustomKind(ref);
-  return !wait || wanted.filter(mayHavePods).some(({ desired, skipped }) => skipped || isStaged(desired));
+  return (
+    !wait || wanted.some(({ ref, desired, skipped }) => mayHavePods(ref) && (skipped || isStaged(desired)))
+  );
 }
 
 /** These are not waited for until every pod has been replaced. */

@@ -15,6 +15,7 @@ import { markOf } from "../mark.ts";
 import type { Hold } from "../plan.ts";
 import { STATE_LABEL } from "../record.ts";
 import { uidOf } from "../observed.ts";
+import { firstFew } from "../words.ts";
 import { CONFIG_KINDS } from "./config-in-use.ts";
 import type { Candidate } from "./gate.ts";
 import { goesAnyway } from "./owners.ts";
@@ -120,8 +121,6 @@ function hold(reason: Hold["reason"], message: string): Hold {
   return { reason, message, protects: [] };
 }
 
-const MOST_NAMED = 5;
-
 function listing(
   reason: Hold["reason"],
   lead: (count: number) => string,
@@ -129,9 +128,7 @@ function listing(
 ): Hold | undefined {
   if (items.length === 0) return undefined;
   const protects = [...new Map(items.map(({ ref }) => [refKey(ref), ref])).values()].sort(compareRefs);
-  const named = protects.slice(0, MOST_NAMED).map(formatRef).join(", ");
-  const more = protects.length > MOST_NAMED ? ` and ${protects.length - MOST_NAMED} more` : "";
-  return { reason, message: `${lead(protects.length)} ${named}${more}`, protects };
+  return { reason, message: `${lead(protects.length)} ${firstFew(protects.map(formatRef))}`, protects };
 }
 
 /** A hold for objects that would be deleted too. No flag makes a run destroy what it deploys, or what says keep. */

@@ -9,7 +9,7 @@ import {
   stringAt,
   withValue,
 } from "@davit/core";
-import { configUsedBy } from "../guard/config-in-use.ts";
+import { configNamedBy } from "../guard/config-in-use.ts";
 import { wasApplied } from "../mark.ts";
 import { digest, sorted } from "../writes/fingerprint.ts";
 import type { Wanted } from "./wanted.ts";
@@ -27,7 +27,7 @@ export function withConfigChecksums(
   const uses = new Map(
     wanted
       .filter(({ treatment }) => treatment.restartsWithConfig)
-      .map((object) => [object, keysUsedBy(object)]),
+      .map((object) => [object, configNamedBy(object).map(refKey)]),
   );
   if (uses.size === 0) return wanted;
   const used = new Set([...uses.values()].flat());
@@ -53,13 +53,6 @@ export function withConfigChecksums(
       ),
     };
   });
-}
-
-function keysUsedBy({ ref, desired }: Wanted): string[] {
-  const template = podTemplatePath(ref);
-  return template
-    ? configUsedBy({ ...desired, spec: objectAt(desired, [...template, "spec"]) }).map(refKey)
-    : [];
 }
 
 function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, now: number): Resource {

@@ -122,7 +122,7 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
   return [...wanted.values()];
 }
 
-/** A CRD that someone else makes may be a stub with only its group, kind and versions, which kapp takes as cluster-scoped. */
+/** A CRD that someone else makes may be a stub with only its group, kind and versions. It is then cluster-scoped. */
 function spelledOut(crd: Resource): Resource {
   if (treatmentOf(crd).untouched !== "external") return crd;
   const spec = objectAt(crd, ["spec"]);

@@ -1,3 +1,4 @@
+import { isHandEditManager } from "@davit/config/internal";
 import {
   arrayAt,
   type FieldPath,
@@ -61,8 +62,6 @@ function staleDefaults({ desired, live }: Merge): FieldPath[] {
   return valueAt(live, path) === undefined ? [] : [path];
 }
 
-const HAND_EDIT = /^kubectl/;
-
 function clashingEdits({ desired, live }: Merge, { causes }: Refusal) {
   // Indexes in a cause count the merged list, so only the keys around them can be trusted.
   const parents = causes
@@ -80,7 +79,7 @@ function clashingEdits({ desired, live }: Merge, { causes }: Refusal) {
     return parents.some((parent) => isWithin(keys, parent)) && isInDeclaredItems(member, live, desired);
   };
   return (live.metadata.managedFields ?? [])
-    .filter(({ manager = "", subresource }) => HAND_EDIT.test(manager) && !subresource)
+    .filter(({ manager = "", subresource }) => isHandEditManager(manager) && !subresource)
     .map(({ manager = "", fieldsV1 }) => ({ manager, members: membersOf(fieldsV1).filter(clashes) }))
     .filter(({ members }) => members.length > 0);
 }
