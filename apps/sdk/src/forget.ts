@@ -1,10 +1,10 @@
-import { DavitError, groupBy, kindKey } from "@davit/core";
+import { DavitError } from "@davit/core";
 import { readRecord, readRevision } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { queriesFor, readObjects } from "@davit/observe";
-import { type AppRecord, markOf, type Plan, planForget, selectEntries } from "@davit/plan/internal";
+import { type AppRecord, type Plan, planForget, selectEntries } from "@davit/plan/internal";
 import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions, RunOptions } from "./options.ts";
+import { readWhatCanBe } from "./read-only.ts";
 import { planAndApply, type RunResult } from "./run.ts";
 
 export interface ForgetOptions extends AppOptions, Omit<RunOptions, "wait" | "confirmMassDelete"> {
@@ -28,25 +28,12 @@ async function planRelease(cluster: Cluster, options: ForgetOptions): Promise<Pl
     },
   );
   if (record.revision === undefined) throw notFound(app);
-  const live = await readWhatCanBe(cluster, { ...record, entries: selectEntries(record, selectors) }, signal);
-  return planForget(record, { server: cluster.server, selectors, live });
-}
-
-/** Forgetting is the way out for objects that cannot be read, so those must not stop it. */
-async function readWhatCanBe(cluster: Cluster, record: AppRecord, signal?: AbortSignal) {
-  const options = {
-    served: await cluster.discover({ refresh: true, signal }),
-    marks: [markOf(record.app)],
-    signal,
-  };
-  const kinds = [...groupBy(queriesFor(record.entries), ({ ref }) => kindKey(ref)).values()];
-  const maps = await Promise.all(
-    kinds.map((queries) =>
-      readObjects(cluster, queries, options).catch((error: unknown) => {
-        if (error instanceof DavitError && ["FORBIDDEN", "API_UNAVAILABLE"].includes(error.code)) return [];
-        throw error;
-      }),
-    ),
+  // Forgetting is the way out for objects that cannot be read, so those must not stop it.
+  const served = await cluster.discover({ refresh: true, signal });
+  const live = await readWhatCanBe(
+    cluster,
+    { ...record, entries: selectEntries(record, selectors) },
+    { served, signal },
   );
-  return new Map(maps.flatMap((map) => [...map]));
+  return planForget(record, { server: cluster.server, selectors, live });
 }

@@ -6,7 +6,7 @@ import type { AppOptions } from "./options.ts";
 
 export interface ObjectStatus {
   readonly ref: Ref;
-  readonly state: "ready" | "progressing" | "failed" | "missing";
+  readonly state: "ready" | "progressing" | "failed" | "missing" | "unknown";
   readonly message: string;
   /** What it owns, down to pods. */
   readonly children: readonly ObjectStatus[];
@@ -33,6 +33,8 @@ function describe(finding: Finding): ObjectStatus {
   if ("found" in finding) return { ...treeOf(finding.found), ...(held !== undefined && { held }) };
   if (finding.missing === "absent" && completed)
     return { ref, state: "ready", message: "done or not due, and absent", children: [] };
+  if (finding.missing === "unreadable")
+    return { ref, state: "unknown", message: "it may not be read, or its API is down", children: [] };
   const messages = {
     absent: uid ? "deleted outside davit" : "not created yet",
     replaced: "someone else's object has its name",

@@ -2,7 +2,7 @@ import { chmod, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { apply, formatPlan, openPlan, savePlan } from "../src/index.ts";
+import { apply, formatPlan, openPlan, savePlan, status } from "../src/index.ts";
 import { decodePlan, encodePlan } from "../src/saved-plan/format.ts";
 import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
 
@@ -125,6 +125,9 @@ test("with read-only rights a plan is approximate, sees drift, and can be neithe
   const check = (input) => viewer.plan(input, { approximate: true });
   expect((await failureOf(viewer.plan(BEFORE))).code).toBe("FORBIDDEN");
   expect(opsOf(await check(BEFORE))).toEqual(["skip Secret/token"]);
+
+  const { objects } = await status(viewer.cluster, { app: "shop" });
+  expect(objects.map(({ state }) => state)).toEqual(["ready", "ready", "ready", "unknown"]);
 
   await app.admin.api.patch(app.placed(same), { data: { key: "edited" } });
   const planned = await check(AFTER);

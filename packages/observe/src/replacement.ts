@@ -50,7 +50,7 @@ export async function objectionToReplacement(
 export async function previewReplacement(
   cluster: Cluster,
   replacement: Resource,
-  { target, signal }: Options,
+  { target, live, signal }: Options,
 ): Promise<Resource | undefined> {
   const name = `davit-${randomUUID()}`;
   const renamed = withValue(replacement, ["metadata", "name"], name);
@@ -60,9 +60,11 @@ export async function previewReplacement(
       dryRun: true,
       signal,
     });
-    // A Job's generated labels have the name too.
+    // A Job's generated labels have the name too, and a uid that will not be the real one.
     return parseJson(
-      stringifyJson(created).replaceAll(name, stringifyJson(target.name).slice(1, -1)),
+      stringifyJson(created)
+        .replaceAll(name, stringifyJson(target.name).slice(1, -1))
+        .replaceAll(uidOf(created), uidOf(live)),
     ) as Resource;
   } catch (error) {
     if (error instanceof ApiError) return undefined;

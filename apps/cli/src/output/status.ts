@@ -8,6 +8,7 @@ const STYLES: Readonly<Record<ObjectStatus["state"] | "held", readonly [sign: st
   progressing: ["…", "yellow"],
   failed: ["✗", "red"],
   missing: ["?", "red"],
+  unknown: ["?", "yellow"],
   held: ["!", "magenta"],
 };
 

@@ -38,7 +38,7 @@ const COUNTED: Readonly<Record<string, string>> = {
 };
 
 const SPARED = new Map([
-  ["filtered", "Filtered out"],
+  ["filtered", "Not compared"],
   ["ignored", "Ignored"],
   ["external", "Made by others"],
   ["create-only", "Never updated"],

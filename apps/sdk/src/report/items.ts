@@ -92,7 +92,8 @@ function notesOn(change: Listed): string[] {
   const { op, hook, holds, hint, despite = [], message, handover, overrides = [], isNameTaken } = change;
   const taken = [
     ...(handover?.managers.map((manager) => `the fields of ${manager}`) ?? []),
-    ...(handover?.fields.map(formatPath) ?? []),
+    // Of an object that changes hands, these are only the earlier owner's marks.
+    ...(change.from === undefined ? (handover?.fields.map(formatPath) ?? []) : []),
   ];
   return [
     holds && `Not deleted: ${reasonsOf({ holds })}.`,

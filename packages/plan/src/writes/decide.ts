@@ -7,6 +7,7 @@ import {
   type Refusal,
   type Resource,
   type Scripts,
+  withValue,
 } from "@davit/core";
 import { readiness } from "@davit/status";
 import { crdRef, NAMESPACE } from "../kinds.ts";
@@ -170,14 +171,18 @@ function decidePresent(
         op: "recreate",
         ...subject,
         immutable,
-        diff: diff(live, preview, policy),
+        diff: diff(withoutBookkeeping(live), preview, policy),
       },
     };
   }
 
   const accepted = dryRun?.outcome === "accepted" ? dryRun : undefined;
   const handover = accepted ? accepted.handover : draft.handover;
-  const changes = diff(live, accepted?.preview ?? mergeLocally(rebased, live, handover), policy);
+  const changes = diff(
+    withoutBookkeeping(live),
+    accepted?.preview ?? mergeLocally(rebased, live, handover),
+    policy,
+  );
   const entry = standing.is === "recorded" ? standing.entry : undefined;
   const op = entry && !entry.from && !draft.taken ? "update" : "adopt";
   if (accepted && op === "update" && !handover && changes.fields.length === 0) return unchanged();
@@ -208,6 +213,14 @@ function decidePresent(
       overrides,
     },
   };
+}
+
+/** The annotations in which another tool keeps its books go with it, and one may hold the whole manifest. */
+function withoutBookkeeping(live: Resource): Resource {
+  const marks = (otherTool(live)?.marks ?? []).filter(([, place]) => place === "annotations");
+  const bare = marks.reduce((result, path) => withValue(result, path, undefined), live);
+  const isEmptied = marks.length > 0 && Object.keys(bare.metadata.annotations ?? {}).length === 0;
+  return isEmptied ? withValue(bare, ["metadata", "annotations"], undefined) : bare;
 }
 
 function previousOwner({ standing, app, live }: Present): string | undefined {
