@@ -3,6 +3,7 @@ import type { Cluster } from "@davit/kube";
 import type { Plan } from "@davit/plan";
 import { appIdOf } from "./app-id.ts";
 import { readInput } from "./input.ts";
+import { located } from "./located.ts";
 import type {
   ApplyOptions,
   AppOptions,
@@ -12,7 +13,7 @@ import type {
   RunOptions,
 } from "./options.ts";
 import { planApp } from "./planner.ts";
-import { execute, failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
+import { execute, failIfHeld, planAndApply, type RunResult } from "./run.ts";
 
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
 export type DeployOptions = PlanOptions & RunOptions;

@@ -3,10 +3,11 @@ import { checkName, formerMembers, listRecords, readRecord } from "@davit/invent
 import type { Cluster } from "@davit/kube";
 import type { AppId, AppInput, AppRecord, Plan } from "@davit/plan";
 import { readInput } from "./input.ts";
+import { located } from "./located.ts";
 import { findMembers } from "./members.ts";
 import type { GroupOptions, InputOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
 import { planScope } from "./planner.ts";
-import { failIfHeld, located, planAndApply, type RunResult } from "./run.ts";
+import { failIfHeld, planAndApply, type RunResult } from "./run.ts";
 
 /** Each subfolder `NAME` of the directory, or each of the members in their order of names, is the app `GROUP-NAME`. */
 type Members =

@@ -1,5 +1,5 @@
 import { readPolicy } from "@davit/config";
-import { formatRef, type Problem, refOf, sourceOf, throwIfAny } from "@davit/core";
+import { formatRef, refOf, throwIfAny } from "@davit/core";
 import { type AppId, type AppInput, emptyInputProblems } from "@davit/plan/internal";
 import { load } from "./load.ts";
 import type { InputOptions, PlanningOptions } from "./options.ts";
@@ -42,15 +42,4 @@ async function readOne(
     warnings: [...loaded.warnings, ...warnings],
   };
   return { input, problems: [...loaded.problems, ...problems], withoutScripts };
-}
-
-/** Points each complaint about a field at that field's line. */
-export function locateProblems(inputs: readonly AppInput[], problems: readonly Problem[]): Problem[] {
-  const manifests = new Map(
-    inputs.flatMap((input) => input.manifests).map((manifest) => [manifest.source, manifest]),
-  );
-  return problems.map((problem) => {
-    const manifest = problem.source && manifests.get(problem.source);
-    return manifest && problem.field ? { ...problem, source: sourceOf(manifest, problem.field) } : problem;
-  });
 }

@@ -1,10 +1,6 @@
-import { defaultPolicy } from "@davit/config";
-import { DavitError, type Problem, refKey, refOf } from "@davit/core";
-import { readRecord, readSnapshot } from "@davit/inventory";
+import { readSnapshot } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppInput, isWrite, lastGood, type Plan, type Revision } from "@davit/plan/internal";
-import type { ProgramOptions } from "./options.ts";
-import { planScope } from "./planner.ts";
+import type { AppId, AppInput, Revision } from "@davit/plan/internal";
 
 /** A stored revision as an input. One that is `partial` says nothing of what it lacks, so that must not be pruned. */
 export async function inputFrom(
@@ -21,79 +17,4 @@ export async function inputFrom(
     policy,
     partial,
   };
-}
-
-/** Why a failure of this plan could not be undone, if it could not. */
-export function irreversible({ apps, changes }: Plan): Problem | undefined {
-  const stranded = apps.find(
-    ({ record: { app, history } }) =>
-      !lastGood(history)?.manifests &&
-      changes.some(
-        (change) =>
-          change.app === app.name && (change.op === "delete" || (isWrite(change) && change.op !== "create")),
-      ),
-  );
-  const message = `App ${stranded?.record.app.name} has no stored revision to return to, so a failure cannot be undone.`;
-  return (
-    stranded && {
-      code: "NO_REVISION",
-      message,
-      hint: "A revision is stored by each deploy that succeeds, given rights to Secrets.",
-    }
-  );
-}
-
-/** Returns the apps of a failed plan to their last good revisions. It prunes only what that plan set out to create. */
-export async function planUndo(
-  cluster: Cluster,
-  failed: Plan,
-  { env, wait, signal }: ProgramOptions & { wait?: boolean; signal?: AbortSignal },
-): Promise<Plan> {
-  const keysOf = (op: string) =>
-    new Set(failed.changes.filter((change) => change.op === op).map(({ ref }) => refKey(ref)));
-  const [created, recreated] = [keysOf("create"), keysOf("recreate")];
-  const served = await cluster.discover({ refresh: true, signal });
-  const members = await Promise.all(
-    failed.apps.map(async ({ record: before }) => {
-      const record = await readRecord(cluster, before.app, { signal });
-      const since =
-        record.history?.filter(({ number }) => number > (before.history?.at(-1)?.number ?? 0)) ?? [];
-      if (since.length > 1 || lastGood(since)) {
-        throw new DavitError({
-          code: "STALE_PLAN",
-          message: `Another run has changed app ${record.app.name} since.`,
-        });
-      }
-      const good = lastGood(before.history);
-      const input = good?.manifests
-        ? await inputFrom(cluster, record.app, good, signal)
-        : { app: record.app, manifests: [], policy: defaultPolicy };
-      return { record, input, good };
-    }),
-  );
-  return planScope(
-    cluster,
-    {
-      group: failed.group,
-      records: members.map(({ record }) => record),
-      inputs: members.map(({ input }) => input),
-      served,
-    },
-    {
-      action: "rollback",
-      restores: failed.group ? undefined : members[0]?.good?.number,
-      discarded: created,
-      prune: (live) => created.has(refKey(refOf(live))),
-      treat: (desired) =>
-        recreated.has(refKey(refOf(desired))) ? { update: "recreate-if-immutable" } : undefined,
-      allowEmpty: true,
-      allowMassDelete: true,
-      allowDelete: failed.allowDelete,
-      forceConflicts: failed.forceConflicts,
-      preflight: [],
-      env,
-      wait,
-      signal,
-    },
-  );
 }

@@ -1,12 +1,12 @@
 import { ApplyError, type ApplyEvent, type ApplyResult, applyPlan } from "@davit/apply";
-import { DavitError, formatRef, type Problem } from "@davit/core";
+import { formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppInput, hasChanges, massDeleteProblem, type Plan, reasonsOf } from "@davit/plan/internal";
+import { hasChanges, type Plan, reasonsOf } from "@davit/plan/internal";
+import { withConsent } from "./consent.ts";
 import { streamDeployLogs } from "./deploy-logs.ts";
-import { locateProblems } from "./input.ts";
 import type { ApplyOptions, RunOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";
-import { irreversible, planUndo } from "./revisions.ts";
+import { irreversible, notUndone, planUndo, undone } from "./undo.ts";
 
 export interface RunResult extends ApplyResult {
   /** The plan that was applied. */
@@ -50,17 +50,11 @@ export async function execute(
       stream.stop(),
     );
   } catch (error) {
-    if (
-      !options.atomic ||
-      !hasBegun ||
-      !(error instanceof ApplyError) ||
-      signal?.aborted ||
-      error.code === "LOCK_LOST"
-    )
-      throw error;
-    throw new ApplyError([...error.problems, ...(await undo(cluster, current(), options))], error.result, {
-      cause: error.cause,
-    });
+    if (!options.atomic || !hasBegun || !(error instanceof ApplyError)) throw error;
+    // After an interrupt, or without the lock, nothing more may be written.
+    if (signal?.aborted || error.code === "LOCK_LOST") throw error;
+    const outcome = await undo(cluster, current(), options);
+    throw new ApplyError([...error.problems, ...outcome], error.result, { cause: error.cause });
   }
 }
 
@@ -68,43 +62,9 @@ export async function execute(
 async function undo(cluster: Cluster, failed: Plan, options: ApplyOptions): Promise<Problem[]> {
   const obstacle = irreversible(failed);
   if (obstacle) return [obstacle];
-  try {
-    const settings = { ...options, atomic: false, confirm: undefined };
-    const { plan, held } = await planAndApply(
-      cluster,
-      (signal) => planUndo(cluster, failed, { ...options, signal }),
-      settings,
-    );
-    const to = plan.restores === undefined ? "" : `, back to revision ${plan.restores}`;
-    const left =
-      held.length > 0 ? ` Held, and still there: ${held.map(({ ref }) => formatRef(ref)).join(", ")}.` : "";
-    return [{ code: "ROLLED_BACK", message: `The run was undone${to}.${left}` }];
-  } catch (error) {
-    if (!(error instanceof DavitError)) throw error;
-    return error.problems.map((problem) => ({
-      ...problem,
-      message: `Undoing it failed too: ${problem.message}`,
-    }));
-  }
-}
-
-async function withConsent(
-  made: Plan,
-  { onEvent, confirm, confirmMassDelete, atomic }: RunOptions,
-): Promise<Plan> {
-  const obstacle = atomic ? irreversible(made) : undefined;
-  const plan = obstacle ? { ...made, warnings: [...made.warnings, obstacle] } : made;
-  onEvent?.({ type: "planned", plan });
-  const { massDelete } = plan;
-  if (massDelete && !(await confirmMassDelete?.(massDelete)))
-    throw new DavitError(massDeleteProblem(massDelete));
-  if (confirm && hasChanges(plan) && !(await confirm(plan))) {
-    throw new DavitError({
-      code: "NOT_CONFIRMED",
-      message: "The plan was declined, and nothing was changed.",
-    });
-  }
-  return { ...plan, massDelete: undefined };
+  const planner = (signal?: AbortSignal) => planUndo(cluster, failed, { ...options, signal });
+  const settings = { ...options, atomic: false, confirm: undefined };
+  return planAndApply(cluster, planner, settings).then(undone, notUndone);
 }
 
 /** A deploy succeeds with objects held. A delete has not done its job. */
@@ -119,18 +79,4 @@ export function failIfHeld(result: RunResult): RunResult {
   );
   if (problems.length > 0) throw new ApplyError(problems, result);
   return result;
-}
-
-/** Runs a task, and traces the fields that its failure names to their lines in the input. */
-export async function located<T>(inputs: readonly AppInput[], task: Promise<T>): Promise<T> {
-  try {
-    return await task;
-  } catch (error) {
-    if (!(error instanceof DavitError) || !error.problems.some(({ field }) => field)) throw error;
-    const problems = locateProblems(inputs, error.problems);
-    const options = { cause: error.cause };
-    throw error instanceof ApplyError
-      ? new ApplyError(problems, error.result, options)
-      : new DavitError(problems, options);
-  }
 }

@@ -9,6 +9,13 @@ const LOOK_AT_PODS_MS = 2000;
 
 const seconds = (ms: number) => `${ms / 1000}s`;
 
+export interface Limits {
+  readonly limitMs?: number;
+  /** For waiting while nothing at all finishes. */
+  readonly stallMs?: number;
+  readonly signal: AbortSignal;
+}
+
 /** One wait: it tells what is being waited for, and gives up when a limit is reached or the pods cannot start. */
 export class Patience {
   /** Aborts with the signal that it was given, or with a NOT_READY error. */
@@ -28,7 +35,7 @@ export class Patience {
   #trouble: { since: number; message: string } | undefined;
   #told = "no answer yet";
 
-  constructor(run: Run, ref: Ref, limits: { limitMs?: number; stallMs?: number; signal: AbortSignal }) {
+  constructor(run: Run, ref: Ref, limits: Limits) {
     this.#run = run;
     this.#ref = ref;
     this.#limitMs = limits.limitMs;

@@ -1,57 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { treatmentOf } from "@davit/config";
-import { DavitError, formatRef, kindKey, matches, type Ref, type Resource, stringAt } from "@davit/core";
+import { DavitError, formatRef, kindKey, matches, type Resource, stringAt } from "@davit/core";
 import { hasStatus, unlessForbidden } from "@davit/kube/internal";
-import { diagnose, targetOf } from "@davit/observe/internal";
+import { targetOf } from "@davit/observe/internal";
 import { clusterType, CRD, isWrite, readinessRulesOf, type Upsert } from "@davit/plan/internal";
 import { readiness } from "@davit/status";
-import { Patience } from "./patience.ts";
-import { goesOnAfter, policyOf, type Run } from "./run.ts";
+import { patiently } from "./patiently.ts";
+import { policyOf, type Run } from "./run.ts";
 import { POLL_MS, statesOf, type Watched } from "./states.ts";
-
-/** A hundred objects that time out together mostly share one cause. */
-const MOST_DIAGNOSED = 3;
-
-/** Runs a wait. If it fails, or the run ends before it does, the error says what it was waiting for and why. */
-async function patiently<T>(
-  run: Run,
-  ref: Ref,
-  limits: ConstructorParameters<typeof Patience>[2],
-  wait: (patience: Patience) => Promise<T>,
-): Promise<T> {
-  const { control, progress } = run;
-  const patience = new Patience(run, ref, limits);
-  try {
-    const result = await wait(patience);
-    progress.at = performance.now();
-    return result;
-  } catch (error) {
-    const cause: unknown = patience.signal.aborted ? patience.signal.reason : error;
-    const { message, live } = patience;
-    patience.end();
-    const unfinished = {
-      code: "NOT_READY",
-      message: `Still waiting for ${formatRef(ref)}: ${message}.`,
-      ref,
-    } as const;
-    const [problem] =
-      cause instanceof DavitError && cause.code === "NOT_READY"
-        ? cause.problems
-        : message !== undefined && control.ranOut
-          ? [unfinished]
-          : [];
-    if (!problem) throw error;
-    if (!goesOnAfter(run, "wait")) control.stopNow();
-    const isWanted = live && !run.options.signal?.aborted && progress.diagnosed++ < MOST_DIAGNOSED;
-    throw new DavitError(
-      isWanted
-        ? { ...problem, diagnosis: await diagnose(run.cluster, live, { signal: control.halt }) }
-        : problem,
-    );
-  } finally {
-    patience.end();
-  }
-}
 
 export function isAwaited(run: Run, { ref, desired, hook, wait }: Upsert): boolean {
   // Nothing can be written through a CRD before it is served, and what follows a hook counts on its work.
@@ -82,12 +38,8 @@ export async function untilReady(
   const polls = rules.waitRules?.some(({ script, match }) => script !== undefined && matches(match, known));
   let hasFailed = false;
   const ready = await patiently(run, ref, limits, async (patience) => {
-    for await (const live of statesOf(run, change, {
-      known,
-      justWritten: isWrite(change),
-      polls,
-      signal: patience.signal,
-    })) {
+    const following = { known, justWritten: isWrite(change), polls, signal: patience.signal };
+    for await (const live of statesOf(run, change, following)) {
       if (!live) break;
       const verdict = judge(live);
       patience.live = live;
@@ -124,23 +76,18 @@ export function untilGone(
 
 /** Waits for someone else to make an object. Its kind may not be served yet either. */
 export function untilItExists(run: Run, subject: Watched): Promise<Resource> {
-  return patiently(
-    run,
-    subject.ref,
-    { limitMs: run.options.blockedTimeoutMs, signal: run.control.stop },
-    async (patience) => {
-      for (;;) {
-        const live = await run.cluster
-          .get(targetOf(subject), { signal: patience.signal })
-          .catch((error: unknown) => {
-            if (!hasStatus(error, 404)) throw error;
-          });
-        if (live && !live.metadata.deletionTimestamp) return live;
-        patience.see({ message: "someone else is to create it" });
-        await sleep(POLL_MS, undefined, { signal: patience.signal });
-      }
-    },
-  );
+  const limits = { limitMs: run.options.blockedTimeoutMs, signal: run.control.stop };
+  return patiently(run, subject.ref, limits, async (patience) => {
+    const { signal } = patience;
+    for (;;) {
+      const live = await run.cluster.get(targetOf(subject), { signal }).catch((error: unknown) => {
+        if (!hasStatus(error, 404)) throw error;
+      });
+      if (live && !live.metadata.deletionTimestamp) return live;
+      patience.see({ message: "someone else is to create it" });
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  });
 }
 
 const STORAGE_CLASSES = clusterType("storage.k8s.io", "StorageClass", "storageclasses");

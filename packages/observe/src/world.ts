@@ -5,10 +5,13 @@ import {
   type AppRecord,
   dueHooks,
   leavesOldPods,
+  type Plan,
   type Rehearsed,
   resolveInput,
   type Served,
+  type Surroundings,
   uidOf,
+  type Undeclared,
   undeclaredObjects,
   type World,
 } from "@davit/plan/internal";
@@ -30,7 +33,7 @@ export interface ObserveOptions extends RehearsalOptions {
   /** Which of the recorded objects that the input lacks may be pruned. By default, all. */
   readonly prune?: boolean | ((live: Resource) => boolean);
   /** A rollback has hooks of its own. */
-  readonly action?: string;
+  readonly action?: Plan["action"];
 }
 
 /** Reads all that `makePlan` needs: the live objects, the server's dry runs, and what a delete would take along. */
@@ -51,51 +54,68 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     discarded,
   });
 
-  const hooks = withoutHooks.filter(({ draft }) => draft.skip === "hook");
+  const rehearsed = await withDueHooks(rehearsal, withoutHooks, {
+    records,
+    undeclared,
+    isRollback: options.action === "rollback",
+  });
+  const surroundings = await surroundingsOf(
+    cluster,
+    { rehearsed, undeclared },
+    { served, wait: wait && !outOfScope, signal },
+  );
+  return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, discarded, surroundings };
+}
+
+/** Whether an app's hooks run depends on what else changes, so they are rehearsed last. */
+async function withDueHooks(
+  rehearsal: Rehearsal,
+  rehearsed: readonly Rehearsed[],
+  {
+    records,
+    undeclared,
+    isRollback,
+  }: { records: readonly AppRecord[]; undeclared: readonly Undeclared[]; isRollback: boolean },
+): Promise<readonly Rehearsed[]> {
+  const hooks = rehearsed.filter(({ draft }) => draft.skip === "hook");
+  if (hooks.length === 0) return rehearsed;
   const redone = new Map<Rehearsed, Rehearsed>();
-  for (const record of hooks.length > 0 ? records : []) {
+  for (const record of records) {
     const isOwn = ({ draft }: Rehearsed) => draft.app.name === record.app.name;
-    const occasion = dueHooks(record, {
-      rehearsed: withoutHooks.filter(isOwn),
-      undeclared,
-      isRollback: options.action === "rollback",
-    });
+    const occasion = dueHooks(record, { rehearsed: rehearsed.filter(isOwn), undeclared, isRollback });
+    if (!occasion) continue;
     await gather(
-      hooks
-        .filter((hook) => occasion && isOwn(hook))
-        .map(async (hook) => redone.set(hook, await rehearsal.again(hook, occasion))),
+      hooks.filter(isOwn).map(async (hook) => redone.set(hook, await rehearsal.again(hook, occasion))),
     );
   }
-  const rehearsed = withoutHooks.map((item) => redone.get(item) ?? item);
+  return rehearsed.map((item) => redone.get(item) ?? item);
+}
 
+/** Around what is to be pruned or recreated. `wait` says whether the run waits for every rollout of the apps. */
+function surroundingsOf(
+  cluster: Cluster,
+  { rehearsed, undeclared }: { rehearsed: readonly Rehearsed[]; undeclared: readonly Undeclared[] },
+  { served, wait, signal }: { served: Served; wait: boolean; signal?: AbortSignal },
+): Promise<Surroundings> {
   const unwanted = undeclared.filter(({ retained }) => !retained);
   const replaced = rehearsed.flatMap(
     ({ draft, dryRun }) => (dryRun?.outcome === "replaceable" && draft.live) || [],
   );
-  const surroundings = await readSurroundings(
-    cluster,
-    [...unwanted.map((candidate) => candidate.live), ...replaced],
-    {
-      served,
-      deleting: unwanted.map(({ entry }) => entry.ref),
-      staying: [
-        ...rehearsed.flatMap(({ draft }) => draft.live ?? []),
-        ...undeclared.flatMap((object) => (object.retained ? object.live : [])),
-      ],
-      pods:
-        unwanted.length > 0 &&
-        leavesOldPods(
-          rehearsed.map(({ draft: { ref, desired, skip } }) => ({
-            ref,
-            desired,
-            skipped: skip !== undefined && skip !== "hook",
-          })),
-          wait && !outOfScope,
-        ),
-      signal,
-    },
-  );
-  return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, discarded, surroundings };
+  const asWanted = ({ draft: { ref, desired, skip } }: Rehearsed) => ({
+    ref,
+    desired,
+    skipped: skip !== undefined && skip !== "hook",
+  });
+  return readSurroundings(cluster, [...unwanted.map(({ live }) => live), ...replaced], {
+    served,
+    deleting: unwanted.map(({ entry }) => entry.ref),
+    staying: [
+      ...rehearsed.flatMap(({ draft }) => draft.live ?? []),
+      ...undeclared.flatMap(({ retained, live }) => (retained ? live : [])),
+    ],
+    pods: unwanted.length > 0 && leavesOldPods(rehearsed.map(asWanted), wait),
+    signal,
+  });
 }
 
 function outOfScopeIn(

@@ -31,4 +31,4 @@ export {
 } from "./plan.ts";
 export type { AppId, AppRecord, Entry, Predecessor, Revision, Snapshot } from "./record.ts";
 export type { World } from "./world.ts";
-export type { Overrides } from "./writes/draft.ts";
+export type { Overrides } from "./writes/draft-of.ts";

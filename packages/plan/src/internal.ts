@@ -11,7 +11,7 @@ export {
   SECRETS,
 } from "./api-types.ts";
 export { planForget, selectEntries } from "./forget.ts";
-export { undeclaredObjects } from "./guard/candidates.ts";
+export { type Undeclared, undeclaredObjects } from "./guard/candidates.ts";
 export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
 export { emptyInputProblems } from "./guard/consent.ts";
 export { ownedByHeld } from "./guard/guard.ts";
@@ -34,7 +34,8 @@ export { readinessRulesOf } from "./waiting.ts";
 export { firstFew, withoutControls } from "./words.ts";
 export { changesContent } from "./writes/content.ts";
 export type { DryRun, Rehearsed } from "./writes/decide.ts";
-export { type Draft, draftOf, type DraftOptions, type Present } from "./writes/draft.ts";
+export { draftOf, type DraftOptions } from "./writes/draft-of.ts";
+export type { Draft, Present } from "./writes/draft.ts";
 export { fingerprintOf } from "./writes/fingerprint.ts";
 export { guessApplied } from "./writes/guess.ts";
 export { handOver } from "./writes/handover.ts";

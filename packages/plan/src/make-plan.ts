@@ -1,19 +1,17 @@
-import { defaultPolicy } from "@davit/config";
 import { compareRefs, groupBy, type Scripts, throwIfAny } from "@davit/core";
-import { type Decided, openingEntries, openingRecord } from "./entries.ts";
-import { type Undeclared, undeclaredObjects } from "./guard/candidates.ts";
+import { appPlanOf } from "./app-plan.ts";
+import { type Decided, openingEntries } from "./entries.ts";
+import type { Undeclared } from "./guard/candidates.ts";
 import { type Consent, checkShrinking, emptyInputProblems } from "./guard/consent.ts";
-import { isRemoved, verdictsOn } from "./guard/verdicts.ts";
-import { isUnproven } from "./history.ts";
+import { judgeUndeclared } from "./guard/verdicts.ts";
 import { seenClosely } from "./observed.ts";
-import { type AppPlan, type Change, type Plan, reasonsOf } from "./plan.ts";
-import type { AppId, AppRecord, Predecessor, Snapshot } from "./record.ts";
+import type { Change, Plan } from "./plan.ts";
+import type { AppId, AppRecord, Predecessor } from "./record.ts";
 import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
 import { formerOwnerOf } from "./takeover.ts";
 import { warningsAbout } from "./warnings.ts";
 import { faultsIn, type World } from "./world.ts";
 import { decideWrites } from "./writes/decide.ts";
-import type { Draft } from "./writes/draft.ts";
 
 export interface PlanOptions extends Consent, Partial<Pick<Plan, "action" | "restores">> {
   /** The group that the apps are members of. */
@@ -38,53 +36,20 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
   if (!options.allowEmpty) throwIfAny(emptyInputProblems(inputs));
 
   const decided = decideAll(world, { ...options, forceConflicts });
-  const undeclared = undeclaredObjects(world);
-  const unwanted = undeclared.filter(({ retained }) => !retained);
-  const retained = undeclared.filter((object) => object.retained);
-  const removals = verdictsOn(undeclared, world, allowDelete);
-  const doomed = unwanted.filter((_, index) => removals[index]?.op === "delete");
+  const { undeclared, doomed, removals } = judgeUndeclared(world, allowDelete);
   const massDelete = checkShrinking(world, { undeclared, doomed }, options);
 
-  const judged = unwanted.map((candidate, index) => {
-    const verdict = removals[index];
-    return {
-      ...candidate,
-      entry: { ...candidate.entry, held: verdict?.op === "hold" ? reasonsOf(verdict) : undefined },
-    };
-  });
-  const entries = openingEntries(decided, [...judged, ...retained]);
-  const draftsByApp = groupBy(
+  const drafts = groupBy(
     decided.map(({ draft }) => draft),
     ({ app }) => app.name,
   );
-  const partial = world.outOfScope !== undefined;
-  const apps = records.map((stored): AppPlan => {
-    const { name } = stored.app;
-    const input = inputs.find(({ app }) => app.name === name);
-    const policy = input?.policy ?? defaultPolicy;
-    const unproven = input !== undefined && isUnproven(stored, partial);
-    return {
-      ...openingRecord(
-        input && options.action !== "adopt" ? { ...stored, waitRules: policy.waitRules } : stored,
-        entries.get(name) ?? [],
-        { group: group?.name ?? stored.group, partial, unproven },
-      ),
-      remove: isRemoved(name, world, undeclared),
-      policy,
-      takeovers: predecessors?.get(name)?.map(({ description }) => description) ?? [],
-      snapshot: input && { resources: declaredIn(draftsByApp.get(name) ?? []), policy, partial },
-    };
-  });
-
-  const changes = [...decided.map(({ change }) => change), ...removals, ...retained.map(retentionOf)].sort(
+  const entries = openingEntries(decided, undeclared);
+  const apps = records.map((stored) => appPlanOf(stored, { world, undeclared, drafts, entries }, options));
+  const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
+  const changes = [...decided.map(({ change }) => change), ...removals, ...retentions].sort(
     byAppThenRef(records),
   );
-  const doomedByApp = groupBy(doomed, ({ app }) => app.name);
-  const members = apps.map(({ record: { app }, policy }) => ({
-    name: app.name,
-    policy,
-    drafts: draftsByApp.get(app.name) ?? [],
-  }));
+  const origins = [...inputs, ...[...(predecessors?.values() ?? [])].flat()];
   return {
     server: world.server,
     action: options.action ?? (inputs.length > 0 ? "deploy" : "delete"),
@@ -92,27 +57,15 @@ export function makePlan(world: World, options: PlanOptions = {}): Plan {
     group,
     apps,
     changes,
-    steps: scheduleApplies(
-      members.map(({ drafts, ...member }) => ({
-        ...member,
-        resources: drafts.map(({ desired }) => desired),
-        phases: new Map(drafts.flatMap(({ desired, phase }) => (phase ? [[desired, phase] as const] : []))),
-      })),
-    ),
-    waves: scheduleDeletes(
-      members.map(({ name, policy }) => ({
-        name,
-        policy,
-        resources: (doomedByApp.get(name) ?? []).map(({ live }) => live),
-      })),
-    ),
+    steps: scheduleApplies(apps, drafts),
+    waves: scheduleDeletes(apps, doomed),
     forceConflicts,
     validate,
     allowDelete,
     massDelete,
     approximate: decided.some(({ dryRun }) => dryRun?.outcome === "accepted" && dryRun.local) || undefined,
     warnings: [
-      ...[...inputs, ...[...(predecessors?.values() ?? [])].flat()].flatMap(({ warnings = [] }) => warnings),
+      ...origins.flatMap(({ warnings = [] }) => warnings),
       ...warningsAbout({ apps, changes, allowDelete }),
     ],
     skipped: inputs.flatMap(({ skipped = [] }) => skipped),
@@ -130,14 +83,6 @@ function decideAll(world: World, options: Parameters<typeof decideWrites>[1]): D
   const distinct = [...groupBy(refusals, ({ message }) => message).values()].map(([first]) => first);
   throwIfAny([...faultsIn(world), ...distinct]);
   return decisions.filter((decision) => "change" in decision);
-}
-
-/** A version and its original come from one manifest. */
-function declaredIn(drafts: readonly Draft[]): Snapshot["resources"] {
-  const inOrder = drafts
-    .filter(({ skip }) => skip !== "filtered")
-    .sort((left, right) => compareRefs(left.ref, right.ref));
-  return [...new Set(inOrder.map(({ desired, declared = desired }) => declared))];
 }
 
 function retentionOf({

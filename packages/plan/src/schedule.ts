@@ -1,20 +1,18 @@
 import { orderOf, type Phase, type Policy } from "@davit/config/internal";
-import { compareText, kindOf, type Resource } from "@davit/core";
+import { compareText, groupBy, kindOf, type Resource } from "@davit/core";
 import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
+import type { Candidate } from "./guard/gate.ts";
 import { runsOnce } from "./jobs.ts";
 import { CONTAINER_KINDS } from "./kinds.ts";
+import type { AppPlan } from "./plan.ts";
+import type { Draft } from "./writes/draft.ts";
 
-/** One app's objects. */
-export interface Member {
-  readonly name: string;
-  readonly policy: Policy;
-  readonly resources: readonly Resource[];
-  /** The hooks that run. */
-  readonly phases?: ReadonlyMap<Resource, Phase>;
-}
-
-/** Of hooks with one weight, the Jobs and Pods come last, one at a time and by name. */
-function nodesOf({ resources, policy, phases = new Map<Resource, Phase>() }: Member): OrderNode[] {
+/** `phases` has the hooks that run. Of those with one weight, the Jobs and Pods come last, one at a time and by name. */
+function nodesOf(
+  resources: readonly Resource[],
+  policy: Policy,
+  phases: ReadonlyMap<Resource, Phase> = new Map(),
+): OrderNode[] {
   const inTurn = [...phases]
     .flatMap(([resource, phase]) => (phase !== "with" && runsOnce(resource) ? [resource] : []))
     .sort((left, right) => compareText(left.metadata.name, right.metadata.name));
@@ -26,16 +24,25 @@ function nodesOf({ resources, policy, phases = new Map<Resource, Phase>() }: Mem
 }
 
 /** Each member's own graph, starting when the member before it is ready. */
-export function scheduleApplies(members: readonly Member[]): Step[] {
+export function scheduleApplies(
+  apps: readonly AppPlan[],
+  draftsByApp: ReadonlyMap<string, readonly Draft[]>,
+): Step[] {
   const steps: Step[] = [];
   let previous: string[] = [];
-  for (const member of members) {
-    const scoped = (id: string) => (id.startsWith("#") ? `#${member.name}${id}` : id);
-    const own = orderApplies(nodesOf(member)).map(({ id, after }) => ({
+  for (const { record, policy } of apps) {
+    const { name } = record.app;
+    const drafts = draftsByApp.get(name) ?? [];
+    const resources = drafts.map(({ desired }) => desired);
+    const phases = new Map(
+      drafts.flatMap(({ desired, phase }) => (phase ? [[desired, phase] as const] : [])),
+    );
+    const scoped = (id: string) => (id.startsWith("#") ? `#${name}${id}` : id);
+    const own = orderApplies(nodesOf(resources, policy, phases)).map(({ id, after }) => ({
       id: scoped(id),
       after: after.length > 0 ? after.map(scoped) : previous,
     }));
-    const done = { id: `#${member.name}`, after: [...previous, ...own.map(({ id }) => id)] };
+    const done = { id: `#${name}`, after: [...previous, ...own.map(({ id }) => id)] };
     for (const step of [...own, done]) steps.push(step);
     previous = [done.id];
   }
@@ -43,8 +50,12 @@ export function scheduleApplies(members: readonly Member[]): Step[] {
 }
 
 /** Members in reverse. A Namespace or CRD may have any member's objects in it, so in a group those go last. */
-export function scheduleDeletes(members: readonly Member[]): string[][] {
-  const nodes = members.toReversed().map(nodesOf);
+export function scheduleDeletes(apps: readonly AppPlan[], doomed: readonly Candidate[]): string[][] {
+  const byApp = groupBy(doomed, ({ app }) => app.name);
+  const nodes = apps.toReversed().map(({ record, policy }) => {
+    const resources = (byApp.get(record.app.name) ?? []).map(({ live }) => live);
+    return nodesOf(resources, policy);
+  });
   if (nodes.length === 1) return orderDeletes(nodes.flat());
   const isContainer = ({ resource }: { resource: Resource }) => CONTAINER_KINDS.has(kindOf(resource));
   return [

@@ -1,8 +1,8 @@
 import { throwIfAny } from "@davit/core";
 import { uidOf } from "../observed.ts";
-import type { Removal } from "../plan.ts";
+import { reasonsOf, type Removal } from "../plan.ts";
 import type { World } from "../world.ts";
-import type { Undeclared } from "./candidates.ts";
+import { type Undeclared, undeclaredObjects } from "./candidates.ts";
 import { guard } from "./guard.ts";
 import { refusalToRecreate, replacedObjects } from "./recreate.ts";
 
@@ -14,8 +14,35 @@ export function isRemoved(name: string, { inputs }: World, undeclared: readonly 
   );
 }
 
+interface Judged {
+  /** The entry of each that is held says why. */
+  readonly undeclared: readonly Undeclared[];
+  /** One for each that is not retained. */
+  readonly removals: readonly Removal[];
+  /** Those that are deleted. */
+  readonly doomed: readonly Undeclared[];
+}
+
+/** Decides what becomes of the recorded objects that the input lacks. Throws if the gate refuses a recreate. */
+export function judgeUndeclared(world: World, allowDelete: readonly string[]): Judged {
+  const undeclared = undeclaredObjects(world);
+  const removals = verdictsOn(undeclared, world, allowDelete);
+  const unwanted = undeclared
+    .filter(({ retained }) => !retained)
+    .map((candidate, index) => {
+      const verdict = removals[index];
+      const held = verdict?.op === "hold" ? reasonsOf(verdict) : undefined;
+      return { ...candidate, entry: { ...candidate.entry, held } };
+    });
+  return {
+    undeclared: [...unwanted, ...undeclared.filter(({ retained }) => retained)],
+    removals,
+    doomed: unwanted.filter((_, index) => removals[index]?.op === "delete"),
+  };
+}
+
 /** Puts prunes and recreates through the gate. Returns the verdicts on what is not retained, in its order. */
-export function verdictsOn(
+function verdictsOn(
   undeclared: readonly Undeclared[],
   world: World,
   allowDelete: readonly string[],

@@ -1,0 +1,24 @@
+import { DavitError } from "@davit/core";
+import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan/internal";
+import type { RunOptions } from "./options.ts";
+import { irreversible } from "./undo.ts";
+
+/** Shows a plan and asks what must be asked. Resolves to the plan that may be applied, or rejects. */
+export async function withConsent(
+  made: Plan,
+  { onEvent, confirm, confirmMassDelete, atomic }: RunOptions,
+): Promise<Plan> {
+  const obstacle = atomic ? irreversible(made) : undefined;
+  const plan = obstacle ? { ...made, warnings: [...made.warnings, obstacle] } : made;
+  onEvent?.({ type: "planned", plan });
+  const { massDelete } = plan;
+  if (massDelete && !(await confirmMassDelete?.(massDelete)))
+    throw new DavitError(massDeleteProblem(massDelete));
+  if (confirm && hasChanges(plan) && !(await confirm(plan))) {
+    throw new DavitError({
+      code: "NOT_CONFIRMED",
+      message: "The plan was declined, and nothing was changed.",
+    });
+  }
+  return { ...plan, massDelete: undefined };
+}
