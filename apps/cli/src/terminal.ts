@@ -18,6 +18,11 @@ export interface Io {
   readonly signal?: AbortSignal;
 }
 
+/** Touching stdin opens it, so it is only handed on if it is named. */
+export function stdinFor(files: readonly string[], io: Io): AsyncIterable<Uint8Array> | undefined {
+  return files.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined;
+}
+
 export interface Printer {
   readonly color: boolean;
   /** The terminal's, at this moment. A pipe has no limit. */

@@ -1,4 +1,4 @@
-import { diff } from "@davit/sdk/internal";
+import { diff } from "@davit/diff";
 import { samples } from "@davit/testkit";
 
 // Plans as plain data, for the renderers.

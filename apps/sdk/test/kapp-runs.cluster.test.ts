@@ -1,8 +1,9 @@
 import { chmod } from "node:fs/promises";
 import { join } from "node:path";
+import { KAPP_VERSION } from "@davit/config/internal";
 import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { KAPP_VERSION, reportOf } from "../src/internal.ts";
+import { reportOf } from "../src/index.ts";
 import { APP, annotated, config, database, EVERYTHING, ofKind, setUpKapp } from "./kapp-support.ts";
 import { failureOf, folderWith, opsOf } from "./support.ts";
 import { start } from "./waiting-support.ts";

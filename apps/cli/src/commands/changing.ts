@@ -3,12 +3,12 @@ import {
   type Cluster,
   DavitError,
   hasChanges,
-  massDeleteProblem,
   openPlan,
   type Plan,
   type RunResult,
   savePlan,
-} from "@davit/sdk/internal";
+} from "@davit/sdk";
+import { refuseMassDelete } from "../mass-delete.ts";
 import { consentFrom } from "./consent.ts";
 import { type Command, optionsOf } from "./context.ts";
 
@@ -35,7 +35,7 @@ export function previewing(planner: Planner): Command {
     const options = { ...optionsOf(context), approximate: flags.out === undefined };
     const planned = await planner(cluster, options);
     reporter.plan(planned);
-    if (planned.massDelete) throw new DavitError(massDeleteProblem(planned.massDelete));
+    refuseMassDelete(planned);
     if (flags.out !== undefined) {
       await savePlan(cluster, planned, flags.out, options);
       reporter.warning(`${flags.out} may hold the values of Secrets. Guard it as you would them.`);

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { DavitError, type RunOptions } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
+import { confirmingMassDelete } from "../mass-delete.ts";
 import type { Io } from "../terminal.ts";
 
 /** `--yes` answers the ordinary question and no other, and a run with no terminal never waits for an answer. */
@@ -16,11 +17,7 @@ export function consentFrom({ yes, file }: Flags, io: Io): Pick<RunOptions, "con
   }
   return {
     confirm: async () => /^y(es)?$/i.test(await ask(io, "Apply this plan? [y/N] ")),
-    confirmMassDelete: async ({ count, recorded }) =>
-      (await ask(
-        io,
-        `This prunes ${count} of ${recorded} objects. If the input is whole, type ${count}: `,
-      )) === String(count),
+    confirmMassDelete: confirmingMassDelete((question) => ask(io, question)),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Cluster } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
 import type { Reporter } from "../output/reporter.ts";
-import type { Io } from "../terminal.ts";
+import { type Io, stdinFor } from "../terminal.ts";
 
 export interface Context {
   readonly cluster: Cluster;
@@ -18,7 +18,7 @@ export function optionsOf({ flags, io }: Context) {
   return {
     ...flags,
     files: flags.file,
-    stdin: flags.file?.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined,
+    stdin: stdinFor(flags.file ?? [], io),
     from: { namespace: flags.fromNamespace, ...flags.from },
     timeoutMs: flags.timeout,
     graceMs: flags.grace,

@@ -1,4 +1,4 @@
-import { MASK } from "@davit/sdk/internal";
+import { MASK } from "@davit/core";
 import type { Flags } from "../flags/flags.ts";
 
 /** The flags as they were understood, without credentials. */

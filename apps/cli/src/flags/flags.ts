@@ -1,28 +1,21 @@
-import type { ApplyOptions, PlanOptions, TakeoverSource } from "@davit/sdk";
+import type { ApplyOptions, ConnectionOptions, PlanOptions, TakeoverSource } from "@davit/sdk";
+
+/** The other options of a connection are flags of the same name. */
+type NoFlag =
+  | "asGroups"
+  | "requestTimeoutMs"
+  | "kubeconfigText"
+  | "serviceAccountDirectory"
+  | "env"
+  | "onRequest"
+  | "onWarning";
 
 /** Every flag, as commander names it. A command only has those of its sets. */
-export interface Flags {
+export interface Flags extends Omit<ConnectionOptions, NoFlag> {
   readonly output: "text" | "json" | "markdown";
   readonly debug?: boolean;
-  readonly namespace?: string;
-  readonly kubeconfig?: string;
-  readonly context?: string;
-  readonly cluster?: string;
-  readonly user?: string;
-  readonly server?: string;
-  readonly token?: string;
-  readonly certificateAuthority?: string;
-  readonly clientCertificate?: string;
-  readonly clientKey?: string;
-  readonly insecureSkipTlsVerify?: boolean;
-  readonly tlsServerName?: string;
-  readonly username?: string;
-  readonly password?: string;
-  readonly as?: string;
   readonly asGroup?: readonly string[];
-  readonly asUid?: string;
   readonly requestTimeout?: number;
-  readonly disableCompression?: boolean;
 
   readonly app: string;
   readonly file?: readonly string[];
@@ -49,7 +42,7 @@ export interface Flags {
   readonly yes?: boolean;
   readonly wait?: boolean;
   readonly timeout?: number;
-  readonly concurrency?: number;
+
   readonly atomic?: boolean;
   readonly grace?: number;
   readonly historyLimit?: number;

@@ -1,16 +1,15 @@
 import { createHash } from "node:crypto";
+import { parseSelector, type StringMap } from "@davit/core";
+import { listPredecessors } from "@davit/inventory/internal";
 import {
   type AppId,
   type Cluster,
   DavitError,
   type Labelling,
   listApps,
-  listPredecessors,
   type Problem,
-  parseSelector,
   type Revision,
-  type StringMap,
-} from "@davit/sdk/internal";
+} from "@davit/sdk";
 import type { Values } from "../go-flags/flags.ts";
 import type { APP, HOME, SEARCH } from "./flags/common.ts";
 import { badOption } from "./output/problems.ts";

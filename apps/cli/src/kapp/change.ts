@@ -1,16 +1,15 @@
+import { refKey, refOf } from "@davit/core";
 import {
   type Cluster,
   DavitError,
   hasChanges,
-  massDeleteProblem,
   type Plan,
   type Resource,
   type RunEvent,
   type RunOptions,
   type RunResult,
-  refKey,
-  refOf,
-} from "@davit/sdk/internal";
+} from "@davit/sdk";
+import { confirmingMassDelete, refuseMassDelete } from "../mass-delete.ts";
 import { problemLines } from "../output/problems.ts";
 import { tallyOf } from "../output/outcome.ts";
 import { progressOf } from "../output/progress/lines.ts";
@@ -68,7 +67,7 @@ export async function change<Own>(
   if (flags["diff-run"]) {
     plan = await operation.plan(cluster, options);
     review(plan);
-    if (plan.massDelete) throw new DavitError(massDeleteProblem(plan.massDelete));
+    refuseMassDelete(plan);
   } else {
     const result = await operation.run(cluster, {
       ...options,
@@ -132,9 +131,7 @@ export function hooksOf(context: Context, review: (plan: Plan) => void): RunOpti
   return {
     onEvent,
     confirm: () => consent(context),
-    confirmMassDelete: async ({ count, recorded }) =>
-      (await ask(`This prunes ${count} of ${recorded} objects. If the input is whole, type ${count}: `)) ===
-      String(count),
+    confirmMassDelete: confirmingMassDelete(ask),
   };
 }
 

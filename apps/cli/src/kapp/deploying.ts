@@ -1,13 +1,5 @@
-import {
-  type Cluster,
-  DavitError,
-  type DeployOptions,
-  formatRef,
-  markOf,
-  markOn,
-  type Plan,
-  type Problem,
-} from "@davit/sdk/internal";
+import { markOf, markOn } from "@davit/plan/internal";
+import { type Cluster, DavitError, type DeployOptions, formatRef, type Plan, type Problem } from "@davit/sdk";
 import type { Values } from "../go-flags/flags.ts";
 import { homeOf, knownApps, plainName } from "./apps.ts";
 import type { Context } from "./context.ts";

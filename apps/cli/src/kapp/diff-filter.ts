@@ -1,12 +1,5 @@
-import {
-  type Change,
-  DavitError,
-  formatRef,
-  type Plan,
-  type Resource,
-  refKey,
-  refOf,
-} from "@davit/sdk/internal";
+import { refKey, refOf } from "@davit/core";
+import { type Change, DavitError, formatRef, type Plan, type Resource } from "@davit/sdk";
 import { JsonFilter, type Test } from "./filters.ts";
 import { badOption } from "./output/problems.ts";
 

@@ -1,17 +1,12 @@
-import { isObject, matchesSelector, parseSelector, type Resource } from "@davit/sdk/internal";
+import { wildcard } from "@davit/config/internal";
+import { isObject, matchesSelector, parseSelector } from "@davit/core";
+import type { Resource } from "@davit/sdk";
 import { parseDuration } from "../flags/values.ts";
 import type { Values } from "../go-flags/flags.ts";
 import type { FILTERS } from "./flags/common.ts";
 import { badOption } from "./output/problems.ts";
 
 export type Test<Subject> = (subject: Subject) => boolean;
-
-/** `%` or `*` is a wildcard as the first or the last character, and nowhere else. */
-export function wildcard(pattern: string): Test<string> {
-  const [, start, text = "", end] = /^([%*])?(.*?)([%*])?$/s.exec(pattern) ?? [];
-  if (start) return (value) => (end ? value.includes(text) : value.endsWith(text));
-  return (value) => (end ? value.startsWith(text) : value === text);
-}
 
 /** What is not in the cluster yet is older than any time. */
 function timeOf(createdAt: string | undefined): number {

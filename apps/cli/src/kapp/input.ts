@@ -1,6 +1,6 @@
 import { loadInput } from "@davit/sdk";
 import { problemLines } from "../output/problems.ts";
-import type { Io } from "../terminal.ts";
+import { stdinFor } from "../terminal.ts";
 import type { Context } from "./context.ts";
 import type { DEPLOY } from "./flags/changing.ts";
 
@@ -12,11 +12,6 @@ export const FOLDERS = {
   kustomizations: "read",
   order: "path",
 } as const;
-
-/** Touching stdin opens it, so it is only handed on if it is named. */
-function stdinFor(files: readonly string[], io: Io): AsyncIterable<Uint8Array> | undefined {
-  return files.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined;
-}
 
 export async function load(files: readonly string[], { io, ui }: Context) {
   const { warnings, ...loaded } = await loadInput({

@@ -1,11 +1,6 @@
-import {
-  appliedFields,
-  findPredecessor,
-  type InspectedObject,
-  inspect,
-  listLabelled,
-  type Resource,
-} from "@davit/sdk/internal";
+import { findPredecessor, listLabelled } from "@davit/inventory/internal";
+import { appliedFields } from "@davit/plan/internal";
+import { inspect, type InspectedObject, type Resource } from "@davit/sdk";
 import type { Values } from "../go-flags/flags.ts";
 import { existingApp, labelOf, searchOf, targetOf } from "./apps.ts";
 import type { Context } from "./context.ts";

@@ -1,9 +1,8 @@
-import { bool, duration, int, invalid, listOf, oneOf, scalar, string, strings } from "../go-flags/flags.ts";
+import { parseText } from "../flags/values.ts";
+import { bool, duration, int, listOf, oneOf, scalar, string, strings } from "../go-flags/flags.ts";
 
-/** An unset variable arrives as "", and must not mean the working directory or some other namespace. */
-const nonEmpty = (text: string) => text || invalid("It is empty. Is a variable unset?");
-const paths = listOf("paths", nonEmpty);
-const name = scalar("string", nonEmpty, undefined);
+const paths = listOf("paths", parseText);
+const name = scalar("string", parseText, undefined);
 
 /** These repeat, and do not split on commas. */
 const repeated = (help: string, short?: string) => ({
@@ -57,13 +56,13 @@ export const DEPLOY = {
   "cache-dir": string("folder for cached discovery", { noEffect: "davit keeps no cache on disk." }),
   "allow-empty": bool("accept input with no objects, and blank files"),
   "allow-mass-delete": bool("accept pruning over half of the objects"),
-  "allow-delete": listOf("kind[/name]", nonEmpty)("delete this held object, or all of this kind"),
+  "allow-delete": listOf("kind[/name]", parseText)("delete this held object, or all of this kind"),
   "take-ownership": bool("take existing objects, also from another app or tool"),
 };
 
 const RENDERING = {
   "env-prefix": strings("prefixes to try before a variable's own name, in order", { short: "e" }),
-  out: scalar("path", nonEmpty, "")("folder for the results", { short: "o", default: "interpolated-files" }),
+  out: scalar("path", parseText, "")("folder for the results", { short: "o", default: "interpolated-files" }),
 };
 
 export const INTERPOLATE = {

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DavitError, generate, hydrate, interpolate, kustomize, writeFiles } from "@davit/sdk";
+import { stdinFor } from "../terminal.ts";
 import type { Context } from "./context.ts";
 import { BUILD, type GENERATE, type INTERPOLATE, type KUSTOMIZE } from "./flags.ts";
 
@@ -18,7 +19,7 @@ async function renderWith(
   paths: readonly string[],
   { flags, io, warn }: Context<typeof INTERPOLATE> | Context<typeof GENERATE>,
 ): Promise<void> {
-  const stdin = paths.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined;
+  const stdin = stdinFor(paths, io);
   const { files, warnings } = await render(paths, {
     env: io.env,
     prefixes: flags["env-prefix"],

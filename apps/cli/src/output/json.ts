@@ -1,13 +1,5 @@
-import {
-  ApplyError,
-  type ApplyResult,
-  changeReportOf,
-  type Plan,
-  REPORT_VERSION,
-  type RunEvent,
-  reportOf,
-  stringifyJson,
-} from "@davit/sdk/internal";
+import { ApplyError, type ApplyResult, type Plan, reportOf, type RunEvent, stringifyJson } from "@davit/sdk";
+import { changeReportOf, REPORT_VERSION } from "@davit/sdk/internal";
 import { type Io, printerFor } from "../terminal.ts";
 import { problemsOf } from "./problems.ts";
 import type { Reporter, Target } from "./reporter.ts";

@@ -1,4 +1,5 @@
-import { type AppSummary, type Color, type LogLine, oneLine, type Revision } from "@davit/sdk/internal";
+import type { AppSummary, LogLine, Revision } from "@davit/sdk";
+import { type Color, oneLine } from "@davit/sdk/internal";
 import type { Printer } from "../terminal.ts";
 import { type Cell, table } from "./layout.ts";
 

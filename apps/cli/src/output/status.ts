@@ -1,4 +1,5 @@
-import { type AppStatus, type Color, formatRef, type ObjectStatus } from "@davit/sdk/internal";
+import { type AppStatus, formatRef, type ObjectStatus } from "@davit/sdk";
+import type { Color } from "@davit/sdk/internal";
 import type { Printer } from "../terminal.ts";
 import { type Cell, columns, paragraph } from "./layout.ts";
 import type { Target } from "./reporter.ts";

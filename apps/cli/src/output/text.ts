@@ -1,11 +1,5 @@
-import {
-  formatPlanMarkdown,
-  hasChanges,
-  oneLine,
-  type Plan,
-  type Problem,
-  type RunEvent,
-} from "@davit/sdk/internal";
+import { formatPlanMarkdown, hasChanges, type Plan, type Problem, type RunEvent } from "@davit/sdk";
+import { oneLine } from "@davit/sdk/internal";
 import { type Io, printerFor } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
 import { appLines, historyLines, logLine } from "./listings.ts";

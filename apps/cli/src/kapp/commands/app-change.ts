@@ -1,4 +1,5 @@
-import { findPredecessor, history, type Revision, trimHistory } from "@davit/sdk/internal";
+import { findPredecessor } from "@davit/inventory";
+import { history, type Revision, trimHistory } from "@davit/sdk";
 import { existingApp, type KnownApp, searchOf, targetOf } from "../apps.ts";
 import { consent } from "../change.ts";
 import type { Action, Context } from "../context.ts";

@@ -1,13 +1,6 @@
-import {
-  type Cluster,
-  DavitError,
-  deleteApp,
-  describeMark,
-  listLabelled,
-  markOf,
-  markOn,
-  planDelete,
-} from "@davit/sdk/internal";
+import { listLabelled } from "@davit/inventory/internal";
+import { describeMark, markOf, markOn } from "@davit/plan/internal";
+import { type Cluster, DavitError, deleteApp, planDelete } from "@davit/sdk";
 import { absence, searchOf, type Target, targetOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";

@@ -1,13 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  compareText,
-  DavitError,
-  deleteGroup,
-  deployGroup,
-  planDeleteGroup,
-  planGroup,
-} from "@davit/sdk/internal";
+import { compareText } from "@davit/core";
+import { DavitError, deleteGroup, deployGroup, planDeleteGroup, planGroup } from "@davit/sdk";
 import { homeOf, searchOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";

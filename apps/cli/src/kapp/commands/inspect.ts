@@ -1,4 +1,6 @@
-import { formatYaml, isObject, readiness, refOf } from "@davit/sdk/internal";
+import { isObject, refOf } from "@davit/core";
+import { formatYaml } from "@davit/diff";
+import { readiness } from "@davit/status";
 import type { Action } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
 import type { CONFIG_MAPS, INSPECT } from "../flags/reading.ts";

@@ -1,4 +1,4 @@
-import { APP_LABEL, markOf } from "@davit/sdk/internal";
+import { APP_LABEL, markOf } from "@davit/plan";
 import { problemLines } from "../../output/problems.ts";
 import { existingApp, isLabelApp, type KnownApp, knownApps, labelOf, targetOf } from "../apps.ts";
 import type { Action } from "../context.ts";

@@ -1,7 +1,9 @@
-import { listLabelled, logs } from "@davit/sdk/internal";
+import { wildcard } from "@davit/config/internal";
+import { listLabelled } from "@davit/inventory/internal";
+import { logs } from "@davit/sdk";
 import { existingApp, labelOf, targetOf } from "../apps.ts";
 import type { Action, Context } from "../context.ts";
-import { anyOf, wildcard } from "../filters.ts";
+import { anyOf } from "../filters.ts";
 import type { LOGS } from "../flags/reading.ts";
 import { badOption } from "../output/problems.ts";
 

@@ -1,9 +1,9 @@
+import { CHECKS, parseAmount } from "../../flags/values.ts";
 import {
   bool,
   duration,
   type FlagTable,
   int,
-  invalid,
   listOf,
   oneOf,
   pairs,
@@ -13,13 +13,9 @@ import {
 } from "../../go-flags/flags.ts";
 import { APP, FILES, FILTERS, filled, GK_SCOPING, GROUP, SEARCH, SORT, TTY_BY_DEFAULT } from "./common.ts";
 
-export const count = scalar(
-  "int",
-  (text) => (/^\d{1,9}$/.test(text) ? Number(text) : invalid("Write a whole number, 0 or more.")),
-  0,
-);
+export const count = scalar("int", parseAmount, 0);
 const strategy = scalar("string", oneOf(["", "fallback-on-replace", "always-replace", "skip"]), "" as const);
-const checks = listOf("strings", oneOf(["PermissionValidation", "CRDUpgradeSafety"]));
+const checks = listOf("strings", oneOf(CHECKS));
 
 const ONE_DIFF = {
   noEffect: "There is one diff: the live object against the server's dry run, without line numbers.",

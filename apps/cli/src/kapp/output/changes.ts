@@ -1,14 +1,14 @@
+import { formatYaml } from "@davit/diff";
 import {
   type Change,
   type Cluster,
   type Diff,
   formatDiff,
   formatRef,
-  formatYaml,
   type Plan,
-  type Ref,
   reasonsOf,
-} from "@davit/sdk/internal";
+  type Ref,
+} from "@davit/sdk";
 import { planLines } from "../../output/plan.ts";
 import { problemLines } from "../../output/problems.ts";
 import type { Context } from "../context.ts";

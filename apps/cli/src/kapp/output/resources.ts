@@ -1,4 +1,6 @@
-import { compareText, formatYaml, MASK, type Resource, secretPaths, withValue } from "@davit/sdk/internal";
+import { compareText, MASK, secretPaths, withValue } from "@davit/core";
+import { formatYaml } from "@davit/diff";
+import type { Resource } from "@davit/sdk";
 import { IDENTITY } from "./changes.ts";
 import type { Row, Table } from "./table.ts";
 

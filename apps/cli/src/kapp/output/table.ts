@@ -1,4 +1,4 @@
-import { compareText } from "@davit/sdk/internal";
+import { compareText } from "@davit/core";
 import { badOption } from "./problems.ts";
 
 export type Row = Readonly<Record<string, string>>;

@@ -1,13 +1,6 @@
 import { kindOf, type Manifest } from "@davit/core";
-import {
-  type Cluster,
-  DavitError,
-  type DeployOptions,
-  deploy,
-  ensureNamespace,
-  massDeleteProblem,
-  plan,
-} from "@davit/sdk/internal";
+import { type Cluster, deploy, type DeployOptions, ensureNamespace, plan } from "@davit/sdk";
+import { refuseMassDelete } from "../../mass-delete.ts";
 import type { DeployContext } from "./options.ts";
 
 type Options = Omit<DeployOptions, "resources"> & { readonly resources: readonly Manifest[] };
@@ -24,7 +17,7 @@ export async function carryOut(cluster: Cluster, options: Options, context: Depl
       resources: missing ? [missing, ...resources] : resources,
     });
     if (flags["dry-run"]) reporter.plan(planned);
-    if (planned.massDelete) throw new DavitError(massDeleteProblem(planned.massDelete));
+    refuseMassDelete(planned);
     if (flags["dry-run"]) return;
   }
   if (missing && (await ensureNamespace(cluster, { signal })))

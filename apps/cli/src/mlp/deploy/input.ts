@@ -1,10 +1,11 @@
 import { DavitError, type Manifest, type Problem } from "@davit/core";
 import { type LoadedInput, loadInput } from "@davit/sdk";
+import { stdinFor } from "../../terminal.ts";
 import type { DeployContext } from "./options.ts";
 
 /** It is read here, once, because the front end adds to it and chooses from it. */
 export async function readInput({ flags: { filename }, io, warn }: DeployContext): Promise<LoadedInput> {
-  const stdin = filename.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined;
+  const stdin = stdinFor(filename, io);
   if (stdin && filename.length > 1)
     throw new DavitError({ code: "INVALID_OPTION", message: "-f takes either - or paths, not both." });
   const input = await loadInput({ files: filename, stdin, signal: io.signal });

@@ -1,4 +1,5 @@
-import { type ApplyEvent, formatRef, isAction, type Plan, type Ref, refKey } from "@davit/sdk/internal";
+import { refKey } from "@davit/core";
+import { type ApplyEvent, formatRef, isAction, type Plan, type Ref } from "@davit/sdk";
 
 const DOING = { create: "creating", update: "updating", adopt: "adopting", recreate: "recreating" };
 
