@@ -17,7 +17,7 @@ import { execute, failIfHeld, planAndApply, type RunResult } from "./run.ts";
 
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
 export type DeployOptions = PlanOptions & RunOptions;
-export type DeleteOptions = AppOptions & RemovalOptions & Omit<RunOptions, "atomic">;
+export type DeleteAppOptions = AppOptions & RemovalOptions & Omit<RunOptions, "atomic">;
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {
@@ -47,7 +47,7 @@ export async function planDelete(cluster: Cluster, options: AppOptions & Removal
 }
 
 /** Deletes an app's objects, then its record. Rejects if any is held. An app that does not exist gives a plan with no apps. */
-export async function deleteApp(cluster: Cluster, options: DeleteOptions): Promise<RunResult> {
+export async function deleteApp(cluster: Cluster, options: DeleteAppOptions): Promise<RunResult> {
   return failIfHeld(
     await planAndApply(cluster, (signal) => planDelete(cluster, { ...options, signal }), options),
   );

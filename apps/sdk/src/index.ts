@@ -21,6 +21,7 @@ export type { LogLine } from "@davit/observe";
 export {
   type AppId,
   type Change,
+  type FieldOverride,
   type Handover,
   hasChanges,
   type Held,
@@ -28,8 +29,7 @@ export {
   isAction,
   isWrite,
   type MassDelete,
-  type Override,
-  type Overrides,
+  type ObjectOptions,
   type Placement,
   type Plan,
   reasonsOf,
@@ -40,7 +40,7 @@ export { adopt, type AdoptOptions, planAdopt, type PlanAdoptOptions } from "./ad
 export {
   apply,
   deleteApp,
-  type DeleteOptions,
+  type DeleteAppOptions,
   deploy,
   type DeployOptions,
   plan,
@@ -60,8 +60,8 @@ export {
 } from "./group.ts";
 export { history, trimHistory } from "./history.ts";
 export { inspect, type InspectedObject, type Inspection } from "./inspect.ts";
-export { type AppSummary, listApps, type ListOptions } from "./list.ts";
-export { type LoadedInput, loadInput, type LoadOptions } from "./load.ts";
+export { type AppSummary, listApps, type ListAppsOptions } from "./list.ts";
+export { type LoadedInput, loadInput, type LoadInputOptions } from "./load.ts";
 export { logs, type LogsOptions } from "./logs.ts";
 export { applyObjects, type ApplyObjectsOptions, diffObjects, type ObjectDiff } from "./objects/apply.ts";
 export {

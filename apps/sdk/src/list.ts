@@ -5,7 +5,7 @@ import type { Cluster } from "@davit/kube";
 import type { AppId, Revision } from "@davit/plan";
 import type { AppOptions } from "./options.ts";
 
-export interface ListOptions extends Omit<AppOptions, "app"> {
+export interface ListAppsOptions extends Omit<AppOptions, "app"> {
   readonly allNamespaces?: boolean;
 }
 
@@ -21,7 +21,7 @@ export interface AppSummary extends AppId {
   readonly problem?: Problem;
 }
 
-export async function listApps(cluster: Cluster, options: ListOptions = {}): Promise<AppSummary[]> {
+export async function listApps(cluster: Cluster, options: ListAppsOptions = {}): Promise<AppSummary[]> {
   const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
   if (namespace !== undefined) checkName({ namespace, name: "any" });
   const listed = await listRecords(cluster, { namespace, signal: options.signal });

@@ -11,7 +11,7 @@ import { loadManifests, parseManifests } from "@davit/parse";
 import type { InputOptions, PlanningOptions } from "./options.ts";
 import { kustomized } from "./programs.ts";
 
-export type LoadOptions = InputOptions &
+export type LoadInputOptions = InputOptions &
   Pick<PlanningOptions, "folders" | "env"> & { readonly signal?: AbortSignal };
 
 /** An input that has been read. `resources` and `blank` are the options with which to plan or deploy it. */
@@ -22,13 +22,13 @@ export interface LoadedInput {
 }
 
 /** Reads all of an input or none, for a program that looks at it first, or plans twice from a pipe. */
-export async function loadInput(options: LoadOptions): Promise<LoadedInput> {
+export async function loadInput(options: LoadInputOptions): Promise<LoadedInput> {
   const { manifests, blank, warnings, problems } = await load(options);
   throwIfAny(problems);
   return { resources: manifests, blank, warnings };
 }
 
-export async function load(options: LoadOptions) {
+export async function load(options: LoadInputOptions) {
   const { files, stdin, resources, kustomize, blank = [], folders, env, signal } = options;
   if (!files && !resources && !kustomize) {
     throw new DavitError({

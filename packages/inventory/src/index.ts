@@ -2,6 +2,6 @@ export { acquireLock, type Lock, type LockOptions } from "./lock.ts";
 export { checkName } from "./names.ts";
 export { findPredecessor } from "./predecessors/find.ts";
 export type { TakeoverSource } from "./predecessors/source.ts";
-export { type Listed, listRecords, readRecord } from "./read.ts";
+export { type ListedRecord, listRecords, readRecord } from "./read.ts";
 export { readSnapshot } from "./snapshots.ts";
 export { deleteRecord, writeRecord } from "./write.ts";

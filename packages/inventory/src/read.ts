@@ -43,7 +43,11 @@ export async function readRevision(
   return head && revisionOf(head);
 }
 
-export type Listed = { readonly app: AppId; readonly createdAt?: string; readonly updatedAt?: string } & (
+export type ListedRecord = {
+  readonly app: AppId;
+  readonly createdAt?: string;
+  readonly updatedAt?: string;
+} & (
   | { readonly record: AppRecord; readonly problem?: undefined }
   | { readonly record?: undefined; readonly problem: Problem }
 );
@@ -52,12 +56,12 @@ export type Listed = { readonly app: AppId; readonly createdAt?: string; readonl
 export async function listRecords(
   cluster: Cluster,
   { namespace, group, signal }: Options & { readonly namespace?: string; readonly group?: AppId },
-): Promise<Listed[]> {
+): Promise<ListedRecord[]> {
   const labelSelector = `${ROLE_LABEL}=record${group ? `,${GROUP_LABEL}=${markOf(group)}` : ""}`;
   const { items } = await cluster.list(CONFIG_MAPS, { namespace, labelSelector, signal });
   const heads = items.filter(({ metadata }) => metadata.name.startsWith(RECORD_PREFIX));
   const listed = await Promise.all(
-    heads.map(async (head): Promise<Listed> => {
+    heads.map(async (head): Promise<ListedRecord> => {
       const app = {
         namespace: head.metadata.namespace ?? "",
         name: head.metadata.name.slice(RECORD_PREFIX.length),

@@ -1,4 +1,4 @@
-export { queriesFor, type Query, readObjects, type ReadOptions } from "./objects.ts";
+export { queriesFor, type Query, readObjects, type ReadObjectsOptions } from "./objects.ts";
 export { descendantsOf, type Family } from "./pods/descendants.ts";
 export { diagnose } from "./pods/diagnose.ts";
 export type { LogLine, LogSource } from "./pods/log-source.ts";

@@ -30,7 +30,7 @@ export interface Query {
   readonly recorded: boolean;
 }
 
-export interface ReadOptions {
+export interface ReadObjectsOptions {
   readonly served: Served;
   /** The marks of the apps that most of the objects belong to. */
   readonly marks: readonly string[];
@@ -44,7 +44,7 @@ const FEW = 2;
 export async function readObjects(
   cluster: Cluster,
   queries: readonly Query[],
-  options: ReadOptions,
+  options: ReadObjectsOptions,
 ): Promise<LiveObjects> {
   const lookUp = typeLookup(options.served);
   const typeOf = ({ ref, version }: Query) => lookUp(ref, version) ?? lookUp(ref);
@@ -91,7 +91,7 @@ async function readBatch(
   cluster: Cluster,
   type: ApiType,
   batch: readonly [Query, ...Query[]],
-  { marks, signal }: ReadOptions,
+  { marks, signal }: ReadObjectsOptions,
 ): Promise<ByName> {
   const namespace = batch[0].ref.namespace || undefined;
   const list = async (options: { labelSelector?: string; metadataOnly?: boolean }) => {
@@ -131,7 +131,7 @@ function explain({ ref, version }: Query) {
 async function proveKindGone(
   cluster: Cluster,
   { ref, plural, version }: Query,
-  { served, signal }: ReadOptions,
+  { served, signal }: ReadObjectsOptions,
 ): Promise<ByName> {
   // A wanted object of a kind that the input defines: its create is create-only, so nothing rests on this.
   if (version !== undefined) return new Map();

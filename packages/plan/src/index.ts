@@ -1,7 +1,7 @@
 export type { Candidate } from "./guard/gate.ts";
 export { guard } from "./guard/guard.ts";
 export type { AppInput, Placement } from "./input/wanted.ts";
-export { makePlan, type PlanOptions } from "./make-plan.ts";
+export { makePlan, type MakePlanOptions } from "./make-plan.ts";
 export { APP_LABEL, markOf } from "./mark.ts";
 export type { Served, Surroundings } from "./observed.ts";
 export {
@@ -9,6 +9,7 @@ export {
   type Change,
   type Create,
   type Delete,
+  type FieldOverride,
   type Handover,
   hasChanges,
   type Held,
@@ -18,7 +19,6 @@ export {
   isWrite,
   type MassDelete,
   obstacleIn,
-  type Override,
   type Plan,
   reasonsOf,
   type Recreate,
@@ -31,4 +31,4 @@ export {
 } from "./plan.ts";
 export type { AppId, AppRecord, Entry, Predecessor, Revision, Snapshot } from "./record.ts";
 export type { World } from "./world.ts";
-export type { Overrides } from "./writes/draft-of.ts";
+export type { ObjectOptions } from "./writes/draft-of.ts";

@@ -13,7 +13,7 @@ import { warningsAbout } from "./warnings.ts";
 import { faultsIn, type World } from "./world.ts";
 import { decideWrites } from "./writes/decide.ts";
 
-export interface PlanOptions extends Consent, Partial<Pick<Plan, "action" | "restores">> {
+export interface MakePlanOptions extends Consent, Partial<Pick<Plan, "action" | "restores">> {
   /** The group that the apps are members of. */
   readonly group?: AppId;
   /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
@@ -30,7 +30,7 @@ export interface PlanOptions extends Consent, Partial<Pick<Plan, "action" | "res
 }
 
 /** Decides everything. Throws with every problem, or returns a plan that the server has validated as far as it can. */
-export function makePlan(world: World, options: PlanOptions = {}): Plan {
+export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
   const { records, inputs } = world;
   const { group, restores, forceConflicts = true, validate = true, allowDelete = [], predecessors } = options;
   if (!options.allowEmpty) throwIfAny(emptyInputProblems(inputs));

@@ -114,7 +114,7 @@ export interface Update extends Declared {
   /** Rules for this object alone, after the policy's. */
   readonly rebaseRules?: readonly RebaseRule[];
   readonly handover?: Handover;
-  readonly overrides: readonly Override[];
+  readonly overrides: readonly FieldOverride[];
 }
 
 export interface Recreate extends Declared {
@@ -212,7 +212,7 @@ export interface Handover {
 }
 
 /** Fields whose value another manager set, and the manifest replaces. */
-export interface Override {
+export interface FieldOverride {
   readonly manager: string;
   readonly fields: readonly string[];
 }

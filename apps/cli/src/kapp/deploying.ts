@@ -61,12 +61,12 @@ async function takingFrom(
   return (_desired, live) => {
     if (!live) return undefined;
     const mark = markOn(live);
-    const take = donors.some(({ labelling, ...app }) =>
+    const isDonated = donors.some(({ labelling, ...app }) =>
       mark === undefined
         ? labelling && live.metadata.labels?.[labelling.key] === labelling.value
         : mark === markOf(app),
     );
-    return take ? { take } : undefined;
+    return isDonated ? { takeOwnership: true } : undefined;
   };
 }
 

@@ -17,7 +17,7 @@ import {
   throwIfAny,
   valueAt,
 } from "@davit/core";
-import { FIELD_MANAGER, type Handover, type Overrides } from "@davit/plan/internal";
+import { FIELD_MANAGER, type Handover, type ObjectOptions } from "@davit/plan/internal";
 
 /** Fields that are set when an object is created, and from then on left as the cluster has them. */
 export interface DriftRule {
@@ -34,7 +34,7 @@ export interface DriftRule {
 const PARTS = ["group", "version", "kind", "namespace", "name"] as const;
 const POINTER = /^(\/([^/~]|~[01])*)+$/;
 
-type Rules = NonNullable<Overrides["rebaseRules"]>;
+type Rules = NonNullable<ObjectOptions["rebaseRules"]>;
 type Ignorer = (desired: Resource, live: Resource, handover?: Handover) => Rules;
 
 /** Checks the rules, and returns what turns them into one object's rebase rules. */

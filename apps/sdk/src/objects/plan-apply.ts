@@ -11,7 +11,7 @@ import {
   withValue,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type Entry, type Overrides, type Plan, resolveInput, type Wanted } from "@davit/plan/internal";
+import { type Entry, type ObjectOptions, type Plan, resolveInput, type Wanted } from "@davit/plan/internal";
 import { readInput } from "../input.ts";
 import type { PlanningOptions } from "../options.ts";
 import { planScope } from "../planner.ts";
@@ -83,16 +83,16 @@ export async function planApply(
 function treatmentBy(options: DiffObjectsOptions): NonNullable<PlanningOptions["treat"]> {
   const { force, exclusions, ifNotPresent, takeOwnership, ignoreDrift = [], stages = true } = options;
   const ignoring = driftIgnorer(ignoreDrift);
-  return (desired, live): Overrides => {
+  return (desired, live): ObjectOptions => {
     const annotated = treatmentOf(desired);
     const forced = selects(force, desired, live) ? "recreate-if-immutable" : undefined;
-    const cleanup = live && handoverFor(desired, live, options);
+    const handover = live && handoverFor(desired, live, options);
     return {
       ignore: selects(exclusions, desired, live),
       update: selects(ifNotPresent, desired) ? "never" : (annotated.update ?? forced),
-      take: selects(takeOwnership, live),
-      cleanup,
-      rebaseRules: live && ignoring(desired, live, cleanup),
+      takeOwnership: selects(takeOwnership, live),
+      handover,
+      rebaseRules: live && ignoring(desired, live, handover),
       wait: annotated.wait ?? ((stages && isAwaitedStage(refOf(desired))) || undefined),
       // Only a record could remember that a hook has run.
       ordinary: true,

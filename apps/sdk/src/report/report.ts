@@ -9,7 +9,7 @@ import {
   type Hold,
   hasChanges,
   type MassDelete,
-  type Override,
+  type FieldOverride,
   type Plan,
   type Write,
 } from "@davit/plan/internal";
@@ -59,7 +59,7 @@ export interface ChangeReport extends Pick<Write, "hook"> {
   readonly deferred?: Ref;
   readonly from?: string;
   readonly handover?: Pick<Handover, "managers" | "fields">;
-  readonly overrides?: readonly Override[];
+  readonly overrides?: readonly FieldOverride[];
   readonly immutable?: readonly string[];
   readonly holds?: readonly Hold[];
   readonly despite?: readonly Hold[];

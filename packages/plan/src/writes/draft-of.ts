@@ -13,13 +13,12 @@ import { joinHandovers, takeoverOf } from "./handover.ts";
 import { rebaseOnto } from "./rebase-onto.ts";
 
 /** What a program decides for one object, over its annotations and the run's options. */
-export interface Overrides {
+export interface ObjectOptions {
   readonly update?: UpdateStrategy;
   readonly ignore?: boolean;
-  /** As `takeOwnership`. */
-  readonly take?: boolean;
+  readonly takeOwnership?: boolean;
   /** Field managers and fields that become ours, and so go unless the manifest declares them. */
-  readonly cleanup?: Handover;
+  readonly handover?: Handover;
   readonly rebaseRules?: readonly RebaseRule[];
   /** Whether the run waits until it is ready. */
   readonly wait?: boolean;
@@ -36,7 +35,7 @@ export interface DraftOptions {
   readonly validate?: boolean;
   /** What it rejects is neither written nor pruned. It sees manifests, and live objects that have none. */
   readonly filter?: (resource: Resource) => boolean;
-  readonly treat?: (desired: Resource, live: Resource | undefined) => Overrides | undefined;
+  readonly treat?: (desired: Resource, live: Resource | undefined) => ObjectOptions | undefined;
   readonly scripts?: Scripts;
   /** The hooks for this occasion run. Without one, none does. */
   readonly hooks?: Occasion;
@@ -46,7 +45,7 @@ export interface DraftOptions {
 interface Premises {
   readonly ledger: Ledger;
   readonly options: DraftOptions;
-  readonly overrides: Overrides;
+  readonly overrides: ObjectOptions;
   readonly phase?: Phase;
   readonly excused?: Skip["reason"];
 }
@@ -93,8 +92,8 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
   const recorded = standing.is === "recorded" ? standing.entry : undefined;
   const marked = recorded !== undefined && !recorded.from && markOn(live) === markOf(app);
   const taken =
-    (overrides.take ?? options.takeOwnership ?? false) && (!recorded || recorded.adopted === true);
-  const handover = joinHandovers(marked && !taken ? undefined : takeoverOf(live), overrides.cleanup);
+    (overrides.takeOwnership ?? options.takeOwnership ?? false) && (!recorded || recorded.adopted === true);
+  const handover = joinHandovers(marked && !taken ? undefined : takeoverOf(live), overrides.handover);
   const rebased = excused
     ? desired
     : rebaseOnto(desired, live, { policy, rebaseRules, handover, scripts: options.scripts });
@@ -135,7 +134,7 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
 /** Why an object is not written, whatever the cluster holds. */
 function excuseOf(
   { desired, declared = desired, treatment: { untouched, hook } }: Wanted,
-  overrides: Overrides,
+  overrides: ObjectOptions,
   phase: Phase | undefined,
   { filter }: DraftOptions,
 ): Skip["reason"] | undefined {

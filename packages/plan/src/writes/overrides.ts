@@ -1,10 +1,14 @@
 import { groupBy, type Resource } from "@davit/core";
 import { FIELD_MANAGER } from "../mark.ts";
-import type { Handover, Override } from "../plan.ts";
+import type { FieldOverride, Handover } from "../plan.ts";
 import { formatMember, membersOf } from "./field-set.ts";
 
 /** The fields that other managers lose to an apply, as its dry run shows, or to the repair that makes it valid. */
-export function overridesOf(live: Resource, applied: Resource | undefined, handover?: Handover): Override[] {
+export function overridesOf(
+  live: Resource,
+  applied: Resource | undefined,
+  handover?: Handover,
+): FieldOverride[] {
   if (!applied)
     return (handover?.edits ?? []).map(({ manager, members }) => ({
       manager,

@@ -69,7 +69,7 @@ async function runJob(
         {
           ...common,
           resources: [{ ...job, resource }, ...configs],
-          treat: (_desired, live) => ({ update: "recreate", take: isLeftOver(live) || undefined }),
+          treat: (_desired, live) => ({ update: "recreate", takeOwnership: isLeftOver(live) || undefined }),
           prune: false,
           timeoutMs: Number.isFinite(limit) ? Math.max(1, limit) : 0,
         },
