@@ -1,5 +1,6 @@
 import { defaultPolicy } from "@davit/config";
-import { noPredecessor, type TakeoverSource } from "@davit/inventory/internal";
+import type { TakeoverSource } from "@davit/inventory";
+import { noPredecessor } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import type { Plan } from "@davit/plan";
 import { appIdOf } from "./app-id.ts";

@@ -1,5 +1,6 @@
 import type { Resource } from "@davit/core";
-import { type Cluster, hasStatus } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { clusterType } from "@davit/plan/internal";
 import type { AppOptions } from "./options.ts";
 

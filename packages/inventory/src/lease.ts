@@ -1,5 +1,6 @@
 import { numberAt, type Resource, stringAt } from "@davit/core";
-import { type Cluster, hasStatus, type Target } from "@davit/kube/internal";
+import type { Cluster, Target } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { FIELD_MANAGER, uidOf } from "@davit/plan/internal";
 
 /** One contender's view of a Lease. Every write is a compare-and-swap. */

@@ -3,7 +3,8 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { joinPolicies } from "@davit/config";
 import { DavitError, parseJson, type Resource, stringAt, stringifyJson } from "@davit/core";
-import { ApiError, type Cluster, unlessForbidden } from "@davit/kube/internal";
+import { ApiError, type Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import {
   type AppId,
   FIELD_MANAGER,

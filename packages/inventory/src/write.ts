@@ -1,5 +1,6 @@
 import { DavitError, type Refusal, type Resource } from "@davit/core";
-import { ApiError, type Cluster, hasStatus } from "@davit/kube/internal";
+import { ApiError, type Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import {
   type AppId,
   type AppRecord,

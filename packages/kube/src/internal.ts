@@ -1,3 +1,2 @@
-// For davit's own packages, which are released together. None of what this adds is promised to stay.
-export * from "./index.ts";
+// For davit's own packages, which are released together. None of this is promised to stay.
 export { hasStatus, unlessForbidden } from "./requests/api-error.ts";

@@ -8,7 +8,8 @@ import {
   type Resource,
   refKey,
 } from "@davit/core";
-import { ApiError, type Cluster, unlessForbidden } from "@davit/kube/internal";
+import { ApiError, type Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import {
   APP_LABEL,
   crdRef,

@@ -12,7 +12,8 @@ import {
   stringifyJson,
   withValue,
 } from "@davit/core";
-import { ApiError, type Cluster, type Target, unlessForbidden } from "@davit/kube/internal";
+import { ApiError, type Cluster, type Target } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import { CLAIMS, clusterType, FIELD_MANAGER, uidOf } from "@davit/plan/internal";
 
 interface Options {

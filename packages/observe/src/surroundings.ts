@@ -1,5 +1,6 @@
 import { type ApiType, kindOf, type Ref, type Resource, refKey, refOf, splitApiVersion } from "@davit/core";
-import { type Cluster, unlessForbidden } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import {
   CLAIMS,
   clusterType,

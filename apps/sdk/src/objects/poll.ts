@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ApplyEvent } from "@davit/apply";
 import { DavitError, formatRef, type Problem, type Resource, refKey, throwIfAny } from "@davit/core";
-import { type Cluster, hasStatus } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { diagnose, readObjects } from "@davit/observe";
 import { liveAt, markOf } from "@davit/plan/internal";
 import type { Readiness } from "@davit/status";

@@ -1,6 +1,7 @@
 import { formatRef, type Problem, type Ref, refKey } from "@davit/core";
 import { readRevision, staleRecord } from "@davit/inventory/internal";
-import { type Cluster, unlessForbidden } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import { type Query, readObjects, targetOf } from "@davit/observe/internal";
 import {
   type Change,

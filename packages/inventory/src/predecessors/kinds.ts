@@ -1,5 +1,6 @@
 import { type ApiType, DavitError, type GroupKind, isCustomKind, kindKey, type Problem } from "@davit/core";
-import { type Cluster, unlessForbidden } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import { CRDS, type Served, typeLookup, withoutControls } from "@davit/plan/internal";
 
 /** Old records name these kinds by a group that is gone, while their objects live on. */

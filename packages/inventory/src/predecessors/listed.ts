@@ -8,7 +8,8 @@ import {
   refKey,
   refOf,
 } from "@davit/core";
-import { type Cluster, hasStatus } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { type Entry, withoutControls } from "@davit/plan/internal";
 import { type Found, isDavits, membersOf } from "./found.ts";
 import { type Asking, resolveKinds } from "./kinds.ts";

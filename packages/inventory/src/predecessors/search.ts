@@ -1,5 +1,6 @@
 import { type ApiType, DavitError, kindKey, type Problem, type Resource } from "@davit/core";
-import { ApiError, type Cluster, hasStatus } from "@davit/kube/internal";
+import { ApiError, type Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { distinct, type Found } from "./found.ts";
 import type { SearchOptions } from "./source.ts";
 

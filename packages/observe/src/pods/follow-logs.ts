@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Problem, type Resource, refOf } from "@davit/core";
-import { type Cluster, hasStatus } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { PODS, uidOf } from "@davit/plan/internal";
 import { runsOf } from "./containers.ts";
 import { listPods, type LogLine, type LogSource, type PodList } from "./log-source.ts";

@@ -1,5 +1,6 @@
 import { compareRefs, DavitError, type Problem, refOf, throwIfAny } from "@davit/core";
-import { type Cluster, hasStatus } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { runsOf } from "./containers.ts";
 import { listPods, type LogLine, type LogSource, unreadableLog } from "./log-source.ts";
 

@@ -1,5 +1,6 @@
 import { type ApiType, kindKey, type Resource } from "@davit/core";
-import { type Cluster, type ListOptions, unlessForbidden } from "@davit/kube/internal";
+import type { Cluster, ListOptions } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import { unlessUnreadable } from "./tolerance.ts";
 
 const FRESH_MS = 1000;

@@ -1,5 +1,6 @@
 import { DavitError, type Problem, type Ref } from "@davit/core";
-import { type Cluster, hasStatus } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import type { Run } from "./containers.ts";
 import { LogCursor } from "./log-cursor.ts";
 import { type LogLine, unreadableLog } from "./log-source.ts";

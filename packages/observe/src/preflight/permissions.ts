@@ -10,7 +10,8 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import { type Cluster, unlessForbidden } from "@davit/kube/internal";
+import type { Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import { clusterType, namespacedType, type Plan } from "@davit/plan/internal";
 import { targetOf } from "../requests.ts";
 import { needsOf } from "./needs.ts";
