@@ -1,12 +1,15 @@
 import { acquireLock, readRevision } from "@davit/inventory/internal";
 import type { AppId, Plan } from "@davit/plan";
-import type { Session } from "./run.ts";
+import { allOrStop, type Session } from "./run.ts";
 
-/** Locks the group, then each app in the plan's order. Returns whether another run had any of them first. */
-export async function lockAll(
-  { cluster, control, options: { leaseSeconds }, emit }: Session,
-  { group, apps }: Plan,
-): Promise<boolean> {
+/** Locks the group, then its apps. Returns whether another run had any of them first. */
+export async function lockAll(session: Session, { group, apps }: Plan): Promise<boolean> {
+  const {
+    cluster,
+    control,
+    options: { leaseSeconds },
+    emit,
+  } = session;
   let waited = false;
   const take = async (id: AppId, of: "app" | "group") => {
     const onWait = (holder: string) => emit({ type: "locked-out", name: id.name, holder });
@@ -15,7 +18,11 @@ export async function lockAll(
     waited ||= lock.waited;
   };
   if (group) await take(group, "group");
-  for (const { record } of apps) if (!record.unstored) await take(record.app, "app");
+  // Together, so that the locks of a run that died expire together. Only a group's run takes several, and it is alone.
+  await allOrStop(
+    session,
+    apps.filter(({ record }) => !record.unstored).map(({ record }) => take(record.app, "app")),
+  );
   return waited;
 }
 

@@ -30,6 +30,22 @@ describe("the lock", () => {
     expect(await get(LOCK)).toBeUndefined();
   });
 
+  test("of each member of a group is waited for at once, and not in turn", async () => {
+    const { admin, apply, namespace, placed, planApps } = await setUp();
+    const leases = ["a", "b"].map((name) => placed({ ...LOCK, metadata: { name: `davit.app.${name}` } }));
+    for (const lease of leases)
+      await admin.api.create({ ...lease, spec: { holderIdentity: "dead", leaseDurationSeconds: 3600 } });
+    const waitedFor = [];
+    const onEvent = ({ type, name }) => type === "locked-out" && waitedFor.push(name);
+    const run = apply(await planApps({ a: [settings], b: [extra] }, { group: { namespace, name: "all" } }), {
+      onEvent,
+    });
+
+    await expect.poll(() => waitedFor, { timeout: 10_000 }).toHaveLength(2);
+    for (const lease of leases) await admin.api.delete(lease);
+    expect(namesOf((await run).applied)).toEqual(["settings", "extra"]);
+  });
+
   test("is released although a renewal lands just before", async () => {
     const { admin, deploy, get, placed, proxy } = await setUp();
     const remove = proxy.intercept(async (request) => {

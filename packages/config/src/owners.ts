@@ -79,7 +79,6 @@ const TOOLS: readonly Tool[] = [
         annotation(live, "meta.helm.sh/release-name"),
         annotation(live, "meta.helm.sh/release-namespace"),
       ),
-    labels: [MANAGED_BY],
     annotations: ["meta.helm.sh/release-name", "meta.helm.sh/release-namespace"],
   },
   {

@@ -4,8 +4,8 @@ import { object } from "./helpers.ts";
 
 const MANAGED_BY = "app.kubernetes.io/managed-by";
 const TRACKING = "argocd.argoproj.io/tracking-id";
+// Its label is the chart's own, and no mark.
 const helm = {
-  labels: { [MANAGED_BY]: "Helm" },
   annotations: { "meta.helm.sh/release-name": "web", "meta.helm.sh/release-namespace": "shop" },
 };
 const flux = (prefix) => ({

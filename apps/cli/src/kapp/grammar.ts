@@ -62,7 +62,7 @@ export const KAPP: Command<Pick> = {
       "service-account sa service-accounts serviceccounts serviceaccount",
       "Use kubectl auth can-i --list --as.",
     ),
-    refused("completion", "davit has no shell completion."),
+    refused("completion", "davit has no shell completion for kapp."),
     command(
       "version -v --version",
       "print the version of kapp that davit stands in for",

@@ -42,9 +42,16 @@ export function historyLines(revisions: readonly Revision[], printer: Printer): 
 }
 
 function changesOf({ changes, counts }: Revision): string {
+  // A revision that came from another tool has only its counts.
+  if (changes.length === 0)
+    return (
+      Object.entries(counts)
+        .map(([op, count]) => `${op} ${count}`)
+        .join(", ") || "-"
+    );
   const shown = changes.slice(0, MOST_CHANGES);
   const left = Object.values(counts).reduce((sum, count) => sum + count, 0) - shown.length;
-  return `${shown.join(", ") || "-"}${left > 0 ? ` and ${left} more` : ""}`;
+  return `${shown.join(", ")}${left > 0 ? ` and ${left} more` : ""}`;
 }
 
 // oxlint-disable-next-line no-control-regex -- a program's own colours are dropped, rather than spelled out

@@ -18,6 +18,7 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
   const warned = new Set<string>();
   let target: Target | undefined;
   let hasPlanned = false;
+  let hasBegun = false;
   let fault: Problem | undefined;
 
   function warn(problems: readonly Problem[]): void {
@@ -30,14 +31,12 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
 
   function plan(planned: Plan): void {
     progress.stop();
-    if (hasPlanned) {
-      const why =
-        fault && planned.action === "rollback"
-          ? `The run failed, and --atomic undoes it. ${fault.message}`
-          : "Another run came first, so this is the plan now:";
-      log.lines("", ...paragraph(log, why, { indent: "", color: "yellow" }));
-    }
-    [hasPlanned, fault] = [true, undefined];
+    const undoing =
+      fault && planned.action === "rollback" && `The run failed, and --atomic undoes it. ${fault.message}`;
+    // A front end may make several runs. Only a plan that was never begun has been overtaken.
+    const why = undoing || (hasPlanned && !hasBegun && "Another run came first, so this is the plan now:");
+    if (why) log.lines("", ...paragraph(log, why, { indent: "", color: "yellow" }));
+    [hasPlanned, hasBegun, fault] = [true, false, undefined];
     warn(planned.warnings);
     const settings = { context: target?.context, namespace: target?.namespace, full: options.full };
     out.lines(
@@ -51,6 +50,7 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
     if (happening.type === "warning") return warn([happening.problem]);
     if (happening.type === "log") return log.soon(logLine(happening, log));
     if (happening.type === "failed") fault ??= happening.problem;
+    hasBegun ||= happening.type !== "locked-out";
     progress.see(happening);
   }
 

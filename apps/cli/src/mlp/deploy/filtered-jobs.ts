@@ -80,7 +80,9 @@ async function runJob(
       if (!(error instanceof ApplyError) || !FAILED_TRY.has(error.code) || error.result.applied.length === 0)
         throw error;
       // A Job that is out of time is still running.
-      await deleteApp(cluster, { ...common, filter: (live) => refKey(refOf(live)) === refKey(ref) });
+      const filter = (live: Resource) => refKey(refOf(live)) === refKey(ref);
+      const { deleted } = await deleteApp(cluster, { ...common, filter, onEvent: undefined });
+      if (deleted.length > 0) log(`deleted   ${formatRef(ref)}: its try failed`);
       if (attempt >= tries || Date.now() >= deadline) throw error;
       warn(error.problems);
       log(`retrying  ${formatRef(ref)}: try ${attempt + 1} of ${tries}`);
