@@ -21,6 +21,13 @@ export function textAt(resource: Resource, place: Place, key: string): string | 
   return typeof value === "object" ? "" : String(value);
 }
 
+/** Whether any label or annotation has one of these keys. */
+export function hasKeyIn({ metadata }: Resource, keys: Pick<ReadonlySet<string>, "has">): boolean {
+  for (const key in metadata?.labels) if (keys.has(key)) return true;
+  for (const key in metadata?.annotations) if (keys.has(key)) return true;
+  return false;
+}
+
 export function keysAt(resource: Resource, place: Place): string[] {
   return Object.keys(objectAt(resource, ["metadata", place]));
 }

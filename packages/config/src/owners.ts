@@ -1,5 +1,5 @@
 import { arrayAt, type FieldPath, type Resource, refOf, stringAt, valueAt } from "@davit/core";
-import { textAt } from "./annotations.ts";
+import { hasKeyIn, textAt } from "./annotations.ts";
 import { ARGO_MANAGER } from "./managers.ts";
 import { escapeControls } from "./words.ts";
 
@@ -108,6 +108,11 @@ const TOOLS: readonly Tool[] = [
   { tool: "mlp", claim: (live) => (isManagedBy(live, /^mlp$/) ? "mlp" : undefined) },
 ];
 
+const marksOf = ({ labels = [], annotations = [] }: Tool) => [...labels, ...annotations];
+/** A tool that has marks claims nothing without one, and most objects have none. */
+const MARK_KEYS = new Set(TOOLS.flatMap(marksOf));
+const MARKLESS_TOOLS = TOOLS.filter((tool) => marksOf(tool).length === 0);
+
 /** Controllers copy annotations to the objects that they make, so the id counts only where it names its carrier. */
 function trackingApplication(live: Resource): string | undefined {
   const id = annotation(live, "argocd.argoproj.io/tracking-id") ?? "";
@@ -128,7 +133,7 @@ function hasKappIdentity(live: Resource): boolean {
 
 /** The other deployer that claims a live object. If several do, `marks` holds the marks of them all. */
 export function foreignOwner(live: Resource): ForeignOwner | undefined {
-  const claims = TOOLS.flatMap((tool) => {
+  const claims = (hasKeyIn(live, MARK_KEYS) ? TOOLS : MARKLESS_TOOLS).flatMap((tool) => {
     const description = tool.claim(live);
     return description === undefined ? [] : { ...tool, description };
   });

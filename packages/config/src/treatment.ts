@@ -1,6 +1,6 @@
 import type { Resource } from "@davit/core";
 import { ANNOTATIONS } from "./annotation-table.ts";
-import { keysAt, textAt } from "./annotations.ts";
+import { hasKeyIn, keysAt, textAt } from "./annotations.ts";
 
 /** What happens when an object that exists differs from its manifest. */
 export type UpdateStrategy = "in-place" | "recreate-if-immutable" | "recreate" | "never";
@@ -50,6 +50,8 @@ export function treatmentOf(
   resource: Resource,
   { hooks = true }: { readonly hooks?: boolean } = {},
 ): Treatment {
+  // This runs several times for each object, and most have none.
+  if (!hasKeyIn(resource, ANNOTATIONS)) return {};
   const found = (["annotations", "labels"] as const).flatMap((place) =>
     keysAt(resource, place).flatMap((key) => {
       const row = ANNOTATIONS.get(key);

@@ -19,7 +19,9 @@ export type PathPattern = readonly PathStep[];
 
 export function valueAt(root: Json | undefined, path: FieldPath): Json | undefined {
   let value = root;
-  for (const step of path) {
+  // An iterator would allocate on each of a run's many calls, before the optimiser gets here.
+  for (let position = 0; position < path.length; position++) {
+    const step = path[position] ?? "";
     if (typeof step === "number") value = isArray(value) ? value[step] : undefined;
     else value = isObject(value) ? ownValue(value, step) : undefined;
   }
@@ -53,14 +55,19 @@ export function arrayAt(root: Json | undefined, path: FieldPath): readonly Json[
  * grow, and a value of another shape is left alone. Where nothing changes, the result is `root` itself.
  */
 export function withValue<T extends JsonObject>(root: T, path: FieldPath, value: Json | undefined): T {
-  return replace(root, path, value) as T;
+  return replace(root, path, 0, value) as T;
 }
 
-function replace(node: Json | undefined, path: FieldPath, value: Json | undefined): Json | undefined {
-  const [step, ...rest] = path;
+function replace(
+  node: Json | undefined,
+  path: FieldPath,
+  depth: number,
+  value: Json | undefined,
+): Json | undefined {
+  const step = path[depth];
   if (step === undefined) return value;
   const before = valueAt(node, [step]);
-  const after = replace(before, rest, value);
+  const after = replace(before, path, depth + 1, value);
   if (after === before) return node;
   if (typeof step === "number") {
     if (!isArray(node) || before === undefined) return node;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   compareText,
   isArray,
@@ -6,7 +6,6 @@ import {
   isSecret,
   objectAt,
   type Json,
-  type JsonObject,
   MASK,
   type Resource,
   secretPaths,
@@ -45,17 +44,17 @@ export function masked(resource: Resource): Resource {
 }
 
 /** Lists and atomic maps are taken whole: too much only costs a dry run, too little would hide drift. */
-function project(value: Json | undefined, fields: JsonObject): Json {
-  const owned = isObject(value) ? Object.entries(fields).filter(([key]) => key.startsWith("f:")) : [];
-  if (owned.length === 0) return value ?? null;
-  return owned.map(([key, inner]) => [
-    key,
-    project(valueAt(value, [key.slice(2)]), isObject(inner) ? inner : {}),
-  ]);
+function project(value: Json | undefined, fields: Json | undefined): Json {
+  if (!isObject(value) || !isObject(fields)) return value ?? null;
+  const owned: Json[] = [];
+  for (const step in fields) {
+    if (step.startsWith("f:")) owned.push([step, project(valueAt(value, [step.slice(2)]), fields[step])]);
+  }
+  return owned.length > 0 ? owned : value;
 }
 
 export function digest(value: Json): string {
-  return createHash("sha256").update(stringifyJson(value)).digest("base64url").slice(0, 16);
+  return hash("sha256", stringifyJson(value), "base64url").slice(0, 16);
 }
 
 export function sorted(value: Json | undefined): Json {
