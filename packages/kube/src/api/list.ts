@@ -27,7 +27,9 @@ async function readPages(client: Client, type: ApiType, options: ListOptions) {
     const path = selectionPath(type, options, { limit: PAGE_SIZE, continue: next });
     const { json } = await client.request({ method: "GET", path, headers, signal: options.signal });
     const page = valueAt(json, ["items"]);
-    if (page !== null && !isArray(page)) throw unexpectedAnswer("a list");
+    // Kubernetes 1.30 leaves `items` out of some kinds' empty lists.
+    const leftOut = page === undefined && stringAt(json, ["kind"]) === `${type.kind}List`;
+    if (page !== null && !leftOut && !isArray(page)) throw unexpectedAnswer("a list");
     for (const item of arrayAt(json, ["items"])) items.push(Object.assign(asResource(item), typeFields));
     next = stringAt(json, ["metadata", "continue"]);
     if (!next) return { items, resourceVersion: stringAt(json, ["metadata", "resourceVersion"]) ?? "" };
