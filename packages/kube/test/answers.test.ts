@@ -22,6 +22,19 @@ describe("list", () => {
     });
     expect(asked("continue")).toEqual([null, "x", null, "y+="]);
   });
+
+  it("reads a list of the right kind that has no items field as empty, as Kubernetes 1.30 sends it", async () => {
+    const { cluster } = await scripted([{ kind: "ConfigMapList", metadata: { resourceVersion: "9" } }]);
+    expect(await cluster.list(CONFIG_MAP)).toEqual({ items: [], resourceVersion: "9" });
+  });
+
+  it.each([{}, { kind: "Status" }, { kind: "SecretList" }, { kind: "ConfigMapList", items: {} }])(
+    "never takes %j for an empty list",
+    async (answer) => {
+      const { cluster } = await scripted([answer]);
+      await expect(cluster.list(CONFIG_MAP)).rejects.toThrow("a list");
+    },
+  );
 });
 
 describe("watch", () => {
