@@ -8,7 +8,7 @@ import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
 import { deleteHome, finishHomeDelete, homeChange } from "./home.ts";
 import { clearHooks } from "./hooks.ts";
 import { lockAll, staleApp } from "./locks.ts";
-import type { ApplyOptions } from "./options.ts";
+import { type ApplyOptions, checkOptions } from "./options.ts";
 import { prune } from "./prune.ts";
 import { type Run, resultOf, type Session, startRun } from "./run.ts";
 import { applySteps } from "./steps.ts";
@@ -22,6 +22,7 @@ export async function applyPlan(
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
   const { wait = true, timeoutMs = 300_000, signal, replan } = options;
+  checkOptions(options);
   checkApplicable(cluster, plan);
   const emit = (event: ApplyEvent) => {
     try {

@@ -1,8 +1,8 @@
-import type { Scripts } from "@davit/core";
+import { type Problem, type Scripts, throwIfAny } from "@davit/core";
 import type { Plan } from "@davit/plan";
 import type { ApplyEvent } from "./events.ts";
 
-/** For every limit, 0 is none. */
+/** For every limit in milliseconds, 0 is none. */
 export interface ApplyOptions {
   /** Whether to wait for readiness and for deletes to finish. The default is true. */
   readonly wait?: boolean;
@@ -33,4 +33,27 @@ export interface ApplyOptions {
   readonly signal?: AbortSignal;
   /** Makes the plan anew, under the lock, if another run came first. Without it, a stale plan is refused. */
   readonly replan?: (signal: AbortSignal) => Promise<Plan>;
+}
+
+const DURATIONS = ["timeoutMs", "objectTimeoutMs", "stallTimeoutMs", "blockedTimeoutMs", "graceMs"] as const;
+const LEAST_COUNTS = [
+  ["concurrency", 1],
+  ["leaseSeconds", 1],
+  ["historyLimit", 0],
+] as const;
+
+/** An unset variable arrives as NaN, and must neither lift a limit nor empty the history. */
+export function checkOptions(options: ApplyOptions): void {
+  const refuse = (message: string): Problem => ({ code: "INVALID_OPTION", message });
+  throwIfAny([
+    ...DURATIONS.flatMap((name) => {
+      const { [name]: value = 0 } = options;
+      return typeof value === "number" && value >= 0 ? [] : refuse(`${name} must be a number, 0 or more.`);
+    }),
+    ...LEAST_COUNTS.flatMap(([name, least]) => {
+      const { [name]: value = least } = options;
+      const isCount = Number.isInteger(value) && value >= least;
+      return isCount ? [] : refuse(`${name} must be a whole number, ${least} or more.`);
+    }),
+  ]);
 }

@@ -120,3 +120,21 @@ describe("with recreate on, a refusal that the plan did not see", () => {
     expect(objectWrites()).toEqual([]);
   });
 });
+
+test.each([
+  { concurrency: 0 },
+  { concurrency: 1.5 },
+  { leaseSeconds: 0 },
+  { historyLimit: -1 },
+  { historyLimit: Number.NaN },
+  { timeoutMs: Number.NaN },
+  { graceMs: "30s" },
+])("the option %o is refused by name before anything is written", async (options) => {
+  const { apply, plan, proxy } = await setUp();
+  const error = await failureOf(apply(await plan([configMap("settings")]), options));
+  expect(error).toMatchObject({
+    code: "INVALID_OPTION",
+    message: expect.stringContaining(Object.keys(options)[0]),
+  });
+  expect(proxy.writes()).toEqual([]);
+});
