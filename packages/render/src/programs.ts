@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import { sync as isExecutable } from "isexe";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -10,14 +10,5 @@ export function findProgram(name: string, env: Environment): string | undefined 
     .split(delimiter)
     .filter((folder) => isAbsolute(folder))
     .map((folder) => join(folder, file))
-    .find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+    .find((path) => isExecutable(path, { ignoreErrors: true }));
 }

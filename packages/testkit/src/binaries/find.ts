@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { sync as isExecutable } from "isexe";
 import { cacheFolder, fillOnce } from "./cache.ts";
 import { type BinaryName, type Program, programs } from "./catalogue.ts";
 import { download } from "./download.ts";
@@ -83,16 +84,9 @@ export async function findBinary(name: BinaryName, options: FindOptions = {}): P
 }
 
 function executables(name: string, folders: readonly (string | undefined)[]): string[] {
-  return folders.flatMap((folder) => (folder ? [resolve(folder, fileName(name))] : [])).filter(isExecutable);
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+  return folders
+    .flatMap((folder) => (folder ? [resolve(folder, fileName(name))] : []))
+    .filter((file) => isExecutable(file, { ignoreErrors: true }));
 }
 
 async function hasFittingVersion(file: string, { versionArgs, accepts }: Program): Promise<boolean> {
