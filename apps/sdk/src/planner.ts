@@ -41,7 +41,7 @@ export async function planScope(
   const records = apps.flat().map(({ record }) => record);
   const predecessors = new Map(apps.flat().map((app) => [app.record.app.name, app.predecessors]));
 
-  const settings = { ...options, scripts: await scriptsFor(inputs, options), now: Date.now() };
+  const settings = { ...options, scripts: await scriptsFor(inputs, options), nowMs: Date.now() };
   const { world, unread } = await observeWhatCanBe(cluster, { records, inputs, served }, settings);
   const made = makePlan(world, { ...settings, group, predecessors });
   const plan: Plan = unread ? { ...made, approximate: true, warnings: [...made.warnings, unread] } : made;

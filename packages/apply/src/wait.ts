@@ -24,8 +24,8 @@ export async function untilReady(
   const { ref, desired, source } = change;
   const { scripts, objectTimeoutMs, stallTimeoutMs } = run.options;
   const rules = readinessRulesOf(desired, policyOf(run, change));
-  const fixed = { scripts, startedAt: Date.now(), generation: known.metadata.generation, ...rules };
-  const judge = (live: Resource) => readiness(live, { now: Date.now(), ...fixed });
+  const fixed = { scripts, startedAtMs: Date.now(), generation: known.metadata.generation, ...rules };
+  const judge = (live: Resource) => readiness(live, { nowMs: Date.now(), ...fixed });
   if (judge(known).state === "ready" || (await bindsOnFirstUse(run, known))) return known;
 
   const fail = (why: string) =>

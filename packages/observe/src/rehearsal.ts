@@ -27,7 +27,7 @@ export interface RehearsalOptions extends Omit<DraftOptions, "hooks"> {
   readonly approximate?: boolean;
   readonly discarded?: World["discarded"];
   /** As from `Date.now`, which is the default. */
-  readonly now?: number;
+  readonly nowMs?: number;
   readonly signal?: AbortSignal;
 }
 
@@ -55,7 +55,7 @@ export class Rehearsal {
 
   /** No hook runs in what this returns. */
   async of(wanted: readonly Wanted[]): Promise<Rehearsed[]> {
-    const { edit, discarded, now = Date.now() } = this.#options;
+    const { edit, discarded, nowMs = Date.now() } = this.#options;
     const records = this.#records;
     await this.#read(
       wanted,
@@ -71,7 +71,7 @@ export class Rehearsal {
         }))
       : records;
     for (;;) {
-      const prepared = prepare(wanted, { records: current, live: this.live, versions, now, edit });
+      const prepared = prepare(wanted, { records: current, live: this.live, versions, nowMs, edit });
       const versioned = prepared.filter(({ basedOn }) => basedOn);
       await this.#read(versioned.filter(({ ref }) => !this.live.has(refKey(ref))));
       const tried = await gather(versioned.map((object) => this.#version(object)));

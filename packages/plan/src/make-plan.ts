@@ -26,7 +26,7 @@ export interface MakePlanOptions extends Consent, Partial<Pick<Plan, "action" | 
   readonly predecessors?: ReadonlyMap<string, readonly Predecessor[]>;
   /** For wait rules that are scripts. */
   readonly scripts?: Scripts;
-  readonly now?: number;
+  readonly nowMs?: number;
 }
 
 /** Decides everything. Throws with every problem, or returns a plan that the server has validated as far as it can. */

@@ -27,7 +27,7 @@ export function preparedPlanOf(scene) {
     ),
   );
   const ledger = ledgerOf(records);
-  const rehearsed = prepare(wanted, { records, live, versions, now: 0, edit: scene.edit }).map((object) => {
+  const rehearsed = prepare(wanted, { records, live, versions, nowMs: 0, edit: scene.edit }).map((object) => {
     const draft = draftOf(object, live.get(refKey(object.ref)) ?? undefined, ledger, scene);
     const preview = draft.live ? mergeLocally(draft.rebased, draft.live, draft.handover) : draft.desired;
     return {

@@ -24,8 +24,8 @@ export interface WaitRule {
 /** What a script rule needs. The times are those of `Date.now`. */
 export interface ScriptContext {
   readonly scripts?: Scripts;
-  readonly startedAt?: number;
-  readonly now?: number;
+  readonly startedAtMs?: number;
+  readonly nowMs?: number;
 }
 
 export function judgeByRule(
@@ -70,9 +70,9 @@ export function judgeByRule(
 }
 
 function judgeByScript(live: Resource, script: string, context: ScriptContext): Readiness {
-  const { scripts, now = 0, startedAt = now } = context;
+  const { scripts, nowMs = 0, startedAtMs = nowMs } = context;
   if (!scripts) return progressing("its wait rule needs ytt");
-  const times = { startTime: Math.floor(startedAt / 1000), currentTime: Math.floor(now / 1000) };
+  const times = { startTime: Math.floor(startedAtMs / 1000), currentTime: Math.floor(nowMs / 1000) };
   try {
     const { done, successful, message, unblockChanges } = scripts.judge(script, live, times);
     if (!done) return { ...progressing(message || "its wait rule is not done"), unblocks: unblockChanges };

@@ -23,7 +23,7 @@ export async function waitUntilReady(
 ): Promise<void> {
   const { failFast, waitRules = [] } = options;
   const scripts = await scriptsFor([{ policy: joinPolicies([{ waitRules }]) }], options);
-  const startedAt = Date.now();
+  const startedAtMs = Date.now();
   /** By uid, when a condition that a wait rule only tolerates for a while has held too long. */
   const deadlines = new Map<string, number>();
   return poll(cluster, objects, options, {
@@ -31,12 +31,12 @@ export async function waitUntilReady(
     failFast,
     judge(live, { expires }) {
       if (!live) return expires ? DONE : { state: "progressing", message: "it does not exist" };
-      const now = Date.now();
-      const verdict = readiness(live, { waitRules, scripts, startedAt, now });
+      const nowMs = Date.now();
+      const verdict = readiness(live, { waitRules, scripts, startedAtMs, nowMs });
       const { failsAfterMs, message } = verdict;
       if (failsAfterMs === undefined) deadlines.delete(uidOf(live));
-      else if (!deadlines.has(uidOf(live))) deadlines.set(uidOf(live), now + failsAfterMs);
-      return now >= (deadlines.get(uidOf(live)) ?? Number.POSITIVE_INFINITY)
+      else if (!deadlines.has(uidOf(live))) deadlines.set(uidOf(live), nowMs + failsAfterMs);
+      return nowMs >= (deadlines.get(uidOf(live)) ?? Number.POSITIVE_INFINITY)
         ? { state: "failed", message }
         : verdict;
     },

@@ -19,13 +19,13 @@ export interface Preparation {
   /** By the key of a versioned manifest, the version to give it. By default, its latest. */
   readonly versions: ReadonlyMap<string, number>;
   /** As from `Date.now`. */
-  readonly now: number;
+  readonly nowMs: number;
   readonly edit?: Edit;
 }
 
 /** Finishes the manifests with all that depends on the cluster: labels, stamps, versions and checksums. */
 export function prepare(wanted: readonly Wanted[], preparation: Preparation): Wanted[] {
-  const { records, live, versions, now, edit } = preparation;
+  const { records, live, versions, nowMs, edit } = preparation;
   const latest = latestVersions(wanted, records, live);
   const liveOf = ({ ref, basedOn, treatment }: Wanted) => {
     const found = treatment.versioned && !basedOn ? latest.get(refKey(ref))?.live : live.get(refKey(ref));
@@ -44,7 +44,7 @@ export function prepare(wanted: readonly Wanted[], preparation: Preparation): Wa
         policy.omitRules.length > 0
           ? withMark(rebase(desired, desired, policy.omitRules), markOf(app))
           : desired;
-      return { desired: withStamps(kept, counterpart, now), live: counterpart };
+      return { desired: withStamps(kept, counterpart, nowMs), live: counterpart };
     });
     const manifests = withLabels(pairs, { policy, labelling });
     const labelled = own.map((object, index) => ({
@@ -53,7 +53,7 @@ export function prepare(wanted: readonly Wanted[], preparation: Preparation): Wa
       ...object,
       desired: manifests[index] ?? object.desired,
     }));
-    const finished = withConfigChecksums(withVersions(labelled, versionFor), { liveOf, now });
+    const finished = withConfigChecksums(withVersions(labelled, versionFor), { liveOf, nowMs });
     return edit
       ? edited(finished, edit(finished.map((object) => ({ desired: object.desired, live: liveOf(object) }))))
       : finished;

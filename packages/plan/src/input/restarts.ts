@@ -22,7 +22,7 @@ const STAMP = ["metadata", "annotations", CHANGED_AT];
  */
 export function withConfigChecksums(
   wanted: readonly Wanted[],
-  { liveOf, now }: { liveOf: (object: Wanted) => Resource | undefined; now: number },
+  { liveOf, nowMs }: { liveOf: (object: Wanted) => Resource | undefined; nowMs: number },
 ): readonly Wanted[] {
   const uses = new Map(
     wanted
@@ -34,7 +34,7 @@ export function withConfigChecksums(
   const sources = new Map(
     wanted
       .filter(({ ref }) => used.has(refKey(ref)))
-      .map((object) => [refKey(object.ref), asItWillBe(object, liveOf(object), now)]),
+      .map((object) => [refKey(object.ref), asItWillBe(object, liveOf(object), nowMs)]),
   );
 
   return wanted.map((object) => {
@@ -55,7 +55,7 @@ export function withConfigChecksums(
   });
 }
 
-function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, now: number): Resource {
+function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, nowMs: number): Resource {
   if (live && (treatment.untouched || treatment.update === "never")) return live;
   if (!isSecret(desired)) return desired;
   // Keys that others have added are not ours to compare, and a key that we drop is still among our fields.
@@ -63,7 +63,7 @@ function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, 
     ([key]) => live && (wasApplied(live, ["data", key]) || stringAt(desired, ["data", key]) !== undefined),
   );
   const isSame = live && equalJson(Object.fromEntries(ours), objectAt(desired, ["data"]));
-  return withValue(desired, STAMP, isSame ? stringAt(live, STAMP) : new Date(now).toISOString());
+  return withValue(desired, STAMP, isSame ? stringAt(live, STAMP) : new Date(nowMs).toISOString());
 }
 
 function contentOf(source: Resource | undefined) {

@@ -53,7 +53,7 @@ export type Decision = Rehearsed & ({ readonly change: Upsert } | { readonly pro
 interface DecideOptions {
   readonly forceConflicts: boolean;
   readonly scripts?: Scripts;
-  readonly now?: number;
+  readonly nowMs?: number;
 }
 
 /** Decides each wanted object. `members` holds one list for each app, in the order in which they are applied. */
@@ -114,8 +114,8 @@ function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment,
   return { app: app.name, ref, type, source, desired, basedOn, hook, wait };
 }
 
-function readinessOf({ live, desired, policy }: Present, { scripts, now }: DecideOptions) {
-  return readiness(live, { scripts, now, ...readinessRulesOf(desired, policy) });
+function readinessOf({ live, desired, policy }: Present, { scripts, nowMs }: DecideOptions) {
+  return readiness(live, { scripts, nowMs, ...readinessRulesOf(desired, policy) });
 }
 
 function skipOf(draft: Draft, reason: Skip["reason"], options: DecideOptions): Skip {
