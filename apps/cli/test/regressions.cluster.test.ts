@@ -1,4 +1,4 @@
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, rename, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
@@ -23,6 +23,22 @@ test("a group deploy keeps what it has just deployed, and deletes only a member 
   expect(await deployGroup()).toMatchObject({ code: 0 });
   expect(await uids(members)).toEqual([before[0], undefined]);
   expect((await davit("list")).stdout).not.toContain("platform.test-test-subdir");
+});
+
+test("kapp's group deploy does not delete a member whose folder has become a link", async () => {
+  const { davit, folder, proxy, write } = await setUp();
+  await write({ "src/web/a.yaml": [configMap("web")], "src/db/a.yaml": [configMap("db")] });
+  const deployGroup = () => davit("kapp app-group deploy -g platform -d @src --yes");
+  expect(await deployGroup()).toMatchObject({ code: 0 });
+
+  await rename(join(folder, "src/db"), join(folder, "db"));
+  await symlink(join(folder, "db"), join(folder, "src/db"));
+  proxy.reset();
+  expect(await deployGroup()).toMatchObject({ code: 1, stderr: expect.stringContaining("platform-db") });
+  expect(proxy.writes()).toEqual([]);
+
+  await rename(join(folder, "src/db"), join(folder, "src/other"));
+  expect(await deployGroup()).toMatchObject({ code: 0, stderr: expect.stringContaining("is not deployed") });
 });
 
 test("a rebase path that ends in an index keeps what the cluster put there", async () => {

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { compareText } from "@davit/core";
-import { DavitError, deleteGroup, deployGroup, planDeleteGroup, planGroup } from "@davit/sdk";
+import { compareText, throwIfAny } from "@davit/core";
+import { DavitError, deleteGroup, deployGroup, type Plan, planDeleteGroup, planGroup } from "@davit/sdk";
 import { homeOf, searchOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";
@@ -12,7 +12,7 @@ import { writeMetadata } from "../output/metadata.ts";
 
 export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
   const { flags } = context;
-  const members = await membersOf(context);
+  const { members, links } = await readFolder(context);
   const shared = await deployOptionsOf(context);
   const cluster = await context.connect();
   const { plan, exit } = await change(context, {
@@ -25,7 +25,10 @@ export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
     },
     plan: planGroup,
     run: deployGroup,
-    check: (planned) => checkAllowed(cluster, flags, planned),
+    check(planned) {
+      checkAllowed(cluster, flags, planned);
+      refuseLinkedMembers(planned, links, flags);
+    },
   });
   await writeMetadata(context, plan);
   return exit;
@@ -49,7 +52,7 @@ export const removeMembers: Action<typeof GROUP_DELETE> = async (context) => {
 };
 
 /** As in kapp, each real subfolder is a member, and nothing else is. */
-async function membersOf({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
+async function readFolder({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
   const { directory } = flags;
   const source = { file: directory };
   const entries = await readdir(directory, { withFileTypes: true }).catch(
@@ -74,5 +77,26 @@ async function membersOf({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
     const hint = "To really delete every member, pass --allow-empty.";
     throw new DavitError({ code: "EMPTY_INPUT", message: "It has no subfolder.", hint, source });
   }
-  return names.sort(compareText).map((name) => ({ name, files: [join(directory, name)] }));
+  return {
+    members: names.sort(compareText).map((name) => ({ name, files: [join(directory, name)] })),
+    links: entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => name),
+  };
+}
+
+/** A member whose folder has become a link was not meant to go, although it is no longer read. */
+function refuseLinkedMembers(
+  { apps }: Plan,
+  links: readonly string[],
+  { group, directory }: { group: string; directory: string },
+): void {
+  throwIfAny(
+    links
+      .filter((name) => apps.some(({ record }) => record.app.name === `${group}-${name}`))
+      .map((name) => ({
+        code: "UNREADABLE_INPUT",
+        message: `This is a link, which kapp does not follow, so app ${group}-${name} would be deleted.`,
+        hint: "Make it a real folder. To really delete the app, remove the link.",
+        source: { file: join(directory, name) },
+      })),
+  );
 }
