@@ -306,6 +306,9 @@ importers:
       '@davit/plan':
         specifier: workspace:*
         version: link:../../packages/plan
+      '@davit/rebase':
+        specifier: workspace:*
+        version: link:../../packages/rebase
       '@davit/render':
         specifier: workspace:*
         version: link:../../packages/render

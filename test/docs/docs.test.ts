@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { readPolicy } from "../../packages/config/src/index.ts";
 import { anchorsOf, blocksOf, linksOf, PAGES } from "../markdown.ts";
-import { exec, PUBLISHED, ROOT, scratchFolder, TSC, writeFiles } from "../support.ts";
+import { exec, PUBLISHED, ROOT, read, scratchFolder, TSC, writeFiles } from "../support.ts";
 import { callsIn, refusalOf } from "./command-lines.ts";
 
 const scratch = await scratchFolder();
@@ -107,3 +107,10 @@ function resolves(page, link) {
   if (!anchor) return existsSync(join(ROOT, target));
   return existsSync(join(ROOT, shown)) && anchorsOf(shown).includes(anchor);
 }
+
+test("every problem code is explained", () => {
+  const [, union] = /type ProblemCode =(.*?);/s.exec(read("packages/core/src/errors.ts"));
+  const codes = [...union.matchAll(/"(\w+)"/g)].map(([, code]) => code);
+  const explained = [...read("docs/errors.md").matchAll(/`([A-Z_]{4,})`/g)].map(([, code]) => code);
+  expect(new Set(explained)).toEqual(new Set(codes));
+});

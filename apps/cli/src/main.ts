@@ -11,10 +11,14 @@ for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     interrupt.abort();
   });
 }
+let hasLostOutput = false;
 // A reader that has gone, such as `head`, is no reason to stop a deploy half way.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", ({ code }: NodeJS.ErrnoException) => {
-    if (code !== "EPIPE") process.once("exit", () => (process.exitCode = 1));
+    if (code === "EPIPE" || hasLostOutput) return;
+    hasLostOutput = true;
+    process.once("exit", () => (process.exitCode = 1));
+    if (stream === process.stdout) process.stderr.write(`error: stdout cannot be written (${code}).\n`);
   });
 }
 

@@ -42,6 +42,18 @@ describe.concurrent("checksums", () => {
     expect(await annotations(web)).not.toEqual(first);
   });
 
+  test("a rollback gives the pods the checksum of the configuration that it restores", async () => {
+    const { smart, annotations, proxy, namespace } = await setUpMlp();
+    await smart([...sources(), web], "--wait=false");
+    await smart([...sources({ other: "b" }), web], "--wait=false");
+    const good = await annotations(web);
+    await smart([...sources({ level: "bad" }), web], "--wait=false");
+    const line = ["rollback", "-a", "mlp", "-n", namespace, "--yes", "--wait=false"];
+    await davit(line, { env: { KUBECONFIG: proxy.kubeconfig } });
+    expect(await annotations(web)).toEqual(good);
+    expect((await smart([...sources({ other: "b" }), web], "--wait=false")).stdout).toContain("No changes");
+  });
+
   test("deploy_all rolls every time, and the non-semver rule only what has no version", async () => {
     const { deploy, smart, annotations } = await setUpMlp();
     const app = [...sources(), web, reader(deployment, "edge", "web:latest")];

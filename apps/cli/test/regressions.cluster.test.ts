@@ -41,6 +41,24 @@ test("kapp's group deploy does not delete a member whose folder has become a lin
   expect(await deployGroup()).toMatchObject({ code: 0, stderr: expect.stringContaining("is not deployed") });
 });
 
+test("kapp's deploy refuses a filter that leaves nothing of the input", async () => {
+  const { davit, proxy, write } = await setUp();
+  await write({ "all.yaml": [configMap("a"), configMap("b")], "less.yaml": [configMap("a")] });
+  await davit("kapp deploy -a shop -f @all.yaml --yes");
+  proxy.reset();
+  const line = "kapp deploy -a shop -f @less.yaml --yes --filter-name b";
+  expect(await davit(line)).toMatchObject({ code: 1, stderr: expect.stringContaining("selects nothing") });
+  expect(proxy.writes()).toEqual([]);
+  expect(await davit(`${line} --dangerous-allow-empty-list-of-resources`)).toMatchObject({ code: 0 });
+});
+
+test("a question comes with its plan when stdout goes elsewhere", async () => {
+  const { davit, write } = await setUp();
+  await write({ "all.yaml": [configMap("a")] });
+  const { stderr } = await davit("deploy -a shop -f @all.yaml", { answers: ["n"] });
+  expect(stderr).toMatch(/create +ConfigMap\/a.*Apply this plan/s);
+});
+
 test("a rebase path that ends in an index keeps what the cluster put there", async () => {
   const { admin, davit, get, namespace, write } = await setUp();
   const rule = {

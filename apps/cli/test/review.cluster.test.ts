@@ -175,6 +175,8 @@ describe.concurrent("looking at an app", () => {
     expect((await davit("status -a shop")).stdout).toMatch(
       /\n {2}└ Pod\/web-.*Claim\/data +held .*holds data/s,
     );
+    expect(await json("forget -a shop pvc --dry-run")).toMatchObject([{ action: "forget" }]);
+    expect(await json("group delete -g none --dry-run")).toMatchObject([{ group: "none", apps: [] }]);
     expect([...fieldNames].filter((name) => !new RegExp(`[\`"]${name}[\`"]`).test(manual))).toEqual([]);
   });
 

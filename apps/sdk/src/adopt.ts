@@ -18,13 +18,8 @@ export async function planAdopt(cluster: Cluster, options: PlanAdoptOptions): Pr
   const { from, signal } = options;
   const app = appIdOf(cluster, options);
   const input = { app, manifests: [], policy: defaultPolicy };
-  const planned = await planApp(cluster, app, [input], {
-    action: "adopt",
-    takeOver: [from],
-    prune: false,
-    allowEmpty: true,
-    signal,
-  });
+  const settings = { takeOver: [from], prune: false, allowEmpty: true, signal };
+  const planned = await planApp(cluster, app, [input], settings, { action: "adopt" });
   // A run that was cut short may have removed the part by which the owner is found, and not noted that.
   if (planned.apps.some(({ takeovers, record }) => takeovers.length > 0 || record.retiring?.length))
     return planned;

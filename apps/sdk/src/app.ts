@@ -1,17 +1,11 @@
-import type { ApplyResult } from "@davit/apply";
 import type { Cluster } from "@davit/kube";
 import type { Plan } from "@davit/plan";
 import { appIdOf } from "./app-id.ts";
+import { withConsent } from "./consent.ts";
+import { checkFresh } from "./freshness.ts";
 import { readInput } from "./input.ts";
 import { located } from "./located.ts";
-import type {
-  ApplyOptions,
-  AppOptions,
-  InputOptions,
-  PlanningOptions,
-  RemovalOptions,
-  RunOptions,
-} from "./options.ts";
+import type { AppOptions, InputOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
 import { planApp } from "./planner.ts";
 import { execute, failIfHeld, planAndApply, type RunResult } from "./run.ts";
 
@@ -26,9 +20,12 @@ export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan
   return located(inputs, planApp(cluster, app, inputs, options));
 }
 
-/** Carries out exactly this plan, or refuses if its app has changed since. */
-export function apply(cluster: Cluster, planned: Plan, options: ApplyOptions = {}): Promise<ApplyResult> {
-  return execute(cluster, { current: () => planned }, options);
+/** Carries out exactly this plan, or refuses if its record or an object that it touches has changed since. */
+export async function apply(cluster: Cluster, planned: Plan, options: RunOptions = {}): Promise<RunResult> {
+  const consented = await withConsent(planned, options);
+  // A plan for another server is the executor's to refuse.
+  if (planned.server === cluster.server) await checkFresh(cluster, planned, options);
+  return { ...(await execute(cluster, { current: () => consented }, options)), plan: consented };
 }
 
 /** Makes the cluster match the input: creates and updates, waits, then prunes. */

@@ -1,14 +1,19 @@
-import { DavitError } from "@davit/core";
+import { DavitError, type Problem } from "@davit/core";
 import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan/internal";
 import type { RunOptions } from "./options.ts";
 import { irreversible } from "./undo.ts";
 
+const UNWATCHED: Problem = {
+  code: "INVALID_OPTION",
+  message: "Without waiting, a rollout that fails is not seen, and so not undone.",
+};
+
 /** Shows a plan and asks what must be asked. Resolves to the plan that may be applied, or rejects. */
 export async function withConsent(
   made: Plan,
-  { onEvent, confirm, confirmMassDelete, atomic }: RunOptions,
+  { onEvent, confirm, confirmMassDelete, atomic, wait }: RunOptions,
 ): Promise<Plan> {
-  const obstacle = atomic ? irreversible(made) : undefined;
+  const obstacle = atomic ? (irreversible(made) ?? (wait === false ? UNWATCHED : undefined)) : undefined;
   const plan = obstacle ? { ...made, warnings: [...made.warnings, obstacle] } : made;
   onEvent?.({ type: "planned", plan });
   const { massDelete } = plan;

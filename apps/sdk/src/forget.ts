@@ -1,24 +1,30 @@
 import { DavitError } from "@davit/core";
 import { readRecord, readRevision } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { type AppRecord, type Plan, planForget, selectEntries } from "@davit/plan/internal";
+import { type AppRecord, type Plan, planRelease, selectEntries } from "@davit/plan/internal";
 import { appIdOf, notFound } from "./app-id.ts";
 import type { AppOptions, RunOptions } from "./options.ts";
 import { readWhatCanBe } from "./read-only.ts";
 import { planAndApply, type RunResult } from "./run.ts";
 
-export interface ForgetOptions extends AppOptions, Omit<RunOptions, "wait" | "confirmMassDelete"> {
-  /** `KIND` or `KIND/NAME`. With none, the whole record goes, even a damaged one. */
+export interface PlanForgetOptions extends AppOptions {
+  /** `KIND` or `KIND/NAME`, at least one. Without the option, the whole record goes, even a damaged one. */
   readonly objects?: readonly string[];
 }
+export type ForgetOptions = PlanForgetOptions & Omit<RunOptions, "atomic" | "wait" | "confirmMassDelete">;
 
 /** Releases objects from an app, or removes its record. It deletes no object. */
 export function forget(cluster: Cluster, options: ForgetOptions): Promise<RunResult> {
-  return planAndApply(cluster, (signal) => planRelease(cluster, { ...options, signal }), options);
+  return planAndApply(cluster, (signal) => planForget(cluster, { ...options, signal }), options);
 }
 
-async function planRelease(cluster: Cluster, options: ForgetOptions): Promise<Plan> {
+/** What `forget` would do. It writes nothing. */
+export async function planForget(cluster: Cluster, options: PlanForgetOptions): Promise<Plan> {
   const { objects: selectors = [], signal } = options;
+  if (options.objects?.length === 0) {
+    const hint = "To forget the whole app, leave the option out.";
+    throw new DavitError({ code: "INVALID_OPTION", message: "objects names no object.", hint });
+  }
   const app = appIdOf(cluster, options);
   const record = await readRecord(cluster, app, { signal }).catch(
     async (error: unknown): Promise<AppRecord> => {
@@ -35,5 +41,5 @@ async function planRelease(cluster: Cluster, options: ForgetOptions): Promise<Pl
     { ...record, entries: selectEntries(record, selectors) },
     { served, signal },
   );
-  return planForget(record, { server: cluster.server, selectors, live });
+  return planRelease(record, { server: cluster.server, selectors, live });
 }

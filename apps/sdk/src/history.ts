@@ -3,6 +3,7 @@ import { acquireLock, deleteSnapshots, writeRecord } from "@davit/inventory/inte
 import type { Cluster } from "@davit/kube";
 import { type Revision, trimHistory as trimmed } from "@davit/plan/internal";
 import { existingRecord } from "./app-id.ts";
+import { checkWriting } from "./check-options.ts";
 import type { AppOptions } from "./options.ts";
 
 /** The runs that changed an app, oldest first. */
@@ -15,6 +16,7 @@ export async function trimHistory(
   cluster: Cluster,
   options: AppOptions & { readonly keep: number },
 ): Promise<readonly Revision[]> {
+  checkWriting(options);
   const { keep, signal } = options;
   if (!Number.isInteger(keep) || keep < 0) {
     throw new DavitError({
@@ -28,7 +30,8 @@ export async function trimHistory(
     const record = await existingRecord(cluster, options);
     const kept = trimmed(record.history ?? [], keep);
     await writeRecord(cluster, { ...record, history: kept }, { signal });
-    await deleteSnapshots(cluster, app, { kept, signal });
+    if (record.history?.some(({ manifests }) => manifests))
+      await deleteSnapshots(cluster, app, { kept, signal });
     return kept;
   } finally {
     await lock.release();

@@ -1,12 +1,14 @@
-export { ApplyError, type ApplyEvent, type ApplyResult } from "@davit/apply";
+export { ApplyError, type ApplyEvent, type ApplyResult, type WriteOp } from "@davit/apply";
 export type { Labelling, Policy, UpdateStrategy } from "@davit/config";
 export {
   DavitError,
   type Diagnosis,
+  type FieldPath,
   formatPath,
   formatRef,
   formatSource,
   type Manifest,
+  type Matcher,
   type Problem,
   type ProblemCode,
   type Ref,
@@ -16,16 +18,21 @@ export {
 } from "@davit/core";
 export { type Diff, type FieldChange, formatDiff } from "@davit/diff";
 export type { TakeoverSource } from "@davit/inventory";
-export { type Cluster, connect, type ConnectionOptions } from "@davit/kube";
+export { ApiError, type Cluster, connect, type ConnectionOptions, type RequestEvent } from "@davit/kube";
 export type { LogLine } from "@davit/observe";
+export type { FolderOptions } from "@davit/parse";
 export {
   type AppId,
+  type AppPlan,
   type Change,
+  type Create,
+  type Delete,
   type FieldOverride,
   type Handover,
   hasChanges,
   type Held,
   type Hold,
+  type Import,
   isAction,
   isWrite,
   type MassDelete,
@@ -33,9 +40,27 @@ export {
   type Placement,
   type Plan,
   reasonsOf,
+  type Recreate,
+  type Release,
+  type Retain,
   type Revision,
+  type Skip,
+  type Unchanged,
+  type Update,
+  type Write,
 } from "@davit/plan";
-export { generate, hydrate, interpolate, kustomize, writeFiles } from "@davit/render";
+export type { RebaseRule } from "@davit/rebase";
+export {
+  generate,
+  hydrate,
+  interpolate,
+  kustomize,
+  type Rendered,
+  type RenderOptions,
+  type TextFile,
+  writeFiles,
+} from "@davit/render";
+export type { Readiness, WaitRule } from "@davit/status";
 export { adopt, type AdoptOptions, planAdopt, type PlanAdoptOptions } from "./adopt.ts";
 export {
   apply,
@@ -48,7 +73,7 @@ export {
   type PlanOptions,
 } from "./app.ts";
 export { ensureNamespace, type EnsureNamespaceOptions } from "./ensure-namespace.ts";
-export { forget, type ForgetOptions } from "./forget.ts";
+export { forget, type ForgetOptions, planForget, type PlanForgetOptions } from "./forget.ts";
 export {
   deleteGroup,
   type DeleteGroupOptions,
@@ -79,7 +104,16 @@ export type { DiffObjectsOptions } from "./objects/plan-apply.ts";
 export type { WaitOptions } from "./objects/poll.ts";
 export type { ObjectSelector } from "./objects/selectors.ts";
 export { waitUntilGone, waitUntilReady, type WaitUntilReadyOptions } from "./objects/wait.ts";
-export type { ApplyOptions, AppOptions, RunEvent, RunOptions } from "./options.ts";
+export type {
+  ApplyOptions,
+  AppOptions,
+  GroupOptions,
+  InputOptions,
+  PlanningOptions,
+  RemovalOptions,
+  RunEvent,
+  RunOptions,
+} from "./options.ts";
 export { formatPlanMarkdown } from "./report/markdown.ts";
 export {
   type AppReport,

@@ -52,8 +52,12 @@ export async function* logs(cluster: Cluster, options: LogsOptions): AsyncIterab
   }
 }
 
+function isSelected(options: AppOptions | SelectedPods): options is SelectedPods {
+  return "selector" in options && options.selector !== undefined;
+}
+
 async function scopeOf(cluster: Cluster, options: LogsOptions) {
-  if ("selector" in options) {
+  if (isSelected(options)) {
     const namespaces = options.namespaces?.length ? options.namespaces : [""];
     return { namespaces, labelSelector: options.selector, belongs: () => Promise.resolve(true) };
   }

@@ -65,8 +65,8 @@ export interface PlanningOptions
   readonly placement?: Placement;
   /** Labels pods and selectors as kapp does, from now on. What is left out comes from the record, or is generated. */
   readonly labelling?: Partial<Labelling>;
-  /** Notes for the record. One that it has cannot be changed. */
-  readonly labels?: StringMap;
+  /** Notes on the app, for its record and for no object. One that it has cannot be changed. */
+  readonly appLabels?: StringMap;
   /** Checks on a plan that changes something, instead of those that the Config asks for. */
   readonly preflight?: readonly PreflightCheck["name"][];
 }

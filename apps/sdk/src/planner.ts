@@ -9,22 +9,27 @@ import {
   type Plan,
   withPredecessor,
 } from "@davit/plan/internal";
-import { observeWhatCanBe } from "./read-only.ts";
+import { checkPlanning } from "./check-options.ts";
 import type { PlanningOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";
+import { observeWhatCanBe } from "./read-only.ts";
 import { predecessorsOf, withOwnedForDeletion, withSettings } from "./records.ts";
 
-export type PlannerOptions = PlanningOptions &
-  Partial<Pick<Plan, "action" | "restores">> &
-  Pick<ObserveOptions, "discarded" | "signal">;
+export type PlannerOptions = PlanningOptions & Pick<ObserveOptions, "signal">;
+
+/** What a command is, if it is no plain deploy or delete. It is never among the options, which are the caller's. */
+export type Purpose = Partial<Pick<Plan, "action" | "restores">> & Pick<ObserveOptions, "discarded">;
 
 /** Every command that changes objects plans through here. An app with no record, input or predecessor is left out. */
 export async function planScope(
   cluster: Cluster,
   scope: Scope & { readonly group?: AppId },
   options: PlannerOptions,
+  { action, restores, discarded }: Purpose = {},
 ): Promise<Plan> {
   const { inputs, served, group } = scope;
+  const deletes = inputs.length === 0 && action === undefined;
+  checkPlanning(options, { deletes });
   const apps = await Promise.all(
     scope.records.map(async (stored) => {
       const predecessors = await predecessorsOf(cluster, stored, options);
@@ -33,7 +38,7 @@ export async function planScope(
         return { record: withSettings(record, options), predecessors };
       if (stored.revision === undefined && !stored.unstored && predecessors.length === 0) return [];
       return {
-        record: inputs.length === 0 ? await withOwnedForDeletion(cluster, record, options) : record,
+        record: deletes ? await withOwnedForDeletion(cluster, record, options) : record,
         predecessors,
       };
     }),
@@ -41,7 +46,8 @@ export async function planScope(
   const records = apps.flat().map(({ record }) => record);
   const predecessors = new Map(apps.flat().map((app) => [app.record.app.name, app.predecessors]));
 
-  const settings = { ...options, scripts: await scriptsFor(inputs, options), nowMs: Date.now() };
+  const scripts = await scriptsFor(inputs, options);
+  const settings = { ...options, action, restores, discarded, scripts, nowMs: Date.now() };
   const { world, unread } = await observeWhatCanBe(cluster, { records, inputs, served }, settings);
   const made = makePlan(world, { ...settings, group, predecessors });
   const plan: Plan = unread ? { ...made, approximate: true, warnings: [...made.warnings, unread] } : made;
@@ -60,11 +66,12 @@ export async function planApp(
   app: AppId,
   inputs: readonly AppInput[],
   options: PlannerOptions,
+  purpose?: Purpose,
 ): Promise<Plan> {
   const { signal } = options;
   const [served, record] = await Promise.all([
     cluster.discover({ refresh: true, signal }),
     readRecord(cluster, app, { signal }),
   ]);
-  return planScope(cluster, { records: [record], inputs, served }, options);
+  return planScope(cluster, { records: [record], inputs, served }, options, purpose);
 }

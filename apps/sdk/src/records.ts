@@ -37,7 +37,7 @@ export async function predecessorsOf(
 /** The record with what the options say of the app itself. */
 export function withSettings(
   record: AppRecord,
-  { labelling: asked, labels: added = {} }: Options,
+  { labelling: asked, appLabels: added = {} }: Options,
 ): AppRecord {
   const changed = Object.entries(added).filter(
     ([key, value]) => (stringAt(record.labels, [key]) ?? value) !== value,

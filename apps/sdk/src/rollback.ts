@@ -1,10 +1,9 @@
 import { DavitError, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppRecord, type Plan, type Revision } from "@davit/plan";
+import type { AppRecord, Plan, Revision } from "@davit/plan";
 import { existingRecord } from "./app-id.ts";
 import type { AppOptions, PlanningOptions, RunOptions } from "./options.ts";
-import { planScope } from "./planner.ts";
-import { inputFrom } from "./revisions.ts";
+import { inputFrom, planRestoring } from "./revisions.ts";
 import { planAndApply, type RunResult } from "./run.ts";
 
 type Consents =
@@ -29,8 +28,8 @@ export async function planRollback(cluster: Cluster, options: PlanRollbackOption
   const { partial, ...input } = await inputFrom(cluster, record.app, revision, signal);
   const why = reasonNotToPrune(record, revision, partial);
   const warnings: Problem[] = why ? [{ code: "NO_REVISION", message: `${why}, so nothing is pruned.` }] : [];
-  const settings = { ...options, action: "rollback", restores: revision.number, prune: !why } as const;
-  return planScope(cluster, { records: [record], inputs: [{ ...input, warnings }], served }, settings);
+  const scope = { records: [record], inputs: [{ ...input, warnings }], served };
+  return planRestoring(cluster, scope, { ...options, prune: !why }, { restores: revision.number });
 }
 
 /** Deploys an earlier revision's manifests, as a new revision. */
@@ -44,7 +43,10 @@ function reasonNotToPrune(
   partial: boolean,
 ): string | undefined {
   if (partial) return `Revision ${number} was about a part of the app`;
-  const adoption = history.find((later) => later.number > number && later.action === "adopt");
+  const since = history.filter((later) => later.number > number);
+  const move = since.find(({ received }) => received);
+  if (move) return `Revision ${move.number} received objects from another member of the group`;
+  const adoption = since.find(({ action }) => action === "adopt");
   return adoption && `No stored manifest could bring back what revision ${adoption.number} adopted`;
 }
 
@@ -54,7 +56,10 @@ function revisionOf({ app, history = [] }: AppRecord, to: number | undefined): R
       ? history.slice(0, -1).findLast(({ outcome }) => outcome === "succeeded")
       : history.find(({ number }) => number === to);
   if (revision?.manifests) return revision;
-  const restorable = history.filter(({ manifests }) => manifests).map(({ number }) => number);
+  const restorable = history
+    .slice(0, -1)
+    .filter(({ manifests }) => manifests)
+    .map(({ number }) => number);
   const why = revision?.outcome === "succeeded" ? "has no stored manifests" : "did not succeed";
   throw new DavitError({
     code: "NO_REVISION",

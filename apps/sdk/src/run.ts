@@ -2,6 +2,7 @@ import { ApplyError, type ApplyEvent, type ApplyResult, applyPlan } from "@davit
 import { formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, type Plan, reasonsOf } from "@davit/plan/internal";
+import { checkWriting } from "./check-options.ts";
 import { withConsent } from "./consent.ts";
 import { streamDeployLogs } from "./deploy-logs.ts";
 import type { ApplyOptions, RunOptions } from "./options.ts";
@@ -31,6 +32,7 @@ export async function execute(
   { current, replan }: { current: () => Plan; replan?: (signal: AbortSignal) => Promise<Plan> },
   options: ApplyOptions,
 ): Promise<ApplyResult> {
+  checkWriting(options);
   const { onEvent, logs, signal } = options;
   const scripts = await scriptsFor(current().apps, options);
   const stream = await streamDeployLogs(cluster, current(), {

@@ -94,7 +94,7 @@ describe.concurrent("forgetting an app", () => {
     const { deploy, edit, forget, refusal } = await stage(context);
     await deploy([anchor]);
     await edit(record, { data: { format: "99" } });
-    expect((await refusal(() => forget())).code).toBe("NEWER_RECORD");
+    expect((await refusal(() => forget())).code).toBe("NEWER_FORMAT");
   });
 
   test("leaves someone's ConfigMap that has the record's name", async (context) => {

@@ -1,6 +1,5 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { apply } from "../src/index.ts";
 import { anchor, annotated, stage } from "./guard-support.ts";
 import { opsOf } from "./support.ts";
 
@@ -43,12 +42,14 @@ describe.concurrent("when the new app deploys first", () => {
   });
 
   test("a prune that the old app had already planned spares it", async (context) => {
-    const { cluster, deploy, plan, witness } = await stage(context);
+    const { deploy, witness } = await stage(context);
     await deploy([anchor, settings]);
     const survived = await witness(settings);
-    const planned = await plan([anchor]);
-    await deploy([settings], taking);
-    expect(await apply(cluster, planned)).toMatchObject({ deleted: [], released: [{ reason: "taken" }] });
+    const confirm = () => deploy([settings], taking);
+    expect(await deploy([anchor], { confirm })).toMatchObject({
+      deleted: [],
+      released: [{ reason: "taken" }],
+    });
     await survived();
   });
 

@@ -1,6 +1,5 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { apply } from "../src/index.ts";
 import { failureOf, opsOf, setUp } from "./support.ts";
 import { base64, config, containerOf, containers, deployAsShown, fieldsOf } from "./writing-support.ts";
 
@@ -40,9 +39,7 @@ describe("a rule that copies from the live object", () => {
 
   test("keeps a value that changes between the plan and the write", async () => {
     const app = await deployed();
-    const planned = await app.plan(version("2"));
-    await app.rotate("late");
-    await apply(app.cluster, planned);
+    await app.deploy(version("2"), { confirm: () => app.rotate("late").then(() => true) });
     expect(await app.data()).toEqual({ token: "late", version: "2" });
   });
 

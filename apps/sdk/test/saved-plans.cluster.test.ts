@@ -38,6 +38,15 @@ describe.concurrent("a saved plan", () => {
     expect((await failureOf(app.applyFile())).code).toBe("STALE_PLAN");
   });
 
+  test("replaces an earlier plan, and no other file", async (context) => {
+    const { cluster, file, planned } = await saved(context);
+    await savePlan(cluster, planned, file);
+    await writeFile(file, "kind: ConfigMap");
+    for (const path of [file, join(file, "below"), "-"])
+      expect((await failureOf(savePlan(cluster, planned, path))).code).toBe("UNWRITABLE_OUTPUT");
+    expect(await readFile(file, "utf8")).toBe("kind: ConfigMap");
+  });
+
   test("survives a change of status, of an object that it does not touch, and of its own line ends", async (context) => {
     const app = await saved(context);
     await app.admin.api.patch(
@@ -75,6 +84,7 @@ describe.concurrent("a saved plan", () => {
       "This is not a saved plan.",
     ],
     ["it is from a newer davit", rewrite((text) => text.replace('"format":1', '"format":2')), "has format 2"],
+    ["an unchanged object is gone", (app) => app.admin.api.delete(app.placed(same)), "was deleted"],
     [
       "the cluster at that address is another",
       (app) =>
@@ -108,6 +118,13 @@ describe("a plan in format 1", () => {
       "hold PersistentVolumeClaim/data",
     ]);
     expect(formatPlan(planned)).toContain("--allow-delete PersistentVolumeClaim/data");
+  });
+
+  test("opens with every other kind of change", async () => {
+    const planned = await sample("plan-1-takeover");
+    const ops = "adopt update retain create release delete skip update recreate import hold";
+    expect(planned.changes.map(({ op }) => op)).toEqual(ops.split(" "));
+    expect(formatPlan(planned)).toMatch(/Takes over kapp.*from kapp.*Cannot change in place: data/s);
   });
 
   test("can be applied", async () => {

@@ -319,9 +319,10 @@ describe("fields that another manager has set", () => {
   test("without forceConflicts an edit after the plan is not overridden", async () => {
     const app = await setUp();
     await app.deploy([configMap("settings")]);
-    const planned = await app.plan([configMap("settings", { key: "new" })], { forceConflicts: false });
-    await app.admin.api.patch(app.placed(configMap("settings")), { data: { key: "edited" } }, byHand);
-    expect((await failureOf(apply(app.cluster, planned))).code).toBe("FIELD_CONFLICT");
+    const confirm = () =>
+      app.admin.api.patch(app.placed(configMap("settings")), { data: { key: "edited" } }, byHand);
+    const deploying = app.deploy([configMap("settings", { key: "new" })], { forceConflicts: false, confirm });
+    expect((await failureOf(deploying)).code).toBe("FIELD_CONFLICT");
     expect((await app.get(configMap("settings"))).data.key).toBe("edited");
   });
 

@@ -108,6 +108,7 @@ async function carryOut(run: Run, writer: string): Promise<void> {
   } catch (error) {
     control.fail(error);
   }
-  if (!recordIsGone)
-    await chronicle.close(() => books.save(cluster, { final: true, signal: control.maySave() }));
+  // After a failure even an emptied record stays, since its history may be needed.
+  const final = control.problems.length === 0;
+  if (!recordIsGone) await chronicle.close(() => books.save(cluster, { final, signal: control.maySave() }));
 }

@@ -1,16 +1,18 @@
-import { DavitError } from "@davit/core";
+import { DavitError, refKey } from "@davit/core";
 import { deleteSnapshots, localUser, readSnapshot, writeSnapshot } from "@davit/inventory/internal";
+import { unlessForbidden } from "@davit/kube/internal";
 import {
   type AppPlan,
   completeSnapshot,
   hasChanges,
   isUnproven,
   lastGood,
+  movesIn,
   type Revision,
   summaryOf,
   trimHistory,
 } from "@davit/plan/internal";
-import type { Run } from "./run.ts";
+import { type Run, resultOf } from "./run.ts";
 
 const HISTORY_LIMIT = 10;
 
@@ -34,6 +36,7 @@ export class Chronicle {
     // Only a deploy is likely to come with the limit that its pipeline wants.
     this.#limit =
       run.options.historyLimit ?? (action === "deploy" ? HISTORY_LIMIT : Number.POSITIVE_INFINITY);
+    const moves = movesIn(run.plan);
     for (const app of apps) {
       const {
         app: { name },
@@ -47,6 +50,7 @@ export class Chronicle {
       );
       const isNews =
         hasChanges({ apps: [app], changes }) ||
+        moves.some(({ from }) => from === name) ||
         (app.snapshot && isUnproven(app.record, app.snapshot.partial));
       if (action !== "forget" && !unstored && isNews) {
         const number = (past.at(-1)?.number ?? 0) + 1;
@@ -57,6 +61,7 @@ export class Chronicle {
           startedAt: new Date().toISOString(),
           by,
           restores,
+          received: moves.some(({ to }) => to === name) || undefined,
           ...summaryOf(changes),
         } as const;
         this.#opened.set(app, revision);
@@ -75,12 +80,18 @@ export class Chronicle {
     await Promise.all(
       plan.apps.map(async (app) => {
         const [{ name }, opened] = [app.record.app, this.#opened.get(app)];
-        if (books.isEmptied(name)) return this.#sweep(app, []);
+        if (outcome === "succeeded" && books.isEmptied(name)) return this.#sweep(app, []);
         if (!opened) return;
         const manifests = outcome === "succeeded" ? await this.#store(app, opened) : undefined;
         const whole = [
           ...(books.recordOf(name).history ?? []).slice(0, -1),
-          { ...opened, outcome, finishedAt: new Date().toISOString(), manifests } as const,
+          {
+            ...opened,
+            ...this.#doneTo(name),
+            outcome,
+            finishedAt: new Date().toISOString(),
+            manifests,
+          } as const,
         ];
         const history = trimHistory(whole, this.#limit);
         books.amend(name, { history });
@@ -89,6 +100,14 @@ export class Chronicle {
     );
     await save();
     await Promise.all(afterwards.map((task) => task()));
+  }
+
+  #doneTo(app: string): Pick<Revision, "counts" | "changes"> {
+    const { notDone, held, released } = resultOf(this.#run);
+    const undone = new Set([...notDone, ...[...held, ...released].map(({ ref }) => ref)].map(refKey));
+    const done = [...this.#run.plan.changes.filter(({ ref }) => !undone.has(refKey(ref))), ...released];
+    const { counts, changes } = summaryOf(done.filter((change) => change.app === app));
+    return { counts, changes };
   }
 
   async #store(
@@ -113,13 +132,17 @@ export class Chronicle {
     );
   }
 
-  async #sweep({ record: { app, history = [] } }: AppPlan, kept: readonly Revision[]): Promise<void> {
+  async #sweep(
+    { record: { app, history = [], unstored } }: AppPlan,
+    kept: readonly Revision[],
+  ): Promise<void> {
     const { cluster, control } = this.#run;
-    // A damaged record, which only a forget gets past, does not show its history.
-    if (history.length === 0 && this.#run.plan.action !== "forget") return;
-    await this.#orWarn(`Old revisions of app ${app.name} are left in their Secrets.`, () =>
-      deleteSnapshots(cluster, app, { kept, signal: control.maySave() }),
-    );
+    if (unstored) return;
+    await this.#orWarn(`Old revisions of app ${app.name} are left in their Secrets.`, () => {
+      const deleting = deleteSnapshots(cluster, app, { kept, signal: control.maySave() });
+      // A record that was damaged or blanked names none, and neither does that of a user without rights to Secrets.
+      return restorable(history) > 0 ? deleting : unlessForbidden(deleting);
+    });
   }
 
   async #orWarn<T>(consequence: string, task: () => Promise<T>): Promise<T | undefined> {

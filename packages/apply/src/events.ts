@@ -41,7 +41,7 @@ export interface ApplyResult {
 
 /** A run that stopped part way. The record matches the cluster, or will after the next deploy. */
 export class ApplyError extends DavitError {
-  override readonly name = "ApplyError";
+  override readonly name: string = "ApplyError";
   readonly result: ApplyResult;
 
   constructor(problems: readonly Problem[], result: ApplyResult, options?: ErrorOptions) {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import {
+  equalJson,
   hasFields,
   isObject,
   kindOf,
@@ -31,13 +32,14 @@ export interface Labelling {
 export const LABEL_RULES_HINT =
   "They apply to apps that are deployed with davit kapp, or were taken over from kapp.";
 
+const APP = "kapp.k14s.io/app";
 const ASSOCIATION = "kapp.k14s.io/association";
 const LABELS = ["metadata", "labels"];
 const SELECTOR = ["spec", "selector"];
 
 /** For an app that has none yet. kapp's value is the time in nanoseconds. */
 export function newLabelling(now: number, salt: number): Labelling {
-  return { key: "kapp.k14s.io/app", value: `${now}${String(salt).padStart(6, "0")}`, scopesSelectors: true };
+  return { key: APP, value: `${now}${String(salt).padStart(6, "0")}`, scopesSelectors: true };
 }
 
 /** The top-level labels that say whose an object is, and nothing about its content. */
@@ -48,6 +50,8 @@ export function labelKeysOf(labelling: Labelling | undefined): string[] {
 interface Context {
   readonly policy: Policy;
   readonly labelling?: Labelling;
+  /** The app's live objects that have no manifest in this run. */
+  readonly others?: readonly Resource[];
 }
 
 interface Pair {
@@ -55,32 +59,34 @@ interface Pair {
   readonly live?: Resource;
 }
 
-/** One app's manifests with its labels. Without a labelling, only the top level is touched. */
-export function withLabels(objects: readonly Pair[], { policy, labelling }: Context): Resource[] {
-  if (!labelling) return objects.map(({ desired }) => merged(desired, LABELS, policy.additionalLabels));
+/** One app's manifests with its labels. Without a labelling, selectors and templates only keep those that they have. */
+export function withLabels(
+  objects: readonly Pair[],
+  { policy, labelling, others = [] }: Context,
+): Resource[] {
   const all = objects.map((pair) => labelled(pair, policy, labelling));
-  const workloads = all.filter((resource) => podTemplatePath(refOf(resource)));
+  const workloads = [...all, ...others].filter((resource) => podTemplatePath(refOf(resource)));
   return all.map((resource, index) => {
     const declared = objects[index]?.desired ?? resource;
-    return kindOf(resource) === "Service" && losesItsPods(resource, declared, workloads)
+    return resource !== declared && kindOf(resource) === "Service" && losesPods(resource, declared, workloads)
       ? withValue(resource, SELECTOR, valueAt(declared, SELECTOR))
       : resource;
   });
 }
 
-function labelled({ desired, live }: Pair, policy: Policy, labelling: Labelling): Resource {
-  const { group, kind, namespace, name } = refOf(desired);
-  const association = `v1.${createHash("md5").update(`${namespace}/${group}/${kind}/${name}`).digest("hex")}`;
-  const own = { [labelling.key]: labelling.value, [ASSOCIATION]: association };
-
+function labelled({ desired, live }: Pair, policy: Policy, labelling: Labelling | undefined): Resource {
+  const own = labelling && { [labelling.key]: labelling.value, [ASSOCIATION]: associationOf(desired) };
   let result = merged(desired, LABELS, { ...own, ...policy.additionalLabels });
+  if (!labelling && !(live && (policy.labelRules.length > 0 || wasLabelled(live)))) return result;
+
+  const key = labelling?.key ?? APP;
   for (const rule of [...LABEL_RULES, ...policy.labelRules].filter(({ match }) => matches(match, desired))) {
     for (const path of pathsMatching(desired, rule.path)) {
       if (rule.role === "scoping" && !isObject(valueAt(desired, path))) continue;
-      const labels =
-        liveLabels(objectAt(live, path), labelling) ?? (adds(rule, path, live, labelling) ? own : undefined);
+      const added = labelling && adds(rule, path, live, labelling) ? own : undefined;
+      const labels = liveLabels(objectAt(live, path), key) ?? added;
       if (!labels) continue;
-      const forSelector = { [labelling.key]: labels[labelling.key] ?? "" };
+      const forSelector = { [key]: labels[key] ?? "" };
       result = merged(
         result,
         path,
@@ -91,10 +97,27 @@ function labelled({ desired, live }: Pair, policy: Policy, labelling: Labelling)
   return result;
 }
 
+function associationOf(resource: Resource): string {
+  const { group, kind, namespace, name } = refOf(resource);
+  return `v1.${createHash("md5").update(`${namespace}/${group}/${kind}/${name}`).digest("hex")}`;
+}
+
+const LABELLED_PLACES = [
+  SELECTOR,
+  [...SELECTOR, "matchLabels"],
+  ["spec", "template", ...LABELS],
+  ["spec", "jobTemplate", "spec", "template", ...LABELS],
+].map((path) => [...path, APP]);
+
+/** As is an object that was taken from kapp alone, or that has moved here from a member with a labelling. */
+function wasLabelled(live: Resource): boolean {
+  return live.spec !== undefined && LABELLED_PLACES.some((path) => valueAt(live, path) !== undefined);
+}
+
 /** Any other value would roll the pods, or be refused as immutable. */
-function liveLabels(map: JsonObject, labelling: Labelling): StringMap | undefined {
-  if (stringAt(map, [labelling.key]) === undefined) return undefined;
-  const pairs = labelKeysOf(labelling).map((key) => [key, stringAt(map, [key])] as const);
+function liveLabels(map: JsonObject, app: string): StringMap | undefined {
+  if (stringAt(map, [app]) === undefined) return undefined;
+  const pairs = [app, ASSOCIATION].map((key) => [key, stringAt(map, [key])] as const);
   return Object.fromEntries(pairs.filter((pair): pair is [string, string] => pair[1] !== undefined));
 }
 
@@ -111,16 +134,15 @@ function adds(
   return valueAt(live, path.slice(0, -2)) === undefined;
 }
 
-/** A workload that was adopted or moved keeps its pods' labels, so a Service beside it must not ask for ours. */
-function losesItsPods(service: Resource, declared: Resource, workloads: readonly Resource[]): boolean {
-  const selectedBy = (selector: JsonObject) =>
-    workloads.some(
-      (workload) =>
-        workload.metadata.namespace === service.metadata.namespace &&
-        hasFields(valueAt(workload, [...(podTemplatePath(refOf(workload)) ?? []), ...LABELS]), selector),
-    );
-  const selector = objectAt(declared, SELECTOR);
-  return Object.keys(selector).length > 0 && !selectedBy(objectAt(service, SELECTOR)) && selectedBy(selector);
+/** A workload that was adopted or moved keeps its pods' labels, so a Service beside it must not ask for other ones. */
+function losesPods(service: Resource, declared: Resource, workloads: readonly Resource[]): boolean {
+  const [selector, narrowed] = [objectAt(declared, SELECTOR), objectAt(service, SELECTOR)];
+  if (Object.keys(selector).length === 0 || equalJson(selector, narrowed)) return false;
+  return workloads.some((workload) => {
+    if (workload.metadata.namespace !== service.metadata.namespace) return false;
+    const labels = valueAt(workload, [...(podTemplatePath(refOf(workload)) ?? []), ...LABELS]);
+    return hasFields(labels, selector) && !hasFields(labels, narrowed);
+  });
 }
 
 function merged(resource: Resource, path: FieldPath, labels: StringMap): Resource {

@@ -160,6 +160,35 @@ export function foreignOwner(live: Resource): ForeignOwner | undefined {
   };
 }
 
+const topLevel = (place: string, ...keys: string[]): FieldPath[] =>
+  keys.map((key) => ["metadata", place, key]);
+
+/** What deployers note on an object without claiming it by that. To gain or lose it is no change of content. */
+export const BOOKKEEPING: readonly FieldPath[] = [
+  ...topLevel(
+    "labels",
+    MANAGED_BY,
+    "app.kubernetes.io/instance",
+    "kapp.k14s.io/app",
+    "kapp.k14s.io/association",
+  ),
+  ...topLevel(
+    "annotations",
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "davit.dev/mlp-sources",
+    "davit.dev/mlp-changed-keys",
+  ),
+];
+
+const ADOPTABLE = new Set(["kapp", "Helm", "mlp", "Flux", "ApplySet"]);
+
+/** A sentence for an object that a tool claims, if its whole app can be taken over. */
+export function adoptionHint({ tool }: ForeignOwner): string | undefined {
+  return ADOPTABLE.has(tool)
+    ? `To take over its whole app, run davit adopt --from ${tool.toLowerCase()}.`
+    : undefined;
+}
+
 /** The next step once objects have been taken from a tool that still lists them. */
 export const FORMER_OWNER_HINT =
   "Do not uninstall it: stop it, and remove only its own record. For kapp, Helm, mlp, Flux and ApplySets, davit adopt does that.";

@@ -7,11 +7,11 @@ const annotation = (key: string): FieldPath => ["metadata", "annotations", key];
 /** mlp adds these to pod templates, so no manifest has them, and dropping one would roll the pods. */
 const CARRIED = ["mia-platform.eu/deploy-checksum", "mia-platform.eu/dependencies-checksum"];
 
-/** A manifest with the annotations whose value comes from the time, or from the live object. */
-export function withStamps(desired: Resource, live: Resource | undefined, now: number): Resource {
+/** A manifest with the annotations whose value comes from the time. */
+export function withStamps(desired: Resource, live: Resource | undefined, nowMs: number): Resource {
   let result = desired;
   if (textAt(desired, "annotations", NONCE) === "")
-    result = withValue(result, annotation(NONCE), `${now}000000`);
+    result = withValue(result, annotation(NONCE), `${nowMs}000000`);
   if (!live) return result;
 
   const { renewAfterMs } = treatmentOf(desired);
@@ -20,11 +20,16 @@ export function withStamps(desired: Resource, live: Resource | undefined, now: n
     const since = Math.max(
       ...[live.metadata.creationTimestamp, stamp].map((time) => Date.parse(time ?? "") || 0),
     );
-    const renewed = now > since + renewAfterMs ? new Date(now).toISOString().replace(/\.\d+/, "") : stamp;
+    const renewed = nowMs > since + renewAfterMs ? new Date(nowMs).toISOString().replace(/\.\d+/, "") : stamp;
     if (renewed !== undefined) result = withValue(result, annotation(LAST_RENEWED), renewed);
   }
+  return result;
+}
 
-  const template = podTemplatePath(refOf(desired));
+/** A manifest with the annotations that its live pod template has, and must not lose. */
+export function withCarried(desired: Resource, live: Resource | undefined): Resource {
+  let result = desired;
+  const template = live && podTemplatePath(refOf(desired));
   for (const path of template ? CARRIED.map((key) => [...template, ...annotation(key)]) : []) {
     const value = stringAt(result, path) ?? stringAt(live, path);
     if (value !== undefined) result = withValue(result, path, value);

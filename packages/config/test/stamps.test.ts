@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withStamps } from "../src/internal.ts";
+import { withCarried, withStamps } from "../src/internal.ts";
 import { annotated, object } from "./helpers.ts";
 
 const at = (time) => time && `2025-01-01T${time}:00Z`;
@@ -32,7 +32,7 @@ test("a pod template keeps mlp's checksums, unless the manifest sets them", () =
   const [deploy, dependencies] = ["deploy", "dependencies"].map((name) => `mia-platform.eu/${name}-checksum`);
   const withTemplate = (annotations) => object({}, { spec: { template: { metadata: { annotations } } } });
   const live = withTemplate({ [deploy]: "a", [dependencies]: "b", other: "c" });
-  expect(withStamps(withTemplate({ [deploy]: "new" }), live, NOW)).toEqual(
+  expect(withCarried(withTemplate({ [deploy]: "new" }), live)).toEqual(
     withTemplate({ [deploy]: "new", [dependencies]: "b" }),
   );
 });

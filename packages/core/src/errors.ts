@@ -41,7 +41,7 @@ export type ProblemCode =
   // The record and the lock
   | "APP_NOT_FOUND"
   | "DAMAGED_RECORD"
-  | "NEWER_RECORD"
+  | "NEWER_FORMAT"
   | "LOCK_LOST"
   | "STALE_PLAN"
   | "DAMAGED_PLAN"

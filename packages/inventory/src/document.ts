@@ -42,8 +42,7 @@ export function recordIn(text: string): Omit<AppRecord, "app" | "revision"> {
     entries: list("entries", "entry", entryIn) ?? [],
     retiring: list("retiring", "retiring object", retiredIn),
     history: list("history", "revision", revisionIn),
-    // They decide nothing but what `status` says.
-    waitRules: list("waitRules", "wait rule", ({ fields }) => fields as unknown) as AppRecord["waitRules"],
+    waitRules: list("waitRules", "wait rule", waitRuleIn),
   };
 }
 
@@ -127,6 +126,15 @@ function retiredIn(stored: Stored): Retired {
   };
 }
 
+/** It decides nothing but what `status` says, so only its outline is checked. */
+function waitRuleIn(stored: Stored) {
+  const { match, conditions } = stored.fields;
+  const isWhole = isObject(match) && isArray(conditions);
+  return isWhole
+    ? (stored.fields as unknown as NonNullable<AppRecord["waitRules"]>[number])
+    : stored.malformed();
+}
+
 function revisionIn(stored: Stored): Revision {
   return {
     number: stored.optional("number", isNumber) ?? stored.malformed(),
@@ -140,5 +148,6 @@ function revisionIn(stored: Stored): Revision {
     namespaces: stored.optional("namespaces", isTexts) ?? [],
     manifests: stored.optional("manifests", isTexts),
     restores: stored.optional("restores", isNumber),
+    received: stored.flag("received"),
   };
 }

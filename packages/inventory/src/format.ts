@@ -69,7 +69,7 @@ export function checkHead(app: AppId, head: Resource): void {
   const format = Number(stringAt(head, ["data", "format"]));
   if (format > FORMAT) {
     throw new DavitError({
-      code: "NEWER_RECORD",
+      code: "NEWER_FORMAT",
       message: `The record of app ${app.name} has format ${format}, and this davit reads up to ${FORMAT}.`,
       hint: "Upgrade davit. The record was left untouched.",
     });

@@ -72,7 +72,7 @@ export async function listRecords(
         return { app, createdAt, updatedAt, record: await open(cluster, app, head, { signal }) };
       } catch (error) {
         const [problem] = error instanceof DavitError ? error.problems : [];
-        if (problem?.code !== "DAMAGED_RECORD" && problem?.code !== "NEWER_RECORD") throw error;
+        if (problem?.code !== "DAMAGED_RECORD" && problem?.code !== "NEWER_FORMAT") throw error;
         return { app, createdAt, updatedAt, problem };
       }
     }),

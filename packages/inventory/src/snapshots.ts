@@ -2,9 +2,16 @@ import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { joinPolicies } from "@davit/config";
-import { DavitError, parseJson, type Resource, stringAt, stringifyJson } from "@davit/core";
+import {
+  DavitError,
+  isArray,
+  isObject,
+  parseJson,
+  type Resource,
+  stringAt,
+  stringifyJson,
+} from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
 import {
   type AppId,
   FIELD_MANAGER,
@@ -78,9 +85,9 @@ export async function readSnapshot(
   const stored = await unpack(parts).catch(() => undefined);
   if (stored && stored.format > FORMAT) {
     const message = `${what} have format ${stored.format}, and this davit reads up to ${FORMAT}.`;
-    throw new DavitError({ code: "NEWER_RECORD", message, hint: "Upgrade davit. They were left untouched." });
+    throw new DavitError({ code: "NEWER_FORMAT", message, hint: "Upgrade davit. They were left untouched." });
   }
-  if (stored?.format !== FORMAT || !Array.isArray(stored.resources)) {
+  if (stored?.format !== FORMAT || !isWhole(stored)) {
     const message = `${what} are ${parts.length === 0 || parts.includes(undefined) ? "gone" : "damaged"}.`;
     throw new DavitError({
       code: "NO_REVISION",
@@ -89,6 +96,15 @@ export async function readSnapshot(
     });
   }
   return { resources: stored.resources, policy: joinPolicies([stored.policy]), partial: stored.partial };
+}
+
+function isWhole({ resources, policy }: Snapshot): boolean {
+  const paths = [["apiVersion"], ["kind"], ["metadata", "name"]];
+  return (
+    isObject(policy) &&
+    isArray(resources) &&
+    resources.every((resource) => paths.every((path) => stringAt(resource, path)))
+  );
 }
 
 /** gzip's own checksum shows a part that is damaged or missing. */
@@ -100,12 +116,12 @@ async function unpack(parts: readonly (Resource | undefined)[]): Promise<Snapsho
   return parseJson(text.toString()) as unknown as Snapshot & { format: number };
 }
 
-/** The Secrets of the app's revisions, metadata only. A user without rights to Secrets sees none. */
+/** The Secrets of the app's revisions, metadata only. */
 export async function listSnapshots(cluster: Cluster, app: AppId, { signal }: Options): Promise<Resource[]> {
   const labelSelector = `${STATE_LABEL}=${markOf(app)},${ROLE_LABEL}=revision`;
   const scope = { namespace: app.namespace, labelSelector, metadataOnly: true, signal };
-  const listed = await unlessForbidden(cluster.list(SECRETS, scope));
-  return listed?.items.filter(({ metadata }) => metadata.name.startsWith(`${PREFIX}${app.name}.`)) ?? [];
+  const listed = await cluster.list(SECRETS, scope);
+  return listed.items.filter(({ metadata }) => metadata.name.startsWith(`${PREFIX}${app.name}.`));
 }
 
 /** Deletes those that no revision in `kept` names. */

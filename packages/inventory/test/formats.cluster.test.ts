@@ -49,12 +49,28 @@ describe.concurrent("format 1", () => {
   });
 });
 
+describe.concurrent("damage is told as such", () => {
+  test("in a record's wait rules", async (context) => {
+    const text = JSON.stringify({ ...document, waitRules: [{}] });
+    const { cluster, app } = await stored(context, [
+      { ...record, data: { ...record.data, "record.json": text } },
+    ]);
+    expect((await failureOf(readRecord(cluster, app))).code).toBe("DAMAGED_RECORD");
+  });
+
+  test.for([{ policy: undefined }, { resources: [{}] }])("in a revision with %o", async (damage, context) => {
+    const packed = gzipSync(JSON.stringify({ ...snapshot, ...damage })).toString("base64");
+    const { cluster, app } = await stored(context, [{ ...revision, data: { [PACKED]: packed } }]);
+    expect((await failureOf(readSnapshot(cluster, app, document.history[0]))).code).toBe("NO_REVISION");
+  });
+});
+
 describe.concurrent("a newer format is refused, and left untouched", () => {
   test("in a record", async (context) => {
     const { cluster, app, proxy } = await stored(context, [
       { ...record, data: { ...record.data, format: "2" } },
     ]);
-    expect((await failureOf(readRecord(cluster, app))).code).toBe("NEWER_RECORD");
+    expect((await failureOf(readRecord(cluster, app))).code).toBe("NEWER_FORMAT");
     await failureOf(writeRecord(cluster, { app, entries: [] }));
     await failureOf(deleteRecord(cluster, { app, entries: [], revision: "any" }));
     expect(proxy.writes()).toEqual([]);
@@ -63,7 +79,7 @@ describe.concurrent("a newer format is refused, and left untouched", () => {
   test("in a revision", async (context) => {
     const newer = gzipSync(JSON.stringify({ format: 2, laidOut: "differently" })).toString("base64");
     const { cluster, app, proxy } = await stored(context, [{ ...revision, data: { [PACKED]: newer } }]);
-    expect((await failureOf(readSnapshot(cluster, app, document.history[0]))).code).toBe("NEWER_RECORD");
+    expect((await failureOf(readSnapshot(cluster, app, document.history[0]))).code).toBe("NEWER_FORMAT");
     expect(proxy.writes()).toEqual([]);
   });
 });

@@ -2,6 +2,7 @@ import { equalJson, type Resource, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import {
   type AppRecord,
+  asFiltered,
   changesContent,
   type DraftOptions,
   draftOf,
@@ -10,6 +11,7 @@ import {
   ledgerOf,
   liveAt,
   markOf,
+  type Plan,
   prepare,
   type Rehearsed,
   type Served,
@@ -22,6 +24,8 @@ import { queriesFor, readObjects } from "./objects.ts";
 import { gather } from "./requests.ts";
 
 export interface RehearsalOptions extends Omit<DraftOptions, "hooks"> {
+  /** A rollback has hooks of its own, and its manifests are complete. */
+  readonly action?: Plan["action"];
   readonly edit?: Edit;
   /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
   readonly approximate?: boolean;
@@ -55,8 +59,8 @@ export class Rehearsal {
 
   /** No hook runs in what this returns. */
   async of(wanted: readonly Wanted[]): Promise<Rehearsed[]> {
-    const { edit, discarded, nowMs = Date.now() } = this.#options;
-    const records = this.#records;
+    const { action, edit, discarded, nowMs = Date.now() } = this.#options;
+    const [records, restoring] = [this.#records, action === "rollback"];
     await this.#read(
       wanted,
       records.flatMap(({ entries }) => entries),
@@ -71,9 +75,17 @@ export class Rehearsal {
         }))
       : records;
     for (;;) {
-      const prepared = prepare(wanted, { records: current, live: this.live, versions, nowMs, edit });
+      const prepared = prepare(wanted, {
+        records: current,
+        live: this.live,
+        versions,
+        nowMs,
+        edit,
+        restoring,
+      });
       const versioned = prepared.filter(({ basedOn }) => basedOn);
-      await this.#read(versioned.filter(({ ref }) => !this.live.has(refKey(ref))));
+      // Only now do versions have their names, and manifests the labels by which a filter may choose them.
+      await this.#read(prepared.filter(({ ref }) => !this.live.has(refKey(ref))));
       const tried = await gather(versioned.map((object) => this.#version(object)));
       const outdated = tried.filter((item) => item.draft.live && changesContent(item));
       if (outdated.length === 0)
@@ -118,9 +130,14 @@ export class Rehearsal {
   }
 
   /** A user may leave out the very objects that they have no right to read. */
-  #needsReading({ desired, declared = desired, treatment, basedOn }: Wanted): boolean {
+  #needsReading(object: Wanted): boolean {
+    const { treatment, basedOn } = object;
     const isOnlyAName = treatment.versioned && !basedOn && !treatment.keepsOriginal;
-    return !isOnlyAName && treatment.untouched !== "ignored" && (this.#options.filter?.(declared) ?? true);
+    return (
+      !isOnlyAName &&
+      treatment.untouched !== "ignored" &&
+      (this.#options.filter?.(asFiltered(object)) ?? true)
+    );
   }
 
   async #read(wanted: readonly Wanted[], entries: AppRecord["entries"] = []): Promise<void> {

@@ -5,7 +5,6 @@ import {
   type AppRecord,
   dueHooks,
   leavesOldPods,
-  type Plan,
   type Rehearsed,
   resolveInput,
   type Served,
@@ -32,8 +31,6 @@ export interface ObserveOptions extends RehearsalOptions {
   readonly wait?: boolean;
   /** Which of the recorded objects that the input lacks may be pruned. By default, all. */
   readonly prune?: boolean | ((live: Resource) => boolean);
-  /** A rollback has hooks of its own. */
-  readonly action?: Plan["action"];
 }
 
 /** Reads all that `makePlan` needs: the live objects, the server's dry runs, and what a delete would take along. */
@@ -79,10 +76,16 @@ async function withDueHooks(
 ): Promise<readonly Rehearsed[]> {
   const hooks = rehearsed.filter(({ draft }) => draft.skip === "hook");
   if (hooks.length === 0) return rehearsed;
+  const entries = records.flatMap((record) => record.entries);
   const redone = new Map<Rehearsed, Rehearsed>();
   for (const record of records) {
     const isOwn = ({ draft }: Rehearsed) => draft.app.name === record.app.name;
-    const occasion = dueHooks(record, { rehearsed: rehearsed.filter(isOwn), undeclared, isRollback });
+    const occasion = dueHooks(record, {
+      rehearsed: rehearsed.filter(isOwn),
+      undeclared,
+      isRollback,
+      entries,
+    });
     if (!occasion) continue;
     await gather(
       hooks.filter(isOwn).map(async (hook) => redone.set(hook, await rehearsal.again(hook, occasion))),

@@ -36,16 +36,18 @@ export function appPlanOf(
   const unproven = input !== undefined && isUnproven(stored, partial);
   // An adoption comes with no Config, so the rules of the last deploy stand.
   const record = input && action !== "adopt" ? { ...stored, waitRules: policy.waitRules } : stored;
+  const remove = isRemoved(name, world, undeclared);
   return {
     ...openingRecord(record, entries.get(name) ?? [], {
       group: group?.name ?? stored.group,
-      partial,
+      partial: partial && !remove,
       unproven,
     }),
-    remove: isRemoved(name, world, undeclared),
+    remove,
     policy,
     takeovers: predecessors?.get(name)?.map(({ description }) => description) ?? [],
-    snapshot: input && { resources: declaredIn(drafts.get(name) ?? []), policy, partial },
+    // A delete of a part leaves the rest as a state to return to.
+    snapshot: remove ? undefined : { resources: declaredIn(drafts.get(name) ?? []), policy, partial },
   };
 }
 

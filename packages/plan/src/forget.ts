@@ -23,7 +23,7 @@ export function selectEntries({ app, entries }: AppRecord, selectors: readonly s
 }
 
 /** Releases objects, or with no selector a whole record. An object that could not be read just keeps its label. */
-export function planForget(
+export function planRelease(
   record: AppRecord,
   { server, selectors, live }: { server: string; selectors: readonly string[]; live: LiveObjects },
 ): Plan {

@@ -1,5 +1,5 @@
 export type { Candidate } from "./guard/gate.ts";
-export { guard } from "./guard/guard.ts";
+export { guard, type GuardOptions } from "./guard/guard.ts";
 export type { AppInput, Placement } from "./input/wanted.ts";
 export { makePlan, type MakePlanOptions } from "./make-plan.ts";
 export { APP_LABEL, markOf } from "./mark.ts";
@@ -23,11 +23,13 @@ export {
   reasonsOf,
   type Recreate,
   type Release,
+  type Removal,
   type Retain,
   type Seen,
   type Skip,
   type Unchanged,
   type Update,
+  type Write,
 } from "./plan.ts";
 export type { AppId, AppRecord, Entry, Predecessor, Revision, Snapshot } from "./record.ts";
 export type { World } from "./world.ts";

@@ -10,7 +10,8 @@ export {
   PODS,
   SECRETS,
 } from "./api-types.ts";
-export { planForget, selectEntries } from "./forget.ts";
+export { planRelease, selectEntries } from "./forget.ts";
+export { selectorFor, selectorOf } from "./guard/allow-delete.ts";
 export { type Undeclared, undeclaredObjects } from "./guard/candidates.ts";
 export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
 export { emptyInputProblems } from "./guard/consent.ts";
@@ -18,16 +19,24 @@ export { ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
 export { refusalToRecreate } from "./guard/recreate.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
-export { completeSnapshot, isUnproven, lastGood, summaryOf, trimHistory } from "./history.ts";
+export { completeSnapshot, isUnproven, lastGood, movesIn, summaryOf, trimHistory } from "./history.ts";
 export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
-export { resolveInput, type Wanted } from "./input/wanted.ts";
+export { asFiltered, resolveInput, type Wanted } from "./input/wanted.ts";
 export { completionOf, jobOutcome } from "./jobs.ts";
-export { CONTAINER_KINDS, CRD, crdRef, mayHavePods, NAMESPACE, namespaceRef } from "./kinds.ts";
+export {
+  CONTAINER_KINDS,
+  CRD,
+  crdRef,
+  isNeverRecreated,
+  mayHavePods,
+  NAMESPACE,
+  namespaceRef,
+} from "./kinds.ts";
 export { appliedFields, describeMark, FIELD_MANAGER, markOn } from "./mark.ts";
 export { liveAt, type LiveObjects, seenClosely, typeLookup, uidOf } from "./observed.ts";
 export { isClaimable, isRecordedAs, type Ledger, ledgerOf, otherTool } from "./ownership.ts";
-export { isRemoval, isUpsert, massDeleteProblem, type Removal, type Upsert, type Write } from "./plan.ts";
+export { isRemoval, isUpsert, massDeleteProblem, type Upsert } from "./plan.ts";
 export { lockName, RECORD_PREFIX, recordName, type Retired, STATE_LABEL } from "./record.ts";
 export { asTaken, withMembers, withPredecessor } from "./takeover.ts";
 export { readinessRulesOf } from "./waiting.ts";

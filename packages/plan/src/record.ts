@@ -74,7 +74,7 @@ export interface Revision {
   readonly startedAt: string;
   readonly finishedAt?: string;
   readonly by: string;
-  /** How many objects the plan had for each operation. */
+  /** How many objects each operation was done to. While it is running, how many the plan has. */
   readonly counts: Readonly<Record<string, number>>;
   /** The first few changes, such as `update Deployment/web (shop)`. */
   readonly changes: readonly string[];
@@ -84,6 +84,8 @@ export interface Revision {
   readonly manifests?: readonly string[];
   /** For a rollback, the revision that it returned to. */
   readonly restores?: number;
+  /** Objects moved to the app from another member of its group. */
+  readonly received?: true;
 }
 
 /** The input of one revision. It holds Secrets' values. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fingerprintOf, planForget } from "../src/internal.ts";
+import { fingerprintOf, planRelease } from "../src/internal.ts";
 import {
   codesOf,
   entry,
@@ -126,7 +126,7 @@ describe("forget", () => {
   const has = [live, "ConfigMap b", "PersistentVolumeClaim d"];
   function forget(selectors, scene = { has }) {
     const world = worldOf(scene);
-    return planForget(world.records[0], { server: world.server, selectors, live: world.live });
+    return planRelease(world.records[0], { server: world.server, selectors, live: world.live });
   }
 
   test("without selectors releases everything and removes the record, deleting no object", () => {

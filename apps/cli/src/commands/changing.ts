@@ -58,9 +58,5 @@ export const applySaved: Command = async (context) => {
       hint: "Leave out -n, or plan again for this namespace.",
     });
   }
-  reporter.plan(plan);
-  reporter.result({
-    ...(await apply(cluster, plan, { ...optionsOf(context), onEvent: reporter.event })),
-    plan,
-  });
+  reporter.result(await apply(cluster, plan, { ...optionsOf(context), onEvent: reporter.event }));
 };

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { DavitError, type RunOptions } from "@davit/sdk";
+import { DavitError, formatPlan, type RunOptions } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
 import { confirmingMassDelete } from "../mass-delete.ts";
 import type { Io } from "../terminal.ts";
@@ -16,7 +16,11 @@ export function consentFrom({ yes, file }: Flags, io: Io): Pick<RunOptions, "con
     };
   }
   return {
-    confirm: async () => /^y(es)?$/i.test(await ask(io, "Apply this plan? [y/N] ")),
+    async confirm(plan) {
+      // The plan went to stdout, which whoever answers may not see.
+      if (!io.stdout.isTTY) io.stderr.write(`${formatPlan(plan, { diffs: false })}\n`);
+      return /^y(es)?$/i.test(await ask(io, "Apply this plan? [y/N] "));
+    },
     confirmMassDelete: confirmingMassDelete((question) => ask(io, question)),
   };
 }

@@ -19,6 +19,7 @@ export function optionsOf({ flags, io }: Context) {
     ...flags,
     files: flags.file,
     stdin: stdinFor(flags.file ?? [], io),
+    objects: flags.operands.length > 0 ? flags.operands : undefined,
     from: { namespace: flags.fromNamespace, ...flags.from },
     timeoutMs: flags.timeout,
     graceMs: flags.grace,

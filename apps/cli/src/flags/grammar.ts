@@ -91,7 +91,7 @@ export const GRAMMAR = {
   },
   forget: {
     summary: "release objects from an app; deletes no object",
-    flags: [app, showing, writing],
+    flags: [app, dryRun, showing, writing],
     operand: ["[kind/name...]", "objects to release; with none, the whole record goes"],
     examples: [["Keep a claim, and stop tracking it", "-a shop pvc/uploads"]],
   },

@@ -1,4 +1,5 @@
-import { markOf, markOn } from "@davit/plan/internal";
+import { groupBy, throwIfAny } from "@davit/core";
+import { isUpsert, markOf, markOn } from "@davit/plan/internal";
 import { type Cluster, DavitError, type DeployOptions, formatRef, type Plan, type Problem } from "@davit/sdk";
 import type { Values } from "../go-flags/flags.ts";
 import { homeOf, knownApps, plainName } from "./apps.ts";
@@ -22,7 +23,6 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
   const { flags } = context;
   const filter = resourceFilter(flags);
   const cluster = await context.connect();
-  const mayBeEmpty = flags["dangerous-allow-empty-list-of-resources"] || flags.patch;
   const logs = flags["logs-all"] ? "all" : "annotated";
   const checks = flags.preflight.length > 0 ? flags.preflight : undefined;
   return {
@@ -39,8 +39,8 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
     // To kapp a hook is an object like any other, and its users' charts count on that.
     policy: { hooks: false },
     labelling: { scopesSelectors: flags["default-label-scoping-rules"] },
-    labels: flags.labels.length > 0 ? Object.fromEntries(flags.labels) : undefined,
-    allowEmpty: flags["allow-empty"] || (mayBeEmpty && "apps"),
+    appLabels: flags.labels.length > 0 ? Object.fromEntries(flags.labels) : undefined,
+    allowEmpty: flags["allow-empty"] || (mayBeEmpty(flags) && "apps"),
     allowMassDelete: flags["allow-mass-delete"],
     takeOwnership: flags["dangerous-override-ownership-of-existing-resources"],
     treat: await takingFrom(flags["dangerous-ownership-override-allowed-apps"], context),
@@ -75,8 +75,35 @@ export function targetNamespaces(flags: Flags): string[] {
   return [flags["into-ns"], ...flags["map-ns"].map(([, target]) => target)].filter(Boolean);
 }
 
+/** kapp's own refusals of a plan. */
+export function checkPlan(cluster: Cluster, flags: Flags, plan: Plan): void {
+  checkSelected(flags, plan);
+  checkAllowed(cluster, flags, plan);
+}
+
+function mayBeEmpty(flags: Flags): boolean {
+  return flags["dangerous-allow-empty-list-of-resources"] || flags.patch;
+}
+
+/** An input that a filter empties is as empty as any other. `--diff-filter` chooses changes, and may choose none. */
+function checkSelected(flags: Flags, { changes }: Plan): void {
+  if (mayBeEmpty(flags) || flags["allow-empty"] || flags["diff-filter"] !== "") return;
+  const inputs = groupBy(changes.filter(isUpsert), ({ app }) => app);
+  throwIfAny(
+    [...inputs]
+      .filter(([, objects]) =>
+        objects.every((object) => object.op === "skip" && object.reason === "filtered"),
+      )
+      .map(([app]) => ({
+        code: "EMPTY_INPUT",
+        message: `The filter selects nothing of the input of app ${app}.`,
+        hint: "Check the filter. To only prune what it selects, pass --dangerous-allow-empty-list-of-resources.",
+      })),
+  );
+}
+
 /** `--allow-check`. As in kapp, it judges the input and not what is pruned. */
-export function checkAllowed(cluster: Cluster, flags: Flags, { changes }: Plan): void {
+function checkAllowed(cluster: Cluster, flags: Flags, { changes }: Plan): void {
   if (!flags["allow-check"]) return;
   const allowed = new Set([cluster.namespace, ...targetNamespaces(flags), ...flags["allow-ns"]]);
   const allowsAny = flags["allow-all-ns"] && flags["allow-ns"].length === 0;

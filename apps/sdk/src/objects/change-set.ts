@@ -33,6 +33,7 @@ export type ChangeSet = readonly ChangeSetEntry[];
 
 /** A call that stopped part way. What it did not get to is in `result.notDone`. */
 export class ChangeSetError extends ApplyError {
+  override readonly name: string = "ChangeSetError";
   readonly changeSet: ChangeSet;
 
   constructor({ problems, result, cause }: ApplyError, changeSet: ChangeSet) {

@@ -65,7 +65,7 @@ export function digestOf(plan: Plan, options: DigestOptions): Digest {
   ];
   return {
     report,
-    subject: apps[0] && (group ? `group ${group.name}` : `app ${apps[0].name}`),
+    subject: apps[0] && (group ? `group ${group}` : `app ${apps[0].name}`),
     notices: noticesOf(report),
     writes: (["create", "import", "adopt", "update"] as const).flatMap(folded),
     sections: sections.filter(({ items }) => items.length > 0),

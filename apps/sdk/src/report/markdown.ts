@@ -68,7 +68,7 @@ function openingOf({ subject, report, notices, facts, summary }: Digest): string
       : []),
   ];
   return [
-    `### davit: ${subject ? escaped(subject) : "there is no such app"}`,
+    `### davit: ${subject ? escaped(subject) : `there is no such ${report.group ? "group" : "app"}`}`,
     place,
     `**${summary}**`,
     cautions.map((caution) => `> ${escaped(caution)}`).join("\n>\n"),

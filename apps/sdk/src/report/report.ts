@@ -26,7 +26,8 @@ export interface ReportOptions {
 }
 
 /** A plan without its manifests. Secret values are masked, so it is safe to print or store. */
-export interface PlanReport extends ReportOptions, Pick<Plan, "server" | "action" | "restores" | "group"> {
+export interface PlanReport extends ReportOptions, Pick<Plan, "server" | "action" | "restores"> {
+  readonly group?: string;
   readonly version: typeof REPORT_VERSION;
   /** Some diffs were made locally, because the server refused to dry-run them. */
   readonly approximate: boolean;
@@ -95,7 +96,7 @@ export function reportOf(plan: Plan, options: ReportOptions = {}): PlanReport {
     action,
     restores,
     approximate: plan.approximate === true,
-    group,
+    group: group?.name,
     apps: plan.apps.map((app) => appReportOf(app, plan.changes)),
     hasChanges: hasChanges(plan),
     summary,

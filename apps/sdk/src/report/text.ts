@@ -61,11 +61,11 @@ export function formatPlan(plan: Plan, options: FormatPlanOptions = {}): string 
     .join("\n\n");
 }
 
-function headingOf({ subject, report: { namespace, server, context } }: Digest): string {
+function headingOf({ subject, report: { namespace, server, context, group } }: Digest): string {
   const place = `${namespace ? `in namespace ${namespace} ` : ""}on ${server}${context ? ` (context ${context})` : ""}`;
   return subject
     ? `${subject.charAt(0).toUpperCase()}${subject.slice(1)} ${place}`
-    : `There is no such app ${place}, so there is nothing to do.`;
+    : `There is no such ${group ? "group" : "app"} ${place}, so there is nothing to do.`;
 }
 
 /** Lays out lines, and notes whether it has left anything out. */

@@ -19,23 +19,30 @@ export function encodePlan({ cluster, plan }: SavedPlan): string {
   return `${stringifyJson({ kind: KIND, format: FORMAT, sha256: checksumOf(content), content })}\n`;
 }
 
+export function beginsLikeAPlan(text: string): boolean {
+  return text.slice(0, 100).includes(`"${KIND}"`);
+}
+
 export function decodePlan(text: string, file: string): SavedPlan {
   const refuse = (message: string, hint = "Make it again with: davit plan --out FILE") =>
     new DavitError({ code: "DAMAGED_PLAN", message, hint, source: { file } });
   const document = parsed(text.replace(/^\uFEFF/, ""));
   if (stringAt(document, ["kind"]) !== KIND) {
-    if (text.slice(0, 100).includes(KIND)) throw refuse("This saved plan is damaged or cut short.");
+    if (beginsLikeAPlan(text)) throw refuse("This saved plan is damaged or cut short.");
     throw refuse(
       "This is not a saved plan.",
       "Make one with davit plan --out FILE. Manifests go to davit deploy -f.",
     );
   }
   const format = numberAt(document, ["format"]) ?? 0;
-  if (format > FORMAT)
-    throw refuse(
-      `This plan has format ${format}, and this davit reads up to ${FORMAT}.`,
-      "Upgrade davit, or plan again.",
-    );
+  if (format > FORMAT) {
+    throw new DavitError({
+      code: "NEWER_FORMAT",
+      message: `This plan has format ${format}, and this davit reads up to ${FORMAT}.`,
+      hint: "Upgrade davit, or plan again.",
+      source: { file },
+    });
+  }
   const content = valueAt(document, ["content"]) ?? null;
   if (format !== FORMAT || stringAt(document, ["sha256"]) !== checksumOf(content)) {
     throw refuse("This saved plan is damaged, or was edited: its checksum does not match.");

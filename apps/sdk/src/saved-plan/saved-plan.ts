@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { DavitError, stringAt, throwIfAny } from "@davit/core";
+import { text as textOf } from "node:stream/consumers";
+import { DavitError, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { obstacleIn, type Plan } from "@davit/plan";
-import { decodePlan, encodePlan } from "./format.ts";
-import { changesSince, landmarksOf } from "./freshness.ts";
+import { checkFresh } from "../freshness.ts";
+import { beginsLikeAPlan, decodePlan, encodePlan } from "./format.ts";
+import { landmarksOf } from "./landmarks.ts";
 
 interface Options {
   readonly signal?: AbortSignal;
@@ -24,7 +27,7 @@ export async function savePlan(
   if (obstacle) throw new DavitError(obstacle);
   const text = encodePlan({ cluster: await landmarksOf(cluster, plan, options), plan });
   if (Buffer.byteLength(text) > LARGEST_BYTES) throw tooLarge(file);
-  if ((await stat(file).catch(() => undefined))?.isFile() === false) throw notAFile(file);
+  await checkReplaceable(file);
 
   // A file that is there already would keep its mode, and a failed write would leave half of it.
   const temporary = `${file}.${randomUUID().slice(0, 8)}.tmp`;
@@ -45,7 +48,6 @@ export async function openPlan(cluster: Cluster, file: string, options: Options 
   if (found.size > LARGEST_BYTES) throw tooLarge(file);
   const { plan, cluster: then } = decodePlan(await readFile(file, "utf8").catch(unreadable), file);
 
-  const hint = "Make a new plan, and review that.";
   const now = await landmarksOf(cluster, plan, options);
   // The first that both could read decides: a namespace may have been made anew in the same cluster.
   const shared = Object.keys(then).find((key) => stringAt(now, [key]) !== undefined);
@@ -58,8 +60,20 @@ export async function openPlan(cluster: Cluster, file: string, options: Options 
       source: { file },
     });
   }
-  throwIfAny((await changesSince(cluster, plan, options)).map((problem) => ({ ...problem, hint })));
+  await checkFresh(cluster, plan, options);
   return { ...plan, server: cluster.server };
+}
+
+/** A slip on the command line must not put a plan in the place of a manifest. */
+async function checkReplaceable(file: string): Promise<void> {
+  const refuse = (message: string) =>
+    new DavitError({ code: "UNWRITABLE_OUTPUT", message, hint: "Name another file.", source: { file } });
+  if (file === "-") throw refuse("A plan holds Secrets' values, so it is not written to stdout.");
+  const found = await stat(file).catch(() => undefined);
+  if (found?.isFile() === false) throw notAFile(file);
+  if (!found?.size) return;
+  const start = await textOf(createReadStream(file, { end: 200 })).catch(() => "");
+  if (!beginsLikeAPlan(start)) throw refuse("It exists, and is no saved plan.");
 }
 
 function notAFile(file: string): DavitError {
@@ -81,11 +95,12 @@ function tooLarge(file: string): DavitError {
   });
 }
 
-function unusable(file: string, how: string, cause: unknown): DavitError {
+function unusable(file: string, how: "read" | "written", cause: unknown): DavitError {
   const why = cause instanceof Error && "code" in cause ? cause.code : cause;
   const message = `It cannot be ${how} (${String(why)}).`;
+  const code = how === "read" ? "UNREADABLE_INPUT" : "UNWRITABLE_OUTPUT";
   return new DavitError(
-    { code: "UNREADABLE_INPUT", message, hint: "Check the path and its permissions.", source: { file } },
+    { code, message, hint: "Check the path and its permissions.", source: { file } },
     { cause },
   );
 }

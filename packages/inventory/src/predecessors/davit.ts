@@ -1,4 +1,5 @@
 import { DavitError } from "@davit/core";
+import { unlessForbidden } from "@davit/kube/internal";
 import { CONFIG_MAPS, markOf, SECRETS } from "@davit/plan/internal";
 import { shardNamesIn } from "../format.ts";
 import { checkName, recordTarget } from "../names.ts";
@@ -15,7 +16,7 @@ export const readDavit: Reader = async (cluster, { name, namespace }, options) =
   if (!head) return undefined;
   const [record, snapshots, ...shards] = await Promise.all([
     readRecord(cluster, app, options),
-    listSnapshots(cluster, app, options),
+    unlessForbidden(listSnapshots(cluster, app, options)).then((found) => found ?? []),
     ...shardNamesIn(head).map((shard) => cluster.get({ type: CONFIG_MAPS, namespace, name: shard }, options)),
   ]);
   const message = `A run of app ${name} was cut short, and its record is not sure of all that it created.`;

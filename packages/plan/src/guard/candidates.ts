@@ -7,6 +7,7 @@ import type { Retain } from "../plan.ts";
 import { asTaken } from "../takeover.ts";
 import type { World } from "../world.ts";
 import type { Draft } from "../writes/draft.ts";
+import { configNamedBy } from "./config-in-use.ts";
 import type { Candidate } from "./gate.ts";
 
 /** A recorded object that exists and that no manifest of the plan declares, under this address or another. */
@@ -42,9 +43,21 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     leftOut.has(anywhere(entry.ref)) ||
     (entry.inherited && inputs.some((input) => input.app.name === app.name));
 
+  const unwritten = [
+    ...drafts.flatMap(({ skip, live: object }) => (skip && skip !== "hook" && object) || []),
+    ...found.filter(isSpared).map(({ live: object }) => object),
+  ];
+  // A workload that this run does not write goes on naming the version that it has, even while it has no pod.
+  const named = new Set(
+    (versions.size > 0 ? unwritten : [])
+      .flatMap((object) => configNamedBy({ ref: refOf(object), desired: object }))
+      .map(refKey),
+  );
+
   return found.map((candidate) => {
     const { app, entry, live: object, labelling } = candidate;
-    const retained = versions.get(candidate) ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
+    const isKept = versions.get(candidate) || (versions.has(candidate) && named.has(refKey(entry.ref)));
+    const retained = isKept ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
     const facts = { app, retained, superseded: versions.has(candidate) } as const;
     // What a second tool claims as well may have moved to that one, so it is not taken just to be pruned.
     const isImport =

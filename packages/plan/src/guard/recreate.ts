@@ -1,4 +1,4 @@
-import { formatRef, type Problem, withValue } from "@davit/core";
+import { formatRef, type Problem } from "@davit/core";
 import { markOf } from "../mark.ts";
 import { type Held, type Release, reasonsOf } from "../plan.ts";
 import { uidOf } from "../observed.ts";
@@ -12,17 +12,10 @@ export function replacedObjects(rehearsed: readonly Rehearsed[]): Candidate[] {
   return rehearsed.flatMap(({ draft, dryRun }) => {
     if (!draft.live || dryRun?.outcome !== "replaceable") return [];
     const { app, ref, type, live, treatment } = draft;
-    const entry = { ref, plural: type.plural, uid: uidOf(live), adopted: adoptionOf(draft) };
     // A keep that arrives together with the change counts too.
-    const kept = treatment.keep !== undefined;
-    const ours = asTaken(live, markOf(app));
-    return [
-      {
-        app,
-        entry,
-        live: kept ? withValue(ours, ["metadata", "annotations", "davit.dev/keep"], "true") : ours,
-      },
-    ];
+    const kept = treatment.keep;
+    const entry = { ref, plural: type.plural, uid: uidOf(live), adopted: adoptionOf(draft), kept };
+    return [{ app, entry, live: asTaken(live, markOf(app)) }];
   });
 }
 

@@ -71,6 +71,11 @@ export interface Wanted {
   readonly labelling?: Labelling;
 }
 
+/** A filter sees the manifest under its own name, with the labels that its live object will have. */
+export function asFiltered({ desired, declared = desired }: Wanted): Resource {
+  return withValue(declared, ["metadata", "labels"], desired.metadata.labels);
+}
+
 /** Gives each manifest its type, namespace and mark. Throws with every problem, or returns all of the input. */
 export function resolveInput(inputs: readonly AppInput[], served: Served): Wanted[] {
   const lookUp = typeLookup(served);

@@ -1,10 +1,8 @@
-import { foreignOwner, labelKeysOf } from "@davit/config/internal";
+import { BOOKKEEPING, foreignOwner, labelKeysOf } from "@davit/config/internal";
 import { type FieldPath, objectAt, type Resource, withValue } from "@davit/core";
 import { diff } from "@davit/diff";
 import { MARK_PATH } from "../mark.ts";
 import type { Rehearsed } from "./decide.ts";
-
-const LAST_APPLIED = ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
 
 /**
  * Whether a write would change more than whose the object is. A takeover or a move alone makes no new version,
@@ -17,7 +15,7 @@ export function changesContent({ draft, dryRun }: Rehearsed): boolean {
   if (dryRun.outcome !== "accepted") return true;
   const marks: FieldPath[] = [
     MARK_PATH,
-    LAST_APPLIED,
+    ...BOOKKEEPING,
     ...labelKeysOf(draft.labelling).map((key) => ["metadata", "labels", key]),
     // A run that was killed after its handover has left these among our own fields.
     ...(foreignOwner(draft.live)?.marks ?? []),

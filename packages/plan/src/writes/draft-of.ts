@@ -1,7 +1,7 @@
 import { type Occasion, type Phase, treatmentOf, type UpdateStrategy } from "@davit/config/internal";
 import { kindKey, type Resource, refKey, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
-import type { Wanted } from "../input/wanted.ts";
+import { asFiltered, type Wanted } from "../input/wanted.ts";
 import { completionOf, runsOnce } from "../jobs.ts";
 import { isNeverRecreated } from "../kinds.ts";
 import { markOf, markOn } from "../mark.ts";
@@ -133,12 +133,13 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
 
 /** Why an object is not written, whatever the cluster holds. */
 function excuseOf(
-  { desired, declared = desired, treatment: { untouched, hook } }: Wanted,
+  wanted: Wanted,
   overrides: ObjectOptions,
   phase: Phase | undefined,
   { filter }: DraftOptions,
 ): Skip["reason"] | undefined {
-  if (filter && !filter(declared)) return "filtered";
+  const { untouched, hook } = wanted.treatment;
+  if (filter && !filter(asFiltered(wanted))) return "filtered";
   if (untouched === "external") return "external";
   if (untouched || overrides.ignore) return "ignored";
   return hook && !phase && !overrides.ordinary ? "hook" : undefined;

@@ -1,8 +1,9 @@
 import { type Occasion, treatmentOf } from "@davit/config/internal";
 import { refKey, secretPaths, valueAt } from "@davit/core";
 import type { Undeclared } from "../guard/candidates.ts";
+import { lastGood } from "../history.ts";
 import { completionOf } from "../jobs.ts";
-import type { AppRecord } from "../record.ts";
+import type { AppRecord, Entry, Revision } from "../record.ts";
 import { changesContent } from "./content.ts";
 import type { Rehearsed } from "./decide.ts";
 import type { Draft } from "./draft.ts";
@@ -12,18 +13,24 @@ interface Scene {
   readonly rehearsed: readonly Rehearsed[];
   readonly undeclared: readonly Undeclared[];
   readonly isRollback: boolean;
+  /** Those of every member of the group, since a hook that moves need not run again. */
+  readonly entries: readonly Entry[];
 }
 
 /** The occasion whose hooks run: if the deploy changes something, or if one of them has not succeeded as it now is. */
 export function dueHooks(
   record: AppRecord,
-  { rehearsed, undeclared, isRollback }: Scene,
+  { rehearsed, undeclared, isRollback, entries }: Scene,
 ): Occasion | undefined {
-  const occasion = isRollback ? "rollback" : isInstalled(record, rehearsed) ? "upgrade" : "install";
+  const occasion = isRollback
+    ? "rollback"
+    : isInstalled(record, { rehearsed, entries })
+      ? "upgrade"
+      : "install";
   const hooks = rehearsed
     .map(({ draft }) => draft)
     .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[occasion]);
-  const succeeded = new Set(record.entries.map(({ completed }) => completed));
+  const succeeded = new Set(entries.map(({ completed }) => completed));
   const isDue =
     hooks.length > 0 &&
     (hooks.some(
@@ -51,10 +58,17 @@ function cameWithTakeover(hook: Draft, { history = [] }: AppRecord): boolean {
 }
 
 /** An app that another tool had is installed. A first deploy that failed is an install until its hooks have run. */
-function isInstalled({ history = [], entries }: AppRecord, rehearsed: readonly Rehearsed[]): boolean {
-  // A delete that held something has left the record, and no app.
-  if (history.at(-1)?.action === "delete" && entries.every(({ held }) => held)) return false;
-  if (history.some(({ outcome }) => outcome === "succeeded")) return true;
+function isInstalled(
+  { history = [], entries: own }: AppRecord,
+  { rehearsed, entries }: Pick<Scene, "rehearsed" | "entries">,
+): boolean {
+  // A delete that held something has left the record, and no app. So has the undoing of a first deploy.
+  const removes = ({ action, manifests }: Revision) =>
+    (action === "delete" || action === "rollback") && !manifests;
+  const latest = history.at(-1);
+  if (latest && removes(latest) && own.every(({ held, uid }) => held || !uid)) return false;
+  const good = lastGood(history);
+  if (good && !removes(good)) return true;
   const standings = rehearsed.flatMap(({ draft }) => (draft.live && !draft.skip ? draft.standing : []));
   if (
     standings.some(

@@ -1,14 +1,18 @@
+import { adoptionHint } from "@davit/config/internal";
 import { formatRef, kindKey, type Problem, type Refusal } from "@davit/core";
 import { isNeverRecreated } from "../kinds.ts";
-import type { Draft } from "./draft.ts";
+import { otherTool } from "../ownership.ts";
+import type { Draft, Present } from "./draft.ts";
 import { immutableFields } from "./immutable.ts";
 import { rejectionOf } from "./rejection.ts";
 
-export function ownedElsewhere({ ref, source }: Draft, owner: string): Problem {
+export function ownedElsewhere({ ref, source, live }: Present, owner: string): Problem {
+  const tool = otherTool(live);
+  const alone = "Pass --take-ownership to make this object the app's, or remove it from the input.";
   return {
     code: "OWNED_ELSEWHERE",
     message: `${formatRef(ref)} belongs to ${owner}.`,
-    hint: "Pass --take-ownership to make it this app's, or remove it from the input.",
+    hint: [tool && adoptionHint(tool), alone].filter(Boolean).join(" "),
     source,
     ref,
   };

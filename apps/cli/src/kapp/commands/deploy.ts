@@ -2,7 +2,7 @@ import { type Cluster, deploy, type Policy, plan, type TakeoverSource } from "@d
 import { knownApps, plainName, searchOf, type Target, targetOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";
-import { checkAllowed, deployOptionsOf, targetNamespaces } from "../deploying.ts";
+import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
 import type { DEPLOY } from "../flags/changing.ts";
 import { inputOf } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
@@ -51,7 +51,7 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
     },
     plan,
     run: deploy,
-    check: (planned) => checkAllowed(cluster, flags, planned),
+    check: (planned) => checkPlan(cluster, flags, planned),
   });
   await writeMetadata(context, outcome.plan);
   return outcome.exit;

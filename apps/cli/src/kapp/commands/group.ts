@@ -5,7 +5,7 @@ import { DavitError, deleteGroup, deployGroup, type Plan, planDeleteGroup, planG
 import { homeOf, searchOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action, Context } from "../context.ts";
-import { checkAllowed, deployOptionsOf, targetNamespaces } from "../deploying.ts";
+import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
 import type { GROUP_DELETE, GROUP_DEPLOY } from "../flags/changing.ts";
 import { FOLDERS } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
@@ -26,7 +26,7 @@ export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
     plan: planGroup,
     run: deployGroup,
     check(planned) {
-      checkAllowed(cluster, flags, planned);
+      checkPlan(cluster, flags, planned);
       refuseLinkedMembers(planned, links, flags);
     },
   });

@@ -1,18 +1,16 @@
-import { formatRef, type Problem, type Ref, refKey } from "@davit/core";
+import { formatRef, type Problem, refKey, throwIfAny } from "@davit/core";
 import { readRevision, staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
-import { type Query, readObjects, targetOf } from "@davit/observe/internal";
+import { type Query, readObjects } from "@davit/observe/internal";
 import {
   type Change,
+  completionOf,
   isAction,
   isWrite,
   liveAt,
   markOf,
-  namespaceRef,
   type Plan,
   seenClosely,
-  typeLookup,
   uidOf,
 } from "@davit/plan/internal";
 
@@ -20,32 +18,18 @@ interface Options {
   readonly signal?: AbortSignal;
 }
 
-/** An address proves nothing: a new local cluster gets the old one's. A narrow role can read only some of these. */
-export async function landmarksOf(
-  cluster: Cluster,
-  { apps }: Plan,
-  { signal }: Options,
-): Promise<Record<string, string>> {
-  const lookUp = typeLookup(await cluster.discover({ signal }));
-  const refs: Ref[] = [
-    namespaceRef("kube-system"),
-    ...apps.slice(0, 1).map(({ record }) => namespaceRef(record.app.namespace)),
-  ];
-  const rootCa = refs
-    .slice(1)
-    .map(({ name }) => ({ group: "", kind: "ConfigMap", namespace: name, name: "kube-root-ca.crt" }));
-  const found = await Promise.all(
-    [...refs, ...rootCa].map(async (ref) => {
-      const type = lookUp(ref);
-      const live = type && (await unlessForbidden(cluster.get(targetOf({ type, ref }), { signal })));
-      return live ? [[refKey(ref), uidOf(live)] as const] : [];
-    }),
-  );
-  return Object.fromEntries(found.flat());
+/** Rejects if a plan's records or the objects that it touches have changed, or if one that it counts on is gone. */
+export async function checkFresh(cluster: Cluster, plan: Plan, options: Options): Promise<void> {
+  const hint = "Make a new plan, and review that.";
+  throwIfAny((await changesSince(cluster, plan, options)).map((problem) => ({ ...problem, hint })));
 }
 
-/** What has changed since the plan was made, of its records and of the objects that it touches. */
-export async function changesSince(
+/** A Job with a TTL goes by itself. */
+function isCountedOn(change: Change): boolean {
+  return change.op === "unchanged" && change.seen !== undefined && completionOf(change.desired) === undefined;
+}
+
+async function changesSince(
   cluster: Cluster,
   { apps, changes }: Plan,
   { signal }: Options,
@@ -59,7 +43,9 @@ export async function changesSince(
   const plurals = new Map(
     apps.flatMap(({ record }) => record.entries.map(({ ref, plural }) => [refKey(ref), plural] as const)),
   );
-  const touched = changes.filter((change) => isAction(change) && change.op !== "release");
+  const touched = changes.filter(
+    (change) => (isAction(change) && change.op !== "release") || isCountedOn(change),
+  );
   const queries = touched.map(
     (change): Query => ({
       ref: change.ref,
@@ -81,7 +67,7 @@ export async function changesSince(
       return object && uidOf(object) !== change.replaces ? "was created" : undefined;
     const seen = "seen" in change ? change.seen : undefined;
     if (!object || uidOf(object) !== seen?.uid) return "was deleted";
-    return seenClosely(object).content === seen.content ? undefined : "was changed";
+    return isCountedOn(change) || seenClosely(object).content === seen.content ? undefined : "was changed";
   }
   return touched.flatMap((change): Problem[] => {
     const [{ ref }, fate] = [change, fateOf(change)];

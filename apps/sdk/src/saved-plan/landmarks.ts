@@ -1,0 +1,29 @@
+import { type Ref, refKey } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
+import { targetOf } from "@davit/observe/internal";
+import { namespaceRef, type Plan, typeLookup, uidOf } from "@davit/plan/internal";
+
+/** An address proves nothing: a new local cluster gets the old one's. A narrow role can read only some of these. */
+export async function landmarksOf(
+  cluster: Cluster,
+  { apps }: Plan,
+  { signal }: { readonly signal?: AbortSignal },
+): Promise<Record<string, string>> {
+  const lookUp = typeLookup(await cluster.discover({ signal }));
+  const refs: Ref[] = [
+    namespaceRef("kube-system"),
+    ...apps.slice(0, 1).map(({ record }) => namespaceRef(record.app.namespace)),
+  ];
+  const rootCa = refs
+    .slice(1)
+    .map(({ name }) => ({ group: "", kind: "ConfigMap", namespace: name, name: "kube-root-ca.crt" }));
+  const found = await Promise.all(
+    [...refs, ...rootCa].map(async (ref) => {
+      const type = lookUp(ref);
+      const live = type && (await unlessForbidden(cluster.get(targetOf({ type, ref }), { signal })));
+      return live ? [[refKey(ref), uidOf(live)] as const] : [];
+    }),
+  );
+  return Object.fromEntries(found.flat());
+}

@@ -1,0 +1,208 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { adopt, deploy, deployGroup, forget, history, planRollback, rollback } from "../../src/index.ts";
+import { annotated } from "../guard-support.ts";
+import { failureOf, opsOf, setUp, uniqueName } from "../support.ts";
+
+// Nobody is asked before an undo, so it may do no more than take back what the failed run did.
+
+const { claim, configMap, job } = samples;
+const anchor = configMap("anchor");
+const settings = (value) => configMap("settings", { value });
+const broken = job("broken", { behaviour: "failing" });
+const hook = (name, when) => annotated(job(name), { "helm.sh/hook": when });
+const ATOMIC = { atomic: true };
+
+async function stage({ onTestFinished }) {
+  const app = await setUp({ onTestFinished });
+  const members = (apps) => Object.entries(apps).map(([name, resources]) => ({ name, resources }));
+  return {
+    ...app,
+    value: async () => (await app.get(settings())).data.value,
+    edit: (value) => app.admin.api.patch(app.placed(settings()), { data: { value } }),
+    group: (apps, options) => deployGroup(app.cluster, { group: "all", members: members(apps), ...options }),
+    history: (name = "shop") => history(app.cluster, { app: name }),
+    /** What the failure says of its undoing. */
+    undone: async (call) => (await failureOf(call)).problems.filter(({ code }) => code !== "NOT_READY"),
+  };
+}
+
+const ROLLED_BACK = [{ code: "ROLLED_BACK" }];
+
+describe.concurrent("an undo", () => {
+  test("does not take back an object that was forgotten", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, settings("1")]);
+    await forget(app.cluster, { app: "shop", objects: ["cm/settings"] });
+    await app.edit("rotated");
+    expect(await app.undone(app.deploy([anchor, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect([await app.value(), await app.recorded()]).toEqual(["rotated", ["ConfigMap/anchor"]]);
+  });
+
+  test("does not run a Job again that has left the app", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, job("wipe")]);
+    await app.admin.api.delete(app.placed(job("wipe")));
+    await expect.poll(() => app.get(job("wipe"))).toBeUndefined();
+    await app.deploy([anchor]);
+    expect(await app.undone(app.deploy([anchor, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await app.get(job("wipe"))).toBeUndefined();
+  });
+
+  test("leaves alone what the failed run left alone", async (context) => {
+    const app = await stage(context);
+    await app.deploy([settings("1")]);
+    await app.edit("2");
+    expect(await app.undone(app.deploy([settings("2"), broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await app.value()).toBe("2");
+  });
+
+  test("also takes back what an earlier failure changed", async (context) => {
+    const app = await stage(context);
+    await app.deploy([settings("1")]);
+    await failureOf(app.deploy([settings("2"), job("earlier", { behaviour: "failing" })]));
+    await failureOf(app.deploy([settings("2"), broken], ATOMIC));
+    expect(await app.value()).toBe("1");
+  });
+
+  test("holds a new claim, although an old one was let go", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, claim("old")]);
+    await failureOf(app.deploy([anchor, claim("new"), broken], { ...ATOMIC, allowDelete: ["pvc"] }));
+    expect(await app.uids(claim("old"), claim("new"))).not.toContain(undefined);
+  });
+
+  test("and a rollback restore the rest beside a claim that cannot shrink", async (context) => {
+    const app = await stage(context);
+    const storageClass = {
+      apiVersion: "storage.k8s.io/v1",
+      kind: "StorageClass",
+      metadata: { name: uniqueName("growing") },
+      provisioner: "example.com/none",
+      allowVolumeExpansion: true,
+    };
+    await app.admin.api.create(storageClass);
+    context.onTestFinished(() => app.admin.api.delete(storageClass));
+    const sized = (storage) => {
+      const { spec, ...rest } = annotated(claim("data"), { "kapp.k14s.io/disable-wait": "" });
+      const resources = { requests: { storage } };
+      return { ...rest, spec: { ...spec, storageClassName: storageClass.metadata.name, resources } };
+    };
+    await app.deploy([settings("1"), sized("1Gi")]);
+    const status = { phase: "Bound", capacity: { storage: "1Gi" } };
+    await app.admin.api.patch(app.placed(sized()), { status }, { subresource: "status" });
+
+    expect(await app.undone(app.deploy([settings("2"), sized("2Gi"), broken], ATOMIC))).toMatchObject([
+      ...ROLLED_BACK,
+      { code: "IMMUTABLE", message: expect.stringContaining("PersistentVolumeClaim/data") },
+    ]);
+    expect(await app.value()).toBe("1");
+    await app.deploy([settings("2"), sized("2Gi")]);
+    await rollback(app.cluster, { app: "shop", to: 1 });
+    expect(await app.value()).toBe("1");
+  });
+
+  test("names what no stored manifest could put back", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    await deploy(app.cluster, { app: "other", resources: [settings("1")] });
+    await adopt(app.cluster, { app: "shop", from: { tool: "davit", name: "other" } });
+    expect(await app.undone(app.deploy([anchor, settings("2"), broken], ATOMIC))).toMatchObject([
+      ...ROLLED_BACK,
+      { code: "NO_REVISION", message: expect.stringContaining("ConfigMap/settings") },
+    ]);
+  });
+});
+
+describe.concurrent("after a first deploy is undone", () => {
+  const hooks = [hook("init", "pre-install"), hook("migrate", "pre-upgrade")];
+
+  test("there is no app", async (context) => {
+    const app = await stage(context);
+    await failureOf(app.deploy([anchor, ...hooks, broken], ATOMIC));
+    expect(await app.recorded()).toBeUndefined();
+  });
+
+  test("the next is an install, also beside a held claim", async (context) => {
+    const app = await stage(context);
+    await failureOf(app.deploy([claim("data"), ...hooks, broken], ATOMIC));
+    expect(opsOf(await app.plan([claim("data"), ...hooks]))).toEqual(["create Job/init", "skip Job/migrate"]);
+  });
+});
+
+describe.concurrent("in a group", () => {
+  const other = configMap("other");
+
+  test("an undo works after an object has moved, and a rollback does not prune that", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor, other], b: [settings("1")] });
+    await app.group({ a: [anchor], b: [settings("1"), other] });
+    expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toEqual(["retain ConfigMap/other"]);
+    const failing = app.group({ a: [anchor], b: [settings("2"), other, broken] }, ATOMIC);
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect(await app.value()).toBe("1");
+  });
+
+  test("a rename that fails is undone, and the old member keeps its history", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor], b: [settings("1")] });
+    const before = await app.uids(anchor);
+    const failing = app.group({ aa: [anchor], b: [settings("2"), broken] }, ATOMIC);
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect([await app.value(), await app.uids(anchor)]).toEqual(["1", before]);
+    expect([await app.recorded("all-a"), await app.recorded("all-aa")]).toEqual([
+      ["ConfigMap/anchor"],
+      undefined,
+    ]);
+    expect((await app.history("all-a"))[0]).toMatchObject({ number: 1, manifests: [expect.any(String)] });
+  });
+
+  test("a rename runs no hook again", async (context) => {
+    const app = await stage(context);
+    const input = [anchor, hook("seed", "post-install"), hook("migrate", "pre-install,pre-upgrade")];
+    await app.group({ a: input });
+    const before = await app.uids(input);
+    await app.group({ b: input });
+    expect(await app.uids(input)).toEqual(before);
+  });
+});
+
+describe.concurrent("the history", () => {
+  test("lists what was done, and not what was planned", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, settings("1")]);
+    await failureOf(app.deploy([anchor, broken]));
+    expect((await app.history()).at(-1).counts).toEqual({ create: 1 });
+  });
+
+  test("can return to the state after a delete of a part", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, settings("1")]);
+    await app.remove({ filter: ({ metadata }) => metadata.name === "anchor" });
+    await app.deploy([settings("2")]);
+    await rollback(app.cluster, { app: "shop" });
+    expect([await app.value(), await app.get(anchor)]).toEqual(["1", undefined]);
+  });
+
+  test("goes with an app whose record was blanked", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    await app.admin.api.patch(app.placed(configMap("davit.app.shop")), { data: null });
+    await app.remove();
+    expect(await app.admin.api.list("v1", "Secret", { namespace: app.namespace })).toEqual([]);
+  });
+
+  test("that a delete may not remove is warned of", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    const rules = [
+      { apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs: ["*"] },
+    ];
+    const user = await setUp({ ...context, namespace: app.namespace, user: { rules } });
+    const warnings = [];
+    await user.remove({
+      onEvent: ({ type, problem }) => type === "warning" && warnings.push(problem.message),
+    });
+    expect(warnings).toEqual([expect.stringContaining("left in their Secrets")]);
+  });
+});
