@@ -1,7 +1,7 @@
 import { DavitError, type Problem } from "@davit/core";
 import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan/internal";
 import type { RunOptions } from "./options.ts";
-import { irreversible } from "./undo.ts";
+import { irreversible } from "./undo-scope.ts";
 
 const UNWATCHED: Problem = {
   code: "INVALID_OPTION",

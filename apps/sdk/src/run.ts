@@ -7,7 +7,8 @@ import { withConsent } from "./consent.ts";
 import { streamDeployLogs } from "./deploy-logs.ts";
 import type { ApplyOptions, RunOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";
-import { irreversible, notUndone, planUndo, undone } from "./undo.ts";
+import { notUndone, planUndo, undone } from "./undo.ts";
+import { irreversible } from "./undo-scope.ts";
 
 export interface RunResult extends ApplyResult {
   /** The plan that was applied. */

@@ -1,45 +1,11 @@
 import type { ApplyResult } from "@davit/apply";
-import { treatmentOf } from "@davit/config";
-import { DavitError, formatRef, type Problem, type Ref, type Resource, refKey, refOf } from "@davit/core";
+import { DavitError, formatRef, type Problem, refKey, refOf } from "@davit/core";
 import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import {
-  type AppInput,
-  type AppRecord,
-  baseKeyOf,
-  type Change,
-  firstFew,
-  isWrite,
-  lastGood,
-  type ObjectOptions,
-  type Plan,
-  selectorFor,
-  selectorOf,
-} from "@davit/plan/internal";
+import { type AppInput, type AppRecord, firstFew, lastGood, type Plan } from "@davit/plan/internal";
 import type { ProgramOptions } from "./options.ts";
 import { inputFrom, planRestoring } from "./revisions.ts";
-
-/** Whether it changes or deletes an object that exists. */
-const alters = (change: Change) => change.op === "delete" || (isWrite(change) && change.op !== "create");
-
-/** A manifest may stand for an object of its own name, or for a version. */
-const manifestKeys = (items: readonly { readonly ref: Ref }[]) =>
-  new Set(items.flatMap(({ ref }) => [refKey(ref), baseKeyOf(ref) ?? ""]));
-
-/** Why a failure of this plan could not be undone, if it could not. */
-export function irreversible({ apps, changes }: Plan): Problem | undefined {
-  const restorable = apps.map(({ record }) => record).filter(({ history }) => lastGood(history)?.manifests);
-  // An object that moves within a group returns with the member that had it.
-  const covered = manifestKeys(restorable.flatMap(({ entries }) => entries));
-  const stranded = changes.find((change) => alters(change) && !covered.has(refKey(change.ref)));
-  return (
-    stranded && {
-      code: "NO_REVISION",
-      message: `App ${stranded.app} has no stored revision to return to, so a failure cannot be undone.`,
-      hint: "A revision is stored by each deploy that succeeds, given rights to Secrets.",
-    }
-  );
-}
+import { consentsToRecreate, restorableIn, treatmentAfter } from "./undo-scope.ts";
 
 /** Returns the apps of a failed plan to their last good revisions. It prunes only what that plan set out to create. */
 export async function planUndo(
@@ -79,7 +45,7 @@ async function readMember(
   before: AppRecord,
   { failed, signal }: { failed: Plan; signal?: AbortSignal },
 ): Promise<{ record: AppRecord; input?: AppInput; restores?: number }> {
-  const { app, entries, history } = before;
+  const { app, history } = before;
   const record = await readRecord(cluster, app, { signal });
   const since = record.history?.filter(({ number }) => number > (history?.at(-1)?.number ?? 0)) ?? [];
   if (since.length > 1 || lastGood(since))
@@ -88,33 +54,8 @@ async function readMember(
   if (!good?.manifests) return { record };
 
   const input = await inputFrom(cluster, app, good, signal);
-  // An object can leave an app with no revision, as by a forget. The undo must not take it back.
-  const known = manifestKeys([...entries, ...failed.changes.filter((change) => change.app === app.name)]);
-  const manifests = input.manifests.filter(
-    ({ resource }) => known.has(refKey(refOf(resource))) || treatmentOf(resource).hook,
-  );
+  const manifests = input.manifests.filter(restorableIn(failed, before));
   return { record, input: { ...input, manifests }, restores: good.number };
-}
-
-/** What the failed run left alone stays as it is, unless an earlier failure may have changed it. */
-function treatmentAfter({ apps, changes }: Plan): (desired: Resource) => ObjectOptions | undefined {
-  const recreated = manifestKeys(changes.filter(({ op }) => op === "recreate"));
-  const touched = manifestKeys(changes.filter((change) => change.op === "create" || alters(change)));
-  const hadFailed = apps.some(({ record: { history } }) => history?.at(-1) !== lastGood(history));
-  return (desired) => {
-    const ref = refOf(desired);
-    if (recreated.has(refKey(ref))) return { update: "recreate-if-immutable" };
-    const isTouched = touched.has(refKey(ref)) || touched.has(baseKeyOf(ref) ?? refKey(ref));
-    return hadFailed || isTouched || treatmentOf(desired).hook ? undefined : { ignore: true };
-  };
-}
-
-/** Consent was given for what the plan showed, and so never for a claim that it created. */
-function consentsToRecreate({ allowDelete, changes }: Plan): string[] {
-  const selectors = allowDelete.map(selectorOf);
-  return changes
-    .filter(({ op, ref }) => op === "recreate" && selectors.some((selects) => selects(ref)))
-    .map(({ ref }) => selectorFor(ref));
 }
 
 function withoutManifests({ changes }: Plan, inputs: readonly AppInput[]): Problem[] {

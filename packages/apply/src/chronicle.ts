@@ -56,7 +56,8 @@ export class Chronicle {
         const number = (past.at(-1)?.number ?? 0) + 1;
         const revision = {
           number,
-          action,
+          // The undoing of a first deploy leaves no app.
+          action: action === "rollback" && app.remove ? "delete" : action,
           outcome: "running",
           startedAt: new Date().toISOString(),
           by,

@@ -59,18 +59,27 @@ interface Pair {
   readonly live?: Resource;
 }
 
+interface Result {
+  readonly live?: Resource;
+  readonly result: Resource;
+}
+
 /** One app's manifests with its labels. Without a labelling, selectors and templates only keep those that they have. */
 export function withLabels(
   objects: readonly Pair[],
   { policy, labelling, others = [] }: Context,
 ): Resource[] {
-  const all = objects.map((pair) => labelled(pair, policy, labelling));
-  const workloads = [...all, ...others].filter((resource) => podTemplatePath(refOf(resource)));
-  return all.map((resource, index) => {
-    const declared = objects[index]?.desired ?? resource;
-    return resource !== declared && kindOf(resource) === "Service" && losesPods(resource, declared, workloads)
-      ? withValue(resource, SELECTOR, valueAt(declared, SELECTOR))
-      : resource;
+  const all = objects.map((pair) => ({ result: labelled(pair, policy, labelling), ...pair }));
+  const workloads = [...all, ...others.map((live) => ({ live, result: live }))].filter(({ result }) =>
+    podTemplatePath(refOf(result)),
+  );
+  return all.map((service) => {
+    const { desired, live, result } = service;
+    if (result === desired || kindOf(result) !== "Service") return result;
+    const pointsElsewhere = !labelling && !equalJson(valueAt(result, SELECTOR), valueAt(live, SELECTOR));
+    return pointsElsewhere || losesPods(service, workloads)
+      ? withValue(result, SELECTOR, valueAt(desired, SELECTOR))
+      : result;
   });
 }
 
@@ -135,14 +144,17 @@ function adds(
 }
 
 /** A workload that was adopted or moved keeps its pods' labels, so a Service beside it must not ask for other ones. */
-function losesPods(service: Resource, declared: Resource, workloads: readonly Resource[]): boolean {
-  const [selector, narrowed] = [objectAt(declared, SELECTOR), objectAt(service, SELECTOR)];
-  if (Object.keys(selector).length === 0 || equalJson(selector, narrowed)) return false;
-  return workloads.some((workload) => {
-    if (workload.metadata.namespace !== service.metadata.namespace) return false;
-    const labels = valueAt(workload, [...(podTemplatePath(refOf(workload)) ?? []), ...LABELS]);
-    return hasFields(labels, selector) && !hasFields(labels, narrowed);
-  });
+function losesPods({ desired, live, result }: Pair & Result, workloads: readonly Result[]): boolean {
+  const [declared, narrowed] = [objectAt(desired, SELECTOR), objectAt(result, SELECTOR)];
+  if (Object.keys(declared).length === 0 || equalJson(declared, narrowed)) return false;
+  const selects = (selector: JsonObject, { result: workload }: Result) =>
+    workload.metadata.namespace === result.metadata.namespace &&
+    hasFields(valueAt(workload, [...(podTemplatePath(refOf(workload)) ?? []), ...LABELS]), selector);
+  const meant = workloads.filter((workload) => selects(declared, workload));
+  const missed = meant.filter((workload) => !selects(narrowed, workload));
+  // A selector that works is not widened for workloads that it has always missed: that could reach other apps' pods.
+  const works = missed.length < meant.length && equalJson(narrowed, valueAt(live, SELECTOR));
+  return missed.some((workload) => !works || (!workload.live && kindOf(workload.result).endsWith(".apps")));
 }
 
 function merged(resource: Resource, path: FieldPath, labels: StringMap): Resource {

@@ -37,6 +37,7 @@ export interface ObserveOptions extends RehearsalOptions {
 export async function observe(cluster: Cluster, scope: Scope, options: ObserveOptions = {}): Promise<World> {
   const { records, inputs, served } = scope;
   const { wait = true, discarded, signal } = options;
+  const isUndo = discarded !== undefined;
   const wanted = resolveInput(inputs, served);
   const rehearsal = new Rehearsal(cluster, scope, options);
   const withoutHooks = await rehearsal.of(wanted);
@@ -56,10 +57,11 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     undeclared,
     isRollback: options.action === "rollback",
   });
+  // An undo only deletes what the pods that it leaves alone have done without.
   const surroundings = await surroundingsOf(
     cluster,
     { rehearsed, undeclared },
-    { served, wait: wait && !outOfScope, signal },
+    { served, wait: wait && (!outOfScope || isUndo), isUndo, signal },
   );
   return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, discarded, surroundings };
 }
@@ -98,7 +100,7 @@ async function withDueHooks(
 function surroundingsOf(
   cluster: Cluster,
   { rehearsed, undeclared }: { rehearsed: readonly Rehearsed[]; undeclared: readonly Undeclared[] },
-  { served, wait, signal }: { served: Served; wait: boolean; signal?: AbortSignal },
+  { served, wait, isUndo, signal }: { served: Served; wait: boolean; isUndo: boolean; signal?: AbortSignal },
 ): Promise<Surroundings> {
   const unwanted = undeclared.filter(({ retained }) => !retained);
   const replaced = rehearsed.flatMap(
@@ -107,7 +109,7 @@ function surroundingsOf(
   const asWanted = ({ draft: { ref, desired, skip } }: Rehearsed) => ({
     ref,
     desired,
-    skipped: skip !== undefined && skip !== "hook",
+    skipped: skip !== undefined && skip !== "hook" && !isUndo,
   });
   return readSurroundings(cluster, [...unwanted.map(({ live }) => live), ...replaced], {
     served,

@@ -23,7 +23,7 @@ export { completeSnapshot, isUnproven, lastGood, movesIn, summaryOf, trimHistory
 export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { asFiltered, resolveInput, type Wanted } from "./input/wanted.ts";
-export { completionOf, jobOutcome } from "./jobs.ts";
+export { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
 export {
   CONTAINER_KINDS,
   CRD,

@@ -53,6 +53,28 @@ describe.concurrent("a Service does not ask for the app's label", () => {
     expect(await selectorIn(app)).toEqual({ app: "web" });
   });
 
+  test("once it points elsewhere, in an app without the labelling", async (context) => {
+    const app = await setUpKapp(context);
+    await app.asKapp([idle("web"), service("web")]);
+    await app.deploy([idle("web"), service("web", { selector: { app: "other" } })], { takeOwnership: true });
+    expect(await selectorIn(app)).toEqual({ app: "other" });
+  });
+
+  test("unless it has done so beside the same workloads until now", async (context) => {
+    const app = await setUpKapp(context);
+    const report = idle(
+      annotated("report", {
+        "disable-default-ownership-label-rules": "",
+        "disable-default-label-scoping-rules": "",
+      }),
+      { labels: { app: "web" } },
+    );
+    await app.deploy([idle("web"), service("web")], LABELLED);
+    await app.deploy([report], { prune: false });
+    await app.deploy([idle("web"), service("web"), report]);
+    expect(await selectorIn(app)).toHaveProperty([APP]);
+  });
+
   test("if only some of its workloads have it", async (context) => {
     const app = await setUpKapp(context);
     await app.deploy([idle("web")]);

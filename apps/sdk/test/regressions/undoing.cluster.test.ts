@@ -1,12 +1,13 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { adopt, deploy, deployGroup, forget, history, planRollback, rollback } from "../../src/index.ts";
-import { annotated } from "../guard-support.ts";
+import { annotated, withMetadata } from "../guard-support.ts";
+import { mounting, versioned } from "../kapp-support.ts";
 import { failureOf, opsOf, setUp, uniqueName } from "../support.ts";
 
 // Nobody is asked before an undo, so it may do no more than take back what the failed run did.
 
-const { claim, configMap, job } = samples;
+const { claim, configMap, deployment, job } = samples;
 const anchor = configMap("anchor");
 const settings = (value) => configMap("settings", { value });
 const broken = job("broken", { behaviour: "failing" });
@@ -63,6 +64,47 @@ describe.concurrent("an undo", () => {
     await failureOf(app.deploy([settings("2"), job("earlier", { behaviour: "failing" })]));
     await failureOf(app.deploy([settings("2"), broken], ATOMIC));
     expect(await app.value()).toBe("1");
+  });
+
+  test("brings back what an earlier failure pruned", async (context) => {
+    const app = await stage(context);
+    const stuck = withMetadata(configMap("stuck"), { finalizers: ["example.com/slow"] });
+    await app.deploy([anchor, stuck, settings("1")]);
+    const stop = new AbortController();
+    const onEvent = ({ type }) => type === "deleted" && stop.abort();
+    await failureOf(app.deploy([settings("1")], { onEvent, signal: stop.signal }));
+    await app.admin.api.patch(app.placed(stuck), { metadata: { finalizers: null } });
+    await failureOf(app.deploy([settings("2"), broken], ATOMIC));
+    expect(await app.uids(anchor, stuck)).not.toContain(undefined);
+  });
+
+  test("removes a Job that the failed run made, and does not run its earlier form again", async (context) => {
+    const app = await stage(context);
+    const migration = (behaviour, ttlSecondsAfterFinished) =>
+      job("migrate", { behaviour, spec: { ttlSecondsAfterFinished } });
+    await app.deploy([settings("1"), migration(undefined, 0)]);
+    await expect.poll(() => app.get(migration())).toBeUndefined();
+    const failing = app.deploy([settings("2"), migration("failing", 100)], ATOMIC);
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect([await app.value(), await app.get(migration())]).toEqual(["1", undefined]);
+  });
+
+  test("deletes the version that only the failed pods used", async (context) => {
+    const app = await stage(context);
+    const input = (value, behaviour) => [
+      configMap(versioned("settings"), { value }),
+      deployment("web", { behaviour, pod: mounting("settings") }),
+    ];
+    await app.deploy(input("1"));
+    await failureOf(app.deploy(input("2", "crashing"), { ...ATOMIC, graceMs: 500 }));
+    expect(opsOf(await app.plan(input("1")))).toEqual([]);
+  });
+
+  test("with no stored manifests leaves the app installed", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor], { historyLimit: 0 });
+    await failureOf(app.deploy([anchor, broken], { ...ATOMIC, historyLimit: 0 }));
+    expect(opsOf(await app.plan([anchor, hook("init", "pre-install")]))).toEqual(["skip Job/init"]);
   });
 
   test("holds a new claim, although an old one was let go", async (context) => {
@@ -141,6 +183,26 @@ describe.concurrent("in a group", () => {
     const failing = app.group({ a: [anchor], b: [settings("2"), other, broken] }, ATOMIC);
     expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
     expect(await app.value()).toBe("1");
+  });
+
+  test("a rollback does not prune a create-only object that has moved in", async (context) => {
+    const app = await stage(context);
+    const seed = annotated(configMap("seed"), { "kapp.k14s.io/update-strategy": "skip" });
+    await app.group({ a: [anchor, seed], b: [settings("1")] });
+    await app.group({ a: [anchor], b: [settings("2"), seed] });
+    expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toContain("retain ConfigMap/seed");
+  });
+
+  test("an undo takes back the move of an earlier failure", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor, settings("1")], b: [other] });
+    const moved = (failing) => ({ a: [anchor], b: [other, settings("2"), failing] });
+    await failureOf(app.group(moved(job("earlier", { behaviour: "failing" }))));
+    await failureOf(app.group(moved(broken), ATOMIC));
+    expect([await app.value(), await app.recorded("all-a")]).toEqual([
+      "1",
+      ["ConfigMap/anchor", "ConfigMap/settings"],
+    ]);
   });
 
   test("a rename that fails is undone, and the old member keeps its history", async (context) => {

@@ -62,9 +62,8 @@ function isInstalled(
   { history = [], entries: own }: AppRecord,
   { rehearsed, entries }: Pick<Scene, "rehearsed" | "entries">,
 ): boolean {
-  // A delete that held something has left the record, and no app. So has the undoing of a first deploy.
-  const removes = ({ action, manifests }: Revision) =>
-    (action === "delete" || action === "rollback") && !manifests;
+  // A delete that held something has left the record, and no app.
+  const removes = ({ action, manifests }: Revision) => action === "delete" && !manifests;
   const latest = history.at(-1);
   if (latest && removes(latest) && own.every(({ held, uid }) => held || !uid)) return false;
   const good = lastGood(history);

@@ -1,0 +1,93 @@
+// Nobody is asked before an undo, so it may do no more than take back what failed runs did.
+import { treatmentOf } from "@davit/config";
+import { type Manifest, type Problem, type Ref, type Resource, refKey, refOf } from "@davit/core";
+import {
+  type AppRecord,
+  baseKeyOf,
+  type Change,
+  isWrite,
+  lastGood,
+  type ObjectOptions,
+  type Plan,
+  type Revision,
+  runsOnce,
+  selectorFor,
+  selectorOf,
+} from "@davit/plan/internal";
+
+/** Whether it changes or deletes an object that exists. */
+const alters = (change: Change) => change.op === "delete" || (isWrite(change) && change.op !== "create");
+
+/** A manifest may stand for an object of its own name, or for a version. */
+const manifestKeys = (items: readonly { readonly ref: Ref }[]) =>
+  new Set(items.flatMap(({ ref }) => [refKey(ref), baseKeyOf(ref) ?? ""]));
+
+const keysOf = (changes: readonly Change[], op: Change["op"]) =>
+  manifestKeys(changes.filter((change) => change.op === op));
+
+function earlierFailures({ history = [] }: AppRecord): readonly Revision[] {
+  return history.filter(({ number }) => number > (lastGood(history)?.number ?? 0));
+}
+
+const knownTo = ({ apps, changes }: Plan) =>
+  manifestKeys([...apps.flatMap(({ record }) => record.entries), ...changes]);
+
+/** Why a failure of this plan could not be undone, if it could not. */
+export function irreversible({ apps, changes }: Plan): Problem | undefined {
+  const restorable = apps.map(({ record }) => record).filter(({ history }) => lastGood(history)?.manifests);
+  // An object that moves within a group returns with the member that had it.
+  const covered = manifestKeys(restorable.flatMap(({ entries }) => entries));
+  const stranded = changes.find((change) => alters(change) && !covered.has(refKey(change.ref)));
+  return (
+    stranded && {
+      code: "NO_REVISION",
+      message: `App ${stranded.app} has no stored revision to return to, so a failure cannot be undone.`,
+      hint: "A revision is stored by each deploy that succeeds, given rights to Secrets.",
+    }
+  );
+}
+
+/** Which of a member's stored manifests still count. An object can leave an app with no revision, as by a forget. */
+export function restorableIn(failed: Plan, member: AppRecord): (manifest: Manifest) => boolean {
+  const failures = earlierFailures(member);
+  const hasPruned = failures.some(({ counts }) => counts.delete);
+  const own = failed.changes.filter(({ app }) => app === member.app.name);
+  // An earlier failure may have moved an object to another member.
+  const known = failures.length > 0 ? knownTo(failed) : manifestKeys([...member.entries, ...own]);
+  const created = keysOf(own, "create");
+  return ({ resource }) => {
+    const key = refKey(refOf(resource));
+    if (treatmentOf(resource).hook) return true;
+    // Its earlier form has had its run.
+    if (runsOnce(resource) && created.has(key)) return false;
+    return known.has(key) || hasPruned;
+  };
+}
+
+/** What the failed run left alone stays as it is, unless an earlier failure may have changed it. */
+export function treatmentAfter(
+  failed: Plan,
+): (desired: Resource, live?: Resource) => ObjectOptions | undefined {
+  const { apps, changes } = failed;
+  const madeAnew = new Set([...keysOf(changes, "recreate"), ...keysOf(changes, "create")]);
+  const altered = manifestKeys(changes.filter(alters));
+  const known = knownTo(failed);
+  const hadFailed = apps.some(({ record }) => earlierFailures(record).length > 0);
+  return (desired, live) => {
+    const ref = refOf(desired);
+    if (treatmentOf(desired).hook) return undefined;
+    const isIn = (keys: ReadonlySet<string>) =>
+      keys.has(refKey(ref)) || keys.has(baseKeyOf(ref) ?? refKey(ref));
+    if (isIn(madeAnew))
+      return treatmentOf(desired).update === "never" ? undefined : { update: "recreate-if-immutable" };
+    return isIn(altered) || (hadFailed && (isIn(known) || !live)) ? undefined : { ignore: true };
+  };
+}
+
+/** Consent was given for what the plan showed, and so never for a claim that it created. */
+export function consentsToRecreate({ allowDelete, changes }: Plan): string[] {
+  const selectors = allowDelete.map(selectorOf);
+  return changes
+    .filter(({ op, ref }) => op === "recreate" && selectors.some((selects) => selects(ref)))
+    .map(({ ref }) => selectorFor(ref));
+}
