@@ -28,7 +28,11 @@ export async function* download(
   }, timeoutMs);
   try {
     const response = await fetch(url, {
-      headers: login === undefined ? {} : { authorization: `Basic ${Buffer.from(login).toString("base64")}` },
+      headers: {
+        // fetch takes a compressed body that was cut short for a whole one.
+        "accept-encoding": "identity",
+        ...(login !== undefined && { authorization: `Basic ${Buffer.from(login).toString("base64")}` }),
+      },
       signal: signal ? AbortSignal.any([signal, done.signal]) : done.signal,
     });
     if (response.status !== 200) {
@@ -41,6 +45,12 @@ export async function* download(
       throw new Unreadable(
         "The server redirected from HTTPS to plain HTTP",
         "Name that URL if you trust it.",
+      );
+    }
+    if ((response.headers.get("content-encoding") ?? "identity") !== "identity") {
+      throw new Unreadable(
+        "The server sent it compressed, so a cut would go unnoticed",
+        "Download and unpack the file first.",
       );
     }
     if (response.body) yield* response.body;

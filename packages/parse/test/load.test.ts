@@ -5,6 +5,7 @@ import { writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join, relative } from "node:path";
 import { PassThrough } from "node:stream";
+import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { loadManifests } from "../src/index.ts";
 import { configMap, folderWith, names, streamOf } from "./support.ts";
@@ -189,6 +190,13 @@ describe("URLs", () => {
       (response) => response.write(configMap("a"), () => response.destroy()),
       {},
       "cannot be read",
+    ],
+    [
+      "a compressed body, whose end fetch does not check",
+      (response) =>
+        response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(configMap("a")).subarray(0, -8)),
+      {},
+      "compressed",
     ],
     ["a web page", (response) => response.end('<!DOCTYPE html>\n<p style="a: b">\n'), {}, "web page"],
   ])("%s is a problem", async (_name, answer, options, message) => {
