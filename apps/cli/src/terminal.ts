@@ -20,7 +20,12 @@ export interface Io {
 
 /** Touching stdin opens it, so it is only handed on if it is named. */
 export function stdinFor(files: readonly string[], io: Io): AsyncIterable<Uint8Array> | undefined {
-  return files.includes("-") ? (io.stdin as AsyncIterable<Uint8Array>) : undefined;
+  return files.includes("-") ? bytesOf(io.stdin) : undefined;
+}
+
+/** A program's own stream may give strings. */
+async function* bytesOf(stream: Io["stdin"]): AsyncGenerator<Uint8Array> {
+  for await (const chunk of stream) yield typeof chunk === "string" ? Buffer.from(chunk) : chunk;
 }
 
 export interface Printer {

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { argumentsOf } from "../src/front-ends.ts";
@@ -28,6 +29,9 @@ test("runKapp runs in this process and returns the exit code", async () => {
   const output = { write: (more) => (text += more) };
   expect(await runKapp(["-v"], { stdout: output })).toBe(0);
   expect(text).toMatch(/^kapp version 0\.64\.0\ndavit \d/);
+  const piped = { stdin: Readable.from([stdin]), stdout: output };
+  expect(await runKapp(["tools", "inspect", "-f", "-"], piped)).toBe(0);
+  expect(text).toContain("web-settings");
   expect(await runKapp([], { stderr: output })).toBe(1);
 });
 
