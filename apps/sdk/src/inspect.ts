@@ -1,10 +1,12 @@
+import { joinPolicies } from "@davit/config";
 import { compareRefs, type Ref, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { descendantsOf, type Family, labelledPods, membersOf } from "@davit/observe/internal";
 import { type AppRecord, type Entry, isRecordedAs, markOf, markOn, uidOf } from "@davit/plan/internal";
 import { type Readiness, type ReadinessOptions, readiness } from "@davit/status";
 import { existingRecord } from "./app-id.ts";
-import type { AppOptions } from "./options.ts";
+import type { AppOptions, ProgramOptions } from "./options.ts";
+import { scriptsFor } from "./programs.ts";
 import { readWhatCanBe } from "./read-only.ts";
 
 export interface InspectedObject {
@@ -24,8 +26,8 @@ export interface Inspection {
 }
 
 /** An app's live objects, each with what it owns. */
-export async function inspect(cluster: Cluster, options: AppOptions): Promise<Inspection> {
-  const { record, findings } = await survey(cluster, options);
+export async function inspect(cluster: Cluster, options: AppOptions & ProgramOptions): Promise<Inspection> {
+  const { record, findings, rules } = await survey(cluster, options);
   const objects = findings.flatMap((finding) => ("found" in finding ? [finding.found] : []));
   if (!record.labelling) return { objects, labelled: [] };
   const { key, value } = record.labelling;
@@ -33,7 +35,7 @@ export async function inspect(cluster: Cluster, options: AppOptions): Promise<In
   const known = new Set(membersOf(objects).map(uidOf));
   const labelled = (await labelledPods(cluster, `${key}=${value}`, scope))
     .filter((pod) => !known.has(uidOf(pod)))
-    .map((live) => judged({ live, children: [] }, record))
+    .map((live) => judged({ live, children: [] }, rules))
     .sort((left, right) => compareRefs(left.ref, right.ref));
   return { objects, labelled };
 }
@@ -44,7 +46,7 @@ export type Finding = { readonly entry: Entry } & (
 );
 
 /** The record, and what has become of each of its entries. */
-export async function survey(cluster: Cluster, options: AppOptions) {
+export async function survey(cluster: Cluster, options: AppOptions & ProgramOptions) {
   const { signal } = options;
   const [served, record] = await Promise.all([
     cluster.discover({ refresh: true, signal }),
@@ -56,6 +58,12 @@ export async function survey(cluster: Cluster, options: AppOptions) {
   const families = await descendantsOf(cluster, objects, { namespaces: namespacesOf(record), signal });
   const familyOf = new Map(families.map((family) => [family.live, family]));
 
+  const { waitRules = [] } = record;
+  // Without ytt, the readiness of an object with a script says that it is needed.
+  const scripts = await scriptsFor([{ policy: joinPolicies([{ waitRules }]) }], options).catch(
+    () => undefined,
+  );
+  const rules = { waitRules, scripts, nowMs: Date.now() };
   const findings = record.entries.map((entry): Finding => {
     const object = live.get(refKey(entry.ref));
     if (object === undefined) return { entry, missing: "unreadable" };
@@ -63,9 +71,9 @@ export async function survey(cluster: Cluster, options: AppOptions) {
     if (!object || !family) return { entry, missing: "absent" };
     if (!isRecordedAs(object, entry, record.app)) return { entry, missing: "replaced" };
     if (![mark, entry.from].includes(markOn(object) ?? mark)) return { entry, missing: "taken" };
-    return { entry, found: judged(family, record) };
+    return { entry, found: judged(family, rules) };
   });
-  return { record, findings };
+  return { record, findings, rules };
 }
 
 /** Where the app's pods may be: wherever it has objects, or else beside its record. */
@@ -74,11 +82,11 @@ export function namespacesOf({ app, entries }: AppRecord): string[] {
   return namespaces.size > 0 ? [...namespaces] : [app.namespace];
 }
 
-function judged({ live, children }: Family, record: AppRecord & ReadinessOptions): InspectedObject {
+function judged({ live, children }: Family, rules: ReadinessOptions): InspectedObject {
   return {
     ref: refOf(live),
     live,
-    readiness: readiness(live, { waitRules: record.waitRules }),
-    children: children.map((child) => judged(child, record)),
+    readiness: readiness(live, rules),
+    children: children.map((child) => judged(child, rules)),
   };
 }

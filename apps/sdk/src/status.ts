@@ -2,7 +2,7 @@ import { kindKey, numberAt, type Ref } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { AppId } from "@davit/plan";
 import { type Finding, type InspectedObject, survey } from "./inspect.ts";
-import type { AppOptions } from "./options.ts";
+import type { AppOptions, ProgramOptions } from "./options.ts";
 
 export interface ObjectStatus {
   readonly ref: Ref;
@@ -21,7 +21,7 @@ export interface AppStatus extends AppId {
 }
 
 /** The readiness of each recorded object, and of what it owns. */
-export async function status(cluster: Cluster, options: AppOptions): Promise<AppStatus> {
+export async function status(cluster: Cluster, options: AppOptions & ProgramOptions): Promise<AppStatus> {
   const { record, findings } = await survey(cluster, options);
   const objects = findings.map(describe);
   const ready = objects.every(({ state }) => state === "ready");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { KAPP_VERSION } from "@davit/config/internal";
 import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { reportOf } from "../src/index.ts";
+import { reportOf, status } from "../src/index.ts";
 import { APP, annotated, config, database, EVERYTHING, ofKind, setUpKapp } from "./kapp-support.ts";
 import { failureOf, folderWith, opsOf } from "./support.ts";
 import { start } from "./waiting-support.ts";
@@ -138,6 +138,7 @@ describe.concurrent("ytt rules", () => {
     const [app, options] = await Promise.all([setUpKapp(context), withYtt(context)]);
     const input = (key) => [configMap("settings", { key }), config({ waitRules: [judge] })];
     await app.deploy(input("good"), options);
+    context.expect((await status(app.cluster, { app: "shop", ...options })).ready).toBe(true);
     context
       .expect((await failureOf(app.deploy(input("bad"), options))).message)
       .toContain("the script said so");
@@ -181,6 +182,9 @@ describe.concurrent("preflight", () => {
     expect(opsOf(await app.plan([configMap("settings"), checked], { preflight: [] }))).toEqual([
       "delete Service/web",
     ]);
+    const annotations = { "helm.sh/hook": "pre-upgrade", "helm.sh/hook-delete-policy": "hook-succeeded" };
+    const hooked = [configMap("settings"), service("web"), service({ name: "hook", annotations }), checked];
+    expect((await failureOf(app.plan(hooked))).message).toMatch(/delete/);
   });
 
   test("refuses a CRD that drops a field, only when asked to check", async (context) => {

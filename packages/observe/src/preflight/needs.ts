@@ -65,7 +65,9 @@ function needOf(change: Change, recordedPlural: string | undefined): Need[] {
   const plural = "type" in change ? change.type.plural : recordedPlural;
   if (!verbs || plural === undefined || (change.op === "release" && !change.unmark)) return [];
   const source = "source" in change ? change.source : undefined;
-  return [{ ...need(`${op} ${formatRef(ref)}`, { ref, plural, verbs }), source }];
+  const isCleared = "hook" in change && change.hook !== undefined && change.hook.deleteAfter.length > 0;
+  const all = isCleared ? [...new Set([...verbs, "delete"])] : verbs;
+  return [{ ...need(`${op} ${formatRef(ref)}`, { ref, plural, verbs: all }), source }];
 }
 
 function lockNeed(id: AppId, of: "app" | "group"): Need {
