@@ -1,4 +1,13 @@
-import { DavitError, formatRef, kindKey, type Problem, refKey, refOf } from "@davit/core";
+import {
+  DavitError,
+  formatRef,
+  kindKey,
+  type Problem,
+  type ProblemCode,
+  type Ref,
+  refKey,
+  refOf,
+} from "@davit/core";
 import { readSnapshot } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import { type AppId, type AppInput, isNeverRecreated, type Plan, type Revision } from "@davit/plan/internal";
@@ -23,7 +32,7 @@ export async function inputFrom(
 
 /**
  * Plans stored manifests. Nobody can edit those, so an object that can neither change back nor be recreated, such as
- * a claim that has grown, is left as it is, with a warning.
+ * a claim that has grown, is left as it is, with a warning. In an undo, so is one that a check objects to.
  */
 export async function planRestoring(
   cluster: Cluster,
@@ -31,29 +40,24 @@ export async function planRestoring(
   options: PlannerOptions,
   purpose: Omit<Purpose, "action">,
 ): Promise<Plan> {
-  const planWith = (settings: PlannerOptions) =>
-    planScope(cluster, scope, settings, { ...purpose, action: "rollback" });
-  try {
-    return await planWith(options);
-  } catch (error) {
-    const problems = error instanceof DavitError ? error.problems : [];
-    const refs = problems.flatMap(({ code, ref }) =>
-      code === "IMMUTABLE" && ref && isNeverRecreated(kindKey(ref)) ? ref : [],
-    );
-    if (refs.length === 0) throw error;
-    const stuck = new Map(refs.map((ref) => [refKey(ref), ref]));
-    const plan = await planWith({
-      ...options,
-      treat: (desired, live) =>
-        stuck.has(refKey(refOf(desired))) ? { ignore: true } : options.treat?.(desired, live),
-    });
-    const warnings = [...stuck.values()].map(
-      (ref): Problem => ({
-        code: "IMMUTABLE",
-        message: `${formatRef(ref)} cannot be changed back, and is left as it is.`,
-        ref,
-      }),
-    );
-    return { ...plan, warnings: [...plan.warnings, ...warnings] };
+  const stuck = new Map<string, Ref>();
+  const treat: PlannerOptions["treat"] = (desired, live) =>
+    stuck.has(refKey(refOf(desired))) ? { ignore: true } : options.treat?.(desired, live);
+  const isFinal = (code: ProblemCode) => code === "IMMUTABLE" || (code === "PREFLIGHT" && purpose.discarded);
+  for (;;) {
+    try {
+      const plan = await planScope(cluster, scope, { ...options, treat }, { ...purpose, action: "rollback" });
+      return { ...plan, warnings: [...plan.warnings, ...[...stuck.values()].map(leftAsItIs)] };
+    } catch (error) {
+      const { size } = stuck;
+      for (const { code, ref } of error instanceof DavitError ? error.problems : [])
+        if (ref && isFinal(code) && isNeverRecreated(kindKey(ref))) stuck.set(refKey(ref), ref);
+      if (stuck.size === size) throw error;
+    }
   }
+}
+
+function leftAsItIs(ref: Ref): Problem {
+  const message = `${formatRef(ref)} cannot safely be changed back, and is left as it is.`;
+  return { code: "IMMUTABLE", message, ref };
 }

@@ -1,5 +1,5 @@
 import { ApplyError, type ApplyEvent, type ApplyResult, applyPlan } from "@davit/apply";
-import { formatRef, type Problem } from "@davit/core";
+import { formatRef, type Problem, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, type Plan, reasonsOf } from "@davit/plan/internal";
 import { checkWriting } from "./check-options.ts";
@@ -8,7 +8,7 @@ import { streamDeployLogs } from "./deploy-logs.ts";
 import type { ApplyOptions, RunOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";
 import { notUndone, planUndo, undone } from "./undo.ts";
-import { irreversible } from "./undo-scope.ts";
+import { asFarAsBegun, irreversible } from "./undo-scope.ts";
 
 export interface RunResult extends ApplyResult {
   /** The plan that was applied. */
@@ -43,9 +43,9 @@ export async function execute(
     signal,
   });
   // A recreate that failed half way has changed something, and is in no list of what was done.
-  let hasBegun = false;
+  const begun = new Set<string>();
   const watch = (event: ApplyEvent) => {
-    hasBegun ||= event.type === "applying" || event.type === "deleted";
+    if (event.type === "applying" || event.type === "deleted") begun.add(refKey(event.ref));
     onEvent?.(event);
   };
   try {
@@ -53,10 +53,10 @@ export async function execute(
       stream.stop(),
     );
   } catch (error) {
-    if (!options.atomic || !hasBegun || !(error instanceof ApplyError)) throw error;
+    if (!options.atomic || begun.size === 0 || !(error instanceof ApplyError)) throw error;
     // After an interrupt, or without the lock, nothing more may be written.
     if (signal?.aborted || error.code === "LOCK_LOST") throw error;
-    const outcome = await undo(cluster, current(), options);
+    const outcome = await undo(cluster, asFarAsBegun(current(), begun), options);
     throw new ApplyError([...error.problems, ...outcome], error.result, { cause: error.cause });
   }
 }

@@ -32,6 +32,14 @@ function earlierFailures({ history = [] }: AppRecord): readonly Revision[] {
 const knownTo = ({ apps, changes }: Plan) =>
   manifestKeys([...apps.flatMap(({ record }) => record.entries), ...changes]);
 
+/** A plan without the writes that were never sent. A delete may have been sent and not have ended. */
+export function asFarAsBegun(plan: Plan, begun: ReadonlySet<string>): Plan {
+  return {
+    ...plan,
+    changes: plan.changes.filter((change) => !isWrite(change) || begun.has(refKey(change.ref))),
+  };
+}
+
 /** Why a failure of this plan could not be undone, if it could not. */
 export function irreversible({ apps, changes }: Plan): Problem | undefined {
   const restorable = apps.map(({ record }) => record).filter(({ history }) => lastGood(history)?.manifests);
@@ -70,7 +78,8 @@ export function treatmentAfter(
 ): (desired: Resource, live?: Resource) => ObjectOptions | undefined {
   const { apps, changes } = failed;
   const madeAnew = new Set([...keysOf(changes, "recreate"), ...keysOf(changes, "create")]);
-  const altered = manifestKeys(changes.filter(alters));
+  const written = manifestKeys(changes.filter(isWrite));
+  const pruned = keysOf(changes, "delete");
   const known = knownTo(failed);
   const hadFailed = apps.some(({ record }) => earlierFailures(record).length > 0);
   return (desired, live) => {
@@ -80,7 +89,9 @@ export function treatmentAfter(
       keys.has(refKey(ref)) || keys.has(baseKeyOf(ref) ?? refKey(ref));
     if (isIn(madeAnew))
       return treatmentOf(desired).update === "never" ? undefined : { update: "recreate-if-immutable" };
-    return isIn(altered) || (hadFailed && (isIn(known) || !live)) ? undefined : { ignore: true };
+    const isGone = !live || live.metadata.deletionTimestamp !== undefined;
+    const isTouched = isIn(written) || (isGone && isIn(pruned));
+    return isTouched || (hadFailed && (isGone || isIn(known))) ? undefined : { ignore: true };
   };
 }
 

@@ -29,7 +29,8 @@ export async function planUndo(
       allowMassDelete: true,
       allowDelete: consentsToRecreate(failed),
       forceConflicts: failed.forceConflicts,
-      preflight: [],
+      // An instance may already hold data in a field that the failed run added.
+      preflight: ["CRDUpgradeSafety"],
       env,
       wait,
       signal,

@@ -56,6 +56,7 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     records,
     undeclared,
     isRollback: options.action === "rollback",
+    isUndo,
   });
   // An undo only deletes what the pods that it leaves alone have done without.
   const surroundings = await surroundingsOf(
@@ -72,9 +73,13 @@ async function withDueHooks(
   rehearsed: readonly Rehearsed[],
   {
     records,
-    undeclared,
-    isRollback,
-  }: { records: readonly AppRecord[]; undeclared: readonly Undeclared[]; isRollback: boolean },
+    ...scene
+  }: {
+    records: readonly AppRecord[];
+    undeclared: readonly Undeclared[];
+    isRollback: boolean;
+    isUndo: boolean;
+  },
 ): Promise<readonly Rehearsed[]> {
   const hooks = rehearsed.filter(({ draft }) => draft.skip === "hook");
   if (hooks.length === 0) return rehearsed;
@@ -84,9 +89,8 @@ async function withDueHooks(
     const isOwn = ({ draft }: Rehearsed) => draft.app.name === record.app.name;
     const occasion = dueHooks(record, {
       rehearsed: rehearsed.filter(isOwn),
-      undeclared,
-      isRollback,
       entries,
+      ...scene,
     });
     if (!occasion) continue;
     await gather(

@@ -7,11 +7,12 @@ import { failureOf, opsOf, setUp, uniqueName } from "../support.ts";
 
 // Nobody is asked before an undo, so it may do no more than take back what the failed run did.
 
-const { claim, configMap, deployment, job } = samples;
+const { claim, configMap, crd, deployment, job, secret } = samples;
 const anchor = configMap("anchor");
 const settings = (value) => configMap("settings", { value });
 const broken = job("broken", { behaviour: "failing" });
 const hook = (name, when) => annotated(job(name), { "helm.sh/hook": when });
+const inWave = (wave, manifest) => annotated(manifest, { "argocd.argoproj.io/sync-wave": String(wave) });
 const ATOMIC = { atomic: true };
 
 async function stage({ onTestFinished }) {
@@ -56,6 +57,56 @@ describe.concurrent("an undo", () => {
     await app.edit("2");
     expect(await app.undone(app.deploy([settings("2"), broken], ATOMIC))).toMatchObject(ROLLED_BACK);
     expect(await app.value()).toBe("2");
+  });
+
+  test("leaves alone what the failed run never reached", async (context) => {
+    const app = await stage(context);
+    await app.deploy([inWave(1, settings("1"))]);
+    await app.edit("hotfix");
+    expect(await app.undone(app.deploy([inWave(1, settings("2")), broken], ATOMIC))).toMatchObject(
+      ROLLED_BACK,
+    );
+    expect(await app.value()).toBe("hotfix");
+  });
+
+  test("runs no hook if a hook refused the deploy before anything changed", async (context) => {
+    const app = await stage(context);
+    const migrate = annotated(job("migrate"), { "argocd.argoproj.io/hook": "PreSync" });
+    const gate = annotated(broken, { "helm.sh/hook": "pre-upgrade", "helm.sh/hook-weight": "-1" });
+    await app.deploy([settings("1"), migrate]);
+    const before = await app.uids(migrate);
+    expect(await app.undone(app.deploy([settings("2"), migrate, gate], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await app.uids(migrate)).toEqual(before);
+  });
+
+  test("does not restart pods that never saw the Secret that it restores", async (context) => {
+    const app = await stage(context);
+    const reader = deployment(
+      { name: "web", annotations: { "davit.dev/restart-on-config-change": "true" } },
+      { spec: { replicas: 0 }, pod: { volumes: [{ name: "db", secret: { secretName: "db" } }] } },
+    );
+    const input = (password) => [inWave(-2, secret("db", { password })), reader];
+    await app.deploy(input("1"));
+    await failureOf(app.deploy([...input("2"), inWave(-1, broken)], ATOMIC));
+    expect(opsOf(await app.plan(input("1")))).toEqual([]);
+    expect((await app.get(reader)).metadata.generation).toBe(1);
+  });
+
+  test("does not take a field out of a CRD again, since instances may have it by now", async (context) => {
+    const app = await stage(context);
+    const schemaOf = (...names) => ({
+      type: "object",
+      properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])),
+    });
+    const narrow = crd({ schema: schemaOf("a") });
+    const wide = crd({ group: narrow.spec.group, schema: schemaOf("a", "b") });
+    context.onTestFinished(() => app.admin.api.delete(narrow));
+    await app.deploy([narrow, settings("1")]);
+    expect(await app.undone(app.deploy([wide, settings("2"), inWave(1, broken)], ATOMIC))).toMatchObject([
+      ...ROLLED_BACK,
+      { message: expect.stringContaining(narrow.metadata.name) },
+    ]);
+    expect(opsOf(await app.plan([wide, settings("1")]))).toEqual([]);
   });
 
   test("also takes back what an earlier failure changed", async (context) => {

@@ -72,7 +72,7 @@ export function prepare(wanted: readonly Wanted[], preparation: Preparation): Wa
       ...object,
       desired: manifests[index] ?? object.desired,
     }));
-    const finished = withConfigChecksums(withVersions(labelled, versionFor), { liveOf, nowMs });
+    const finished = withConfigChecksums(withVersions(labelled, versionFor), { liveOf, nowMs, restoring });
     return edit
       ? edited(finished, edit(finished.map((object) => ({ desired: object.desired, live: liveOf(object) }))))
       : finished;

@@ -16,13 +16,20 @@ import type { Wanted } from "./wanted.ts";
 
 const STAMP = ["metadata", "annotations", CHANGED_AT];
 
+interface Context {
+  readonly liveOf: (object: Wanted) => Resource | undefined;
+  readonly nowMs: number;
+  /** A stored Secret has the stamp that pods with its values have. */
+  readonly restoring?: boolean;
+}
+
 /**
  * Makes a pod template that asks for it change with the ConfigMaps and Secrets of the input that it uses. A hash of a
  * Secret would give its value away, so a Secret is stamped when it changes, and the stamp is what is hashed.
  */
 export function withConfigChecksums(
   wanted: readonly Wanted[],
-  { liveOf, nowMs }: { liveOf: (object: Wanted) => Resource | undefined; nowMs: number },
+  { liveOf, nowMs, restoring }: Context,
 ): readonly Wanted[] {
   const uses = new Map(
     wanted
@@ -31,16 +38,21 @@ export function withConfigChecksums(
   );
   if (uses.size === 0) return wanted;
   const used = new Set([...uses.values()].flat());
+  const stampFor = ({ desired }: Wanted) =>
+    (restoring && stringAt(desired, STAMP)) || new Date(nowMs).toISOString();
   const sources = new Map(
     wanted
       .filter(({ ref }) => used.has(refKey(ref)))
-      .map((object) => [refKey(object.ref), asItWillBe(object, liveOf(object), nowMs)]),
+      .map((object) => [refKey(object.ref), asItWillBe(object, liveOf(object), stampFor(object))]),
   );
 
   return wanted.map((object) => {
-    const { ref, desired } = object;
+    const { ref, desired, declared = desired, treatment } = object;
     const stamp = stringAt(sources.get(refKey(ref)), STAMP);
-    if (stamp !== undefined) return { ...object, desired: withValue(desired, STAMP, stamp) };
+    if (stamp !== undefined) {
+      const stored = treatment.versioned ? declared : withValue(declared, STAMP, stamp);
+      return { ...object, desired: withValue(desired, STAMP, stamp), declared: stored };
+    }
     const [template, keys] = [podTemplatePath(ref), uses.get(object)];
     if (!template || !keys) return object;
     const contents = Object.fromEntries(keys.map((key) => [key, contentOf(sources.get(key))]));
@@ -55,7 +67,7 @@ export function withConfigChecksums(
   });
 }
 
-function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, nowMs: number): Resource {
+function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, stamp: string): Resource {
   if (live && (treatment.untouched || treatment.update === "never")) return live;
   if (!isSecret(desired)) return desired;
   // Keys that others have added are not ours to compare, and a key that we drop is still among our fields.
@@ -63,7 +75,7 @@ function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, 
     ([key]) => live && (wasApplied(live, ["data", key]) || stringAt(desired, ["data", key]) !== undefined),
   );
   const isSame = live && equalJson(Object.fromEntries(ours), objectAt(desired, ["data"]));
-  return withValue(desired, STAMP, isSame ? stringAt(live, STAMP) : new Date(nowMs).toISOString());
+  return withValue(desired, STAMP, isSame ? stringAt(live, STAMP) : stamp);
 }
 
 function contentOf(source: Resource | undefined) {

@@ -13,6 +13,8 @@ interface Scene {
   readonly rehearsed: readonly Rehearsed[];
   readonly undeclared: readonly Undeclared[];
   readonly isRollback: boolean;
+  /** A failed run is being undone. What it did to hooks is no reason to run them. */
+  readonly isUndo: boolean;
   /** Those of every member of the group, since a hook that moves need not run again. */
   readonly entries: readonly Entry[];
 }
@@ -20,7 +22,7 @@ interface Scene {
 /** The occasion whose hooks run: if the deploy changes something, or if one of them has not succeeded as it now is. */
 export function dueHooks(
   record: AppRecord,
-  { rehearsed, undeclared, isRollback, entries }: Scene,
+  { rehearsed, undeclared, isRollback, isUndo, entries }: Scene,
 ): Occasion | undefined {
   const occasion = isRollback
     ? "rollback"
@@ -31,17 +33,14 @@ export function dueHooks(
     .map(({ draft }) => draft)
     .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[occasion]);
   const succeeded = new Set(entries.map(({ completed }) => completed));
+  const isOverdue = (hook: Draft) =>
+    hasNewSecrets(hook) ||
+    (!succeeded.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record));
+  const isPruned = ({ app, entry, live, retained }: Undeclared) =>
+    app.name === record.app.name && !retained && !entry.held && !(isUndo && treatmentOf(live).hook);
   const isDue =
     hooks.length > 0 &&
-    (hooks.some(
-      (hook) =>
-        hasNewSecrets(hook) ||
-        (!succeeded.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record)),
-    ) ||
-      undeclared.some(
-        ({ app, entry, retained }) => app.name === record.app.name && !retained && !entry.held,
-      ) ||
-      rehearsed.some(changesContent));
+    ((!isUndo && hooks.some(isOverdue)) || undeclared.some(isPruned) || rehearsed.some(changesContent));
   return isDue ? occasion : undefined;
 }
 
