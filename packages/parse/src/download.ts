@@ -47,7 +47,7 @@ export async function* download(
         "Name that URL if you trust it.",
       );
     }
-    if ((response.headers.get("content-encoding") ?? "identity") !== "identity") {
+    if (/gzip|deflate|br|zstd/i.test(response.headers.get("content-encoding") ?? "")) {
       throw new Unreadable(
         "The server sent it compressed, so a cut would go unnoticed",
         "Download and unpack the file first.",

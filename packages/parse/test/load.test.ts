@@ -169,6 +169,13 @@ describe("URLs", () => {
     expect((await loadManifests([url])).manifests).toMatchObject([{ source: { file: url, line: 1 } }]);
   });
 
+  test("are read if a character set is given as their encoding", async () => {
+    const url = await serve((_request, response) =>
+      response.writeHead(200, { "content-encoding": "UTF-8" }).end(configMap("a")),
+    );
+    expect(await loadManifests([url])).toMatchObject({ manifests: [{}], problems: [] });
+  });
+
   test("credentials are sent but not shown", async () => {
     const seen = [];
     const url = await serve((request, response) => {
