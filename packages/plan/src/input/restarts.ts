@@ -38,8 +38,11 @@ export function withConfigChecksums(
   );
   if (uses.size === 0) return wanted;
   const used = new Set([...uses.values()].flat());
-  const stampFor = ({ desired }: Wanted) =>
-    (restoring && stringAt(desired, STAMP)) || new Date(nowMs).toISOString();
+  const stampFor = (object: Wanted) => {
+    const stored = restoring ? stringAt(object.desired, STAMP) : undefined;
+    // An edit by hand leaves the stamp as it was, and pods may have started with the edited values.
+    return stored && stored !== stringAt(liveOf(object), STAMP) ? stored : new Date(nowMs).toISOString();
+  };
   const sources = new Map(
     wanted
       .filter(({ ref }) => used.has(refKey(ref)))
