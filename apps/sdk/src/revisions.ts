@@ -1,16 +1,14 @@
-import {
-  DavitError,
-  formatRef,
-  kindKey,
-  type Problem,
-  type ProblemCode,
-  type Ref,
-  refKey,
-  refOf,
-} from "@davit/core";
+import { DavitError, formatRef, kindKey, type Problem, type Ref, refKey, refOf } from "@davit/core";
 import { readSnapshot } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppInput, isNeverRecreated, type Plan, type Revision } from "@davit/plan/internal";
+import {
+  type AppId,
+  type AppInput,
+  CRD,
+  isNeverRecreated,
+  type Plan,
+  type Revision,
+} from "@davit/plan/internal";
 import { type PlannerOptions, planScope, type Purpose } from "./planner.ts";
 
 /** A stored revision as an input. One that is `partial` says nothing of what it lacks, so that must not be pruned. */
@@ -33,6 +31,7 @@ export async function inputFrom(
 /**
  * Plans stored manifests. Nobody can edit those, so an object that can neither change back nor be recreated, such as
  * a claim that has grown, is left as it is, with a warning. In an undo, so is one that a check objects to.
+ * A CRD that stays keeps those instances from going back that no longer fit it.
  */
 export async function planRestoring(
   cluster: Cluster,
@@ -43,15 +42,19 @@ export async function planRestoring(
   const stuck = new Map<string, Ref>();
   const treat: PlannerOptions["treat"] = (desired, live) =>
     stuck.has(refKey(refOf(desired))) ? { ignore: true } : options.treat?.(desired, live);
-  const isFinal = (code: ProblemCode) => code === "IMMUTABLE" || (code === "PREFLIGHT" && purpose.discarded);
+  const isFinal = ({ code }: Problem, ref: Ref) =>
+    code === "REJECTED"
+      ? [...stuck.values()].some((left) => kindKey(left) === CRD && left.name.endsWith(`.${ref.group}`))
+      : isNeverRecreated(kindKey(ref)) &&
+        (code === "IMMUTABLE" || (code === "PREFLIGHT" && purpose.discarded));
   for (;;) {
     try {
       const plan = await planScope(cluster, scope, { ...options, treat }, { ...purpose, action: "rollback" });
       return { ...plan, warnings: [...plan.warnings, ...[...stuck.values()].map(leftAsItIs)] };
     } catch (error) {
       const { size } = stuck;
-      for (const { code, ref } of error instanceof DavitError ? error.problems : [])
-        if (ref && isFinal(code) && isNeverRecreated(kindKey(ref))) stuck.set(refKey(ref), ref);
+      for (const problem of error instanceof DavitError ? error.problems : [])
+        if (problem.ref && isFinal(problem, problem.ref)) stuck.set(refKey(problem.ref), problem.ref);
       if (stuck.size === size) throw error;
     }
   }

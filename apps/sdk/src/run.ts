@@ -56,15 +56,21 @@ export async function execute(
     if (!options.atomic || begun.size === 0 || !(error instanceof ApplyError)) throw error;
     // After an interrupt, or without the lock, nothing more may be written.
     if (signal?.aborted || error.code === "LOCK_LOST") throw error;
-    const outcome = await undo(cluster, asFarAsBegun(current(), begun), options);
+    const outcome = await undo(cluster, current(), begun, options);
     throw new ApplyError([...error.problems, ...outcome], error.result, { cause: error.cause });
   }
 }
 
 /** Resolves to what became of it. The consent for it came with `atomic`. */
-async function undo(cluster: Cluster, failed: Plan, options: ApplyOptions): Promise<Problem[]> {
-  const obstacle = irreversible(failed);
+async function undo(
+  cluster: Cluster,
+  plan: Plan,
+  begun: ReadonlySet<string>,
+  options: ApplyOptions,
+): Promise<Problem[]> {
+  const obstacle = irreversible(plan);
   if (obstacle) return [obstacle];
+  const failed = asFarAsBegun(plan, begun);
   const planner = (signal?: AbortSignal) => planUndo(cluster, failed, { ...options, signal });
   const settings = { ...options, atomic: false, confirm: undefined };
   return planAndApply(cluster, planner, settings).then(undone, notUndone);

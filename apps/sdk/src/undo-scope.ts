@@ -42,6 +42,19 @@ export function asFarAsBegun(plan: Plan, begun: ReadonlySet<string>): Plan {
 
 /** Why a failure of this plan could not be undone, if it could not. */
 export function irreversible({ apps, changes }: Plan): Problem | undefined {
+  const written = manifestKeys(changes.filter(isWrite));
+  // Like any run, an undo would mark what is imported and delete the earlier owner's record.
+  const taking = apps.find(
+    ({ record }) =>
+      record.retiring?.length || record.entries.some(({ ref, from }) => from && written.has(refKey(ref))),
+  );
+  if (taking) {
+    return {
+      code: "NO_REVISION",
+      message: `App ${taking.record.app.name} is being taken over, so a failure cannot be undone.`,
+      hint: "The next deploy goes on with the takeover.",
+    };
+  }
   const restorable = apps.map(({ record }) => record).filter(({ history }) => lastGood(history)?.manifests);
   // An object that moves within a group returns with the member that had it.
   const covered = manifestKeys(restorable.flatMap(({ entries }) => entries));
@@ -68,11 +81,11 @@ export function restorableIn(failed: Plan, member: AppRecord): (manifest: Manife
     if (treatmentOf(resource).hook) return true;
     // Its earlier form has had its run.
     if (runsOnce(resource) && created.has(key)) return false;
-    return known.has(key) || hasPruned;
+    return known.has(key) || (hasPruned && !runsOnce(resource));
   };
 }
 
-/** What the failed run left alone stays as it is, unless an earlier failure may have changed it. */
+/** What the failed run left alone stays as it is, unless an earlier failure may have changed it and it is no Job. */
 export function treatmentAfter(
   failed: Plan,
 ): (desired: Resource, live?: Resource) => ObjectOptions | undefined {
@@ -81,7 +94,9 @@ export function treatmentAfter(
   const written = manifestKeys(changes.filter(isWrite));
   const pruned = keysOf(changes, "delete");
   const known = knownTo(failed);
-  const hadFailed = apps.some(({ record }) => earlierFailures(record).length > 0);
+  const hadFailed = apps
+    .flatMap(({ record }) => earlierFailures(record))
+    .some(({ counts }) => Object.keys(counts).length > 0);
   return (desired, live) => {
     const ref = refOf(desired);
     if (treatmentOf(desired).hook) return undefined;
@@ -91,7 +106,8 @@ export function treatmentAfter(
       return treatmentOf(desired).update === "never" ? undefined : { update: "recreate-if-immutable" };
     const isGone = !live || live.metadata.deletionTimestamp !== undefined;
     const isTouched = isIn(written) || (isGone && isIn(pruned));
-    return isTouched || (hadFailed && (isGone || isIn(known))) ? undefined : { ignore: true };
+    const isSuspect = hadFailed && !runsOnce(desired) && (isGone || isIn(known));
+    return isTouched || isSuspect ? undefined : { ignore: true };
   };
 }
 

@@ -7,12 +7,23 @@ import { failureOf, opsOf, setUp, uniqueName } from "../support.ts";
 
 // Nobody is asked before an undo, so it may do no more than take back what the failed run did.
 
-const { claim, configMap, crd, deployment, job, secret } = samples;
+const { claim, configMap, crd, deployment, job, secret, widget } = samples;
 const anchor = configMap("anchor");
 const settings = (value) => configMap("settings", { value });
 const broken = job("broken", { behaviour: "failing" });
 const hook = (name, when) => annotated(job(name), { "helm.sh/hook": when });
 const inWave = (wave, manifest) => annotated(manifest, { "argocd.argoproj.io/sync-wave": String(wave) });
+const earlier = job("earlier", { behaviour: "failing" });
+const reader = deployment(
+  { name: "web", annotations: { "davit.dev/restart-on-config-change": "true" } },
+  { spec: { replicas: 0 }, pod: { volumes: [{ name: "db", secret: { secretName: "db" } }] } },
+);
+const migration = (behaviour, ttlSecondsAfterFinished) =>
+  job("migrate", { behaviour, spec: { ttlSecondsAfterFinished } });
+const schemaOf = (...names) => ({
+  type: "object",
+  properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])),
+});
 const ATOMIC = { atomic: true };
 
 async function stage({ onTestFinished }) {
@@ -81,10 +92,6 @@ describe.concurrent("an undo", () => {
 
   test("does not restart pods that never saw the Secret that it restores", async (context) => {
     const app = await stage(context);
-    const reader = deployment(
-      { name: "web", annotations: { "davit.dev/restart-on-config-change": "true" } },
-      { spec: { replicas: 0 }, pod: { volumes: [{ name: "db", secret: { secretName: "db" } }] } },
-    );
     const input = (password) => [inWave(-2, secret("db", { password })), reader];
     await app.deploy(input("1"));
     await failureOf(app.deploy([...input("2"), inWave(-1, broken)], ATOMIC));
@@ -94,10 +101,6 @@ describe.concurrent("an undo", () => {
 
   test("does not take a field out of a CRD again, since instances may have it by now", async (context) => {
     const app = await stage(context);
-    const schemaOf = (...names) => ({
-      type: "object",
-      properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])),
-    });
     const narrow = crd({ schema: schemaOf("a") });
     const wide = crd({ group: narrow.spec.group, schema: schemaOf("a", "b") });
     context.onTestFinished(() => app.admin.api.delete(narrow));
@@ -109,10 +112,63 @@ describe.concurrent("an undo", () => {
     expect(opsOf(await app.plan([wide, settings("1")]))).toEqual([]);
   });
 
+  test("restores the rest beside an instance that no longer fits the CRD", async (context) => {
+    const app = await stage(context);
+    const old = crd({ schema: schemaOf("a") });
+    const renamed = crd({ group: old.spec.group, schema: schemaOf("b") });
+    context.onTestFinished(() => app.admin.api.delete(old));
+    await app.deploy([old, widget(old, "w", { a: "1" }), settings("1")]);
+    const input = [renamed, widget(old, "w", { b: "2" }), settings("2"), inWave(1, broken)];
+    expect(await app.undone(app.deploy(input, ATOMIC))).toMatchObject([
+      ...ROLLED_BACK,
+      { ref: { name: old.metadata.name } },
+      { ref: { name: "w" } },
+    ]);
+    expect(await app.value()).toBe("1");
+  });
+
+  test("does not finish a takeover", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    await deploy(app.cluster, { app: "other", resources: [settings("1")] });
+    const takeOver = [{ tool: "davit", name: "other" }];
+    const failing = app.deploy([anchor, inWave(1, settings("2")), broken], { ...ATOMIC, takeOver });
+    expect(await app.undone(failing)).toMatchObject([{ code: "NO_REVISION" }]);
+    expect(await app.recorded("other")).toEqual(["ConfigMap/settings"]);
+  });
+
+  test("is not tried where the plan warned that it cannot be", async (context) => {
+    const app = await stage(context);
+    await app.admin.api.create(app.placed(settings("0")));
+    const failing = app.deploy([inWave(1, settings("1")), broken], ATOMIC);
+    expect(await app.undone(failing)).toMatchObject([{ code: "NO_REVISION" }]);
+  });
+
+  test("does not run a Job again because an earlier run failed", async (context) => {
+    const app = await stage(context);
+    await app.deploy([settings("1"), migration(undefined, 0)]);
+    await expect.poll(() => app.get(migration())).toBeUndefined();
+    const input = (failing) => [settings("2"), failing, inWave(1, migration(undefined, 100))];
+    await failureOf(app.deploy(input(earlier)));
+    const created = [];
+    const onEvent = ({ type, ref }) => type === "applying" && created.push(ref.name);
+    await failureOf(app.deploy(input(broken), { ...ATOMIC, onEvent }));
+    expect(created).toEqual(["broken", "settings"]);
+  });
+
+  test("restores the rest beside the Job of an earlier failure", async (context) => {
+    const app = await stage(context);
+    await app.deploy([settings("1"), migration(undefined, 0)]);
+    await expect.poll(() => app.get(migration())).toBeUndefined();
+    await failureOf(app.deploy([settings("2"), migration("failing", 100)]));
+    await failureOf(app.deploy([settings("3"), migration("failing", 100)], ATOMIC));
+    expect(await app.value()).toBe("1");
+  });
+
   test("also takes back what an earlier failure changed", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1")]);
-    await failureOf(app.deploy([settings("2"), job("earlier", { behaviour: "failing" })]));
+    await failureOf(app.deploy([settings("2"), earlier]));
     await failureOf(app.deploy([settings("2"), broken], ATOMIC));
     expect(await app.value()).toBe("1");
   });
@@ -131,8 +187,6 @@ describe.concurrent("an undo", () => {
 
   test("removes a Job that the failed run made, and does not run its earlier form again", async (context) => {
     const app = await stage(context);
-    const migration = (behaviour, ttlSecondsAfterFinished) =>
-      job("migrate", { behaviour, spec: { ttlSecondsAfterFinished } });
     await app.deploy([settings("1"), migration(undefined, 0)]);
     await expect.poll(() => app.get(migration())).toBeUndefined();
     const failing = app.deploy([settings("2"), migration("failing", 100)], ATOMIC);
@@ -244,11 +298,21 @@ describe.concurrent("in a group", () => {
     expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toContain("retain ConfigMap/seed");
   });
 
+  test("an undo leaves a member that neither it nor the failure before it reached", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor], b: [settings("1")] });
+    const failing = () => failureOf(app.group({ a: [anchor, broken], b: [settings("2")] }, ATOMIC));
+    await failing();
+    await app.edit("hotfix");
+    await failing();
+    expect(await app.value()).toBe("hotfix");
+  });
+
   test("an undo takes back the move of an earlier failure", async (context) => {
     const app = await stage(context);
     await app.group({ a: [anchor, settings("1")], b: [other] });
     const moved = (failing) => ({ a: [anchor], b: [other, settings("2"), failing] });
-    await failureOf(app.group(moved(job("earlier", { behaviour: "failing" }))));
+    await failureOf(app.group(moved(earlier)));
     await failureOf(app.group(moved(broken), ATOMIC));
     expect([await app.value(), await app.recorded("all-a")]).toEqual([
       "1",
@@ -286,6 +350,15 @@ describe.concurrent("the history", () => {
     await app.deploy([anchor, settings("1")]);
     await failureOf(app.deploy([anchor, broken]));
     expect((await app.history()).at(-1).counts).toEqual({ create: 1 });
+  });
+
+  test("restarts pods when it restores a Secret that was edited by hand", async (context) => {
+    const app = await stage(context);
+    const input = (value) => [secret("db", { password: "1" }), reader, settings(value)];
+    await app.deploy(input("1"));
+    await app.deploy(input("2"));
+    await app.admin.api.patch(app.placed(secret("db")), { stringData: { password: "edited" } });
+    expect(opsOf(await planRollback(app.cluster, { app: "shop" }))).toContain("update Deployment/web");
   });
 
   test("can return to the state after a delete of a part", async (context) => {
