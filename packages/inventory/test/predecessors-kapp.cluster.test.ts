@@ -30,10 +30,10 @@ describe.concurrent("a kapp app", () => {
     const kinds = async () =>
       (await listLabelled(test.cluster, `${label.key}=${label.value}`)).map(({ kind }) => kind);
     const inherited = ["ReplicaSet", "Pod", "Endpoints", "PersistentVolumeClaim", "PersistentVolumeClaim"];
-    await expect
+    await context.expect
       .poll(() => test.api.list("v1", "Pod", { namespace: test.namespace }), { timeout: 20_000 })
       .toHaveLength(2);
-    await expect.poll(kinds, { timeout: 20_000 }).toEqual(expect.arrayContaining(inherited));
+    await context.expect.poll(kinds, { timeout: 20_000 }).toEqual(expect.arrayContaining(inherited));
 
     const found = await test.find("kapp");
     expect(namesOf(found.members)).toEqual(["Deployment/web", "Service/web", "StatefulSet/db"]);

@@ -245,7 +245,7 @@ describe.concurrent("an ApplySet", () => {
     await apply(test, "shop", [service("web"), manual]);
     const { namespace } = test;
     const labelSelector = "applyset.kubernetes.io/part-of";
-    await expect
+    await context.expect
       .poll(() => test.api.list("v1", "Endpoints", { namespace, labelSelector }), { timeout: 20_000 })
       .toHaveLength(2);
     const found = await test.find("applyset");

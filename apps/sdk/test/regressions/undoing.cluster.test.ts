@@ -56,7 +56,7 @@ describe.concurrent("an undo", () => {
     const app = await stage(context);
     await app.deploy([anchor, job("wipe")]);
     await app.admin.api.delete(app.placed(job("wipe")));
-    await expect.poll(() => app.get(job("wipe"))).toBeUndefined();
+    await context.expect.poll(() => app.get(job("wipe"))).toBeUndefined();
     await app.deploy([anchor]);
     expect(await app.undone(app.deploy([anchor, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
     expect(await app.get(job("wipe"))).toBeUndefined();
@@ -147,7 +147,7 @@ describe.concurrent("an undo", () => {
   test("does not run a Job again because an earlier run failed", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1"), migration(undefined, 0)]);
-    await expect.poll(() => app.get(migration())).toBeUndefined();
+    await context.expect.poll(() => app.get(migration())).toBeUndefined();
     const input = (failing) => [settings("2"), failing, inWave(1, migration(undefined, 100))];
     await failureOf(app.deploy(input(earlier)));
     const created = [];
@@ -159,7 +159,7 @@ describe.concurrent("an undo", () => {
   test("restores the rest beside the Job of an earlier failure", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1"), migration(undefined, 0)]);
-    await expect.poll(() => app.get(migration())).toBeUndefined();
+    await context.expect.poll(() => app.get(migration())).toBeUndefined();
     await failureOf(app.deploy([settings("2"), migration("failing", 100)]));
     await failureOf(app.deploy([settings("3"), migration("failing", 100)], ATOMIC));
     expect(await app.value()).toBe("1");
@@ -188,7 +188,7 @@ describe.concurrent("an undo", () => {
   test("removes a Job that the failed run made, and does not run its earlier form again", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1"), migration(undefined, 0)]);
-    await expect.poll(() => app.get(migration())).toBeUndefined();
+    await context.expect.poll(() => app.get(migration())).toBeUndefined();
     const failing = app.deploy([settings("2"), migration("failing", 100)], ATOMIC);
     expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
     expect([await app.value(), await app.get(migration())]).toEqual(["1", undefined]);
