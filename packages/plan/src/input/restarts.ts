@@ -27,10 +27,7 @@ interface Context {
  * Makes a pod template that asks for it change with the ConfigMaps and Secrets of the input that it uses. A hash of a
  * Secret would give its value away, so a Secret is stamped when it changes, and the stamp is what is hashed.
  */
-export function withConfigChecksums(
-  wanted: readonly Wanted[],
-  { liveOf, nowMs, restoring }: Context,
-): readonly Wanted[] {
+export function withConfigChecksums(wanted: readonly Wanted[], context: Context): readonly Wanted[] {
   const uses = new Map(
     wanted
       .filter(({ treatment }) => treatment.restartsWithConfig)
@@ -38,15 +35,10 @@ export function withConfigChecksums(
   );
   if (uses.size === 0) return wanted;
   const used = new Set([...uses.values()].flat());
-  const stampFor = (object: Wanted) => {
-    const stored = restoring ? stringAt(object.desired, STAMP) : undefined;
-    // An edit by hand leaves the stamp as it was, and pods may have started with the edited values.
-    return stored && stored !== stringAt(liveOf(object), STAMP) ? stored : new Date(nowMs).toISOString();
-  };
   const sources = new Map(
     wanted
       .filter(({ ref }) => used.has(refKey(ref)))
-      .map((object) => [refKey(object.ref), asItWillBe(object, liveOf(object), stampFor(object))]),
+      .map((object) => [refKey(object.ref), asItWillBe(object, context)]),
   );
 
   return wanted.map((object) => {
@@ -70,15 +62,21 @@ export function withConfigChecksums(
   });
 }
 
-function asItWillBe({ desired, treatment }: Wanted, live: Resource | undefined, stamp: string): Resource {
+function asItWillBe(object: Wanted, { liveOf, nowMs, restoring }: Context): Resource {
+  const { desired, treatment } = object;
+  const live = liveOf(object);
   if (live && (treatment.untouched || treatment.update === "never")) return live;
   if (!isSecret(desired)) return desired;
   // Keys that others have added are not ours to compare, and a key that we drop is still among our fields.
   const ours = Object.entries(objectAt(live, ["data"])).filter(
     ([key]) => live && (wasApplied(live, ["data", key]) || stringAt(desired, ["data", key]) !== undefined),
   );
-  const isSame = live && equalJson(Object.fromEntries(ours), objectAt(desired, ["data"]));
-  return withValue(desired, STAMP, isSame ? stringAt(live, STAMP) : stamp);
+  const current = stringAt(live, STAMP);
+  if (live && equalJson(Object.fromEntries(ours), objectAt(desired, ["data"])))
+    return withValue(desired, STAMP, current);
+  const stored = restoring ? stringAt(desired, STAMP) : undefined;
+  // An edit by hand leaves the stamp as it was, and pods may have started with the edited values.
+  return withValue(desired, STAMP, stored && stored !== current ? stored : new Date(nowMs).toISOString());
 }
 
 function contentOf(source: Resource | undefined) {
