@@ -42,11 +42,12 @@ export async function planRestoring(
   const stuck = new Map<string, Ref>();
   const treat: PlannerOptions["treat"] = (desired, live) =>
     stuck.has(refKey(refOf(desired))) ? { ignore: true } : options.treat?.(desired, live);
-  const isFinal = ({ code }: Problem, ref: Ref) =>
-    code === "REJECTED"
-      ? [...stuck.values()].some((left) => kindKey(left) === CRD && left.name.endsWith(`.${ref.group}`))
-      : isNeverRecreated(kindKey(ref)) &&
-        (code === "IMMUTABLE" || (code === "PREFLIGHT" && purpose.discarded));
+  const isUndo = purpose.discarded !== undefined;
+  const isFinal = ({ code }: Problem, ref: Ref): boolean => {
+    if (code === "REJECTED")
+      return [...stuck.values()].some((left) => kindKey(left) === CRD && left.name.endsWith(`.${ref.group}`));
+    return isNeverRecreated(kindKey(ref)) && (code === "IMMUTABLE" || (code === "PREFLIGHT" && isUndo));
+  };
   for (;;) {
     try {
       const plan = await planScope(cluster, scope, { ...options, treat }, { ...purpose, action: "rollback" });

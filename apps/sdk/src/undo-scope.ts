@@ -41,20 +41,27 @@ export function asFarAsBegun(plan: Plan, begun: ReadonlySet<string>): Plan {
 }
 
 /** Why a failure of this plan could not be undone, if it could not. */
-export function irreversible({ apps, changes }: Plan): Problem | undefined {
+export function irreversible(plan: Plan): Problem | undefined {
+  return unfinishedTakeover(plan) ?? missingRevision(plan);
+}
+
+/** Like any run, an undo would mark what is imported and delete the earlier owner's record. */
+function unfinishedTakeover({ apps, changes }: Plan): Problem | undefined {
   const written = manifestKeys(changes.filter(isWrite));
-  // Like any run, an undo would mark what is imported and delete the earlier owner's record.
   const taking = apps.find(
     ({ record }) =>
       record.retiring?.length || record.entries.some(({ ref, from }) => from && written.has(refKey(ref))),
   );
-  if (taking) {
-    return {
+  return (
+    taking && {
       code: "NO_REVISION",
       message: `App ${taking.record.app.name} is being taken over, so a failure cannot be undone.`,
       hint: "The next deploy goes on with the takeover.",
-    };
-  }
+    }
+  );
+}
+
+function missingRevision({ apps, changes }: Plan): Problem | undefined {
   const restorable = apps.map(({ record }) => record).filter(({ history }) => lastGood(history)?.manifests);
   // An object that moves within a group returns with the member that had it.
   const covered = manifestKeys(restorable.flatMap(({ entries }) => entries));
