@@ -285,4 +285,26 @@ describe.concurrent("a CRD", () => {
     await deploy([anchor]);
     expect(await recorded()).toEqual(["ConfigMap/anchor"]);
   });
+
+  test.for([
+    ["is forgotten", false],
+    ["is made again if it is wanted", true],
+  ])("that goes between discovery and the first read %s", async ([, isWanted], context) => {
+    const { admin, deploy, newCrd, proxy, recorded, uids } = await stage(context);
+    const crd = newCrd();
+    const defined = [crd, widget(crd, "one")];
+    await deploy([anchor, ...defined]);
+    const before = await recorded();
+    async function undefine() {
+      await admin.api.delete(crd);
+      const list = () => admin.api.request("GET", `/apis/${crd.spec.group}/v1/${crd.spec.names.plural}`);
+      await eventually(() => expect(list()).rejects.toMatchObject({ status: 404 }));
+    }
+    let gone;
+    proxy.intercept(({ path }) => (path.includes(crd.spec.group) ? (gone ??= undefine()) : undefined));
+
+    await deploy(isWanted ? [anchor, ...defined] : [anchor]);
+    expect(await recorded()).toEqual(isWanted ? before : ["ConfigMap/anchor"]);
+    if (isWanted) expect(await uids(defined)).not.toContain(undefined);
+  });
 });

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { kindKey, type Ref, type Refusal, type Resource, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
-import { withPrecondition, targetOf, toleratingNulls } from "@davit/observe/internal";
+import { CACHE_LAG_MS, targetOf, toleratingNulls, withPrecondition } from "@davit/observe/internal";
 import { CRD, FIELD_MANAGER, type Upsert } from "@davit/plan/internal";
 import type { Run } from "./run.ts";
 
-/** The server's caches of namespaces, roles and CRDs follow a write by up to a second or two. */
-const CACHE_LAG_MS = 3000;
 /** A webhook's endpoints and certificate follow its backend's readiness. */
 const WEBHOOK_START_MS = 30_000;
 

@@ -7,5 +7,5 @@ export { labelledPods, membersOf } from "./pods/descendants.ts";
 export { followLogs } from "./pods/follow-logs.ts";
 export { hopelessPod } from "./pods/hopeless.ts";
 export { objectionToReplacement } from "./replacement.ts";
-export { isStale, targetOf, toleratingNulls, withPrecondition } from "./requests.ts";
+export { CACHE_LAG_MS, isStale, targetOf, toleratingNulls, withPrecondition } from "./requests.ts";
 export { readSurroundings } from "./surroundings.ts";

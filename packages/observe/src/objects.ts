@@ -1,15 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type ApiType,
   DavitError,
   formatRef,
   groupBy,
+  isCustomKind,
   kindKey,
   type Ref,
   type Resource,
   refKey,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
+import { hasStatus, unlessForbidden } from "@davit/kube/internal";
 import {
   APP_LABEL,
   crdRef,
@@ -20,7 +22,7 @@ import {
   typeLookup,
   type Wanted,
 } from "@davit/plan/internal";
-import { gather, targetOf } from "./requests.ts";
+import { CACHE_LAG_MS, gather, targetOf } from "./requests.ts";
 
 export interface Query {
   readonly ref: Ref;
@@ -38,6 +40,11 @@ export interface ReadObjectsOptions {
   readonly signal?: AbortSignal;
 }
 
+/** Objects of one kind, version and namespace. */
+type Batch = readonly [Query, ...Query[]];
+
+type ByName = Map<string, Resource>;
+
 /** Up to this many objects, reading each costs less than a list. */
 const FEW = 2;
 
@@ -47,8 +54,7 @@ export async function readObjects(
   queries: readonly Query[],
   options: ReadObjectsOptions,
 ): Promise<LiveObjects> {
-  const lookUp = typeLookup(options.served);
-  const typeOf = ({ ref, version }: Query) => lookUp(ref, version) ?? lookUp(ref);
+  const typeOf = typesIn(options.served);
   const batches = groupBy(
     queries,
     (query) => `${kindKey(query.ref)}/${typeOf(query)?.version ?? query.version}/${query.ref.namespace}`,
@@ -56,10 +62,7 @@ export async function readObjects(
   const live = new Map<string, Resource | null>();
   await gather(
     [...batches.values()].map(async (batch) => {
-      const type = typeOf(batch[0]);
-      const found = type
-        ? await readBatch(cluster, type, batch, options)
-        : await proveKindGone(cluster, batch[0], options);
+      const found = await readAsServed(cluster, typeOf(batch[0]), batch, options);
       for (const query of batch) live.set(refKey(query.ref), found.get(query.ref.name) ?? null);
     }),
   );
@@ -86,17 +89,45 @@ export function markSelector(marks: readonly string[]): string {
   return `${APP_LABEL} in (${marks.join(",")})`;
 }
 
-type ByName = Map<string, Resource>;
+function typesIn(served: Served): (query: Query) => ApiType | undefined {
+  const lookUp = typeLookup(served);
+  return ({ ref, version }) => lookUp(ref, version) ?? lookUp(ref);
+}
+
+/** Discovery and a kind's paths follow its CRD at different moments. While they disagree, discovery is asked again. */
+async function readAsServed(
+  cluster: Cluster,
+  discovered: ApiType | undefined,
+  batch: Batch,
+  options: ReadObjectsOptions,
+): Promise<ByName> {
+  const { signal } = options;
+  const started = performance.now();
+  let [type, served] = [discovered, options.served];
+  for (let pauseMs = 50; type; pauseMs *= 2) {
+    try {
+      return await readBatch(cluster, type, batch, options);
+    } catch (error) {
+      const isUnserved = error instanceof DavitError && error.code === "API_UNAVAILABLE";
+      if (!isUnserved || performance.now() - started >= CACHE_LAG_MS) throw error;
+    }
+    await sleep(pauseMs);
+    served = await cluster.discover({ refresh: true, signal });
+    type = typesIn(served)(batch[0]);
+  }
+  return proveKindGone(cluster, batch[0], { ...options, served });
+}
 
 async function readBatch(
   cluster: Cluster,
   type: ApiType,
-  batch: readonly [Query, ...Query[]],
+  batch: Batch,
   { marks, signal }: ReadObjectsOptions,
 ): Promise<ByName> {
   const namespace = batch[0].ref.namespace || undefined;
   const list = async (options: { labelSelector?: string; metadataOnly?: boolean }) => {
-    const listed = await unlessForbidden(cluster.list(type, { namespace, signal, ...options }));
+    const listing = unlessForbidden(cluster.list(type, { namespace, signal, ...options }));
+    const listed = await listing.catch(explain(batch[0]));
     return listed && new Map(listed.items.map((item) => [item.metadata.name, item]));
   };
 
@@ -118,12 +149,14 @@ async function readBatch(
   return found;
 }
 
-function explain({ ref, version }: Query) {
+function explain(query: Query) {
+  const { ref } = query;
   return (error: unknown): never => {
+    if (hasStatus(error, 404) && isCustomKind(ref))
+      throw unknown(query, "discovery lists its kind, but the server answers 404 for it");
     if (!(error instanceof ApiError) || error.refusal.status !== 403) throw error;
-    const hint =
-      version === undefined ? forgetHint(ref, "Grant the right to get it") : "Grant the right to get it.";
     const message = `${formatRef(ref)} cannot be read: ${error.refusal.message}`;
+    const hint = hintFor(query, "Grant the right to get it");
     throw new DavitError({ code: "FORBIDDEN", message, hint, ref }, { cause: error });
   };
 }
@@ -131,29 +164,35 @@ function explain({ ref, version }: Query) {
 /** Discovery does not list the kind. That alone may mean that its API is down, or that no version is served. */
 async function proveKindGone(
   cluster: Cluster,
-  { ref, plural, version }: Query,
+  query: Query,
   { served, signal }: ReadObjectsOptions,
 ): Promise<ByName> {
+  const { ref, plural, version } = query;
   // A wanted object of a kind that the input defines: its create is create-only, so nothing rests on this.
   if (version !== undefined) return new Map();
-  const unknown = (why: string) =>
-    new DavitError({
-      code: "API_UNAVAILABLE",
-      message: `Cannot tell whether ${formatRef(ref)} still exists: ${why}.`,
-      hint: forgetHint(ref, "Try again once its API is served"),
-      ref,
-    });
   if (served.unavailable.some(({ group }) => group === ref.group))
-    throw unknown(`the API group ${ref.group} does not answer`);
+    throw unknown(query, `the API group ${ref.group} does not answer`);
   const crd = crdRef({ group: ref.group, plural });
   const exists = await unlessForbidden(
     cluster.get(targetOf({ type: CRDS, ref: crd }), { signal }).then(Boolean),
   );
-  if (exists === undefined) throw unknown("its kind is not served, and reading its CRD is forbidden");
-  if (exists) throw unknown(`the CRD ${crd.name} exists but serves no version`);
+  if (exists === undefined) throw unknown(query, "its kind is not served, and reading its CRD is forbidden");
+  if (exists) throw unknown(query, `the CRD ${crd.name} exists but serves no version`);
   return new Map();
 }
 
-function forgetHint({ kind, name }: Ref, remedy: string): string {
+function unknown(query: Query, why: string): DavitError {
+  const { ref, recorded } = query;
+  return new DavitError({
+    code: "API_UNAVAILABLE",
+    message: `Cannot tell whether ${formatRef(ref)} ${recorded ? "still " : ""}exists: ${why}.`,
+    hint: hintFor(query, "Try again once its API is served"),
+    ref,
+  });
+}
+
+/** Forgetting is no way out for an object that the input still has. */
+function hintFor({ ref: { kind, name }, version }: Query, remedy: string): string {
+  if (version !== undefined) return `${remedy}.`;
   return `${remedy}, or stop tracking it with \`davit forget ${kind}/${name}\` and the app's -a and -n.`;
 }

@@ -2,6 +2,9 @@ import { type ApiType, DavitError, type Problem, type Ref, type Resource } from 
 import { ApiError, type Target } from "@davit/kube";
 import { withoutRefusedNulls } from "@davit/plan/internal";
 
+/** The server's caches of namespaces, roles and CRDs follow a write by up to a second or two. */
+export const CACHE_LAG_MS = 3000;
+
 export function targetOf({ type, ref }: { type: ApiType; ref: Ref }): Target {
   return { type, namespace: ref.namespace, name: ref.name };
 }

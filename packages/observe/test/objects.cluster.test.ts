@@ -126,6 +126,59 @@ describe("a recorded kind that discovery lacks", () => {
   });
 });
 
+describe("a recorded kind that discovery listed a moment ago", () => {
+  /** Records objects, lets discovery see their kind, and then waits until `change` has ended its route. */
+  async function outdated(names, change) {
+    const world = await setUp();
+    const definition = await world.install(crd({ versions: ["v1", "v2"] }));
+    const objects = await Promise.all(names.map((name) => world.make(widget(definition, name))));
+    const route = async () => {
+      world.served = await world.cluster.discover({ refresh: true });
+      return world.served.types.find(({ group, preferred }) => preferred && group === definition.spec.group);
+    };
+    await expect.poll(route).toBeDefined();
+    const type = await route();
+    const status = () => world.cluster.list(type).then(String, ({ refusal }) => refusal.status);
+    await change(world, definition, type);
+    await expect.poll(status).toBe(404);
+    return { world, objects };
+  }
+  const serving = (choose) => (world, definition, type) => {
+    const versions = definition.spec.versions.map((one) => ({ ...one, served: choose(one.name, type) }));
+    return world.admin.api.patch(definition, { spec: { versions } });
+  };
+
+  test.each([[["a"]], [NAMES]])("is gone once its CRD is: %j", async (names) => {
+    const { world, objects } = await outdated(names, ({ admin }, definition) => admin.api.delete(definition));
+    expect(await read(world, recorded(objects))).toEqual(names.map(() => null));
+  });
+
+  test("is read through the version that remains", async () => {
+    const { world, objects } = await outdated(
+      NAMES,
+      serving((name, { version }) => name !== version),
+    );
+    expect(await read(world, recorded(objects))).toEqual(uidsOf(objects));
+  });
+
+  test("is unknown once its CRD serves no version", async () => {
+    const { world, objects } = await outdated(
+      ["a"],
+      serving(() => false),
+    );
+    const { code, message } = await failureOf(read(world, recorded(objects)));
+    expect([code, message]).toEqual(["API_UNAVAILABLE", expect.stringContaining("serves no version")]);
+  });
+
+  test("is unknown while discovery goes on listing it, even with no CRD to be found", async () => {
+    const { world, objects } = await outdated(["a"], ({ proxy }, { spec }) =>
+      proxy.intercept(({ path }) => (path.includes(spec.group) ? { status: 404 } : undefined)),
+    );
+    const { code, message } = await failureOf(read(world, recorded(objects)));
+    expect([code, message]).toEqual(["API_UNAVAILABLE", expect.stringContaining("answers 404")]);
+  });
+});
+
 test("a recorded object is read through the version that is served now", async () => {
   const world = await setUp();
   const definition = await world.install(crd({ versions: ["v1", "v2"] }));
