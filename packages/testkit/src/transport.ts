@@ -1,4 +1,4 @@
-import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import { Agent, request } from "node:https";
 import { createSecureContext } from "node:tls";
 import { urlToHttpOptions } from "node:url";
@@ -15,33 +15,50 @@ interface Outgoing {
 /** HTTP/1.1 with kept-alive connections to one API server, as one user. Idle ones let the process exit. */
 export interface Transport {
   send(outgoing: Outgoing): Promise<IncomingMessage>;
+  /** Ends the requests that are still open. */
   close(): void;
 }
 
 export function createTransport(connection: Connection): Transport {
-  const { ca, cert, key, servername, insecure, token } = connection;
+  const { token } = connection;
   const url = new URL(connection.server);
   const { hostname, port } = urlToHttpOptions(url);
   const prefix = url.pathname.replace(/\/$/, "");
   const credentials = token ? { authorization: `Bearer ${token}` } : {};
-  const agent = new Agent({
-    secureContext: createSecureContext({ ca, cert, key }),
-    rejectUnauthorized: !insecure,
-    ...(servername && { servername }),
-    keepAlive: true,
-    // Drops idle connections well before the server does, so that no request meets a closing one.
-    timeout: 30_000,
-  });
+  const agent = agentFor(connection);
+  const open = new Set<ClientRequest>();
   return {
     send: ({ method, path, headers, body = "", signal }) =>
       new Promise((resolve, reject) => {
         const all = { ...credentials, ...headers, "content-length": Buffer.byteLength(body) };
-        request({ agent, hostname, port, method, path: prefix + path, headers: all, signal }, resolve)
-          .on("error", reject)
-          .end(body);
+        const sent = request({ agent, hostname, port, method, path: prefix + path, headers: all, signal });
+        open.add(sent);
+        sent.on("close", () => open.delete(sent));
+        sent.on("response", resolve).on("error", reject).end(body);
       }),
-    close: () => agent.destroy(),
+    close() {
+      for (const sent of open) sent.destroy();
+    },
   };
+}
+
+const agents = new Map<string, Agent>();
+
+/** Transports share connections. With a proxy for each test, handshakes would take a fifth of a suite's time. */
+function agentFor({ ca, cert, key, servername, insecure }: Connection): Agent {
+  const identity = JSON.stringify([ca, cert, key, servername, insecure]);
+  const agent =
+    agents.get(identity) ??
+    new Agent({
+      secureContext: createSecureContext({ ca, cert, key }),
+      rejectUnauthorized: !insecure,
+      ...(servername && { servername }),
+      keepAlive: true,
+      // Drops idle connections well before the server does, so that no request meets a closing one.
+      timeout: 30_000,
+    });
+  agents.set(identity, agent);
+  return agent;
 }
 
 /** Unlike `stream/consumers`, this makes no Blob, which costs more than a small request does. */
