@@ -4,16 +4,7 @@ import { join } from "node:path";
 import { adopt, connect } from "@davit/sdk";
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import {
-  cleanUp,
-  cronJob,
-  DEPENDENCIES,
-  DEPLOY,
-  reader,
-  setUpMlp,
-  templateOf,
-  until,
-} from "./mlp-support.ts";
+import { cronJob, DEPENDENCIES, DEPLOY, reader, setUpMlp, templateOf, until } from "./mlp-support.ts";
 import { davit } from "./support.ts";
 
 const { configMap, secret, deployment, statefulSet } = samples;
@@ -25,8 +16,8 @@ const sources = ({ level = "info", password = "hunter2", other = "a" } = {}) => 
 const web = reader(deployment, "web");
 
 describe.concurrent("checksums", () => {
-  test("smart_deploy writes v2's value, and rolls only for what the pods read", async () => {
-    const { smart, annotations, proxy, namespace } = await setUpMlp();
+  test("smart_deploy writes v2's value, and rolls only for what the pods read", async (context) => {
+    const { smart, annotations, proxy, namespace } = await setUpMlp(context);
     await smart([...sources(), web]);
     const first = await annotations(web);
     const hash = (text) => createHash("sha512-256").update(text).digest("hex");
@@ -42,8 +33,8 @@ describe.concurrent("checksums", () => {
     expect(await annotations(web)).not.toEqual(first);
   });
 
-  test("a rollback gives the pods the checksum of the configuration that it restores", async () => {
-    const { smart, annotations, proxy, namespace } = await setUpMlp();
+  test("a rollback gives the pods the checksum of the configuration that it restores", async (context) => {
+    const { smart, annotations, proxy, namespace } = await setUpMlp(context);
     await smart([...sources(), web], "--wait=false");
     await smart([...sources({ other: "b" }), web], "--wait=false");
     const good = await annotations(web);
@@ -54,8 +45,8 @@ describe.concurrent("checksums", () => {
     expect((await smart([...sources({ other: "b" }), web], "--wait=false")).stdout).toContain("No changes");
   });
 
-  test("deploy_all rolls every time, and the non-semver rule only what has no version", async () => {
-    const { deploy, smart, annotations } = await setUpMlp();
+  test("deploy_all rolls every time, and the non-semver rule only what has no version", async (context) => {
+    const { deploy, smart, annotations } = await setUpMlp(context);
     const app = [...sources(), web, reader(deployment, "edge", "web:latest")];
     const stamps = async (run) => {
       await run;
@@ -69,8 +60,8 @@ describe.concurrent("checksums", () => {
     expect([forced[0] === second[0], forced[1] === second[1]]).toEqual([true, false]);
   });
 
-  test("a Secret that is deployed once keeps its first value", async () => {
-    const { smart, get } = await setUpMlp();
+  test("a Secret that is deployed once keeps its first value", async (context) => {
+    const { smart, get } = await setUpMlp(context);
     const once = (password) =>
       secret({ name: "db", annotations: { "mia-platform.eu/deploy": "once" } }, { password });
     await smart([once("first")]);
@@ -92,8 +83,8 @@ describe.concurrent("taking over", () => {
     return copy;
   }
 
-  async function deployedBy(version, extra = []) {
-    const scene = await setUpMlp();
+  async function deployedBy(context, version, extra = []) {
+    const scene = await setUpMlp(context);
     const manifests = [...sources(), ...workloads, ...extra].map((item) => stamped(version, item));
     const { record } = await peers.deployAsMlp(scene.admin.api, manifests, {
       namespace: scene.namespace,
@@ -104,13 +95,15 @@ describe.concurrent("taking over", () => {
     return { ...scene, record, templates, app: (values) => [...sources(values), ...workloads] };
   }
 
-  test.each(["v0", "v1", "v1.2.1", "v2"])(
+  test.for(["v0", "v1", "v1.2.1", "v2"])(
     "from %s rolls no pod until the configuration changes",
-    async (version) => {
+    async (version, context) => {
       const dropped = configMap("dropped");
-      const { smart, app, uids, revisions, templates, get, record, proxy } = await deployedBy(version, [
-        dropped,
-      ]);
+      const { smart, app, uids, revisions, templates, get, record, proxy } = await deployedBy(
+        context,
+        version,
+        [dropped],
+      );
       const state = () => Promise.all([uids(app()), revisions(), templates()]);
       const before = await state();
 
@@ -126,8 +119,8 @@ describe.concurrent("taking over", () => {
     },
   );
 
-  test("with a changed source rolls its readers, also if that run stops before it reaches them", async () => {
-    const { attempt, smart, app, revisions, proxy, get } = await deployedBy("v1");
+  test("with a changed source rolls its readers, also if that run stops before it reaches them", async (context) => {
+    const { attempt, smart, app, revisions, proxy, get } = await deployedBy(context, "v1");
     const changed = app({ password: "new" });
     const stop = proxy.intercept(({ method, path, dryRun, body }) =>
       method === "PATCH" && !dryRun && /\/apps\//.test(path) && body?.spec ? { status: 403 } : undefined,
@@ -140,8 +133,8 @@ describe.concurrent("taking over", () => {
     await until(async () => (await revisions()).length === 4);
   });
 
-  test("after davit adopt rolls no pod either", async () => {
-    const { admin, namespace, smart, app, templates } = await deployedBy("v1");
+  test("after davit adopt rolls no pod either", async (context) => {
+    const { admin, namespace, smart, app, templates } = await deployedBy(context, "v1");
     const before = await templates();
     const cluster = await connect({ kubeconfig: admin.kubeconfig, namespace });
     await adopt(cluster, { app: "mlp", from: { tool: "mlp" } }).finally(() => cluster.close());
@@ -151,12 +144,12 @@ describe.concurrent("taking over", () => {
 });
 
 describe.concurrent("a pipeline with a token and no kubeconfig", () => {
-  async function pipeline() {
-    const scene = await setUpMlp();
+  async function pipeline(context) {
+    const scene = await setUpMlp(context);
     const { admin, namespace, folder, write } = scene;
     const kubeconfig = await admin.userKubeconfig({ namespace });
     const proxy = await admin.startProxy({ kubeconfig });
-    cleanUp(() => proxy.stop());
+    context.onTestFinished(() => proxy.stop());
     const text = await readFile(proxy.kubeconfig, "utf8");
     const field = (name) => new RegExp(`\\b${name}"?: "?([^\\s"]+)`).exec(text)[1];
     await write({ "ca.pem": atob(field("certificate-authority-data")) });
@@ -168,8 +161,8 @@ describe.concurrent("a pipeline with a token and no kubeconfig", () => {
     return { ...scene, proxy, run };
   }
 
-  test("deploys, and writes nothing when its path is missing, malformed or empty", async () => {
-    const { admin, namespace, write, run, uids, proxy } = await pipeline();
+  test("deploys, and writes nothing when its path is missing, malformed or empty", async (context) => {
+    const { admin, namespace, write, run, uids, proxy } = await pipeline(context);
     const app = [...sources(), web];
     await peers.deployAsMlp(admin.api, app, { namespace, version: "v1" });
     const before = await uids(app);
@@ -193,8 +186,8 @@ describe.concurrent("a pipeline with a token and no kubeconfig", () => {
     expect(await uids(app)).toEqual(before);
   });
 
-  test("needs no right to Namespaces when its own exists", async () => {
-    const { write, run, get, proxy } = await pipeline();
+  test("needs no right to Namespaces when its own exists", async (context) => {
+    const { write, run, get, proxy } = await pipeline(context);
     proxy.intercept(({ path }) =>
       /^\/api\/v1\/namespaces(\/[^/]+)?$/.test(path) ? { status: 403 } : undefined,
     );
@@ -205,10 +198,10 @@ describe.concurrent("a pipeline with a token and no kubeconfig", () => {
 });
 
 describe.concurrent("namespaces", () => {
-  test("a missing one is created last of all, and belongs to no app", async () => {
-    const { admin, namespace, write, folder, proxy } = await setUpMlp();
+  test("a missing one is created last of all, and belongs to no app", async (context) => {
+    const { admin, namespace, write, folder, proxy } = await setUpMlp(context);
     const fresh = samples.namespace(`${namespace}-new`);
-    cleanUp(() => admin.api.delete(fresh));
+    context.onTestFinished(() => admin.api.delete(fresh));
     const run = (line) =>
       davit(`mlp deploy -n ${fresh.metadata.name} -f ${folder}/${line}`.split(" "), {
         env: { KUBECONFIG: proxy.kubeconfig },
@@ -233,8 +226,8 @@ describe.concurrent("namespaces", () => {
     expect([metadata.deletionTimestamp, metadata.labels["davit.dev/app"]]).toEqual([undefined, undefined]);
   });
 
-  test("-n overrides a manifest's, and that run prunes nothing elsewhere", async () => {
-    const { admin, namespace, deploy, get, write, folder } = await setUpMlp();
+  test("-n overrides a manifest's, and that run prunes nothing elsewhere", async (context) => {
+    const { admin, namespace, deploy, get, write, folder } = await setUpMlp(context);
     const stray = configMap({ name: "stray", namespace: await admin.createNamespace() });
     await write({ "stray.yaml": [stray] });
     const env = { KUBECONFIG: admin.kubeconfig };
@@ -247,8 +240,8 @@ describe.concurrent("namespaces", () => {
     expect((await get(stray)).metadata.uid).toBe(uid);
   });
 
-  test("--dry-run shows a takeover and a prune, and writes nothing", async () => {
-    const { admin, namespace, deploy, proxy } = await setUpMlp();
+  test("--dry-run shows a takeover and a prune, and writes nothing", async (context) => {
+    const { admin, namespace, deploy, proxy } = await setUpMlp(context);
     await peers.deployAsMlp(admin.api, [...sources(), configMap("dropped")], { namespace, version: "v2" });
     expect((await deploy([...sources(), web], "--dry-run")).stdout).toMatch(/delete.*ConfigMap\/dropped/);
     expect(proxy.writes()).toEqual([]);

@@ -1,6 +1,6 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { cleanUp, cronJob, DEPLOY, setUpMlp, until } from "./mlp-support.ts";
+import { cronJob, DEPLOY, setUpMlp, until } from "./mlp-support.ts";
 
 const { configMap, job } = samples;
 
@@ -12,8 +12,8 @@ const creates = (proxy, name) =>
     .writes()
     .filter(({ body, status }) => status === 201 && body?.kind === "Job" && body.metadata.name === name);
 
-test.concurrent("a CronJob that asks for it gets a new Job on each deploy, which the next one prunes", async () => {
-  const { smart, list } = await setUpMlp();
+test.concurrent("a CronJob that asks for it gets a new Job on each deploy, which the next one prunes", async (context) => {
+  const { smart, list } = await setUpMlp(context);
   const app = [
     cronJob({ name: "nightly", annotations: { "mia-platform.eu/autocreate": "true" } }),
     cronJob("other"),
@@ -34,8 +34,8 @@ test.concurrent("a CronJob that asks for it gets a new Job on each deploy, which
 });
 
 describe.concurrent("filtered Jobs", () => {
-  test("run alone and each time, and a normal deploy neither runs nor prunes them", async () => {
-    const { admin, namespace, deploy, uids } = await setUpMlp();
+  test("run alone and each time, and a normal deploy neither runs nor prunes them", async (context) => {
+    const { admin, namespace, deploy, uids } = await setUpMlp(context);
     const [migrate, kept, added] = [filtered("migrate"), configMap("kept"), configMap("added")];
     const leftByMlp = await admin.api.create({ ...migrate, metadata: { ...migrate.metadata, namespace } });
     await deploy([migrate, kept]);
@@ -55,8 +55,8 @@ describe.concurrent("filtered Jobs", () => {
     expect(await uids([migrate])).toEqual([undefined]);
   });
 
-  test("are retried, and the first that runs out of tries and is not optional ends the run", async () => {
-    const { attempt, deploy, proxy, list, uids } = await setUpMlp();
+  test("are retried, and the first that runs out of tries and is not optional ends the run", async (context) => {
+    const { attempt, deploy, proxy, list, uids } = await setUpMlp(context);
     await deploy([configMap("kept")]);
     const before = await uids([configMap("kept")]);
     const failing = { behaviour: "failing" };
@@ -71,23 +71,23 @@ describe.concurrent("filtered Jobs", () => {
     expect(await uids([configMap("kept")])).toEqual(before);
   });
 
-  test("one that is out of time is stopped", async () => {
-    const { attempt, list } = await setUpMlp();
+  test("one that is out of time is stopped", async (context) => {
+    const { attempt, list } = await setUpMlp(context);
     const flags = `${PRE} --filtered-job-max-retries 0 --filtered-job-timeout 1s --wait=false`;
     expect((await attempt([filtered("slow", { behaviour: "running" })], flags)).code).toBe(1);
     expect(await list("batch/v1", "Job")).toEqual([]);
   });
 
-  test("no match and a dry run write nothing, and no input is refused", async () => {
-    const { attempt, deploy, proxy } = await setUpMlp();
+  test("no match and a dry run write nothing, and no input is refused", async (context) => {
+    const { attempt, deploy, proxy } = await setUpMlp(context);
     await deploy([filtered("migrate"), configMap("other")], "--filtered-job-annotation post");
     expect((await deploy([filtered("migrate")], `${PRE} --dry-run`)).stdout).toContain("Job/migrate");
     expect((await attempt([], PRE)).code).toBe(1);
     expect(proxy.writes()).toEqual([]);
   });
 
-  test("leave mlp's inventory to the deploy that follows", async () => {
-    const { admin, namespace, deploy, get } = await setUpMlp();
+  test("leave mlp's inventory to the deploy that follows", async (context) => {
+    const { admin, namespace, deploy, get } = await setUpMlp(context);
     await peers.deployAsMlp(admin.api, [configMap("kept"), configMap("dropped")], {
       namespace,
       version: "v2",
@@ -99,8 +99,8 @@ describe.concurrent("filtered Jobs", () => {
   });
 });
 
-test.concurrent("a store is ready before its ExternalSecret is written, and that before the pods that read it", async () => {
-  const { admin, smart, get, proxy } = await setUpMlp();
+test.concurrent("a store is ready before its ExternalSecret is written, and that before the pods that read it", async (context) => {
+  const { admin, smart, get, proxy } = await setUpMlp(context);
   const group = "external-secrets.io";
   for (const kind of ["SecretStore", "ExternalSecret"]) {
     const plural = `${kind.toLowerCase()}s`;
@@ -111,7 +111,7 @@ test.concurrent("a store is ready before its ExternalSecret is written, and that
       spec: { ...base.spec, names: { kind, plural } },
     };
     await admin.api.apply(crd);
-    cleanUp(() => admin.api.delete(crd));
+    context.onTestFinished(() => admin.api.delete(crd));
     await until(() => admin.api.list(`${group}/v1`, kind).catch(() => undefined));
   }
   const store = samples.object(`${group}/v1`, "SecretStore", "vault", { spec: {} });

@@ -1,9 +1,7 @@
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { samples, sharedCluster } from "@davit/testkit";
-import { afterAll, expect, vi } from "vitest";
-import { davit, yamlOf } from "./support.ts";
+import { join } from "node:path";
+import { samples } from "@davit/testkit";
+import { expect, vi } from "vitest";
+import { davit, setUp } from "./support.ts";
 
 export const DEPLOY = "mia-platform.eu/deploy-checksum";
 export const DEPENDENCIES = "mia-platform.eu/dependencies-checksum";
@@ -22,31 +20,12 @@ export function cronJob(named, options = {}) {
 
 export const templateOf = ({ spec }) => (spec.jobTemplate?.spec ?? spec).template;
 
-const cleanUps = [];
-afterAll(() => Promise.all(cleanUps.map((step) => step())));
-
-/** These tests run side by side, so neither a single test's hooks nor `expect.poll` can be used. */
-export const cleanUp = (step) => cleanUps.push(step);
-
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 50 });
 
-/** A namespace, a proxy and a folder of the test's own. */
-export async function setUpMlp() {
-  const admin = sharedCluster();
-  const [namespace, proxy, folder] = await Promise.all([
-    admin.createNamespace(),
-    admin.startProxy(),
-    mkdtemp(join(tmpdir(), "davit-mlp-")),
-  ]);
-  cleanUp(() => Promise.all([proxy.stop(), rm(folder, { recursive: true })]));
-  const get = (manifest) => admin.api.get({ ...manifest, metadata: { namespace, ...manifest.metadata } });
+/** These tests run side by side, so each passes its own context. */
+export async function setUpMlp(context) {
+  const { admin, namespace, proxy, folder, get, uids, write } = await setUp(context);
   const list = (apiVersion, kind) => admin.api.list(apiVersion, kind, { namespace });
-  async function write(files) {
-    for (const [path, content] of Object.entries(files)) {
-      await mkdir(dirname(join(folder, path)), { recursive: true });
-      await writeFile(join(folder, path), Array.isArray(content) ? yamlOf(content) : content);
-    }
-  }
   async function attempt(manifests, flags = "") {
     await write({ "app/all.yaml": manifests });
     const args = ["deploy", "-f", join(folder, "app"), "-n", namespace, ...flags.split(" ").filter(Boolean)];
@@ -64,7 +43,7 @@ export async function setUpMlp() {
     folder,
     write,
     get,
-    uids: async (manifests) => (await Promise.all(manifests.map(get))).map((object) => object?.metadata.uid),
+    uids,
     list,
     attempt,
     deploy,
