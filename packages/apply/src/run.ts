@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { defaultPolicy, type Policy } from "@davit/config";
 import { DavitError, type Ref, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
@@ -65,7 +66,9 @@ export function policyOf({ plan }: Run, { app }: { app: string }): Policy {
 
 /** Runs a task when a slot is free, unless the run has stopped by then. */
 export function inSlot<T>({ limit, control }: Run, task: () => Promise<T>): Promise<T> {
-  return limit(() => {
+  return limit(async () => {
+    // The slot may have been freed by a failure that has yet to stop the run.
+    await nextTurn();
     control.stop.throwIfAborted();
     return task();
   });

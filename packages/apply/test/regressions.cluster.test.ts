@@ -138,3 +138,13 @@ test.each([
   });
   expect(proxy.writes()).toEqual([]);
 });
+
+test.for(["PATCH", "DELETE"])("a %s that is refused is the last that is sent", async (method) => {
+  const { deploy, objectWrites, onWrite, proxy } = await setUp();
+  const [kept, ...pair] = ["kept", "a", "b"].map((name) => configMap(name));
+  await deploy(method === "DELETE" ? [kept, ...pair] : [kept]);
+  proxy.reset();
+  for (const name of ["a", "b"]) onWrite(method, name, () => ({ status: 403 }));
+  await failureOf(deploy(method === "DELETE" ? [kept] : [kept, ...pair], { concurrency: 1 }));
+  expect(objectWrites()).toEqual([expect.stringContaining(method)]);
+});
