@@ -5,8 +5,11 @@ import {
   type AppRecord,
   baseKeyOf,
   type Change,
+  isRecordedAs,
   isWrite,
   lastGood,
+  markOf,
+  markOn,
   type ObjectOptions,
   type Plan,
   type Revision,
@@ -92,26 +95,44 @@ export function restorableIn(failed: Plan, member: AppRecord): (manifest: Manife
   };
 }
 
-/** What the failed run left alone stays as it is, unless an earlier failure may have changed it and it is no Job. */
+function ownedByAny(records: readonly AppRecord[]): (live: Resource) => boolean {
+  const apps = records.map(({ app, entries }) => ({
+    app,
+    entries: new Map(entries.map((entry) => [refKey(entry.ref), entry])),
+  }));
+  return (live) =>
+    apps.some(({ app, entries }) => {
+      const entry = entries.get(refKey(refOf(live)));
+      return entry !== undefined && markOn(live) === markOf(app) && isRecordedAs(live, entry, app);
+    });
+}
+
+/**
+ * What the failed run left alone stays as it is, unless an earlier failure may have changed it and it is no Job.
+ * Nothing is adopted. `records` are as the failed run left them.
+ */
 export function treatmentAfter(
   failed: Plan,
+  records: readonly AppRecord[],
 ): (desired: Resource, live?: Resource) => ObjectOptions | undefined {
   const { apps, changes } = failed;
   const madeAnew = new Set([...keysOf(changes, "recreate"), ...keysOf(changes, "create")]);
   const written = manifestKeys(changes.filter(isWrite));
   const pruned = keysOf(changes, "delete");
   const known = knownTo(failed);
+  const isOwned = ownedByAny(records);
   const hadFailed = apps
     .flatMap(({ record }) => earlierFailures(record))
     .some(({ counts }) => Object.keys(counts).length > 0);
   return (desired, live) => {
     const ref = refOf(desired);
     if (treatmentOf(desired).hook) return undefined;
+    const isGone = !live || live.metadata.deletionTimestamp !== undefined;
+    if (!isGone && !isOwned(live)) return { ignore: true };
     const isIn = (keys: ReadonlySet<string>) =>
       keys.has(refKey(ref)) || keys.has(baseKeyOf(ref) ?? refKey(ref));
     if (isIn(madeAnew))
       return treatmentOf(desired).update === "never" ? undefined : { update: "recreate-if-immutable" };
-    const isGone = !live || live.metadata.deletionTimestamp !== undefined;
     const isTouched = isIn(written) || (isGone && isIn(pruned));
     const isSuspect = hadFailed && !runsOnce(desired) && (isGone || isIn(known));
     return isTouched || isSuspect ? undefined : { ignore: true };

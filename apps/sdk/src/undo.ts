@@ -17,14 +17,15 @@ export async function planUndo(
   const members = await Promise.all(
     failed.apps.map(({ record }) => readMember(cluster, record, { failed, signal })),
   );
+  const records = members.map(({ record }) => record);
   const inputs = members.flatMap(({ input }) => input ?? []);
   const created = new Set(failed.changes.filter(({ op }) => op === "create").map(({ ref }) => refKey(ref)));
   const plan = await planRestoring(
     cluster,
-    { group: failed.group, records: members.map(({ record }) => record), inputs, served },
+    { group: failed.group, records, inputs, served },
     {
       prune: (live) => created.has(refKey(refOf(live))),
-      treat: treatmentAfter(failed),
+      treat: treatmentAfter(failed, records),
       allowEmpty: true,
       allowMassDelete: true,
       allowDelete: consentsToRecreate(failed),

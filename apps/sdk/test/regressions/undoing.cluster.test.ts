@@ -62,6 +62,17 @@ describe.concurrent("an undo", () => {
     expect(await app.get(job("wipe"))).toBeUndefined();
   });
 
+  test("does not adopt a stranger's object that has taken a stored name", async (context) => {
+    const { admin, deploy, get, placed, undone } = await stage(context);
+    await deploy([anchor, settings("one")]);
+    await failureOf(deploy([anchor, settings("two"), earlier]));
+    await admin.api.delete(placed(settings()));
+    const theirs = await admin.api.create(placed(settings("theirs")));
+    const unreached = inWave(1, settings("two"));
+    expect(await undone(deploy([anchor, unreached, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await get(settings())).toEqual(theirs);
+  });
+
   test("leaves alone what the failed run left alone", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1")]);
