@@ -70,6 +70,20 @@ test("an app reads the same before and after its takeover, which keeps every uid
   expect(await readings()).toEqual(asKapps);
 });
 
+test("inspect judges readiness by the app's wait rules", async () => {
+  const { ok } = await setUp();
+  const waitRules = [
+    {
+      conditionMatchers: [{ type: "Blessed", status: "True", success: true }],
+      resourceMatchers: [{ apiVersionKindMatcher: { apiVersion: "v1", kind: "Service" } }],
+    },
+  ];
+  const config = { apiVersion: "kapp.k14s.io/v1alpha1", kind: "Config", waitRules };
+  await ok("deploy -a shop -f - -y --wait=false", input([service("web"), configMap("a"), config]));
+  const shown = await ok("inspect -a shop --json --filter-kind ConfigMap,Service");
+  expect(cellsOf(shown, "name", "reconcile_state")).toEqual(["a ok", "web ongoing"]);
+});
+
 test.each(["inspect", "label", "logs", "ac ls", "rename --new-name b"])(
   "%s fails for an unknown app",
   async (line) => {

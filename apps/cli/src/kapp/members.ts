@@ -10,6 +10,8 @@ export interface Member {
   readonly live: Resource;
   /** A deploy wrote it. What a controller made only inherited the label. */
   readonly isOwned: boolean;
+  /** By the app's wait rules, for an object that davit has or that descends from one. */
+  readonly readiness?: InspectedObject["readiness"];
 }
 
 /** An app's live objects, whether davit has it or kapp still does. */
@@ -17,7 +19,7 @@ export async function membersOf(
   context: Context<typeof APP>,
   flags: Partial<Values<typeof SEARCH>> = {},
 ): Promise<Member[]> {
-  const { signal } = context.io;
+  const { env, signal } = context.io;
   const cluster = await context.connect();
   const target = targetOf(cluster, context.flags);
   const { name, namespace } = target;
@@ -29,22 +31,22 @@ export async function membersOf(
   const source = { tool: "kapp" as const, name, namespace, selector: target.selector, ...search };
   const [labelled, inspection, predecessor] = await Promise.all([
     selector === undefined ? [] : listLabelled(cluster, selector, { ...search, signal }),
-    isOurs ? inspect(cluster, { app: name, namespace, signal }) : undefined,
+    isOurs ? inspect(cluster, { app: name, namespace, env, signal }) : undefined,
     isOurs ? undefined : findPredecessor(cluster, source, { signal }),
   ]);
   const recorded = inspection?.objects ?? [];
   const owned = new Set(
     [...recorded.map(({ live }) => live.metadata), ...(predecessor?.members ?? [])].map(({ uid }) => uid),
   );
-  const byUid = new Map([...labelled, ...recorded.flatMap(family)].map((live) => [live.metadata.uid, live]));
-  return [...byUid].map(([uid, live]) => ({
-    live,
-    isOwned: owned.has(uid) || appliedFields(live) !== undefined,
+  const found = [...labelled.map((live) => ({ live })), ...recorded.flatMap(family)];
+  return [...new Map(found.map((object) => [object.live.metadata.uid, object]))].map(([uid, object]) => ({
+    ...object,
+    isOwned: owned.has(uid) || appliedFields(object.live) !== undefined,
   }));
 }
 
-function family({ live, children }: InspectedObject): Resource[] {
-  return [live, ...children.flatMap(family)];
+function family({ live, readiness, children }: InspectedObject): Omit<Member, "isOwned">[] {
+  return [{ live, readiness }, ...children.flatMap(family)];
 }
 
 const ASSOCIATION = "kapp.k14s.io/association";

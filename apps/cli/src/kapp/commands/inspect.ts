@@ -26,8 +26,9 @@ export const inspectApp: Action<typeof INSPECT> = async (context) => {
   } else ui.table(resourcesTable((flags.tree ? asTree(members) : members).map(rowOf)));
 };
 
-function rowOf({ live, isOwned, depth = 0 }: Member & { depth?: number }): Row {
-  const { state, message } = readiness(live);
+function rowOf(member: Member & { depth?: number }): Row {
+  const { live, isOwned, depth = 0 } = member;
+  const { state, message } = member.readiness ?? readiness(live);
   return {
     ...identityCells(refOf(live)),
     name: (depth > 0 ? ` L${"..".repeat(depth - 1)} ` : "") + live.metadata.name,
