@@ -10,6 +10,7 @@ import {
   lastGood,
   markOf,
   markOn,
+  mayHaveDeleted,
   type ObjectOptions,
   type Plan,
   type Revision,
@@ -81,7 +82,10 @@ function missingRevision({ apps, changes }: Plan): Problem | undefined {
 /** Which of a member's stored manifests still count. An object can leave an app with no revision, as by a forget. */
 export function restorableIn(failed: Plan, member: AppRecord): (manifest: Manifest) => boolean {
   const failures = earlierFailures(member);
-  const hasPruned = failures.some(({ counts }) => counts.delete);
+  const pruning = failures.filter(({ counts }) => counts.delete);
+  // Versions are listed under names of their own.
+  const wasPruned = (resource: Resource) =>
+    pruning.some((failure) => treatmentOf(resource).versioned || mayHaveDeleted(failure, refOf(resource)));
   const own = failed.changes.filter(({ app }) => app === member.app.name);
   // An earlier failure may have moved an object to another member.
   const known = failures.length > 0 ? knownTo(failed) : manifestKeys([...member.entries, ...own]);
@@ -91,7 +95,7 @@ export function restorableIn(failed: Plan, member: AppRecord): (manifest: Manife
     if (treatmentOf(resource).hook) return true;
     // Its earlier form has had its run.
     if (runsOnce(resource) && created.has(key)) return false;
-    return known.has(key) || (hasPruned && !runsOnce(resource));
+    return known.has(key) || (wasPruned(resource) && !runsOnce(resource));
   };
 }
 

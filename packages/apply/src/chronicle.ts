@@ -105,7 +105,8 @@ export class Chronicle {
 
   #doneTo(app: string): Pick<Revision, "counts" | "changes"> {
     const { notDone, held, released } = resultOf(this.#run);
-    const undone = new Set([...notDone, ...[...held, ...released].map(({ ref }) => ref)].map(refKey));
+    const unbegun = notDone.filter((ref) => !this.#run.doomed.has(refKey(ref)));
+    const undone = new Set([...unbegun, ...[...held, ...released].map(({ ref }) => ref)].map(refKey));
     const done = [...this.#run.plan.changes.filter(({ ref }) => !undone.has(refKey(ref))), ...released];
     const { counts, changes } = summaryOf(done.filter((change) => change.app === app));
     return { counts, changes };

@@ -1,4 +1,4 @@
-import type { ApiType, Resource } from "@davit/core";
+import { type ApiType, type Resource, refKey } from "@davit/core";
 import { targetOf } from "@davit/observe/internal";
 import type { Held, Release } from "@davit/plan";
 import type { Subject } from "./books.ts";
@@ -34,6 +34,7 @@ export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): P
       propagation,
       signal: control.mayWrite(),
     });
+    run.doomed.add(refKey(ref));
     return live ? { outcome: "terminating", type, live } : { outcome: "gone" };
   }).catch((cause: unknown) => {
     throw explained(cause, ref, "could not be deleted");

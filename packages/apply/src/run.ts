@@ -26,6 +26,8 @@ export interface Run extends Session {
   readonly feeds: Feeds;
   readonly limit: LimitFunction;
   readonly tally: Tally;
+  /** By `refKey`, the objects whose delete the server has accepted. They go, however the run ends. */
+  readonly doomed: Set<string>;
   /** When a write or a wait last finished, and how many failures have been looked into. */
   readonly progress: { at: number; diagnosed: number };
 }
@@ -49,6 +51,7 @@ export function startRun(session: Session, plan: Plan): Run {
     feeds: new Feeds(session.cluster, marks),
     limit: pLimit(session.options.concurrency ?? 64),
     progress: { at: performance.now(), diagnosed: 0 },
+    doomed: new Set(),
     tally: {
       applied: [],
       imported: [],

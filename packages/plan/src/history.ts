@@ -1,5 +1,5 @@
 import { defaultPolicy } from "@davit/config";
-import { formatRef, groupBy, refKey, refOf, stringifyJson } from "@davit/core";
+import { formatRef, groupBy, type Ref, refKey, refOf, stringifyJson } from "@davit/core";
 import { baseKeyOf } from "./input/versions.ts";
 import { type Change, isAction, isUpsert, type Plan } from "./plan.ts";
 import type { AppRecord, Entry, Revision, Snapshot } from "./record.ts";
@@ -20,6 +20,8 @@ export function movesIn({ apps, changes }: Plan): { from: string; to: string }[]
   );
 }
 
+const lineOf = ({ op, ref }: Pick<Change, "op" | "ref">) => `${op} ${formatRef(ref)}`;
+
 /** What the history says of one app's changes. What is lost is listed first. */
 export function summaryOf(changes: readonly Change[]): Pick<Revision, "counts" | "changes" | "namespaces"> {
   const actions = changes.filter(isAction);
@@ -31,11 +33,17 @@ export function summaryOf(changes: readonly Change[]): Pick<Revision, "counts" |
     changes: actions
       .sort((left, right) => loses(right) - loses(left))
       .slice(0, MOST_LISTED)
-      .map(({ op, ref }) => `${op} ${formatRef(ref)}`),
+      .map(lineOf),
     namespaces: [
       ...new Set(changes.filter(({ op }) => op !== "delete").map(({ ref }) => ref.namespace)),
     ].sort(),
   };
+}
+
+/** If a revision deleted more than it lists, any object may be among them. */
+export function mayHaveDeleted({ counts, changes }: Revision, ref: Ref): boolean {
+  const listed = changes.filter((line) => line.startsWith("delete "));
+  return listed.length < (counts.delete ?? 0) || listed.includes(lineOf({ op: "delete", ref }));
 }
 
 export function lastGood(history: readonly Revision[] = []): Revision | undefined {

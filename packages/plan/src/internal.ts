@@ -19,7 +19,15 @@ export { ownedByHeld } from "./guard/guard.ts";
 export { ownersOf } from "./guard/owners.ts";
 export { refusalToRecreate } from "./guard/recreate.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
-export { completeSnapshot, isUnproven, lastGood, movesIn, summaryOf, trimHistory } from "./history.ts";
+export {
+  completeSnapshot,
+  isUnproven,
+  lastGood,
+  mayHaveDeleted,
+  movesIn,
+  summaryOf,
+  trimHistory,
+} from "./history.ts";
 export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { asFiltered, resolveInput, type Wanted } from "./input/wanted.ts";

@@ -189,11 +189,34 @@ describe.concurrent("an undo", () => {
     const stuck = withMetadata(configMap("stuck"), { finalizers: ["example.com/slow"] });
     await app.deploy([anchor, stuck, settings("1")]);
     const stop = new AbortController();
-    const onEvent = ({ type }) => type === "deleted" && stop.abort();
+    const ends = new Set();
+    const onEvent = ({ type, ref }) =>
+      ["deleted", "waiting"].includes(type) && ends.add(ref.name).size === 2 && stop.abort();
     await failureOf(app.deploy([settings("1")], { onEvent, signal: stop.signal }));
+    expect((await app.history()).at(-1)).toMatchObject({ outcome: "failed", counts: { delete: 2 } });
     await app.admin.api.patch(app.placed(stuck), { metadata: { finalizers: null } });
     await failureOf(app.deploy([settings("2"), broken], ATOMIC));
     expect(await app.uids(anchor, stuck)).not.toContain(undefined);
+  });
+
+  test("does not bring back what was forgotten, beside what an earlier failure pruned", async (context) => {
+    const app = await stage(context);
+    const [pruned, refused, forgotten] = ["a", "b", "c"].map((name) => configMap(name));
+    await app.deploy([anchor, pruned, refused, forgotten]);
+    await forget(app.cluster, { app: "shop", objects: ["cm/c"] });
+    await app.admin.api.delete(app.placed(forgotten));
+    let deletes = 0;
+    const stop = app.proxy.intercept(({ method, path }) =>
+      method === "DELETE" && path.includes("/configmaps/") && ++deletes > 1 ? { status: 403 } : undefined,
+    );
+    await failureOf(app.deploy([anchor], { concurrency: 1 }));
+    stop();
+    expect(await app.undone(app.deploy([anchor, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await app.uids(pruned, refused, forgotten)).toEqual([
+      expect.any(String),
+      expect.any(String),
+      undefined,
+    ]);
   });
 
   test("removes a Job that the failed run made, and does not run its earlier form again", async (context) => {
