@@ -13,6 +13,8 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // No test mocks a module, and loading the sources anew for each file would take a quarter of the time.
     isolate: false,
+    // Nearly all that a test allocates is short-lived.
+    execArgv: ["--min-semi-space-size=32", "--max-semi-space-size=32"],
     projects: [
       {
         extends: true,
