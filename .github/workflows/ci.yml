@@ -50,6 +50,7 @@ jobs:
           setting=$(corepack pnpm --silent cluster up --kind)
           eval "$setting"
           corepack pnpm test --project cluster
+          corepack pnpm test:proof
 
   image:
     runs-on: ubuntu-24.04
