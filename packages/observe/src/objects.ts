@@ -115,7 +115,10 @@ async function readAsServed(
     served = await cluster.discover({ refresh: true, signal });
     type = typesIn(served)(batch[0]);
   }
-  return proveKindGone(cluster, batch[0], { ...options, served });
+  // A wanted object's create is create-only, so nothing rests on its absence.
+  const unwanted = batch.find(({ version }) => version === undefined);
+  if (unwanted) await proveKindGone(cluster, unwanted, { ...options, served });
+  return new Map();
 }
 
 async function readBatch(
@@ -166,10 +169,8 @@ async function proveKindGone(
   cluster: Cluster,
   query: Query,
   { served, signal }: ReadObjectsOptions,
-): Promise<ByName> {
-  const { ref, plural, version } = query;
-  // A wanted object of a kind that the input defines: its create is create-only, so nothing rests on this.
-  if (version !== undefined) return new Map();
+): Promise<void> {
+  const { ref, plural } = query;
   if (served.unavailable.some(({ group }) => group === ref.group))
     throw unknown(query, `the API group ${ref.group} does not answer`);
   const crd = crdRef({ group: ref.group, plural });
@@ -178,7 +179,6 @@ async function proveKindGone(
   );
   if (exists === undefined) throw unknown(query, "its kind is not served, and reading its CRD is forbidden");
   if (exists) throw unknown(query, `the CRD ${crd.name} exists but serves no version`);
-  return new Map();
 }
 
 function unknown(query: Query, why: string): DavitError {

@@ -8,6 +8,9 @@ import { entryOf, failureOf, setUp } from "./support.ts";
 const { configMap, crd, secret, widget } = samples;
 const NAMES = ["a", "b", "c", "d"];
 const recorded = (objects) => queriesFor(objects.map(entryOf));
+// A namespaced kind that stopped being served would keep other tests from checking what their Namespaces hold.
+const twoVersions = () => crd({ versions: ["v1", "v2"], scope: "Cluster" });
+const instance = (definition, name) => widget(definition, { name, namespace: undefined });
 const uidsOf = (objects) => objects.map(({ metadata }) => metadata.uid);
 
 /** The uid of each object that was asked for, or null for one that is absent. */
@@ -130,8 +133,8 @@ describe("a recorded kind that discovery listed a moment ago", () => {
   /** Records objects, lets discovery see their kind, and then waits until `change` has ended its route. */
   async function outdated(names, change) {
     const world = await setUp();
-    const definition = await world.install(crd({ versions: ["v1", "v2"] }));
-    const objects = await Promise.all(names.map((name) => world.make(widget(definition, name))));
+    const definition = await world.install(twoVersions());
+    const objects = await Promise.all(names.map((name) => world.make(instance(definition, name))));
     const route = async () => {
       world.served = await world.cluster.discover({ refresh: true });
       return world.served.types.find(({ group, preferred }) => preferred && group === definition.spec.group);
@@ -170,6 +173,16 @@ describe("a recorded kind that discovery listed a moment ago", () => {
     expect([code, message]).toEqual(["API_UNAVAILABLE", expect.stringContaining("serves no version")]);
   });
 
+  test("is unknown then also beside an object that is still wanted", async () => {
+    const { world, objects } = await outdated(
+      ["wanted", "dropped"],
+      serving(() => false),
+    );
+    const [wanted, dropped] = recorded(objects);
+    const { message } = await failureOf(read(world, [{ ...wanted, version: "v2" }, dropped]));
+    expect(message).toMatch(/Widget\/dropped.*serves no version/);
+  });
+
   test("is unknown while discovery goes on listing it, even with no CRD to be found", async () => {
     const { world, objects } = await outdated(["a"], ({ proxy }, { spec }) =>
       proxy.intercept(({ path }) => (path.includes(spec.group) ? { status: 404 } : undefined)),
@@ -181,8 +194,8 @@ describe("a recorded kind that discovery listed a moment ago", () => {
 
 test("a recorded object is read through the version that is served now", async () => {
   const world = await setUp();
-  const definition = await world.install(crd({ versions: ["v1", "v2"] }));
-  const object = await world.make(widget(definition, "w"));
+  const definition = await world.install(twoVersions());
+  const object = await world.make(instance(definition, "w"));
   const [first, second] = definition.spec.versions;
   await world.admin.api.patch(definition, { spec: { versions: [{ ...first, served: false }, second] } });
   const versions = async () => {
