@@ -264,9 +264,10 @@ describe.concurrent("a CRD", () => {
 
   test("that serves no version is held, since its instances cannot be counted", async (context) => {
     const { admin, byHand, deploy, newCrd, remove, witness } = await stage(context);
-    const crd = newCrd();
+    // A namespaced kind that stopped being served would keep other tests from checking their Namespaces.
+    const crd = newCrd({ scope: "Cluster" });
     await deploy([crd]);
-    await byHand(widget(crd, "theirs"));
+    await byHand(widget(crd, { name: "theirs", namespace: undefined }));
     const survived = await witness(crd);
     await admin.api.patch(crd, { spec: { versions: [{ ...crd.spec.versions[0], served: false }] } });
     await eventually(async () =>

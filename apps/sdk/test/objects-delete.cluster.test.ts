@@ -137,7 +137,8 @@ describe.concurrent("deleteObjects", () => {
   test("takes a kind for gone only if its CRD is", async (context) => {
     const { expect } = context;
     const { api, apply, gone, remove } = await setUpOwner(context);
-    const definition = crd();
+    // A namespaced kind that stopped being served would keep other tests from checking their Namespaces.
+    const definition = crd({ scope: "Cluster" });
     context.onTestFinished(() => api.delete(definition));
     const instance = widget(definition, "a");
     await apply([definition, instance]);
