@@ -1,3 +1,4 @@
+import { announcementsOf } from "./announcements.ts";
 import { parseJsonOrText, readAll, type Transport } from "./transport.ts";
 import { until } from "./until.ts";
 
@@ -80,7 +81,7 @@ interface ServedKind {
 }
 
 const MANAGER = "testkit";
-const NEW_KIND_TIMEOUT_MS = 5000;
+const NEW_KIND_TIMEOUT_MS = 10_000;
 const groupPath = (apiVersion: string) => `/${apiVersion.includes("/") ? "apis" : "api"}/${apiVersion}`;
 
 export function createApi(transport: Transport): Api {
@@ -102,6 +103,7 @@ export function createApi(transport: Transport): Api {
   };
 
   const served = new Map<string, readonly ServedKind[]>();
+  const isAnnounced = announcementsOf(transport);
 
   async function discover({ apiVersion, kind }: Manifest): Promise<ServedKind | undefined> {
     const find = () => served.get(apiVersion)?.find((one) => one.kind === kind && !one.name.includes("/"));
@@ -116,9 +118,11 @@ export function createApi(transport: Transport): Api {
   /** Waits a little for an unknown kind, since its CRD may have been created just now. */
   async function pathOf(object: Manifest, fallbackNamespace = "default"): Promise<string> {
     const { apiVersion, kind, metadata } = object;
-    const { name, namespaced } = await until(`${apiVersion} ${kind} to be served`, () => discover(object), {
-      timeoutMs: NEW_KIND_TIMEOUT_MS,
-    });
+    const { name, namespaced } = await until(
+      `${apiVersion} ${kind} to be served`,
+      async () => (await isAnnounced(apiVersion, kind)) && discover(object),
+      { timeoutMs: NEW_KIND_TIMEOUT_MS },
+    );
     const namespace = namespaced && (metadata.namespace || fallbackNamespace);
     return `${groupPath(apiVersion)}/${namespace ? `namespaces/${encodeURIComponent(namespace)}/` : ""}${name}`;
   }
