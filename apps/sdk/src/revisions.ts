@@ -4,10 +4,11 @@ import type { Cluster } from "@davit/kube";
 import {
   type AppId,
   type AppInput,
-  CRD,
+  crdRef,
   isNeverRecreated,
   type Plan,
   type Revision,
+  typeLookup,
 } from "@davit/plan/internal";
 import { type PlannerOptions, planScope, type Purpose } from "./planner.ts";
 
@@ -42,10 +43,11 @@ export async function planRestoring(
   const stuck = new Map<string, Ref>();
   const treat: PlannerOptions["treat"] = (desired, live) =>
     stuck.has(refKey(refOf(desired))) ? { ignore: true } : options.treat?.(desired, live);
+  const typeOf = typeLookup(scope.served);
   const isUndo = purpose.discarded !== undefined;
   const isFinal = ({ code }: Problem, ref: Ref): boolean => {
-    if (code === "REJECTED")
-      return [...stuck.values()].some((left) => kindKey(left) === CRD && left.name.endsWith(`.${ref.group}`));
+    const type = typeOf(ref);
+    if (code === "REJECTED") return type !== undefined && stuck.has(refKey(crdRef(type)));
     return isNeverRecreated(kindKey(ref)) && (code === "IMMUTABLE" || (code === "PREFLIGHT" && isUndo));
   };
   for (;;) {

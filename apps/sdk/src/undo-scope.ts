@@ -5,19 +5,19 @@ import {
   type AppRecord,
   baseKeyOf,
   type Change,
+  type Entry,
   isRecordedAs,
   isWrite,
   lastGood,
   markOf,
   markOn,
-  mayHaveDeleted,
   type ObjectOptions,
   type Plan,
-  type Revision,
   runsOnce,
   selectorFor,
   selectorOf,
 } from "@davit/plan/internal";
+import { earlierFailures } from "./earlier-failures.ts";
 
 /** Whether it changes or deletes an object that exists. */
 const alters = (change: Change) => change.op === "delete" || (isWrite(change) && change.op !== "create");
@@ -29,19 +29,34 @@ const manifestKeys = (items: readonly { readonly ref: Ref }[]) =>
 const keysOf = (changes: readonly Change[], op: Change["op"]) =>
   manifestKeys(changes.filter((change) => change.op === op));
 
-function earlierFailures({ history = [] }: AppRecord): readonly Revision[] {
-  return history.filter(({ number }) => number > (lastGood(history)?.number ?? 0));
+const recordsOf = ({ apps }: Plan) => apps.map(({ record }) => record);
+
+/** What these apps had before a failed plan, or named in it without writing it. */
+function knownTo({ changes }: Plan, records: readonly AppRecord[]): Set<string> {
+  const names = new Set(records.map(({ app }) => app.name));
+  const unwritten = changes.filter((change) => names.has(change.app) && !isWrite(change));
+  return manifestKeys([...records.flatMap(({ entries }) => entries), ...unwritten]);
 }
 
-const knownTo = ({ apps, changes }: Plan) =>
-  manifestKeys([...apps.flatMap(({ record }) => record.entries), ...changes]);
-
-/** A plan without the writes that were never sent. A delete may have been sent and not have ended. */
+/**
+ * A plan without the writes that were never sent, and its records without what they only gained for it to create or
+ * adopt. A delete may have been sent and not have ended.
+ */
 export function asFarAsBegun(plan: Plan, begun: ReadonlySet<string>): Plan {
   return {
     ...plan,
+    apps: plan.apps.map((app) => ({ ...app, record: withoutGains(app.record, plan.changes) })),
     changes: plan.changes.filter((change) => !isWrite(change) || begun.has(refKey(change.ref))),
   };
+}
+
+function withoutGains(record: AppRecord, changes: readonly Change[]): AppRecord {
+  // What has the mark already is only being made fully the app's.
+  const isNewcomer = (change: Change) =>
+    change.op === "adopt" && change.app === record.app.name && change.seen.mark !== markOf(record.app);
+  const adopted = new Set(changes.filter(isNewcomer).map(({ ref }) => refKey(ref)));
+  const isGained = ({ ref, uid, pending }: Entry) => (pending && !uid) || adopted.has(refKey(ref));
+  return { ...record, entries: record.entries.filter((entry) => !isGained(entry)) };
 }
 
 /** Why a failure of this plan could not be undone, if it could not. */
@@ -81,21 +96,20 @@ function missingRevision({ apps, changes }: Plan): Problem | undefined {
 
 /** Which of a member's stored manifests still count. An object can leave an app with no revision, as by a forget. */
 export function restorableIn(failed: Plan, member: AppRecord): (manifest: Manifest) => boolean {
-  const failures = earlierFailures(member);
-  const pruning = failures.filter(({ counts }) => counts.delete);
-  // Versions are listed under names of their own.
-  const wasPruned = (resource: Resource) =>
-    pruning.some((failure) => treatmentOf(resource).versioned || mayHaveDeleted(failure, refOf(resource)));
-  const own = failed.changes.filter(({ app }) => app === member.app.name);
-  // An earlier failure may have moved an object to another member.
-  const known = failures.length > 0 ? knownTo(failed) : manifestKeys([...member.entries, ...own]);
-  const created = keysOf(own, "create");
+  // An earlier failure may have moved an object to another member, and a later one may have pruned it there.
+  const holders = member.history?.at(-1)?.outcome === "succeeded" ? [member] : recordsOf(failed);
+  const known = knownTo(failed, holders);
+  const { mayHavePruned } = earlierFailures(holders);
+  const created = keysOf(
+    failed.changes.filter(({ app }) => app === member.app.name),
+    "create",
+  );
   return ({ resource }) => {
     const key = refKey(refOf(resource));
     if (treatmentOf(resource).hook) return true;
     // Its earlier form has had its run.
     if (runsOnce(resource) && created.has(key)) return false;
-    return known.has(key) || (wasPruned(resource) && !runsOnce(resource));
+    return known.has(key) || (mayHavePruned(resource) && !runsOnce(resource));
   };
 }
 
@@ -119,26 +133,24 @@ export function treatmentAfter(
   failed: Plan,
   records: readonly AppRecord[],
 ): (desired: Resource, live?: Resource) => ObjectOptions | undefined {
-  const { apps, changes } = failed;
+  const { changes } = failed;
   const madeAnew = new Set([...keysOf(changes, "recreate"), ...keysOf(changes, "create")]);
   const written = manifestKeys(changes.filter(isWrite));
   const pruned = keysOf(changes, "delete");
-  const known = knownTo(failed);
+  const known = knownTo(failed, recordsOf(failed));
   const isOwned = ownedByAny(records);
-  const hadFailed = apps
-    .flatMap(({ record }) => earlierFailures(record))
-    .some(({ counts }) => Object.keys(counts).length > 0);
+  const { mayHaveChanged } = earlierFailures(recordsOf(failed));
   return (desired, live) => {
     const ref = refOf(desired);
-    if (treatmentOf(desired).hook) return undefined;
     const isGone = !live || live.metadata.deletionTimestamp !== undefined;
     if (!isGone && !isOwned(live)) return { ignore: true };
+    if (treatmentOf(desired).hook) return undefined;
     const isIn = (keys: ReadonlySet<string>) =>
       keys.has(refKey(ref)) || keys.has(baseKeyOf(ref) ?? refKey(ref));
     if (isIn(madeAnew))
       return treatmentOf(desired).update === "never" ? undefined : { update: "recreate-if-immutable" };
     const isTouched = isIn(written) || (isGone && isIn(pruned));
-    const isSuspect = hadFailed && !runsOnce(desired) && (isGone || isIn(known));
+    const isSuspect = mayHaveChanged && !runsOnce(desired) && (isGone || isIn(known));
     return isTouched || isSuspect ? undefined : { ignore: true };
   };
 }

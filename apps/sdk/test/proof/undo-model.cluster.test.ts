@@ -13,7 +13,8 @@ const OBJECTS = ["a", "b"].flatMap((name) => [
   samples.object("v1", "Secret", name),
 ]);
 const IDS = OBJECTS.map(idOf);
-const CONSENT = { allowEmpty: true, allowMassDelete: true, concurrency: 1 };
+// The history keeps every step.
+const OPTIONS = { allowEmpty: true, allowMassDelete: true, concurrency: 1, historyLimit: 100 };
 const manifestOf = (id, version = "") => ({ ...OBJECTS[IDS.indexOf(id)], data: { version: btoa(version) } });
 
 const target = { id: fc.constantFrom(...IDS) };
@@ -37,7 +38,7 @@ const STEPS = {
   async deploy(world, { ids, version, failAt, atomic }, before) {
     const resources = ids.map((id) => manifestOf(id, version));
     const { written, stop } = refuseOneWrite(world.app.proxy, failAt);
-    const error = await world.app.deploy(resources, { ...CONSENT, atomic }).then(
+    const error = await world.app.deploy(resources, { ...OPTIONS, atomic }).then(
       () => undefined,
       (failure) => failure,
     );
@@ -47,33 +48,37 @@ const STEPS = {
     if (!error) return succeeded(world, resources, after);
 
     const [cause, outcome] = error.problems;
+    const good = restorable(world, before, ids);
     expect(cause.message).toContain("refused for the test");
     if (!atomic) count(world.counts, "failures");
     else if (!outcome) for (const id of IDS) expectLeftAlone(id, before, after);
     else if (outcome.code === "NO_REVISION") count(world.counts, "that cannot be undone");
     else {
       expect(outcome).toMatchObject({ code: "ROLLED_BACK" });
-      expectUndone(world, { before, after, written });
+      expectUndone(world, { before, after, written, good, resources });
       count(world.counts, "undos");
     }
     for (const id of written.slice(0, -1)) world.unsettled.add(id);
-    await noteRevision(world, world.stored.at(-1)?.resources);
+    for (const id of IDS) if (before.objects.has(id) && !after.objects.has(id)) world.pruned.add(id);
+    const kept = world.stored
+      .at(-1)
+      ?.resources.filter((one) => good.includes(one) || after.entryOf(idOf(one)));
+    await noteRevision(world, kept, { isUndo: true });
   },
 
   async rollback(world, _, before) {
-    const revision = world.stored.at(-2);
+    // An undo's revision may lack objects that the app has, and a rollback to it then prunes nothing.
+    const revision = world.stored.slice(0, -1).findLast(({ isUndo }) => !isUndo);
     if (!revision) return;
-    await rollback(world.app.cluster, { app: "shop", to: revision.number, ...CONSENT });
+    await rollback(world.app.cluster, { app: "shop", to: revision.number, ...OPTIONS });
     const after = await look(world);
     expectStrangersUntouched(before, after, revision.resources.map(idOf));
     count(world.counts, "rollbacks");
     await succeeded(world, revision.resources, after);
   },
 
-  async forget({ app, forgotten }, { id }, before) {
-    if (!before.recorded.includes(id)) return;
-    await forget(app.cluster, { app: "shop", objects: [id] });
-    forgotten.add(id);
+  async forget({ app }, { id }, before) {
+    if (before.entryOf(id)) await forget(app.cluster, { app: "shop", objects: [id] });
   },
 
   async edit({ app }, { id }, before) {
@@ -103,29 +108,28 @@ function refuseOneWrite(proxy, failAt = Number.POSITIVE_INFINITY) {
 async function look({ app }) {
   const live = await snapshot(app.namespace, OBJECTS);
   const entries = live.records.get("shop") ?? [];
-  const idOfEntry = ({ kind, name }) => `${kind}/${name}`;
+  const entryOf = (id) => entries.find(({ kind, name }) => `${kind}/${name}` === id);
   const isOurs = (id) => {
-    const entry = entries.find((one) => idOfEntry(one) === id);
+    const entry = entryOf(id);
     const { uid, labels } = live.objects.get(id)?.metadata ?? {};
     return entry !== undefined && labels !== undefined && (entry.uid ?? uid) === uid;
   };
-  return { ...live, recorded: entries.map(idOfEntry), isOurs };
+  return { ...live, entryOf, isOurs };
 }
 
 async function succeeded(world, resources, after) {
   expectApplied(after, { shop: resources });
-  for (const resource of resources) world.forgotten.delete(idOf(resource));
   await noteRevision(world, resources);
 }
 
 /** A run that succeeds, an undo included, stores these manifests if it adds a revision. */
-async function noteRevision(world, resources) {
+async function noteRevision(world, resources, { isUndo } = {}) {
   const revisions = await history(world.app.cluster, { app: "shop" }).catch(() => []);
   const latest = revisions.at(-1);
-  if (latest?.outcome !== "failed") world.unsettled.clear();
+  if (latest?.outcome !== "failed") for (const ids of [world.unsettled, world.pruned]) ids.clear();
   if (!latest) world.stored = [];
   else if (latest.manifests && latest.number !== world.stored.at(-1)?.number)
-    world.stored.push({ number: latest.number, resources });
+    world.stored.push({ number: latest.number, resources, isUndo });
 }
 
 function expectStrangersUntouched(before, after, wanted) {
@@ -138,19 +142,37 @@ function expectLeftAlone(id, before, after) {
   expect(after.objects.get(id), `${id} is left alone`).toEqual(before.objects.get(id));
 }
 
+/** The last stored manifests, without those whose objects have left the app other than by a failed run's prune. */
+function restorable({ stored, pruned }, before, wanted) {
+  return (stored.at(-1)?.resources ?? []).filter((resource) => {
+    const id = idOf(resource);
+    const [entry, live] = [before.entryOf(id), before.objects.get(id)];
+    if (pruned.has(id)) return true;
+    if (!live) return entry?.uid !== undefined;
+    return (
+      before.isOurs(id) || (entry !== undefined && (entry.uid === live.metadata.uid || !wanted.includes(id)))
+    );
+  });
+}
+
 /** `unsettled` is what earlier failures changed. davit knows only that there is some, and may put back the rest too. */
-function expectUndone({ stored, forgotten, unsettled }, { before, after, written }) {
+function expectUndone({ unsettled }, { before, after, written, good, resources }) {
   for (const id of IDS) {
     const [was, is] = [before.objects.get(id), after.objects.get(id)];
-    const good = stored.at(-1)?.resources.find((resource) => idOf(resource) === id);
-    const isOurs = was ? before.isOurs(id) : !forgotten.has(id);
+    const [stored, wanted] = [good, resources].map((list) => list.find((one) => idOf(one) === id));
+    const isOurs = was ? before.isOurs(id) : stored !== undefined;
     const isChanged = was?.metadata.resourceVersion !== is?.metadata.resourceVersion;
     const isDue = written.slice(0, -1).includes(id) || (isOurs && unsettled.has(id));
     const isAllowed = isOurs && (written.at(-1) === id || unsettled.size > 0);
     if (!isDue && !(isAllowed && isChanged)) expectLeftAlone(id, before, after);
-    else if (good && isOurs) expect(is, `${id} is put back`).toMatchObject(good);
+    else if (stored && (isOurs || written.includes(id)))
+      expect(is, `${id} is put back`).toMatchObject(stored);
     else if (!was) expect(is, `${id} is gone again`).toBeUndefined();
-    else if (!before.isOurs(id)) expect(is?.metadata.uid, `${id} stays`).toBe(was.metadata.uid);
+    else if (wanted && written.slice(0, -1).includes(id))
+      expect(is, `${id} stays as it was written`).toMatchObject({
+        ...wanted,
+        metadata: { uid: was.metadata.uid },
+      });
   }
 }
 
@@ -162,7 +184,7 @@ test("an undo takes back what failed runs did, and nothing else", { timeout: TIM
         app: await setUp({ admin }),
         counts,
         stored: [],
-        forgotten: new Set(),
+        pruned: new Set(),
         unsettled: new Set(),
       };
       count(counts, "sequences");

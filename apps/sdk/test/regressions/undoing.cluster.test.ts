@@ -52,6 +52,54 @@ describe.concurrent("an undo", () => {
     expect([await app.value(), await app.recorded()]).toEqual(["rotated", ["ConfigMap/anchor"]]);
   });
 
+  describe("after a forget, although the stored revision has the object,", () => {
+    async function forgotten(context) {
+      const app = await stage(context);
+      await app.deploy([anchor, settings("1")]);
+      await forget(app.cluster, { app: "shop", objects: ["cm/settings"] });
+      return app;
+    }
+
+    test("deletes what the failed run created", async (context) => {
+      const app = await forgotten(context);
+      await app.admin.api.delete(app.placed(settings()));
+      await failureOf(app.deploy([anchor, settings("2"), broken], ATOMIC));
+      expect(await app.get(settings())).toBeUndefined();
+    });
+
+    test("does not create what the failed run never reached", async (context) => {
+      const app = await forgotten(context);
+      await app.admin.api.delete(app.placed(settings()));
+      await failureOf(app.deploy([anchor, earlier]));
+      await failureOf(app.deploy([anchor, inWave(1, settings("2")), broken], ATOMIC));
+      expect(await app.get(settings())).toBeUndefined();
+    });
+
+    test("leaves what the failed run adopted", async (context) => {
+      const app = await forgotten(context);
+      await app.edit("rotated");
+      await failureOf(app.deploy([anchor, settings("rotated"), broken], ATOMIC));
+      expect(await app.value()).toBe("rotated");
+    });
+  });
+
+  test("puts back an adopted object that the failed run made fully the app's", async (context) => {
+    const app = await stage(context);
+    await app.admin.api.create(app.placed(settings("0")));
+    await app.deploy([settings("1")]);
+    await failureOf(app.deploy([settings("2"), broken], { ...ATOMIC, takeOwnership: true }));
+    expect(await app.value()).toBe("1");
+  });
+
+  test("does not write a rollback hook over a stranger's object", async (context) => {
+    const { admin, deploy, get, placed, undone } = await stage(context);
+    const note = annotated(configMap("note", { by: "hook" }), { "helm.sh/hook": "pre-rollback" });
+    await deploy([settings("1"), note]);
+    const theirs = await admin.api.create(placed(configMap("note", { by: "someone" })));
+    expect(await undone(deploy([settings("2"), note, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await get(note)).toEqual(theirs);
+  });
+
   test("does not run a Job again that has left the app", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor, job("wipe")]);
@@ -181,6 +229,16 @@ describe.concurrent("an undo", () => {
     await app.deploy([settings("1")]);
     await failureOf(app.deploy([settings("2"), earlier]));
     await failureOf(app.deploy([settings("2"), broken], ATOMIC));
+    expect(await app.value()).toBe("1");
+  });
+
+  test("does so after retries have pushed that failure out of the history", async (context) => {
+    const app = await stage(context);
+    const short = { historyLimit: 2 };
+    await app.deploy([settings("1")], short);
+    for (const _ of [1, 2, 3]) await failureOf(app.deploy([settings("2"), earlier], short));
+    expect((await app.history()).map(({ counts }) => counts)).toEqual([{ create: 1 }, {}, {}]);
+    await failureOf(app.deploy([settings("2"), broken], { ...ATOMIC, ...short }));
     expect(await app.value()).toBe("1");
   });
 
@@ -352,6 +410,21 @@ describe.concurrent("in a group", () => {
       "1",
       ["ConfigMap/anchor", "ConfigMap/settings"],
     ]);
+  });
+
+  test("an undo brings back what one failure moved and the next pruned", async (context) => {
+    const app = await stage(context);
+    const refused = inWave(-1, configMap("refused"));
+    await app.group({ a: [anchor, settings("1")], b: [other, refused] });
+    await failureOf(app.group({ a: [anchor], b: [other, refused, settings("2"), earlier] }));
+    const stop = app.proxy.intercept(({ method, path }) =>
+      method === "DELETE" && path.endsWith("/refused") ? { status: 403 } : undefined,
+    );
+    await failureOf(app.group({ a: [anchor], b: [other] }, { allowMassDelete: true }));
+    stop();
+    expect(await app.get(settings())).toBeUndefined();
+    await failureOf(app.group({ a: [anchor], b: [other, broken] }, ATOMIC));
+    expect(await app.value()).toBe("1");
   });
 
   test("a rename that fails is undone, and the old member keeps its history", async (context) => {
