@@ -1,46 +1,30 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { adopt, deploy, deployGroup, forget, history, planRollback, rollback } from "../../src/index.ts";
-import { annotated, withMetadata } from "../guard-support.ts";
+import { adopt, deploy, forget, rollback } from "../../src/index.ts";
+import { annotated } from "../guard-support.ts";
 import { mounting, versioned } from "../kapp-support.ts";
-import { failureOf, opsOf, setUp, uniqueName } from "../support.ts";
-
-// Nobody is asked before an undo, so it may do no more than take back what the failed run did.
+import { failureOf, opsOf, uniqueName } from "../support.ts";
+import {
+  anchor,
+  ATOMIC,
+  broken,
+  earlier,
+  hook,
+  inWave,
+  migration,
+  reader,
+  ROLLED_BACK,
+  settings,
+  stage,
+} from "../undo-support.ts";
 
 const { claim, configMap, crd, deployment, job, secret, widget } = samples;
-const anchor = configMap("anchor");
-const settings = (value) => configMap("settings", { value });
-const broken = job("broken", { behaviour: "failing" });
-const hook = (name, when) => annotated(job(name), { "helm.sh/hook": when });
-const inWave = (wave, manifest) => annotated(manifest, { "argocd.argoproj.io/sync-wave": String(wave) });
-const earlier = job("earlier", { behaviour: "failing" });
-const reader = deployment(
-  { name: "web", annotations: { "davit.dev/restart-on-config-change": "true" } },
-  { spec: { replicas: 0 }, pod: { volumes: [{ name: "db", secret: { secretName: "db" } }] } },
-);
-const migration = (behaviour, ttlSecondsAfterFinished) =>
-  job("migrate", { behaviour, spec: { ttlSecondsAfterFinished } });
 const schemaOf = (...names) => ({
   type: "object",
   properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])),
 });
-const ATOMIC = { atomic: true };
 
-async function stage({ onTestFinished }) {
-  const app = await setUp({ onTestFinished });
-  const members = (apps) => Object.entries(apps).map(([name, resources]) => ({ name, resources }));
-  return {
-    ...app,
-    value: async () => (await app.get(settings())).data.value,
-    edit: (value) => app.admin.api.patch(app.placed(settings()), { data: { value } }),
-    group: (apps, options) => deployGroup(app.cluster, { group: "all", members: members(apps), ...options }),
-    history: (name = "shop") => history(app.cluster, { app: name }),
-    /** What the failure says of its undoing. */
-    undone: async (call) => (await failureOf(call)).problems.filter(({ code }) => code !== "NOT_READY"),
-  };
-}
-
-const ROLLED_BACK = [{ code: "ROLLED_BACK" }];
+// Nobody is asked before an undo, so it may do no more than take back what the failed run did.
 
 describe.concurrent("an undo", () => {
   test("does not take back an object that was forgotten", async (context) => {
@@ -203,80 +187,6 @@ describe.concurrent("an undo", () => {
     expect(await app.undone(failing)).toMatchObject([{ code: "NO_REVISION" }]);
   });
 
-  test("does not run a Job again because an earlier run failed", async (context) => {
-    const app = await stage(context);
-    await app.deploy([settings("1"), migration(undefined, 0)]);
-    await context.expect.poll(() => app.get(migration())).toBeUndefined();
-    const input = (failing) => [settings("2"), failing, inWave(1, migration(undefined, 100))];
-    await failureOf(app.deploy(input(earlier)));
-    const created = [];
-    const onEvent = ({ type, ref }) => type === "applying" && created.push(ref.name);
-    await failureOf(app.deploy(input(broken), { ...ATOMIC, onEvent }));
-    expect(created).toEqual(["broken", "settings"]);
-  });
-
-  test("restores the rest beside the Job of an earlier failure", async (context) => {
-    const app = await stage(context);
-    await app.deploy([settings("1"), migration(undefined, 0)]);
-    await context.expect.poll(() => app.get(migration())).toBeUndefined();
-    await failureOf(app.deploy([settings("2"), migration("failing", 100)]));
-    await failureOf(app.deploy([settings("3"), migration("failing", 100)], ATOMIC));
-    expect(await app.value()).toBe("1");
-  });
-
-  test("also takes back what an earlier failure changed", async (context) => {
-    const app = await stage(context);
-    await app.deploy([settings("1")]);
-    await failureOf(app.deploy([settings("2"), earlier]));
-    await failureOf(app.deploy([settings("2"), broken], ATOMIC));
-    expect(await app.value()).toBe("1");
-  });
-
-  test("does so after retries have pushed that failure out of the history", async (context) => {
-    const app = await stage(context);
-    const short = { historyLimit: 2 };
-    await app.deploy([settings("1")], short);
-    for (const _ of [1, 2, 3]) await failureOf(app.deploy([settings("2"), earlier], short));
-    expect((await app.history()).map(({ counts }) => counts)).toEqual([{ create: 1 }, {}, {}]);
-    await failureOf(app.deploy([settings("2"), broken], { ...ATOMIC, ...short }));
-    expect(await app.value()).toBe("1");
-  });
-
-  test("brings back what an earlier failure pruned", async (context) => {
-    const app = await stage(context);
-    const stuck = withMetadata(configMap("stuck"), { finalizers: ["example.com/slow"] });
-    await app.deploy([anchor, stuck, settings("1")]);
-    const stop = new AbortController();
-    const ends = new Set();
-    const onEvent = ({ type, ref }) =>
-      ["deleted", "waiting"].includes(type) && ends.add(ref.name).size === 2 && stop.abort();
-    await failureOf(app.deploy([settings("1")], { onEvent, signal: stop.signal }));
-    expect((await app.history()).at(-1)).toMatchObject({ outcome: "failed", counts: { delete: 2 } });
-    await app.admin.api.patch(app.placed(stuck), { metadata: { finalizers: null } });
-    await failureOf(app.deploy([settings("2"), broken], ATOMIC));
-    expect(await app.uids(anchor, stuck)).not.toContain(undefined);
-  });
-
-  test("does not bring back what was forgotten, beside what an earlier failure pruned", async (context) => {
-    const app = await stage(context);
-    const [pruned, refused, forgotten] = ["a", "b", "c"].map((name) => configMap(name));
-    await app.deploy([anchor, pruned, refused, forgotten]);
-    await forget(app.cluster, { app: "shop", objects: ["cm/c"] });
-    await app.admin.api.delete(app.placed(forgotten));
-    let deletes = 0;
-    const stop = app.proxy.intercept(({ method, path }) =>
-      method === "DELETE" && path.includes("/configmaps/") && ++deletes > 1 ? { status: 403 } : undefined,
-    );
-    await failureOf(app.deploy([anchor], { concurrency: 1 }));
-    stop();
-    expect(await app.undone(app.deploy([anchor, broken], ATOMIC))).toMatchObject(ROLLED_BACK);
-    expect(await app.uids(pruned, refused, forgotten)).toEqual([
-      expect.any(String),
-      expect.any(String),
-      undefined,
-    ]);
-  });
-
   test("removes a Job that the failed run made, and does not run its earlier form again", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1"), migration(undefined, 0)]);
@@ -366,136 +276,5 @@ describe.concurrent("after a first deploy is undone", () => {
     const app = await stage(context);
     await failureOf(app.deploy([claim("data"), ...hooks, broken], ATOMIC));
     expect(opsOf(await app.plan([claim("data"), ...hooks]))).toEqual(["create Job/init", "skip Job/migrate"]);
-  });
-});
-
-describe.concurrent("in a group", () => {
-  const other = configMap("other");
-
-  test("an undo works after an object has moved, and a rollback does not prune that", async (context) => {
-    const app = await stage(context);
-    await app.group({ a: [anchor, other], b: [settings("1")] });
-    await app.group({ a: [anchor], b: [settings("1"), other] });
-    expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toEqual(["retain ConfigMap/other"]);
-    const failing = app.group({ a: [anchor], b: [settings("2"), other, broken] }, ATOMIC);
-    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
-    expect(await app.value()).toBe("1");
-  });
-
-  test("a rollback does not prune a create-only object that has moved in", async (context) => {
-    const app = await stage(context);
-    const seed = annotated(configMap("seed"), { "kapp.k14s.io/update-strategy": "skip" });
-    await app.group({ a: [anchor, seed], b: [settings("1")] });
-    await app.group({ a: [anchor], b: [settings("2"), seed] });
-    expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toContain("retain ConfigMap/seed");
-  });
-
-  test("an undo leaves a member that neither it nor the failure before it reached", async (context) => {
-    const app = await stage(context);
-    await app.group({ a: [anchor], b: [settings("1")] });
-    const failing = () => failureOf(app.group({ a: [anchor, broken], b: [settings("2")] }, ATOMIC));
-    await failing();
-    await app.edit("hotfix");
-    await failing();
-    expect(await app.value()).toBe("hotfix");
-  });
-
-  test("an undo takes back the move of an earlier failure", async (context) => {
-    const app = await stage(context);
-    await app.group({ a: [anchor, settings("1")], b: [other] });
-    const moved = (failing) => ({ a: [anchor], b: [other, settings("2"), failing] });
-    await failureOf(app.group(moved(earlier)));
-    await failureOf(app.group(moved(broken), ATOMIC));
-    expect([await app.value(), await app.recorded("all-a")]).toEqual([
-      "1",
-      ["ConfigMap/anchor", "ConfigMap/settings"],
-    ]);
-  });
-
-  test("an undo brings back what one failure moved and the next pruned", async (context) => {
-    const app = await stage(context);
-    const refused = inWave(-1, configMap("refused"));
-    await app.group({ a: [anchor, settings("1")], b: [other, refused] });
-    await failureOf(app.group({ a: [anchor], b: [other, refused, settings("2"), earlier] }));
-    const stop = app.proxy.intercept(({ method, path }) =>
-      method === "DELETE" && path.endsWith("/refused") ? { status: 403 } : undefined,
-    );
-    await failureOf(app.group({ a: [anchor], b: [other] }, { allowMassDelete: true }));
-    stop();
-    expect(await app.get(settings())).toBeUndefined();
-    await failureOf(app.group({ a: [anchor], b: [other, broken] }, ATOMIC));
-    expect(await app.value()).toBe("1");
-  });
-
-  test("a rename that fails is undone, and the old member keeps its history", async (context) => {
-    const app = await stage(context);
-    await app.group({ a: [anchor], b: [settings("1")] });
-    const before = await app.uids(anchor);
-    const failing = app.group({ aa: [anchor], b: [settings("2"), broken] }, ATOMIC);
-    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
-    expect([await app.value(), await app.uids(anchor)]).toEqual(["1", before]);
-    expect([await app.recorded("all-a"), await app.recorded("all-aa")]).toEqual([
-      ["ConfigMap/anchor"],
-      undefined,
-    ]);
-    expect((await app.history("all-a"))[0]).toMatchObject({ number: 1, manifests: [expect.any(String)] });
-  });
-
-  test("a rename runs no hook again", async (context) => {
-    const app = await stage(context);
-    const input = [anchor, hook("seed", "post-install"), hook("migrate", "pre-install,pre-upgrade")];
-    await app.group({ a: input });
-    const before = await app.uids(input);
-    await app.group({ b: input });
-    expect(await app.uids(input)).toEqual(before);
-  });
-});
-
-describe.concurrent("the history", () => {
-  test("lists what was done, and not what was planned", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, settings("1")]);
-    await failureOf(app.deploy([anchor, broken]));
-    expect((await app.history()).at(-1).counts).toEqual({ create: 1 });
-  });
-
-  test("restarts pods when it restores a Secret that was edited by hand", async (context) => {
-    const app = await stage(context);
-    const input = (value) => [secret("db", { password: "1" }), reader, settings(value)];
-    await app.deploy(input("1"));
-    await app.deploy(input("2"));
-    await app.admin.api.patch(app.placed(secret("db")), { stringData: { password: "edited" } });
-    expect(opsOf(await planRollback(app.cluster, { app: "shop" }))).toContain("update Deployment/web");
-  });
-
-  test("can return to the state after a delete of a part", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, settings("1")]);
-    await app.remove({ filter: ({ metadata }) => metadata.name === "anchor" });
-    await app.deploy([settings("2")]);
-    await rollback(app.cluster, { app: "shop" });
-    expect([await app.value(), await app.get(anchor)]).toEqual(["1", undefined]);
-  });
-
-  test("goes with an app whose record was blanked", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor]);
-    await app.admin.api.patch(app.placed(configMap("davit.app.shop")), { data: null });
-    await app.remove();
-    expect(await app.admin.api.list("v1", "Secret", { namespace: app.namespace })).toEqual([]);
-  });
-
-  test("that a delete may not remove is warned of", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor]);
-    const rules = [
-      { apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs: ["*"] },
-    ];
-    const user = await setUp({ ...context, namespace: app.namespace, user: { rules } });
-    const warnings = [];
-    await user.remove({
-      onEvent: ({ type, problem }) => type === "warning" && warnings.push(problem.message),
-    });
-    expect(warnings).toEqual([expect.stringContaining("left in their Secrets")]);
   });
 });

@@ -1,0 +1,100 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { planRollback } from "../../src/index.ts";
+import { annotated } from "../guard-support.ts";
+import { failureOf, opsOf } from "../support.ts";
+import {
+  anchor,
+  ATOMIC,
+  broken,
+  earlier,
+  hook,
+  inWave,
+  ROLLED_BACK,
+  settings,
+  stage,
+} from "../undo-support.ts";
+
+const { configMap } = samples;
+
+describe.concurrent("in a group", () => {
+  const other = configMap("other");
+
+  test("an undo works after an object has moved, and a rollback does not prune that", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor, other], b: [settings("1")] });
+    await app.group({ a: [anchor], b: [settings("1"), other] });
+    expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toEqual(["retain ConfigMap/other"]);
+    const failing = app.group({ a: [anchor], b: [settings("2"), other, broken] }, ATOMIC);
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect(await app.value()).toBe("1");
+  });
+
+  test("a rollback does not prune a create-only object that has moved in", async (context) => {
+    const app = await stage(context);
+    const seed = annotated(configMap("seed"), { "kapp.k14s.io/update-strategy": "skip" });
+    await app.group({ a: [anchor, seed], b: [settings("1")] });
+    await app.group({ a: [anchor], b: [settings("2"), seed] });
+    expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toContain("retain ConfigMap/seed");
+  });
+
+  test("an undo leaves a member that neither it nor the failure before it reached", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor], b: [settings("1")] });
+    const failing = () => failureOf(app.group({ a: [anchor, broken], b: [settings("2")] }, ATOMIC));
+    await failing();
+    await app.edit("hotfix");
+    await failing();
+    expect(await app.value()).toBe("hotfix");
+  });
+
+  test("an undo takes back the move of an earlier failure", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor, settings("1")], b: [other] });
+    const moved = (failing) => ({ a: [anchor], b: [other, settings("2"), failing] });
+    await failureOf(app.group(moved(earlier)));
+    await failureOf(app.group(moved(broken), ATOMIC));
+    expect([await app.value(), await app.recorded("all-a")]).toEqual([
+      "1",
+      ["ConfigMap/anchor", "ConfigMap/settings"],
+    ]);
+  });
+
+  test("an undo brings back what one failure moved and the next pruned", async (context) => {
+    const app = await stage(context);
+    const refused = inWave(-1, configMap("refused"));
+    await app.group({ a: [anchor, settings("1")], b: [other, refused] });
+    await failureOf(app.group({ a: [anchor], b: [other, refused, settings("2"), earlier] }));
+    const stop = app.proxy.intercept(({ method, path }) =>
+      method === "DELETE" && path.endsWith("/refused") ? { status: 403 } : undefined,
+    );
+    await failureOf(app.group({ a: [anchor], b: [other] }, { allowMassDelete: true }));
+    stop();
+    expect(await app.get(settings())).toBeUndefined();
+    await failureOf(app.group({ a: [anchor], b: [other, broken] }, ATOMIC));
+    expect(await app.value()).toBe("1");
+  });
+
+  test("a rename that fails is undone, and the old member keeps its history", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor], b: [settings("1")] });
+    const before = await app.uids(anchor);
+    const failing = app.group({ aa: [anchor], b: [settings("2"), broken] }, ATOMIC);
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect([await app.value(), await app.uids(anchor)]).toEqual(["1", before]);
+    expect([await app.recorded("all-a"), await app.recorded("all-aa")]).toEqual([
+      ["ConfigMap/anchor"],
+      undefined,
+    ]);
+    expect((await app.history("all-a"))[0]).toMatchObject({ number: 1, manifests: [expect.any(String)] });
+  });
+
+  test("a rename runs no hook again", async (context) => {
+    const app = await stage(context);
+    const input = [anchor, hook("seed", "post-install"), hook("migrate", "pre-install,pre-upgrade")];
+    await app.group({ a: input });
+    const before = await app.uids(input);
+    await app.group({ b: input });
+    expect(await app.uids(input)).toEqual(before);
+  });
+});
