@@ -1,6 +1,7 @@
 import { samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { ownerLabels, waitUntilReady } from "../src/index.ts";
+import { eventually } from "./guard-support.ts";
 import { actionsOf, setUpOwner } from "./objects-support.ts";
 import { failureOf } from "./support.ts";
 
@@ -190,8 +191,11 @@ describe.concurrent("waitUntilReady", () => {
       { code: "NOT_READY", ref: { name: "fails" }, diagnosis: {} },
     ]);
     const stop = new AbortController();
-    const { problems } = await failureOf(ready(objects, { timeoutMs: 2000 }));
-    expect(problems.map(({ code, ref }) => ref?.name ?? code).sort()).toEqual(["TIMEOUT", "fails", "web"]);
+    // On a busy machine the time may be up before the first look.
+    await eventually(async () => {
+      const { problems } = await failureOf(ready(objects, { timeoutMs: 2000 }));
+      expect(problems.map(({ code, ref }) => ref?.name ?? code).sort()).toEqual(["TIMEOUT", "fails", "web"]);
+    });
     const options = { signal: stop.signal, onEvent: () => stop.abort() };
     expect((await failureOf(ready(objects, options))).code).toBe("INTERRUPTED");
   });

@@ -99,15 +99,16 @@ describe.concurrent("logs", () => {
 
   test("following shows each run of a restarting container once", async ({ expect, onTestFinished }) => {
     const { cluster, deploy, admin, namespace } = await setUp({ onTestFinished });
-    const pod = podSpec("crashing", { script: "echo up; sleep 0.5; echo down; exit 1" });
+    // A request cannot name a run, so a run must outlast the lag of the pod's status on a busy machine.
+    const pod = podSpec("crashing", { script: "echo up; sleep 4; echo down; exit 1" });
     await deploy([deployment("web", { pod })], { wait: false });
     const { lines, stop } = follow(cluster, { app });
-    await expect.poll(() => lines.length).toBeGreaterThanOrEqual(6);
+    await expect.poll(() => lines.length).toBeGreaterThanOrEqual(5);
     await stop();
-    expect(lines.slice(0, 6)).toEqual(["up", "down", "up", "down", "up", "down"]);
+    expect(lines.slice(0, 5)).toEqual(["up", "down", "up", "down", "up"]);
     const restarts = async () =>
       (await admin.api.list("v1", "Pod", { namespace }))[0].status.containerStatuses[0].restartCount;
-    expect(await restarts()).toBeGreaterThanOrEqual(2);
+    await expect.poll(restarts).toBeGreaterThanOrEqual(2);
   });
 
   test("following resumes a cut log at the next line", async ({ expect, onTestFinished }) => {

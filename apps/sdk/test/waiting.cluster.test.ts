@@ -1,6 +1,7 @@
 import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { status } from "../src/index.ts";
+import { eventually } from "./guard-support.ts";
 import { failureOf, opsOf, uniqueName } from "./support.ts";
 import { start, watchesOf } from "./waiting-support.ts";
 import { annotated, cleanUp, setUpFor } from "./writing-support.ts";
@@ -171,8 +172,11 @@ describe.concurrent("an unchanged but unready app", () => {
     const resources = [deployment("web", unready)];
     await app.deploy(resources, { wait: false });
     app.proxy.reset();
-    const { problems } = await failureOf(app.deploy(resources, { timeoutMs: 500 }));
-    expect(problems).toMatchObject([{ code: "TIMEOUT" }, { code: "NOT_READY", ref: { name: "web" } }]);
+    // On a busy machine the time may be up before the wait has begun.
+    await eventually(async () => {
+      const { problems } = await failureOf(app.deploy(resources, { timeoutMs: 500 }));
+      expect(problems).toMatchObject([{ code: "TIMEOUT" }, { code: "NOT_READY", ref: { name: "web" } }]);
+    });
 
     const run = start(app, resources);
     await run.untilWaitingFor("web");

@@ -41,7 +41,7 @@ describe("the lock", () => {
       onEvent,
     });
 
-    await expect.poll(() => waitedFor, { timeout: 10_000 }).toHaveLength(2);
+    await expect.poll(() => waitedFor).toHaveLength(2);
     for (const lease of leases) await admin.api.delete(lease);
     expect(namesOf((await run).applied)).toEqual(["settings", "extra"]);
   });

@@ -31,9 +31,9 @@ describe.concurrent("a kapp app", () => {
       (await listLabelled(test.cluster, `${label.key}=${label.value}`)).map(({ kind }) => kind);
     const inherited = ["ReplicaSet", "Pod", "Endpoints", "PersistentVolumeClaim", "PersistentVolumeClaim"];
     await context.expect
-      .poll(() => test.api.list("v1", "Pod", { namespace: test.namespace }), { timeout: 20_000 })
+      .poll(() => test.api.list("v1", "Pod", { namespace: test.namespace }))
       .toHaveLength(2);
-    await context.expect.poll(kinds, { timeout: 20_000 }).toEqual(expect.arrayContaining(inherited));
+    await context.expect.poll(kinds).toEqual(expect.arrayContaining(inherited));
 
     const found = await test.find("kapp");
     expect(namesOf(found.members)).toEqual(["Deployment/web", "Service/web", "StatefulSet/db"]);

@@ -246,7 +246,7 @@ describe.concurrent("an ApplySet", () => {
     const { namespace } = test;
     const labelSelector = "applyset.kubernetes.io/part-of";
     await context.expect
-      .poll(() => test.api.list("v1", "Endpoints", { namespace, labelSelector }), { timeout: 20_000 })
+      .poll(() => test.api.list("v1", "Endpoints", { namespace, labelSelector }))
       .toHaveLength(2);
     const found = await test.find("applyset");
     expect(namesOf(found.members)).toEqual(["Endpoints/manual", "Service/web"]);
