@@ -1,9 +1,22 @@
-import { DavitError, formatRef, kindKey, type Problem, type Ref, refKey, refOf } from "@davit/core";
+import {
+  arrayAt,
+  DavitError,
+  formatRef,
+  kindKey,
+  type Problem,
+  type Ref,
+  type Resource,
+  refKey,
+  refOf,
+  splitApiVersion,
+  stringAt,
+} from "@davit/core";
 import { readSnapshot } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
 import {
   type AppId,
   type AppInput,
+  CRD,
   crdRef,
   isNeverRecreated,
   type Plan,
@@ -41,26 +54,44 @@ export async function planRestoring(
   purpose: Omit<Purpose, "action">,
 ): Promise<Plan> {
   const stuck = new Map<string, Ref>();
-  const treat: PlannerOptions["treat"] = (desired, live) =>
-    stuck.has(refKey(refOf(desired))) ? { ignore: true } : options.treat?.(desired, live);
   const typeOf = typeLookup(scope.served);
   const isUndo = purpose.discarded !== undefined;
-  const isFinal = ({ code }: Problem, ref: Ref): boolean => {
+  const hasStuckCrd = (ref: Ref) => {
     const type = typeOf(ref);
-    if (code === "REJECTED") return type !== undefined && stuck.has(refKey(crdRef(type)));
+    return type !== undefined && stuck.has(refKey(crdRef(type)));
+  };
+  const treat: PlannerOptions["treat"] = (desired, live) => {
+    const [ref, wish] = [refOf(desired), options.treat?.(desired, live)];
+    const isUnserved = hasStuckCrd(ref) && !typeOf(ref, splitApiVersion(desired.apiVersion).version);
+    if (!wish?.ignore && (isUnserved || (live && dropsVersion(desired, live, { isUndo }))))
+      stuck.set(refKey(ref), ref);
+    return stuck.has(refKey(ref)) ? { ignore: true } : wish;
+  };
+  const isFinal = ({ code }: Problem, ref: Ref): boolean => {
+    if (code === "REJECTED") return hasStuckCrd(ref);
     return isNeverRecreated(kindKey(ref)) && (code === "IMMUTABLE" || (code === "PREFLIGHT" && isUndo));
   };
   for (;;) {
+    const { size } = stuck;
     try {
       const plan = await planScope(cluster, scope, { ...options, treat }, { ...purpose, action: "rollback" });
-      return { ...plan, warnings: [...plan.warnings, ...[...stuck.values()].map(leftAsItIs)] };
+      if (stuck.size === size)
+        return { ...plan, warnings: [...plan.warnings, ...[...stuck.values()].map(leftAsItIs)] };
     } catch (error) {
-      const { size } = stuck;
       for (const problem of error instanceof DavitError ? error.problems : [])
         if (problem.ref && isFinal(problem, problem.ref)) stuck.set(refKey(problem.ref), problem.ref);
       if (stuck.size === size) throw error;
     }
   }
+}
+
+/** The server lets no CRD lose a version that was stored. In an undo, instances may have been written in any. */
+function dropsVersion(desired: Resource, live: Resource, { isUndo }: { isUndo: boolean }): boolean {
+  if (kindKey(refOf(desired)) !== CRD) return false;
+  const versionsOf = (crd: Resource) =>
+    arrayAt(crd, ["spec", "versions"]).map((one) => stringAt(one, ["name"]));
+  const needed = isUndo ? versionsOf(live) : arrayAt(live, ["status", "storedVersions"]);
+  return !needed.every((name) => versionsOf(desired).some((kept) => kept === name));
 }
 
 function leftAsItIs(ref: Ref): Problem {

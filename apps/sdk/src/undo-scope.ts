@@ -51,9 +51,12 @@ export function asFarAsBegun(plan: Plan, begun: ReadonlySet<string>): Plan {
 }
 
 function withoutGains(record: AppRecord, changes: readonly Change[]): AppRecord {
-  // What has the mark already is only being made fully the app's.
+  const unasked = new Set(record.entries.filter(({ adopted }) => adopted).map(({ ref }) => refKey(ref)));
+  // What has the mark already, and is taken on request, is only being made fully the app's.
   const isNewcomer = (change: Change) =>
-    change.op === "adopt" && change.app === record.app.name && change.seen.mark !== markOf(record.app);
+    change.op === "adopt" &&
+    change.app === record.app.name &&
+    (change.seen.mark !== markOf(record.app) || unasked.has(refKey(change.ref)));
   const adopted = new Set(changes.filter(isNewcomer).map(({ ref }) => refKey(ref)));
   const isGained = ({ ref, uid, pending }: Entry) => (pending && !uid) || adopted.has(refKey(ref));
   return { ...record, entries: record.entries.filter((entry) => !isGained(entry)) };

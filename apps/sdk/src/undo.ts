@@ -1,11 +1,25 @@
 import type { ApplyResult } from "@davit/apply";
-import { DavitError, formatRef, type Problem, refKey, refOf } from "@davit/core";
+import { compareText, DavitError, formatRef, type Manifest, type Problem, refKey, refOf } from "@davit/core";
 import { readRecord } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { type AppInput, type AppRecord, firstFew, lastGood, type Plan } from "@davit/plan/internal";
+import {
+  type AppInput,
+  type AppRecord,
+  firstFew,
+  lastGood,
+  type Plan,
+  type Revision,
+} from "@davit/plan/internal";
 import type { ProgramOptions } from "./options.ts";
 import { inputFrom, planRestoring } from "./revisions.ts";
 import { consentsToRecreate, restorableIn, treatmentAfter } from "./undo-scope.ts";
+
+/** One with no stored revision has no input, so its record goes if nothing is left in it. */
+interface Member {
+  readonly record: AppRecord;
+  readonly input?: AppInput;
+  readonly good?: Revision;
+}
 
 /** Returns the apps of a failed plan to their last good revisions. It prunes only what that plan set out to create. */
 export async function planUndo(
@@ -18,13 +32,15 @@ export async function planUndo(
     failed.apps.map(({ record }) => readMember(cluster, record, { failed, signal })),
   );
   const records = members.map(({ record }) => record);
-  const inputs = members.flatMap(({ input }) => input ?? []);
+  const inputs = withoutRepeats(members);
   const created = new Set(failed.changes.filter(({ op }) => op === "create").map(({ ref }) => refKey(ref)));
+  // A create is also planned for an object that exists while its kind is not served.
+  const older = new Set(failed.apps.flatMap(({ record }) => record.entries.map(({ uid }) => uid)));
   const plan = await planRestoring(
     cluster,
     { group: failed.group, records, inputs, served },
     {
-      prune: (live) => created.has(refKey(refOf(live))),
+      prune: (live) => created.has(refKey(refOf(live))) && !older.has(live.metadata.uid),
       treat: treatmentAfter(failed, records),
       allowEmpty: true,
       allowMassDelete: true,
@@ -36,17 +52,16 @@ export async function planUndo(
       wait,
       signal,
     },
-    { restores: failed.group ? undefined : members[0]?.restores, discarded: created },
+    { restores: failed.group ? undefined : members[0]?.good?.number, discarded: created },
   );
   return { ...plan, warnings: [...plan.warnings, ...withoutManifests(failed, inputs)] };
 }
 
-/** A member with no stored revision has no input, so its record goes if nothing is left in it. */
 async function readMember(
   cluster: Cluster,
   before: AppRecord,
   { failed, signal }: { failed: Plan; signal?: AbortSignal },
-): Promise<{ record: AppRecord; input?: AppInput; restores?: number }> {
+): Promise<Member> {
   const { app, history } = before;
   const record = await readRecord(cluster, app, { signal });
   const since = record.history?.filter(({ number }) => number > (history?.at(-1)?.number ?? 0)) ?? [];
@@ -57,7 +72,23 @@ async function readMember(
 
   const input = await inputFrom(cluster, app, good, signal);
   const manifests = input.manifests.filter(restorableIn(failed, before));
-  return { record, input: { ...input, manifests }, restores: good.number };
+  return { record, input: { ...input, manifests }, good };
+}
+
+/** An object that moves while it is absent gives its old member no revision. The newer revision says whose it is. */
+function withoutRepeats(members: readonly Member[]): AppInput[] {
+  const keyOf = ({ resource }: Manifest) => refKey(refOf(resource));
+  const owners = new Map(
+    members
+      .toSorted((left, right) => compareText(left.good?.startedAt ?? "", right.good?.startedAt ?? ""))
+      .flatMap(({ input }) => input?.manifests.map((one) => [keyOf(one), input] as const) ?? []),
+  );
+  return members
+    .flatMap(({ input }) => input ?? [])
+    .map((input) => ({
+      ...input,
+      manifests: input.manifests.filter((one) => owners.get(keyOf(one)) === input),
+    }));
 }
 
 function withoutManifests({ changes }: Plan, inputs: readonly AppInput[]): Problem[] {

@@ -116,15 +116,19 @@ export class Chronicle {
     { record: { app, history }, snapshot }: AppPlan,
     { number }: Revision,
   ): Promise<string[] | undefined> {
-    const { cluster, control, books } = this.#run;
+    const { cluster, control, books, plan } = this.#run;
     if (!snapshot || this.#limit === 0) return undefined;
     return this.#orWarn(
       `History is off: revision ${number} of app ${app.name} cannot be rolled back to.`,
       async () => {
         const signal = control.mayWrite();
         const good = snapshot.partial ? lastGood(history) : undefined;
+        // An undo starts from that very revision, and what it left out no longer counts.
+        const isRepeated = plan.action === "rollback" && (plan.restores ?? good?.number) === good?.number;
         const previous =
-          good?.manifests && (await readSnapshot(cluster, app, good, { signal }).catch(() => undefined));
+          good?.manifests && !isRepeated
+            ? await readSnapshot(cluster, app, good, { signal }).catch(() => undefined)
+            : undefined;
         const whole = snapshot.partial
           ? completeSnapshot(snapshot, previous, books.entriesOf(app.name))
           : snapshot;

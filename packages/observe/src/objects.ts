@@ -115,9 +115,9 @@ async function readAsServed(
     served = await cluster.discover({ refresh: true, signal });
     type = typesIn(served)(batch[0]);
   }
-  // A wanted object's create is create-only, so nothing rests on its absence.
-  const unwanted = batch.find(({ version }) => version === undefined);
-  if (unwanted) await proveKindGone(cluster, unwanted, { ...options, served });
+  // A wanted object's create is create-only, and a plan keeps its entry if it knows the kind to be unserved.
+  const doubtful = batch.find(({ version, recorded }) => version === undefined || (recorded && discovered));
+  if (doubtful) await proveKindGone(cluster, doubtful, { ...options, served });
   return new Map();
 }
 

@@ -108,8 +108,10 @@ function skippedEntry(draft: Draft): Entry | undefined {
   // A hook for another occasion must not look overdue when that occasion comes.
   const completed = skip === "hook" ? completionOf(draft.desired, { isHook: true }) : undefined;
   const bare = completed === undefined ? undefined : { ref, plural, completed };
-  if (!draft.live)
-    return draft.entry && (draft.terminating || (!bare && draft.entry.completed)) ? draft.entry : bare;
+  if (!draft.live) {
+    const mayRemain = draft.terminating !== undefined || !draft.served;
+    return draft.entry && (mayRemain || (!bare && draft.entry.completed)) ? draft.entry : bare;
+  }
 
   const { live, standing, taken } = draft;
   const entry = {

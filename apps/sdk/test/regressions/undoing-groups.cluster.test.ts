@@ -75,6 +75,19 @@ describe.concurrent("in a group", () => {
     expect(await app.value()).toBe("1");
   });
 
+  test("an undo gives an object that two stored revisions have to the member that had it last", async (context) => {
+    const app = await stage(context);
+    await app.group({ a: [anchor, settings("1")], b: [other] });
+    // It moves while it is absent, so its old member gets no revision.
+    await app.admin.api.delete(app.placed(settings()));
+    await app.group({ a: [anchor], b: [other, settings("2")] });
+    await failureOf(app.group({ a: [anchor, earlier], b: [other, settings("2")] }));
+    const failing = app.group({ a: [anchor], b: [other, settings("3"), broken] }, ATOMIC);
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect(await app.value()).toBe("2");
+    expect(await app.recorded("all-b")).toContain("ConfigMap/settings");
+  });
+
   test("a rename that fails is undone, and the old member keeps its history", async (context) => {
     const app = await stage(context);
     await app.group({ a: [anchor], b: [settings("1")] });

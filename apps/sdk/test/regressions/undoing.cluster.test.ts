@@ -1,7 +1,7 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { adopt, deploy, forget, rollback } from "../../src/index.ts";
-import { annotated } from "../guard-support.ts";
+import { annotated, withMetadata } from "../guard-support.ts";
 import { mounting, versioned } from "../kapp-support.ts";
 import { failureOf, opsOf, uniqueName } from "../support.ts";
 import {
@@ -65,6 +65,27 @@ describe.concurrent("an undo", () => {
       await failureOf(app.deploy([anchor, settings("rotated"), broken], ATOMIC));
       expect(await app.value()).toBe("rotated");
     });
+
+    test("does not store that manifest for the next undo to write", async (context) => {
+      const app = await forgotten(context);
+      await app.edit("rotated");
+      await failureOf(app.deploy([anchor, settings("rotated"), broken], ATOMIC));
+      expect(await app.undone(app.deploy([anchor, settings("new"), broken], ATOMIC))).toMatchObject([
+        ...ROLLED_BACK,
+        { code: "NO_REVISION", message: expect.stringContaining("ConfigMap/settings") },
+      ]);
+      expect(await app.value()).toBe("new");
+    });
+  });
+
+  test("leaves a replacement that the failed run adopted, although it had the app's label", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, settings("1")]);
+    const { labels } = (await app.get(settings())).metadata;
+    await app.admin.api.delete(app.placed(settings()));
+    await app.admin.api.create(app.placed(withMetadata(settings("theirs"), { labels })));
+    await failureOf(app.deploy([anchor, settings("theirs"), broken], ATOMIC));
+    expect(await app.value()).toBe("theirs");
   });
 
   test("puts back an adopted object that the failed run made fully the app's", async (context) => {
