@@ -116,7 +116,8 @@ async function readAsServed(
     type = typesIn(served)(batch[0]);
   }
   // A wanted object's create is create-only, and a plan keeps its entry if it knows the kind to be unserved.
-  const doubtful = batch.find(({ version, recorded }) => version === undefined || (recorded && discovered));
+  const unwanted = batch.find(({ version }) => version === undefined);
+  const doubtful = unwanted ?? (discovered && batch.find(({ recorded }) => recorded));
   if (doubtful) await proveKindGone(cluster, doubtful, { ...options, served });
   return new Map();
 }
