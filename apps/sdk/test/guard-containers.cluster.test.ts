@@ -299,7 +299,7 @@ describe.concurrent("a CRD", () => {
     async function undefine() {
       await admin.api.delete(crd);
       const list = () => admin.api.request("GET", `/apis/${crd.spec.group}/v1/${crd.spec.names.plural}`);
-      await eventually(() => expect(list()).rejects.toMatchObject({ status: 404 }));
+      await eventually(async () => expect(await list().catch(({ status }) => status)).toBe(404));
     }
     let gone;
     proxy.intercept(({ path }) => (path.includes(crd.spec.group) ? (gone ??= undefine()) : undefined));

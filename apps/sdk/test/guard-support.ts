@@ -74,7 +74,10 @@ export async function stage({ onTestFinished }, options = {}) {
   };
 }
 
-/** Polls an assertion. `expect.poll` loses track of its test among concurrent ones. */
+/**
+ * Polls an assertion. `expect.poll` loses track of its test among concurrent ones.
+ * Use no `.rejects` or `.resolves` in it: a try that fails would fail whichever test ends next.
+ */
 export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000, interval: 50 });
 
 const lineOf = ({ method, path }) => `${method} ${path}`;
