@@ -1,11 +1,15 @@
-import { type ApiType, type Resource, refKey } from "@davit/core";
-import { queriesFor, readObjects, readSurroundings } from "@davit/observe/internal";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ApiType, DavitError, kindKey, type Resource, refKey } from "@davit/core";
+import { CACHE_LAG_MS, queriesFor, readObjects, readSurroundings } from "@davit/observe/internal";
 import {
   type Candidate,
+  CRD,
+  type Entry,
   guard,
   leavesOldPods,
   isRemoval,
   isUpsert,
+  isWrite,
   liveAt,
   type Removal,
   typeLookup,
@@ -39,12 +43,10 @@ export async function recheck(
   purpose: "prune" | "recreate",
   signal = run.control.stop,
 ): Promise<Recheck> {
-  const { cluster, plan, marks } = run;
-  const served = await cluster.discover({ refresh: true, signal });
-  const lookUp = typeLookup(served);
+  const { cluster, plan } = run;
   const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
-  const queries = queriesFor(tracked.map(({ entry }) => entry));
-  const objects = await readObjects(cluster, queries, { served, marks, signal });
+  const { served, objects } = await readAfresh(run, tracked, signal);
+  const lookUp = typeLookup(served);
   const existing = tracked.flatMap(({ app, entry }) => {
     const live = liveAt(objects, entry.ref);
     return live ? [{ id: idOf({ app: app.name, ref: entry.ref }), app, entry, live }] : [];
@@ -99,4 +101,25 @@ export async function recheck(
         idOf(subject),
       ),
   };
+}
+
+/** Discovery lists the versions of a CRD that this run has written only a moment later. */
+async function readAfresh(
+  { cluster, marks, plan }: Run,
+  tracked: readonly { entry: Entry }[],
+  signal: AbortSignal,
+) {
+  const queries = queriesFor(tracked.map(({ entry }) => entry));
+  const writesCrd = plan.changes.some((change) => isWrite(change) && kindKey(change.ref) === CRD);
+  const started = performance.now();
+  for (let pauseMs = 50; ; pauseMs *= 2) {
+    const served = await cluster.discover({ refresh: true, signal });
+    try {
+      return { served, objects: await readObjects(cluster, queries, { served, marks, signal }) };
+    } catch (error) {
+      const mayLag = writesCrd && error instanceof DavitError && error.code === "API_UNAVAILABLE";
+      if (!mayLag || performance.now() - started >= CACHE_LAG_MS) throw error;
+    }
+    await sleep(pauseMs);
+  }
 }
