@@ -20,6 +20,7 @@ export type Decided = Rehearsed & { readonly change: Upsert };
 export function openingEntries(
   decided: readonly Decided[],
   undeclared: readonly Candidate[],
+  records: readonly AppRecord[],
 ): Map<string, Entry[]> {
   const listed = undeclared.map(({ app, entry, live }) => {
     const isSettled = entry.pending && isRecordedAs(live, entry, app);
@@ -34,8 +35,23 @@ export function openingEntries(
     if (draft.standing.app.name !== change.app)
       listed.push({ app: draft.standing.app.name, entry: draft.standing.entry });
   }
+  listed.push(...unseenMoves(decided, records));
   return new Map(
     [...groupBy(listed, ({ app }) => app)].map(([app, items]) => [app, items.map(({ entry }) => entry)]),
+  );
+}
+
+/** While its kind is not served, an object that another member wants may well exist, so its old member keeps it. */
+function unseenMoves(decided: readonly Decided[], records: readonly AppRecord[]) {
+  const takers = new Map(
+    decided
+      .filter(({ draft }) => !draft.live && !draft.served)
+      .map(({ change }) => [refKey(change.ref), change.app]),
+  );
+  return records.flatMap(({ app: { name }, entries }) =>
+    entries
+      .filter(({ ref }) => (takers.get(refKey(ref)) ?? name) !== name)
+      .map((entry) => ({ app: name, entry })),
   );
 }
 

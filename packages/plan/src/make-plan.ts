@@ -43,7 +43,7 @@ export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
     decided.map(({ draft }) => draft),
     ({ app }) => app.name,
   );
-  const entries = openingEntries(decided, undeclared);
+  const entries = openingEntries(decided, undeclared, records);
   const apps = records.map((stored) => appPlanOf(stored, { world, undeclared, drafts, entries }, options));
   const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
   const changes = [...decided.map(({ change }) => change), ...removals, ...retentions].sort(
