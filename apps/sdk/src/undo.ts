@@ -17,8 +17,11 @@ import { consentsToRecreate, restorableIn, treatmentAfter } from "./undo-scope.t
 /** One with no stored revision has no input, so its record goes if nothing is left in it. */
 interface Member {
   readonly record: AppRecord;
-  readonly input?: AppInput;
-  readonly good?: Revision;
+  readonly stored?: {
+    readonly good: Revision;
+    readonly input: AppInput;
+    readonly counts: (manifest: Manifest) => boolean;
+  };
 }
 
 /** Returns the apps of a failed plan to their last good revisions. It prunes only what that plan set out to create. */
@@ -32,7 +35,7 @@ export async function planUndo(
     failed.apps.map(({ record }) => readMember(cluster, record, { failed, signal })),
   );
   const records = members.map(({ record }) => record);
-  const inputs = withoutRepeats(members);
+  const inputs = inputsOf(members);
   const created = new Set(failed.changes.filter(({ op }) => op === "create").map(({ ref }) => refKey(ref)));
   // A create is also planned for an object that exists while its kind is not served.
   const older = new Set(failed.apps.flatMap(({ record }) => record.entries.map(({ uid }) => uid)));
@@ -52,7 +55,7 @@ export async function planUndo(
       wait,
       signal,
     },
-    { restores: failed.group ? undefined : members[0]?.good?.number, discarded: created },
+    { restores: failed.group ? undefined : members[0]?.stored?.good.number, discarded: created },
   );
   return { ...plan, warnings: [...plan.warnings, ...withoutManifests(failed, inputs)] };
 }
@@ -71,24 +74,22 @@ async function readMember(
   if (!good?.manifests) return { record };
 
   const input = await inputFrom(cluster, app, good, signal);
-  const manifests = input.manifests.filter(restorableIn(failed, before));
-  return { record, input: { ...input, manifests }, good };
+  return { record, stored: { input, good, counts: restorableIn(failed, before) } };
 }
 
 /** An object that moves while it is absent gives its old member no revision. The newer revision says whose it is. */
-function withoutRepeats(members: readonly Member[]): AppInput[] {
+function inputsOf(members: readonly Member[]): AppInput[] {
   const keyOf = ({ resource }: Manifest) => refKey(refOf(resource));
+  const revisions = members.flatMap(({ stored }) => stored ?? []);
   const owners = new Map(
-    members
-      .toSorted((left, right) => compareText(left.good?.startedAt ?? "", right.good?.startedAt ?? ""))
-      .flatMap(({ input }) => input?.manifests.map((one) => [keyOf(one), input] as const) ?? []),
+    revisions
+      .toSorted((left, right) => compareText(left.good.startedAt, right.good.startedAt))
+      .flatMap(({ input }) => input.manifests.map((one) => [keyOf(one), input] as const)),
   );
-  return members
-    .flatMap(({ input }) => input ?? [])
-    .map((input) => ({
-      ...input,
-      manifests: input.manifests.filter((one) => owners.get(keyOf(one)) === input),
-    }));
+  return revisions.map(({ input, counts }) => ({
+    ...input,
+    manifests: input.manifests.filter((one) => owners.get(keyOf(one)) === input && counts(one)),
+  }));
 }
 
 function withoutManifests({ changes }: Plan, inputs: readonly AppInput[]): Problem[] {

@@ -130,7 +130,7 @@ export class Chronicle {
             ? await readSnapshot(cluster, app, good, { signal }).catch(() => undefined)
             : undefined;
         const whole = snapshot.partial
-          ? completeSnapshot(snapshot, previous, books.entriesOf(app.name))
+          ? completeSnapshot(snapshot, previous, { entries: books.entriesOf(app.name), apps: plan.apps })
           : snapshot;
         if (whole.partial && whole.resources.length === 0) return undefined;
         return writeSnapshot(cluster, app, whole, { number, signal });

@@ -50,9 +50,14 @@ export function lastGood(history: readonly Revision[] = []): Revision | undefine
   return history.findLast(({ outcome }) => outcome === "succeeded");
 }
 
-/** After a failure, a whole deploy that succeeds is a good revision even if it had nothing left to write. */
+/**
+ * After a failure, or an undo that stored nothing, a whole deploy that succeeds is a good revision even if it had nothing
+ * left to write.
+ */
 export function isUnproven({ history = [] }: AppRecord, partial: boolean): boolean {
-  return !partial && history.length > 0 && history.at(-1)?.outcome !== "succeeded";
+  const latest = history.at(-1);
+  if (partial || !latest) return false;
+  return latest.outcome !== "succeeded" || (latest.action === "rollback" && !latest.manifests);
 }
 
 /** The newest `limit` revisions. The latest and the last good one always stay. */
@@ -70,14 +75,16 @@ export function trimHistory(history: readonly Revision[], limit: number): Revisi
   );
 }
 
-/** A run about a part of an app leaves the rest as the revision before it had it. */
+/** A run about a part of an app leaves the rest as the revision before it had it, but for what any member now declares. */
 export function completeSnapshot(
   snapshot: Snapshot,
   previous: Snapshot | undefined,
-  entries: readonly Entry[],
+  { entries, apps }: { entries: readonly Entry[]; apps: Plan["apps"] },
 ): Snapshot {
   const keysOf = ({ ref }: Entry) => [refKey(ref), baseKeyOf(ref)];
   const recorded = new Set(entries.flatMap(keysOf));
+  for (const resource of apps.flatMap((app) => app.snapshot?.resources ?? []))
+    recorded.delete(refKey(refOf(resource)));
   const earlier = (previous?.resources ?? []).filter((resource) => recorded.has(refKey(refOf(resource))));
   const resources = new Map(
     [...earlier, ...snapshot.resources].map((resource) => [refKey(refOf(resource)), resource]),

@@ -10,6 +10,7 @@ import {
   earlier,
   hook,
   inWave,
+  migration,
   ROLLED_BACK,
   settings,
   stage,
@@ -86,6 +87,33 @@ describe.concurrent("in a group", () => {
     expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
     expect(await app.value()).toBe("2");
     expect(await app.recorded("all-b")).toContain("ConfigMap/settings");
+  });
+
+  test("an undo leaves a versioned object with the member that it moved to without pruning", async (context) => {
+    const app = await stage(context);
+    const versioned = (value) => annotated(configMap("cfg", { value }), { "kapp.k14s.io/versioned": "" });
+    const volumes = [{ name: "cfg", configMap: { name: "cfg" } }];
+    const web = samples.deployment("web", { spec: { replicas: 0 }, pod: { volumes } });
+    const mounted = async () => (await app.get(web)).spec.template.spec.volumes[0].configMap.name;
+    await app.group({ a: [anchor], b: [other, versioned("1")] });
+    await app.group({ a: [anchor, versioned("2"), web], b: [other, settings("1")] }, { prune: false });
+    await failureOf(
+      app.group({ a: [anchor, versioned("3"), web], b: [other, settings("1"), broken] }, ATOMIC),
+    );
+    expect(await mounted()).toBe("cfg-ver-2");
+  });
+
+  test("an undo does not run an old form of a Job that moved after it expired", async (context) => {
+    const app = await stage(context);
+    const job = (value) => annotated(migration(undefined, 1), { value });
+    const expiry = () => context.expect.poll(() => app.get(migration())).toBeUndefined();
+    await app.group({ a: [anchor, job("1")], b: [other] });
+    await expiry();
+    await app.group({ a: [anchor], b: [other, job("2")] });
+    await expiry();
+    await failureOf(app.group({ a: [anchor, earlier], b: [other, job("2")] }));
+    await failureOf(app.group({ a: [anchor], b: [other, job("3"), inWave(1, broken)] }, ATOMIC));
+    expect(await app.recorded("all-a")).not.toContain("Job/migrate");
   });
 
   test("a rename that fails is undone, and the old member keeps its history", async (context) => {

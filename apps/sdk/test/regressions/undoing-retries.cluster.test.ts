@@ -92,3 +92,15 @@ describe.concurrent("an undo after earlier failures", () => {
     ]);
   });
 });
+
+test("after an undo that could store no manifests, a deploy with no changes stores them", async (context) => {
+  const app = await stage(context);
+  await app.deploy([settings("1")]);
+  const { labels } = (await app.get(settings())).metadata;
+  await app.admin.api.delete(app.placed(settings()));
+  await app.admin.api.create(app.placed(withMetadata(settings("1"), { labels })));
+  await failureOf(app.deploy([settings("2"), broken], ATOMIC));
+  await app.deploy([settings("2")]);
+  await failureOf(app.deploy([settings("3"), broken], ATOMIC));
+  expect(await app.value()).toBe("2");
+});
