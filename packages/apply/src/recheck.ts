@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type ApiType, DavitError, kindKey, type Resource, refKey } from "@davit/core";
-import { CACHE_LAG_MS, queriesFor, readObjects, readSurroundings } from "@davit/observe/internal";
+import { type ApiType, kindKey, type Resource, refKey } from "@davit/core";
+import { despiteDiscoveryLag, queriesFor, readObjects, readSurroundings } from "@davit/observe/internal";
 import {
   type Candidate,
   CRD,
@@ -12,6 +11,7 @@ import {
   isWrite,
   liveAt,
   type Removal,
+  type Served,
   typeLookup,
   uidOf,
 } from "@davit/plan/internal";
@@ -111,15 +111,10 @@ async function readAfresh(
 ) {
   const queries = queriesFor(tracked.map(({ entry }) => entry));
   const writesCrd = plan.changes.some((change) => isWrite(change) && kindKey(change.ref) === CRD);
-  const started = performance.now();
-  for (let pauseMs = 50; ; pauseMs *= 2) {
-    const served = await cluster.discover({ refresh: true, signal });
-    try {
-      return { served, objects: await readObjects(cluster, queries, { served, marks, signal }) };
-    } catch (error) {
-      const mayLag = writesCrd && error instanceof DavitError && error.code === "API_UNAVAILABLE";
-      if (!mayLag || performance.now() - started >= CACHE_LAG_MS) throw error;
-    }
-    await sleep(pauseMs);
-  }
+  const read = async (served: Served) => ({
+    served,
+    objects: await readObjects(cluster, queries, { served, marks, signal }),
+  });
+  const served = await cluster.discover({ refresh: true, signal });
+  return writesCrd ? despiteDiscoveryLag(cluster, { served, signal }, read) : read(served);
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   type ApiType,
   DavitError,
@@ -22,7 +21,8 @@ import {
   typeLookup,
   type Wanted,
 } from "@davit/plan/internal";
-import { CACHE_LAG_MS, gather, targetOf } from "./requests.ts";
+import { despiteDiscoveryLag } from "./discovery-lag.ts";
+import { gather, targetOf } from "./requests.ts";
 
 export interface Query {
   readonly ref: Ref;
@@ -94,27 +94,17 @@ function typesIn(served: Served): (query: Query) => ApiType | undefined {
   return ({ ref, version }) => lookUp(ref, version) ?? lookUp(ref);
 }
 
-/** Discovery and a kind's paths follow its CRD at different moments. While they disagree, discovery is asked again. */
 async function readAsServed(
   cluster: Cluster,
   discovered: ApiType | undefined,
   batch: Batch,
   options: ReadObjectsOptions,
 ): Promise<ByName> {
-  const { signal } = options;
-  const started = performance.now();
-  let [type, served] = [discovered, options.served];
-  for (let pauseMs = 50; type; pauseMs *= 2) {
-    try {
-      return await readBatch(cluster, type, batch, options);
-    } catch (error) {
-      const isUnserved = error instanceof DavitError && error.code === "API_UNAVAILABLE";
-      if (!isUnserved || performance.now() - started >= CACHE_LAG_MS) throw error;
-    }
-    await sleep(pauseMs);
-    served = await cluster.discover({ refresh: true, signal });
-    type = typesIn(served)(batch[0]);
-  }
+  const { served, found } = await despiteDiscoveryLag(cluster, options, async (latest) => {
+    const type = latest === options.served ? discovered : typesIn(latest)(batch[0]);
+    return { served: latest, found: type && (await readBatch(cluster, type, batch, options)) };
+  });
+  if (found) return found;
   // A wanted object's create is create-only, and a plan keeps its entry if it knows the kind to be unserved.
   const unwanted = batch.find(({ version }) => version === undefined);
   const doubtful = unwanted ?? (discovered && batch.find(({ recorded }) => recorded));
