@@ -36,7 +36,10 @@ export class Chronicle {
     // Only a deploy is likely to come with the limit that its pipeline wants.
     this.#limit =
       run.options.historyLimit ?? (action === "deploy" ? HISTORY_LIMIT : Number.POSITIVE_INFINITY);
-    const moves = movesIn(run.plan);
+    const moves = movesIn(
+      apps.map(({ record }) => record),
+      run.plan.changes,
+    );
     for (const app of apps) {
       const {
         app: { name },

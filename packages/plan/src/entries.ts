@@ -3,6 +3,7 @@ import { compareRefs, groupBy, refKey } from "@davit/core";
 import type { Candidate } from "./guard/gate.ts";
 import { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
 import { markOf, markOn } from "./mark.ts";
+import { movesIn } from "./moves.ts";
 import { uidOf } from "./observed.ts";
 import { isRecordedAs, otherTool } from "./ownership.ts";
 import type { Upsert } from "./plan.ts";
@@ -35,23 +36,11 @@ export function openingEntries(
     if (draft.standing.app.name !== change.app)
       listed.push({ app: draft.standing.app.name, entry: draft.standing.entry });
   }
-  listed.push(...unseenMoves(decided, records));
+  // While its kind is not served, an object that another member wants may well exist, so its old member keeps it.
+  const unseen = decided.filter(({ draft }) => !draft.live && !draft.served).map(({ change }) => change);
+  for (const { from, entry } of movesIn(records, unseen)) listed.push({ app: from, entry });
   return new Map(
     [...groupBy(listed, ({ app }) => app)].map(([app, items]) => [app, items.map(({ entry }) => entry)]),
-  );
-}
-
-/** While its kind is not served, an object that another member wants may well exist, so its old member keeps it. */
-function unseenMoves(decided: readonly Decided[], records: readonly AppRecord[]) {
-  const takers = new Map(
-    decided
-      .filter(({ draft }) => !draft.live && !draft.served)
-      .map(({ change }) => [refKey(change.ref), change.app]),
-  );
-  return records.flatMap(({ app: { name }, entries }) =>
-    entries
-      .filter(({ ref }) => (takers.get(refKey(ref)) ?? name) !== name)
-      .map((entry) => ({ app: name, entry })),
   );
 }
 

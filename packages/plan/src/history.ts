@@ -1,24 +1,12 @@
 import { defaultPolicy } from "@davit/config";
 import { formatRef, groupBy, type Ref, refKey, refOf, stringifyJson } from "@davit/core";
 import { baseKeyOf } from "./input/versions.ts";
-import { type Change, isAction, isUpsert, type Plan } from "./plan.ts";
+import { type Change, isAction, type Plan } from "./plan.ts";
 import type { AppRecord, Entry, Revision, Snapshot } from "./record.ts";
 
 const MOST_LISTED = 10;
 /** However long the history is, only so many revisions keep their manifests. */
 const MOST_RESTORABLE = 20;
-
-/** For each object that moves within a group, the two members. Until it has the new mark, both records list it. */
-export function movesIn({ apps, changes }: Plan): { from: string; to: string }[] {
-  if (apps.length < 2) return [];
-  const takers = new Map(changes.filter(isUpsert).map(({ app, ref }) => [refKey(ref), app]));
-  return apps.flatMap(({ record: { app, entries } }) =>
-    entries.flatMap(({ ref }) => {
-      const to = takers.get(refKey(ref)) ?? app.name;
-      return to === app.name ? [] : { from: app.name, to };
-    }),
-  );
-}
 
 const lineOf = ({ op, ref }: Pick<Change, "op" | "ref">) => `${op} ${formatRef(ref)}`;
 

@@ -24,10 +24,10 @@ export {
   isUnproven,
   lastGood,
   mayHaveDeleted,
-  movesIn,
   summaryOf,
   trimHistory,
 } from "./history.ts";
+export { movesIn } from "./moves.ts";
 export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { asFiltered, resolveInput, type Wanted } from "./input/wanted.ts";
