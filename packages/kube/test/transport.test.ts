@@ -101,15 +101,27 @@ describe("HTTP/2", () => {
     expect(server.sockets).toHaveLength(1);
   });
 
+  const fewStreams = () =>
+    serve(({ url }, response) => (url.includes("watch") ? response.writeHead(200) : reply(response)), {
+      settings: { maxConcurrentStreams: 2 },
+    });
+
   it("adds connections when watches have taken every stream", async () => {
-    const server = await serve(
-      ({ url }, response) => (url.includes("watch") ? response.writeHead(200) : reply(response)),
-      { settings: { maxConcurrentStreams: 2 } },
-    );
+    const server = await fewStreams();
     const cluster = await server.open({ concurrency: 1 });
     const { signal } = new AbortController();
     times(4, () => cluster.watch(CONFIG_MAP, { resourceVersion: "1", signal }).next());
     await expect.poll(() => server.requests, { timeout: 10_000 }).toHaveLength(4);
+    expect(await cluster.get(TARGET)).toBeDefined();
+  });
+
+  it("moves a request that was made before it knew that no stream is left", async () => {
+    const server = await fewStreams();
+    const cluster = await server.open();
+    const { signal } = new AbortController();
+    times(2, () => cluster.watch(CONFIG_MAP, { resourceVersion: "1", signal }).next());
+    // The server's settings have been sent by then, and not yet read.
+    await until(() => server.requests.length === 2);
     expect(await cluster.get(TARGET)).toBeDefined();
   });
 

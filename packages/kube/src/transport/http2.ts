@@ -1,4 +1,10 @@
-import { type ClientHttp2Session, connect, constants, type Settings } from "node:http2";
+import {
+  type ClientHttp2Session,
+  type ClientHttp2Stream,
+  connect,
+  constants,
+  type Settings,
+} from "node:http2";
 import type { Socket } from "node:net";
 import { onAbort } from "../abort.ts";
 import { withCode } from "../errors.ts";
@@ -16,8 +22,8 @@ const SILENT_CHECKS_UNTIL_DEAD = 3;
 
 export class Http2Connection {
   readonly #session: ClientHttp2Session;
+  readonly #streams = new Set<ClientHttp2Stream>();
   #capacity = ASSUMED_STREAMS;
-  #active = 0;
 
   constructor(origin: string, socket: Socket, closed: AbortSignal) {
     const session = connect(origin, {
@@ -35,6 +41,10 @@ export class Http2Connection {
       .on("remoteSettings", ({ maxConcurrentStreams = ASSUMED_STREAMS }: Settings) => {
         this.#capacity = Math.max(1, maxConcurrentStreams);
       })
+      // What was asked on the assumption may now be queued behind watches for good. Cut off, it is retried elsewhere.
+      .once("remoteSettings", () => {
+        for (const stream of [...this.#streams].slice(this.#capacity)) cancel(stream);
+      })
       .on("close", () => {
         unsubscribe();
         clearInterval(healthCheck);
@@ -49,7 +59,7 @@ export class Http2Connection {
   }
 
   get hasRoom(): boolean {
-    return this.isOpen && this.#active < this.#capacity;
+    return this.isOpen && this.#streams.size < this.#capacity;
   }
 
   send({ method, path, headers, body, signal }: Outgoing): Promise<Incoming> {
@@ -58,7 +68,7 @@ export class Http2Connection {
         { ":method": method, ":path": path, ...headers },
         { endStream: body === undefined },
       );
-      if (this.#active++ === 0) this.#session.ref();
+      if (this.#streams.add(stream).size === 1) this.#session.ref();
       let answered = false;
       stream
         .on("response", (answer) => {
@@ -70,14 +80,12 @@ export class Http2Connection {
         .on("error", reject)
         .on("close", () => {
           unsubscribe();
-          if (--this.#active === 0) this.#session.unref();
+          this.#streams.delete(stream);
+          if (this.#streams.size === 0) this.#session.unref();
           if (!answered) reject(withCode("ECONNRESET", "the stream was closed"));
         });
       if (body !== undefined) stream.end(body);
-      const unsubscribe = onAbort(signal, () => {
-        stream.close(constants.NGHTTP2_CANCEL);
-        stream.destroy();
-      });
+      const unsubscribe = onAbort(signal, () => cancel(stream));
     });
   }
 
@@ -85,6 +93,11 @@ export class Http2Connection {
   drain(): void {
     this.#session.close();
   }
+}
+
+function cancel(stream: ClientHttp2Stream): void {
+  stream.close(constants.NGHTTP2_CANCEL);
+  stream.destroy();
 }
 
 /** A connection that a NAT or a load balancer has dropped says nothing, so silence is answered with a ping. */
