@@ -43,11 +43,19 @@ it.each([
   await eventually(await apply("unpullable")).toBe("ready: 1 of 1 replica ready");
 });
 
-it.each(["RollingUpdate", "Recreate"])("a stuck %s fails, and its rollback never does", async (type) => {
+/** Lets a rollout time out, and gives the verdict on each state of its rollback. */
+async function verdictsOfRollback(type) {
   const namespace = await cluster.createNamespace();
-  const apply = (behaviour, progressDeadlineSeconds) =>
-    api.apply(workload(namespace, "Deployment", behaviour, { strategy: { type }, progressDeadlineSeconds }));
+  const apply = (behaviour, progressDeadlineSeconds, paused) =>
+    api.apply(
+      workload(namespace, "Deployment", behaviour, { strategy: { type }, progressDeadlineSeconds, paused }),
+    );
   await eventually(await apply("ready", 600)).toMatch(/^ready/);
+  // Now and then the controller still takes a new rollout for the complete one, and sets no deadline. A pause ends that.
+  const paused = await apply("ready", 600, true);
+  await expect
+    .poll(async () => (await api.get(paused)).status.conditions.map(({ reason }) => reason))
+    .toContain("DeploymentPaused");
   await eventually(await apply("unpullable", 1)).toMatch(/^failed: progress deadline exceeded/);
   const fixed = await apply("ready", 600);
   await eventually(fixed).toMatch(/^ready/);
@@ -55,12 +63,20 @@ it.each(["RollingUpdate", "Recreate"])("a stuck %s fails, and its rollback never
   // Polling would miss the moment that matters, so every version since the fix is replayed.
   const query = `watch=true&timeoutSeconds=1&resourceVersion=${fixed.metadata.resourceVersion}`;
   const events = await api.request("GET", `/apis/apps/v1/namespaces/${namespace}/deployments?${query}`);
-  const verdicts = events
+  return events
     .trim()
     .split("\n")
     .map((line) => verdict(JSON.parse(line).object));
+}
+
+it.each(["RollingUpdate", "Recreate"])("a stuck %s fails, and its rollback never does", async (type) => {
+  const moment = "the previous rollout timed out";
+  const verdicts = [];
+  // The controller skips that moment in about one rollback of seventy, which then proves nothing.
+  for (let round = 0; round < 3 && !verdicts.some((text) => text.includes(moment)); round++)
+    verdicts.push(...(await verdictsOfRollback(type)));
   expect(verdicts.filter((text) => text.startsWith("failed"))).toEqual([]);
-  expect(verdicts).toContainEqual(expect.stringContaining("the previous rollout timed out"));
+  expect(verdicts).toContainEqual(expect.stringContaining(moment));
 });
 
 it.each([
