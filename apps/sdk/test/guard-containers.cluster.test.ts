@@ -7,6 +7,7 @@ import {
   eventually,
   flagsIn,
   holdsOf,
+  holdsStopping,
   inside,
   listener,
   ownedBy,
@@ -212,7 +213,7 @@ describe.concurrent("a Namespace", () => {
     const space = samples.namespace(namespace);
     await deploy([space, anchor]);
     const survived = await witness(space);
-    expect(holdsOf((await failureOf(remove())).result)).toEqual([`Namespace/${namespace}: adopted`]);
+    expect(await holdsStopping(remove())).toEqual([`Namespace/${namespace}: adopted`]);
     await survived();
   });
 });
@@ -273,7 +274,7 @@ describe.concurrent("a CRD", () => {
     await eventually(async () =>
       expect(await admin.api.request("GET", `/apis/${crd.spec.group}/v1`).catch(String)).toMatch(/404/),
     );
-    expect(holdsOf((await failureOf(remove())).result)).toEqual([expect.stringMatching(/: unchecked$/)]);
+    expect(await holdsStopping(remove())).toEqual([expect.stringMatching(/: unchecked$/)]);
     await survived();
   });
 

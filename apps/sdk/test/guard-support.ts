@@ -98,6 +98,13 @@ const nameOf = ({ kind, name }) => `${kind}/${name}`;
 export const holdsOf = ({ held }) =>
   held.map(({ ref, holds }) => `${nameOf(ref)}: ${holds.map(({ reason }) => reason).join(", ")}`).sort();
 
+/** The same for a delete that must fail on its holds. Any other failure is shown as it is. */
+export async function holdsStopping(call) {
+  const error = await failureOf(call);
+  if (error.code !== "HELD") throw error;
+  return holdsOf(error.result);
+}
+
 /** The option that a user gets by copying the flags out of the messages about held objects. */
 export function flagsIn(outcome) {
   const hints = outcome.problems?.map(({ hint }) => hint) ?? outcome.held.map(({ hint }) => hint);

@@ -1,4 +1,4 @@
-import { type ApiType, kindOf, type Ref, type Resource, refKey, refOf, splitApiVersion } from "@davit/core";
+import { type ApiType, kindOf, type Ref, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { unlessForbidden } from "@davit/kube/internal";
 import {
@@ -7,14 +7,13 @@ import {
   CONFIG_KINDS,
   configUsedBy,
   CONTAINER_KINDS,
-  ownersOf,
   PODS,
   type Served,
   type Surroundings,
-  typeLookup,
   uidOf,
 } from "@davit/plan/internal";
 import { readContents } from "./contents.ts";
+import { readOwners } from "./owners.ts";
 import { gather } from "./requests.ts";
 
 export interface SurroundingsOptions {
@@ -76,33 +75,4 @@ export async function readSurroundings(
     known: [...ours, ...inside],
   });
   return { claims, pods, contents: new Map(contents), owners, forbidden };
-}
-
-/** Follows ownerReferences upwards. An owner that may not be read is left out, and so is not taken for gone. */
-async function readOwners(
-  cluster: Cluster,
-  dependents: readonly Resource[],
-  { known, served, signal }: SurroundingsOptions & { known: readonly Resource[] },
-): Promise<Map<string, Resource | null>> {
-  const lookUp = typeLookup(served);
-  const asked = new Set(known.map(uidOf));
-  const owners = new Map<string, Resource | null>();
-
-  async function climb(dependent: Resource): Promise<void> {
-    for (const { apiVersion, kind, name, uid } of ownersOf(dependent)) {
-      const type = lookUp({ group: splitApiVersion(apiVersion).group, kind });
-      const namespace = type?.namespaced ? dependent.metadata.namespace : "";
-      if (asked.has(uid) || !type || namespace === undefined) continue;
-      asked.add(uid);
-      const found = await unlessForbidden(
-        cluster.get({ type, namespace, name }, { signal }).then((owner) => ({ owner })),
-      );
-      if (!found) continue;
-      const owner = found.owner && uidOf(found.owner) === uid ? found.owner : null;
-      owners.set(uid, owner);
-      if (owner && kindOf(owner) !== "Pod") await climb(owner);
-    }
-  }
-  await gather(dependents.filter((dependent) => ownersOf(dependent).length > 0).map(climb));
-  return owners;
 }

@@ -43,6 +43,35 @@ test("an owner that may not be read is not taken for gone", async () => {
   expect(owners.size).toBe(0);
 });
 
+describe("an owner of someone else's kind", () => {
+  async function withOwner() {
+    const world = await setUp();
+    const definition = await world.install(crd());
+    const owner = await world.make(widget(definition, "owner"));
+    const served = await world.cluster.discover({ refresh: true });
+    const doomed = [await world.make(configMap("doomed"))];
+    // Not a claim: while its owner cannot be read, other tests could delete no cluster-scoped custom resource.
+    const staying = [world.placed(configMap(ownedBy("dependent", owner)))];
+    return { ...world, definition, read: () => around(world, doomed, { served, staying }) };
+  }
+
+  test("whose CRD has gone since discovery is no obstacle, and is not taken for gone", async () => {
+    const { admin, definition, read } = await withOwner();
+    expect((await read()).owners.size).toBe(1);
+    await admin.api.delete(definition);
+    const list = () => admin.api.request("GET", `/apis/${definition.spec.group}/v1/widgets`);
+    await expect.poll(() => list().catch(({ status }) => status)).toBe(404);
+    expect((await read()).owners.size).toBe(0);
+  });
+
+  test("whose API fails stops the run, and is named with what it owns", async () => {
+    const { proxy, read } = await withOwner();
+    const message = "conversion webhook for Widget failed";
+    proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status: 500, message } : undefined));
+    await expect(read()).rejects.toThrow(/Widget.*owner.*ConfigMap.*dependent.*conversion webhook/);
+  });
+});
+
 test("pods are read on request, and only those that use the doomed configuration are kept", async () => {
   const world = await setUp();
   const doomed = [await world.make(configMap("settings"))];
