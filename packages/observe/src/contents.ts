@@ -11,6 +11,7 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import {
   clusterType,
   crdRef,
@@ -20,6 +21,7 @@ import {
   type Served,
   typeLookup,
 } from "@davit/plan/internal";
+import { despiteDiscoveryLag } from "./discovery-lag.ts";
 import { targetOf } from "./requests.ts";
 
 interface Options {
@@ -27,6 +29,10 @@ interface Options {
   /** All that the run deletes. */
   readonly deleting: readonly Ref[];
   readonly signal?: AbortSignal;
+}
+
+interface Scope extends Pick<Options, "served" | "signal"> {
+  readonly namespace?: string;
 }
 
 interface Contents {
@@ -45,7 +51,7 @@ export async function readContents(
     const group = stringAt(container, ["spec", "group"]) ?? "";
     const type = typeLookup(served)({ group, kind: stringAt(container, ["spec", "names", "kind"]) ?? "" });
     return type
-      ? listAll(cluster, [type], { signal })
+      ? listAll(cluster, [type], { served, signal })
       : { objects: [], unchecked: "none of its versions is served" };
   }
 
@@ -56,7 +62,7 @@ export async function readContents(
       ["list", "delete"].every((verb) => type.verbs.includes(verb)) &&
       !isRoutineKind(kindKey(type)),
   );
-  const contents = await listAll(cluster, types, { namespace: container.metadata.name, signal });
+  const contents = await listAll(cluster, types, { namespace: container.metadata.name, served, signal });
   // An API that the run itself removes first has nothing left for the Namespace to delete.
   const silent = served.unavailable.find(
     ({ group, version }) =>
@@ -68,19 +74,15 @@ export async function readContents(
   };
 }
 
-async function listAll(
-  cluster: Cluster,
-  types: readonly ApiType[],
-  scope: { namespace?: string; signal?: AbortSignal },
-): Promise<Contents> {
+async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope): Promise<Contents> {
   const failed: string[] = [];
   const lists = await Promise.all(
     types.map(async (type) => {
       try {
-        return (await cluster.list(type, { ...scope, metadataOnly: true })).items;
+        return await listKind(cluster, type, scope);
       } catch (error) {
         if (!(error instanceof DavitError) || scope.signal?.aborted) throw error;
-        if (!(await isUndefined(cluster, type, scope.signal))) failed.push(type.plural);
+        failed.push(kindKey({ group: type.group, kind: type.plural }));
         return [];
       }
     }),
@@ -88,6 +90,22 @@ async function listAll(
   const [first, ...more] = failed.sort();
   const others = more.length > 0 ? ` and ${more.length} more kinds` : "";
   return { objects: lists.flat(), unchecked: first && `${first}${others} cannot be listed` };
+}
+
+/** Anyone's CRD may lose a version, go, or be made again, between discovery and the list. */
+function listKind(cluster: Cluster, discovered: ApiType, scope: Scope): Promise<readonly Resource[]> {
+  const { namespace, served, signal } = scope;
+  return despiteDiscoveryLag(cluster, scope, async (latest) => {
+    const type = (latest !== served && typeLookup(latest)(discovered)) || discovered;
+    try {
+      return (await cluster.list(type, { namespace, metadataOnly: true, signal })).items;
+    } catch (cause) {
+      if (!(cause instanceof DavitError) || signal?.aborted) throw cause;
+      if (await isUndefined(cluster, type, signal)) return [];
+      if (!hasStatus(cause, 404) || !isCustomKind(type)) throw cause;
+      throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
+    }
+  });
 }
 
 /** Discovery lags behind the deletion of a CRD, and so may list a kind that has no objects left. */

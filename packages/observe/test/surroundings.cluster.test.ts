@@ -153,4 +153,30 @@ describe("contents", () => {
       })
       .toEqual(["Widget/here", "Widget/there"]);
   });
+
+  test("are listed in another version if the one that discovery named has gone since", async () => {
+    const world = await setUp();
+    const definition = await world.install(crd({ versions: ["v1", "v2"], scope: "Cluster" }));
+    await world.admin.api.create(widget(definition, "here"));
+    const { group, versions } = definition.spec;
+    await world.admin.api.list(`${group}/v2`, "Widget");
+    const served = await world.cluster.discover({ refresh: true });
+    expect(served.types.find((type) => type.group === group && type.preferred).version).toBe("v2");
+    await world.admin.api.patch(definition, { spec: { versions: [versions[0]] } });
+    const list = () => world.admin.api.request("GET", `/apis/${group}/v2/widgets`);
+    await expect.poll(() => list().catch(({ status }) => status)).toBe(404);
+    const { objects, unchecked } = await contentsOf(world, definition, { served });
+    expect([namesOf(objects), unchecked]).toEqual([["Widget/here"], undefined]);
+  });
+
+  test("are unchecked if a kind's CRD exists and its list keeps answering 404", async () => {
+    const world = await setUp();
+    const definition = await world.install(crd({ scope: "Cluster" }));
+    await world.admin.api.create(widget(definition, "here"));
+    const served = await world.cluster.discover({ refresh: true });
+    world.proxy.intercept(({ path }) => (path.endsWith("/widgets") ? { status: 404 } : undefined));
+    expect((await contentsOf(world, definition, { served })).unchecked).toBe(
+      `${definition.metadata.name} cannot be listed`,
+    );
+  });
 });
