@@ -2,27 +2,15 @@ import {
   type ApiType,
   apiVersionOf,
   DavitError,
-  isCustomKind,
   kindKey,
   kindOf,
   type Ref,
   type Resource,
   stringAt,
-  valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import {
-  clusterType,
-  crdRef,
-  CRDS,
-  isRoutineKind,
-  NAMESPACE,
-  type Served,
-  typeLookup,
-} from "@davit/plan/internal";
-import { despiteDiscoveryLag } from "./discovery-lag.ts";
-import { targetOf } from "./requests.ts";
+import { isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
+import { readUnlessUndefined } from "./changing-kinds.ts";
 
 interface Options {
   readonly served: Served;
@@ -75,13 +63,15 @@ export async function readContents(
 }
 
 async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope): Promise<Contents> {
+  const { namespace, signal } = scope;
+  const list = (type: ApiType) => cluster.list(type, { namespace, metadataOnly: true, signal });
   const failed: string[] = [];
   const lists = await Promise.all(
     types.map(async (type) => {
       try {
-        return await listKind(cluster, type, scope);
+        return (await readUnlessUndefined(cluster, type, scope, list))?.items ?? [];
       } catch (error) {
-        if (!(error instanceof DavitError) || scope.signal?.aborted) throw error;
+        if (!(error instanceof DavitError) || signal?.aborted) throw error;
         failed.push(kindKey({ group: type.group, kind: type.plural }));
         return [];
       }
@@ -91,38 +81,3 @@ async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope
   const others = more.length > 0 ? ` and ${more.length} more kinds` : "";
   return { objects: lists.flat(), unchecked: first && `${first}${others} cannot be listed` };
 }
-
-/** Anyone's CRD may lose a version, go, or be made again, between discovery and the list. */
-function listKind(cluster: Cluster, discovered: ApiType, scope: Scope): Promise<readonly Resource[]> {
-  const { namespace, served, signal } = scope;
-  return despiteDiscoveryLag(cluster, scope, async (latest) => {
-    const type = (latest !== served && typeLookup(latest)(discovered)) || discovered;
-    try {
-      return (await cluster.list(type, { namespace, metadataOnly: true, signal })).items;
-    } catch (cause) {
-      if (!(cause instanceof DavitError) || signal?.aborted) throw cause;
-      if (await isUndefined(cluster, type, signal)) return [];
-      if (!hasStatus(cause, 404) || !isCustomKind(type)) throw cause;
-      throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
-    }
-  });
-}
-
-/** Discovery lags behind the deletion of a CRD, and so may list a kind that has no objects left. */
-async function isUndefined(cluster: Cluster, type: ApiType, signal?: AbortSignal): Promise<boolean> {
-  if (!isCustomKind(type)) return false;
-  try {
-    if (await cluster.get(targetOf({ type: CRDS, ref: crdRef(type) }), { signal })) return false;
-    // An aggregated API has no CRD either, but an APIService that names a Service.
-    const service = await cluster.get(
-      { type: API_SERVICES, namespace: "", name: `${type.version}.${type.group}` },
-      { signal },
-    );
-    return valueAt(service, ["spec", "service"]) == null;
-  } catch (error) {
-    if (error instanceof DavitError) return false;
-    throw error;
-  }
-}
-
-const API_SERVICES = clusterType("apiregistration.k8s.io", "APIService");

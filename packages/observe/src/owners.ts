@@ -1,15 +1,16 @@
 import {
+  type ApiType,
   DavitError,
   formatRef,
-  isCustomKind,
   kindOf,
   type Resource,
   refOf,
   splitApiVersion,
 } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
+import { unlessForbidden } from "@davit/kube/internal";
 import { ownersOf, type Served, typeLookup, uidOf } from "@davit/plan/internal";
+import { readUnlessUndefined } from "./changing-kinds.ts";
 import { gather } from "./requests.ts";
 
 interface Options {
@@ -35,7 +36,7 @@ export async function readOwners(
       const namespace = type?.namespaced ? dependent.metadata.namespace : "";
       if (asked.has(uid) || !type || namespace === undefined) continue;
       asked.add(uid);
-      const found = await readOwner(cluster, { type, namespace, name }, { dependent, signal });
+      const found = await readOwner(cluster, { type, namespace, name }, { dependent, served, signal });
       if (found === undefined) continue;
       const owner = found && uidOf(found) === uid ? found : null;
       owners.set(uid, owner);
@@ -50,16 +51,16 @@ export async function readOwners(
 async function readOwner(
   cluster: Cluster,
   target: Target,
-  { dependent, signal }: { dependent: Resource; signal?: AbortSignal },
+  { dependent, served, signal }: Omit<Options, "known"> & { dependent: Resource },
 ): Promise<Resource | null | undefined> {
-  const { type, name } = target;
+  const get = (type: ApiType) =>
+    unlessForbidden(cluster.get({ ...target, type }, { signal }).then((owner) => owner ?? null));
   try {
-    return (await cluster.get(target, { signal })) ?? null;
+    return await readUnlessUndefined(cluster, target.type, { served, signal }, get);
   } catch (cause) {
-    // The owners are anyone's, and so are their CRDs, which may have gone since discovery.
-    if (hasStatus(cause, 403) || (hasStatus(cause, 404) && isCustomKind(type))) return undefined;
-    if (!(cause instanceof ApiError)) throw cause;
-    const owner = `${type.kind}/${name}, the owner of ${formatRef(refOf(dependent))},`;
+    if (!(cause instanceof DavitError) || !(cause instanceof ApiError || cause.code === "API_UNAVAILABLE"))
+      throw cause;
+    const owner = `${target.type.kind}/${target.name}, the owner of ${formatRef(refOf(dependent))},`;
     const message = `Cannot tell what a delete would take along: ${owner} cannot be read: ${cause.message}`;
     const hint = cause.problems[0]?.hint ?? "Try again once its API answers.";
     throw new DavitError({ code: cause.code, message, hint }, { cause });

@@ -64,6 +64,15 @@ describe("an owner of someone else's kind", () => {
     expect((await read()).owners.size).toBe(0);
   });
 
+  test("whose CRD exists is not passed over for a 404", async () => {
+    const { proxy, read } = await withOwner();
+    proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status: 404 } : undefined));
+    await expect(read()).rejects.toMatchObject({
+      code: "API_UNAVAILABLE",
+      message: expect.stringMatching(/Widget.*owner.*ConfigMap.*dependent/),
+    });
+  });
+
   test("whose API fails stops the run, and is named with what it owns", async () => {
     const { proxy, read } = await withOwner();
     const message = "conversion webhook for Widget failed";
