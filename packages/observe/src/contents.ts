@@ -10,16 +10,19 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
-import { readUnlessUndefined } from "./changing-kinds.ts";
+import { isUnserved } from "./discovery-lag.ts";
+import { unlessKindGone } from "./gone-kinds.ts";
 
 interface Options {
   readonly served: Served;
   /** All that the run deletes. */
   readonly deleting: readonly Ref[];
+  /** Until the last try, a kind that is not where discovery says rejects, so that all is read again. */
+  readonly isLastTry: boolean;
   readonly signal?: AbortSignal;
 }
 
-interface Scope extends Pick<Options, "served" | "signal"> {
+interface Scope extends Pick<Options, "isLastTry" | "signal"> {
   readonly namespace?: string;
 }
 
@@ -34,12 +37,12 @@ export async function readContents(
   container: Resource,
   options: Options,
 ): Promise<Contents> {
-  const { served, deleting, signal } = options;
+  const { served, deleting } = options;
   if (kindOf(container) !== NAMESPACE) {
     const group = stringAt(container, ["spec", "group"]) ?? "";
     const type = typeLookup(served)({ group, kind: stringAt(container, ["spec", "names", "kind"]) ?? "" });
     return type
-      ? listAll(cluster, [type], { served, signal })
+      ? listAll(cluster, [type], options)
       : { objects: [], unchecked: "none of its versions is served" };
   }
 
@@ -50,7 +53,7 @@ export async function readContents(
       ["list", "delete"].every((verb) => type.verbs.includes(verb)) &&
       !isRoutineKind(kindKey(type)),
   );
-  const contents = await listAll(cluster, types, { namespace: container.metadata.name, served, signal });
+  const contents = await listAll(cluster, types, { ...options, namespace: container.metadata.name });
   // An API that the run itself removes first has nothing left for the Namespace to delete.
   const silent = served.unavailable.find(
     ({ group, version }) =>
@@ -63,15 +66,16 @@ export async function readContents(
 }
 
 async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope): Promise<Contents> {
-  const { namespace, signal } = scope;
-  const list = (type: ApiType) => cluster.list(type, { namespace, metadataOnly: true, signal });
+  const { namespace, isLastTry, signal } = scope;
   const failed: string[] = [];
   const lists = await Promise.all(
     types.map(async (type) => {
       try {
-        return (await readUnlessUndefined(cluster, type, scope, list))?.items ?? [];
+        const listing = cluster.list(type, { namespace, metadataOnly: true, signal });
+        return (await unlessKindGone(cluster, type, listing, signal))?.items ?? [];
       } catch (error) {
-        if (!(error instanceof DavitError) || signal?.aborted) throw error;
+        if (!(error instanceof DavitError) || signal?.aborted || (isUnserved(error) && !isLastTry))
+          throw error;
         failed.push(kindKey({ group: type.group, kind: type.plural }));
         return [];
       }

@@ -8,18 +8,22 @@ import { CACHE_LAG_MS } from "./requests.ts";
 export async function despiteDiscoveryLag<T>(
   cluster: Cluster,
   { served, signal }: { readonly served: Served; readonly signal?: AbortSignal },
-  read: (served: Served) => Promise<T>,
+  read: (served: Served, isLastTry: boolean) => Promise<T>,
 ): Promise<T> {
   const started = performance.now();
   let latest = served;
   for (let pauseMs = 50; ; pauseMs *= 2) {
+    const isLastTry = performance.now() - started >= CACHE_LAG_MS;
     try {
-      return await read(latest);
+      return await read(latest, isLastTry);
     } catch (error) {
-      const isUnserved = error instanceof DavitError && error.code === "API_UNAVAILABLE";
-      if (!isUnserved || performance.now() - started >= CACHE_LAG_MS) throw error;
+      if (isLastTry || !isUnserved(error)) throw error;
     }
-    await sleep(pauseMs);
+    await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
     latest = await cluster.discover({ refresh: true, signal });
   }
+}
+
+export function isUnserved(error: unknown): boolean {
+  return error instanceof DavitError && error.code === "API_UNAVAILABLE";
 }

@@ -13,8 +13,6 @@ import { ApiError, type Cluster } from "@davit/kube";
 import { hasStatus, unlessForbidden } from "@davit/kube/internal";
 import {
   APP_LABEL,
-  crdRef,
-  CRDS,
   type Entry,
   type LiveObjects,
   type Served,
@@ -22,6 +20,7 @@ import {
   type Wanted,
 } from "@davit/plan/internal";
 import { despiteDiscoveryLag } from "./discovery-lag.ts";
+import { doubtAboutKind } from "./gone-kinds.ts";
 import { gather, targetOf } from "./requests.ts";
 
 export interface Query {
@@ -108,7 +107,11 @@ async function readAsServed(
   // A wanted object's create is create-only, and a plan keeps its entry if it knows the kind to be unserved.
   const unwanted = batch.find(({ version }) => version === undefined);
   const doubtful = unwanted ?? (discovered && batch.find(({ recorded }) => recorded));
-  if (doubtful) await proveKindGone(cluster, doubtful, { ...options, served });
+  if (doubtful) {
+    const kind = { group: doubtful.ref.group, plural: doubtful.plural };
+    const doubt = await doubtAboutKind(cluster, kind, { ...options, served });
+    if (doubt) throw unknown(doubtful, doubt);
+  }
   return new Map();
 }
 
@@ -153,23 +156,6 @@ function explain(query: Query) {
     const hint = hintFor(query, "Grant the right to get it");
     throw new DavitError({ code: "FORBIDDEN", message, hint, ref }, { cause: error });
   };
-}
-
-/** Discovery does not list the kind. That alone may mean that its API is down, or that no version is served. */
-async function proveKindGone(
-  cluster: Cluster,
-  query: Query,
-  { served, signal }: ReadObjectsOptions,
-): Promise<void> {
-  const { ref, plural } = query;
-  if (served.unavailable.some(({ group }) => group === ref.group))
-    throw unknown(query, `the API group ${ref.group} does not answer`);
-  const crd = crdRef({ group: ref.group, plural });
-  const exists = await unlessForbidden(
-    cluster.get(targetOf({ type: CRDS, ref: crd }), { signal }).then(Boolean),
-  );
-  if (exists === undefined) throw unknown(query, "its kind is not served, and reading its CRD is forbidden");
-  if (exists) throw unknown(query, `the CRD ${crd.name} exists but serves no version`);
 }
 
 function unknown(query: Query, why: string): DavitError {

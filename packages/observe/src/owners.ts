@@ -1,16 +1,9 @@
-import {
-  type ApiType,
-  DavitError,
-  formatRef,
-  kindOf,
-  type Resource,
-  refOf,
-  splitApiVersion,
-} from "@davit/core";
+import { DavitError, formatRef, kindOf, type Resource, refOf, splitApiVersion } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
 import { unlessForbidden } from "@davit/kube/internal";
 import { ownersOf, type Served, typeLookup, uidOf } from "@davit/plan/internal";
-import { readUnlessUndefined } from "./changing-kinds.ts";
+import { isUnserved } from "./discovery-lag.ts";
+import { unlessKindGone } from "./gone-kinds.ts";
 import { gather } from "./requests.ts";
 
 interface Options {
@@ -36,7 +29,7 @@ export async function readOwners(
       const namespace = type?.namespaced ? dependent.metadata.namespace : "";
       if (asked.has(uid) || !type || namespace === undefined) continue;
       asked.add(uid);
-      const found = await readOwner(cluster, { type, namespace, name }, { dependent, served, signal });
+      const found = await readOwner(cluster, { type, namespace, name }, { dependent, signal });
       if (found === undefined) continue;
       const owner = found && uidOf(found) === uid ? found : null;
       owners.set(uid, owner);
@@ -51,15 +44,13 @@ export async function readOwners(
 async function readOwner(
   cluster: Cluster,
   target: Target,
-  { dependent, served, signal }: Omit<Options, "known"> & { dependent: Resource },
+  { dependent, signal }: { dependent: Resource; signal?: AbortSignal },
 ): Promise<Resource | null | undefined> {
-  const get = (type: ApiType) =>
-    unlessForbidden(cluster.get({ ...target, type }, { signal }).then((owner) => owner ?? null));
+  const reading = unlessForbidden(cluster.get(target, { signal }).then((owner) => owner ?? null));
   try {
-    return await readUnlessUndefined(cluster, target.type, { served, signal }, get);
+    return await unlessKindGone(cluster, target.type, reading, signal);
   } catch (cause) {
-    if (!(cause instanceof DavitError) || !(cause instanceof ApiError || cause.code === "API_UNAVAILABLE"))
-      throw cause;
+    if (!(cause instanceof DavitError) || !(cause instanceof ApiError || isUnserved(cause))) throw cause;
     const owner = `${target.type.kind}/${target.name}, the owner of ${formatRef(refOf(dependent))},`;
     const message = `Cannot tell what a delete would take along: ${owner} cannot be read: ${cause.message}`;
     const hint = cause.problems[0]?.hint ?? "Try again once its API answers.";

@@ -13,6 +13,7 @@ import {
   uidOf,
 } from "@davit/plan/internal";
 import { readContents } from "./contents.ts";
+import { despiteDiscoveryLag } from "./discovery-lag.ts";
 import { readOwners } from "./owners.ts";
 import { gather } from "./requests.ts";
 
@@ -30,10 +31,21 @@ export interface SurroundingsOptions {
 const VOLUMES = clusterType("", "PersistentVolume");
 
 /** Reads what could be lost with these objects. It makes no request if there are none. */
-export async function readSurroundings(
+export function readSurroundings(
   cluster: Cluster,
   doomed: readonly Resource[],
   options: SurroundingsOptions,
+): Promise<Surroundings> {
+  // Each try reads everything, so that no delete is judged by lists from before a pause.
+  return despiteDiscoveryLag(cluster, options, (served, isLastTry) =>
+    readOnce(cluster, doomed, { ...options, served, isLastTry }),
+  );
+}
+
+async function readOnce(
+  cluster: Cluster,
+  doomed: readonly Resource[],
+  options: SurroundingsOptions & { readonly isLastTry: boolean },
 ): Promise<Surroundings> {
   const { signal } = options;
   const forbidden: Surroundings["forbidden"][number][] = [];

@@ -18,6 +18,14 @@ const around = ({ cluster, served }, doomed, options) =>
   readSurroundings(cluster, doomed, { served, deleting: [], pods: false, ...options });
 const unbound = (named) => claim(named, { storageClassName: "" });
 
+/** Discovery, once it lists every version of a new CRD. */
+async function servedWith({ cluster }, { spec: { group, versions } }) {
+  const listed = async () =>
+    (await cluster.discover({ refresh: true })).types.filter((type) => type.group === group);
+  await expect.poll(listed).toHaveLength(versions.length);
+  return cluster.discover();
+}
+
 test("with nothing to delete, nothing is read", async () => {
   const world = await setUp();
   await around(world, [], { pods: true });
@@ -44,25 +52,42 @@ test("an owner that may not be read is not taken for gone", async () => {
 });
 
 describe("an owner of someone else's kind", () => {
-  async function withOwner() {
-    const world = await setUp();
+  async function withOwner(access) {
+    const world = await setUp(access);
     const definition = await world.install(crd());
     const owner = await world.make(widget(definition, "owner"));
-    const served = await world.cluster.discover({ refresh: true });
+    const served = await servedWith(world, definition);
     const doomed = [await world.make(configMap("doomed"))];
     // Not a claim: while its owner cannot be read, other tests could delete no cluster-scoped custom resource.
     const staying = [world.placed(configMap(ownedBy("dependent", owner)))];
-    return { ...world, definition, read: () => around(world, doomed, { served, staying }) };
+    const read = (options) => around(world, doomed, { served, staying, ...options });
+    return { ...world, served, definition, owner, read };
   }
 
-  test("whose CRD has gone since discovery is no obstacle, and is not taken for gone", async () => {
-    const { admin, definition, read } = await withOwner();
+  test.for([
+    ["an administrator", undefined],
+    ["a user who may not read CRDs", { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] }],
+  ])("whose CRD has gone since discovery is unknown, and no obstacle to %s", async ([, access]) => {
+    const { admin, definition, read } = await withOwner(access);
     expect((await read()).owners.size).toBe(1);
     await admin.api.delete(definition);
     const list = () => admin.api.request("GET", `/apis/${definition.spec.group}/v1/widgets`);
     await expect.poll(() => list().catch(({ status }) => status)).toBe(404);
     expect((await read()).owners.size).toBe(0);
   });
+
+  // An aggregated API that drops a version looks like the first: a 404, and no CRD of that name.
+  test.for([{ plural: "gadgets" }, { version: "v2" }])(
+    "that is no longer served with %o is read where it is now",
+    async (outdated) => {
+      const { served, definition, owner, read } = await withOwner();
+      const types = served.types.map((type) =>
+        type.group === definition.spec.group ? { ...type, ...outdated } : type,
+      );
+      const { owners } = await read({ served: { ...served, types } });
+      expect(owners.get(owner.metadata.uid)).toMatchObject({ kind: "Widget" });
+    },
+  );
 
   test("whose CRD exists is not passed over for a 404", async () => {
     const { proxy, read } = await withOwner();
@@ -168,8 +193,7 @@ describe("contents", () => {
     const definition = await world.install(crd({ versions: ["v1", "v2"], scope: "Cluster" }));
     await world.admin.api.create(widget(definition, "here"));
     const { group, versions } = definition.spec;
-    await world.admin.api.list(`${group}/v2`, "Widget");
-    const served = await world.cluster.discover({ refresh: true });
+    const served = await servedWith(world, definition);
     expect(served.types.find((type) => type.group === group && type.preferred).version).toBe("v2");
     await world.admin.api.patch(definition, { spec: { versions: [versions[0]] } });
     const list = () => world.admin.api.request("GET", `/apis/${group}/v2/widgets`);
@@ -178,11 +202,28 @@ describe("contents", () => {
     expect([namesOf(objects), unchecked]).toEqual([["Widget/here"], undefined]);
   });
 
+  test("are read again as a whole after a wait for discovery, new kinds included", async () => {
+    const world = await setUp();
+    const definition = await world.install(crd());
+    const served = await servedWith(world, definition);
+    const newKind = await world.install(crd());
+    await servedWith(world, newKind);
+    const stop = world.proxy.intercept(async ({ path }) => {
+      if (!path.startsWith(`/apis/${definition.spec.group}/`)) return undefined;
+      stop();
+      await world.make(widget(newKind, "late"));
+      return { status: 404 };
+    });
+    const { objects, unchecked } = await contentsOf(world, samples.namespace(world.namespace), { served });
+    expect(unchecked).toBeUndefined();
+    expect(namesOf(objects)).toContain("Widget/late");
+  });
+
   test("are unchecked if a kind's CRD exists and its list keeps answering 404", async () => {
     const world = await setUp();
     const definition = await world.install(crd({ scope: "Cluster" }));
     await world.admin.api.create(widget(definition, "here"));
-    const served = await world.cluster.discover({ refresh: true });
+    const served = await servedWith(world, definition);
     world.proxy.intercept(({ path }) => (path.endsWith("/widgets") ? { status: 404 } : undefined));
     expect((await contentsOf(world, definition, { served })).unchecked).toBe(
       `${definition.metadata.name} cannot be listed`,

@@ -1,0 +1,46 @@
+import { type ApiType, DavitError, isCustomKind } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { hasStatus, unlessForbidden } from "@davit/kube/internal";
+import { crdRef, CRDS, type Served, typeLookup } from "@davit/plan/internal";
+import { targetOf } from "./requests.ts";
+
+/**
+ * Why a kind that discovery does not list may still have objects: its API may be down, or serve no version.
+ * Undefined if it has gone.
+ */
+export async function doubtAboutKind(
+  cluster: Cluster,
+  kind: Pick<ApiType, "group" | "plural">,
+  { served, signal }: { readonly served: Served; readonly signal?: AbortSignal },
+): Promise<string | undefined> {
+  if (served.unavailable.some(({ group }) => group === kind.group))
+    return `the API group ${kind.group} does not answer`;
+  const crd = crdRef(kind);
+  const exists = await unlessForbidden(
+    cluster.get(targetOf({ type: CRDS, ref: crd }), { signal }).then(Boolean),
+  );
+  if (exists === undefined) return "its kind is not served, and reading its CRD is forbidden";
+  return exists ? `the CRD ${crd.name} exists but serves no version` : undefined;
+}
+
+/**
+ * Anyone's CRD may change between discovery and a read. Undefined if it has gone. Any other 404 becomes
+ * API_UNAVAILABLE, which `despiteDiscoveryLag` tries again.
+ */
+export async function unlessKindGone<T>(
+  cluster: Cluster,
+  type: ApiType,
+  reading: Promise<T>,
+  signal?: AbortSignal,
+): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (cause) {
+    if (!(cause instanceof DavitError) || !isCustomKind(type) || signal?.aborted) throw cause;
+    const served = await cluster.discover({ refresh: true, signal });
+    const isListed = typeLookup(served)(type) !== undefined;
+    if (!isListed && !(await doubtAboutKind(cluster, type, { served, signal }))) return undefined;
+    if (!hasStatus(cause, 404)) throw cause;
+    throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
+  }
+}
