@@ -11,8 +11,9 @@ import { failureOf } from "./support.ts";
 
 const { configMap, secret, service } = samples;
 const RBAC = "rbac.authorization.k8s.io/v1";
+// kubectl 1.30 takes a file that starts with a brace for JSON throughout.
 const documents = (manifests) =>
-  manifests.map((one) => (typeof one === "string" ? one : JSON.stringify(one))).join("\n---\n");
+  manifests.map((one) => `---\n${typeof one === "string" ? one : JSON.stringify(one)}\n`).join("");
 
 /** Runs the real program in a folder of its own, in which `manifests` are the templates of a chart. */
 async function run({ admin, namespace }, program, args, { manifests = [], env }) {

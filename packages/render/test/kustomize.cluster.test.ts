@@ -17,14 +17,14 @@ const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\
 test.each(["kustomize", "kubectl"])("%s builds a folder, with flags and warnings", async (program) => {
   const warnings = [];
   const files = {
-    "app/kustomization.yaml": "resources: [../db.yaml]\ncommonLabels: {team: shop}",
+    "app/kustomization.yaml": "resources: [../db.yaml]\nlabels: [{pairs: {team: shop}}]\nvars: []",
     "db.yaml": secret,
   };
   const flags = ["--load-restrictor=LoadRestrictionsNone"];
   expect(await build(files, { program, flags, onWarning: (text) => warnings.push(text) })).toContain(
     "team: shop",
   );
-  expect(warnings).toEqual([expect.stringContaining("commonLabels")]);
+  expect(warnings).toEqual([expect.stringContaining("'vars' is deprecated")]);
 });
 
 test.each([
