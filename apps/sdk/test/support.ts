@@ -72,8 +72,9 @@ export async function folderWith(files, { onTestFinished = onCurrentTestFinished
   const folder = await mkdtemp(join(tmpdir(), "davit-test-"));
   onTestFinished(() => rm(folder, { recursive: true, force: true }));
   for (const [path, content] of Object.entries(files)) {
+    // kubectl 1.30 takes a file that starts with a brace for JSON throughout.
     const text = Array.isArray(content)
-      ? content.map((item) => JSON.stringify(item, null, 2)).join("\n---\n")
+      ? content.map((item) => `---\n${JSON.stringify(item, null, 2)}\n`).join("")
       : content;
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), text);

@@ -18,8 +18,7 @@ export async function setUpWithTools(context, options = {}) {
   async function run(program, args, manifests = []) {
     const files = {
       "Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
-      // kubectl 1.30 takes a file that starts with a brace for JSON throughout.
-      "templates/all.yaml": manifests.map((item) => `---\n${JSON.stringify(item, null, 2)}\n`).join(""),
+      "templates/all.yaml": manifests,
     };
     const cwd = await folderWith(files, context);
     const target = ["--kubeconfig", app.admin.kubeconfig, "-n", app.namespace];

@@ -47,7 +47,7 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined):
   });
 }
 
-export function sleep(durationMs: number, signal: AbortSignal): Promise<void> {
+export function sleep(durationMs: number, signal: AbortSignal | undefined): Promise<void> {
   let timer: NodeJS.Timeout;
   const elapsed = new Promise<void>((resolve) => {
     timer = setTimeout(resolve, durationMs);

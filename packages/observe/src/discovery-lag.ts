@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError } from "@davit/core";
 import type { Cluster } from "@davit/kube";
+import { sleep } from "@davit/kube/internal";
 import type { Served } from "@davit/plan/internal";
 import { CACHE_LAG_MS } from "./requests.ts";
 
@@ -19,7 +19,7 @@ export async function despiteDiscoveryLag<T>(
     } catch (error) {
       if (isLastTry || !isUnserved(error)) throw error;
     }
-    await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
+    await sleep(pauseMs, signal);
     latest = await cluster.discover({ refresh: true, signal });
   }
 }

@@ -1,6 +1,6 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
-export { despiteDiscoveryLag } from "./discovery-lag.ts";
+export { despiteDiscoveryLag, isUnserved } from "./discovery-lag.ts";
 export { dryRunCreate } from "./dry-run.ts";
 export { markSelector } from "./objects.ts";
 export { ancestry } from "./pods/ancestry.ts";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ApplyEvent } from "@davit/apply";
 import { DavitError, formatRef, type Problem, type Resource, refKey, throwIfAny } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { diagnose, readObjects } from "@davit/observe";
+import { diagnose, isUnserved, readObjects } from "@davit/observe/internal";
 import { liveAt, markOf } from "@davit/plan/internal";
 import type { Readiness } from "@davit/status";
 import type { ListedObject } from "./change-set.ts";
@@ -110,7 +110,7 @@ export async function poll(
 
 /** While a CRD comes or goes, discovery and the server disagree about its kind. That is no answer, and no failure. */
 function unknownTo(open: readonly ListedObject[], error: unknown): Sighting[] {
-  if (!(error instanceof DavitError && error.code === "API_UNAVAILABLE")) throw error;
+  if (!isUnserved(error)) throw error;
   const verdict = { state: "progressing", message: "an API that the wait needs is not served" } as const;
   return open.map((listed) => ({ listed, verdict }));
 }
