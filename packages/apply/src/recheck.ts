@@ -1,14 +1,16 @@
-import { type ApiType, kindKey, type Resource, refKey } from "@davit/core";
-import { despiteDiscoveryLag, queriesFor, readObjects, readSurroundings } from "@davit/observe/internal";
+import { type ApiType, type Resource, refKey } from "@davit/core";
+import {
+  despiteDiscoveryLag,
+  queriesFor,
+  readObjectsOnce,
+  readSurroundingsOnce,
+} from "@davit/observe/internal";
 import {
   type Candidate,
-  CRD,
-  type Entry,
   guard,
   leavesOldPods,
   isRemoval,
   isUpsert,
-  isWrite,
   liveAt,
   type Removal,
   type Served,
@@ -31,6 +33,13 @@ export interface Recheck {
   judgeAgain(subject: Subject, live: Resource): Judgement | undefined;
 }
 
+interface Try {
+  readonly purpose: "prune" | "recreate";
+  readonly served: Served;
+  readonly isLastTry: boolean;
+  readonly signal: AbortSignal;
+}
+
 const idOf = ({ app, ref }: Subject) => `${app} ${refKey(ref)}`;
 
 /**
@@ -40,12 +49,25 @@ const idOf = ({ app, ref }: Subject) => `${app} ${refKey(ref)}`;
 export async function recheck(
   run: Run,
   subjects: readonly Subject[],
-  purpose: "prune" | "recreate",
+  purpose: Try["purpose"],
   signal = run.control.stop,
 ): Promise<Recheck> {
-  const { cluster, plan } = run;
+  const discovered = await run.cluster.discover({ refresh: true, signal });
+  // Each try reads everything, so that no delete is judged by anything from before a pause.
+  return despiteDiscoveryLag(run.cluster, { served: discovered, signal }, (served, isLastTry) =>
+    recheckOnce(run, subjects, { purpose, served, isLastTry, signal }),
+  );
+}
+
+async function recheckOnce(
+  run: Run,
+  subjects: readonly Subject[],
+  { purpose, served, isLastTry, signal }: Try,
+): Promise<Recheck> {
+  const { cluster, marks, plan } = run;
   const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
-  const { served, objects } = await readAfresh(run, tracked, signal);
+  const queries = queriesFor(tracked.map(({ entry }) => entry));
+  const objects = await readObjectsOnce(cluster, queries, { served, marks, signal });
   const lookUp = typeLookup(served);
   const existing = tracked.flatMap(({ app, entry }) => {
     const live = liveAt(objects, entry.ref);
@@ -62,11 +84,12 @@ export async function recheck(
   const doomedIds = purpose === "prune" ? new Set(plan.changes.filter(isRemoval).map(idOf)) : subjectIds;
   const candidates = existing.filter(({ id }) => doomedIds.has(id));
   const doomedUids = new Set(candidates.map(({ live }) => uidOf(live)));
-  const surroundings = await readSurroundings(
+  const surroundings = await readSurroundingsOnce(
     cluster,
     candidates.filter(({ id }) => subjectIds.has(id)).map(({ live }) => live),
     {
       served,
+      isLastTry,
       staying: existing.map(({ live }) => live),
       deleting: plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => ref),
       pods: purpose === "prune" && leavesOldPods(upserts, run.wait && isWhole),
@@ -101,20 +124,4 @@ export async function recheck(
         idOf(subject),
       ),
   };
-}
-
-/** Discovery lists the versions of a CRD that this run has written only a moment later. */
-async function readAfresh(
-  { cluster, marks, plan }: Run,
-  tracked: readonly { entry: Entry }[],
-  signal: AbortSignal,
-) {
-  const queries = queriesFor(tracked.map(({ entry }) => entry));
-  const writesCrd = plan.changes.some((change) => isWrite(change) && kindKey(change.ref) === CRD);
-  const read = async (served: Served) => ({
-    served,
-    objects: await readObjects(cluster, queries, { served, marks, signal }),
-  });
-  const served = await cluster.discover({ refresh: true, signal });
-  return writesCrd ? despiteDiscoveryLag(cluster, { served, signal }, read) : read(served);
 }

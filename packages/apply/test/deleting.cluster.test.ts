@@ -1,8 +1,8 @@
 import { samples } from "@davit/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { codesOf, failureOf, isWrite, namesOf, setUp } from "./support.ts";
 
-const { claim, configMap } = samples;
+const { claim, configMap, crd, widget } = samples;
 const [settings, old] = ["settings", "old"].map((name) => configMap(name));
 
 /** An app with a plan that prunes `old`. */
@@ -73,6 +73,40 @@ test("an object that has come to own a claim is held, and stays in the record", 
   expect((await prune()).held).toMatchObject([{ ref: { name: "old" }, holds: [{ reason: "dependents" }] }]);
   expect(objectWrites()).toEqual([]);
   expect(await entries()).toMatchObject({ old: { uid } });
+});
+
+describe.for([
+  ["one of the app's objects", "ours"],
+  ["someone else's owner", "theirs"],
+])("while the recheck waits for the kind of %s", ([, lagging]) => {
+  test.for([
+    ["a claim", claim("data")],
+    ["a wanted object", settings],
+  ])("an object that comes to own %s is held", async ([, dependent]) => {
+    const { admin, apply, cluster, deploy, get, objectWrites, placed, plan, proxy } = await setUp();
+    const makeOwner = ({ apiVersion, kind, metadata: { name, uid } }, manifest) =>
+      admin.api.patch(placed(manifest), { metadata: { ownerReferences: [{ apiVersion, kind, name, uid }] } });
+    const definition = await admin.api.create(crd());
+    onTestFinished(() => admin.api.delete(definition));
+    const groups = async () => (await cluster.discover({ refresh: true })).types.map(({ group }) => group);
+    await expect.poll(groups).toContain(definition.spec.group);
+    const wanted = [settings, widget(definition, "ours")];
+    await deploy([...wanted, old]);
+    await makeOwner(await admin.api.create(placed(widget(definition, "theirs"))), settings);
+    await admin.api.create(placed(claim("data")));
+    const planned = await plan(wanted);
+    proxy.reset();
+    const stop = proxy.intercept(async ({ path }) => {
+      if (!path.endsWith(`/widgets/${lagging}`)) return undefined;
+      stop();
+      await makeOwner(await get(old), dependent);
+      return { status: 404 };
+    });
+
+    const held = [{ ref: { name: "old" }, holds: [{ reason: "dependents" }] }];
+    expect((await apply(planned)).held).toMatchObject(held);
+    expect(objectWrites()).toEqual([]);
+  });
 });
 
 test("a recheck that cannot read deletes nothing and forgets nothing", async () => {

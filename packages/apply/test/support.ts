@@ -43,6 +43,7 @@ export async function setUp() {
 
   return {
     admin,
+    cluster,
     namespace,
     proxy,
     placed,

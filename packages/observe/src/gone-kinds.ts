@@ -24,8 +24,8 @@ export async function doubtAboutKind(
 }
 
 /**
- * Anyone's CRD may change between discovery and a read. Undefined if it has gone. Any other 404 becomes
- * API_UNAVAILABLE, which `despiteDiscoveryLag` tries again.
+ * Anyone's CRD may change between discovery and a read. Undefined if it has gone. A 404 for a kind that is
+ * still listed becomes API_UNAVAILABLE, which `despiteDiscoveryLag` tries again.
  */
 export async function unlessKindGone<T>(
   cluster: Cluster,
@@ -40,7 +40,8 @@ export async function unlessKindGone<T>(
     const served = await cluster.discover({ refresh: true, signal });
     const isListed = typeLookup(served)(type) !== undefined;
     if (!isListed && !(await doubtAboutKind(cluster, type, { served, signal }))) return undefined;
-    if (!hasStatus(cause, 404)) throw cause;
+    // A next try would not look for a kind that discovery has dropped, and so would forget the doubt.
+    if (!isListed || !hasStatus(cause, 404)) throw cause;
     throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
   }
 }

@@ -2,11 +2,11 @@
 export * from "./index.ts";
 export { despiteDiscoveryLag, isUnserved } from "./discovery-lag.ts";
 export { dryRunCreate } from "./dry-run.ts";
-export { markSelector } from "./objects.ts";
+export { markSelector, readObjectsOnce } from "./objects.ts";
 export { ancestry } from "./pods/ancestry.ts";
 export { labelledPods, membersOf } from "./pods/descendants.ts";
 export { followLogs } from "./pods/follow-logs.ts";
 export { hopelessPod } from "./pods/hopeless.ts";
 export { objectionToReplacement } from "./replacement.ts";
 export { CACHE_LAG_MS, isStale, targetOf, toleratingNulls, withPrecondition } from "./requests.ts";
-export { readSurroundings } from "./surroundings.ts";
+export { readSurroundingsOnce } from "./surroundings.ts";

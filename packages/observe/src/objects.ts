@@ -48,24 +48,23 @@ type ByName = Map<string, Resource>;
 const FEW = 2;
 
 /** Reads objects with one list for each kind and namespace. Rejects rather than call an unknown object absent. */
-export async function readObjects(
+export function readObjects(
   cluster: Cluster,
   queries: readonly Query[],
   options: ReadObjectsOptions,
 ): Promise<LiveObjects> {
-  const typeOf = typesIn(options.served);
-  const batches = groupBy(
-    queries,
-    (query) => `${kindKey(query.ref)}/${typeOf(query)?.version ?? query.version}/${query.ref.namespace}`,
+  return inBatches(queries, options.served, (batch, type) => readAsServed(cluster, type, batch, options));
+}
+
+/** The same without a wait for discovery, for a caller that repeats this together with other reads. */
+export function readObjectsOnce(
+  cluster: Cluster,
+  queries: readonly Query[],
+  options: ReadObjectsOptions,
+): Promise<LiveObjects> {
+  return inBatches(queries, options.served, (batch, type) =>
+    type ? readBatch(cluster, type, batch, options) : readUnserved(cluster, type, batch, options),
   );
-  const live = new Map<string, Resource | null>();
-  await gather(
-    [...batches.values()].map(async (batch) => {
-      const found = await readAsServed(cluster, typeOf(batch[0]), batch, options);
-      for (const query of batch) live.set(refKey(query.ref), found.get(query.ref.name) ?? null);
-    }),
-  );
-  return live;
 }
 
 /** One query for each object that is recorded or wanted. */
@@ -93,6 +92,26 @@ function typesIn(served: Served): (query: Query) => ApiType | undefined {
   return ({ ref, version }) => lookUp(ref, version) ?? lookUp(ref);
 }
 
+async function inBatches(
+  queries: readonly Query[],
+  served: Served,
+  read: (batch: Batch, discovered: ApiType | undefined) => Promise<ByName>,
+): Promise<LiveObjects> {
+  const typeOf = typesIn(served);
+  const batches = groupBy(
+    queries,
+    (query) => `${kindKey(query.ref)}/${typeOf(query)?.version ?? query.version}/${query.ref.namespace}`,
+  );
+  const live = new Map<string, Resource | null>();
+  await gather(
+    [...batches.values()].map(async (batch) => {
+      const found = await read(batch, typeOf(batch[0]));
+      for (const query of batch) live.set(refKey(query.ref), found.get(query.ref.name) ?? null);
+    }),
+  );
+  return live;
+}
+
 async function readAsServed(
   cluster: Cluster,
   discovered: ApiType | undefined,
@@ -103,13 +122,22 @@ async function readAsServed(
     const type = latest === options.served ? discovered : typesIn(latest)(batch[0]);
     return { served: latest, found: type && (await readBatch(cluster, type, batch, options)) };
   });
-  if (found) return found;
+  return found ?? readUnserved(cluster, discovered, batch, { ...options, served });
+}
+
+/** Finds nothing, or rejects if objects may exist although discovery does not list their kind now. */
+async function readUnserved(
+  cluster: Cluster,
+  discovered: ApiType | undefined,
+  batch: Batch,
+  options: ReadObjectsOptions,
+): Promise<ByName> {
   // A wanted object's create is create-only, and a plan keeps its entry if it knows the kind to be unserved.
   const unwanted = batch.find(({ version }) => version === undefined);
   const doubtful = unwanted ?? (discovered && batch.find(({ recorded }) => recorded));
   if (doubtful) {
     const kind = { group: doubtful.ref.group, plural: doubtful.plural };
-    const doubt = await doubtAboutKind(cluster, kind, { ...options, served });
+    const doubt = await doubtAboutKind(cluster, kind, options);
     if (doubt) throw unknown(doubtful, doubt);
   }
   return new Map();

@@ -1,6 +1,6 @@
 import { DavitError, formatRef, kindOf, type Resource, refOf, splitApiVersion } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
+import { hasStatus, unlessForbidden } from "@davit/kube/internal";
 import { ownersOf, type Served, typeLookup, uidOf } from "@davit/plan/internal";
 import { isUnserved } from "./discovery-lag.ts";
 import { unlessKindGone } from "./gone-kinds.ts";
@@ -54,6 +54,8 @@ async function readOwner(
     const owner = `${target.type.kind}/${target.name}, the owner of ${formatRef(refOf(dependent))},`;
     const message = `Cannot tell what a delete would take along: ${owner} cannot be read: ${cause.message}`;
     const hint = cause.problems[0]?.hint ?? "Try again once its API answers.";
-    throw new DavitError({ code: cause.code, message, hint }, { cause });
+    // A 404 is tried again: if its kind is no longer served by then, the owner is left out as unknown.
+    const code = hasStatus(cause, 404) ? "API_UNAVAILABLE" : cause.code;
+    throw new DavitError({ code, message, hint }, { cause });
   }
 }

@@ -36,13 +36,14 @@ export function readSurroundings(
   doomed: readonly Resource[],
   options: SurroundingsOptions,
 ): Promise<Surroundings> {
-  // Each try reads everything, so that no delete is judged by lists from before a pause.
+  // Each try reads all of them, so that no list dates from before a pause.
   return despiteDiscoveryLag(cluster, options, (served, isLastTry) =>
-    readOnce(cluster, doomed, { ...options, served, isLastTry }),
+    readSurroundingsOnce(cluster, doomed, { ...options, served, isLastTry }),
   );
 }
 
-async function readOnce(
+/** One try, for a caller that repeats this together with other reads. */
+export async function readSurroundingsOnce(
   cluster: Cluster,
   doomed: readonly Resource[],
   options: SurroundingsOptions & { readonly isLastTry: boolean },

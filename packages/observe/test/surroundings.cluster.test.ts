@@ -1,6 +1,6 @@
 import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { readSurroundings } from "../src/internal.ts";
+import { readSurroundings } from "../src/surroundings.ts";
 import { setUp } from "./support.ts";
 
 const { claim, configMap, crd, object, secret, widget } = samples;
@@ -17,6 +17,7 @@ const ownedBy = (name, ...owners) => ({
 const around = ({ cluster, served }, doomed, options) =>
   readSurroundings(cluster, doomed, { served, deleting: [], pods: false, ...options });
 const unbound = (named) => claim(named, { storageClassName: "" });
+const EVERYTHING_IN_NAMESPACE = { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
 
 /** Discovery, once it lists every version of a new CRD. */
 async function servedWith({ cluster }, { spec: { group, versions } }) {
@@ -66,7 +67,7 @@ describe("an owner of someone else's kind", () => {
 
   test.for([
     ["an administrator", undefined],
-    ["a user who may not read CRDs", { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] }],
+    ["a user who may not read CRDs", EVERYTHING_IN_NAMESPACE],
   ])("whose CRD has gone since discovery is unknown, and no obstacle to %s", async ([, access]) => {
     const { admin, definition, read } = await withOwner(access);
     expect((await read()).owners.size).toBe(1);
@@ -130,9 +131,9 @@ describe("contents", () => {
     return (await around(world, [live], options)).contents.get(live.metadata.uid);
   }
 
-  /** Other tests' CRDs come and go, and a kind that has gone since discovery cannot be listed. */
-  const builtIn = ({ types }) => ({
-    types: types.filter(({ group }) => !group.endsWith(".com")),
+  /** Without other tests' CRDs, whose coming and going would cause further tries. */
+  const builtIn = ({ types }, ownGroup) => ({
+    types: types.filter(({ group }) => !group.endsWith(".com") || group === ownGroup),
     unavailable: [],
   });
 
@@ -205,7 +206,7 @@ describe("contents", () => {
   test("are read again as a whole after a wait for discovery, new kinds included", async () => {
     const world = await setUp();
     const definition = await world.install(crd());
-    const served = await servedWith(world, definition);
+    const served = builtIn(await servedWith(world, definition), definition.spec.group);
     const newKind = await world.install(crd());
     await servedWith(world, newKind);
     const stop = world.proxy.intercept(async ({ path }) => {
@@ -217,6 +218,24 @@ describe("contents", () => {
     const { objects, unchecked } = await contentsOf(world, samples.namespace(world.namespace), { served });
     expect(unchecked).toBeUndefined();
     expect(namesOf(objects)).toContain("Widget/late");
+  });
+
+  test.for([
+    ["an administrator", undefined],
+    ["a user who may not read CRDs", EVERYTHING_IN_NAMESPACE],
+  ])("of a Namespace are unchecked for %s if a kind stops being served meanwhile", async ([, access]) => {
+    const world = await setUp(access);
+    // Never really served, or other tests' checks of a Namespace would meet it too.
+    const definition = crd();
+    definition.spec.versions[0].served = false;
+    await world.install(definition);
+    const { types } = builtIn(world.served);
+    const { group, names } = definition.spec;
+    const dropped = { ...types.find(({ kind }) => kind === "ConfigMap"), group, ...names };
+    const served = { types: [...types, dropped], unavailable: [] };
+    expect((await contentsOf(world, samples.namespace(world.namespace), { served })).unchecked).toBe(
+      `${definition.metadata.name} cannot be listed`,
+    );
   });
 
   test("are unchecked if a kind's CRD exists and its list keeps answering 404", async () => {
