@@ -40,7 +40,7 @@ export async function unlessKindGone<T>(
     const served = await cluster.discover({ refresh: true, signal });
     const isListed = typeLookup(served)(type) !== undefined;
     if (!isListed && !(await doubtAboutKind(cluster, type, { served, signal }))) return undefined;
-    // A next try would not look for a kind that discovery has dropped, and so would forget the doubt.
+    // A next try would not look for a kind that discovery has dropped, so the doubt is no reason for one.
     if (!isListed || !hasStatus(cause, 404)) throw cause;
     throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
   }

@@ -1,4 +1,12 @@
-import { DavitError, formatRef, kindOf, type Resource, refOf, splitApiVersion } from "@davit/core";
+import {
+  DavitError,
+  formatRef,
+  isCustomKind,
+  kindOf,
+  type Resource,
+  refOf,
+  splitApiVersion,
+} from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
 import { hasStatus, unlessForbidden } from "@davit/kube/internal";
 import { ownersOf, type Served, typeLookup, uidOf } from "@davit/plan/internal";
@@ -54,8 +62,8 @@ async function readOwner(
     const owner = `${target.type.kind}/${target.name}, the owner of ${formatRef(refOf(dependent))},`;
     const message = `Cannot tell what a delete would take along: ${owner} cannot be read: ${cause.message}`;
     const hint = cause.problems[0]?.hint ?? "Try again once its API answers.";
-    // A 404 is tried again: if its kind is no longer served by then, the owner is left out as unknown.
-    const code = hasStatus(cause, 404) ? "API_UNAVAILABLE" : cause.code;
+    // Anyone's CRD may be going: its 404 is tried again, and by then the owner may be left out as unknown.
+    const code = isCustomKind(target.type) && hasStatus(cause, 404) ? "API_UNAVAILABLE" : cause.code;
     throw new DavitError({ code, message, hint }, { cause });
   }
 }

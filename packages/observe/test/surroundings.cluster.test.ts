@@ -52,6 +52,21 @@ test("an owner that may not be read is not taken for gone", async () => {
   expect(owners.size).toBe(0);
 });
 
+test("an owner whose built-in API has been turned off since discovery stops the run", async () => {
+  const world = await setUp();
+  const { types } = world.served;
+  const retired = {
+    ...types.find(({ kind }) => kind === "Ingress"),
+    group: "extensions",
+    version: "v1beta1",
+  };
+  const owner = object("extensions/v1beta1", "Ingress", { name: "owner", uid: "unreadable" });
+  const staying = [world.placed(configMap(ownedBy("dependent", owner)))];
+  const served = { ...world.served, types: [...types, retired] };
+  const doomed = [await world.make(configMap("doomed"))];
+  await expect(around(world, doomed, { served, staying })).rejects.toThrow(/Ingress.*owner.*dependent/);
+});
+
 describe("an owner of someone else's kind", () => {
   async function withOwner(access) {
     const world = await setUp(access);
@@ -223,7 +238,7 @@ describe("contents", () => {
   test.for([
     ["an administrator", undefined],
     ["a user who may not read CRDs", EVERYTHING_IN_NAMESPACE],
-  ])("of a Namespace are unchecked for %s if a kind stops being served meanwhile", async ([, access]) => {
+  ])("of a Namespace are unchecked for %s if discovery has just dropped a kind", async ([, access]) => {
     const world = await setUp(access);
     // Never really served, or other tests' checks of a Namespace would meet it too.
     const definition = crd();
