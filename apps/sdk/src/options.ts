@@ -42,7 +42,7 @@ export interface RemovalOptions extends Pick<ObserveOptions, "filter">, ProgramO
   readonly policy?: Partial<Policy>;
   /** `KIND` or `KIND/NAME`: held objects that may be deleted all the same. */
   readonly allowDelete?: readonly string[];
-  /** Without waiting, ConfigMaps and Secrets that remaining pods use are held. The default is true. */
+  /** Without waiting, what the old pods of a rollout use is held. The default is true. */
   readonly wait?: boolean;
 }
 

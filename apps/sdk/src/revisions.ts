@@ -80,6 +80,7 @@ export async function planRestoring(
   };
   const isFinal = ({ code }: Problem, ref: Ref): boolean => {
     if (code === "REJECTED") return hasStayingCrd(ref);
+    if (code === "HELD") return isUndo;
     return isNeverRecreated(kindKey(ref)) && (code === "IMMUTABLE" || (code === "PREFLIGHT" && isUndo));
   };
   for (;;) {

@@ -9,13 +9,16 @@ import {
   isFurniture,
   isRecordedAs,
   markOn,
+  mergeLocally,
   otherTool,
   type Recreate,
   rebaseOnto,
   type Update,
   uidOf,
   type Write,
+  withHandover,
 } from "@davit/plan/internal";
+import { recheckUpdate } from "./recheck.ts";
 import { policyOf, type Run } from "./run.ts";
 import { send } from "./send.ts";
 import { changedSincePlan, untilFresh } from "./stale.ts";
@@ -52,11 +55,15 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
   });
 }
 
-/** Applies over the very object that was planned, rebasing anew whenever it has changed. */
+/** Applies over the very object that was planned, rebasing and asking the gate anew whenever it has changed. */
 export function update(run: Run, change: Update): Promise<Written> {
   let { handover } = change;
   return untilFresh(change.ref, async (isRetry) => {
-    let live = isRetry || handover ? await reread(run, change) : undefined;
+    let live = isRetry || handover || !change.safe ? await reread(run, change) : undefined;
+    if (live) {
+      const next = mergeLocally(rebasedNow(run, change, live), live, handover);
+      await recheckUpdate(run, change, withHandover(live, handover), next);
+    }
     if (live && handover) live = await takeFields(run, change, live, handover);
     handover = undefined;
     const body = live ? rebasedNow(run, change, live) : change.rebased;

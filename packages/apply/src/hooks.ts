@@ -11,7 +11,7 @@ export async function clearHooks(
 ): Promise<void> {
   const hooks = changes.filter(isUpsert).filter(({ hook }) => hook?.deleteAfter.includes(outcome));
   if (hooks.length === 0) return;
-  const check = await recheck(run, hooks, "recreate", run.control.halt);
+  const check = await recheck(run, hooks, "clear-hook", run.control.halt);
   for (const hook of hooks) {
     const { app, ref, type } = hook;
     const deletion = await deleteThroughGate(run, hook, check);

@@ -1,4 +1,4 @@
-import { type ApiType, type Resource, refKey } from "@davit/core";
+import { type ApiType, DavitError, type Resource, refKey } from "@davit/core";
 import {
   despiteDiscoveryLag,
   queriesFor,
@@ -6,19 +6,29 @@ import {
   readSurroundingsOnce,
 } from "@davit/observe/internal";
 import {
+  type Attempt,
   type Candidate,
+  dependsOnOthers,
   guard,
-  leavesOldPods,
+  guardUpdates,
   isRemoval,
   isUpsert,
   liveAt,
+  mergeLocally,
+  questionsAbout,
   type Removal,
-  type Served,
+  type Removals,
+  type Situation,
+  type Surroundings,
+  sceneFor,
   typeLookup,
-  uidOf,
+  type Update,
+  type Upsert,
 } from "@davit/plan/internal";
 import type { Subject } from "./books.ts";
 import type { Run } from "./run.ts";
+
+// The gate once more, just before a loss: the plan's questions, with fresh answers.
 
 /** What the gate says to a doomed object as it is now. */
 interface Judgement {
@@ -33,86 +43,34 @@ export interface Recheck {
   judgeAgain(subject: Subject, live: Resource): Judgement | undefined;
 }
 
-interface Try {
-  readonly purpose: "prune" | "recreate";
-  readonly served: Served;
-  readonly isLastTry: boolean;
-  readonly signal: AbortSignal;
-}
+/** The apps' objects that exist, by `idOf`. */
+type Existing = ReadonlyMap<string, Candidate>;
 
 const idOf = ({ app, ref }: Subject) => `${app} ${refKey(ref)}`;
+const idOfCandidate = ({ app, entry }: Candidate) => idOf({ app: app.name, ref: entry.ref });
 
-/**
- * Reads the apps' objects and the surroundings of `subjects` afresh, and puts them through the same gate as the
- * plan did. Prunes are judged together with all that is still to be pruned; a recreate stands alone.
- */
+/** For deletes. A subject that is recreated comes with its `next` form. */
 export async function recheck(
   run: Run,
-  subjects: readonly Subject[],
-  purpose: Try["purpose"],
+  subjects: readonly (Subject & Pick<Candidate, "next">)[],
+  op: Removals["op"],
   signal = run.control.stop,
 ): Promise<Recheck> {
-  const discovered = await run.cluster.discover({ refresh: true, signal });
-  // Each try reads everything, so that no delete is judged by anything from before a pause.
-  return despiteDiscoveryLag(run.cluster, { served: discovered, signal }, (served, isLastTry) =>
-    recheckOnce(run, subjects, { purpose, served, isLastTry, signal }),
-  );
-}
-
-async function recheckOnce(
-  run: Run,
-  subjects: readonly Subject[],
-  { purpose, served, isLastTry, signal }: Try,
-): Promise<Recheck> {
-  const { cluster, marks, plan } = run;
-  const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
-  const queries = queriesFor(tracked.map(({ entry }) => entry));
-  const objects = await readObjectsOnce(cluster, queries, { served, marks, signal });
-  const lookUp = typeLookup(served);
-  const existing = tracked.flatMap(({ app, entry }) => {
-    const live = liveAt(objects, entry.ref);
-    return live ? [{ id: idOf({ app: app.name, ref: entry.ref }), app, entry, live }] : [];
-  });
-
-  const upserts = plan.changes.filter(isUpsert).map((change) => ({
-    ref: change.ref,
-    desired: change.desired,
-    skipped: change.op === "skip" && change.reason !== "hook",
+  const { situation, attempt, surroundings, served } = await readAfresh(run, signal, (existing) => ({
+    op,
+    subjects: subjects.flatMap((subject) => {
+      const found = existing.get(idOf(subject));
+      return found ? { ...found, next: subject.next } : [];
+    }),
   }));
-  const isWhole = !plan.apps.some(({ snapshot }) => snapshot?.partial);
-  const subjectIds = new Set(subjects.map(idOf));
-  const doomedIds = purpose === "prune" ? new Set(plan.changes.filter(isRemoval).map(idOf)) : subjectIds;
-  const candidates = existing.filter(({ id }) => doomedIds.has(id));
-  const doomedUids = new Set(candidates.map(({ live }) => uidOf(live)));
-  const surroundings = await readSurroundingsOnce(
-    cluster,
-    candidates.filter(({ id }) => subjectIds.has(id)).map(({ live }) => live),
-    {
-      served,
-      isLastTry,
-      staying: existing.map(({ live }) => live),
-      deleting: plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => ref),
-      pods: purpose === "prune" && leavesOldPods(upserts, run.wait && isWhole),
-      signal,
-    },
-  );
-  const scene = {
-    staying: existing.map(({ live }) => live).filter((live) => !doomedUids.has(uidOf(live))),
-    wanted: plan.changes.filter((change) => !isRemoval(change)).map(({ ref }) => ref),
-    apps: plan.apps
-      .filter(({ record }) => !record.unstored)
-      .map(({ record, remove }) => ({ app: record.app, retiring: record.retiring, remove })),
-    allowDelete: plan.allowDelete,
-    held: purpose === "prune" ? run.tally.held.map(({ ref }) => ref) : [],
-    surroundings,
-  };
+  const [scene, lookUp] = [sceneFor(attempt, situation, surroundings), typeLookup(served)];
+  const candidates = op === "prune" ? situation.unwanted : attempt.subjects;
 
-  function judge(all: readonly (Candidate & { id: string })[]): Map<string, Judgement> {
-    const verdicts = guard(all, scene);
+  function judge(all: readonly Candidate[]): Map<string, Judgement> {
     return new Map(
-      all.flatMap(({ id, entry }, index) => {
-        const [type, verdict] = [lookUp(entry.ref), verdicts[index]];
-        return type && verdict ? [[id, { type, verdict }] as const] : [];
+      guard(all, scene).flatMap((verdict) => {
+        const type = lookUp(verdict.ref);
+        return type ? [[idOf(verdict), { type, verdict }] as const] : [];
       }),
     );
   }
@@ -120,8 +78,81 @@ async function recheckOnce(
   return {
     judgementOf: (subject) => judgements.get(idOf(subject)),
     judgeAgain: (subject, live) =>
-      judge(candidates.map((other) => (other.id === idOf(subject) ? { ...other, live } : other))).get(
-        idOf(subject),
-      ),
+      judge(
+        candidates.map((other) => (idOfCandidate(other) === idOf(subject) ? { ...other, live } : other)),
+      ).get(idOf(subject)),
   };
+}
+
+const NOTHING: Surroundings = { claims: [], pods: [], contents: new Map(), owners: new Map(), forbidden: [] };
+
+/** Rejects if writing `next` over `live` would lose something. It only reads where those two do not tell. */
+export async function recheckUpdate(run: Run, change: Update, live: Resource, next: Resource): Promise<void> {
+  const { ref, type, source } = change;
+  const entry = run.books.entryOf(change) ?? { ref, plural: type.plural };
+  const update = { app: run.books.appOf(change), entry, live, next };
+  const attempt = { op: "update", subjects: [update] } as const;
+  const { situation, surroundings } = dependsOnOthers(update)
+    ? await readAfresh(run, run.control.halt, () => attempt)
+    : {
+        situation: situationOf({ ...run, plan: { ...run.plan, changes: [] } }, new Map()),
+        surroundings: NOTHING,
+      };
+  const deleted = new Set(run.plan.changes.filter(({ op }) => op === "delete").map(idOf));
+  const going = situation.unwanted.filter((candidate) => deleted.has(idOfCandidate(candidate)));
+  const [verdict] = guardUpdates([update], going, sceneFor(attempt, situation, surroundings));
+  if (verdict?.refusal) throw new DavitError({ ...verdict.refusal, source });
+}
+
+/** Reads the apps' objects, and what the gate asks about the attempt. */
+async function readAfresh<T extends Attempt>(
+  run: Run,
+  signal: AbortSignal,
+  attemptOn: (existing: Existing) => T,
+) {
+  const { cluster, marks } = run;
+  const discovered = await cluster.discover({ refresh: true, signal });
+  // Each try reads everything, so that no loss is judged by anything from before a pause.
+  return despiteDiscoveryLag(cluster, { served: discovered, signal }, async (served, isLastTry) => {
+    const tracked = run.books.tracked().filter(({ entry }) => entry.uid !== undefined);
+    const queries = queriesFor(tracked.map(({ entry }) => entry));
+    const objects = await readObjectsOnce(cluster, queries, { served, marks, signal });
+    const found = tracked.flatMap(({ app, entry }) => {
+      const live = liveAt(objects, entry.ref);
+      return live ? { app, entry, live } : [];
+    });
+    const existing = new Map(found.map((candidate) => [idOfCandidate(candidate), candidate]));
+    const [situation, attempt] = [situationOf(run, existing), attemptOn(existing)];
+    const questions = questionsAbout([attempt], situation);
+    const surroundings = await readSurroundingsOnce(cluster, questions, { served, isLastTry, signal });
+    return { situation, attempt, surroundings, served };
+  });
+}
+
+function situationOf({ plan, tally, wait }: Run, existing: Existing): Situation {
+  const written = new Set(tally.applied.map(({ ref }) => refKey(ref)));
+  const wanted = plan.changes.filter(isUpsert).map((change) => {
+    const { ref, desired } = change;
+    const live = existing.get(idOf(change))?.live;
+    const next = written.has(refKey(ref)) ? undefined : nextOf(change, live);
+    return { ref, desired, live, next, skipped: change.op === "skip" && change.reason !== "hook" };
+  });
+  const others = plan.changes.filter((change) => !isUpsert(change));
+  const found = (change: Subject) => existing.get(idOf(change)) ?? [];
+  return {
+    action: plan.action,
+    allowDelete: plan.allowDelete,
+    apps: plan.apps,
+    wanted,
+    retained: others.flatMap((change) => (isRemoval(change) ? [] : found(change))).map(({ live }) => live),
+    unwanted: others.filter(isRemoval).flatMap(found),
+    held: tally.held.map(({ ref }) => ref),
+    wait: wait && "done",
+  };
+}
+
+function nextOf(change: Upsert, live?: Resource): Resource | undefined {
+  if (change.op === "update" || change.op === "adopt")
+    return live && mergeLocally(change.rebased, live, change.handover);
+  return change.op === "create" || change.op === "recreate" ? change.desired : undefined;
 }

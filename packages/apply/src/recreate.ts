@@ -28,7 +28,7 @@ export async function recreate(run: Run, change: Recreate): Promise<Written> {
   });
   if (objection) throw new DavitError(rejectionOf(change, objection));
 
-  const check = await recheck(run, [change], "recreate");
+  const check = await recheck(run, [{ ...change, next: body }], "recreate");
   control.stop.throwIfAborted();
   const deletion = await deleteThroughGate(run, change, check);
   if (deletion.outcome === "spared") throw new DavitError(refusalToRecreate(deletion.verdict));

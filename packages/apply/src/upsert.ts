@@ -71,12 +71,14 @@ export async function write(run: Run, change: Write): Promise<Resource> {
     if (!(error instanceof ApiError) || error.refusal.status === 401) throw error;
     throw new DavitError(rejectionOf(change, error.refusal), { cause: error });
   });
-  const adopted = op === "create" || op === "recreate" ? wasLate : run.books.entryOf(change)?.adopted;
+  const { adopted, deletion, rebased } = run.books.entryOf(change) ?? {};
   run.books.set(app, {
     ref,
     plural: type.plural,
     uid: uidOf(live),
-    adopted,
+    adopted: op === "create" || op === "recreate" ? wasLate : adopted,
+    deletion,
+    rebased,
     fingerprint: fingerprintOf(sent, live),
   });
   run.progress.at = performance.now();

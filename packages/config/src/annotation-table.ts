@@ -43,6 +43,7 @@ const DAVIT: Record<string, Row> = {
           }
         : undefined,
   },
+  "davit.dev/deletion": oneOf({ precious: { deletion: "precious" }, harmless: { deletion: "harmless" } }),
   "davit.dev/recreate": oneOf({ true: IF_IMMUTABLE, false: {} }),
   "davit.dev/wait": oneOf({ true: {}, false: { wait: false } }),
   "davit.dev/restart-on-config-change": oneOf({ true: { restartsWithConfig: true }, false: {} }),

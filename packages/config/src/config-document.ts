@@ -6,21 +6,23 @@ import type { Policy } from "./policy.ts";
 import { readSections } from "./sections.ts";
 import { escapeControls, quote } from "./words.ts";
 
-const API_VERSION = "kapp.k14s.io/v1alpha1";
+const API_VERSION = "davit.dev/v1";
+/** Both names take the same sections. */
+const API_VERSIONS: ReadonlySet<unknown> = new Set([API_VERSION, "kapp.k14s.io/v1alpha1"]);
 const LABEL = "kapp.k14s.io/config";
 const EMBEDDED: FieldPath = ["data", "config.yml"];
 
 /** Whether a document configures the deploy. It needs no name, and is never sent to the cluster. */
 export function isConfigDocument(apiVersion: string, kind: string): boolean {
-  return apiVersion === API_VERSION && kind === "Config";
+  return API_VERSIONS.has(apiVersion) && kind === "Config";
 }
 
 /** The Config that a document is, or that it holds as a labelled ConfigMap. */
 export function readConfig(resource: Resource, report: Report): Partial<Policy> | undefined {
   const { apiVersion, kind } = resource;
   if (isConfigDocument(apiVersion, kind)) return readBounded(resource, report);
-  if (apiVersion === API_VERSION) {
-    report(["kind"], { message: `${API_VERSION} has no kind ${quote(kind)}.`, hint: "Did you mean Config?" });
+  if (API_VERSIONS.has(apiVersion)) {
+    report(["kind"], { message: `${apiVersion} has no kind ${quote(kind)}.`, hint: "Did you mean Config?" });
     return undefined;
   }
   const label = ["metadata", "labels", LABEL];
@@ -48,7 +50,7 @@ function readEmbedded(text: string, report: Report): Partial<Policy> | undefined
     });
     return undefined;
   }
-  if (isObject(config) && config.apiVersion === API_VERSION && config.kind === "Config") {
+  if (isObject(config) && API_VERSIONS.has(config.apiVersion) && config.kind === "Config") {
     return readBounded(config, report);
   }
   report([], {

@@ -6,6 +6,7 @@ export { orderOf } from "./order.ts";
 export { foreignOwner, type ForeignOwner } from "./owners.ts";
 export {
   defaultPolicy,
+  type DeletionRule,
   type GroupBinding,
   joinPolicies,
   type LabelRule,

@@ -8,5 +8,5 @@ export { asksForDeployLogs, deployLogContainers } from "./pod-logs.ts";
 export { parseVersionName, referenceRewriter, versionName } from "./references.ts";
 export { KAPP_VERSION } from "./sections.ts";
 export { withCarried, withStamps } from "./stamps.ts";
-export type { Occasion, Phase } from "./treatment.ts";
+export type { Deletion, Occasion, Phase } from "./treatment.ts";
 export { wildcard } from "./wildcard.ts";

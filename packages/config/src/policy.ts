@@ -4,6 +4,7 @@ import type { OrderRule } from "@davit/order";
 import type { RebaseRule } from "@davit/rebase";
 import type { WaitRule } from "@davit/status";
 import { REBASE_RULES } from "./built-in-rules.ts";
+import type { Deletion } from "./treatment.ts";
 
 /** Puts the objects that it matches in a group. The name may hold placeholders such as `{name}`. */
 export interface GroupBinding {
@@ -37,6 +38,12 @@ export interface ReferenceRule {
   readonly nameKey: string;
 }
 
+/** As the annotation `davit.dev/deletion` on the objects that it matches. The last that matches counts. */
+export interface DeletionRule {
+  readonly match: Matcher;
+  readonly deletion: Deletion;
+}
+
 export interface PreflightCheck {
   readonly name: "PermissionValidation" | "CRDUpgradeSafety";
   /** How PermissionValidation asks: about each right (`access`, the default), or for all of a namespace's `rules`. */
@@ -50,6 +57,7 @@ export interface Policy {
   readonly omitRules: readonly RebaseRule[];
   readonly waitRules: readonly WaitRule[];
   readonly maskRules: readonly MaskRule[];
+  readonly deletionRules: readonly DeletionRule[];
   readonly groupBindings: readonly GroupBinding[];
   readonly ruleBindings: readonly RuleBinding[];
   /** These two come on top of the built-in ones. */
@@ -69,6 +77,7 @@ export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
     omitRules: parts.flatMap((part) => part.omitRules ?? []),
     waitRules: parts.flatMap((part) => part.waitRules ?? []),
     maskRules: parts.flatMap((part) => part.maskRules ?? []),
+    deletionRules: parts.flatMap((part) => part.deletionRules ?? []),
     groupBindings: parts.flatMap((part) => part.groupBindings ?? []),
     // Where two rules that may give way contradict each other, the later binding wins.
     ruleBindings: ruleBindings.map(({ match, rules }, priority) => ({

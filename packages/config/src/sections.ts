@@ -6,6 +6,7 @@ import type { Field } from "./field.ts";
 import { readResourceMatchers } from "./matchers.ts";
 import { readPath, readPlainPath } from "./paths.ts";
 import type {
+  DeletionRule,
   GroupBinding,
   LabelRule,
   Policy,
@@ -21,6 +22,7 @@ export const SECTIONS = [
   "rebaseRules",
   "waitRules",
   "diffMaskRules",
+  "deletionRules",
   "changeGroupBindings",
   "changeRuleBindings",
   "ownershipLabelRules",
@@ -42,6 +44,7 @@ export function readSections(config: Field): Partial<Policy> {
     rebaseRules: fields.rebaseRules.list(readRebaseRules).flat(),
     waitRules: fields.waitRules.list(readWaitRule),
     maskRules: fields.diffMaskRules.list(readMaskRule),
+    deletionRules: fields.deletionRules.list(readDeletionRule),
     groupBindings: fields.changeGroupBindings.list(readGroupBinding),
     ruleBindings: fields.changeRuleBindings.list(readRuleBinding),
     omitRules: fields.diffAgainstExistingFieldExclusionRules.list(readOmitRule),
@@ -99,6 +102,15 @@ function readRebaseRules(entry: Field): RebaseRule[] {
 function readMaskRule(entry: Field): MaskRule | undefined {
   const fields = entry.map(["resourceMatchers", "path"]);
   return fields && { match: readResourceMatchers(fields.resourceMatchers), path: readPlainPath(fields.path) };
+}
+
+const DELETIONS = new Map((["precious", "harmless"] as const).map((name) => [name, name]));
+
+function readDeletionRule(entry: Field): DeletionRule | undefined {
+  const fields = entry.map(["resourceMatchers", "deletion"]);
+  if (!fields) return undefined;
+  const [match, deletion] = [readResourceMatchers(fields.resourceMatchers), fields.deletion.oneOf(DELETIONS)];
+  return deletion && { match, deletion };
 }
 
 function readGroupBinding(entry: Field): GroupBinding | undefined {

@@ -5,6 +5,9 @@ import { hasKeyIn, keysAt, textAt } from "./annotations.ts";
 /** What happens when an object that exists differs from its manifest. */
 export type UpdateStrategy = "in-place" | "recreate-if-immutable" | "recreate" | "never";
 
+/** A `precious` object is held like a claim. Nothing in a `harmless` one is worth a hold. */
+export type Deletion = "precious" | "harmless";
+
 export type Occasion = "install" | "upgrade" | "rollback";
 export type Phase = "pre" | "with" | "post";
 
@@ -12,6 +15,7 @@ export type Phase = "pre" | "with" | "post";
 export interface Treatment {
   /** The key of the annotation that says never to delete the object. */
   readonly keep?: string;
+  readonly deletion?: Deletion;
   readonly update?: UpdateStrategy;
   /** An object that appears under its name just before the create is adopted. */
   readonly adoptsLatecomer?: true;

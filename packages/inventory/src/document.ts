@@ -112,6 +112,8 @@ function entryIn(stored: Stored): Entry {
     completed: stored.text("completed"),
     from: stored.text("from"),
     kept: stored.text("kept"),
+    deletion: stored.optional("deletion", (value) => value === "precious" || value === "harmless"),
+    rebased: stored.flag("rebased"),
     inherited: stored.flag("inherited"),
     held: stored.text("held"),
   };

@@ -5,7 +5,8 @@ import { type AppId, type AppRecord, markOf, STATE_LABEL } from "@davit/plan/int
 import { documentOf, recordIn } from "./document.ts";
 import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
 
-const FORMAT = 1;
+/** Format 2 only adds keys, so one reader opens both. */
+const FORMAT = 2;
 /** Small records stay readable with kubectl. */
 const LARGEST_PLAIN_BYTES = 64 * 1024;
 /** A ConfigMap holds 1 MiB. */
@@ -89,7 +90,7 @@ export function decodeRecord(
   ];
   if (stored.every((value) => value === "")) return { app, entries: [], revision };
   try {
-    if (stringAt(head, ["data", "format"]) !== String(FORMAT)) throw new Error("it names no known format");
+    if (!/^[12]$/.test(stringAt(head, ["data", "format"]) ?? "")) throw new Error("it names no known format");
     return { app, revision, ...recordIn(stringAt(head, ["data", PLAIN]) ?? unpack([head, ...shards])) };
   } catch (cause) {
     const why =

@@ -28,7 +28,8 @@ interface Options {
   readonly signal?: AbortSignal;
 }
 
-const FORMAT = 1;
+/** Format 2 only adds rules to the policy, so one reader opens both. */
+const FORMAT = 2;
 const PREFIX = "davit.revision.";
 const PACKED = "snapshot.json.gz";
 /** A Secret holds 1 MiB. */
@@ -87,7 +88,7 @@ export async function readSnapshot(
     const message = `${what} have format ${stored.format}, and this davit reads up to ${FORMAT}.`;
     throw new DavitError({ code: "NEWER_FORMAT", message, hint: "Upgrade davit. They were left untouched." });
   }
-  if (stored?.format !== FORMAT || !isWhole(stored)) {
+  if (!stored || ![1, FORMAT].includes(stored.format) || !isWhole(stored)) {
     const message = `${what} are ${parts.length === 0 || parts.includes(undefined) ? "gone" : "damaged"}.`;
     throw new DavitError({
       code: "NO_REVISION",

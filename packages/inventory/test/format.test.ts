@@ -119,8 +119,8 @@ describe("a damaged record is refused with a way out", () => {
 });
 
 test("a newer format is not taken for damage", () => {
-  const newer = { ...head, data: { format: "2", other: "content" } };
-  expect(() => decodeRecord(app, newer, [])).toThrow(problem("NEWER_FORMAT", "format 2"));
+  const newer = { ...head, data: { format: "3", other: "content" } };
+  expect(() => decodeRecord(app, newer, [])).toThrow(problem("NEWER_FORMAT", "format 3"));
 });
 
 test("a head can name nothing but shards", () => {

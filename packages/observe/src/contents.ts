@@ -9,7 +9,7 @@ import {
   stringAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { isRoutineKind, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
+import { isRoutineKind, type Listed, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
 import { isUnserved } from "./discovery-lag.ts";
 import { unlessKindGone } from "./gone-kinds.ts";
 
@@ -24,19 +24,11 @@ interface Options {
 
 interface Scope extends Pick<Options, "isLastTry" | "signal"> {
   readonly namespace?: string;
-}
-
-interface Contents {
-  readonly objects: readonly Resource[];
-  readonly unchecked?: string;
+  readonly metadataOnly?: boolean;
 }
 
 /** What is in a Namespace, or the instances of a CRD. */
-export async function readContents(
-  cluster: Cluster,
-  container: Resource,
-  options: Options,
-): Promise<Contents> {
+export async function readContents(cluster: Cluster, container: Resource, options: Options): Promise<Listed> {
   const { served, deleting } = options;
   if (kindOf(container) !== NAMESPACE) {
     const group = stringAt(container, ["spec", "group"]) ?? "";
@@ -65,13 +57,13 @@ export async function readContents(
   };
 }
 
-async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope): Promise<Contents> {
-  const { namespace, isLastTry, signal } = scope;
+export async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope): Promise<Listed> {
+  const { namespace, metadataOnly = true, isLastTry, signal } = scope;
   const failed: string[] = [];
   const lists = await Promise.all(
     types.map(async (type) => {
       try {
-        const listing = cluster.list(type, { namespace, metadataOnly: true, signal });
+        const listing = cluster.list(type, { namespace, metadataOnly, signal });
         return (await unlessKindGone(cluster, type, listing, signal))?.items ?? [];
       } catch (error) {
         if (!(error instanceof DavitError) || signal?.aborted || (isUnserved(error) && !isLastTry))

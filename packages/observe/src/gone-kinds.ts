@@ -1,7 +1,7 @@
-import { type ApiType, DavitError, isCustomKind } from "@davit/core";
+import { type ApiType, DavitError, isCustomKind, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { hasStatus, unlessForbidden } from "@davit/kube/internal";
-import { crdRef, CRDS, type Served, typeLookup } from "@davit/plan/internal";
+import { clusterType, crdRef, CRDS, type Served, typeLookup } from "@davit/plan/internal";
 import { targetOf } from "./requests.ts";
 
 /**
@@ -44,4 +44,23 @@ export async function unlessKindGone<T>(
     if (!isListed || !hasStatus(cause, 404)) throw cause;
     throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
   }
+}
+
+const API_SERVICES = clusterType("apiregistration.k8s.io", "APIService");
+
+/** Whether it is proven that a group has no kinds but those that discovery lists. */
+export async function isFullyListed(
+  cluster: Cluster,
+  { group, version }: { group: string; version: string },
+  { served, signal }: { readonly served: Served; readonly signal?: AbortSignal },
+): Promise<boolean> {
+  if (served.unavailable.some((silent) => silent.group === group)) return false;
+  const listed = served.types.filter((type) => type.group === group);
+  const crds = await unlessForbidden(cluster.list(CRDS, { metadataOnly: true, signal }));
+  const isUnlisted = ({ metadata: { name } }: Resource) =>
+    name.slice(name.indexOf(".") + 1) === group && !listed.some((type) => crdRef(type).name === name);
+  if (!crds || crds.items.some(isUnlisted)) return false;
+  if (listed.length > 0) return true;
+  const service = cluster.get({ type: API_SERVICES, namespace: "", name: `${version}.${group}` }, { signal });
+  return (await unlessForbidden(service.then(Boolean))) === false;
 }

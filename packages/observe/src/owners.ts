@@ -3,67 +3,96 @@ import {
   formatRef,
   isCustomKind,
   kindOf,
+  type OwnerReference,
   type Resource,
   refOf,
   splitApiVersion,
 } from "@davit/core";
-import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { hasStatus, unlessForbidden } from "@davit/kube/internal";
+import { ApiError, type Cluster } from "@davit/kube";
+import { hasStatus } from "@davit/kube/internal";
 import { ownersOf, type Served, typeLookup, uidOf } from "@davit/plan/internal";
 import { isUnserved } from "./discovery-lag.ts";
-import { unlessKindGone } from "./gone-kinds.ts";
+import { isFullyListed, unlessKindGone } from "./gone-kinds.ts";
 import { gather } from "./requests.ts";
 
 interface Options {
-  /** Objects that need not be read again. */
-  readonly known: readonly Resource[];
   readonly served: Served;
+  /** Until the last try, a kind that is not where discovery says rejects, so that all is read again. */
+  readonly isLastTry: boolean;
   readonly signal?: AbortSignal;
 }
 
-/** Follows ownerReferences upwards. An owner that is forbidden or not served is left out, and so not taken for gone. */
-export async function readOwners(
-  cluster: Cluster,
-  dependents: readonly Resource[],
-  { known, served, signal }: Options,
-): Promise<Map<string, Resource | null>> {
-  const lookUp = typeLookup(served);
-  const asked = new Set(known.map(uidOf));
-  const owners = new Map<string, Resource | null>();
+/** Null if it is proven gone. */
+type Reading = Resource | null | "forbidden" | "unavailable";
 
-  async function climb(dependent: Resource): Promise<void> {
-    for (const { apiVersion, kind, name, uid } of ownersOf(dependent)) {
-      const type = lookUp({ group: splitApiVersion(apiVersion).group, kind });
-      const namespace = type?.namespaced ? dependent.metadata.namespace : "";
-      if (asked.has(uid) || !type || namespace === undefined) continue;
-      asked.add(uid);
-      const found = await readOwner(cluster, { type, namespace, name }, { dependent, signal });
-      if (found === undefined) continue;
-      const owner = found && uidOf(found) === uid ? found : null;
-      owners.set(uid, owner);
-      if (owner && kindOf(owner) !== "Pod") await climb(owner);
+/** Follows ownerReferences upwards, reading each owner once. */
+export class Owners {
+  readonly found = new Map<string, Resource | null>();
+  /** By uid, the kind of each owner whose API does not answer. */
+  readonly unavailable = new Map<string, string>();
+  /** What was found, with what was given. */
+  readonly known: Map<string, Resource | null>;
+  readonly #cluster: Cluster;
+  readonly #options: Options;
+  readonly #lookUp: ReturnType<typeof typeLookup>;
+  readonly #asked: Set<string>;
+  readonly #listedGroups = new Map<string, Promise<boolean>>();
+
+  constructor(cluster: Cluster, known: readonly Resource[], options: Options) {
+    this.#cluster = cluster;
+    this.#options = options;
+    this.#lookUp = typeLookup(options.served);
+    this.known = new Map(known.map((object) => [uidOf(object), object]));
+    this.#asked = new Set(this.known.keys());
+  }
+
+  async follow(dependents: readonly Resource[]): Promise<void> {
+    await gather(dependents.filter((one) => ownersOf(one).length > 0).map((one) => this.#climb(one)));
+  }
+
+  async #climb(dependent: Resource): Promise<void> {
+    for (const reference of ownersOf(dependent)) {
+      const { uid, kind } = reference;
+      if (this.#asked.has(uid)) continue;
+      this.#asked.add(uid);
+      const reading = await this.#read(reference, dependent);
+      if (reading === "unavailable") this.unavailable.set(uid, kind);
+      if (typeof reading === "string") continue;
+      const owner = reading && uidOf(reading) === uid ? reading : null;
+      for (const map of [this.found, this.known]) map.set(uid, owner);
+      if (owner && kindOf(owner) !== "Pod") await this.#climb(owner);
     }
   }
-  await gather(dependents.filter((dependent) => ownersOf(dependent).length > 0).map(climb));
-  return owners;
-}
 
-/** Null if it is gone, and undefined if that is unknown. */
-async function readOwner(
-  cluster: Cluster,
-  target: Target,
-  { dependent, signal }: { dependent: Resource; signal?: AbortSignal },
-): Promise<Resource | null | undefined> {
-  const reading = unlessForbidden(cluster.get(target, { signal }).then((owner) => owner ?? null));
-  try {
-    return await unlessKindGone(cluster, target.type, reading, signal);
-  } catch (cause) {
-    if (!(cause instanceof DavitError) || !(cause instanceof ApiError || isUnserved(cause))) throw cause;
-    const owner = `${target.type.kind}/${target.name}, the owner of ${formatRef(refOf(dependent))},`;
-    const message = `Cannot tell what a delete would take along: ${owner} cannot be read: ${cause.message}`;
-    const hint = cause.problems[0]?.hint ?? "Try again once its API answers.";
-    // Anyone's CRD may be going: its 404 is tried again, and by then the owner may be left out as unknown.
-    const code = isCustomKind(target.type) && hasStatus(cause, 404) ? "API_UNAVAILABLE" : cause.code;
-    throw new DavitError({ code, message, hint }, { cause });
+  async #read({ apiVersion, kind, name }: OwnerReference, dependent: Resource): Promise<Reading> {
+    const { isLastTry, signal } = this.#options;
+    const type = this.#lookUp({ group: splitApiVersion(apiVersion).group, kind });
+    if (!type) return (await this.#isListed(apiVersion)) ? null : "unavailable";
+    const namespace = type.namespaced ? dependent.metadata.namespace : "";
+    // The garbage collector does not follow a cluster-scoped object's reference into a namespace either.
+    if (namespace === undefined) return "forbidden";
+    try {
+      const reading = this.#cluster.get({ type, namespace, name }, { signal });
+      return (await unlessKindGone(this.#cluster, type, reading, signal)) ?? null;
+    } catch (cause) {
+      if (hasStatus(cause, 403)) return "forbidden";
+      if (!(cause instanceof DavitError) || !(cause instanceof ApiError || isUnserved(cause))) throw cause;
+      if (isCustomKind(type)) {
+        if (isUnserved(cause) && !isLastTry) throw cause;
+        return "unavailable";
+      }
+      const owner = `${kind}/${name}, the owner of ${formatRef(refOf(dependent))},`;
+      const message = `Cannot tell what a delete would take along: ${owner} cannot be read: ${cause.message}`;
+      const hint = cause.problems[0]?.hint ?? "Try again once its API answers.";
+      throw new DavitError({ code: cause.code, message, hint }, { cause });
+    }
+  }
+
+  #isListed(apiVersion: string): Promise<boolean> {
+    const answer =
+      this.#listedGroups.get(apiVersion) ??
+      isFullyListed(this.#cluster, splitApiVersion(apiVersion), this.#options);
+    this.#listedGroups.set(apiVersion, answer);
+    return answer;
   }
 }

@@ -4,11 +4,10 @@ import {
   type AppInput,
   type AppRecord,
   dueHooks,
-  leavesOldPods,
+  questionsIn,
   type Rehearsed,
   resolveInput,
   type Served,
-  type Surroundings,
   uidOf,
   type Undeclared,
   undeclaredObjects,
@@ -27,8 +26,10 @@ export interface Scope {
 }
 
 export interface ObserveOptions extends RehearsalOptions {
-  /** Whether the run will wait for rollouts. If not, pods are read, to see what they still use. */
+  /** Whether the run will wait for rollouts. If not, what their old pods use is held. The default is true. */
   readonly wait?: boolean;
+  /** For the apps that have no input. */
+  readonly policy?: Pick<World, "deletionRules">;
   /** Which of the recorded objects that the input lacks may be pruned. By default, all. */
   readonly prune?: boolean | ((live: Resource) => boolean);
 }
@@ -36,7 +37,7 @@ export interface ObserveOptions extends RehearsalOptions {
 /** Reads all that `makePlan` needs: the live objects, the server's dry runs, and what a delete would take along. */
 export async function observe(cluster: Cluster, scope: Scope, options: ObserveOptions = {}): Promise<World> {
   const { records, inputs, served } = scope;
-  const { wait = true, discarded, signal } = options;
+  const { wait, discarded, signal, policy: { deletionRules } = {} } = options;
   const isUndo = discarded !== undefined;
   const wanted = resolveInput(inputs, served);
   const rehearsal = new Rehearsal(cluster, scope, options);
@@ -58,13 +59,9 @@ export async function observe(cluster: Cluster, scope: Scope, options: ObserveOp
     isRollback: options.action === "rollback",
     isUndo,
   });
-  // An undo only deletes what the pods that it leaves alone have done without.
-  const surroundings = await surroundingsOf(
-    cluster,
-    { rehearsed, undeclared },
-    { served, wait: wait && (!outOfScope || isUndo), isUndo, signal },
-  );
-  return { server: cluster.server, records, inputs, live, rehearsed, outOfScope, discarded, surroundings };
+  const read = { records, inputs, live, rehearsed, outOfScope, discarded, wait, deletionRules };
+  const surroundings = await readSurroundings(cluster, questionsIn(read, undeclared), { served, signal });
+  return { server: cluster.server, ...read, surroundings };
 }
 
 /** Whether an app's hooks run depends on what else changes, so they are rehearsed last. */
@@ -98,33 +95,6 @@ async function withDueHooks(
     );
   }
   return rehearsed.map((item) => redone.get(item) ?? item);
-}
-
-/** Around what is to be pruned or recreated. `wait` says whether the run waits for every rollout of the apps. */
-function surroundingsOf(
-  cluster: Cluster,
-  { rehearsed, undeclared }: { rehearsed: readonly Rehearsed[]; undeclared: readonly Undeclared[] },
-  { served, wait, isUndo, signal }: { served: Served; wait: boolean; isUndo: boolean; signal?: AbortSignal },
-): Promise<Surroundings> {
-  const unwanted = undeclared.filter(({ retained }) => !retained);
-  const replaced = rehearsed.flatMap(
-    ({ draft, dryRun }) => (dryRun?.outcome === "replaceable" && draft.live) || [],
-  );
-  const asWanted = ({ draft: { ref, desired, skip } }: Rehearsed) => ({
-    ref,
-    desired,
-    skipped: skip !== undefined && skip !== "hook" && !isUndo,
-  });
-  return readSurroundings(cluster, [...unwanted.map(({ live }) => live), ...replaced], {
-    served,
-    deleting: unwanted.map(({ entry }) => entry.ref),
-    staying: [
-      ...rehearsed.flatMap(({ draft }) => draft.live ?? []),
-      ...undeclared.flatMap(({ retained, live }) => (retained ? live : [])),
-    ],
-    pods: unwanted.length > 0 && leavesOldPods(rehearsed.map(asWanted), wait),
-    signal,
-  });
 }
 
 function outOfScopeIn(

@@ -2,7 +2,7 @@ import { defaultPolicy } from "@davit/config";
 import { compareRefs } from "@davit/core";
 import { openingRecord } from "./entries.ts";
 import type { Undeclared } from "./guard/candidates.ts";
-import { isRemoved } from "./guard/verdicts.ts";
+import { isRemoved } from "./guard/from-world.ts";
 import { isUnproven } from "./history.ts";
 import type { AppPlan, Plan } from "./plan.ts";
 import type { AppId, AppRecord, Entry, Predecessor, Snapshot } from "./record.ts";

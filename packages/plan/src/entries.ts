@@ -1,5 +1,6 @@
 import { treatmentOf } from "@davit/config";
 import { compareRefs, groupBy, refKey } from "@davit/core";
+import { marksOn } from "./guard/deletion.ts";
 import type { Candidate } from "./guard/gate.ts";
 import { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
 import { markOf, markOn } from "./mark.ts";
@@ -8,6 +9,7 @@ import { uidOf } from "./observed.ts";
 import { isRecordedAs, otherTool } from "./ownership.ts";
 import type { Upsert } from "./plan.ts";
 import type { AppRecord, Entry } from "./record.ts";
+import type { World } from "./world.ts";
 import type { DryRun, Rehearsed } from "./writes/decide.ts";
 import { adoptionOf, type Draft, type Present } from "./writes/draft.ts";
 import { fingerprintOf } from "./writes/fingerprint.ts";
@@ -21,7 +23,7 @@ export type Decided = Rehearsed & { readonly change: Upsert };
 export function openingEntries(
   decided: readonly Decided[],
   undeclared: readonly Candidate[],
-  records: readonly AppRecord[],
+  { records, outOfScope }: World,
 ): Map<string, Entry[]> {
   const listed = undeclared.map(({ app, entry, live }) => {
     const isSettled = entry.pending && isRecordedAs(live, entry, app);
@@ -30,7 +32,7 @@ export function openingEntries(
   for (const item of decided) {
     const { draft, change } = item;
     const entry = draft.skip ? skippedEntry(draft) : openingEntry(item);
-    if (entry) listed.push({ app: change.app, entry });
+    if (entry) listed.push({ app: change.app, entry: withMarks(entry, draft, outOfScope !== undefined) });
     if (!draft.live || draft.standing.is !== "recorded" || draft.standing.entry.from) continue;
     // Until a move is written the object still has the other member's mark, so that member still answers for it.
     if (draft.standing.app.name !== change.app)
@@ -42,6 +44,13 @@ export function openingEntries(
   return new Map(
     [...groupBy(listed, ({ app }) => app)].map(([app, items]) => [app, items.map(({ entry }) => entry)]),
   );
+}
+
+/** A run about a part of the app may come without its Config, and so takes no mark away. */
+function withMarks(entry: Entry, draft: Draft, partial: boolean): Entry {
+  const known = draft.live && draft.standing.is === "recorded" ? draft.standing.entry : undefined;
+  const { deletion = partial ? known?.deletion : undefined, rebased } = marksOn(draft);
+  return deletion || rebased ? { ...entry, deletion, rebased } : entry;
 }
 
 /**
@@ -71,7 +80,7 @@ export function openingRecord(
 function isAsGood(stored: Entry, entry: Entry | undefined): boolean {
   return (
     !stored.held === !entry?.held &&
-    (["uid", "pending", "adopted", "completed", "from", "kept"] as const).every(
+    (["uid", "pending", "adopted", "completed", "from", "kept", "deletion"] as const).every(
       (field) => entry && stored[field] === entry[field],
     )
   );

@@ -13,12 +13,21 @@ export {
 export { planRelease, selectEntries } from "./forget.ts";
 export { selectorFor, selectorOf } from "./guard/allow-delete.ts";
 export { type Undeclared, undeclaredObjects } from "./guard/candidates.ts";
-export { CONFIG_KINDS, configUsedBy, leavesOldPods } from "./guard/config-in-use.ts";
 export { emptyInputProblems } from "./guard/consent.ts";
+export { questionsIn } from "./guard/from-world.ts";
 export { ownedByHeld } from "./guard/guard.ts";
-export { ownersOf } from "./guard/owners.ts";
-export { refusalToRecreate } from "./guard/recreate.ts";
+export { ancestorsOf, ownersOf } from "./guard/owners.ts";
+export { neededBy } from "./guard/references.ts";
+export { guardUpdates, refusalToRecreate } from "./guard/refusals.ts";
 export { isFurniture, isRoutineKind } from "./guard/routine.ts";
+export {
+  type Attempt,
+  dependsOnOthers,
+  questionsAbout,
+  type Removals,
+  sceneFor,
+  type Situation,
+} from "./guard/situation.ts";
 export {
   completeSnapshot,
   isUnproven,
@@ -42,7 +51,16 @@ export {
   namespaceRef,
 } from "./kinds.ts";
 export { appliedFields, describeMark, FIELD_MANAGER, markOn } from "./mark.ts";
-export { liveAt, type LiveObjects, seenClosely, typeLookup, uidOf } from "./observed.ts";
+export {
+  type Listed,
+  liveAt,
+  type LiveObjects,
+  type Questions,
+  seenClosely,
+  typeKey,
+  typeLookup,
+  uidOf,
+} from "./observed.ts";
 export { isClaimable, isRecordedAs, type Ledger, ledgerOf, otherTool } from "./ownership.ts";
 export { isRemoval, isUpsert, massDeleteProblem, type Upsert } from "./plan.ts";
 export { lockName, RECORD_PREFIX, recordName, type Retired, STATE_LABEL } from "./record.ts";
@@ -55,7 +73,7 @@ export { draftOf, type DraftOptions } from "./writes/draft-of.ts";
 export type { Draft, Present } from "./writes/draft.ts";
 export { fingerprintOf } from "./writes/fingerprint.ts";
 export { guessApplied } from "./writes/guess.ts";
-export { handOver } from "./writes/handover.ts";
+export { handOver, withHandover } from "./writes/handover.ts";
 export { dueHooks } from "./writes/hooks.ts";
 export { immutableFields } from "./writes/immutable.ts";
 export { leftoversOf } from "./writes/leftovers.ts";

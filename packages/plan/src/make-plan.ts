@@ -3,7 +3,7 @@ import { appPlanOf } from "./app-plan.ts";
 import { type Decided, openingEntries } from "./entries.ts";
 import type { Undeclared } from "./guard/candidates.ts";
 import { type Consent, checkShrinking, emptyInputProblems } from "./guard/consent.ts";
-import { judgeUndeclared } from "./guard/verdicts.ts";
+import { judgeLosses } from "./guard/verdicts.ts";
 import { seenClosely } from "./observed.ts";
 import type { Change, Plan } from "./plan.ts";
 import type { AppId, AppRecord, Predecessor } from "./record.ts";
@@ -33,26 +33,25 @@ export interface MakePlanOptions extends Consent, Partial<Pick<Plan, "action" | 
 export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
   const { records, inputs } = world;
   const { group, restores, forceConflicts = true, validate = true, allowDelete = [], predecessors } = options;
+  const { action = inputs.length > 0 ? "deploy" : "delete" } = options;
   if (!options.allowEmpty) throwIfAny(emptyInputProblems(inputs));
 
   const decided = decideAll(world, { ...options, forceConflicts });
-  const { undeclared, doomed, removals } = judgeUndeclared(world, allowDelete);
+  const { upserts, undeclared, doomed, removals } = judgeLosses(world, decided, { action, allowDelete });
   const massDelete = checkShrinking(world, { undeclared, doomed }, options);
 
   const drafts = groupBy(
     decided.map(({ draft }) => draft),
     ({ app }) => app.name,
   );
-  const entries = openingEntries(decided, undeclared, records);
+  const entries = openingEntries(decided, undeclared, world);
   const apps = records.map((stored) => appPlanOf(stored, { world, undeclared, drafts, entries }, options));
   const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
-  const changes = [...decided.map(({ change }) => change), ...removals, ...retentions].sort(
-    byAppThenRef(records),
-  );
+  const changes = [...upserts, ...removals, ...retentions].sort(byAppThenRef(records));
   const origins = [...inputs, ...[...(predecessors?.values() ?? [])].flat()];
   return {
     server: world.server,
-    action: options.action ?? (inputs.length > 0 ? "deploy" : "delete"),
+    action,
     restores,
     group,
     apps,

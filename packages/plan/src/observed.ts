@@ -22,21 +22,49 @@ export interface Served {
 /** Live objects by `refKey`. `null` is proven absence; a missing key is unknown, and never counts as absent. */
 export type LiveObjects = ReadonlyMap<string, Resource | null>;
 
-/** What lies around the objects that are up for deletion. */
+/** What the gate needs to know beyond the apps' own objects. A question with nothing in it costs no request. */
+export interface Questions {
+  /** What is deleted now. The claims and containers that these could own are read, and their own contents. */
+  readonly doomed: readonly Resource[];
+  /** The running pods that name one of these are read. */
+  readonly named: readonly Ref[];
+  /** The instances of these are read whole. */
+  readonly kinds: readonly ApiType[];
+  /** The owners of these are read, and of all that the other questions find. */
+  readonly dependents: readonly Resource[];
+  /** Objects that need not be read again. */
+  readonly known: readonly Resource[];
+  /** All that the run deletes, which may be more than is asked about now. */
+  readonly deleting: readonly Ref[];
+}
+
+/** The answers to `Questions`. */
 export interface Surroundings {
   /** Claims and volumes. */
   readonly claims: readonly Resource[];
-  /** Only read when nothing waits for a rollout to finish with its old configuration. */
+  /** The Namespaces and CRDs that have an owner. */
+  readonly containers?: readonly Resource[];
   readonly pods: readonly Resource[];
-  /** By the uid of a Namespace or CRD: what is in it. `unchecked` says why the list may be incomplete. */
-  readonly contents: ReadonlyMap<
-    string,
-    { readonly objects: readonly Resource[]; readonly unchecked?: string }
-  >;
+  /** By the uid of a Namespace or CRD: what is in it. */
+  readonly contents: ReadonlyMap<string, Listed>;
+  /** By `GROUP/VERSION/KIND`. */
+  readonly instances?: ReadonlyMap<string, Listed>;
   /** The owners of all those by uid, transitively. `null` is one that is gone. */
   readonly owners: ReadonlyMap<string, Resource | null>;
+  /** By uid, the kind of each owner whose API does not answer. An owner that is in neither map was forbidden. */
+  readonly unavailable?: ReadonlyMap<string, string>;
   /** The lists that were forbidden. */
   readonly forbidden: readonly { readonly what: "claims" | "pods"; readonly namespace: string }[];
+}
+
+export interface Listed {
+  readonly objects: readonly Resource[];
+  /** Why the list may be incomplete. */
+  readonly unchecked?: string;
+}
+
+export function typeKey({ group, version, kind }: ApiType): string {
+  return `${group}/${version}/${kind}`;
 }
 
 export function liveAt(live: LiveObjects, ref: Ref): Resource | undefined {

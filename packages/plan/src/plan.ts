@@ -5,6 +5,7 @@ import type { Step } from "@davit/order";
 import type { RebaseRule } from "@davit/rebase";
 import type { Readiness } from "@davit/status";
 import type { AppId, AppRecord, Revision, Snapshot } from "./record.ts";
+import { firstFew } from "./words.ts";
 
 /** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased` and `snapshot`, and only there. */
 export interface Plan {
@@ -49,9 +50,12 @@ export interface AppPlan {
   readonly snapshot?: Snapshot;
 }
 
+/** Summed over the apps that shrink too much. */
 export interface MassDelete {
   readonly count: number;
   readonly recorded: number;
+  /** In a group, those members. */
+  readonly apps?: readonly string[];
 }
 
 export type Change = Upsert | Removal | Retain | Import;
@@ -115,6 +119,10 @@ export interface Update extends Declared {
   readonly rebaseRules?: readonly RebaseRule[];
   readonly handover?: Handover;
   readonly overrides: readonly FieldOverride[];
+  /** The losses that `--allow-delete` agreed to. */
+  readonly despite?: readonly Hold[];
+  /** The object alone showed that nothing is lost, so the gate only judges again if it has changed. */
+  readonly safe?: true;
 }
 
 export interface Recreate extends Declared {
@@ -123,6 +131,8 @@ export interface Recreate extends Declared {
   readonly diff: Diff;
   /** The fields that cannot change in place. There are none if it is replaced on request, or is a hook that runs again. */
   readonly immutable: readonly string[];
+  /** The losses that `--allow-delete` agreed to. */
+  readonly despite?: readonly Hold[];
 }
 
 export interface Unchanged extends Declared {
@@ -157,7 +167,7 @@ export interface Import extends Subject {
 export interface Delete extends Subject {
   readonly op: "delete";
   readonly seen: Seen;
-  /** The holds that `--allow-delete` lifted. */
+  /** The holds that `--allow-delete` lifted, and those that do not stop the deletion of an app. */
   readonly despite: readonly Hold[];
 }
 
@@ -178,6 +188,8 @@ export interface Hold {
     | "dependents"
     | "adopted"
     | "in-use"
+    | "only-copy"
+    | "outside"
     | "unchecked"
     | "record"
     | "kept";
@@ -253,10 +265,11 @@ export function obstacleIn({ massDelete, approximate }: Plan): Problem | undefin
   return approximate && { code: "FORBIDDEN", message, hint: "Plan again with the rights to deploy." };
 }
 
-export function massDeleteProblem({ count, recorded }: MassDelete): Problem {
+export function massDeleteProblem({ count, recorded, apps }: MassDelete): Problem {
+  const whose = apps ? ` of ${firstFew(apps)}` : "";
   return {
     code: "MASS_DELETE",
-    message: `This would prune ${count} of the ${recorded} recorded objects, which looks like incomplete input.`,
+    message: `This would prune ${count} of the ${recorded} recorded objects${whose}, which looks like incomplete input.`,
     hint: "If the input is whole, pass --allow-mass-delete. --yes is not enough.",
   };
 }

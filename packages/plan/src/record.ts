@@ -1,4 +1,4 @@
-import type { Labelling, Policy } from "@davit/config";
+import type { Deletion, Labelling, Policy } from "@davit/config/internal";
 import type { Problem, Ref, Resource, StringMap } from "@davit/core";
 
 /** An app, or a group of apps, is named by where its record lives. */
@@ -28,6 +28,10 @@ export interface Entry {
   readonly from?: string;
   /** The annotation by which its manifest says keep, where that is not written to the object. */
   readonly kept?: string;
+  /** What its last manifest or Config said of deleting it. It outlasts both, since they may be lost together. */
+  readonly deletion?: Deletion;
+  /** A rebase rule copied live values into its data, so davit's owning a key does not show that a manifest had it. */
+  readonly rebased?: true;
   /** Something of the app made it, and it asks to go with the app. No deploy prunes it. */
   readonly inherited?: true;
   /** It is no longer wanted, and this is why it was not deleted. */

@@ -3,7 +3,7 @@ import { type Ref, type Resource, refKey, withValue } from "@davit/core";
 import { describeMark, markOn, withMark } from "./mark.ts";
 import { otherTool } from "./ownership.ts";
 import type { AppRecord, Entry, Predecessor } from "./record.ts";
-import { handOver, takeoverOf } from "./writes/handover.ts";
+import { takeoverOf, withHandover } from "./writes/handover.ts";
 
 /** The record with an earlier owner's objects in it, and that owner's own record noted for retirement. */
 export function withPredecessor(record: AppRecord, predecessor: Predecessor): AppRecord {
@@ -30,7 +30,7 @@ function joined<T extends { ref: Ref }>(earlier: readonly T[], later: readonly T
 /** An object with our mark, and nothing that makes it another tool's. Some tools leave only their field manager. */
 export function asTaken(live: Resource, mark: string, labelling?: Labelling): Resource {
   const handover = takeoverOf(live);
-  const owned = handover ? withValue(live, ["metadata", "managedFields"], handOver(live, handover)) : live;
+  const owned = withHandover(live, handover);
   const kept = new Set<unknown>(labelKeysOf(labelling));
   return (handover?.fields ?? [])
     .filter(([, place, key]) => place !== "labels" || !kept.has(key))

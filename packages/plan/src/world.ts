@@ -1,3 +1,4 @@
+import type { Policy } from "@davit/config";
 import { formatRef, groupBy, kindKey, type Problem, type Resource, refKey, refOf } from "@davit/core";
 import { type AppInput, duplicate } from "./input/wanted.ts";
 import { CONTAINER_KINDS, crdRef, namespaceRef } from "./kinds.ts";
@@ -17,7 +18,11 @@ export interface World {
   readonly outOfScope?: ReadonlySet<string>;
   /** The keys of the objects that a failed run made, which is being undone. As versions, they do not count. */
   readonly discarded?: ReadonlySet<string>;
-  /** Around the unwanted objects and those to be recreated. */
+  /** For the apps that have no input. */
+  readonly deletionRules?: Policy["deletionRules"];
+  /** Whether the run waits for rollouts. The default is true. */
+  readonly wait?: boolean;
+  /** Around what is deleted, and the updates that may lose something. */
   readonly surroundings: Surroundings;
 }
 

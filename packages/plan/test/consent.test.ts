@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { massDeleteProblem } from "../src/internal.ts";
-import { codesOf, KEEP, object, ops, ours, pending, planOf, problemsOf, times } from "./support.ts";
+import { codesOf, entry, KEEP, object, ops, ours, pending, planOf, problemsOf, times } from "./support.ts";
 
 const maps = (count) => times(count, (index) => `ConfigMap c${index}`);
 const massDelete = (scene) => planOf(scene).massDelete;
@@ -64,6 +64,20 @@ describe("a mass delete", () => {
     const scene = { input: maps(recorded - count), has: maps(recorded) };
     expect(massDelete(scene)).toEqual(needed ? { count, recorded } : undefined);
     expect(massDelete({ ...scene, allowMassDelete: true })).toBeUndefined();
+  });
+
+  test.each([
+    ["one object", maps(1), 1],
+    ["two", maps(2), 2],
+    ["one beside a claim that is held", [...maps(1), "PersistentVolumeClaim d"], 1],
+  ])("is an input that shares nothing with an app of %s", (_, has, count) => {
+    expect(massDelete({ input: ["Secret other"], has })).toEqual({ count, recorded: has.length });
+  });
+
+  test("is not the end of an earlier run's hold", () => {
+    const live = ours("ConfigMap c");
+    const record = [entry(live, { held: "it is still used" })];
+    expect(massDelete({ input: ["Secret other"], record, live: [live] })).toBeUndefined();
   });
 
   test("is not hidden by new objects, nor by those that a failed run never created", () => {

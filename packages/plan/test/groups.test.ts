@@ -74,15 +74,22 @@ test("a Namespace is held for another member's objects", () => {
   expect(ops({ members })).toEqual(["hold Namespace ops: contents", "create Secret ops/s"]);
 });
 
-describe("consent counts the group's objects together", () => {
-  const massDelete = (staying) =>
-    planOf({
-      members: { a: { input: maps("a", staying), has: maps("a", staying) }, b: { has: maps("b", 4) } },
-    }).massDelete;
+describe("consent", () => {
+  const big = { input: maps("a", 20), has: maps("a", 20) };
 
-  test("a small member may go, and most of the group may not", () => {
-    expect(massDelete(4)).toBeUndefined();
-    expect(massDelete(3)).toEqual({ count: 4, recorded: 7 });
+  test("is needed for a member that goes, however small beside the others", () => {
+    const { massDelete } = planOf({ members: { a: big, b: { has: maps("b", 1) } } });
+    expect(massDelete).toEqual({ count: 1, recorded: 1, apps: ["b"] });
+  });
+
+  test("is counted for each member", () => {
+    const b = { input: maps("b", 2), has: maps("b", 5) };
+    expect(planOf({ members: { a: big, b } }).massDelete).toEqual({ count: 3, recorded: 5, apps: ["b"] });
+  });
+
+  test("is not needed for a member that is renamed, even if it loses an object", () => {
+    const members = { new: { input: maps("b", 2) }, old: { has: maps("b", 3) } };
+    expect(planOf({ members }).massDelete).toBeUndefined();
   });
 
   test("one empty member stops all", () => {

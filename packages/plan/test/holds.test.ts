@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { configUsedBy, reasonsOf, STATE_LABEL } from "../src/internal.ts";
+import { reasonsOf, STATE_LABEL } from "../src/internal.ts";
 import {
   changeOf,
   entry,
@@ -14,7 +14,6 @@ import {
   TERMINATING,
   theirs,
   times,
-  titleOf,
   widgetCrd,
 } from "./support.ts";
 
@@ -326,29 +325,4 @@ describe("routine deletes need no flag", () => {
   ])("%s", (_, scene) => {
     expect(ops(scene).map((line) => line.split(" ")[0])).toEqual(scene.has.map(() => "delete"));
   });
-});
-
-test("every place where a pod names its configuration is found", () => {
-  const named = (name) => ({ name });
-  const spec = {
-    imagePullSecrets: [named("pull")],
-    volumes: [
-      { configMap: named("volume") },
-      { secret: { secretName: "volume" } },
-      { csi: { nodePublishSecretRef: named("csi") } },
-      { projected: { sources: [{ configMap: named("projected") }, { secret: named("projected") }] } },
-    ],
-    containers: [
-      { env: [{ valueFrom: { configMapKeyRef: named("env") } }], envFrom: [{ secretRef: named("from") }] },
-    ],
-    initContainers: [{ env: [{ valueFrom: { secretKeyRef: named("env") } }] }],
-    ephemeralContainers: [{ envFrom: [{ configMapRef: named("from") }] }],
-  };
-  expect(new Set(configUsedBy(object("Pod p", { spec })).map(titleOf))).toEqual(
-    new Set([
-      ...["env", "from", "projected", "volume"].flatMap((name) => [`ConfigMap ${name}`, `Secret ${name}`]),
-      "Secret csi",
-      "Secret pull",
-    ]),
-  );
 });

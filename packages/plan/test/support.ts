@@ -184,7 +184,11 @@ export function inputOf(items, { name = "web", ...more } = {}) {
 }
 
 /** All that an observer would find around the objects of a cluster. */
-export function surroundingsOf(cluster, { wait = true, forbidden = [], unchecked, unreadable = [] } = {}) {
+export function surroundingsOf(
+  cluster,
+  { forbidden = [], unchecked, unreadable = [], down = [] } = {},
+  manifests = [],
+) {
   const ofKinds = (...kinds) => cluster.filter(({ kind }) => kinds.includes(kind));
   const listed = (what, objects) =>
     objects.filter(({ metadata }) =>
@@ -194,10 +198,15 @@ export function surroundingsOf(cluster, { wait = true, forbidden = [], unchecked
     kind === "Namespace"
       ? cluster.filter((other) => other.metadata.namespace === metadata.name)
       : ofKinds(spec?.names.kind);
+  const owners = [...cluster, ...manifests].flatMap(ownersOf);
   const byUid = new Map(cluster.map((live) => [live.metadata.uid, live]));
   return {
     claims: listed("claims", ofKinds("PersistentVolumeClaim", "PersistentVolume")),
-    pods: wait ? [] : listed("pods", ofKinds("Pod")),
+    containers: ofKinds("Namespace", "CustomResourceDefinition").filter(
+      ({ metadata }) => metadata.ownerReferences,
+    ),
+    pods: listed("pods", ofKinds("Pod")),
+    instances: new Map([["example.com/v1/Widget", { objects: ofKinds("Widget"), unchecked }]]),
     contents: new Map(
       ofKinds("Namespace", "CustomResourceDefinition").map((container) => [
         container.metadata.uid,
@@ -205,10 +214,12 @@ export function surroundingsOf(cluster, { wait = true, forbidden = [], unchecked
       ]),
     ),
     owners: new Map(
-      cluster
-        .flatMap(ownersOf)
-        .filter(({ kind }) => !unreadable.includes(kind))
+      owners
+        .filter(({ kind }) => ![...unreadable, ...down].includes(kind))
         .map(({ uid }) => [uid, byUid.get(uid) ?? null]),
+    ),
+    unavailable: new Map(
+      owners.filter(({ kind }) => down.includes(kind)).map(({ uid, kind }) => [uid, kind]),
     ),
     forbidden,
   };
@@ -257,8 +268,12 @@ export function worldOf(scene) {
     const draft = draftOf(item, liveAt(live, item.ref), ledger, { takeOwnership, recreate, validate });
     return { draft, dryRun: draft.needsDryRun ? (answers[titleOf(item.ref)] ?? accepted(draft)) : undefined };
   });
-  const surroundings = surroundingsOf(cluster, scene);
-  return { server: "https://cluster.test", records, inputs, live, rehearsed, surroundings };
+  const surroundings = surroundingsOf(
+    cluster,
+    scene,
+    wanted.map(({ desired }) => desired),
+  );
+  return { server: "https://cluster.test", records, inputs, live, rehearsed, surroundings, wait: scene.wait };
 }
 
 /** The scene holds the options of the plan too. */

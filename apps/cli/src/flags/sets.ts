@@ -100,14 +100,14 @@ export const rollingOut: FlagSet = (command) =>
 export const deleting: FlagSet = (command) =>
   command.option(
     "--allow-delete <kind[/name]>",
-    "delete this held object, or all of this kind; repeatable",
+    "accept what is lost with this object, or this kind; repeatable",
     collect,
   );
 
 export const planning: FlagSet = (command) =>
   command
     .boolean("--allow-empty", "accept input with no objects, and blank files")
-    .boolean("--allow-mass-delete", "accept pruning over half of the app")
+    .boolean("--allow-mass-delete", "accept pruning most or all of an app")
     .boolean("--recreate", "delete and create anew objects whose immutable fields changed")
     .boolean("--take-ownership", "take existing objects, also from another app or tool")
     .boolean("--force-conflicts", "override values that others set in declared fields", true)

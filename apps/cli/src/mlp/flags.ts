@@ -55,8 +55,8 @@ export const DEPLOY = {
   "disable-compression": bool("do not ask for compressed answers"),
   "cache-dir": string("folder for cached discovery", { noEffect: "davit keeps no cache on disk." }),
   "allow-empty": bool("accept input with no objects, and blank files"),
-  "allow-mass-delete": bool("accept pruning over half of the objects"),
-  "allow-delete": listOf("kind[/name]", parseText)("delete this held object, or all of this kind"),
+  "allow-mass-delete": bool("accept pruning most or all of the objects"),
+  "allow-delete": listOf("kind[/name]", parseText)("accept what is lost with this object, or this kind"),
   "take-ownership": bool("take existing objects, also from another app or tool"),
 };
 

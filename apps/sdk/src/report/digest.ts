@@ -96,7 +96,8 @@ function noticesOf({ action, restores, apps, massDelete }: PlanReport): string[]
     action === "rollback" &&
       `Returns to ${restores === undefined ? "the state before the failed run" : `revision ${restores}`}.`,
     owners.length > 0 && `Takes over ${abridged(owners)}.`,
-    massDelete && `A mass delete: it prunes ${massDelete.count} of ${massDelete.recorded} objects.`,
+    massDelete &&
+      `A mass delete: it prunes ${massDelete.count} of ${massDelete.recorded} objects${massDelete.apps ? ` of ${abridged(massDelete.apps)}` : ""}.`,
   ].filter((notice) => typeof notice === "string");
 }
 

@@ -45,12 +45,12 @@ const OUTCOMES = { succeeded: "succeeds", failed: "fails" };
 export function foldedItems(changes: readonly Listed[], kept: number): Item[] {
   if (changes.length <= MOST_UNFOLDED) return changes.map(itemOf);
   const weight = ({ drift, overrides }: Listed) => Number(drift === true || Boolean(overrides?.length));
-  // A hook may be deleted later, so it is never folded away.
-  const hooks = changes.filter(({ hook }) => hook);
-  const others = changes.filter(({ hook }) => !hook);
+  // A loss is never folded away, and a hook may be deleted later.
+  const isGrave = ({ hook, despite }: Listed) => Boolean(hook ?? despite);
+  const others = changes.filter((change) => !isGrave(change));
   const kinds = [...groupBy(others, ({ ref }) => kindKey(ref)).values()];
   return [
-    ...hooks.map(itemOf),
+    ...changes.filter(isGrave).map(itemOf),
     ...kinds.flatMap((same): Item[] => {
       const sorted = same.toSorted((left, right) => weight(right) - weight(left));
       const [first, ...more] = sorted.slice(kept);
@@ -90,6 +90,8 @@ function remarksOn({ op, reason = "", from, drift, restarts, deferred }: Listed)
 
 function notesOn(change: Listed): string[] {
   const { op, hook, holds, hint, despite = [], message, handover, overrides = [], isNameTaken } = change;
+  const outside = despite.filter(({ reason }) => reason === "outside");
+  const allowed = despite.filter((hold) => !outside.includes(hold));
   const taken = [
     ...(handover?.managers.map((manager) => `the fields of ${manager}`) ?? []),
     // Of an object that changes hands, these are only the earlier owner's marks.
@@ -98,7 +100,8 @@ function notesOn(change: Listed): string[] {
   return [
     holds && `Not deleted: ${reasonsOf({ holds })}.`,
     hint,
-    despite.length > 0 && `Allowed, although ${reasonsOf({ holds: despite })}.`,
+    allowed.length > 0 && `Allowed, although ${reasonsOf({ holds: allowed })}.`,
+    outside.length > 0 && `Cannot be undone: ${reasonsOf({ holds: outside })}.`,
     op === "release" && `Left in the cluster: ${message}.`,
     op === "recreate" && whyRecreated(change),
     hook && hookNote(hook),

@@ -152,10 +152,18 @@ function detailsOf(change: Change): Partial<ChangeReport> {
         managers: change.handover.managers,
         fields: change.handover.fields,
       };
-      return { drift, deferred, from, handover, overrides, ...writeDetailsOf(change) };
+      return {
+        drift,
+        deferred,
+        from,
+        handover,
+        overrides,
+        despite: unlessEmpty(change.despite),
+        ...writeDetailsOf(change),
+      };
     }
     case "recreate":
-      return { immutable: change.immutable, ...writeDetailsOf(change) };
+      return { immutable: change.immutable, despite: unlessEmpty(change.despite), ...writeDetailsOf(change) };
     case "unchanged":
       return { source: change.source };
     case "skip":
@@ -172,6 +180,8 @@ function detailsOf(change: Change): Partial<ChangeReport> {
       return { despite: change.despite };
   }
 }
+
+const unlessEmpty = (holds?: readonly Hold[]) => (holds?.length ? holds : undefined);
 
 function writeDetailsOf(change: Write): Partial<ChangeReport> {
   const { source, diff, hook } = change;

@@ -3,7 +3,8 @@ import { DavitError, type Json, numberAt, parseJson, stringAt, stringifyJson, va
 import type { Plan } from "@davit/plan";
 
 const KIND = "davit.dev/plan";
-const FORMAT = 1;
+/** Format 2 only adds keys, so one reader opens both. */
+const FORMAT = 2;
 
 export interface SavedPlan {
   /** The uids of objects that no other cluster has, by their keys. */
@@ -44,7 +45,7 @@ export function decodePlan(text: string, file: string): SavedPlan {
     });
   }
   const content = valueAt(document, ["content"]) ?? null;
-  if (format !== FORMAT || stringAt(document, ["sha256"]) !== checksumOf(content)) {
+  if (format < 1 || stringAt(document, ["sha256"]) !== checksumOf(content)) {
     throw refuse("This saved plan is damaged, or was edited: its checksum does not match.");
   }
   return content as unknown as SavedPlan;

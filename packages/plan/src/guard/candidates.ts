@@ -7,8 +7,9 @@ import type { Retain } from "../plan.ts";
 import { asTaken } from "../takeover.ts";
 import type { World } from "../world.ts";
 import type { Draft } from "../writes/draft.ts";
-import { configNamedBy } from "./config-in-use.ts";
+import { deletionByRule } from "./deletion.ts";
 import type { Candidate } from "./gate.ts";
+import { configNamedBy } from "./references.ts";
 
 /** A recorded object that exists and that no manifest of the plan declares, under this address or another. */
 export interface Undeclared extends Candidate {
@@ -21,7 +22,7 @@ export interface Undeclared extends Candidate {
 const VERSIONS_KEPT = 5;
 
 export function undeclaredObjects(world: Omit<World, "server" | "surroundings">): Undeclared[] {
-  const { records, inputs, rehearsed, live, outOfScope, discarded } = world;
+  const { records, inputs, rehearsed, live, outOfScope, discarded, deletionRules = [] } = world;
   const drafts = rehearsed.map(({ draft }) => draft);
   const wantedKeys = new Set(drafts.map(({ ref }) => refKey(ref)));
   const wantedUids = new Set(drafts.flatMap((draft) => (draft.live ? uidOf(draft.live) : [])));
@@ -48,14 +49,13 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     ...found.filter(isSpared).map(({ live: object }) => object),
   ];
   // A workload that this run does not write goes on naming the version that it has, even while it has no pod.
-  const named = new Set(
-    (versions.size > 0 ? unwritten : [])
-      .flatMap((object) => configNamedBy({ ref: refOf(object), desired: object }))
-      .map(refKey),
-  );
+  const named = new Set((versions.size > 0 ? unwritten : []).flatMap(configNamedBy).map(refKey));
 
   return found.map((candidate) => {
-    const { app, entry, live: object, labelling } = candidate;
+    const { app, live: object, labelling } = candidate;
+    const rules = inputs.find((input) => input.app.name === app.name)?.policy.deletionRules ?? deletionRules;
+    const deletion = deletionByRule(object, rules);
+    const entry = deletion ? { ...candidate.entry, deletion } : candidate.entry;
     const isKept = versions.get(candidate) || (versions.has(candidate) && named.has(refKey(entry.ref)));
     const retained = isKept ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
     const facts = { app, retained, superseded: versions.has(candidate) } as const;

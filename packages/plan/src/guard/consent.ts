@@ -1,13 +1,13 @@
 import { treatmentOf } from "@davit/config";
-import { groupBy, type Problem, type Resource, refKey, throwIfAny } from "@davit/core";
+import { groupBy, type Problem, refKey, throwIfAny } from "@davit/core";
 import { baseKeyOf } from "../input/versions.ts";
 import type { World } from "../world.ts";
 import type { Undeclared } from "./candidates.ts";
 import type { AppInput } from "../input/wanted.ts";
 import { jobOutcome } from "../jobs.ts";
 import type { MassDelete } from "../plan.ts";
+import type { AppRecord } from "../record.ts";
 import { countSuperseded } from "./superseded.ts";
-import type { Bystander } from "./view.ts";
 
 /** Input with no objects. A run is refused for it whether or not anything would be pruned. */
 export function emptyInputProblems(inputs: readonly AppInput[]): Problem[] {
@@ -28,15 +28,16 @@ export interface Consent {
 
 /** Throws if a blank file may explain the deletes. Returns the mass delete that still lacks consent, if there is one. */
 export function checkShrinking(
-  { inputs, rehearsed }: World,
+  world: World,
   { undeclared, doomed }: { undeclared: readonly Undeclared[]; doomed: readonly Undeclared[] },
   { allowEmpty = false, allowMassDelete = false }: Consent,
 ): MassDelete | undefined {
+  const { inputs, records } = world;
   // An empty input only gets this far with consent of its own.
   const emptied = new Set(
     inputs.filter(({ manifests }) => manifests.length === 0).map(({ app }) => app.name),
   );
-  const pruned = oneOfEach(doomed.filter(({ app, superseded }) => !superseded && !emptied.has(app.name)));
+  const pruned = oneOfEach(doomed.filter(({ app }) => !emptied.has(app.name)));
   if (allowEmpty !== true) {
     throwIfAny(
       inputs
@@ -46,18 +47,23 @@ export function checkShrinking(
   }
   if (inputs.length === 0 || allowMassDelete) return undefined;
 
-  const wanted = rehearsed.map(({ draft }) => draft);
-  const recorded =
-    oneOfEach(undeclared.filter(({ superseded }) => !superseded)).length +
-    wanted.filter((draft) => (draft.live ? draft.standing.is === "recorded" : draft.entry?.uid)).length;
-  return massDeleteOf(pruned, { wanted, recorded });
+  const shrinking = records.flatMap((record) => {
+    const isOwn = ({ app }: Undeclared) => app.name === record.app.name;
+    return (
+      shrinkageOf(record, world, { undeclared: undeclared.filter(isOwn), pruned: pruned.filter(isOwn) }) ?? []
+    );
+  });
+  const sum = (key: "count" | "recorded") => shrinking.reduce((total, one) => total + one[key], 0);
+  const apps = records.length > 1 ? { apps: shrinking.map(({ app }) => app) } : {};
+  return shrinking.length > 0 ? { count: sum("count"), recorded: sum("recorded"), ...apps } : undefined;
 }
 
-/** The versions of one manifest count as one object. */
-function oneOfEach(objects: readonly Undeclared[]): Resource[] {
+/** The versions of one manifest count as one object, and as none while the manifest is wanted. */
+function oneOfEach(objects: readonly Undeclared[]): Undeclared[] {
   const manifestOf = ({ entry: { ref }, live }: Undeclared) =>
     (treatmentOf(live).versioned && baseKeyOf(ref)) || refKey(ref);
-  return [...groupBy(objects, manifestOf).values()].map(([{ live }]) => live);
+  const dropped = objects.filter(({ superseded }) => !superseded);
+  return [...groupBy(dropped, manifestOf).values()].map(([first]) => first);
 }
 
 /** A blank file may be one that a failed step truncated, and what is pruned may be what was in it. */
@@ -73,14 +79,34 @@ function blankFileProblems({ blank = [] }: AppInput, pruned: number): Problem[] 
 
 const FEWEST_FOR_MASS_DELETE = 3;
 
-/** Whether the prunes look like lost input rather than an edit. */
-function massDeleteOf(
-  pruned: readonly Resource[],
-  { wanted, recorded }: { wanted: readonly Bystander[]; recorded: number },
-): MassDelete | undefined {
-  const isMass = (count: number) => count >= FEWEST_FOR_MASS_DELETE && count * 2 > recorded;
-  if (!isMass(pruned.length)) return undefined;
-  const counted = pruned.filter((live) => !jobOutcome(live));
-  const count = counted.length - countSuperseded(counted, wanted);
-  return isMass(count) ? { count, recorded } : undefined;
+/** Present if an app's prunes look like lost input rather than an edit. What has moved or has a newer version lives on. */
+function shrinkageOf(
+  { app, entries }: AppRecord,
+  { rehearsed }: World,
+  { undeclared, pruned }: { undeclared: readonly Undeclared[]; pruned: readonly Undeclared[] },
+): { app: string; count: number; recorded: number } | undefined {
+  const counted = pruned.filter(({ live }) => !jobOutcome(live));
+  if (counted.length === 0) return undefined;
+  const wanted = rehearsed.map(({ draft }) => draft);
+  const listed = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
+  const stillWanted = wanted.filter((draft) =>
+    draft.live
+      ? draft.standing.is === "recorded" && draft.standing.app.name === app.name
+      : listed.get(refKey(draft.ref))?.uid,
+  ).length;
+  const lacking = oneOfEach(undeclared);
+  const newer = (some: readonly Undeclared[]) =>
+    countSuperseded(
+      some.map(({ live }) => live),
+      wanted,
+    );
+  const count = counted.length - newer(counted);
+  const recorded = stillWanted + lacking.length - (pruned.length - counted.length);
+
+  const livesOn =
+    stillWanted + newer(lacking) > 0 || undeclared.some(({ retained, superseded }) => retained || superseded);
+  // An object that an earlier run held was dropped then, and now only follows.
+  const isAll = !livesOn && counted.some(({ entry }) => !listed.get(refKey(entry.ref))?.held);
+  const isMost = count >= FEWEST_FOR_MASS_DELETE && count * 2 > recorded;
+  return isAll || isMost ? { app: app.name, count, recorded } : undefined;
 }

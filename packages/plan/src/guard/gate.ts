@@ -14,6 +14,8 @@ export interface Candidate {
   readonly live: Resource;
   /** For an imported object, which `live` shows as it will be once it is marked: the object as it is. */
   readonly original?: Resource;
+  /** For an object that is recreated or updated: what takes its place. */
+  readonly next?: Resource;
 }
 
 export type Objection = Pick<Release, "reason" | "message">;

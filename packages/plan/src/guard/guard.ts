@@ -5,7 +5,7 @@ import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
 import { seenClosely, seenOf } from "../observed.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
-import { holdsOn } from "./holds.ts";
+import { lossesByDelete } from "./losses/index.ts";
 import { isFurniture } from "./routine.ts";
 import { type Scene, viewOf } from "./view.ts";
 
@@ -13,6 +13,8 @@ export interface GuardOptions extends Scene {
   readonly allowDelete: readonly string[];
   /** Candidates that an earlier verdict held. They stay so, whatever this read shows of them. */
   readonly held?: readonly Ref[];
+  /** The user asked for the whole app to go, and so for what it has outside the cluster. */
+  readonly deletesApp?: boolean;
 }
 
 /**
@@ -29,7 +31,8 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
     .filter((candidate) => objections.get(candidate)?.reason === "kept" || !isFurniture(candidate.entry.ref))
     .map(({ live }) => live)
     .filter((live) => !ourUids.has(live.metadata.uid));
-  const verdicts = judge(ours, { ...options, staying: [...options.staying, ...released] });
+  const { staying, users = staying } = options;
+  const verdicts = judge(ours, { ...options, users, staying: [...staying, ...released] });
   const owned = ownedByHeld([...verdicts.values()]);
 
   return candidates.flatMap((candidate): Removal | Removal[] => {
@@ -87,15 +90,17 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
       .map((candidate) => [refKey(candidate.entry.ref), candidate] as const)
       .filter(([key]) => heldBefore.has(key)),
   );
-  const heldBehind = (hold: Hold) => hold.protects.flatMap((ref) => held.get(refKey(ref)) ?? []);
+  const heldBehind = ({ reason, protects }: Hold) =>
+    reason === "in-use" ? [] : protects.flatMap((ref) => held.get(refKey(ref)) ?? []);
+  const stops = ({ reason }: Hold) => !(options.deletesApp && reason === "outside");
   // Consent for a container is not consent for what is held inside it.
   const stands = (candidate: Candidate, hold: Hold) =>
-    !isAllowed(candidate) || hold.binding || heldBehind(hold).length > 0;
+    stops(hold) && (!isAllowed(candidate) || hold.binding || heldBehind(hold).length > 0);
 
   function round(): Map<Candidate, Hold[]> {
     const going = candidates.filter(({ entry }) => !held.has(refKey(entry.ref)));
     const view = viewOf(options, going, [...held.values()]);
-    const found = new Map(candidates.map((candidate) => [candidate, holdsOn(candidate, view)]));
+    const found = new Map(candidates.map((candidate) => [candidate, lossesByDelete(candidate, view)]));
     const more = going.filter((candidate) => found.get(candidate)?.some((hold) => stands(candidate, hold)));
     for (const candidate of more) held.set(refKey(candidate.entry.ref), candidate);
     return more.length > 0 ? round() : found;

@@ -1,18 +1,11 @@
-import {
-  groupBy,
-  kindKey,
-  kindOf,
-  podTemplatePath,
-  type Ref,
-  type Resource,
-  refKey,
-  refOf,
-} from "@davit/core";
-import type { AppId, AppRecord } from "../record.ts";
+import { treatmentOf } from "@davit/config";
+import { groupBy, kindKey, kindOf, type Ref, type Resource, refKey, refOf } from "@davit/core";
+import { isNeverRecreated } from "../kinds.ts";
 import { type Surroundings, uidOf } from "../observed.ts";
-import { configUsedBy } from "./config-in-use.ts";
+import type { AppId, AppRecord } from "../record.ts";
 import type { Candidate } from "./gate.ts";
 import { ancestorsOf, goesAnyway, type ObjectsByUid } from "./owners.ts";
+import { neededBy } from "./references.ts";
 
 /** The facts that do not depend on which deletes go ahead. */
 export interface Scene {
@@ -20,6 +13,14 @@ export interface Scene {
   readonly staying: readonly Resource[];
   /** Everything in the input, including what does not exist yet. */
   readonly wanted: readonly Ref[];
+  /** The objects that are yet to be written, as they will be. */
+  readonly written?: readonly Resource[];
+  /** The objects whose references count, beside pods and what is held. The default is `staying`. */
+  readonly users?: readonly Resource[];
+  /** The uids of the workloads whose present pods will be gone before anything is pruned. */
+  readonly rolling?: ReadonlySet<string>;
+  /** The namespaces where a workload may be left with its old pods. By default, any may. */
+  readonly unrolled?: ReadonlySet<string>;
   readonly surroundings: Surroundings;
   readonly apps: readonly {
     readonly app: AppId;
@@ -34,31 +35,42 @@ export interface Bystander {
   readonly live?: Resource;
 }
 
-/** The scene if `going` are deleted and `held` are not, indexed for the checks. */
-export interface View extends Scene {
-  readonly held: readonly Candidate[];
-  readonly known: ObjectsByUid;
-  readonly isGoing: (resource: Resource) => boolean;
-  readonly isWanted: (ref: Ref) => boolean;
-  /** The uids of what must not be lost: the apps' objects that stay, and claims. */
-  readonly precious: ReadonlySet<string>;
-  /** By an owner's uid or key, the precious objects that would be collected with it. */
-  readonly dependents: ReadonlyMap<string, readonly Bystander[]>;
-  /** By the key of a ConfigMap or Secret, the remaining pods that use it. */
-  readonly users: ReadonlyMap<string, readonly Bystander[]>;
-  /** The apps' objects that stay or will be created. */
-  readonly ours: () => { byNamespace: Index; byKind: Index };
-  /** The namespaces of claims that have an owner which could not be read. */
-  readonly untraced: ReadonlySet<string>;
-  readonly namespacesWithPods: ReadonlySet<string>;
+/** An object with an owner, direct or not, that could not be read. */
+interface Untraced {
+  readonly dependent: Ref;
+  readonly holdsData: boolean;
+  /** The owner's, if its API does not answer. */
+  readonly kind?: string;
 }
 
 type Index = ReadonlyMap<string, readonly Bystander[]>;
 
+/** The scene if `going` are deleted and `held` are not, indexed for the checks. */
+export interface View extends Pick<Scene, "apps" | "surroundings"> {
+  readonly held: readonly Candidate[];
+  readonly known: ObjectsByUid;
+  readonly isGoing: (resource: Resource) => boolean;
+  readonly isWanted: (ref: Ref) => boolean;
+  readonly mayKeepOldPods: (namespace: string) => boolean;
+  /** The uids of what must not be lost: the apps' objects that stay, and claims. */
+  readonly precious: ReadonlySet<string>;
+  /** By an owner's uid or key, the precious objects that would be collected with it. */
+  readonly dependents: Index;
+  /** By an owner's uid, the Namespaces and CRDs that would be collected with it. */
+  readonly containers: ReadonlyMap<string, readonly Resource[]>;
+  readonly untraced: readonly Untraced[];
+  /** By the key of an object, the remaining objects and pods that need it. */
+  readonly users: () => Index;
+  /** By key. */
+  readonly written: () => ReadonlyMap<string, Resource>;
+  /** The apps' objects that stay or will be created. */
+  readonly ours: () => { byNamespace: Index; byKind: Index };
+}
+
 export const bystander = (live: Resource): Bystander => ({ ref: refOf(live), live });
 
 export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly Candidate[]): View {
-  const { surroundings, wanted } = scene;
+  const { apps, surroundings, wanted, written = [], unrolled } = scene;
   const goingUids = new Set(going.map(({ live }) => uidOf(live)));
   const isGoing = (resource: Resource) => goingUids.has(uidOf(resource));
   const staying = [...scene.staying, ...held.map(({ live }) => live)];
@@ -68,26 +80,37 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
     ...surroundings.owners,
     ...read.map((live) => [uidOf(live), live] as const),
   ]);
-  const claims = surroundings.claims.filter((claim) => !isGoing(claim));
+  const claims = surroundings.claims.filter(
+    (claim) => !isGoing(claim) && treatmentOf(claim).deletion !== "harmless",
+  );
+  const containers = (surroundings.containers ?? []).filter((container) => !isGoing(container));
   const precious = [...staying, ...claims];
   const wantedKeys = lazily(() => new Set(wanted.map(refKey)));
-  // A Pod ends the search anyway, and every other owner could lead on to one of ours.
-  const isUntraced = (claim: Resource) =>
-    !claim.metadata.ownerReferences?.every(({ kind }) => kind === "Pod") &&
-    [...ancestorsOf(claim, known)].some((uid) => !known.has(uid));
+  const ancestors = (resource: Resource) => [...ancestorsOf(resource, known)];
+  const owned = containers.flatMap((container) => ancestors(container).map((uid) => ({ uid, container })));
 
   return {
-    ...scene,
+    apps,
+    surroundings,
     held,
     known,
     isGoing,
     isWanted: (ref) => wantedKeys().has(refKey(ref)),
+    mayKeepOldPods: (namespace) => unrolled?.has(namespace) ?? true,
     precious: new Set(precious.map(uidOf)),
-    dependents: indexBy(precious, (resource) => [...ancestorsOf(resource, known), ...serviceOf(resource)]),
-    users: indexBy(
-      surroundings.pods.filter((pod) => !goesAnyway(pod, { known, goes: isGoing })),
-      (pod) => configUsedBy(pod).map(refKey),
+    dependents: indexBy([...precious, ...written], (resource) => [
+      ...ancestors(resource),
+      ...serviceOf(resource),
+    ]),
+    containers: new Map(
+      [...groupBy(owned, ({ uid }) => uid)].map(([uid, some]) => [
+        uid,
+        some.map(({ container }) => container),
+      ]),
     ),
+    untraced: [...precious, ...containers].flatMap((resource) => untracedFrom(resource, known, surroundings)),
+    users: lazily(() => usersIn(scene, { held, known, isGoing })),
+    written: lazily(() => new Map(written.map((next) => [refKey(refOf(next)), next]))),
     ours: lazily(() => {
       const all = [...wanted.map((ref) => ({ ref })), ...staying.map(bystander)];
       return {
@@ -95,9 +118,35 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
         byKind: groupBy(all, ({ ref }) => kindKey(ref)),
       };
     }),
-    untraced: new Set(claims.filter(isUntraced).map(({ metadata }) => metadata.namespace ?? "")),
-    namespacesWithPods: new Set(wanted.filter(podTemplatePath).map(({ namespace }) => namespace)),
   };
+}
+
+function untracedFrom(resource: Resource, known: ObjectsByUid, { unavailable }: Surroundings): Untraced[] {
+  // A Pod ends the search anyway, and every other owner could lead on to one of ours.
+  if (resource.metadata.ownerReferences?.every(({ kind }) => kind === "Pod") ?? true) return [];
+  const facts = { dependent: refOf(resource), holdsData: isNeverRecreated(kindOf(resource)) };
+  const unknown = [...ancestorsOf(resource, known)].filter((uid) => !known.has(uid));
+  return unknown.map((uid) => ({ ...facts, kind: unavailable?.get(uid) }));
+}
+
+function usersIn(
+  { staying, users = staying, rolling, surroundings }: Scene,
+  { held, known, isGoing }: Pick<View, "held" | "known" | "isGoing">,
+): Index {
+  const needs = (user: Resource) => neededBy(user).map(refKey);
+  const objects = indexBy([...users, ...held.map(({ live }) => live)], needs);
+  const goes = (object: Resource) => isGoing(object) || (rolling?.has(uidOf(object)) ?? false);
+  // A workload speaks for its pods, whose names say less.
+  const isSpokenFor = (pod: Resource, key: string) =>
+    objects.get(key)?.some(({ live }) => live && ancestorsOf(pod, known).has(uidOf(live)));
+  const pods = indexBy(
+    surroundings.pods.filter((pod) => !goesAnyway(pod, { known, goes })),
+    (pod) => needs(pod).filter((key) => !isSpokenFor(pod, key)),
+  );
+  return new Map([
+    ...objects,
+    ...[...pods].map(([key, some]) => [key, [...(objects.get(key) ?? []), ...some]] as const),
+  ]);
 }
 
 /** The server deletes an Endpoints with the Service of its name, although nothing links the two. */

@@ -9,7 +9,7 @@ import {
   stringAt,
   withValue,
 } from "@davit/core";
-import { configNamedBy } from "../guard/config-in-use.ts";
+import { configNamedBy } from "../guard/references.ts";
 import { wasApplied } from "../mark.ts";
 import { digest, sorted } from "../writes/fingerprint.ts";
 import type { Wanted } from "./wanted.ts";
@@ -31,7 +31,7 @@ export function withConfigChecksums(wanted: readonly Wanted[], context: Context)
   const uses = new Map(
     wanted
       .filter(({ treatment }) => treatment.restartsWithConfig)
-      .map((object) => [object, configNamedBy(object).map(refKey)]),
+      .map((object) => [object, configNamedBy(object.desired).map(refKey)]),
   );
   if (uses.size === 0) return wanted;
   const used = new Set([...uses.values()].flat());

@@ -10,7 +10,7 @@ import {
   withValue,
 } from "@davit/core";
 import { readiness } from "@davit/status";
-import { crdRef, NAMESPACE } from "../kinds.ts";
+import { CRD, crdRef, NAMESPACE } from "../kinds.ts";
 import { otherTool } from "../ownership.ts";
 import { type Handover, isWrite, type Skip, type Upsert } from "../plan.ts";
 import { seenClosely, seenOf, uidOf } from "../observed.ts";
@@ -110,7 +110,8 @@ function decide({ draft, dryRun }: Rehearsed, written: Written, options: DecideO
 }
 
 function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment, wait }: Draft) {
-  const hook = phase && { phase, deleteAfter: treatment.deleteAfter ?? [] };
+  // Instances of a CRD may come at any moment, and would all go with it.
+  const hook = phase && { phase, deleteAfter: (kindKey(ref) !== CRD && treatment.deleteAfter) || [] };
   return { app: app.name, ref, type, source, desired, basedOn, hook, wait };
 }
 

@@ -1,5 +1,13 @@
 import { isDeployerManager } from "@davit/config/internal";
-import { type FieldPath, isObject, isSecret, type ManagedFields, type Resource, valueAt } from "@davit/core";
+import {
+  type FieldPath,
+  isObject,
+  isSecret,
+  type ManagedFields,
+  type Resource,
+  valueAt,
+  withValue,
+} from "@davit/core";
 import { appliedFields, FIELD_MANAGER } from "../mark.ts";
 import { otherTool } from "../ownership.ts";
 import type { Handover } from "../plan.ts";
@@ -64,6 +72,10 @@ export function handOver(
   };
   const relabel = (entry: ManagedFields) => (apiVersion ? { ...entry, apiVersion } : entry);
   return [relabel({ ...identity, ...ours, fieldsV1: treeOf(gained) }), ...others.map(relabel)];
+}
+
+export function withHandover(live: Resource, handover: Handover | undefined): Resource {
+  return handover ? withValue(live, ["metadata", "managedFields"], handOver(live, handover)) : live;
 }
 
 function membersBelow(live: Resource, path: FieldPath): Member[] {

@@ -66,8 +66,8 @@ const APPLY = {
 /** davit's own. */
 const CONSENT = {
   "allow-empty": bool("accept input with no objects, blank files, and a group with no subfolders"),
-  "allow-mass-delete": bool("accept pruning over half of the app"),
-  "allow-delete": strings("delete these held objects, as KIND or KIND/NAME"),
+  "allow-mass-delete": bool("accept pruning most or all of an app"),
+  "allow-delete": strings("accept what is lost with these objects, as KIND or KIND/NAME"),
 };
 
 export const CHANGING = { ...DIFF, ...APPLY, ...CONSENT, ...TTY_BY_DEFAULT };

@@ -145,5 +145,7 @@ export function showPlan(
   for (const change of plan.changes) {
     if (change.op === "hold")
       ui.warn(`${formatRef(change.ref)} is held: ${reasonsOf(change)}. ${change.hint}`);
+    if ("despite" in change && change.despite?.length)
+      ui.warn(`${formatRef(change.ref)} goes ahead, although ${reasonsOf({ holds: change.despite })}.`);
   }
 }

@@ -1,0 +1,97 @@
+import type { Resource } from "@davit/core";
+import { markOf, markOn } from "../mark.ts";
+import { type Questions, uidOf } from "../observed.ts";
+import { otherTool } from "../ownership.ts";
+import type { Plan } from "../plan.ts";
+import { asTaken } from "../takeover.ts";
+import type { World } from "../world.ts";
+import type { Rehearsed } from "../writes/decide.ts";
+import { adoptionOf, type Present } from "../writes/draft.ts";
+import { withHandover } from "../writes/handover.ts";
+import { mergeLocally } from "../writes/preview.ts";
+import type { Undeclared } from "./candidates.ts";
+import { marksOn } from "./deletion.ts";
+import type { Overwrite } from "./hold.ts";
+import { questionsAbout, type Situation } from "./situation.ts";
+
+type Read = Omit<World, "server" | "surroundings">;
+
+/** Whether the app's record goes, once it lists nothing. */
+export function isRemoved(name: string, { inputs }: Read, undeclared: readonly Undeclared[]): boolean {
+  return (
+    !inputs.some(({ app }) => app.name === name) &&
+    !undeclared.some(({ app, retained }) => retained && app.name === name)
+  );
+}
+
+/** A run before its first write, and all that it would attempt. */
+export function attemptsIn(
+  world: Read,
+  undeclared: readonly Undeclared[],
+  consent: Pick<Plan, "action" | "allowDelete">,
+) {
+  const [updated, recreated]: [Overwrite[], Overwrite[]] = [[], []];
+  const wanted = world.rehearsed.map((item) => {
+    const { draft } = item;
+    const [next, isRecreated] = [nextOf(item), item.dryRun?.outcome === "replaceable"];
+    if (draft.live && next) (isRecreated ? recreated : updated).push(overwriteOf(draft, next));
+    const { ref, desired, live, skip } = draft;
+    return {
+      ref,
+      desired,
+      live,
+      next,
+      skipped: skip !== undefined && skip !== "hook",
+      recreated: isRecreated,
+    };
+  });
+  const unwanted = undeclared.filter(({ retained }) => !retained);
+  const situation: Situation = {
+    ...consent,
+    apps: world.records.map((record) => ({ record, remove: isRemoved(record.app.name, world, undeclared) })),
+    wanted,
+    retained: undeclared.flatMap(({ retained, live }) => (retained ? live : [])),
+    unwanted,
+    held: [],
+    wait: world.wait ?? true,
+  };
+  return {
+    situation,
+    prunes: { op: "prune", subjects: unwanted },
+    recreates: { op: "recreate", subjects: recreated },
+    updates: { op: "update", subjects: updated },
+  } as const;
+}
+
+/** What `makePlan` will need to know around the objects that a run deletes or changes. */
+export function questionsIn(world: Read, undeclared: readonly Undeclared[]): Questions {
+  // Consents decide no question, since the plan shows what an allowed loss is.
+  const { situation, ...attempts } = attemptsIn(world, undeclared, { action: "deploy", allowDelete: [] });
+  return questionsAbout(Object.values(attempts), situation);
+}
+
+function nextOf({ draft, dryRun }: Rehearsed): Resource | undefined {
+  if (draft.skip) return undefined;
+  if (!draft.live) return draft.completed ? undefined : draft.desired;
+  if (draft.asApplied) return undefined;
+  if (dryRun?.outcome === "accepted") return dryRun.preview;
+  return dryRun?.outcome === "replaceable"
+    ? draft.rebased
+    : mergeLocally(draft.rebased, draft.live, draft.handover);
+}
+
+/** The object as the gate will find it once the app has marked and recorded it. */
+function overwriteOf(draft: Present, next: Resource): Overwrite {
+  const { app, ref, type, live, treatment, handover } = draft;
+  const entry = {
+    ref,
+    plural: type.plural,
+    uid: uidOf(live),
+    adopted: adoptionOf(draft),
+    // A keep that arrives together with the change counts too.
+    kept: treatment.keep,
+    ...marksOn(draft),
+  };
+  const isMarked = markOn(live) === markOf(app) && !otherTool(live);
+  return { app, entry, live: withHandover(isMarked ? live : asTaken(live, markOf(app)), handover), next };
+}

@@ -1,0 +1,76 @@
+import { formatRef, kindKey, kindOf, type Resource, refKey, refOf, stringAt } from "@davit/core";
+import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../../kinds.ts";
+import { markOf } from "../../mark.ts";
+import { uidOf } from "../../observed.ts";
+import { STATE_LABEL } from "../../record.ts";
+import { firstFew } from "../../words.ts";
+import { type DeleteCheck, hold, holdFor, holdForLost, isTerminating } from "../hold.ts";
+import { goesAnyway } from "../owners.ts";
+import { isRoutine } from "../routine.ts";
+import { type Bystander, bystander, type View } from "../view.ts";
+
+export const adopted: DeleteCheck = ({ entry }) =>
+  entry.adopted ? hold("adopted", "it existed before the app") : undefined;
+
+export const dependents: DeleteCheck = ({ entry, live }, view) => {
+  const owned = [uidOf(live), refKey(entry.ref)].flatMap((key) => view.dependents.get(key) ?? []);
+  return holdForLost("dependents", () => "it owns", owned, view);
+};
+
+export const contents: DeleteCheck = ({ entry: { ref }, live }, view) => {
+  if (!CONTAINER_KINDS.has(kindKey(ref))) return undefined;
+  const noun = kindKey(ref) === NAMESPACE ? "other object" : "instance";
+  const lead = (count: number) => `it has ${count} ${noun}${count === 1 ? "" : "s"}:`;
+  return holdForLost("contents", lead, lostWith(live, view), view);
+};
+
+/** A Namespace or CRD goes with its owner, and takes its contents along. */
+export const ownedContents: DeleteCheck = ({ live }, view) => {
+  const owned = (view.containers.get(uidOf(live)) ?? [])
+    .map((container) => ({ container, lost: lostWith(container, view) }))
+    .filter(({ lost }) => lost.length > 0);
+  const names = firstFew(owned.map(({ container }) => formatRef(refOf(container))));
+  const lost = owned.flatMap((one) => one.lost);
+  return holdForLost("dependents", () => `it owns ${names}, and with that`, lost, view);
+};
+
+/** What is in a Namespace or CRD, and would not go otherwise. In one that is terminating, all is lost already. */
+function lostWith(container: Resource, view: View): Bystander[] {
+  if (isTerminating(container)) return [];
+  const isNamespace = kindOf(container) === NAMESPACE;
+  const isOwnState = ({ metadata }: Resource) => {
+    const mark = metadata.labels?.[STATE_LABEL];
+    return view.apps.some(
+      ({ app, retiring }) => markOf(app) === mark || retiring?.some(({ uid }) => uid === metadata.uid),
+    );
+  };
+  const goes = (object: Resource) =>
+    view.isGoing(object) || (isNamespace && (isRoutine(object) || isOwnState(object)));
+  const isLost = (object: Resource) =>
+    view.precious.has(uidOf(object)) ||
+    (DATA_KINDS.has(kindOf(object))
+      ? !view.isGoing(object)
+      : !goesAnyway(object, { known: view.known, goes }));
+
+  const found = view.surroundings.contents.get(uidOf(container))?.objects ?? [];
+  const instances = {
+    group: stringAt(container, ["spec", "group"]) ?? "",
+    kind: stringAt(container, ["spec", "names", "kind"]) ?? "",
+  };
+  const ours = isNamespace
+    ? view.ours().byNamespace.get(container.metadata.name)
+    : view.ours().byKind.get(kindKey(instances));
+  return [...found.filter(isLost).map(bystander), ...(ours ?? [])];
+}
+
+export const record: DeleteCheck = ({ entry: { ref } }, { apps, held }) => {
+  if (kindKey(ref) !== NAMESPACE) return undefined;
+  const housed = apps.filter(({ app }) => app.namespace === ref.name);
+  if (housed.length === 0) return undefined;
+  const living = housed.find(({ remove }) => !remove);
+  if (living) return { ...hold("record", `the record of app ${living.app.name} is in it`), binding: true };
+  const elsewhere = held
+    .map(({ entry }) => entry)
+    .filter((other) => other.ref.namespace !== ref.name && other.ref !== ref);
+  return holdFor("record", () => "the app's record is in it, and still lists", elsewhere);
+};

@@ -1,0 +1,58 @@
+import { arrayAt, kindKey, numberAt, type Resource, stringAt } from "@davit/core";
+import { DATA_KINDS } from "../../kinds.ts";
+import { deletionOf } from "../deletion.ts";
+import { type DeleteCheck, hold, holdFor, type UpdateCheck } from "../hold.ts";
+
+const STATEFUL_SET = "StatefulSet.apps";
+
+export const precious: DeleteCheck = (candidate) =>
+  deletionOf(candidate) === "precious" ? hold("data", "it is marked precious") : undefined;
+
+export const storedData: DeleteCheck = ({ entry: { ref }, live }) => {
+  if (DATA_KINDS.has(kindKey(ref))) return hold("data", "it holds data");
+  if (claimsDeleted(live, "whenDeleted").length === 0) return undefined;
+  return hold("data", "its claims would be deleted with it (whenDeleted: Delete)");
+};
+
+/** A StatefulSet deletes the claims of the pods that fall outside its ordinals. */
+export const scaledAwayClaims: UpdateCheck = ({ entry: { ref }, live, next }) => {
+  const templates = kindKey(ref) === STATEFUL_SET ? claimsDeleted(next, "whenScaled") : [];
+  if (templates.length === 0) return undefined;
+  // Pods that an earlier scale-down has yet to remove only lose their claims by this update if it brings the policy.
+  const lingering = claimsDeleted(live, "whenScaled").length > 0 ? 0 : numberAt(live, ["status", "replicas"]);
+  const [before, after] = [ordinalsOf(live, lingering), ordinalsOf(next)];
+  const lost = Array.from({ length: before.end - before.start }, (_, index) => before.start + index)
+    .filter((ordinal) => ordinal < after.start || ordinal >= after.end)
+    .flatMap((ordinal) => templates.map((template) => `${template}-${ref.name}-${ordinal}`))
+    .map((name) => ({ ref: { group: "", kind: "PersistentVolumeClaim", namespace: ref.namespace, name } }));
+  return holdFor("data", () => "scaling it down under whenScaled: Delete deletes", lost);
+};
+
+/** The names of a StatefulSet's claim templates, if its policy deletes their claims on this occasion. */
+function claimsDeleted(set: Resource, when: "whenDeleted" | "whenScaled"): string[] {
+  if (stringAt(set, ["spec", "persistentVolumeClaimRetentionPolicy", when]) !== "Delete") return [];
+  return arrayAt(set, ["spec", "volumeClaimTemplates"]).map(
+    (one) => stringAt(one, ["metadata", "name"]) ?? "",
+  );
+}
+
+function ordinalsOf(set: Resource, atLeast = 0): { start: number; end: number } {
+  const start = numberAt(set, ["spec", "ordinals", "start"]) ?? 0;
+  return { start, end: start + Math.max(numberAt(set, ["spec", "replicas"]) ?? 1, atLeast) };
+}
+
+/** A volume is wiped as soon as it has no claim and its policy is not Retain. An update can bring either about. */
+export const reclaimedVolume: UpdateCheck = ({ entry: { ref }, live, next }) => {
+  if (kindKey(ref) !== "PersistentVolume") return undefined;
+  const policyOf = (volume: Resource) =>
+    stringAt(volume, ["spec", "persistentVolumeReclaimPolicy"]) ?? "Retain";
+  const claimOf = (volume: Resource) => stringAt(volume, ["spec", "claimRef", "uid"]);
+  const policy = policyOf(next);
+  if (policy === "Retain" || claimOf(next) === undefined) return undefined;
+  if (claimOf(next) !== claimOf(live))
+    return hold("data", `its claimRef gets another uid, so its policy ${policy} would destroy its data`);
+  const isReleased = ["Released", "Failed"].includes(stringAt(live, ["status", "phase"]) ?? "");
+  return isReleased && policyOf(live) === "Retain"
+    ? hold("data", `it has no claim any more, so the policy ${policy} would destroy its data`)
+    : undefined;
+};

@@ -1,0 +1,99 @@
+import { treatmentOf } from "@davit/config";
+import { podTemplatePath, type Ref, type Resource, refOf } from "@davit/core";
+import { type Questions, type Surroundings, uidOf } from "../observed.ts";
+import type { Plan } from "../plan.ts";
+import type { AppRecord } from "../record.ts";
+import type { Candidate } from "./gate.ts";
+import type { GuardOptions } from "./guard.ts";
+import type { Overwrite } from "./hold.ts";
+import { narrowingsBy } from "./losses/crd-fields.ts";
+import { changesOwners } from "./losses/missing-owner.ts";
+import { mayBeNamedByPods } from "./references.ts";
+import { keepsOldPods, replacesPods, type WantedObject } from "./rollouts.ts";
+
+// The gate's input is made here and nowhere else: when planning, and again just before a loss.
+
+/** A run as it stands at one moment. */
+export interface Situation extends Pick<Plan, "action" | "allowDelete"> {
+  readonly apps: readonly { readonly record: AppRecord; readonly remove: boolean }[];
+  readonly wanted: readonly WantedObject[];
+  /** Live objects that the input lacks, and that stay all the same. */
+  readonly retained: readonly Resource[];
+  readonly unwanted: readonly Candidate[];
+  /** Those of `unwanted` that an earlier verdict held. */
+  readonly held: readonly Ref[];
+  /** Whether the run waits for rollouts. Once it has, pods count as they are. */
+  readonly wait: boolean | "done";
+}
+
+/** What the run is about to do to some objects. Prunes are judged together with all that is unwanted. */
+export type Removals = {
+  readonly op: "prune" | "recreate" | "clear-hook";
+  readonly subjects: readonly Candidate[];
+};
+export type Attempt = Removals | { readonly op: "update"; readonly subjects: readonly Overwrite[] };
+
+/** Whether more than the object itself decides if an update loses something. */
+export function dependsOnOthers(update: Overwrite): boolean {
+  return changesOwners(update) || narrowingsBy(update).length > 0;
+}
+
+/** What must be read before these can be judged. */
+export function questionsAbout(attempts: readonly Attempt[], situation: Situation): Questions {
+  const { wanted, retained, unwanted } = situation;
+  const updates = attempts.flatMap((attempt) => (attempt.op === "update" ? attempt.subjects : []));
+  const removed = attempts.flatMap(({ op, subjects }): readonly Candidate[] =>
+    op === "update" ? [] : subjects,
+  );
+  const known = [
+    ...wanted.flatMap(({ live }) => live ?? []),
+    ...retained,
+    ...unwanted.map(({ live }) => live),
+  ];
+  return {
+    doomed: removed.map(({ live }) => live),
+    named: removed.flatMap(({ entry: { ref }, next }) => (!next && mayBeNamedByPods(ref) ? ref : [])),
+    kinds: updates.flatMap(narrowingsBy).flatMap(({ type }) => type ?? []),
+    dependents: [
+      ...(removed.length > 0 ? known : []),
+      ...updates.filter(changesOwners).map(({ next }) => next),
+    ],
+    known,
+    deleting: unwanted.map(({ entry }) => entry.ref),
+  };
+}
+
+export function sceneFor(
+  { op, subjects }: Attempt,
+  situation: Situation,
+  surroundings: Surroundings,
+): GuardOptions {
+  const { action, allowDelete, wanted, retained, unwanted, wait } = situation;
+  const subjectUids = new Set(op === "update" ? [] : subjects.map(({ live }) => uidOf(live)));
+  // Prunes come last, so for any other delete the unwanted objects are still there.
+  const unpruned = op === "recreate" || op === "clear-hook" ? unwanted.map(({ live }) => live) : [];
+  // A hook that asks to go is made again before the next run of the hooks that name it.
+  const users = wanted.filter(({ desired }) => op !== "clear-hook" || !treatmentOf(desired).hook);
+  const rolling = op === "prune" && wait !== "done" ? wanted.filter((one) => replacesPods(one, wait)) : [];
+  const unrolled = [
+    ...wanted.filter((object) => keepsOldPods(object, wait !== false)).map(({ ref }) => ref),
+    ...retained.map(refOf).filter(podTemplatePath),
+  ];
+  return {
+    staying: [...wanted.flatMap(({ live }) => live ?? []), ...retained, ...unpruned].filter(
+      (live) => !subjectUids.has(uidOf(live)),
+    ),
+    wanted: [...wanted.map(({ ref }) => ref), ...retained.map(refOf)],
+    written: wanted.flatMap(({ next }) => next ?? []),
+    users: [...users.flatMap(({ desired, live, next = live ?? desired }) => [desired, next]), ...retained],
+    rolling: new Set(rolling.flatMap(({ live }) => (live ? uidOf(live) : []))),
+    unrolled: new Set(unrolled.map(({ namespace }) => namespace)),
+    apps: situation.apps
+      .filter(({ record }) => !record.unstored)
+      .map(({ record: { app, retiring }, remove }) => ({ app, retiring, remove })),
+    surroundings,
+    allowDelete,
+    held: op === "prune" ? situation.held : [],
+    deletesApp: action === "delete",
+  };
+}
