@@ -32,14 +32,16 @@ export async function planScope(
   checkPlanning(options, { deletes });
   const apps = await Promise.all(
     scope.records.map(async (stored) => {
-      const predecessors = await predecessorsOf(cluster, stored, options);
+      const isWanted = inputs.some(({ app }) => app.name === stored.app.name);
+      const asked = action === "adopt" ? action : isWanted ? "deploy" : "delete";
+      const { predecessors, warnings } = await predecessorsOf(cluster, stored, options, asked);
       const record = predecessors.reduce(withPredecessor, stored);
-      if (inputs.some(({ app }) => app.name === stored.app.name))
-        return { record: withSettings(record, options), predecessors };
+      if (isWanted) return { record: withSettings(record, options), predecessors, warnings };
       if (stored.revision === undefined && !stored.unstored && predecessors.length === 0) return [];
       return {
         record: deletes ? await withOwnedForDeletion(cluster, record, options) : record,
         predecessors,
+        warnings,
       };
     }),
   );
@@ -50,7 +52,10 @@ export async function planScope(
   const settings = { ...options, action, restores, discarded, scripts, nowMs: Date.now() };
   const { world, unread } = await observeWhatCanBe(cluster, { records, inputs, served }, settings);
   const made = makePlan(world, { ...settings, group, predecessors });
-  const plan: Plan = unread ? { ...made, approximate: true, warnings: [...made.warnings, unread] } : made;
+  const warnings = [...made.warnings, ...apps.flat().flatMap((app) => app.warnings)];
+  const plan: Plan = unread
+    ? { ...made, approximate: true, warnings: [...warnings, unread] }
+    : { ...made, warnings };
   const configured = inputs.flatMap(({ policy }) => policy.preflight);
   const checks =
     options.preflight?.map((name) => configured.find((check) => check.name === name) ?? { name }) ??

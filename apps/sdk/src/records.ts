@@ -1,15 +1,73 @@
 import { randomInt } from "node:crypto";
 import { newLabelling } from "@davit/config/internal";
-import { equalJson, stringAt, throwIfAny } from "@davit/core";
+import { DavitError, equalJson, formatRef, type Problem, stringAt, throwIfAny } from "@davit/core";
 import { findPredecessor, listOwnedForDeletion, type TakeoverSource } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, markOf, type Predecessor, withMembers } from "@davit/plan/internal";
+import {
+  type AppId,
+  type AppRecord,
+  firstFew,
+  markOf,
+  type Predecessor,
+  withMembers,
+} from "@davit/plan/internal";
 import type { PlanningOptions } from "./options.ts";
 
 type Options = PlanningOptions & { readonly signal?: AbortSignal };
 
-/** Those of the sources that have an app to hand over. */
+/** Those of the sources that have an app to hand over. A record whose objects were not found is not retired. */
 export async function predecessorsOf(
+  cluster: Cluster,
+  stored: AppRecord,
+  options: Options,
+  action: "adopt" | "deploy" | "delete",
+): Promise<{ predecessors: Predecessor[]; warnings: Problem[] }> {
+  const predecessors: Predecessor[] = [];
+  const warnings: Problem[] = [];
+  for (const found of await readPredecessors(cluster, stored, options)) {
+    const problem = reasonToLeave(found, stored, action);
+    if (!problem) {
+      predecessors.push(found);
+      continue;
+    }
+    if (action === "adopt") throw new DavitError([problem, ...found.warnings]);
+    // With nothing to gain from it, every later deploy would be a takeover again.
+    if (found.members.length > 0 || stored.revision === undefined)
+      predecessors.push({ ...found, records: [] });
+    else warnings.push(...found.warnings);
+    warnings.push(problem);
+  }
+  return { predecessors, warnings };
+}
+
+function reasonToLeave(
+  { description, missing, records }: Predecessor,
+  { retiring = [] }: AppRecord,
+  action: "adopt" | "deploy" | "delete",
+): Problem | undefined {
+  const head = records.at(-1);
+  // A run that was cut short found the objects, and may have removed the marks by which it did.
+  if (!missing || !head || retiring.some(({ uid }) => uid === head.uid)) return undefined;
+  // The objects are gone, and the user asks for the app to go.
+  if (missing === "all" && action === "delete") return undefined;
+  const { ref } = head;
+  const parts = firstFew(records.toReversed().map((part) => formatRef(part.ref)));
+  return missing === "all"
+    ? {
+        code: "APP_NOT_FOUND",
+        message: `None of the objects of ${description} was found, so its record is left.`,
+        hint: `Check that it is the right owner, in the right cluster. If its objects are really gone, delete ${parts}.`,
+        ref,
+      }
+    : {
+        code: "OWNED_ELSEWHERE",
+        message: `Some objects of ${description} could not be looked for, so its record is left.`,
+        hint: `Make them readable, and take it over again. To leave them behind, delete ${parts}, and deploy with --take-ownership.`,
+        ref,
+      };
+}
+
+async function readPredecessors(
   cluster: Cluster,
   { app, revision }: AppRecord,
   { takeOver = [], signal }: Options,

@@ -108,6 +108,8 @@ export interface Predecessor {
   readonly members: readonly Entry[];
   /** In the order of deletion, so the one by which the owner is found comes last. */
   readonly records: readonly Retired[];
+  /** Why `records` must stay: none of the objects that they list was found, or some could not be looked for. */
+  readonly missing?: "all" | "unchecked";
   readonly labelling?: Labelling;
   readonly labels?: StringMap;
   readonly group?: string;

@@ -14,7 +14,7 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
-import { damaged, type Found, membersOf, retiredIfUnchanged } from "./found.ts";
+import { damaged, type Found, membersOf, missingAfter, retiredIfUnchanged } from "./found.ts";
 import { resolveKinds } from "./kinds.ts";
 import { gapProblem, isFailure, searchIn } from "./search.ts";
 import type { NamedSource, Reader } from "./source.ts";
@@ -33,11 +33,8 @@ export const readApplySet: Reader = async (cluster, source, { signal }) => {
     throw damaged(live, { tool: "kubectl", why: "its id is that of another ApplySet" });
   }
   const { ignoreUnavailable } = source;
-  const kinds = await resolveKinds(cluster, await kindsOf(cluster, live, signal), {
-    owner,
-    ignoreUnavailable,
-    signal,
-  });
+  const listed = await kindsOf(cluster, live, signal);
+  const kinds = await resolveKinds(cluster, listed, { owner, ignoreUnavailable, signal });
   const home = live.metadata.namespace ?? source.namespace;
   const namespaces = [...new Set([home, ...(listAt(live, "additional-namespaces") ?? [])])];
   const places = [...kinds.types.values()].flatMap((type) =>
@@ -48,12 +45,15 @@ export const readApplySet: Reader = async (cluster, source, { signal }) => {
   if (gaps.some((gap) => !ignoreUnavailable || !isFailure(gap))) throw new DavitError(problems);
 
   const stays = isCustomKind(parent.type) || hasData(live);
+  const owned = found.filter((one) => !isInherited(one.live) && one.live.metadata.uid !== live.metadata.uid);
   return {
     description: owner,
-    members: membersOf(
-      found.filter((one) => !isInherited(one.live) && one.live.metadata.uid !== live.metadata.uid),
-      TOOL,
-    ),
+    members: membersOf(owned, TOOL),
+    missing: missingAfter({
+      listsAny: listed.length > 0,
+      foundAny: owned.length > 0,
+      unchecked: kinds.unchecked,
+    }),
     records: stays ? [] : [retiredIfUnchanged(parent)],
     warnings: [...kinds.warnings, ...problems, ...(stays ? [parentStays(live)] : [])],
   };

@@ -1,4 +1,13 @@
-import { arrayAt, DavitError, type Problem, type Resource, refOf, stringAt, valueAt } from "@davit/core";
+import {
+  arrayAt,
+  DavitError,
+  type Problem,
+  type Resource,
+  refKey,
+  refOf,
+  stringAt,
+  valueAt,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type AppId, typeLookup } from "@davit/plan/internal";
 import { damaged, type Found, retiredIfUnchanged } from "./found.ts";
@@ -44,14 +53,30 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
   const listing = await readListed(cluster, refs, { owner, ignoreUnavailable, signal });
   // The one that bootstraps Flux lists itself.
   const found = listing.found.filter((one) => one.live.metadata.uid !== live.metadata.uid);
-  const { members, warnings } = byEvidence({ ...listing, found }, { owner, from: TOOL, isOwned });
+  const listsAny = refs.some((ref) => refKey(ref) !== refKey(refOf(live)));
+  const { members, missing, warnings } = byEvidence(
+    { ...listing, found },
+    { owner, from: TOOL, listsAny, isOwned },
+  );
+  // A restore from a backup drops the status, and leaves the objects.
+  const gaps = valueAt(live, ["status", "inventory"]) == null ? [noInventory(live, owner)] : [];
   return {
     description: owner,
     members,
     records: [retiredIfUnchanged(kustomization)],
-    warnings: [...warnings, ...(isOwned(live) ? [] : parentWarnings(live, owner))],
+    missing: gaps.length > 0 ? "unchecked" : missing,
+    warnings: [...warnings, ...gaps, ...(isOwned(live) ? [] : parentWarnings(live, owner))],
   };
 };
+
+function noInventory(kustomization: Resource, owner: string): Problem {
+  return {
+    code: "DAMAGED_RECORD",
+    message: `${owner} has no inventory in its status.`,
+    hint: "Resume it until it has reconciled once, and suspend it again.",
+    ref: refOf(kustomization),
+  };
+}
 
 function parentWarnings(kustomization: Resource, owner: string): Problem[] {
   const parent = fluxOwnerOf(kustomization, "Kustomization");

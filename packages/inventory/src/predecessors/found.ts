@@ -7,7 +7,15 @@ import {
   type Resource,
   refOf,
 } from "@davit/core";
-import { type Entry, markOn, type Retired, STATE_LABEL, uidOf, withoutControls } from "@davit/plan/internal";
+import {
+  type Entry,
+  markOn,
+  type Predecessor,
+  type Retired,
+  STATE_LABEL,
+  uidOf,
+  withoutControls,
+} from "@davit/plan/internal";
 
 /** A live object, with the type through which it was read. */
 export interface Found {
@@ -32,6 +40,19 @@ export function membersOf(found: readonly Found[], from: string): Entry[] {
     .filter(({ live }) => !isDavits(live))
     .map(({ type, live }) => ({ ref: refOf(live), plural: type.plural, uid: uidOf(live), from }))
     .sort((left, right) => compareRefs(left.ref, right.ref));
+}
+
+interface Outcome {
+  /** Whether the record says that it has objects. */
+  readonly listsAny: boolean;
+  /** Whether one was found as the owner's, or as davit's after an earlier run. */
+  readonly foundAny: boolean;
+  readonly unchecked: boolean;
+}
+
+export function missingAfter({ listsAny, foundAny, unchecked }: Outcome): Predecessor["missing"] {
+  if (unchecked) return "unchecked";
+  return listsAny && !foundAny ? "all" : undefined;
 }
 
 export function retired({ type, live }: Found): Retired {

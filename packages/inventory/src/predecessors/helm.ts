@@ -41,8 +41,8 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
     }),
   );
   const hooks = releases.flatMap((release) => release.hooks);
-  const refs = [...releases.flatMap(({ objects }) => objects), ...hooks];
-  const listing = await readListed(cluster, refs, { owner, ignoreUnavailable, signal });
+  const objects = releases.flatMap((release) => release.objects);
+  const listing = await readListed(cluster, [...objects, ...hooks], { owner, ignoreUnavailable, signal });
 
   const hookKeys = new Set(hooks.flatMap((ref) => [refKey(ref), refKey({ ...ref, namespace: "" })]));
   const homes = new Set<string | undefined>(releases.map((release) => release.namespace));
@@ -63,7 +63,7 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
   const last = base ?? latest;
   return {
     description: owner,
-    ...byEvidence(listing, { owner, from: TOOL, isOwned }),
+    ...byEvidence(listing, { owner, from: TOOL, listsAny: objects.length > 0, isOwned }),
     records: [...revisions.filter((one) => one !== last).map(retired), retiredIfUnchanged(last)],
   };
 };

@@ -11,7 +11,15 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { CONFIG_MAPS, type Predecessor, withoutControls } from "@davit/plan/internal";
-import { type Found, membersOf, pairSelector, retired, retiredIfUnchanged } from "./found.ts";
+import {
+  type Found,
+  isDavits,
+  membersOf,
+  missingAfter,
+  pairSelector,
+  retired,
+  retiredIfUnchanged,
+} from "./found.ts";
 import { type KappRecord, readKappChanges, readKappRecord } from "./kapp-record.ts";
 import { type Asking, resolveKinds, unavailable } from "./kinds.ts";
 import { type Gap, gapProblem, isFailure, searchCluster } from "./search.ts";
@@ -52,6 +60,11 @@ export const readKapp: Reader = async (cluster, source, { signal }) => {
       ...changes.map((live) => retired({ type: CONFIG_MAPS, live })),
       retiredIfUnchanged({ type: CONFIG_MAPS, live: record.live }),
     ],
+    missing: missingAfter({
+      listsAny: (record.usedKinds ?? record.usedGroups).length > 0,
+      foundAny: owned.length > 0 || found.some(({ live }) => isDavits(live)),
+      unchecked: kinds.unchecked || gaps.some((gap) => mayHide(gap, record, asking)),
+    }),
     labelling: withScoping(labelling, owned),
     labels,
     group,
@@ -68,6 +81,12 @@ function unsearched(used: readonly ApiType[], owner: string): Problem[] {
       message: `${owner} used ${kindKey(type)}, but the search is limited to namespaces, so none is taken over.`,
       hint: "Search the whole cluster, or deploy those objects with --take-ownership.",
     }));
+}
+
+/** Without kinds in the record, any kind of the API groups that it names may have objects. */
+function mayHide(gap: Gap, { usedKinds, usedGroups }: KappRecord, { ignoreUnavailable }: Asking): boolean {
+  if (usedKinds || (ignoreUnavailable && isFailure(gap))) return false;
+  return usedGroups.length === 0 || usedGroups.includes(gap.type.group);
 }
 
 /** A record from before kapp noted kinds still names its API groups. */

@@ -22,6 +22,8 @@ export interface Asking {
 export interface Kinds {
   /** By the `kindKey` that the record uses. A kind that is gone has none. */
   readonly types: ReadonlyMap<string, ApiType>;
+  /** One may have objects that cannot be looked for, and the user did not choose to leave those behind. */
+  readonly unchecked: boolean;
   readonly warnings: readonly Problem[];
 }
 
@@ -43,7 +45,7 @@ export async function resolveKinds(
     );
   };
   const cached = among(await cluster.discover({ signal }));
-  if (cached.size === unique.length) return { types: cached, warnings: [] };
+  if (cached.size === unique.length) return { types: cached, unchecked: false, warnings: [] };
 
   const served = await cluster.discover({ refresh: true, signal });
   const types = among(served);
@@ -58,13 +60,13 @@ export async function resolveKinds(
     } else if (!idle && isCustomKind(kind)) {
       warnings.push({
         code: "UNKNOWN_KIND",
-        message: `${owner} used ${name}, which the cluster does not serve, so none is taken over.`,
-        hint: "If its CRD still exists, make it serve a version first.",
+        message: `${owner} used ${name}, which the cluster does not serve, and listing CRDs is forbidden.`,
+        hint: "If its CRD is gone, take the app over with the right to list CRDs. If not, make it serve a version.",
       });
     }
   }
   if (unknown.length > 0 && !ignoreUnavailable) throw new DavitError(unknown);
-  return { types, warnings: [...unknown, ...warnings] };
+  return { types, unchecked: warnings.length > 0 && !ignoreUnavailable, warnings: [...unknown, ...warnings] };
 }
 
 export function unavailable(owner: string, what: string): Problem {

@@ -10,18 +10,19 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { hasStatus } from "@davit/kube/internal";
-import { type Entry, withoutControls } from "@davit/plan/internal";
-import { type Found, isDavits, membersOf } from "./found.ts";
+import { type Predecessor, withoutControls } from "@davit/plan/internal";
+import { type Found, isDavits, membersOf, missingAfter } from "./found.ts";
 import { type Asking, resolveKinds } from "./kinds.ts";
 
 export interface Listing {
   readonly found: readonly Found[];
+  readonly unchecked: boolean;
   readonly warnings: readonly Problem[];
 }
 
 /** Reads those of a record's objects that exist. A cluster-scoped one may come with a namespace, which is dropped. */
 export async function readListed(cluster: Cluster, refs: readonly Ref[], asking: Asking): Promise<Listing> {
-  const { types, warnings } = await resolveKinds(cluster, refs, asking);
+  const { types, unchecked, warnings } = await resolveKinds(cluster, refs, asking);
   const targets = new Map(
     refs.flatMap(({ namespace, name, ...kind }) => {
       const type = types.get(kindKey(kind));
@@ -48,20 +49,22 @@ export async function readListed(cluster: Cluster, refs: readonly Ref[], asking:
   );
   if (forbidden.size > 0)
     throw new DavitError([...forbidden.keys()].sort().flatMap((what) => forbidden.get(what) ?? []));
-  return { found: found.flat(), warnings };
+  return { found: found.flat(), unchecked, warnings };
 }
 
 interface Evidence {
   readonly owner: string;
   readonly from: string;
+  /** Whether the record lists an object that should exist. */
+  readonly listsAny: boolean;
   readonly isOwned: (live: Resource) => boolean;
 }
 
 /** A record can be out of date, so an object that it lists must also bear the owner's mark. */
 export function byEvidence(
-  { found, warnings }: Listing,
-  { owner, from, isOwned }: Evidence,
-): { members: Entry[]; warnings: Problem[] } {
+  { found, unchecked, warnings }: Listing,
+  { owner, from, listsAny, isOwned }: Evidence,
+): Pick<Predecessor, "members" | "missing" | "warnings"> {
   const strangers = found
     .filter(({ live }) => !isOwned(live) && !isDavits(live))
     .map(({ live }) => refOf(live));
@@ -70,6 +73,7 @@ export function byEvidence(
       found.filter(({ live }) => isOwned(live)),
       from,
     ),
+    missing: missingAfter({ listsAny, foundAny: found.length > strangers.length, unchecked }),
     warnings: [
       ...warnings,
       ...strangers.map(

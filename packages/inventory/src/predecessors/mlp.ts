@@ -26,7 +26,7 @@ export const readMlp: Reader = async (cluster, { namespace, ignoreUnavailable },
   const listing = await readListed(cluster, refs, { owner, ignoreUnavailable, signal });
   return {
     description: owner,
-    ...byEvidence(listing, { owner, from: TOOL, isOwned }),
+    ...byEvidence(listing, { owner, from: TOOL, listsAny: refs.length > 0, isOwned }),
     records: inventories.map(retiredIfUnchanged),
   };
 };
