@@ -1,4 +1,4 @@
-import { readRecord } from "@davit/inventory";
+import { checkOutOfReach, readRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { type ObserveOptions, preflight, type Scope } from "@davit/observe";
 import {
@@ -52,10 +52,15 @@ export async function planScope(
   const settings = { ...options, action, restores, discarded, scripts, nowMs: Date.now() };
   const { world, unread } = await observeWhatCanBe(cluster, { records, inputs, served }, settings);
   const made = makePlan(world, { ...settings, group, predecessors });
-  const warnings = [...made.warnings, ...apps.flat().flatMap((app) => app.warnings)];
-  const plan: Plan = unread
-    ? { ...made, approximate: true, warnings: [...warnings, unread] }
-    : { ...made, warnings };
+  const unchecked = [
+    ...(unread ? [unread] : []),
+    ...(await checkOutOfReach(cluster, made, world.live, options)),
+  ];
+  const plan: Plan = {
+    ...made,
+    approximate: unchecked.length > 0 || made.approximate,
+    warnings: [...made.warnings, ...apps.flat().flatMap(({ warnings }) => warnings), ...unchecked],
+  };
   const configured = inputs.flatMap(({ policy }) => policy.preflight);
   const checks =
     options.preflight?.map((name) => configured.find((check) => check.name === name) ?? { name }) ??

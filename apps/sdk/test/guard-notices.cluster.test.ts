@@ -37,18 +37,6 @@ test("a selector may be plural, and one that matches nothing is named", async ()
   expect(planned.warnings).toMatchObject([{ message: expect.stringContaining("pvc/typo matches nothing") }]);
 });
 
-test("taking from another tool warns once that its uninstall would still delete", async () => {
-  const { admin, placed, plan } = await setUp();
-  const annotations = { "meta.helm.sh/release-name": "old", "meta.helm.sh/release-namespace": "prod" };
-  const labels = { "app.kubernetes.io/managed-by": "Helm" };
-  for (const name of ["a", "b"])
-    await admin.api.apply(placed(configMap({ name, annotations, labels })), { manager: "helm" });
-  const { warnings } = await plan([configMap("a"), configMap("b")], { takeOwnership: true });
-  expect(warnings).toMatchObject([
-    { message: expect.stringMatching(/^Helm release prod\/old .* uninstalled/) },
-  ]);
-});
-
 test("a missing namespace is told once, not for each object in it", async () => {
   const { plan } = await setUp();
   const { problems } = await failureOf(

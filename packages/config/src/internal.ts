@@ -3,7 +3,7 @@ export * from "./index.ts";
 export { CHANGED_AT, CONFIG_CHECKSUM } from "./annotations.ts";
 export { LABEL_RULES_HINT, labelKeysOf, newLabelling, withLabels } from "./labelling.ts";
 export { isDeployerManager, isHandEditManager } from "./managers.ts";
-export { adoptionHint, BOOKKEEPING, FORMER_OWNER_HINT } from "./owners.ts";
+export { adoptionHint, BOOKKEEPING } from "./owners.ts";
 export { asksForDeployLogs, deployLogContainers } from "./pod-logs.ts";
 export { parseVersionName, referenceRewriter, versionName } from "./references.ts";
 export { KAPP_VERSION } from "./sections.ts";

@@ -188,7 +188,3 @@ export function adoptionHint({ tool }: ForeignOwner): string | undefined {
     ? `To take over its whole app, run davit adopt --from ${tool.toLowerCase()}.`
     : undefined;
 }
-
-/** The next step once objects have been taken from a tool that still lists them. */
-export const FORMER_OWNER_HINT =
-  "Do not uninstall it: stop it, and remove only its own record. For kapp, Helm, mlp, Flux and ApplySets, davit adopt does that.";

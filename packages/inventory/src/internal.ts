@@ -4,6 +4,7 @@ export { localUser } from "./lock.ts";
 export { formerMembers, noPredecessor } from "./predecessors/find.ts";
 export { listOwnedForDeletion } from "./predecessors/kapp-inherited.ts";
 export { listPredecessors } from "./predecessors/kapp-record.ts";
+export { checkOutOfReach } from "./predecessors/reach.ts";
 export { listLabelled } from "./predecessors/search.ts";
 export { readRevision } from "./read.ts";
 export { deleteSnapshots, writeSnapshot } from "./snapshots.ts";

@@ -1,4 +1,4 @@
-import { FORMER_OWNER_HINT, LABEL_RULES_HINT } from "@davit/config/internal";
+import { LABEL_RULES_HINT } from "@davit/config/internal";
 import type { Problem } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
 import type { AppPlan, Change, Plan } from "./plan.ts";
@@ -9,7 +9,7 @@ export function warningsAbout({
   changes,
   allowDelete,
 }: Pick<Plan, "apps" | "changes" | "allowDelete">): Problem[] {
-  return [...formerOwners(changes, apps), ...idleLabelRules(apps), ...idleSelectors(allowDelete, changes)];
+  return [...idleLabelRules(apps), ...idleSelectors(allowDelete, changes)];
 }
 
 /** A typo, or a consent that has outlived its purpose. */
@@ -25,23 +25,6 @@ function idleSelectors(allowDelete: readonly string[], changes: readonly Change[
       code: "INVALID_OPTION",
       message: `--allow-delete ${text} matches nothing that this plan would delete.`,
     }));
-}
-
-/** Taking an object does not take it out of the other tool's records. */
-function formerOwners(changes: readonly Change[], apps: readonly AppPlan[]): Problem[] {
-  const imported = new Set(
-    apps.flatMap(({ record }) => record.entries.filter(({ from }) => from).map(({ uid }) => uid)),
-  );
-  const tools = new Set(
-    changes.flatMap(
-      (change) => ("seen" in change && !imported.has(change.seen?.uid) && change.seen?.tool) || [],
-    ),
-  );
-  return [...tools].map((tool) => ({
-    code: "OWNED_ELSEWHERE",
-    message: `${tool} may still list what is taken from it, and would delete that when it is uninstalled or prunes.`,
-    hint: FORMER_OWNER_HINT,
-  }));
 }
 
 function idleLabelRules(apps: readonly AppPlan[]): Problem[] {

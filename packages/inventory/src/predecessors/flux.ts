@@ -2,6 +2,7 @@ import {
   arrayAt,
   DavitError,
   type Problem,
+  type Ref,
   type Resource,
   refKey,
   refOf,
@@ -41,11 +42,7 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
       ref: refOf(live),
     });
   }
-  const refs = arrayAt(live, ["status", "inventory", "entries"]).map((entry, index) => {
-    const ref = parseInventoryId(stringAt(entry, ["id"]) ?? "");
-    if (!ref) throw damaged(live, { tool: TOOL, why: `entry ${index} of its inventory names no object` });
-    return { ...ref, namespace: ref.namespace || namespace };
-  });
+  const refs = inventoryOf(live);
   const isOwned = (object: Resource) => {
     const driver = fluxOwnerOf(object, "Kustomization");
     return driver?.name === name && driver.namespace === namespace;
@@ -68,6 +65,15 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
     warnings: [...warnings, ...gaps, ...(isOwned(live) ? [] : parentWarnings(live, owner))],
   };
 };
+
+export function inventoryOf(kustomization: Resource): Ref[] {
+  return arrayAt(kustomization, ["status", "inventory", "entries"]).map((entry, index) => {
+    const ref = parseInventoryId(stringAt(entry, ["id"]) ?? "");
+    if (!ref)
+      throw damaged(kustomization, { tool: TOOL, why: `entry ${index} of its inventory names no object` });
+    return { ...ref, namespace: ref.namespace || refOf(kustomization).namespace };
+  });
+}
 
 function noInventory(kustomization: Resource, owner: string): Problem {
   return {

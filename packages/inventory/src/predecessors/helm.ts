@@ -1,19 +1,14 @@
 import { DavitError, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
+import type { AppId } from "@davit/plan/internal";
 import { fluxOwnerOf, getFluxObject } from "./flux.ts";
-import { damaged, type Found, pairSelector, retired, retiredIfUnchanged } from "./found.ts";
+import { retired, retiredIfUnchanged } from "./found.ts";
 import { decodeRelease } from "./helm-release.ts";
+import { currentRevisions, listReleases, revisionsOf, STORAGE_TYPES, type Stored } from "./helm-storage.ts";
 import { byEvidence, isWrittenBy, readListed } from "./listed.ts";
 import type { Reader } from "./source.ts";
 
 const TOOL = "Helm";
-
-/** One revision's Secret or ConfigMap, without its content. */
-interface Stored extends Found {
-  readonly number: number;
-  readonly status: string;
-}
 
 export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavailable }, { signal }) => {
   const revisions = await listRevisions(cluster, { name, namespace }, signal);
@@ -28,11 +23,7 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
     });
   if (/^(pending-[a-z]+|uninstalling)$/.test(latest.status)) throw busy(latest.status);
 
-  // Every revision since the last that was deployed may have made objects.
-  const base =
-    revisions.findLast(({ status }) => status === "deployed") ??
-    revisions.findLast(({ status }) => status !== "failed");
-  const current = revisions.filter(({ number }) => number >= (base?.number ?? 0));
+  const current = currentRevisions(revisions);
   const releases = await Promise.all(
     current.map(async ({ type, live }) => {
       const whole = await cluster.get({ type, namespace, name: live.metadata.name }, { signal });
@@ -60,7 +51,7 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
   await refuseIfDriven(cluster, owned, { owner, signal });
 
   // An upgrade changes the deployed revision, so that one goes last.
-  const last = base ?? latest;
+  const last = current.find(({ status }) => status !== "failed") ?? latest;
   return {
     description: owner,
     ...byEvidence(listing, { owner, from: TOOL, listsAny: objects.length > 0, isOwned }),
@@ -68,26 +59,15 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
   };
 };
 
-/** Oldest first. `HELM_DRIVER` can have put them in ConfigMaps. */
+/** Oldest first. */
 async function listRevisions(
   cluster: Cluster,
   { name, namespace }: AppId,
   signal?: AbortSignal,
 ): Promise<Stored[]> {
-  const named = pairSelector("name", name);
-  if (!named) return [];
-  for (const type of [SECRETS, CONFIG_MAPS]) {
-    const labelSelector = `owner=helm,${named}`;
-    const { items } = await cluster.list(type, { namespace, labelSelector, metadataOnly: true, signal });
-    const revisions = items
-      .filter(({ metadata }) => metadata.name.startsWith(`sh.helm.release.v1.${name}.v`))
-      .map((live) => {
-        const { version = "", status } = live.metadata.labels ?? {};
-        if (!/^\d+$/.test(version) || !status)
-          throw damaged(live, { tool: TOOL, why: "it has no version or status" });
-        return { type, live, number: Number(version), status };
-      });
-    if (revisions.length > 0) return revisions.sort((left, right) => left.number - right.number);
+  for (const type of STORAGE_TYPES) {
+    const [stored] = await listReleases(cluster, type, { name, namespace, signal });
+    if (stored) return revisionsOf(stored);
   }
   return [];
 }

@@ -12,6 +12,10 @@ const MOVED_TO = new Map([
   ["NetworkPolicy.extensions", "networking.k8s.io"],
 ]);
 
+export function currentGroup(kind: GroupKind): string {
+  return MOVED_TO.get(kindKey(kind)) ?? kind.group;
+}
+
 export interface Asking {
   /** `Helm release shop/web`. */
   readonly owner: string;
@@ -39,7 +43,7 @@ export async function resolveKinds(
     const lookUp = typeLookup(served);
     return new Map(
       unique.flatMap((kind) => {
-        const type = lookUp({ kind: kind.kind, group: MOVED_TO.get(kindKey(kind)) ?? kind.group });
+        const type = lookUp({ kind: kind.kind, group: currentGroup(kind) });
         return type ? [[kindKey(kind), type] as const] : [];
       }),
     );

@@ -1,25 +1,47 @@
 import { isArray, isObject, type Ref, type Resource, objectAt, stringAt, valueAt } from "@davit/core";
+import type { Cluster } from "@davit/kube";
 import { CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
-import { damaged, jsonIn, retiredIfUnchanged } from "./found.ts";
+import { damaged, type Found, jsonIn, retiredIfUnchanged } from "./found.ts";
 import { byEvidence, isWrittenBy, parseInventoryId, readListed } from "./listed.ts";
 import type { Reader } from "./source.ts";
 
 const TOOL = "mlp";
 
+const CONFIG_MAP_NAME = "eu.mia-platform.mlp";
+
 /** A namespace has both after a move between v1 and v2 that was interrupted, or undone. */
 const INVENTORIES = [
   { type: SECRETS, name: "resources-deployed", refsIn: refsInSecret },
-  { type: CONFIG_MAPS, name: "eu.mia-platform.mlp", refsIn: refsInConfigMap },
+  { type: CONFIG_MAPS, name: CONFIG_MAP_NAME, refsIn: refsInConfigMap },
 ];
 
-export const readMlp: Reader = async (cluster, { namespace, ignoreUnavailable }, { signal }) => {
+export interface Inventory extends Found {
+  readonly refs: readonly Ref[];
+}
+
+export async function readInventories(
+  cluster: Cluster,
+  namespace: string,
+  signal?: AbortSignal,
+): Promise<Inventory[]> {
   const read = await Promise.all(
     INVENTORIES.map(async ({ type, name, refsIn }) => {
       const live = await cluster.get({ type, namespace, name }, { signal });
       return live ? [{ type, live, refs: refsIn(live, namespace) }] : [];
     }),
   );
-  const inventories = read.flat();
+  return read.flat();
+}
+
+/** Only from version 2 can an inventory list objects of other namespaces. */
+export async function namespacesWithInventory(cluster: Cluster, signal?: AbortSignal): Promise<string[]> {
+  const fieldSelector = `metadata.name=${CONFIG_MAP_NAME}`;
+  const { items } = await cluster.list(CONFIG_MAPS, { fieldSelector, metadataOnly: true, signal });
+  return items.map(({ metadata }) => metadata.namespace ?? "");
+}
+
+export const readMlp: Reader = async (cluster, { namespace, ignoreUnavailable }, { signal }) => {
+  const inventories = await readInventories(cluster, namespace, signal);
   if (inventories.length === 0) return undefined;
   const owner = `mlp in namespace ${namespace}`;
   const refs = inventories.flatMap((inventory) => inventory.refs);
