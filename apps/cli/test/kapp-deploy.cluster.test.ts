@@ -274,7 +274,8 @@ describe("app groups", () => {
       code: 1,
       stderr: expect.stringContaining("--allow-empty"),
     });
-    await ok(line("one"));
+    expect((await kapp(line("one"))).stderr).toContain("--allow-mass-delete");
+    await ok(`${line("one")} --allow-mass-delete`);
     expect(await uids(maps("a", "b"))).toEqual([a, undefined]);
     await ok("ag delete -g g -y");
     expect(await uids(maps("a"))).toEqual([undefined]);

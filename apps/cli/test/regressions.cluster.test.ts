@@ -10,7 +10,7 @@ test("a group deploy keeps what it has just deployed, and deletes only a member 
   const { davit, folder, proxy, uids, write } = await setUp();
   const members = [configMap("first"), configMap("second")];
   await write({ "src/subdir/a.yaml": [members[1]], "src/dockerfile-subdir/a.yaml": [members[0]] });
-  const deployGroup = () => davit("group deploy -g platform.test-test -d @src --yes");
+  const deployGroup = (flag = "") => davit(`group deploy -g platform.test-test -d @src --yes ${flag}`.trim());
 
   expect(await deployGroup()).toMatchObject({ code: 0, stderr: expect.stringMatching(/first.*second/s) });
   const before = await uids(members);
@@ -20,7 +20,11 @@ test("a group deploy keeps what it has just deployed, and deletes only a member 
   expect(proxy.writes()).toEqual([]);
 
   await rm(join(folder, "src/subdir"), { recursive: true });
-  expect(await deployGroup()).toMatchObject({ code: 0 });
+  expect(await deployGroup()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--allow-mass-delete"),
+  });
+  expect(await deployGroup("--allow-mass-delete")).toMatchObject({ code: 0 });
   expect(await uids(members)).toEqual([before[0], undefined]);
   expect((await davit("list")).stdout).not.toContain("platform.test-test-subdir");
 });
@@ -28,7 +32,7 @@ test("a group deploy keeps what it has just deployed, and deletes only a member 
 test("kapp's group deploy does not delete a member whose folder has become a link", async () => {
   const { davit, folder, proxy, write } = await setUp();
   await write({ "src/web/a.yaml": [configMap("web")], "src/db/a.yaml": [configMap("db")] });
-  const deployGroup = () => davit("kapp app-group deploy -g platform -d @src --yes");
+  const deployGroup = (flag = "") => davit(`kapp app-group deploy -g platform -d @src --yes ${flag}`.trim());
   expect(await deployGroup()).toMatchObject({ code: 0 });
 
   await rename(join(folder, "src/db"), join(folder, "db"));
@@ -38,7 +42,10 @@ test("kapp's group deploy does not delete a member whose folder has become a lin
   expect(proxy.writes()).toEqual([]);
 
   await rename(join(folder, "src/db"), join(folder, "src/other"));
-  expect(await deployGroup()).toMatchObject({ code: 0, stderr: expect.stringContaining("is not deployed") });
+  expect(await deployGroup("--allow-mass-delete")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("is not deployed"),
+  });
 });
 
 test("kapp's deploy refuses a filter that leaves nothing of the input", async () => {

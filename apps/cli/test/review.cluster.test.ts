@@ -73,8 +73,8 @@ describe.concurrent("saved plans", () => {
 describe.concurrent("going back", () => {
   test("a rollback brings back what was pruned, and history tells it", async ({ expect, onTestFinished }) => {
     const { davit, get, proxy } = await setUp({ onTestFinished });
-    await davit(DEPLOY, input(configMap("a")));
-    await davit(DEPLOY, input(configMap("b")));
+    await davit(DEPLOY, input(configMap("a"), configMap("steady")));
+    await davit(DEPLOY, input(configMap("b"), configMap("steady")));
     proxy.reset();
     expect((await davit("rollback -a shop --dry-run")).stdout).toMatch(
       /Returns to revision 1.*delete +ConfigMap\/b/s,
@@ -95,7 +95,10 @@ describe.concurrent("going back", () => {
   test("a crash loop explains itself, and --atomic undoes it", async ({ expect, onTestFinished }) => {
     const { davit, get } = await setUp({ onTestFinished });
     await davit(DEPLOY, input(configMap("a")));
-    const { code, stderr } = await davit(`${DEPLOY} --atomic --grace 500ms`, input(crashing));
+    const { code, stderr } = await davit(
+      `${DEPLOY} --atomic --grace 500ms --allow-mass-delete`,
+      input(crashing),
+    );
     expect(code).toBe(1);
     expect(stderr).toMatch(/--atomic undoes it.*error: Deployment\/web.*Pod web-.*\| no database/s);
     expect(stderr).toMatch(

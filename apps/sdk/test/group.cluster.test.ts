@@ -124,20 +124,14 @@ describe.concurrent("shrinking", () => {
     expect(await namesIn(cluster)).toEqual([]);
   });
 
-  test("small losses in several members add up to a mass delete", async (context) => {
+  test("the members that shrink too much are named, and their losses added up", async (context) => {
     const { deployGroup, refusal } = await stage(context);
     const sized = (count) => ({ "a/app.yaml": configMaps(count, "a"), "b/app.yaml": configMaps(count, "b") });
-    await deployGroup(sized(3));
-    expect((await refusal(() => deployGroup(sized(1)))).message).toContain("4 of the 6");
-    expect((await deployGroup(sized(1), { allowMassDelete: true })).deleted).toHaveLength(4);
-  });
-
-  test("losing a folder is a mass delete only if it was most of the group", async (context) => {
-    const { deployGroup, refusal } = await stage(context);
-    const [large, small] = [{ "a/app.yaml": configMaps(4, "a") }, { "b/app.yaml": configMaps(3, "b") }];
-    await deployGroup({ ...large, ...small });
-    expect((await refusal(() => deployGroup(small))).code).toBe("MASS_DELETE");
-    expect((await deployGroup(large)).deleted).toHaveLength(3);
+    await deployGroup(sized(4));
+    expect((await refusal(() => deployGroup(sized(1)))).message).toMatch(
+      /6 of the 8 .* platform-a, platform-b/,
+    );
+    expect((await deployGroup(sized(1), { allowMassDelete: true })).deleted).toHaveLength(6);
   });
 
   test("a member whose folder is gone keeps its record while its claim is held", async (context) => {

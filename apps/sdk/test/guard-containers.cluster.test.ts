@@ -154,9 +154,9 @@ describe.concurrent("a Namespace", () => {
   test("that gains an object during the wait is held", async (context) => {
     const { admin, byHand, deploy, namespace, newNamespace, witness } = await stage(context);
     const space = newNamespace();
-    await deploy([space]);
+    await deploy([anchor, space]);
     const { onEvent, waitingFor } = listener();
-    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent });
+    const running = deploy([anchor, deployment("web", { behaviour: "unready" })], { onEvent });
     await waitingFor("Deployment/web");
     const survived = await witness(space, await byHand(inside(space, settings)));
     await admin.releasePods({ namespace });

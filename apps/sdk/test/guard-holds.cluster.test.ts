@@ -101,7 +101,7 @@ describe.concurrent("data", () => {
     await deploy([settings]);
     const survived = await witness(settings);
     const { onEvent, waitingFor } = listener();
-    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent });
+    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent, allowMassDelete: true });
     await waitingFor("Deployment/web");
     await byHand(ownedBy(await get(settings), claim("data")));
     await admin.releasePods({ namespace });

@@ -2,7 +2,7 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { failureOf, opsOf, setUp, uniqueName } from "./support.ts";
 
-const { claim, configMap, deployment, namespace, secret, serviceAccount, statefulSet } = samples;
+const { claim, configMap, deployment, namespace, secret, serviceAccount } = samples;
 
 describe("an app that declares the default ServiceAccount", () => {
   const hardened = serviceAccount("default", { automountServiceAccountToken: false });
@@ -53,7 +53,7 @@ test("a recreate's diff shows the fields that others added going, and no default
     { ...secret("token"), type: "example.com/other" },
     deployment("web", { labels: { app: "new" } }),
   ];
-  const { changes } = await plan(changed, { recreate: true });
+  const { changes } = await plan(changed, { recreate: true, allowDelete: ["Secret/token"] });
   expect(
     changes.map(({ diff }) => diff.fields.map(({ op, path }) => `${op} ${path.join(".")}`).sort()),
   ).toEqual([
@@ -63,21 +63,6 @@ test("a recreate's diff shows the fields that others added going, and no default
       "remove metadata.annotations",
     ],
     ["change type", "remove data.extra"],
-  ]);
-});
-
-test("pruning config that a wanted workload names, and scaling claims away, are warned of", async () => {
-  const { deploy, plan } = await setUp();
-  const database = (replicas) =>
-    statefulSet("db", {
-      pod: { volumes: [{ name: "settings", configMap: { name: "settings" } }] },
-      spec: { replicas, persistentVolumeClaimRetentionPolicy: { whenScaled: "Delete" } },
-    });
-  await deploy([configMap("settings"), database(2)], { wait: false });
-  expect((await plan([configMap("settings"), database(3)])).warnings).toEqual([]);
-  expect((await plan([database(1)])).warnings).toMatchObject([
-    { message: expect.stringMatching(/ConfigMap\/settings .* StatefulSet\/db .* still names it/) },
-    { message: expect.stringContaining("from 2 to 1 replicas") },
   ]);
 });
 

@@ -309,7 +309,9 @@ describe.concurrent("waiting", () => {
       ];
       const failures = [];
       const onEvent = (event) => event.type === "failed" && failures.push(event);
-      const failure = failureOf(app.deploy(input, { continueAfter: [stage], onEvent }));
+      const failure = failureOf(
+        app.deploy(input, { continueAfter: [stage], onEvent, allowMassDelete: true }),
+      );
       await app.poll(() => failures).toHaveLength(1);
       await app.admin.api.create(app.placed(service("slow")));
 

@@ -324,7 +324,8 @@ describe.concurrent("a takeover", () => {
       { name: "a", resources: [configMap("one")] },
       { name: "b", resources: [configMap("two"), deployment("web"), service("web")] },
     ];
-    const run = () => deployGroup(app.cluster, { group: "all", members, ...FROM_KAPP });
+    const run = () =>
+      deployGroup(app.cluster, { group: "all", members, allowMassDelete: true, ...FROM_KAPP });
 
     await run();
 

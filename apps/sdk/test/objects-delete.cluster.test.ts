@@ -119,7 +119,7 @@ describe.concurrent("deleteObjects", () => {
     const { api, owner, placed, proxy, remove } = await setUpOwner(context);
     const inclusions = ownerLabels(owner, FLUX);
     const objects = ["a", "b"].map((name) => configMap({ name, labels: inclusions }));
-    await Promise.all(objects.map((one) => api.create(placed(one))));
+    await Promise.all(objects.map((one) => api.apply(placed(one), { manager: "kustomize-controller" })));
     proxy.intercept(({ method, path }) =>
       method === "DELETE" && path.endsWith("/a") ? { status: 403 } : undefined,
     );

@@ -34,7 +34,7 @@ describe.concurrent("other tools' annotations", () => {
     await deploy([...kept.map(({ metadata }) => configMap(metadata.name)), configMap("plain")]);
     await Promise.all(kept.map((one) => admin.api.patch(placed(one), { metadata: one.metadata })));
     const before = await uids(kept);
-    await (removal === "a prune" ? deploy([configMap("new")]) : remove());
+    await (removal === "a prune" ? deploy([configMap("new")], { allowMassDelete: true }) : remove());
     context.expect(await uids(configMap("plain"), kept)).toEqual([undefined, ...before]);
   });
 

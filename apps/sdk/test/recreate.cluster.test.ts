@@ -268,7 +268,7 @@ describe.concurrent("an object that the app did not make", () => {
     await deploy([after], { ...recreate, ...flagsIn(error) });
     expect(deletes()).toEqual(["configmaps/sealed"]);
     expect((await get(after)).data).toEqual(after.data);
-    expect(holdsOf(await deploy([anchor]))).toEqual([]);
+    expect(holdsOf(await deploy([anchor], { allowMassDelete: true }))).toEqual([]);
   });
 
   test.for([

@@ -83,7 +83,7 @@ describe.concurrent("a saved plan", () => {
       rewrite(() => "kind: Secret\nstringData: {a: hunter2}"),
       "This is not a saved plan.",
     ],
-    ["it is from a newer davit", rewrite((text) => text.replace('"format":1', '"format":2')), "has format 2"],
+    ["it is from a newer davit", rewrite((text) => text.replace('"format":2', '"format":3')), "has format 3"],
     ["an unchanged object is gone", (app) => app.admin.api.delete(app.placed(same)), "was deleted"],
     [
       "the cluster at that address is another",

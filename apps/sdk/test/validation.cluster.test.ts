@@ -32,7 +32,9 @@ describe("what cannot be validated yet is validated once it can", () => {
     const name = uniqueName("new");
     cleanUp(app, namespace(name));
     const error = await failureOf(
-      app.deploy([namespace(name), service({ name: "web", namespace: name }, { type: "Typo" })]),
+      app.deploy([namespace(name), service({ name: "web", namespace: name }, { type: "Typo" })], {
+        allowMassDelete: true,
+      }),
     );
     expect(error.problems).toMatchObject([{ code: "REJECTED", field: ["spec", "type"] }]);
     expect(await app.uids(configMap("old"))).toEqual(before);

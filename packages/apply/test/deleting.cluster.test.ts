@@ -16,7 +16,9 @@ async function aboutToPrune(doomed = old) {
 
 test("a delete carries the uid and version of a fresh read", async () => {
   const { admin, placed, proxy, prune } = await aboutToPrune();
-  const { uid, resourceVersion } = (await admin.api.patch(placed(old), { data: { key: "edited" } })).metadata;
+  const { uid, resourceVersion } = (
+    await admin.api.patch(placed(old), { metadata: { labels: { edited: "yes" } } })
+  ).metadata;
   await prune();
   const deletes = proxy.writes().filter((request) => isWrite(request, "DELETE", "old"));
   expect(deletes.map(({ body }) => body.preconditions)).toEqual([{ uid, resourceVersion }]);
@@ -59,7 +61,7 @@ describe.each([
 
 test("an object that is merely edited while its delete is on the way still goes", async () => {
   const { admin, get, onWrite, placed, prune } = await aboutToPrune();
-  onWrite("DELETE", "old", () => admin.api.patch(placed(old), { data: { key: "edited" } }));
+  onWrite("DELETE", "old", () => admin.api.patch(placed(old), { metadata: { labels: { edited: "yes" } } }));
   expect(namesOf((await prune()).deleted)).toEqual(["old"]);
   expect(await get(old)).toBeUndefined();
 });

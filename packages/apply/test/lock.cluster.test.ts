@@ -99,7 +99,9 @@ describe("an interrupted run", () => {
     const interrupt = new AbortController();
     onWrite("PATCH", "extra", () => interrupt.abort());
 
-    const error = await failureOf(deploy([extra, settings], { signal: interrupt.signal, concurrency: 1 }));
+    const error = await failureOf(
+      deploy([extra, settings], { signal: interrupt.signal, concurrency: 1, allowMassDelete: true }),
+    );
     expect(codesOf(error)).toEqual(["INTERRUPTED"]);
     expect(objectWrites()).toEqual(["PATCH extra"]);
     expect([namesOf(error.result.applied), namesOf(error.result.notDone)]).toEqual([

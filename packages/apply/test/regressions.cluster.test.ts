@@ -13,7 +13,8 @@ describe("a group deploy", () => {
     const group = { namespace: context.namespace, name: "platform.test-test" };
     return {
       ...context,
-      deployGroup: async (apps) => context.apply(await context.planApps(apps, { group })),
+      deployGroup: async (apps) =>
+        context.apply(await context.planApps(apps, { group, allowMassDelete: true })),
     };
   }
 

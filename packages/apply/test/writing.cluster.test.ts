@@ -49,7 +49,10 @@ describe("order", () => {
     proxy.reset();
 
     const events = [];
-    const run = deploy(workload("green", "unready"), { onEvent: (event) => events.push(event) });
+    const run = deploy(workload("green", "unready"), {
+      allowMassDelete: true,
+      onEvent: (event) => events.push(event),
+    });
     await expect.poll(() => events.map(({ type }) => type)).toContain("waiting");
     await expect
       .poll(() => admin.api.list("v1", "Pod", { namespace, labelSelector: "app=green" }))

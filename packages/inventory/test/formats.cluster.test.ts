@@ -68,7 +68,7 @@ describe.concurrent("damage is told as such", () => {
 describe.concurrent("a newer format is refused, and left untouched", () => {
   test("in a record", async (context) => {
     const { cluster, app, proxy } = await stored(context, [
-      { ...record, data: { ...record.data, format: "2" } },
+      { ...record, data: { ...record.data, format: "3" } },
     ]);
     expect((await failureOf(readRecord(cluster, app))).code).toBe("NEWER_FORMAT");
     await failureOf(writeRecord(cluster, { app, entries: [] }));
@@ -77,7 +77,7 @@ describe.concurrent("a newer format is refused, and left untouched", () => {
   });
 
   test("in a revision", async (context) => {
-    const newer = gzipSync(JSON.stringify({ format: 2, laidOut: "differently" })).toString("base64");
+    const newer = gzipSync(JSON.stringify({ format: 3, laidOut: "differently" })).toString("base64");
     const { cluster, app, proxy } = await stored(context, [{ ...revision, data: { [PACKED]: newer } }]);
     expect((await failureOf(readSnapshot(cluster, app, document.history[0]))).code).toBe("NEWER_FORMAT");
     expect(proxy.writes()).toEqual([]);

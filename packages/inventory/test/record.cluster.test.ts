@@ -118,7 +118,7 @@ describe("compare-and-swap", () => {
 });
 
 test.each([
-  ["a record of a newer format", { data: { format: "2" } }, "NEWER_FORMAT"],
+  ["a record of a newer format", { data: { format: "3" } }, "NEWER_FORMAT"],
   ["someone else's ConfigMap under the record's name", { metadata: { labels: null } }, "DAMAGED_RECORD"],
 ])("%s is not read, rewritten or deleted", async (_what, patch, code) => {
   const { cluster, app, proxy, admin } = await setUp();

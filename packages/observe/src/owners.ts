@@ -67,7 +67,12 @@ export class Owners {
   async #read({ apiVersion, kind, name }: OwnerReference, dependent: Resource): Promise<Reading> {
     const { isLastTry, signal } = this.#options;
     const type = this.#lookUp({ group: splitApiVersion(apiVersion).group, kind });
-    if (!type) return (await this.#isListed(apiVersion)) ? null : "unavailable";
+    if (!type) {
+      if (await this.#isListed(apiVersion)) return null;
+      if (isLastTry) return "unavailable";
+      // Its CRD may be coming or going this very moment.
+      throw new DavitError({ code: "API_UNAVAILABLE", message: `${kind} is not served.` });
+    }
     const namespace = type.namespaced ? dependent.metadata.namespace : "";
     // The garbage collector does not follow a cluster-scoped object's reference into a namespace either.
     if (namespace === undefined) return "forbidden";

@@ -59,7 +59,7 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
         rule("", ["services"], ["create", "patch"], ["named"]),
       ],
     });
-    const recorded = [await test.make(samples.secret("old"))];
+    const recorded = [await test.make(samples.secret("old", {}))];
     const plan = await planOf(test, [samples.service("named"), samples.service("web")], { recorded });
     const error = await failureOf(preflight(test.cluster, plan, { checks }));
     expect(error.problems[1]).toMatchObject({

@@ -1,3 +1,4 @@
+import { refOf } from "@davit/core";
 import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { readSurroundings } from "../src/surroundings.ts";
@@ -14,8 +15,15 @@ const ownedBy = (name, ...owners) => ({
     uid: metadata.uid,
   })),
 });
-const around = ({ cluster, served }, doomed, options) =>
-  readSurroundings(cluster, doomed, { served, deleting: [], pods: false, ...options });
+function around({ cluster, served: discovered }, doomed, options = {}) {
+  const { served = discovered, staying = [], named = [], deleting = [] } = options;
+  const known = [...doomed, ...staying];
+  return readSurroundings(
+    cluster,
+    { doomed, named, kinds: [], dependents: known, known, deleting },
+    { served },
+  );
+}
 const unbound = (named) => claim(named, { storageClassName: "" });
 const EVERYTHING_IN_NAMESPACE = { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
 
@@ -29,7 +37,7 @@ async function servedWith({ cluster }, { spec: { group, versions } }) {
 
 test("with nothing to delete, nothing is read", async () => {
   const world = await setUp();
-  await around(world, [], { pods: true });
+  await around(world, []);
   expect(world.asked()).toEqual([]);
 });
 
@@ -81,15 +89,15 @@ describe("an owner of someone else's kind", () => {
   }
 
   test.for([
-    ["an administrator", undefined],
-    ["a user who may not read CRDs", EVERYTHING_IN_NAMESPACE],
-  ])("whose CRD has gone since discovery is unknown, and no obstacle to %s", async ([, access]) => {
+    ["gone to an administrator", undefined, [null]],
+    ["unknown to a user who may not read CRDs", EVERYTHING_IN_NAMESPACE, []],
+  ])("whose CRD has gone since discovery is %s", async ([, access, found]) => {
     const { admin, definition, read } = await withOwner(access);
-    expect((await read()).owners.size).toBe(1);
+    expect([...(await read()).owners.values()]).toMatchObject([{ kind: "Widget" }]);
     await admin.api.delete(definition);
     const list = () => admin.api.request("GET", `/apis/${definition.spec.group}/v1/widgets`);
     await expect.poll(() => list().catch(({ status }) => status)).toBe(404);
-    expect((await read()).owners.size).toBe(0);
+    expect([...(await read()).owners.values()]).toEqual(found);
   });
 
   // An aggregated API that drops a version looks like the first: a 404, and no CRD of that name.
@@ -105,20 +113,28 @@ describe("an owner of someone else's kind", () => {
     },
   );
 
-  test("whose CRD exists is not passed over for a 404", async () => {
+  test.for([404, 500, 503])("whose API answers %i is unavailable, and not gone", async (status) => {
     const { proxy, read } = await withOwner();
-    proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status: 404 } : undefined));
-    await expect(read()).rejects.toMatchObject({
-      code: "API_UNAVAILABLE",
-      message: expect.stringMatching(/Widget.*owner.*ConfigMap.*dependent/),
-    });
+    proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status } : undefined));
+    const { owners, unavailable } = await read();
+    expect([owners.size, [...unavailable.values()]]).toEqual([0, ["Widget"]]);
   });
 
-  test("whose API fails stops the run, and is named with what it owns", async () => {
-    const { proxy, read } = await withOwner();
-    const message = "conversion webhook for Widget failed";
-    proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status: 500, message } : undefined));
-    await expect(read()).rejects.toThrow(/Widget.*owner.*ConfigMap.*dependent.*conversion webhook/);
+  test("that discovery omitted for a moment is read", async () => {
+    const { served, definition, read } = await withOwner();
+    const types = served.types.filter(({ group }) => group !== definition.spec.group);
+    const { owners } = await read({ served: { types, unavailable: [] } });
+    expect([...owners.values()]).toMatchObject([{ kind: "Widget" }]);
+  });
+
+  test("whose CRD serves no version is unavailable, and gone with it", async () => {
+    const { admin, cluster, definition, read } = await withOwner();
+    const versions = definition.spec.versions.map((version) => ({ ...version, served: false }));
+    await admin.api.patch(definition, { spec: { versions } });
+    const served = await servedWith({ cluster }, { spec: { group: definition.spec.group, versions: [] } });
+    expect((await read({ served })).unavailable.size).toBe(1);
+    await admin.api.delete(definition);
+    await expect.poll(async () => [...(await read({ served })).owners.values()]).toEqual([null]);
   });
 });
 
@@ -131,12 +147,13 @@ test("pods are read on request, and only those that use the doomed configuration
     [pod("user", [{ name: "v", configMap: { name: "settings" } }]), pod("other")].map(world.make),
   );
   expect((await around(world, doomed)).pods).toEqual([]);
-  expect(namesOf((await around(world, doomed, { pods: true })).pods)).toEqual(["Pod/user"]);
+  expect(namesOf((await around(world, doomed, { named: doomed.map(refOf) })).pods)).toEqual(["Pod/user"]);
 });
 
 test("lists that are forbidden are named", async () => {
   const world = await setUp({ rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["get"] }] });
-  const { forbidden } = await around(world, [await world.make(configMap("settings"))], { pods: true });
+  const doomed = [await world.make(configMap("settings"))];
+  const { forbidden } = await around(world, doomed, { named: doomed.map(refOf) });
   expect(forbidden.map(({ what }) => what).sort()).toEqual(["claims", "pods"]);
 });
 

@@ -32,6 +32,8 @@ export interface Entry {
   readonly deletion?: Deletion;
   /** A rebase rule copied live values into its data, so davit's owning a key does not show that a manifest had it. */
   readonly rebased?: true;
+  /** Other field managers that wrote it from a manifest. Only a record that the caller keeps has them. */
+  readonly deployers?: readonly string[];
   /** Something of the app made it, and it asks to go with the app. No deploy prunes it. */
   readonly inherited?: true;
   /** It is no longer wanted, and this is why it was not deleted. */

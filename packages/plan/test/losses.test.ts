@@ -176,7 +176,10 @@ describe("what is outside the cluster", () => {
 
   test("is named by the plan that deletes the app, and held when a member's folder is missing", () => {
     const has = [ours(object("Service lb", { spec: { type: "LoadBalancer" }, status }), { app: "b" })];
-    expect(changeOf({ members: { b: { has } } }, "Service lb")).toMatchObject({ op: "delete", despite: [{ reason: "outside" }] });
+    expect(changeOf({ members: { b: { has } } }, "Service lb")).toMatchObject({
+      op: "delete",
+      despite: [{ reason: "outside" }],
+    });
     expect(ops({ members: { a: { input: ["Secret s"] }, b: { has } } })).toContain(
       "hold Service lb: outside",
     );

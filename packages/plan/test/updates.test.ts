@@ -197,7 +197,10 @@ describe.each([
 });
 
 test.each([
-  ["dropping replicas, which keeps them,", updating("StatefulSet db", set({ replicas: 2 }), set({ minReadySeconds: 1 }))],
+  [
+    "dropping replicas, which keeps them,",
+    updating("StatefulSet db", set({ replicas: 2 }), set({ minReadySeconds: 1 })),
+  ],
   ["a scale-up", updating("StatefulSet db", set({ replicas: 1 }), set({ replicas: 3 }))],
   [
     "a scale-down that retains",

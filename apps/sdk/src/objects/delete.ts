@@ -1,5 +1,5 @@
 import type { ApplyResult } from "@davit/apply";
-import { type Resource, refKey, type StringMap, stringAt } from "@davit/core";
+import { type Resource, refKey, type StringMap, stringAt, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { readObjects } from "@davit/observe";
 import {
@@ -84,7 +84,13 @@ function includedEntry(
   const tool = otherTool(live);
   if (tool && !tool.marks.some(([, place, key = ""]) => place === "labels" && Object.hasOwn(inclusions, key)))
     return undefined;
-  const entry = entryOf({ ...listed, uid: uidOf(live) });
+  // Whoever wrote the labels wrote the object from a manifest.
+  const deployers = (live.metadata.managedFields ?? [])
+    .filter(({ fieldsV1 }) =>
+      Object.keys(inclusions).some((key) => valueAt(fieldsV1, ["f:metadata", "f:labels", `f:${key}`])),
+    )
+    .map(({ manager = "" }) => manager);
+  const entry = { ...entryOf({ ...listed, uid: uidOf(live) }), deployers };
   return isMarked && !tool ? entry : { ...entry, from: tool?.tool ?? "its labels" };
 }
 

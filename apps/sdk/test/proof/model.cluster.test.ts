@@ -17,7 +17,8 @@ import {
 } from "./support.ts";
 
 // The model has, for each object that should exist: its uid, the app whose `label` it bears, whether it says `keep`,
-// and `listedBy`: the apps whose records list it, each with whether that app only adopted it.
+// its `byHand` keys, whose values no manifest had, and `listedBy`: the apps whose records list it, each with whether
+// that app only adopted it. An app may also have a ServiceAccount that names a Secret.
 
 const APPS = ["shop", "blog"];
 const LABEL = "davit.dev/app";
@@ -39,9 +40,14 @@ const aStep = fc.oneof(
     objects: fc.subarray(OBJECTS, { maxLength: 5 }),
     version: fc.constantFrom("one", "two"),
     takeOwnership: fc.boolean(),
+    allowDelete: fc.constantFrom([], [], ["Secret"]),
+    named: fc.option(fc.constantFrom(...OBJECTS.filter(({ kind }) => kind === "Secret")), {
+      nil: undefined,
+      freq: 2,
+    }),
   }),
   step("deleteApp", 1, { app: anApp }),
-  step("edit", 1, { object: anObject }),
+  step("edit", 2, { object: anObject, key: fc.constantFrom("version", "extra") }),
   step("remove", 1, { object: anObject }),
   step("keep", 1, { object: anObject }),
   step("unlabel", 1, { object: anObject }),
@@ -49,36 +55,60 @@ const aStep = fc.oneof(
 );
 
 const STEPS = {
-  async deploy(world, { app, objects, version, takeOwnership }) {
-    const { cluster, counts, model, namespace } = world;
+  async deploy(world, { app, objects, version, named, ...flags }) {
+    const { cluster, counts, model, namespace, users } = world;
+    const { takeOwnership, allowDelete } = flags;
     const resources = objects.map((object) => withData(object, version));
-    const options = { app, namespace, resources, takeOwnership, allowEmpty: true, allowMassDelete: true };
+    const user = named && samples.serviceAccount(app, { imagePullSecrets: [{ name: named.metadata.name }] });
+    const input = user ? [...resources, user] : resources;
+    const options = { app, namespace, resources: input, allowEmpty: true, ...flags };
     const contested = objects.filter((object) => (model.get(idOf(object))?.label ?? app) !== app);
+    const fates = fatesOf(model, app, { wanted: objects.map(idOf), named, allowDelete });
     if (contested.length > 0 && !takeOwnership) {
       await expect(deploy(cluster, options)).rejects.toMatchObject({ code: "OWNED_ELSEWHERE" });
       return count(counts, "refusals");
     }
 
-    await deploy(cluster, options);
+    let asked = false;
+    await deploy(cluster, { ...options, confirmMassDelete: () => (asked = true) });
+    const userGoes = users.get(app) && !user;
+    const pruned = [...fates.values()].filter((fate) => fate === "prunes").length + (userGoes ? 1 : 0);
+    // A record may still list what a stranger has removed, so the model only tells where the count is certain.
+    if (pruned === 0 || input.length === 0) expect(asked).toBe(false);
+    else if (objects.length === 0 && !users.get(app) && pruned > 2 && pruned === fates.size)
+      expect(asked).toBe(true);
+    count(counts, "mass deletes", Number(asked));
+    users.set(app, Boolean(user));
     count(counts, "moves", contested.length);
-    dropUnwanted(world, app, objects.map(idOf));
+    dropUnwanted(world, app, fates);
     const live = await snapshot(namespace, OBJECTS);
     expectApplied(live, { [app]: resources });
     for (const id of objects.map(idOf)) {
       const known = model.get(id);
       const adopted = known !== undefined && !takeOwnership && (known.listedBy.get(app) ?? true);
-      const state = known ?? { uid: live.objects.get(id).metadata.uid, listedBy: new Map() };
+      const state = known ?? {
+        uid: live.objects.get(id).metadata.uid,
+        listedBy: new Map(),
+        byHand: new Set(),
+      };
+      state.byHand.delete("version");
       model.set(id, { ...state, label: app, listedBy: state.listedBy.set(app, adopted) });
     }
   },
 
   async deleteApp(world, { app }) {
     const deleting = deleteApp(world.cluster, { app, namespace: world.namespace });
-    if (dropUnwanted(world, app, []).held) await expect(deleting).rejects.toMatchObject({ code: "HELD" });
+    const fates = fatesOf(world.model, app, {});
+    if ([...fates.values()].includes("holds")) await expect(deleting).rejects.toMatchObject({ code: "HELD" });
     else await deleting;
+    world.users.delete(app);
+    dropUnwanted(world, app, fates);
   },
 
-  edit: (world, { object }) => patch(world, object, { data: { version: btoa("edited") } }, {}),
+  async edit(world, { object, key }) {
+    await patch(world, object, { data: { [key]: btoa("edited") } }, {});
+    world.model.get(idOf(object))?.byHand.add(key);
+  },
   keep: (world, { object }) =>
     patch(world, object, { metadata: { annotations: { "davit.dev/keep": "true" } } }, { keep: true }),
   unlabel: (world, { object }) =>
@@ -98,7 +128,7 @@ const STEPS = {
       ...object,
       metadata: { ...object.metadata, namespace, labels },
     });
-    model.set(idOf(object), { uid: metadata.uid, label, listedBy: new Map() });
+    model.set(idOf(object), { uid: metadata.uid, label, listedBy: new Map(), byHand: new Set() });
   },
 };
 
@@ -108,24 +138,26 @@ async function patch({ model, namespace }, object, body, effect) {
   Object.assign(model.get(idOf(object)), effect);
 }
 
+/** By id, what becomes of each object that the app lists and no longer wants. */
+function fatesOf(model, app, { wanted = [], named, allowDelete = [] }) {
+  const fateOf = (id, { label, keep, listedBy, byHand }) => {
+    if (label !== app || keep) return "releases";
+    const wouldLose = listedBy.get(app) || byHand.size > 0 || (named && idOf(named) === id);
+    return wouldLose && !allowDelete.includes(id.split("/")[0]) ? "holds" : "prunes";
+  };
+  const unwanted = [...model].filter(([id, { listedBy }]) => listedBy.has(app) && !wanted.includes(id));
+  return new Map(unwanted.map(([id, state]) => [id, fateOf(id, state)]));
+}
+
 /** The only way for davit to make an object leave the model. */
-function dropUnwanted({ counts, model }, app, wanted) {
-  let held = false;
-  for (const [id, state] of model) {
-    if (wanted.includes(id) || !state.listedBy.has(app)) continue;
-    if (state.label !== app || state.keep) {
-      state.listedBy.delete(app);
-      if (state.label === app) state.label = undefined;
-      count(counts, "releases");
-    } else if (state.listedBy.get(app)) {
-      held = true;
-      count(counts, "holds");
-    } else {
-      model.delete(id);
-      count(counts, "prunes");
-    }
+function dropUnwanted({ counts, model }, app, fates) {
+  for (const [id, fate] of fates) {
+    const state = model.get(id);
+    if (fate === "prunes") model.delete(id);
+    if (fate === "releases") state.listedBy.delete(app);
+    if (fate === "releases" && state.label === app) state.label = undefined;
+    count(counts, fate);
   }
-  return { held };
 }
 
 async function take(world, next) {
@@ -143,7 +175,14 @@ async function finish(world) {
   const strangers = OBJECTS.map(idOf).filter(isStranger);
   const free = OBJECTS.filter((object) => !isStranger(idOf(object)));
   const clean = (app, objects) =>
-    take(world, { does: "deploy", app, objects, version: "last", takeOwnership: true });
+    take(world, {
+      does: "deploy",
+      app,
+      objects,
+      version: "last",
+      takeOwnership: true,
+      allowDelete: ["ConfigMap", "Secret"],
+    });
   const inputs = { shop: free.slice(0, 2), blog: free.slice(2, 4) };
   await clean("shop", free);
   await clean("blog", inputs.blog);
@@ -158,7 +197,13 @@ test("whatever two apps and a stranger do, only an app's own unwanted objects di
   const counts = {};
   await fc.assert(
     fc.asyncProperty(fc.array(aStep, { minLength: 20, maxLength: 30 }), async (steps) => {
-      const world = { cluster, counts, namespace: await admin.createNamespace(), model: new Map() };
+      const world = {
+        cluster,
+        counts,
+        namespace: await admin.createNamespace(),
+        model: new Map(),
+        users: new Map(),
+      };
       count(counts, "sequences");
       for (const next of steps) await take(world, next);
       await finish(world);

@@ -1,6 +1,7 @@
 import { samples } from "@davit/testkit";
 import { deleteApp, deploy, deployGroup } from "../../src/index.ts";
 import { folderWith } from "../support.ts";
+import { placed } from "./support.ts";
 
 // A scenario goes from the apps in `before` to those in `after`. `reach` is the command for either, with no flag.
 
@@ -70,5 +71,29 @@ export const uninstall = {
   after: () => ({}),
   writesOnly: true,
   forwardOnly: true,
+  reach: reachApp,
+};
+
+const filled = object("v1", "Secret", "filled");
+const balancer = samples.service("balancer", { type: "LoadBalancer" });
+const user = serviceAccount("user", { imagePullSecrets: [{ name: "used" }] });
+
+/** Three objects are dropped that must be `held`, beside one that goes. */
+export const holds = {
+  before: () => ({ shop: [...steady, user, secret("used"), filled, balancer, configMap("old")] }),
+  after: () => ({ shop: [...steady, user] }),
+  prepare: (api, namespace) => api.patch(placed(filled, namespace), { data: { key: "eA==" } }),
+  held: [secret("used"), filled, balancer],
+  reach: reachApp,
+};
+
+/** The update must be `refused`, whatever becomes of the read that shows its owner to be gone. */
+export const lostOwner = {
+  before: () => ({ shop: [samples.claim("data")] }),
+  after() {
+    const ownerReferences = [{ apiVersion: "v1", kind: "ConfigMap", name: "gone", uid: "0" }];
+    return { shop: [samples.claim({ name: "data", ownerReferences })] };
+  },
+  refused: "HELD",
   reach: reachApp,
 };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { faultsFor } from "./faults.ts";
-import { firstDeploy, groupMove, removal, uninstall, upgrade } from "./scenarios.ts";
+import { firstDeploy, groupMove, holds, lostOwner, removal, uninstall, upgrade } from "./scenarios.ts";
 import { admin, connectDirectly, count, LONG, printCounts, TIMEOUT_MS } from "./support.ts";
 import { requestsOf, setStage, trial } from "./trial.ts";
 
@@ -12,6 +12,12 @@ const SWEEPS = [
   { title: "a deploy that creates, updates, recreates and prunes", scenario: upgrade, slice: 16 },
   { title: "a first deploy that creates its record's Namespace", scenario: firstDeploy, slice: 6 },
   { title: "a group deploy that moves an object and renames a member", scenario: groupMove, slice: 8 },
+  {
+    title: "a deploy that holds what is in use, filled by hand or has an address",
+    scenario: holds,
+    slice: 6,
+  },
+  { title: "an update that is refused", scenario: lostOwner, slice: 4 },
   { title: "a delete", scenario: removal, slice: 6 },
   ...(LONG ? [{ title: "a delete that takes its record's Namespace", scenario: uninstall }] : []),
 ];

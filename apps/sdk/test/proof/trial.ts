@@ -18,11 +18,14 @@ export async function setStage(scenario, direct) {
     await admin.api.create(placed(samples.configMap({ name: "stranger", labels }), namespace));
   }
   if (idsIn(before).length > 0) await scenario.reach(direct, before, namespace);
+  await scenario.prepare?.(admin.api, namespace);
 
   const manifests = [before, after].flatMap((apps) => Object.values(apps).flat());
   const look = () => snapshot(namespace, manifests);
+  const { held = [], refused } = scenario;
+  const remaining = held.length > 0 ? { shop: [...after.shop, ...held] } : after;
   const lasting = idsIn(before).filter(
-    (id) => idsIn(after).includes(id) && !scenario.recreated?.includes(id),
+    (id) => idsIn(remaining).includes(id) && !scenario.recreated?.includes(id),
   );
   const uidsIn = ({ objects }) => [STRANGER, ...lasting].map((id) => objects.get(id)?.metadata.uid);
   const uids = uidsIn(await look());
@@ -30,6 +33,8 @@ export async function setStage(scenario, direct) {
     namespace,
     before,
     after,
+    remaining,
+    refused,
     reach: (apps, cluster = direct) => scenario.reach(cluster, apps, namespace),
     /** The cluster now, in which every wanted and foreign object must still have its uid. */
     async check() {
@@ -57,7 +62,7 @@ async function runThrough(proxy, stage, prepare = () => {}) {
 
 /** The requests of the command when nothing goes wrong, in an order that does not depend on timing. */
 export async function requestsOf(stage, proxy, { writesOnly }) {
-  expect(await runThrough(proxy, stage)).toBeUndefined();
+  expect((await runThrough(proxy, stage))?.code).toBe(stage.refused);
   return (
     (writesOnly ? proxy.writes() : proxy.requests)
       .map(requestNamer(stage.namespace))
@@ -69,20 +74,22 @@ export async function requestsOf(stage, proxy, { writesOnly }) {
 
 /** One run with one fault, and the run after it. `reusable` says that the stage is in its first state again. */
 export async function trial(stage, proxy, { request, fault, back }) {
-  const { namespace, before, after } = stage;
+  const { namespace, before, after, remaining, refused } = stage;
   let injected;
   const error = await runThrough(proxy, stage, (cluster) => {
     injected = inject(proxy, { request, fault }, { namespace, onStop: () => cluster.close() });
   });
   await vi.waitUntil(injected.settled, { timeout: 30_000 });
-  if (error) expectCleanFailure(error, { excused: injected.struck() && !fault.harmless });
+  if (refused) expect([Boolean(error), proxy.writes()], "the refusal, and no write").toEqual([true, []]);
+  const excused = error?.code === refused || (injected.struck() && !fault.harmless);
+  if (error) expectCleanFailure(error, { excused });
   if (error && proxy.writes().length === 0) return { outcome: "failed before any write", reusable: true };
 
   const midway = await stage.check();
   expectNothingUnrecorded(midway);
   const hasPruned = idsIn(before).some((id) => !idsIn(after).includes(id) && !midway.objects.has(id));
   if (hasPruned) expectApplied(midway, after);
-  if (!error) expectExactly(midway, after, [STRANGER]);
+  if (!error) expectExactly(midway, remaining, [STRANGER]);
 
   // Deleting a lock that could not be released stands for its expiry.
   const locks = await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace });
@@ -95,7 +102,7 @@ export async function trial(stage, proxy, { request, fault, back }) {
     throw new Error(`the next run failed: ${cause.message}`, { cause });
   });
   const end = await stage.check();
-  expectExactly(end, goal, [STRANGER]);
+  expectExactly(end, back ? before : remaining, [STRANGER]);
   const adopted = [...end.records.values()].flat().filter((entry) => entry.adopted);
   expect(adopted, "our own objects that passed for someone else's").toEqual([]);
   const outcome = error ? "failed part way" : "came through";

@@ -35,11 +35,13 @@ describe.concurrent("a group", () => {
     const [firstSurvived, secondSurvived] = [await witness(first), await witness(second)];
 
     const failing = { "subdir/app.yaml": [second, samples.job("migrate", { behaviour: "failing" })] };
-    expect((await failureOf(deployGroup(failing, options))).code).toBe("NOT_READY");
+    expect((await failureOf(deployGroup(failing, { ...options, allowMassDelete: true }))).code).toBe(
+      "NOT_READY",
+    );
     expect(deletes()).toEqual([]);
     await firstSurvived();
 
-    await deployGroup({ "subdir/app.yaml": [second] }, options);
+    await deployGroup({ "subdir/app.yaml": [second] }, { ...options, allowMassDelete: true });
     await expectGone(first);
     await secondSurvived();
     expect(await listApps(cluster)).toMatchObject([{ name: "platform.test-test-subdir" }]);

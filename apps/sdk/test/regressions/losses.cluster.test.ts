@@ -31,17 +31,19 @@ describe.concurrent("what is still in use", () => {
   ];
 
   test.for([
-    ["Secret/token", secret("token"), { containers }],
-    ["ServiceAccount/robot", serviceAccount("robot"), { serviceAccountName: "robot" }],
+    { name: "Secret/token", used: secret("token"), pod: { containers } },
+    { name: "ServiceAccount/robot", used: serviceAccount("robot"), pod: { serviceAccountName: "robot" } },
   ])(
-    "%s is held while a Deployment names it, and goes once none does",
-    async ([name, used, pod], context) => {
+    "$name is held while a Deployment names it, and goes once none does",
+    async ({ name, used, pod }, context) => {
       const { deploy, expectGone, witness } = await stage(context);
       await deploy([used, deployment("web", { pod })]);
       const survived = await witness(used);
       expect(holdsOf(await deploy([deployment("web", { pod })]))).toEqual([`${name}: in-use`]);
       await survived();
-      expect((await deploy([deployment("web")])).held).toEqual([]);
+      expect((await deploy([deployment("web", { pod: { serviceAccountName: "default" } })])).held).toEqual(
+        [],
+      );
       await expectGone(used);
     },
   );

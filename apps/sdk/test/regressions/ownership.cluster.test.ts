@@ -64,7 +64,7 @@ describe.concurrent("what is not ours", () => {
     await deploy([settings]);
     const survived = await witness(settings);
     const { onEvent, waitingFor } = listener();
-    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent });
+    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent, allowMassDelete: true });
     await waitingFor("Deployment/web");
     await edit(settings, { metadata });
     await admin.releasePods({ namespace });

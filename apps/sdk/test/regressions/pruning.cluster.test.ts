@@ -59,7 +59,9 @@ describe.concurrent("incomplete input", () => {
     await deploy(old);
     const survived = await witness(old);
     const renamed = [configMap("new"), service("new", { ports: [{ port: 0 }] })];
-    expect((await failureOf(deploy(renamed, { validate: false }))).code).toBe("REJECTED");
+    expect((await failureOf(deploy(renamed, { validate: false, allowMassDelete: true }))).code).toBe(
+      "REJECTED",
+    );
     expect(deletes()).toEqual([]);
     await survived();
   });
@@ -233,7 +235,7 @@ describe.concurrent("the record", () => {
     await witness(configMap("made"));
 
     proxy.reset();
-    await deploy([anchor]);
+    await deploy([anchor], { allowMassDelete: true });
     await expectGone(configMap("made"));
     expect(await recorded()).toEqual(["ConfigMap/anchor"]);
   });

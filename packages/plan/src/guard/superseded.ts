@@ -6,9 +6,9 @@ const VERSION = /-(ver-\d+|[bcdfghkmt2456789]{10})$/;
 /** `-v2`, or any hash of letters and digits. These may also tell twenty different objects apart. */
 const MAYBE_VERSION = /[-.](v\d+|[a-f0-9]{7,64}|(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{5,64})$/;
 
-function stemOf(ref: Ref): string | undefined {
+function stemOf(ref: Ref): string {
   const suffix = [VERSION, MAYBE_VERSION].find((pattern) => pattern.test(ref.name));
-  return suffix && refKey({ ...ref, name: ref.name.replace(suffix, "") });
+  return refKey(suffix ? { ...ref, name: ref.name.replace(suffix, "") } : ref);
 }
 
 /** What does not exist yet is newer than any timestamp. */
@@ -19,10 +19,7 @@ export function countSuperseded(pruned: readonly Resource[], wanted: readonly By
   const successors = groupBy(wanted, ({ ref }) => stemOf(ref));
   let count = 0;
   for (const [stem, olds] of groupBy(pruned, (live) => stemOf(refOf(live)))) {
-    const times =
-      stem === undefined
-        ? []
-        : (successors.get(stem) ?? []).map(({ live }) => madeAt(live)).sort(compareText);
+    const times = (successors.get(stem) ?? []).map(({ live }) => madeAt(live)).sort(compareText);
     const newest = times.at(-1) ?? "";
     for (const old of olds.sort((left, right) => compareText(madeAt(right), madeAt(left)))) {
       // Where the suffix is doubtful, each newer object excuses only one.

@@ -83,7 +83,9 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
   const claims = surroundings.claims.filter(
     (claim) => !isGoing(claim) && treatmentOf(claim).deletion !== "harmless",
   );
-  const containers = (surroundings.containers ?? []).filter((container) => !isGoing(container));
+  const containers = (surroundings.containers ?? []).filter(
+    (container) => !isGoing(container) && !container.metadata.deletionTimestamp,
+  );
   const precious = [...staying, ...claims];
   const wantedKeys = lazily(() => new Set(wanted.map(refKey)));
   const ancestors = (resource: Resource) => [...ancestorsOf(resource, known)];

@@ -25,7 +25,8 @@ const ROOK = /\.ceph\.rook\.io$/;
 /** Management policies other than the default win over `deletionPolicy`. */
 function crossplaneDeletes(live: Resource): boolean {
   const policies = arrayAt(live, ["spec", "managementPolicies"]);
-  const isDefault = spec(live, "managementPolicies") === undefined || policies.join() === "*";
+  const isDefault =
+    spec(live, "managementPolicies") === undefined || (policies.length === 1 && policies[0] === "*");
   return isDefault
     ? spec(live, "deletionPolicy") !== "Orphan"
     : policies.includes("Delete") || policies.includes("*");

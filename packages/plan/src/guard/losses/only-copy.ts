@@ -44,7 +44,7 @@ const REMADE: readonly Remade[] = [
  */
 export const onlyCopy: DeleteCheck = (candidate) => {
   const { entry, live, next } = candidate;
-  if (!CONFIG_KINDS.has(kindOf(live)) || isFurniture(entry.ref)) return undefined;
+  if (!CONFIG_KINDS.has(kindOf(live)) || isFurniture(entry.ref) || entry.inherited) return undefined;
   const lost = FIELDS.flatMap((field) =>
     Object.entries(objectAt(live, [field]))
       .filter(([key, value]) => value && !FIELDS.some((other) => valueAt(next, [other, key])))
@@ -62,8 +62,9 @@ export const onlyCopy: DeleteCheck = (candidate) => {
 function canBeMadeAgain({ entry, live }: Candidate, field: string, key: string): boolean {
   const owns = ({ fieldsV1 }: ManagedFields) => valueAt(fieldsV1, [`f:${field}`, `f:${key}`]) !== undefined;
   const owners = (live.metadata.managedFields ?? []).filter(owns);
-  const wasDeclared =
-    owners.some((owner) => owner === appliedFields(live)) && !(entry.rebased && owners.length > 1);
+  const isDeployer = (owner: ManagedFields) =>
+    owner === appliedFields(live) || entry.deployers?.includes(owner.manager ?? "");
+  const wasDeclared = owners.some(isDeployer) && !(entry.rebased && owners.length > 1);
   const { annotations, labels } = live.metadata;
   return (
     wasDeclared ||
