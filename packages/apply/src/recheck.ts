@@ -91,13 +91,21 @@ export async function recheckUpdate(run: Run, change: Update, live: Resource, ne
   const { ref, type, source } = change;
   const entry = run.books.entryOf(change) ?? { ref, plural: type.plural };
   const update = { app: run.books.appOf(change), entry, live, next };
+  const { action, allowDelete, apps } = run.plan;
+  const alone = {
+    action,
+    allowDelete,
+    apps,
+    wanted: [],
+    retained: [],
+    unwanted: [],
+    held: [],
+    wait: run.wait,
+  };
   const attempt = { op: "update", subjects: [update] } as const;
   const { situation, surroundings } = dependsOnOthers(update)
     ? await readAfresh(run, run.control.halt, () => attempt)
-    : {
-        situation: situationOf({ ...run, plan: { ...run.plan, changes: [] } }, new Map()),
-        surroundings: NOTHING,
-      };
+    : { situation: alone, surroundings: NOTHING };
   const deleted = new Set(run.plan.changes.filter(({ op }) => op === "delete").map(idOf));
   const going = situation.unwanted.filter((candidate) => deleted.has(idOfCandidate(candidate)));
   const [verdict] = guardUpdates([update], going, sceneFor(attempt, situation, surroundings));

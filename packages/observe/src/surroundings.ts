@@ -1,4 +1,4 @@
-import { type ApiType, kindOf, type Resource, refKey } from "@davit/core";
+import { type ApiType, isCustomKind, kindOf, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { unlessForbidden } from "@davit/kube/internal";
 import {
@@ -7,7 +7,9 @@ import {
   clusterType,
   CONTAINER_KINDS,
   CRDS,
+  namespacedType,
   neededBy,
+  ownersOf,
   PODS,
   type Questions,
   type Served,
@@ -45,7 +47,7 @@ export function readSurroundings(
 /** One try, for a caller that repeats this together with other reads. */
 export async function readSurroundingsOnce(
   cluster: Cluster,
-  { doomed, named, kinds, dependents, known, deleting }: Questions,
+  { doomed, claimsIn, named, kinds, dependents, known, deleting }: Questions,
   options: Options & { readonly isLastTry: boolean },
 ): Promise<Surroundings> {
   const forbidden: Surroundings["forbidden"][number][] = [];
@@ -66,15 +68,13 @@ export async function readSurroundingsOnce(
       ),
     );
 
-  const [ownable, podLists, instances, contents] = await Promise.all([
+  const [ownable, made, instances, contents] = await Promise.all([
     gather(
-      [...new Set(doomed.map(({ metadata }) => metadata.namespace ?? ""))].flatMap((namespace) =>
+      [...new Set(claimsIn)].flatMap((namespace) =>
         [CLAIMS, ...(namespace === "" ? CLUSTER_SCOPED : [])].map((type) => list("claims", type, namespace)),
       ),
     ),
-    gather(
-      [...new Set(named.map(({ namespace }) => namespace))].map((namespace) => list("pods", PODS, namespace)),
-    ),
+    listMadeFor(cluster, doomed, { known, signal: options.signal }),
     gather(
       [...new Map(kinds.map((type) => [typeKey(type), type]))].map(
         async ([key, type]) =>
@@ -87,24 +87,30 @@ export async function readSurroundingsOnce(
   const containers = ownable
     .flat()
     .filter((object) => isContainer(object) && object.metadata.ownerReferences);
-  const keys = new Set(named.map(refKey));
-  const pods = podLists.flat().filter((pod) => neededBy(pod).some((ref) => keys.has(refKey(ref))));
 
   const inside = (lists: typeof contents) => lists.flatMap(([, { objects }]) => objects);
   const owners = new Owners(cluster, [...known, ...inside(contents)], options);
-  await owners.follow([...claims, ...containers, ...pods, ...inside(contents), ...dependents]);
+  await owners.follow([...claims, ...containers, ...made, ...inside(contents), ...dependents]);
 
-  // Only now is it known which Namespaces and CRDs would go with their owner.
+  // Only now is it known what would go with its owner.
   const doomedUids = new Set(doomed.map(uidOf));
-  const goesAlong = (container: Resource) =>
-    !doomedUids.has(uidOf(container)) &&
-    [...ancestorsOf(container, owners.known)].some((uid) => doomedUids.has(uid));
-  const further = await contentsOf(containers.filter(goesAlong));
-  await owners.follow(inside(further));
+  const goesAlong = (object: Resource) =>
+    !doomedUids.has(uidOf(object)) &&
+    [...ancestorsOf(object, owners.known)].some((uid) => doomedUids.has(uid));
+  const owned = made.filter(goesAlong);
+  const needed = [...named, ...owned.map(refOf)];
+  const [further, podLists] = await Promise.all([
+    contentsOf(containers.filter(goesAlong)),
+    gather([...new Set(needed.map((ref) => ref.namespace))].map((place) => list("pods", PODS, place))),
+  ]);
+  const keys = new Set(needed.map(refKey));
+  const pods = podLists.flat().filter((pod) => neededBy(pod).some((ref) => keys.has(refKey(ref))));
+  await owners.follow([...inside(further), ...pods]);
 
   return {
     claims,
     containers,
+    owned,
     pods,
     contents: new Map([...contents, ...further]),
     instances: new Map(instances),
@@ -112,4 +118,28 @@ export async function readSurroundingsOnce(
     unavailable: owners.unavailable,
     forbidden,
   };
+}
+
+/** No API says what an object owns, so the kinds that others come to depend on are listed. */
+const MADE_BY_OPERATORS = ["Secret", "ConfigMap", "ServiceAccount", "Service"];
+
+/** Objects with an owner, where a doomed custom resource could be that. One without a namespace is looked for in the apps'. */
+async function listMadeFor(
+  cluster: Cluster,
+  doomed: readonly Resource[],
+  { known, signal }: { known: readonly Resource[]; signal?: AbortSignal },
+): Promise<Resource[]> {
+  const placesOf = (objects: readonly Resource[]) =>
+    new Set(objects.map(({ metadata }) => metadata.namespace ?? ""));
+  const places = placesOf(doomed.filter((object) => isCustomKind(refOf(object))));
+  const lists = [...(places.has("") ? placesOf(known) : places)]
+    .filter(Boolean)
+    .flatMap((namespace) =>
+      MADE_BY_OPERATORS.map((kind) =>
+        unlessForbidden(
+          cluster.list(namespacedType("", kind), { namespace, metadataOnly: kind !== "Service", signal }),
+        ),
+      ),
+    );
+  return (await gather(lists)).flatMap((list) => list?.items ?? []).filter((one) => ownersOf(one).length > 0);
 }

@@ -24,8 +24,10 @@ export type LiveObjects = ReadonlyMap<string, Resource | null>;
 
 /** What the gate needs to know beyond the apps' own objects. A question with nothing in it costs no request. */
 export interface Questions {
-  /** What is deleted now. The claims and containers that these could own are read, and their own contents. */
+  /** What is deleted now. The contents of these are read, and what a custom resource among them owns. */
   readonly doomed: readonly Resource[];
+  /** The claims of these namespaces are read. For `""`, also volumes, Namespaces and CRDs. */
+  readonly claimsIn: readonly string[];
   /** The running pods that name one of these are read. */
   readonly named: readonly Ref[];
   /** The instances of these are read whole. */
@@ -44,6 +46,8 @@ export interface Surroundings {
   readonly claims: readonly Resource[];
   /** The Namespaces and CRDs that have an owner. */
   readonly containers?: readonly Resource[];
+  /** The Secrets, ConfigMaps, ServiceAccounts and Services below a custom resource that is deleted. */
+  readonly owned?: readonly Resource[];
   readonly pods: readonly Resource[];
   /** By the uid of a Namespace or CRD: what is in it. */
   readonly contents: ReadonlyMap<string, Listed>;

@@ -101,6 +101,8 @@ export interface Create extends Declared {
   readonly deferred?: Ref;
   /** The uid of a terminating object that still has the name. */
   readonly replaces?: string;
+  /** The losses that `--allow-delete` agreed to. */
+  readonly despite?: readonly Hold[];
 }
 
 export interface Update extends Declared {

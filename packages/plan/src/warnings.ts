@@ -15,7 +15,7 @@ export function warningsAbout({
 /** A typo, or a consent that has outlived its purpose. */
 function idleSelectors(allowDelete: readonly string[], changes: readonly Change[]): Problem[] {
   const doomed = changes.flatMap((change) => {
-    if (change.op !== "update" && change.op !== "adopt")
+    if (change.op !== "update" && change.op !== "adopt" && change.op !== "create")
       return ["delete", "hold", "recreate"].includes(change.op) ? change.ref : [];
     return change.despite?.flatMap(({ protects }) => [change.ref, ...protects]) ?? [];
   });

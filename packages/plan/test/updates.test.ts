@@ -97,7 +97,7 @@ describe.each([
   [
     "Delete on a released volume",
     updating("PersistentVolume v", inPhase("Released", volume("Retain")), volume("Delete")),
-    /no claim any more/,
+    /claim is not found/,
   ],
   [
     "Recycle on a released volume",
@@ -107,7 +107,7 @@ describe.each([
   [
     "an old export's claimRef",
     updating("PersistentVolume v", inPhase("Bound", volume("Delete")), volume("Delete", "2")),
-    /another uid/,
+    /claim is not found/,
   ],
   ["ClusterIP", updating("Service lb", balancer, { spec: { type: "ClusterIP" } }), /address 192\.0\.2\.1/],
   ["dropping the type", updating("Service lb", balancer, { spec: { ports: [] } }), /address 192\.0\.2\.1/],
@@ -212,7 +212,9 @@ test.each([
   ],
   [
     "Delete on a bound volume",
-    updating("PersistentVolume v", inPhase("Bound", volume("Retain")), volume("Delete")),
+    updating("PersistentVolume v", inPhase("Bound", volume("Retain")), volume("Delete"), {
+      live: [edit(theirs("PersistentVolumeClaim d"), { uid: "1" })],
+    }),
   ],
   [
     "ClusterIP before there is an address",

@@ -144,7 +144,7 @@ export function changeReportOf(change: Change): ChangeReport {
 function detailsOf(change: Change): Partial<ChangeReport> {
   switch (change.op) {
     case "create":
-      return { deferred: change.deferred, ...writeDetailsOf(change) };
+      return { deferred: change.deferred, despite: unlessEmpty(change.despite), ...writeDetailsOf(change) };
     case "update":
     case "adopt": {
       const { drift, deferred, from, overrides } = change;

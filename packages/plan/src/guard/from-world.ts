@@ -1,4 +1,4 @@
-import type { Resource } from "@davit/core";
+import { type Resource, withValue } from "@davit/core";
 import { markOf, markOn } from "../mark.ts";
 import { type Questions, uidOf } from "../observed.ts";
 import { otherTool } from "../ownership.ts";
@@ -6,7 +6,7 @@ import type { Plan } from "../plan.ts";
 import { asTaken } from "../takeover.ts";
 import type { World } from "../world.ts";
 import type { Rehearsed } from "../writes/decide.ts";
-import { adoptionOf, type Present } from "../writes/draft.ts";
+import { adoptionOf, type Draft, type Present } from "../writes/draft.ts";
 import { withHandover } from "../writes/handover.ts";
 import { mergeLocally } from "../writes/preview.ts";
 import type { Undeclared } from "./candidates.ts";
@@ -35,6 +35,7 @@ export function attemptsIn(
     const { draft } = item;
     const [next, isRecreated] = [nextOf(item), item.dryRun?.outcome === "replaceable"];
     if (draft.live && next) (isRecreated ? recreated : updated).push(overwriteOf(draft, next));
+    else if (next) updated.push(...creationOf(draft, next));
     const { ref, desired, live, skip } = draft;
     return {
       ref,
@@ -93,5 +94,16 @@ function overwriteOf(draft: Present, next: Resource): Overwrite {
     ...marksOn(draft),
   };
   const isMarked = markOn(live) === markOf(app) && !otherTool(live);
-  return { app, entry, live: withHandover(isMarked ? live : asTaken(live, markOf(app)), handover), next };
+  const ours = withHandover(isMarked ? live : asTaken(live, markOf(app)), handover);
+  return { app, entry, live: ours, original: live, next };
 }
+
+/** Kubernetes acts at once on the uids in an old export, so a create counts as an update that brings those. */
+function creationOf(draft: Draft, next: Resource): Overwrite[] {
+  const live = [OWNERS, CLAIM_UID].reduce((bare, path) => withValue(bare, path, undefined), next);
+  const entry = { ref: draft.ref, plural: draft.type.plural, ...marksOn(draft) };
+  return live === next ? [] : [{ app: draft.app, entry, live, next }];
+}
+
+const OWNERS = ["metadata", "ownerReferences"];
+const CLAIM_UID = ["spec", "claimRef", "uid"];

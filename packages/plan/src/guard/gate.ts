@@ -12,7 +12,7 @@ export interface Candidate {
   readonly app: AppId;
   readonly entry: Entry;
   readonly live: Resource;
-  /** For an imported object, which `live` shows as it will be once it is marked: the object as it is. */
+  /** For an object that is being taken, which `live` shows as it will be once it is ours: the object as it is. */
   readonly original?: Resource;
   /** For an object that is recreated or updated: what takes its place. */
   readonly next?: Resource;

@@ -37,10 +37,12 @@ const CLAIM_SPEC: readonly Place[] = [
   ...each(["dataSource.name", "dataSourceRef.name"], "PersistentVolumeClaim"),
 ];
 
-const CONTAINER: readonly Place[] = [
-  ...each(["env[].valueFrom.configMapKeyRef.name", "envFrom[].configMapRef.name"], "ConfigMap"),
-  ...each(["env[].valueFrom.secretKeyRef.name", "envFrom[].secretRef.name"], "Secret"),
+/** Custom resources use these spellings outside containers too. */
+const CONFIG: readonly Place[] = [
+  ...each(["configMapKeyRef.name", "configMapRef.name"], "ConfigMap"),
+  ...each(["secretKeyRef.name", "secretRef.name"], "Secret"),
 ];
+const CONTAINER = [...under("env[].valueFrom", CONFIG), ...under("envFrom[]", CONFIG)];
 
 const DRIVERS = ["cephfs", "cinder", "flexVolume", "iscsi", "rbd", "scaleIO", "storageos"];
 const VOLUME_SECRETS = [
@@ -107,9 +109,11 @@ const PLACES: Readonly<Record<string, readonly Place[] | undefined>> = {
   [`ValidatingWebhookConfiguration.${ADMISSION}`]: WEBHOOKS,
   [`MutatingAdmissionPolicyBinding.${ADMISSION}`]: [
     ["spec.policyName", `MutatingAdmissionPolicy.${ADMISSION}`],
+    ["spec.paramRef.name", "ConfigMap"],
   ],
   [`ValidatingAdmissionPolicyBinding.${ADMISSION}`]: [
     ["spec.policyName", `ValidatingAdmissionPolicy.${ADMISSION}`],
+    ["spec.paramRef.name", "ConfigMap"],
   ],
   "APIService.apiregistration.k8s.io": [["spec.service.name", "Service"]],
   "CustomResourceDefinition.apiextensions.k8s.io": [
@@ -139,6 +143,8 @@ export interface Reference {
   /** Where the target may be cluster-scoped, this has the namespace of the object that names it. */
   readonly ref: Ref;
   readonly optional: boolean;
+  /** Of a ConfigMap or Secret, the keys that it names. */
+  readonly keys: readonly string[];
 }
 
 /** All that an object names. A custom resource may have the parts of a pod anywhere in its spec. */
@@ -152,7 +158,7 @@ export function referencesIn(resource: Resource): Reference[] {
   return [
     ...find(resource, PLACES[kindKey(user)] ?? []),
     ...podSpecs.flatMap((spec) => find(spec, POD_SPEC)),
-    ...parts.flatMap((part) => find(part, [...POD_SPEC, ...CONTAINER])),
+    ...parts.flatMap((part) => find(part, [...POD_SPEC, ...CONFIG])),
   ];
 }
 
@@ -165,7 +171,7 @@ export function neededBy(resource: Resource): Ref[] {
 }
 
 /** A manifest has no status, so this only ever excuses a live object. */
-function isPastNeeding(resource: Resource): boolean {
+export function isPastNeeding(resource: Resource): boolean {
   const phase = stringAt(resource, ["status", "phase"]);
   return (
     resource.metadata.deletionTimestamp !== undefined ||
@@ -191,7 +197,8 @@ function referencesAt(root: Json, [path, target]: Place, namespace: string): Ref
     const beside = key === "name" || key === "secretName" ? holder : {};
     const place = stringAt(beside, ["namespace"]) || stringAt(beside, ["secretNamespace"]) || namespace;
     const ref = { ...kindIn(beside, target), namespace: place, name };
-    return [{ ref, optional: valueAt(beside, ["optional"]) === true }];
+    const keys = [beside, ...arrayAt(beside, ["items"])].flatMap((item) => stringAt(item, ["key"]) ?? []);
+    return [{ ref, keys, optional: valueAt(beside, ["optional"]) === true }];
   });
 }
 

@@ -11,7 +11,7 @@ import { viewOf } from "./view.ts";
 
 export function refusalToRecreate(verdict: Held | Release): Problem {
   const { ref } = verdict;
-  const why = verdict.op === "hold" ? `it is held: ${reasonsOf(verdict)}` : verdict.message;
+  const why = verdict.op === "hold" ? reasonsOf(verdict) : verdict.message;
   const hint = verdict.op === "hold" ? verdict.hint : "Undo the change, or give the object a new name.";
   return { code: "HELD", message: `${formatRef(ref)} is not recreated, because ${why}.`, hint, ref };
 }
@@ -38,8 +38,9 @@ export function guardUpdates(
       ({ protects }) => !isNamed(ref) && !(protects.length > 0 && protects.every(isNamed)),
     );
     if (holds.length === 0) return { losses };
-    const message = `${formatRef(ref)} is not updated, because ${reasonsOf({ holds })}.`;
-    const hint = `Change the manifest or, if that loss is meant, pass --allow-delete ${selectorFor(ref)}`;
+    const verb = update.entry.uid === undefined ? "created" : "updated";
+    const message = `${formatRef(ref)} is not ${verb}, because ${reasonsOf({ holds })}.`;
+    const hint = `If that loss is meant, pass --allow-delete ${selectorFor(ref)}`;
     return { losses, refusal: { code: "HELD", message, hint, ref } };
   });
 }

@@ -8,7 +8,8 @@ import type { GuardOptions } from "./guard.ts";
 import type { Overwrite } from "./hold.ts";
 import { narrowingsBy } from "./losses/crd-fields.ts";
 import { changesOwners } from "./losses/missing-owner.ts";
-import { mayBeNamedByPods } from "./references.ts";
+import { claimReliedOn } from "./losses/stored-data.ts";
+import { isPastNeeding, mayBeNamedByPods } from "./references.ts";
 import { keepsOldPods, replacesPods, type WantedObject } from "./rollouts.ts";
 
 // The gate's input is made here and nowhere else: when planning, and again just before a loss.
@@ -35,7 +36,7 @@ export type Attempt = Removals | { readonly op: "update"; readonly subjects: rea
 
 /** Whether more than the object itself decides if an update loses something. */
 export function dependsOnOthers(update: Overwrite): boolean {
-  return changesOwners(update) || narrowingsBy(update).length > 0;
+  return changesOwners(update) || narrowingsBy(update).length > 0 || claimReliedOn(update) !== undefined;
 }
 
 /** What must be read before these can be judged. */
@@ -53,6 +54,10 @@ export function questionsAbout(attempts: readonly Attempt[], situation: Situatio
   return {
     doomed: removed.map(({ live }) => live),
     named: removed.flatMap(({ entry: { ref }, next }) => (!next && mayBeNamedByPods(ref) ? ref : [])),
+    claimsIn: [
+      ...removed.map(({ entry }) => entry.ref.namespace),
+      ...updates.flatMap((update) => claimReliedOn(update)?.namespace ?? []),
+    ],
     kinds: updates.flatMap(narrowingsBy).flatMap(({ type }) => type ?? []),
     dependents: [
       ...(removed.length > 0 ? known : []),
@@ -73,7 +78,9 @@ export function sceneFor(
   // Prunes come last, so for any other delete the unwanted objects are still there.
   const unpruned = op === "recreate" || op === "clear-hook" ? unwanted.map(({ live }) => live) : [];
   // A hook that asks to go is made again before the next run of the hooks that name it.
-  const users = wanted.filter(({ desired }) => op !== "clear-hook" || !treatmentOf(desired).hook);
+  const users = wanted.filter(({ desired, live, next = live }) =>
+    treatmentOf(desired).hook ? op !== "clear-hook" : !next || !isPastNeeding(next),
+  );
   const rolling = op === "prune" && wait !== "done" ? wanted.filter((one) => replacesPods(one, wait)) : [];
   const unrolled = [
     ...wanted.filter((object) => keepsOldPods(object, wait !== false)).map(({ ref }) => ref),

@@ -1,6 +1,6 @@
 import { refKey, throwIfAny } from "@davit/core";
 import type { Decided } from "../entries.ts";
-import { type Plan, reasonsOf, type Removal, type Upsert } from "../plan.ts";
+import { isWrite, type Plan, reasonsOf, type Removal, type Upsert } from "../plan.ts";
 import type { World } from "../world.ts";
 import { type Undeclared, undeclaredObjects } from "./candidates.ts";
 import { attemptsIn } from "./from-world.ts";
@@ -55,9 +55,10 @@ export function judgeLosses(
       if (verdict && verdict.op !== "delete") return { change, refusal: refusalToRecreate(verdict) };
       return { change: { ...change, despite: verdict?.despite } };
     }
-    const verdict = (change.op === "update" || change.op === "adopt") && onUpdates.get(refKey(change.ref));
+    const verdict = isWrite(change) && onUpdates.get(refKey(change.ref));
     if (!verdict) return { change };
     const { update, losses: despite, refusal } = verdict;
+    if (change.op === "create") return { change: { ...change, despite }, refusal };
     return { change: { ...change, despite, safe: !dependsOnOthers(update) || undefined }, refusal };
   });
   throwIfAny(judged.flatMap(({ change, refusal }) => (refusal ? { ...refusal, source: change.source } : [])));

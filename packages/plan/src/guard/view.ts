@@ -53,8 +53,8 @@ export interface View extends Pick<Scene, "apps" | "surroundings"> {
   readonly isWanted: (ref: Ref) => boolean;
   readonly mayKeepOldPods: (namespace: string) => boolean;
   /** The uids of what must not be lost: the apps' objects that stay, and claims. */
-  readonly precious: ReadonlySet<string>;
-  /** By an owner's uid or key, the precious objects that would be collected with it. */
+  readonly spared: ReadonlySet<string>;
+  /** By an owner's uid or key, those of them that would be collected with it. */
   readonly dependents: Index;
   /** By an owner's uid, the Namespaces and CRDs that would be collected with it. */
   readonly containers: ReadonlyMap<string, readonly Resource[]>;
@@ -86,7 +86,7 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
   const containers = (surroundings.containers ?? []).filter(
     (container) => !isGoing(container) && !container.metadata.deletionTimestamp,
   );
-  const precious = [...staying, ...claims];
+  const spared = [...staying, ...claims];
   const wantedKeys = lazily(() => new Set(wanted.map(refKey)));
   const ancestors = (resource: Resource) => [...ancestorsOf(resource, known)];
   const owned = containers.flatMap((container) => ancestors(container).map((uid) => ({ uid, container })));
@@ -99,8 +99,8 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
     isGoing,
     isWanted: (ref) => wantedKeys().has(refKey(ref)),
     mayKeepOldPods: (namespace) => unrolled?.has(namespace) ?? true,
-    precious: new Set(precious.map(uidOf)),
-    dependents: indexBy([...precious, ...written], (resource) => [
+    spared: new Set(spared.map(uidOf)),
+    dependents: indexBy([...spared, ...written], (resource) => [
       ...ancestors(resource),
       ...serviceOf(resource),
     ]),
@@ -110,7 +110,7 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
         some.map(({ container }) => container),
       ]),
     ),
-    untraced: [...precious, ...containers].flatMap((resource) => untracedFrom(resource, known, surroundings)),
+    untraced: [...spared, ...containers].flatMap((resource) => untracedFrom(resource, known, surroundings)),
     users: lazily(() => usersIn(scene, { held, known, isGoing })),
     written: lazily(() => new Map(written.map((next) => [refKey(refOf(next)), next]))),
     ours: lazily(() => {

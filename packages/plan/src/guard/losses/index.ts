@@ -7,11 +7,12 @@ import { type DeleteCheck, isTerminating, type Overwrite, type UpdateCheck } fro
 import type { View } from "../view.ts";
 import { droppedFields } from "./crd-fields.ts";
 import { finalized, ownsData } from "./custom-resources.ts";
-import { inUse } from "./in-use.ts";
+import { inUse, keysInUse } from "./in-use.ts";
 import { changedAddress, releasedAddress } from "./load-balancers.ts";
 import { missingOwner } from "./missing-owner.ts";
 import { onlyCopy } from "./only-copy.ts";
 import { adopted, contents, dependents, ownedContents, record } from "./others-objects.ts";
+import { owned } from "./owned.ts";
 import { precious, reclaimedVolume, scaledAwayClaims, storedData } from "./stored-data.ts";
 import { unchecked } from "./unchecked.ts";
 
@@ -30,6 +31,7 @@ const OF_OTHERS: readonly DeleteCheck[] = [
   adopted,
   dependents,
   ownedContents,
+  ...owned,
   inUse,
   contents,
   unchecked,
@@ -42,7 +44,7 @@ const ITS_OWN_BY_UPDATE: readonly UpdateCheck[] = [
   reclaimedVolume,
   scaledAwayClaims,
 ];
-const OF_OTHERS_BY_UPDATE: readonly UpdateCheck[] = [missingOwner, droppedFields];
+const OF_OTHERS_BY_UPDATE: readonly UpdateCheck[] = [missingOwner, droppedFields, keysInUse];
 
 /** What deleting an object would lose. One that is terminating has lost its own, unless a pod still holds its data. */
 export function lossesByDelete(candidate: Candidate, view: View): Hold[] {
@@ -52,6 +54,6 @@ export function lossesByDelete(candidate: Candidate, view: View): Hold[] {
 }
 
 export function lossesByUpdate(update: Overwrite, view: View): Hold[] {
-  const own = deletionOf(update) === "harmless" ? [] : ITS_OWN_BY_UPDATE;
+  const own = deletionOf({ ...update, live: update.next }) === "harmless" ? [] : ITS_OWN_BY_UPDATE;
   return [...own, ...OF_OTHERS_BY_UPDATE].flatMap((check) => check(update, view) ?? []);
 }

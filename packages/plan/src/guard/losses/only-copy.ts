@@ -1,5 +1,6 @@
 import {
   equalJson,
+  isSecret,
   kindOf,
   type ManagedFields,
   objectAt,
@@ -45,18 +46,21 @@ const REMADE: readonly Remade[] = [
 export const onlyCopy: DeleteCheck = (candidate) => {
   const { entry, live, next } = candidate;
   if (!CONFIG_KINDS.has(kindOf(live)) || isFurniture(entry.ref) || entry.inherited) return undefined;
+  // A Secret that an earlier deployer applied was often piped into it, so a placeholder never replaces its values.
+  const isEmptied = Object.values(objectAt(next, ["data"])).every((value) => !value);
+  const judged = (key: string) =>
+    next && isSecret(live) && (isEmptied || valueAt(next, ["data", key]) === "")
+      ? { ...candidate, live: candidate.original ?? live }
+      : candidate;
   const lost = FIELDS.flatMap((field) =>
     Object.entries(objectAt(live, [field]))
       .filter(([key, value]) => value && !FIELDS.some((other) => valueAt(next, [other, key])))
-      .filter(([key]) => !canBeMadeAgain(candidate, field, key))
+      .filter(([key]) => !canBeMadeAgain(judged(key), field, key))
       .map(([key]) => key),
   );
   if (lost.length === 0) return undefined;
   const keys = `key${lost.length === 1 ? "" : "s"} ${firstFew(lost)}`;
-  return hold(
-    "only-copy",
-    `it has the only copy of ${keys}, which no manifest had${next ? " or keeps" : ""}`,
-  );
+  return hold("only-copy", `it has the only copy of ${keys}, which no manifest had`);
 };
 
 function canBeMadeAgain({ entry, live }: Candidate, field: string, key: string): boolean {

@@ -47,7 +47,7 @@ function lostWith(container: Resource, view: View): Bystander[] {
   const goes = (object: Resource) =>
     view.isGoing(object) || (isNamespace && (isRoutine(object) || isOwnState(object)));
   const isLost = (object: Resource) =>
-    view.precious.has(uidOf(object)) ||
+    view.spared.has(uidOf(object)) ||
     (DATA_KINDS.has(kindOf(object))
       ? !view.isGoing(object)
       : !goesAnyway(object, { known: view.known, goes }));

@@ -1,7 +1,7 @@
-import { arrayAt, kindKey, numberAt, type Resource, stringAt } from "@davit/core";
+import { arrayAt, kindKey, kindOf, numberAt, type Resource, stringAt } from "@davit/core";
 import { DATA_KINDS } from "../../kinds.ts";
 import { deletionOf } from "../deletion.ts";
-import { type DeleteCheck, hold, holdFor, type UpdateCheck } from "../hold.ts";
+import { type DeleteCheck, hold, holdFor, isTerminating, type Overwrite, type UpdateCheck } from "../hold.ts";
 
 const STATEFUL_SET = "StatefulSet.apps";
 
@@ -41,18 +41,24 @@ function ordinalsOf(set: Resource, atLeast = 0): { start: number; end: number } 
   return { start, end: start + Math.max(numberAt(set, ["spec", "replicas"]) ?? 1, atLeast) };
 }
 
-/** A volume is wiped as soon as it has no claim and its policy is not Retain. An update can bring either about. */
-export const reclaimedVolume: UpdateCheck = ({ entry: { ref }, live, next }) => {
-  if (kindKey(ref) !== "PersistentVolume") return undefined;
-  const policyOf = (volume: Resource) =>
-    stringAt(volume, ["spec", "persistentVolumeReclaimPolicy"]) ?? "Retain";
-  const claimOf = (volume: Resource) => stringAt(volume, ["spec", "claimRef", "uid"]);
-  const policy = policyOf(next);
-  if (policy === "Retain" || claimOf(next) === undefined) return undefined;
-  if (claimOf(next) !== claimOf(live))
-    return hold("data", `its claimRef gets another uid, so its policy ${policy} would destroy its data`);
-  const isReleased = ["Released", "Failed"].includes(stringAt(live, ["status", "phase"]) ?? "");
-  return isReleased && policyOf(live) === "Retain"
-    ? hold("data", `it has no claim any more, so the policy ${policy} would destroy its data`)
-    : undefined;
+const policyOf = (volume: Resource) =>
+  stringAt(volume, ["spec", "persistentVolumeReclaimPolicy"]) ?? "Retain";
+
+/** The claim on which a volume's data comes to depend, if a write brings that about. */
+export function claimReliedOn({ live, next }: Overwrite): { uid: string; namespace: string } | undefined {
+  const claimOf = (volume: Resource, field: string) => stringAt(volume, ["spec", "claimRef", field]);
+  const uid = claimOf(next, "uid");
+  if (kindOf(next) !== "PersistentVolume" || policyOf(next) === "Retain" || uid === undefined)
+    return undefined;
+  const isNew = policyOf(live) === "Retain" || uid !== claimOf(live, "uid");
+  return isNew ? { uid, namespace: claimOf(next, "namespace") ?? "" } : undefined;
+}
+
+/** A volume is wiped as soon as it has no claim and its policy is not Retain. */
+export const reclaimedVolume: UpdateCheck = (update, { known, isGoing }) => {
+  const uid = claimReliedOn(update)?.uid;
+  const claim = uid === undefined ? undefined : known.get(uid);
+  if (uid === undefined || (claim && !isTerminating(claim) && !isGoing(claim))) return undefined;
+  const fate = claim ? "is being deleted" : "is not found";
+  return hold("data", `its claim ${fate}, so the policy ${policyOf(update.next)} would destroy its data`);
 };
