@@ -31,6 +31,8 @@ interface Options {
 const CLUSTER_SCOPED = [clusterType("", "PersistentVolume"), clusterType("", "Namespace"), CRDS];
 
 const isContainer = (object: Resource) => CONTAINER_KINDS.has(kindOf(object));
+const placesOf = (objects: readonly Resource[]) =>
+  new Set(objects.map(({ metadata }) => metadata.namespace ?? ""));
 
 /** Answers the gate's questions. */
 export function readSurroundings(
@@ -47,7 +49,7 @@ export function readSurroundings(
 /** One try, for a caller that repeats this together with other reads. */
 export async function readSurroundingsOnce(
   cluster: Cluster,
-  { doomed, claimsIn, named, kinds, dependents, known, deleting }: Questions,
+  { doomed, claimsIn = [], named, kinds, dependents, known, deleting }: Questions,
   options: Options & { readonly isLastTry: boolean },
 ): Promise<Surroundings> {
   const forbidden: Surroundings["forbidden"][number][] = [];
@@ -70,7 +72,7 @@ export async function readSurroundingsOnce(
 
   const [ownable, made, instances, contents] = await Promise.all([
     gather(
-      [...new Set(claimsIn)].flatMap((namespace) =>
+      [...new Set([...placesOf(doomed), ...claimsIn])].flatMap((namespace) =>
         [CLAIMS, ...(namespace === "" ? CLUSTER_SCOPED : [])].map((type) => list("claims", type, namespace)),
       ),
     ),
@@ -129,8 +131,6 @@ async function listMadeFor(
   doomed: readonly Resource[],
   { known, signal }: { known: readonly Resource[]; signal?: AbortSignal },
 ): Promise<Resource[]> {
-  const placesOf = (objects: readonly Resource[]) =>
-    new Set(objects.map(({ metadata }) => metadata.namespace ?? ""));
   const places = placesOf(doomed.filter((object) => isCustomKind(refOf(object))));
   const lists = [...(places.has("") ? placesOf(known) : places)]
     .filter(Boolean)

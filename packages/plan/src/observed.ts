@@ -24,10 +24,10 @@ export type LiveObjects = ReadonlyMap<string, Resource | null>;
 
 /** What the gate needs to know beyond the apps' own objects. A question with nothing in it costs no request. */
 export interface Questions {
-  /** What is deleted now. The contents of these are read, and what a custom resource among them owns. */
+  /** What is deleted now. What these could own is read, and their own contents. */
   readonly doomed: readonly Resource[];
-  /** The claims of these namespaces are read. For `""`, also volumes, Namespaces and CRDs. */
-  readonly claimsIn: readonly string[];
+  /** Further namespaces whose claims are read. */
+  readonly claimsIn?: readonly string[];
   /** The running pods that name one of these are read. */
   readonly named: readonly Ref[];
   /** The instances of these are read whole. */

@@ -54,10 +54,7 @@ export function questionsAbout(attempts: readonly Attempt[], situation: Situatio
   return {
     doomed: removed.map(({ live }) => live),
     named: removed.flatMap(({ entry: { ref }, next }) => (!next && mayBeNamedByPods(ref) ? ref : [])),
-    claimsIn: [
-      ...removed.map(({ entry }) => entry.ref.namespace),
-      ...updates.flatMap((update) => claimReliedOn(update)?.namespace ?? []),
-    ],
+    claimsIn: updates.flatMap((update) => claimReliedOn(update)?.namespace ?? []),
     kinds: updates.flatMap(narrowingsBy).flatMap(({ type }) => type ?? []),
     dependents: [
       ...(removed.length > 0 ? known : []),
