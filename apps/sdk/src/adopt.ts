@@ -5,7 +5,7 @@ import type { Cluster } from "@davit/kube";
 import type { Plan } from "@davit/plan";
 import { appIdOf } from "./app-id.ts";
 import type { AppOptions, RunOptions } from "./options.ts";
-import { planApp } from "./planner.ts";
+import { type PlannerOptions, planApp } from "./planner.ts";
 import { planAndApply, type RunResult } from "./run.ts";
 
 export interface PlanAdoptOptions extends AppOptions {
@@ -15,10 +15,10 @@ export type AdoptOptions = PlanAdoptOptions & Omit<RunOptions, "atomic" | "confi
 
 /** What `adopt` would do. It writes nothing. */
 export async function planAdopt(cluster: Cluster, options: PlanAdoptOptions): Promise<Plan> {
-  const { from, signal } = options;
+  const { from, historyLimit, onObserved, signal }: PlanAdoptOptions & PlannerOptions = options;
   const app = appIdOf(cluster, options);
   const input = { app, manifests: [], policy: defaultPolicy };
-  const settings = { takeOver: [from], prune: false, allowEmpty: true, signal };
+  const settings = { takeOver: [from], prune: false, allowEmpty: true, historyLimit, onObserved, signal };
   const planned = await planApp(cluster, app, [input], settings, { action: "adopt" });
   // A run that was cut short may have removed the part by which the owner is found, and not noted that.
   if (planned.apps.some(({ takeovers, record }) => takeovers.length > 0 || record.retiring?.length))
@@ -31,5 +31,5 @@ export async function planAdopt(cluster: Cluster, options: PlanAdoptOptions): Pr
  * From another davit app, this is a rename.
  */
 export function adopt(cluster: Cluster, options: AdoptOptions): Promise<RunResult> {
-  return planAndApply(cluster, (signal) => planAdopt(cluster, { ...options, signal }), options);
+  return planAndApply(cluster, (context) => planAdopt(cluster, { ...options, ...context }), options);
 }

@@ -5,13 +5,20 @@ import { withConsent } from "./consent.ts";
 import { checkFresh } from "./freshness.ts";
 import { readInput } from "./input.ts";
 import { located } from "./located.ts";
-import type { AppOptions, InputOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
+import type {
+  AppOptions,
+  InputOptions,
+  PlanningOptions,
+  PurgeOptions,
+  RemovalOptions,
+  RunOptions,
+} from "./options.ts";
 import { planApp } from "./planner.ts";
 import { execute, failIfHeld, planAndApply, type RunResult } from "./run.ts";
 
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
 export type DeployOptions = PlanOptions & RunOptions;
-export type DeleteAppOptions = AppOptions & RemovalOptions & Omit<RunOptions, "atomic">;
+export type DeleteAppOptions = AppOptions & RemovalOptions & PurgeOptions & Omit<RunOptions, "atomic">;
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {
@@ -24,8 +31,9 @@ export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan
 export async function apply(cluster: Cluster, planned: Plan, options: RunOptions = {}): Promise<RunResult> {
   const consented = await withConsent(planned, options);
   // A plan for another server is the executor's to refuse.
-  if (planned.server === cluster.server) await checkFresh(cluster, planned, options);
-  return { ...(await execute(cluster, { current: () => consented }, options)), plan: consented };
+  const observed =
+    planned.server === cluster.server ? await checkFresh(cluster, planned, options) : undefined;
+  return { ...(await execute(cluster, { current: () => consented, observed }, options)), plan: consented };
 }
 
 /** Makes the cluster match the input: creates and updates, waits, then prunes. */
@@ -34,18 +42,21 @@ export async function deploy(cluster: Cluster, options: DeployOptions): Promise<
   const inputs = await readInput([{ ...options, app }], options);
   return located(
     inputs,
-    planAndApply(cluster, (signal) => planApp(cluster, app, inputs, { ...options, signal }), options),
+    planAndApply(cluster, (context) => planApp(cluster, app, inputs, { ...options, ...context }), options),
   );
 }
 
 /** What `deleteApp` would do. It writes nothing. */
-export async function planDelete(cluster: Cluster, options: AppOptions & RemovalOptions): Promise<Plan> {
+export async function planDelete(
+  cluster: Cluster,
+  options: AppOptions & RemovalOptions & PurgeOptions,
+): Promise<Plan> {
   return planApp(cluster, appIdOf(cluster, options), [], options);
 }
 
-/** Deletes an app's objects, then its record. Rejects if any is held. An app that does not exist gives a plan with no apps. */
+/** Deletes an app's objects, and keeps copies for `undo`. Rejects if any is held. An app that does not exist gives a plan with no apps. */
 export async function deleteApp(cluster: Cluster, options: DeleteAppOptions): Promise<RunResult> {
   return failIfHeld(
-    await planAndApply(cluster, (signal) => planDelete(cluster, { ...options, signal }), options),
+    await planAndApply(cluster, (context) => planDelete(cluster, { ...options, ...context }), options),
   );
 }

@@ -1,5 +1,5 @@
 import { type Problem, throwIfAny } from "@davit/core";
-import type { ApplyOptions, PlanningOptions } from "./options.ts";
+import type { ApplyOptions, PlanningOptions, PurgeOptions } from "./options.ts";
 
 // Options often come from the environment, where "false" is true, or from an object that was made for another call.
 
@@ -7,7 +7,8 @@ type Choices<Options> = { readonly [Name in keyof Options]?: readonly Options[Na
 
 const BOOLEAN = [true, false];
 
-const PLANNING: Choices<PlanningOptions> = {
+const PLANNING: Choices<PlanningOptions & PurgeOptions> = {
+  purge: BOOLEAN,
   allowEmpty: [...BOOLEAN, "apps"],
   allowMassDelete: BOOLEAN,
   approximate: BOOLEAN,

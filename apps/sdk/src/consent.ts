@@ -1,7 +1,6 @@
 import { DavitError, type Problem } from "@davit/core";
 import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan/internal";
 import type { RunOptions } from "./options.ts";
-import { irreversible } from "./undo-scope.ts";
 
 const UNWATCHED: Problem = {
   code: "INVALID_OPTION",
@@ -13,8 +12,7 @@ export async function withConsent(
   made: Plan,
   { onEvent, confirm, confirmMassDelete, atomic, wait }: RunOptions,
 ): Promise<Plan> {
-  const obstacle = atomic ? (irreversible(made) ?? (wait === false ? UNWATCHED : undefined)) : undefined;
-  const plan = obstacle ? { ...made, warnings: [...made.warnings, obstacle] } : made;
+  const plan = atomic && wait === false ? { ...made, warnings: [...made.warnings, UNWATCHED] } : made;
   onEvent?.({ type: "planned", plan });
   const { massDelete } = plan;
   if (massDelete && !(await confirmMassDelete?.(massDelete)))

@@ -7,7 +7,10 @@ import {
   completionOf,
   isAction,
   isWrite,
+  type LiveObjects,
   liveAt,
+  type Observed,
+  observedIn,
   markOf,
   type Plan,
   seenClosely,
@@ -19,9 +22,11 @@ interface Options {
 }
 
 /** Rejects if a plan's records or the objects that it touches have changed, or if one that it counts on is gone. */
-export async function checkFresh(cluster: Cluster, plan: Plan, options: Options): Promise<void> {
+export async function checkFresh(cluster: Cluster, plan: Plan, options: Options): Promise<Observed> {
   const hint = "Make a new plan, and review that.";
-  throwIfAny((await changesSince(cluster, plan, options)).map((problem) => ({ ...problem, hint })));
+  const { problems, live = new Map() } = await changesSince(cluster, plan, options);
+  throwIfAny(problems.map((problem) => ({ ...problem, hint })));
+  return observedIn({ live, rehearsed: [] });
 }
 
 /** A Job with a TTL goes by itself. */
@@ -33,12 +38,12 @@ async function changesSince(
   cluster: Cluster,
   { apps, changes }: Plan,
   { signal }: Options,
-): Promise<Problem[]> {
+): Promise<{ problems: Problem[]; live?: LiveObjects }> {
   const revisions = await Promise.all(
     apps.map(({ record }) => readRevision(cluster, record.app, { signal })),
   );
   const stale = apps.filter(({ record }, index) => record.revision !== revisions[index]);
-  if (stale.length > 0) return stale.flatMap(({ record }) => staleRecord(record.app).problems);
+  if (stale.length > 0) return { problems: stale.flatMap(({ record }) => staleRecord(record.app).problems) };
 
   const plurals = new Map(
     apps.flatMap(({ record }) => record.entries.map(({ ref, plural }) => [refKey(ref), plural] as const)),
@@ -69,10 +74,11 @@ async function changesSince(
     if (!object || uidOf(object) !== seen?.uid) return "was deleted";
     return isCountedOn(change) || seenClosely(object).content === seen.content ? undefined : "was changed";
   }
-  return touched.flatMap((change): Problem[] => {
+  const problems = touched.flatMap((change): Problem[] => {
     const [{ ref }, fate] = [change, fateOf(change)];
     return fate
       ? [{ code: "STALE_PLAN", message: `${formatRef(ref)} ${fate} since the plan was made.`, ref }]
       : [];
   });
+  return { problems, live };
 }

@@ -1,11 +1,19 @@
 import { compareText, DavitError, throwIfAny } from "@davit/core";
 import { checkName, formerMembers, listRecords, readRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import type { AppId, AppInput, AppRecord, Plan } from "@davit/plan";
+import { type AppInput, type AppRecord, exists, type Plan } from "@davit/plan/internal";
+import { groupIdOf } from "./app-id.ts";
 import { readInput } from "./input.ts";
 import { located } from "./located.ts";
 import { findMembers } from "./members.ts";
-import type { GroupOptions, InputOptions, PlanningOptions, RemovalOptions, RunOptions } from "./options.ts";
+import type {
+  GroupOptions,
+  InputOptions,
+  PlanningOptions,
+  PurgeOptions,
+  RemovalOptions,
+  RunOptions,
+} from "./options.ts";
 import { planScope } from "./planner.ts";
 import { failIfHeld, planAndApply, type RunResult } from "./run.ts";
 
@@ -19,7 +27,7 @@ type Members =
 
 export type PlanGroupOptions = GroupOptions & PlanningOptions & Members;
 export type DeployGroupOptions = PlanGroupOptions & RunOptions;
-export type DeleteGroupOptions = GroupOptions & RemovalOptions & Omit<RunOptions, "atomic">;
+export type DeleteGroupOptions = GroupOptions & RemovalOptions & PurgeOptions & Omit<RunOptions, "atomic">;
 
 /** What `deployGroup` would do, as one plan. It writes nothing. */
 export async function planGroup(cluster: Cluster, options: PlanGroupOptions): Promise<Plan> {
@@ -32,23 +40,23 @@ export async function deployGroup(cluster: Cluster, options: DeployGroupOptions)
   const inputs = await readMembers(cluster, options);
   return located(
     inputs,
-    planAndApply(cluster, (signal) => planMembers(cluster, inputs, { ...options, signal }), options),
+    planAndApply(cluster, (context) => planMembers(cluster, inputs, { ...options, ...context }), options),
   );
 }
 
 /** What `deleteGroup` would do. It writes nothing. */
-export function planDeleteGroup(cluster: Cluster, options: GroupOptions & RemovalOptions): Promise<Plan> {
+export function planDeleteGroup(
+  cluster: Cluster,
+  options: GroupOptions & RemovalOptions & PurgeOptions,
+): Promise<Plan> {
   return planMembers(cluster, [], options);
 }
 
 /** Deletes the members in reverse order. Rejects if any object is held. */
 export async function deleteGroup(cluster: Cluster, options: DeleteGroupOptions): Promise<RunResult> {
-  const planner = (signal?: AbortSignal) => planMembers(cluster, [], { ...options, signal });
-  return failIfHeld(await planAndApply(cluster, planner, options));
-}
-
-function groupIdOf(cluster: Cluster, { group, namespace }: GroupOptions): AppId {
-  return checkName({ name: group, namespace: namespace ?? cluster.namespace }, "group");
+  return failIfHeld(
+    await planAndApply(cluster, (context) => planDeleteGroup(cluster, { ...options, ...context }), options),
+  );
 }
 
 async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise<AppInput[]> {
@@ -81,7 +89,7 @@ async function planMembers(
   const group = groupIdOf(cluster, options);
   const [served, listed] = await Promise.all([
     cluster.discover({ refresh: true, signal }),
-    listRecords(cluster, { namespace: group.namespace, group, signal }),
+    listRecords(cluster, { namespace: group.namespace, group, deleted: inputs.length === 0, signal }),
   ]);
   throwIfAny(listed.flatMap(({ problem }) => problem ?? []));
   const records = new Map<string, AppRecord>();
@@ -103,7 +111,7 @@ async function planMembers(
   // Another tool's member whose folder is gone is taken over too, and so pruned through the gate.
   for (const app of await formerMembers(cluster, group, { sources: takeOver, signal })) {
     const record = records.has(app.name) ? undefined : await readRecord(cluster, checkName(app), { signal });
-    if (record && record.revision === undefined) records.set(app.name, record);
+    if (record && !exists(record)) records.set(app.name, record);
   }
 
   const ordered = [...records.values()].sort((left, right) => compareText(left.app.name, right.app.name));

@@ -1,14 +1,14 @@
 import { DavitError } from "@davit/core";
-import { acquireLock, deleteSnapshots, writeRecord } from "@davit/inventory/internal";
+import { acquireLock, deleteParts, partsOf, writeRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { type Revision, trimHistory as trimmed } from "@davit/plan/internal";
-import { existingRecord } from "./app-id.ts";
+import { existingRecord, keptRecord } from "./app-id.ts";
 import { checkWriting } from "./check-options.ts";
 import type { AppOptions } from "./options.ts";
 
-/** The runs that changed an app, oldest first. */
+/** The runs that changed an app, oldest first. A deleted app has them until it expires. */
 export async function history(cluster: Cluster, options: AppOptions): Promise<readonly Revision[]> {
-  return (await existingRecord(cluster, options)).history ?? [];
+  return (await keptRecord(cluster, options)).history ?? [];
 }
 
 /** Forgets all but the newest `keep` revisions and the last good one. Resolves to what is left. */
@@ -30,8 +30,8 @@ export async function trimHistory(
     const record = await existingRecord(cluster, options);
     const kept = trimmed(record.history ?? [], keep);
     await writeRecord(cluster, { ...record, history: kept }, { signal });
-    if (record.history?.some(({ manifests }) => manifests))
-      await deleteSnapshots(cluster, app, { kept, signal });
+    if (partsOf(record.history).size > 0)
+      await deleteParts(cluster, app, { kept, all: record.history, signal });
     return kept;
   } finally {
     await lock.release();

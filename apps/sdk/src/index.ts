@@ -110,10 +110,12 @@ export type {
   GroupOptions,
   InputOptions,
   PlanningOptions,
+  PurgeOptions,
   RemovalOptions,
   RunEvent,
   RunOptions,
 } from "./options.ts";
+export { planUndo, planUndoGroup, type PlanUndoGroupOptions, type PlanUndoOptions } from "./plan-undo.ts";
 export { formatPlanMarkdown } from "./report/markdown.ts";
 export {
   type AppReport,
@@ -127,3 +129,4 @@ export { planRollback, type PlanRollbackOptions, rollback, type RollbackOptions 
 export type { RunResult } from "./run.ts";
 export { openPlan, savePlan } from "./saved-plan/saved-plan.ts";
 export { type AppStatus, type ObjectStatus, status } from "./status.ts";
+export { undo, undoGroup, type UndoGroupOptions, type UndoOptions } from "./undo.ts";

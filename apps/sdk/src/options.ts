@@ -35,7 +35,15 @@ export interface ProgramOptions {
   readonly env?: Environment;
 }
 
-export interface RemovalOptions extends Pick<ObserveOptions, "filter">, ProgramOptions {
+export interface PurgeOptions {
+  /** Keeps nothing from which `undo` could bring the app back. */
+  readonly purge?: boolean;
+}
+
+export interface RemovalOptions
+  extends Pick<ObserveOptions, "filter">,
+    Pick<ExecutorOptions, "historyLimit">,
+    ProgramOptions {
   /** Owners whose app is taken over in the same plan. One that does not exist is passed over. */
   readonly takeOver?: readonly TakeoverSource[];
   /** Rules that come after those of the input's Config documents. */
@@ -72,12 +80,12 @@ export interface PlanningOptions
 }
 
 export interface ApplyOptions
-  extends Omit<ExecutorOptions, "replan" | "scripts" | "onEvent">,
+  extends Omit<ExecutorOptions, "replan" | "scripts" | "onEvent" | "observed" | "onJournal">,
     ProgramOptions {
   readonly onEvent?: (event: RunEvent) => void;
   /** Whose logs become events. The default is those of pods that ask for it by annotation. */
   readonly logs?: "annotated" | "all" | "none";
-  /** After a failure, returns to the last good revision, and deletes only what the failed run created. */
+  /** After a failure, undoes the run. */
   readonly atomic?: boolean;
 }
 

@@ -4,40 +4,49 @@ import { type ObserveOptions, preflight, type Scope } from "@davit/observe";
 import {
   type AppId,
   type AppInput,
+  exists,
   hasChanges,
+  type Intent,
+  type Observed,
+  observedIn,
   makePlan,
   type Plan,
   withPredecessor,
 } from "@davit/plan/internal";
 import { checkPlanning } from "./check-options.ts";
-import type { PlanningOptions } from "./options.ts";
+import { withJournal } from "./journal.ts";
+import type { PlanningOptions, PurgeOptions } from "./options.ts";
 import { scriptsFor } from "./programs.ts";
 import { observeWhatCanBe } from "./read-only.ts";
-import { predecessorsOf, withOwnedForDeletion, withSettings } from "./records.ts";
+import { asNew, predecessorsOf, withOwnedForDeletion, withSettings } from "./records.ts";
 
-export type PlannerOptions = PlanningOptions & Pick<ObserveOptions, "signal">;
-
-/** What a command is, if it is no plain deploy or delete. It is never among the options, which are the caller's. */
-export type Purpose = Partial<Pick<Plan, "action" | "restores">> & Pick<ObserveOptions, "discarded">;
+export type PlannerOptions = PlanningOptions &
+  PurgeOptions &
+  Pick<ObserveOptions, "signal"> & { readonly onObserved?: (observed: Observed) => void };
 
 /** Every command that changes objects plans through here. An app with no record, input or predecessor is left out. */
 export async function planScope(
   cluster: Cluster,
   scope: Scope & { readonly group?: AppId },
   options: PlannerOptions,
-  { action, restores, discarded }: Purpose = {},
+  intent: Intent = scope.inputs.length > 0
+    ? { action: "deploy" }
+    : { action: "delete", purge: options.purge },
 ): Promise<Plan> {
   const { inputs, served, group } = scope;
-  const deletes = inputs.length === 0 && action === undefined;
+  const deletes = intent.action === "delete";
   checkPlanning(options, { deletes });
   const apps = await Promise.all(
-    scope.records.map(async (stored) => {
-      const isWanted = inputs.some(({ app }) => app.name === stored.app.name);
-      const asked = action === "adopt" ? action : isWanted ? "deploy" : "delete";
+    scope.records.map(async (found) => {
+      if (intent.action === "undo") return { record: found, predecessors: [], warnings: [] };
+      const isWanted = inputs.some(({ app }) => app.name === found.app.name);
+      const stored = isWanted ? asNew(found) : found;
+      const asked = intent.action === "adopt" ? intent.action : isWanted ? "deploy" : "delete";
       const { predecessors, warnings } = await predecessorsOf(cluster, stored, options, asked);
       const record = predecessors.reduce(withPredecessor, stored);
       if (isWanted) return { record: withSettings(record, options), predecessors, warnings };
-      if (stored.revision === undefined && !stored.unstored && predecessors.length === 0) return [];
+      const isThere = deletes && intent.purge ? stored.revision !== undefined : exists(stored);
+      if (!isThere && !stored.unstored && predecessors.length === 0) return [];
       return {
         record: deletes ? await withOwnedForDeletion(cluster, record, options) : record,
         predecessors,
@@ -49,9 +58,14 @@ export async function planScope(
   const predecessors = new Map(apps.flat().map((app) => [app.record.app.name, app.predecessors]));
 
   const scripts = await scriptsFor(inputs, options);
-  const settings = { ...options, action, restores, discarded, scripts, nowMs: Date.now() };
+  const settings = { ...options, intent, scripts, nowMs: Date.now() };
   const { world, unread } = await observeWhatCanBe(cluster, { records, inputs, served }, settings);
-  const made = makePlan(world, { ...settings, group, predecessors });
+  const observed = () => observedIn(world);
+  const made = await withJournal(
+    cluster,
+    (undoable) => makePlan(world, { ...settings, group, predecessors, undoable }),
+    { ...options, observed },
+  );
   const unchecked = [
     ...(unread ? [unread] : []),
     ...(await checkOutOfReach(cluster, made, world.live, options)),
@@ -76,12 +90,12 @@ export async function planApp(
   app: AppId,
   inputs: readonly AppInput[],
   options: PlannerOptions,
-  purpose?: Purpose,
+  intent?: Intent,
 ): Promise<Plan> {
   const { signal } = options;
   const [served, record] = await Promise.all([
     cluster.discover({ refresh: true, signal }),
     readRecord(cluster, app, { signal }),
   ]);
-  return planScope(cluster, { records: [record], inputs, served }, options, purpose);
+  return planScope(cluster, { records: [record], inputs, served }, options, intent);
 }

@@ -6,6 +6,8 @@ import type { Cluster } from "@davit/kube";
 import {
   type AppId,
   type AppRecord,
+  exists,
+  expiryOf,
   firstFew,
   markOf,
   type Predecessor,
@@ -32,8 +34,7 @@ export async function predecessorsOf(
     }
     if (action === "adopt") throw new DavitError([problem, ...found.warnings]);
     // With nothing to gain from it, every later deploy would be a takeover again.
-    if (found.members.length > 0 || stored.revision === undefined)
-      predecessors.push({ ...found, records: [] });
+    if (found.members.length > 0 || !exists(stored)) predecessors.push({ ...found, records: [] });
     else warnings.push(...found.warnings);
     warnings.push(problem);
   }
@@ -69,9 +70,10 @@ function reasonToLeave(
 
 async function readPredecessors(
   cluster: Cluster,
-  { app, revision }: AppRecord,
+  record: AppRecord,
   { takeOver = [], signal }: Options,
 ): Promise<Predecessor[]> {
+  const { app } = record;
   const named = takeOver.map((source) => ({
     ...source,
     name: source.name ?? app.name,
@@ -81,15 +83,21 @@ async function readPredecessors(
     source.tool === "davit" && markOf(source) === markOf(app);
   // A member is deleted once no folder has its name, so only the very same app may be made one.
   const withoutStrayGroup = (source: AppId, found: Predecessor | undefined) =>
-    found && (revision !== undefined || markOf(source) !== markOf(app))
-      ? { ...found, group: undefined }
-      : found;
+    found && (exists(record) || markOf(source) !== markOf(app)) ? { ...found, group: undefined } : found;
   const found = await Promise.all(
     named
       .filter((source) => !isItself(source))
       .map(async (source) => withoutStrayGroup(source, await findPredecessor(cluster, source, { signal }))),
   );
   return found.filter((predecessor) => predecessor !== undefined);
+}
+
+/** A deploy under the name of a deleted app is a fresh install. Only its history goes on, until that has expired. */
+export function asNew(record: AppRecord): AppRecord {
+  const expiry = expiryOf(record);
+  if (expiry === undefined) return record;
+  const { app, revision, history } = record;
+  return { app, revision, entries: [], history: expiry < Date.now() ? [] : history, amended: true };
 }
 
 /** The record with what the options say of the app itself. */

@@ -16,13 +16,14 @@ import {
   type AppInput,
   CRD,
   crdRef,
+  dropsConverter,
+  dropsStoredVersion,
   isNeverRecreated,
   type Plan,
   type Revision,
   typeLookup,
 } from "@davit/plan/internal";
-import { differsInSchema, dropsConverter, dropsVersion } from "./crd-differences.ts";
-import { type PlannerOptions, planScope, type Purpose } from "./planner.ts";
+import { type PlannerOptions, planScope } from "./planner.ts";
 
 /** A stored revision as an input. One that is `partial` says nothing of what it lacks, so that must not be pruned. */
 export async function inputFrom(
@@ -43,53 +44,47 @@ export async function inputFrom(
 
 /**
  * Plans stored manifests. Nobody can edit those, so an object that can neither change back nor be recreated, such as
- * a claim that has grown, is left as it is, with a warning. In an undo, so is one that a check objects to.
- * A CRD that stays keeps those instances from going back that no longer fit it. If it needs a newer conversion webhook,
- * nothing is pruned, since any of the newer objects may be serving that.
+ * a claim that has grown, is left as it is, with a warning. A CRD that stays keeps those instances from going back that
+ * no longer fit it. If it needs a newer conversion webhook, nothing is pruned, since any newer object may be serving that.
  */
 export async function planRestoring(
   cluster: Cluster,
   scope: Parameters<typeof planScope>[1],
   options: PlannerOptions,
-  purpose: Omit<Purpose, "action">,
+  restores: number,
 ): Promise<Plan> {
   const stuck = new Map<string, Ref>();
-  /** CRDs that an earlier undo left in a newer form, and that this one does not try to change. */
-  const ahead = new Set<string>();
   const converting = new Set<string>();
   const typeOf = typeLookup(scope.served);
-  const isUndo = purpose.discarded !== undefined;
   const hasStayingCrd = (ref: Ref) => {
     const type = typeOf(ref);
-    return type !== undefined && [stuck, ahead].some((keys) => keys.has(refKey(crdRef(type))));
+    return type !== undefined && stuck.has(refKey(crdRef(type)));
   };
   const treat: PlannerOptions["treat"] = (desired, live) => {
     const [ref, wish] = [refOf(desired), options.treat?.(desired, live)];
     const key = refKey(ref);
-    if (treatmentOf(desired).untouched) return wish;
-    const isCrd = live && kindKey(ref) === CRD;
-    if (wish?.ignore) {
-      if (isCrd && differsInSchema(desired, live)) ahead.add(key);
-    } else if (isCrd) {
-      if (dropsVersion(desired, live, { isUndo })) stuck.set(key, ref);
+    if (treatmentOf(desired).untouched || wish?.ignore) return wish;
+    if (live && kindKey(ref) === CRD) {
+      if (dropsStoredVersion(desired, live)) stuck.set(key, ref);
       if (dropsConverter(desired, live)) converting.add(key);
     } else if (hasStayingCrd(ref) && !typeOf(ref, splitApiVersion(desired.apiVersion).version)) {
       stuck.set(key, ref);
     }
     return stuck.has(key) ? { ignore: true } : wish;
   };
-  const isFinal = ({ code }: Problem, ref: Ref): boolean => {
-    if (code === "REJECTED") return hasStayingCrd(ref);
-    if (code === "HELD") return isUndo;
-    return isNeverRecreated(kindKey(ref)) && (code === "IMMUTABLE" || (code === "PREFLIGHT" && isUndo));
-  };
+  const isFinal = ({ code }: Problem, ref: Ref) =>
+    code === "REJECTED" ? hasStayingCrd(ref) : code === "IMMUTABLE" && isNeverRecreated(kindKey(ref));
   for (;;) {
     const { size } = stuck;
     const warnings = [...stuck].map(([key, ref]) => leftAsItIs(ref, { converts: converting.has(key) }));
     const prune = [...converting].some((key) => stuck.has(key)) ? false : options.prune;
     try {
-      const settings = { ...options, treat, prune };
-      const plan = await planScope(cluster, scope, settings, { ...purpose, action: "rollback" });
+      const plan = await planScope(
+        cluster,
+        scope,
+        { ...options, treat, prune },
+        { action: "rollback", restores },
+      );
       if (stuck.size === size) return { ...plan, warnings: [...plan.warnings, ...warnings] };
     } catch (error) {
       for (const problem of error instanceof DavitError ? error.problems : [])

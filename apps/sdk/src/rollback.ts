@@ -1,6 +1,8 @@
-import { DavitError, type Problem } from "@davit/core";
+import { treatmentOf } from "@davit/config";
+import { DavitError, type Problem, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppRecord, Plan, Revision } from "@davit/plan";
+import { type AppRecord, isGood, markOn, type Plan, type Revision } from "@davit/plan/internal";
+import type { RebaseRule } from "@davit/rebase";
 import { existingRecord } from "./app-id.ts";
 import type { AppOptions, PlanningOptions, RunOptions } from "./options.ts";
 import { inputFrom, planRestoring } from "./revisions.ts";
@@ -29,12 +31,43 @@ export async function planRollback(cluster: Cluster, options: PlanRollbackOption
   const why = reasonNotToPrune(record, revision, partial);
   const warnings: Problem[] = why ? [{ code: "NO_REVISION", message: `${why}, so nothing is pruned.` }] : [];
   const scope = { records: [record], inputs: [{ ...input, warnings }], served };
-  return planRestoring(cluster, scope, { ...options, prune: !why }, { restores: revision.number });
+  const treat = treatmentSince(record, revision, options);
+  return planRestoring(cluster, scope, { ...options, treat, prune: !why }, revision.number);
 }
 
 /** Deploys an earlier revision's manifests, as a new revision. */
 export function rollback(cluster: Cluster, options: RollbackOptions): Promise<RunResult> {
-  return planAndApply(cluster, (signal) => planRollback(cluster, { ...options, signal }), options);
+  return planAndApply(cluster, (context) => planRollback(cluster, { ...options, ...context }), options);
+}
+
+/** What people have done for an object's safety since a revision stays: marking it, and taking it out of the app. */
+function treatmentSince(
+  { entries, history = [] }: AppRecord,
+  { number }: Revision,
+  { takeOwnership }: PlanRollbackOptions,
+): PlanningOptions["treat"] {
+  const listed = new Set(entries.map(({ ref }) => refKey(ref)));
+  const forgotten = new Set(history.flatMap((later) => (later.number > number && later.forgot) || []));
+  return (desired, live) => {
+    const key = refKey(refOf(desired));
+    const { keep, deletion } = live ? treatmentOf(live) : {};
+    const hasLeft = forgotten.has(key) || (live !== undefined && markOn(live) === undefined && !keep);
+    const marks = [keep, deletion === "precious" && "davit.dev/deletion"].filter(
+      (mark) => typeof mark === "string",
+    );
+    const rebaseRules = marks.flatMap((mark) =>
+      ["annotations", "labels"].map(
+        (place): RebaseRule => ({
+          type: "copy",
+          match: { type: "is" },
+          path: ["metadata", place, mark],
+          sources: ["live"],
+        }),
+      ),
+    );
+    const ignore = hasLeft && !listed.has(key) && !takeOwnership;
+    return { ignore, rebaseRules: rebaseRules.length > 0 ? rebaseRules : undefined };
+  };
 }
 
 function reasonNotToPrune(
@@ -53,7 +86,10 @@ function reasonNotToPrune(
 function revisionOf({ app, history = [] }: AppRecord, to: number | undefined): Revision {
   const revision =
     to === undefined
-      ? history.slice(0, -1).findLast(({ outcome }) => outcome === "succeeded")
+      ? history
+          .filter(({ action }) => action !== "forget")
+          .slice(0, -1)
+          .findLast(isGood)
       : history.find(({ number }) => number === to);
   if (revision?.manifests) return revision;
   const restorable = history

@@ -1,14 +1,14 @@
-import { ApplyError, type ApplyEvent, type ApplyResult, applyPlan } from "@davit/apply";
-import { formatRef, type Problem, refKey } from "@davit/core";
+import { ApplyError, type ApplyOptions as ExecutorOptions, type ApplyResult, applyPlan } from "@davit/apply";
+import { formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasChanges, type Plan, reasonsOf } from "@davit/plan/internal";
+import { hasChanges, type Observed, type Plan, reasonsOf, type UndoneRun } from "@davit/plan/internal";
+import { notUndone, planAtomicUndo, undone } from "./atomic.ts";
 import { checkWriting } from "./check-options.ts";
 import { withConsent } from "./consent.ts";
 import { streamDeployLogs } from "./deploy-logs.ts";
-import type { ApplyOptions, RunOptions } from "./options.ts";
+import type { ApplyOptions, RunEvent, RunOptions } from "./options.ts";
+import type { PlannerOptions } from "./planner.ts";
 import { scriptsFor } from "./programs.ts";
-import { notUndone, planUndo, undone } from "./undo.ts";
-import { asFarAsBegun, irreversible } from "./undo-scope.ts";
 
 export interface RunResult extends ApplyResult {
   /** The plan that was applied. */
@@ -18,19 +18,26 @@ export interface RunResult extends ApplyResult {
 /** Plans, gets consent and applies; and plans again, with new consent, if another run came first. */
 export async function planAndApply(
   cluster: Cluster,
-  planner: (signal?: AbortSignal) => Promise<Plan>,
+  planner: (context: Pick<PlannerOptions, "signal" | "onObserved">) => Promise<Plan>,
   options: RunOptions,
 ): Promise<RunResult> {
-  const replan = async (signal?: AbortSignal) => (plan = await withConsent(await planner(signal), options));
-  let plan: Plan = await withConsent(await planner(options.signal), options);
-  const result = await execute(cluster, { current: () => plan, replan }, options);
+  const observed = new Map<string, NonNullable<ReturnType<Observed["get"]>>>();
+  function onObserved(objects: Observed): void {
+    observed.clear();
+    for (const [key, seen] of objects) observed.set(key, seen);
+  }
+  const replan = async (signal?: AbortSignal) =>
+    (plan = await withConsent(await planner({ signal, onObserved }), options));
+  let plan: Plan;
+  plan = await replan(options.signal);
+  const result = await execute(cluster, { current: () => plan, replan, observed }, options);
   return { ...result, plan };
 }
 
 /** The one way to the executor. */
 export async function execute(
   cluster: Cluster,
-  { current, replan }: { current: () => Plan; replan?: (signal: AbortSignal) => Promise<Plan> },
+  { current, replan, observed }: { current: () => Plan } & Pick<ExecutorOptions, "replan" | "observed">,
   options: ApplyOptions,
 ): Promise<ApplyResult> {
   checkWriting(options);
@@ -42,38 +49,36 @@ export async function execute(
     onWarning: (problem) => onEvent?.({ type: "warning", problem }),
     signal,
   });
-  // A recreate that failed half way has changed something, and is in no list of what was done.
-  const begun = new Set<string>();
-  const watch = (event: ApplyEvent) => {
-    if (event.type === "applying" || event.type === "deleted") begun.add(refKey(event.ref));
-    onEvent?.(event);
-  };
+  let runs: readonly UndoneRun[] | undefined;
+  const settings = { ...options, scripts, replan, observed, onJournal: (kept: typeof runs) => (runs = kept) };
   try {
-    return await applyPlan(cluster, current(), { ...options, scripts, replan, onEvent: watch }).finally(() =>
-      stream.stop(),
-    );
+    return await applyPlan(cluster, current(), settings).finally(() => stream.stop());
   } catch (error) {
-    if (!options.atomic || begun.size === 0 || !(error instanceof ApplyError)) throw error;
+    if (!options.atomic || !runs || !(error instanceof ApplyError)) throw error;
     // After an interrupt, or without the lock, nothing more may be written.
     if (signal?.aborted || error.code === "LOCK_LOST") throw error;
-    const outcome = await undo(cluster, current(), begun, options);
+    const outcome = await undo(cluster, { failed: current(), runs }, options);
     throw new ApplyError([...error.problems, ...outcome], error.result, { cause: error.cause });
   }
 }
 
 /** Resolves to what became of it. The consent for it came with `atomic`. */
-async function undo(
+function undo(
   cluster: Cluster,
-  plan: Plan,
-  begun: ReadonlySet<string>,
+  run: Parameters<typeof planAtomicUndo>[1],
   options: ApplyOptions,
 ): Promise<Problem[]> {
-  const obstacle = irreversible(plan);
-  if (obstacle) return [obstacle];
-  const failed = asFarAsBegun(plan, begun);
-  const planner = (signal?: AbortSignal) => planUndo(cluster, failed, { ...options, signal });
-  const settings = { ...options, atomic: false, confirm: undefined };
-  return planAndApply(cluster, planner, settings).then(undone, notUndone);
+  const late: Problem[] = [];
+  const onEvent = (event: RunEvent) => {
+    if (event.type === "warning") late.push(event.problem);
+    options.onEvent?.(event);
+  };
+  const settings = { ...options, onEvent, atomic: false, confirm: undefined };
+  return planAndApply(
+    cluster,
+    (context) => planAtomicUndo(cluster, run, { ...options, ...context }),
+    settings,
+  ).then((result) => undone(result, late), notUndone);
 }
 
 /** A deploy succeeds with objects held. A delete has not done its job. */

@@ -1,5 +1,5 @@
 import { DavitError } from "@davit/core";
-import { staleRecord } from "@davit/inventory/internal";
+import { mayStoreJournal, staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
 import { Chronicle, whoIsWriting } from "./chronicle.ts";
@@ -10,12 +10,13 @@ import { clearHooks } from "./hooks.ts";
 import { lockAll, staleApp } from "./locks.ts";
 import { type ApplyOptions, checkOptions } from "./options.ts";
 import { prune } from "./prune.ts";
+import { relink } from "./restore.ts";
 import { type Run, resultOf, type Session, startRun } from "./run.ts";
 import { applySteps } from "./steps.ts";
 import { markImports, retireRecords } from "./takeover.ts";
 import { owesCompletion, write } from "./upsert.ts";
 
-/** Carries out a plan: lock, record, write, wait, prune, record. Rejects with an `ApplyError` that says how far it got. */
+/** Carries out a plan: lock, journal, record, write, wait, prune, record. Rejects with an `ApplyError` that says how far it got. */
 export async function applyPlan(
   cluster: Cluster,
   plan: Plan,
@@ -33,7 +34,7 @@ export async function applyPlan(
     }
   };
   const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
-  const session: Session = { cluster, control, wait, options, emit };
+  const session: Session = { cluster, control, wait, options, emit, heads: new Map() };
   let run = startRun(session, plan);
   try {
     if (!needsLock(run)) {
@@ -93,22 +94,33 @@ async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise
 }
 
 async function carryOut(run: Run, writer: string): Promise<void> {
-  const { cluster, control, books, plan } = run;
+  const { cluster, control, books, journal, plan, heads } = run;
   const chronicle = new Chronicle(run, writer);
-  await books.save(cluster, { final: false, signal: control.mayWrite() });
+  await journal.open(run, { undoable: await isUndoable(run) });
+  await books.save(cluster, { heads, signal: control.mayWrite() });
   let recordIsGone = false;
   try {
     await markImports(run);
     await applySteps(run);
+    await relink(run);
     await clearHooks(run, plan.changes, "succeeded");
     const home = homeChange(plan, "delete");
     await prune(run, home);
     await retireRecords(run);
+    for (const { record, undo } of plan.apps) books.remember(record.app.name, undo?.remembered ?? []);
     if (home) await deleteHome(run, home, () => (recordIsGone = true));
   } catch (error) {
     control.fail(error);
   }
-  // After a failure even an emptied record stays, since its history may be needed.
-  const final = control.problems.length === 0;
-  if (!recordIsGone) await chronicle.close(() => books.save(cluster, { final, signal: control.maySave() }));
+  if (!recordIsGone) await chronicle.close();
+}
+
+/** A plan that was made without asking may say nothing. */
+async function isUndoable({ cluster, control, plan, options }: Run): Promise<boolean> {
+  const record = plan.apps[0]?.record;
+  if (!record || record.unstored || !hasChanges(plan)) return false;
+  return (
+    plan.undoable ??
+    (options.historyLimit !== 0 && mayStoreJournal(cluster, record.app, { signal: control.stop }))
+  );
 }

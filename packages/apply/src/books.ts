@@ -1,7 +1,14 @@
 import { compareRefs, type Ref, refKey } from "@davit/core";
-import { deleteRecord, writeRecord } from "@davit/inventory";
+import { deleteRecord, type Heads, writeRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import type { AppId, AppPlan, AppRecord, Entry } from "@davit/plan";
+import {
+  type AppId,
+  type AppPlan,
+  type AppRecord,
+  type Entry,
+  FINISHED,
+  type Revision,
+} from "@davit/plan/internal";
 
 interface Book {
   record: AppRecord;
@@ -43,10 +50,23 @@ export class Books {
     return [...this.#book(app).entries.values()];
   }
 
-  /** Whether the final save will delete the record. */
+  /** Whether nothing is left of an app that is being removed. */
   isEmptied(app: string): boolean {
     const { remove, entries, record } = this.#book(app);
     return remove && entries.size === 0 && !record.retiring?.length;
+  }
+
+  /** The revision of this run, if it changes the app. */
+  openRevisionOf(app: string): Revision | undefined {
+    const latest = this.#book(app).record.history?.at(-1);
+    return latest?.outcome === "running" ? latest : undefined;
+  }
+
+  amendRevision(app: string, fields: Partial<Revision>): void {
+    const { history = [] } = this.#book(app).record;
+    this.amend(app, {
+      history: history.map((one) => (one === history.at(-1) ? { ...one, ...fields } : one)),
+    });
   }
 
   amend(app: string, fields: Pick<AppRecord, "history" | "retiring">): void {
@@ -74,6 +94,15 @@ export class Books {
     book.dirty = true;
   }
 
+  /** After an undo, the record again remembers the Jobs and hooks that had succeeded. */
+  remember(app: string, entries: readonly Entry[]): void {
+    for (const { ref, plural, completed, fingerprint } of entries) {
+      const known = this.entryOf({ app, ref });
+      if (!known?.uid) this.set(app, { ref, plural, completed, fingerprint });
+      else if (completed !== FINISHED) this.set(app, { ...known, completed });
+    }
+  }
+
   drop({ app, ref }: Subject): void {
     const book = this.#book(app);
     if (book.entries.delete(refKey(ref))) book.dirty = true;
@@ -85,16 +114,20 @@ export class Books {
     this.drop(subject);
   }
 
-  /** Writes the records that have changed. With `final`, an emptied record of a removed app is deleted instead. */
-  async save(cluster: Cluster, { final, signal }: { final: boolean; signal: AbortSignal }): Promise<void> {
+  /** Writes the records that have changed, and deletes those of the apps in `gone`. */
+  async save(
+    cluster: Cluster,
+    { gone = [], ...options }: { gone?: readonly string[]; heads: Heads; signal: AbortSignal },
+  ): Promise<void> {
     for (const [app, book] of this.#books) {
       if (book.record.unstored) continue;
-      if (final && this.isEmptied(app)) {
-        await deleteRecord(cluster, book.record, { signal });
+      if (gone.includes(app)) {
+        await deleteRecord(cluster, book.record, options);
       } else if (book.dirty) {
         const entries = [...book.entries.values()].sort((left, right) => compareRefs(left.ref, right.ref));
-        book.record = await writeRecord(cluster, { ...book.record, entries }, { signal });
-        book.dirty = false;
+        const { revision } = await writeRecord(cluster, { ...book.record, entries }, options);
+        // Other objects may have been written meanwhile, and a run ends with a change to its revision anyway.
+        [book.record, book.dirty] = [{ ...book.record, revision }, false];
       }
     }
   }

@@ -1,16 +1,25 @@
 import { DavitError, refKey } from "@davit/core";
-import { deleteSnapshots, localUser, readSnapshot, writeSnapshot } from "@davit/inventory/internal";
+import {
+  clearExpired,
+  deleteParts,
+  localUser,
+  partsOf,
+  readSnapshot,
+  writeSnapshot,
+} from "@davit/inventory/internal";
 import { unlessForbidden } from "@davit/kube/internal";
 import {
   type AppPlan,
   completeSnapshot,
   hasChanges,
+  isUnfinishedUndo,
   isUnproven,
   lastGood,
   movesIn,
   type Revision,
   summaryOf,
   trimHistory,
+  type UndoneRun,
 } from "@davit/plan/internal";
 import { type Run, resultOf } from "./run.ts";
 
@@ -18,7 +27,7 @@ const HISTORY_LIMIT = 10;
 
 /** The user as the server knows them, or else as this machine does. It never rejects. */
 export async function whoIsWriting({ cluster, control, plan }: Run): Promise<string> {
-  const isNoted = plan.action !== "forget" && !plan.apps.some(({ record }) => record.unstored);
+  const isNoted = !plan.apps.some(({ record }) => record.unstored);
   const user = isNoted ? await cluster.whoAmI({ signal: control.stop }).catch(() => undefined) : undefined;
   return user?.username ?? localUser();
 }
@@ -27,7 +36,6 @@ export async function whoIsWriting({ cluster, control, plan }: Run): Promise<str
 export class Chronicle {
   readonly #run: Run;
   readonly #limit: number;
-  readonly #opened = new Map<AppPlan, Revision>();
 
   /** Notes the revisions as running, for the next save of the records. */
   constructor(run: Run, by: string) {
@@ -40,6 +48,7 @@ export class Chronicle {
       apps.map(({ record }) => record),
       run.plan.changes,
     );
+    const startedAt = new Date().toISOString();
     for (const app of apps) {
       const {
         app: { name },
@@ -54,21 +63,23 @@ export class Chronicle {
       const isNews =
         hasChanges({ apps: [app], changes }) ||
         moves.some(({ from }) => from === name) ||
-        (app.snapshot && isUnproven(app.record, app.snapshot.partial));
-      if (action !== "forget" && !unstored && isNews) {
+        (app.undo
+          ? isUnfinishedUndo(app.record)
+          : app.snapshot && isUnproven(app.record, app.snapshot.partial));
+      if (!unstored && isNews) {
         const number = (past.at(-1)?.number ?? 0) + 1;
         const revision = {
           number,
-          // The undoing of a first deploy leaves no app.
-          action: action === "rollback" && app.remove ? "delete" : action,
+          action,
           outcome: "running",
-          startedAt: new Date().toISOString(),
+          startedAt,
           by,
           restores,
+          undoes: app.undo?.revision,
+          forgot: action === "forget" && !app.remove ? changes.map(({ ref }) => refKey(ref)) : undefined,
           received: moves.some(({ to }) => to === name) || undefined,
           ...summaryOf(changes),
         } as const;
-        this.#opened.set(app, revision);
         run.books.amend(name, { history: [...past, revision] });
       } else if (history.some(({ outcome }) => outcome === "running")) {
         run.books.amend(name, { history: past });
@@ -76,34 +87,66 @@ export class Chronicle {
     }
   }
 
-  /** Notes the outcome, and has the records saved. Manifests are stored before that, and old ones deleted after. */
-  async close(save: () => Promise<void>): Promise<void> {
-    const { books, control, plan } = this.#run;
-    const outcome = control.problems.length === 0 ? "succeeded" : "failed";
-    const afterwards: (() => Promise<void>)[] = [];
-    await Promise.all(
-      plan.apps.map(async (app) => {
-        const [{ name }, opened] = [app.record.app, this.#opened.get(app)];
-        if (outcome === "succeeded" && books.isEmptied(name)) return this.#sweep(app, []);
-        if (!opened) return;
-        const manifests = outcome === "succeeded" ? await this.#store(app, opened) : undefined;
-        const whole = [
-          ...(books.recordOf(name).history ?? []).slice(0, -1),
-          {
-            ...opened,
-            ...this.#doneTo(name),
-            outcome,
-            finishedAt: new Date().toISOString(),
-            manifests,
-          } as const,
-        ];
-        const history = trimHistory(whole, this.#limit);
-        books.amend(name, { history });
-        if (restorable(history) < restorable(whole)) afterwards.push(() => this.#sweep(app, history));
+  /** Notes the outcome, and saves the records. Manifests are stored before that, and old Secrets deleted after. */
+  async close(): Promise<void> {
+    const run = this.#run;
+    const { cluster, books, control, journal, plan, heads } = run;
+    await this.#orWarn("An undo may take back what the run did not get to.", () => journal.close(run));
+    const isDone = control.problems.length === 0;
+    if (!isDone && journal.hasBegun) run.options.onJournal?.(this.#undoneRuns());
+    const closed = await Promise.all(plan.apps.map((app) => this.#closeApp(app, isDone)));
+    const gone = closed.flatMap(({ app, isGone }) => (isGone ? app.record.app.name : []));
+    await books.save(cluster, { gone, heads, signal: control.maySave() });
+    await Promise.all([
+      ...closed.map(({ app, all, kept, isGone }) => {
+        const hasUnused =
+          isGone || app.record.history?.length === 0 || partsOf(kept).size < partsOf(all).size;
+        return hasUnused && this.#sweep(app, { all, kept });
       }),
-    );
-    await save();
-    await Promise.all(afterwards.map((task) => task()));
+      this.#clearExpired(),
+    ]);
+  }
+
+  async #closeApp(app: AppPlan, isDone: boolean) {
+    const { books, plan, tally } = this.#run;
+    const { name } = app.record.app;
+    const opened = books.openRevisionOf(name);
+    if (opened) {
+      // A delete that leaves something has not done its job.
+      const isHeld = plan.action === "delete" && tally.held.some((held) => held.app === name);
+      const returnedTo = app.record.history?.find(({ number }) => number === app.undo?.returnsTo);
+      books.amendRevision(name, {
+        ...this.#doneTo(name),
+        outcome: isDone && !isHeld ? "succeeded" : "failed",
+        finishedAt: new Date().toISOString(),
+        manifests: isDone ? (returnedTo?.manifests ?? (await this.#store(app, opened))) : undefined,
+        ended: (isDone && app.remove) || undefined,
+      });
+    }
+    const { history: all = [] } = books.recordOf(name);
+    const history = opened ? trimHistory(all, this.#limit) : all;
+    // After a failure even an emptied record stays, since its history may be needed.
+    const isGone = isDone && books.isEmptied(name) && (plan.purge || !history.some(({ journal }) => journal));
+    if (opened) books.amend(name, { history });
+    return { app, all, kept: isGone ? [] : history, isGone };
+  }
+
+  #undoneRuns(): UndoneRun[] {
+    const { books, journal } = this.#run;
+    return journal.journals(this.#run).flatMap(({ app, journal: own }) => {
+      const revision = books.openRevisionOf(app)?.number;
+      return revision === undefined ? [] : { app: books.recordOf(app).app, revision, journal: own };
+    });
+  }
+
+  /** Other apps' leftovers are no concern of this run, which may well lack the rights. */
+  async #clearExpired(): Promise<void> {
+    const { cluster, control, plan } = this.#run;
+    const record = plan.apps[0]?.record;
+    if (!record || record.unstored || control.problems.length > 0) return;
+    await clearExpired(cluster, record.app.namespace, { signal: control.stop }).catch((error: unknown) => {
+      if (!(error instanceof DavitError) && !control.stop.aborted) throw error;
+    });
   }
 
   #doneTo(app: string): Pick<Revision, "counts" | "changes"> {
@@ -126,8 +169,7 @@ export class Chronicle {
       async () => {
         const signal = control.mayWrite();
         const good = snapshot.partial ? lastGood(history) : undefined;
-        // An undo starts from that very revision, and what it left out no longer counts.
-        const isRepeated = plan.action === "rollback" && (plan.restores ?? good?.number) === good?.number;
+        const isRepeated = plan.restores !== undefined && plan.restores === good?.number;
         const previous =
           good?.manifests && !isRepeated
             ? await readSnapshot(cluster, app, good, { signal }).catch(() => undefined)
@@ -142,15 +184,15 @@ export class Chronicle {
   }
 
   async #sweep(
-    { record: { app, history = [], unstored } }: AppPlan,
-    kept: readonly Revision[],
+    { record: { app, unstored } }: AppPlan,
+    revisions: { all: readonly Revision[]; kept: readonly Revision[] },
   ): Promise<void> {
     const { cluster, control } = this.#run;
     if (unstored) return;
     await this.#orWarn(`Old revisions of app ${app.name} are left in their Secrets.`, () => {
-      const deleting = deleteSnapshots(cluster, app, { kept, signal: control.maySave() });
+      const deleting = deleteParts(cluster, app, { ...revisions, signal: control.maySave() });
       // A record that was damaged or blanked names none, and neither does that of a user without rights to Secrets.
-      return restorable(history) > 0 ? deleting : unlessForbidden(deleting);
+      return partsOf(revisions.all).size > 0 ? deleting : unlessForbidden(deleting);
     });
   }
 
@@ -171,8 +213,4 @@ export class Chronicle {
       return undefined;
     }
   }
-}
-
-function restorable(history: readonly Revision[]): number {
-  return history.filter(({ manifests }) => manifests).length;
 }

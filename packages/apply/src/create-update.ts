@@ -39,6 +39,7 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
       uidOf(found) !== run.books.entryOf(change)?.uid) ||
     (isFurniture(change.ref) && markOn(found) === undefined);
   return untilFresh(change.ref, async (isRetry) => {
+    await run.journal.before(run, change);
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.
     const found = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : undefined;
     if (!found || (mayApplyOver(found) && !found.metadata.deletionTimestamp)) {
@@ -60,10 +61,9 @@ export function update(run: Run, change: Update): Promise<Written> {
   let { handover } = change;
   return untilFresh(change.ref, async (isRetry) => {
     let live = isRetry || handover || !change.safe ? await reread(run, change) : undefined;
-    if (live) {
-      const next = mergeLocally(rebasedNow(run, change, live), live, handover);
-      await recheckUpdate(run, change, withHandover(live, handover), next);
-    }
+    const next = live && mergeLocally(rebasedNow(run, change, live), live, handover);
+    if (live && next) await recheckUpdate(run, change, withHandover(live, handover), next);
+    await run.journal.before(run, change, { live, next });
     if (live && handover) live = await takeFields(run, change, live, handover);
     handover = undefined;
     const body = live ? rebasedNow(run, change, live) : change.rebased;
@@ -89,7 +89,10 @@ export async function reread(run: Run, change: Update | Recreate): Promise<Resou
   const mark = markOn(live);
   const tool = otherTool(live)?.description;
   const changedHands =
-    (mark !== seen.mark && mark !== markOn(desired)) || (tool !== undefined && tool !== seen.tool);
+    (mark !== seen.mark && mark !== markOn(desired)) ||
+    (tool !== undefined &&
+      tool !== seen.tool &&
+      !(change.restore && tool === otherTool(desired)?.description));
   if (changedHands) throw changedSincePlan(ref, "has changed its owner");
   return live;
 }

@@ -17,7 +17,8 @@ export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): P
   const { cluster, control } = run;
   const { ref } = subject;
   const first = check.judgementOf(subject);
-  if (!first) return Promise.resolve({ outcome: "gone" });
+  // It may have gone with an owner that the run deleted.
+  if (!first) return run.journal.before(run, subject).then(() => ({ outcome: "gone" }));
   const { type } = first;
   const target = targetOf({ type, ref });
 
@@ -26,6 +27,7 @@ export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): P
     const verdict = isRetry ? changed && check.judgeAgain(subject, changed)?.verdict : first.verdict;
     if (!verdict) return { outcome: "gone" };
     if (verdict.op !== "delete") return { outcome: "spared", verdict };
+    await run.journal.before(run, subject, { live: changed ?? first.live, deletes: true });
     const { uid, resourceVersion } = verdict.seen;
     const { propagation } = run.options;
     const live = await cluster.delete(target, {

@@ -27,10 +27,13 @@ export async function lockAll(session: Session, { group, apps }: Plan): Promise<
 }
 
 /** The first app whose record is no longer the one that the plan was made from. */
-export async function staleApp({ cluster, control }: Session, { apps }: Plan): Promise<AppId | undefined> {
+export async function staleApp(
+  { cluster, control, heads }: Session,
+  { apps }: Plan,
+): Promise<AppId | undefined> {
   const revisions = await Promise.all(
     apps.map(async ({ record }) =>
-      record.unstored ? record.revision : readRevision(cluster, record.app, { signal: control.stop }),
+      record.unstored ? record.revision : readRevision(cluster, record.app, { heads, signal: control.stop }),
     ),
   );
   return apps.find(({ record }, index) => record.revision !== revisions[index])?.record.app;

@@ -1,5 +1,5 @@
 import { type Problem, type Scripts, throwIfAny } from "@davit/core";
-import type { Plan } from "@davit/plan";
+import type { Observed, Plan, UndoneRun } from "@davit/plan/internal";
 import type { ApplyEvent } from "./events.ts";
 
 /** For every limit in milliseconds, 0 is none. */
@@ -18,7 +18,7 @@ export interface ApplyOptions {
   readonly graceMs?: number;
   /** After such a failure, what does not depend on it goes ahead. Nothing is pruned either way. */
   readonly continueAfter?: readonly ("write" | "wait")[];
-  /** How many revisions the history keeps. The default is 10. With 0, none can be rolled back to. */
+  /** How many revisions the history keeps. The default is 10. With 0, none can be undone or rolled back to. */
   readonly historyLimit?: number;
   /** What becomes of the dependents of a deleted object. The default is `Background`. */
   readonly propagation?: "Background" | "Foreground" | "Orphan";
@@ -31,6 +31,10 @@ export interface ApplyOptions {
   readonly onEvent?: (event: ApplyEvent) => void;
   /** Stops cleanly: writes under way finish, the record is saved and the lock released. */
   readonly signal?: AbortSignal;
+  /** The objects as the plan saw them. Those that it lacks are read for the journal. */
+  readonly observed?: Observed;
+  /** Gets what a failed run has begun to change, whether or not that was stored. It holds Secrets' values. */
+  readonly onJournal?: (runs: readonly UndoneRun[]) => void;
   /** Makes the plan anew, under the lock, if another run came first. Without it, a stale plan is refused. */
   readonly replan?: (signal: AbortSignal) => Promise<Plan>;
 }

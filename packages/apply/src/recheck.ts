@@ -13,6 +13,7 @@ import {
   guardUpdates,
   isRemoval,
   isUpsert,
+  isWrite,
   liveAt,
   mergeLocally,
   questionsAbout,
@@ -34,6 +35,7 @@ import type { Run } from "./run.ts";
 interface Judgement {
   readonly type: ApiType;
   readonly verdict: Removal;
+  readonly live?: Resource;
 }
 
 export interface Recheck {
@@ -67,10 +69,11 @@ export async function recheck(
   const candidates = op === "prune" ? situation.unwanted : attempt.subjects;
 
   function judge(all: readonly Candidate[]): Map<string, Judgement> {
+    const objects = new Map(all.map((candidate) => [idOfCandidate(candidate), candidate.live]));
     return new Map(
       guard(all, scene).flatMap((verdict) => {
         const type = lookUp(verdict.ref);
-        return type ? [[idOf(verdict), { type, verdict }] as const] : [];
+        return type ? [[idOf(verdict), { type, verdict, live: objects.get(idOf(verdict)) }] as const] : [];
       }),
     );
   }
@@ -150,6 +153,7 @@ function situationOf({ plan, tally, wait }: Run, existing: Existing): Situation 
   return {
     action: plan.action,
     allowDelete: plan.allowDelete,
+    undoable: plan.undoable,
     apps: plan.apps,
     wanted,
     retained: others.flatMap((change) => (isRemoval(change) ? [] : found(change))).map(({ live }) => live),
@@ -160,7 +164,7 @@ function situationOf({ plan, tally, wait }: Run, existing: Existing): Situation 
 }
 
 function nextOf(change: Upsert, live?: Resource): Resource | undefined {
-  if (change.op === "update" || change.op === "adopt")
+  if ((change.op === "update" || change.op === "adopt") && !change.restore)
     return live && mergeLocally(change.rebased, live, change.handover);
-  return change.op === "create" || change.op === "recreate" ? change.desired : undefined;
+  return isWrite(change) ? change.desired : undefined;
 }

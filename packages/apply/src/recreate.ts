@@ -1,6 +1,7 @@
 import { DavitError, type Resource } from "@davit/core";
 import { objectionToReplacement, targetOf } from "@davit/observe/internal";
 import {
+  markOf,
   markOn,
   otherTool,
   type Recreate,
@@ -14,13 +15,17 @@ import type { Run } from "./run.ts";
 import { untilFresh } from "./stale.ts";
 import { putMarkOn } from "./takeover.ts";
 import { untilGone } from "./wait.ts";
-import { create, rebasedNow, reread, type Written } from "./create-update.ts";
+import { reread } from "./create-update.ts";
 
 /** Proves the replacement once more, deletes through the gate, and creates. */
-export async function recreate(run: Run, change: Recreate): Promise<Written> {
+export async function recreate<T>(
+  run: Run,
+  change: Recreate,
+  { bodyOf, create }: { bodyOf: (live: Resource) => Resource; create: (body: Resource) => Promise<T> },
+): Promise<T> {
   const { cluster, control } = run;
   const live = await markAsOurs(run, change);
-  const body = withLiveReplicas(rebasedNow(run, change, live), live);
+  const body = withLiveReplicas(bodyOf(live), live);
   const objection = await objectionToReplacement(cluster, body, {
     target: targetOf(change),
     live,
@@ -34,12 +39,12 @@ export async function recreate(run: Run, change: Recreate): Promise<Written> {
   if (deletion.outcome === "spared") throw new DavitError(refusalToRecreate(deletion.verdict));
   // From here on, another object's failure must not leave this one missing.
   if (deletion.outcome === "terminating") await untilGone(run, change, deletion.live, control.halt);
-  return create(run, change, body);
+  return create(body);
 }
 
 /** An object that is being taken or moved cannot be applied to, so it is marked by a patch for the gate to pass it. */
 function markAsOurs(run: Run, change: Recreate): Promise<Resource> {
-  const mark = markOn(change.desired) ?? "";
+  const mark = markOf(run.books.appOf(change));
   return untilFresh(change.ref, async () => {
     const live = await reread(run, change);
     if (markOn(live) === mark && !otherTool(live)) return live;

@@ -1,9 +1,9 @@
-import { labelKeysOf } from "@davit/config/internal";
 import { unlessForbidden } from "@davit/kube/internal";
 import { targetOf } from "@davit/observe/internal";
 import {
-  APP_LABEL,
   FIELD_MANAGER,
+  markKeysOf,
+  withoutMarks,
   markOn,
   type Release,
   type Seen,
@@ -28,19 +28,17 @@ export function releaseObjects(run: Run, releases: readonly Release[]): Promise<
   );
 }
 
-async function removeMark(
-  { cluster, control, books }: Run,
-  { app, ref }: Release,
-  planned: Seen,
-): Promise<void> {
+async function removeMark(run: Run, { app, ref }: Release, planned: Seen): Promise<void> {
+  const { cluster, control, books } = run;
   const type = typeLookup(await cluster.discover({ signal: control.halt }))(ref);
   if (!type) return;
   const target = targetOf({ type, ref });
   await untilFresh(ref, async () => {
     const live = await cluster.get(target, { signal: control.halt });
     if (!live || uidOf(live) !== planned.uid || markOn(live) !== planned.mark) return;
-    const keys = [APP_LABEL, ...labelKeysOf(books.recordOf(app).labelling)];
-    const labels = Object.fromEntries(keys.map((key) => [key, null]));
+    const { labelling } = books.recordOf(app);
+    await run.journal.before(run, { app, ref }, { live, next: withoutMarks(live, labelling) });
+    const labels = Object.fromEntries(markKeysOf(labelling).map((key) => [key, null]));
     const patch = { metadata: { resourceVersion: live.metadata.resourceVersion, labels } };
     await cluster.patch(target, patch, {
       type: "merge",

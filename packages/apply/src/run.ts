@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { defaultPolicy, type Policy } from "@davit/config";
 import { DavitError, type Ref, refKey } from "@davit/core";
+import type { Heads } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { type Held, isAction, markOf, type Plan, type Release } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -8,6 +9,7 @@ import { Books } from "./books.ts";
 import type { Control } from "./control.ts";
 import type { ApplyEvent, ApplyResult, WriteOp } from "./events.ts";
 import { Feeds } from "./feed.ts";
+import { JournalWriter } from "./journal.ts";
 import type { ApplyOptions } from "./options.ts";
 
 export interface Session {
@@ -16,6 +18,7 @@ export interface Session {
   readonly wait: boolean;
   readonly options: ApplyOptions;
   readonly emit: (event: ApplyEvent) => void;
+  readonly heads: Heads;
 }
 
 /** One plan being carried out. */
@@ -23,6 +26,7 @@ export interface Run extends Session {
   readonly plan: Plan;
   readonly marks: readonly string[];
   readonly books: Books;
+  readonly journal: JournalWriter;
   readonly feeds: Feeds;
   readonly limit: LimitFunction;
   readonly tally: Tally;
@@ -48,6 +52,7 @@ export function startRun(session: Session, plan: Plan): Run {
     plan,
     marks,
     books: new Books(plan.apps),
+    journal: new JournalWriter(),
     feeds: new Feeds(session.cluster, marks),
     limit: pLimit(session.options.concurrency ?? 64),
     progress: { at: performance.now(), diagnosed: 0 },

@@ -8,27 +8,32 @@ import type { Run } from "./run.ts";
 /** A webhook's endpoints and certificate follow its backend's readiness. */
 const WEBHOOK_START_MS = 30_000;
 
-/** One guarded server-side apply, repeated only while its refusal is one that time mends. */
-export async function send(
+type Sent = Upsert & { readonly deferred?: Ref };
+
+/** One guarded server-side apply. */
+export function send(
   run: Run,
-  change: Upsert & { readonly deferred?: Ref },
+  change: Sent,
   { body, over }: { body: Resource; over?: { uid?: string; resourceVersion?: string } },
 ): Promise<Resource> {
   const { cluster, control, plan } = run;
+  return despiteLag(run, change, () =>
+    toleratingNulls(body, (manifest) => {
+      const options = { fieldManager: FIELD_MANAGER, force: plan.forceConflicts, signal: control.mayWrite() };
+      return cluster.apply(targetOf(change), withPrecondition(manifest, over), options);
+    }),
+  );
+}
+
+/** Repeats a write only while its refusal is one that time mends. */
+export async function despiteLag<T>(run: Run, change: Sent, write: () => Promise<T>): Promise<T> {
   const started = performance.now();
   for (let pauseMs = 50; ; pauseMs = Math.min(2 * pauseMs, 2000)) {
     try {
-      return await toleratingNulls(body, (manifest) => {
-        const options = {
-          fieldManager: FIELD_MANAGER,
-          force: plan.forceConflicts,
-          signal: control.mayWrite(),
-        };
-        return cluster.apply(targetOf(change), withPrecondition(manifest, over), options);
-      });
+      return await write();
     } catch (error) {
       const patienceMs = error instanceof ApiError ? patienceFor(run, change.deferred, error.refusal) : 0;
-      if (performance.now() - started >= patienceMs || control.stop.aborted) throw error;
+      if (performance.now() - started >= patienceMs || run.control.stop.aborted) throw error;
       await sleep(pauseMs);
     }
   }

@@ -46,14 +46,16 @@ async function markImport(run: Run, app: string, entry: Entry): Promise<void> {
 }
 
 /** Makes an object ours, and its earlier deployers' fields with it, without changing anything outside its metadata. */
-export function putMarkOn(
+export async function putMarkOn(
   run: Run,
   subject: Subject & { readonly type: ApiType },
   live: Resource,
 ): Promise<Resource> {
   const { app, labelling } = run.books.recordOf(subject.app);
+  const next = asTaken(live, markOf(app), labelling);
+  await run.journal.before(run, subject, { live, next });
   // The metadata includes the version that was read, which makes it a precondition.
-  const patch = [{ op: "replace", path: "/metadata", value: asTaken(live, markOf(app), labelling).metadata }];
+  const patch = [{ op: "replace", path: "/metadata", value: next.metadata }];
   return run.cluster.patch(targetOf(subject), patch, {
     type: "json",
     fieldManager: FIELD_MANAGER,
@@ -84,6 +86,7 @@ export async function retireRecords(run: Run): Promise<void> {
 
 async function retire(run: Run, app: string, { ref, uid, resourceVersion }: Retired): Promise<void> {
   try {
+    await run.journal.before(run, { app, ref });
     await run.cluster.delete(targetOf({ type: await typeOf(run, ref), ref }), {
       uid,
       resourceVersion,

@@ -15,21 +15,24 @@ import {
   type Write,
 } from "@davit/plan/internal";
 import { hasReadiness } from "@davit/status";
-import { create, update, type Written } from "./create-update.ts";
+import { create, rebasedNow, update, type Written } from "./create-update.ts";
 import { clearHooks } from "./hooks.ts";
 import { recreate } from "./recreate.ts";
+import { restore } from "./restore.ts";
 import { inSlot, policyOf, type Run } from "./run.ts";
 import { changedSincePlan } from "./stale.ts";
+import { replaceStuckPods } from "./stuck-pods.ts";
 import { isAwaited, untilGone, untilItExists, untilReady } from "./wait.ts";
 
 /** Writes one object if the plan says so, and waits for it. */
 export async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
   const live = isWrite(change) ? await write(run, change) : await unreadyObject(run, change);
   if (!live) return;
+  if (change.stuckPods) await replaceStuckPods(run, change, live);
   const onFailed = () => clearHooks(run, [change], "failed");
   const ready = isAwaited(run, change) ? await untilReady(run, change, live, { unblock, onFailed }) : live;
   const completed =
-    change.hook || jobOutcome(ready) === "Complete"
+    !change.restore && (change.hook || jobOutcome(ready) === "Complete")
       ? completionOf(change.desired, { isHook: change.hook !== undefined })
       : undefined;
   const entry = run.books.entryOf(change);
@@ -47,7 +50,7 @@ export function owesCompletion(run: Run, change: Unchanged): boolean {
 
 async function unreadyObject(run: Run, change: Unchanged | Skip): Promise<Resource | undefined> {
   if (change.op === "skip" && change.reason === "external" && !change.seen) return untilItExists(run, change);
-  if (change.readiness.state === "ready" || !isAwaited(run, change)) return undefined;
+  if (!change.stuckPods && (change.readiness.state === "ready" || !isAwaited(run, change))) return undefined;
   const uid = change.seen?.uid ?? "";
   const feed = await run.feeds.open(change.type, change.ref.namespace);
   const live =
@@ -71,26 +74,35 @@ export async function write(run: Run, change: Write): Promise<Resource> {
     if (!(error instanceof ApiError) || error.refusal.status === 401) throw error;
     throw new DavitError(rejectionOf(change, error.refusal), { cause: error });
   });
+  run.journal.after(ref, live);
   const { adopted, deletion, rebased } = run.books.entryOf(change) ?? {};
-  run.books.set(app, {
-    ref,
-    plural: type.plural,
-    uid: uidOf(live),
-    adopted: op === "create" || op === "recreate" ? wasLate : adopted,
-    deletion,
-    rebased,
-    fingerprint: fingerprintOf(sent, live),
-  });
+  const entry = change.restore
+    ? change.restore.entry
+    : {
+        ref,
+        plural: type.plural,
+        adopted: op === "create" || op === "recreate" ? wasLate : adopted,
+        deletion,
+        rebased,
+        fingerprint: fingerprintOf(sent, live),
+      };
+  if (entry) run.books.set(app, { ...entry, uid: uidOf(live), restoring: undefined });
+  else for (const { record } of run.plan.apps) run.books.drop({ app: record.app.name, ref });
   run.progress.at = performance.now();
   run.tally.applied.push({ op, ref });
   run.emit({ type: "applied", op, ref });
   return live;
 }
 
-function dispatch(run: Run, change: Write): Promise<Written> {
+async function dispatch(run: Run, change: Write): Promise<Written> {
   run.emit({ type: "applying", op: change.op, ref: change.ref });
+  if (change.restore) return { sent: change.desired, live: await restore(run, change, change.restore) };
   if (change.op === "create") return create(run, change, change.desired);
-  return change.op === "recreate" ? recreate(run, change) : update(run, change);
+  if (change.op !== "recreate") return update(run, change);
+  return recreate(run, change, {
+    bodyOf: (live) => rebasedNow(run, change, live),
+    create: (body) => create(run, change, body),
+  });
 }
 
 async function untilNameIsFree(run: Run, change: Create): Promise<void> {

@@ -8,7 +8,9 @@ import { allOrStop, inSlot, type Run } from "./run.ts";
 export function deferredCreates({ changes, validate }: Plan): Map<string | undefined, Create[]> {
   const creates = validate ? changes.filter((change) => change.op === "create") : [];
   const created = new Set(creates.map(({ ref }) => refKey(ref)));
-  const waiting = creates.filter(({ deferred }) => deferred && created.has(refKey(deferred)));
+  const waiting = creates.filter(
+    ({ deferred, restore }) => !restore && deferred && created.has(refKey(deferred)),
+  );
   return groupBy(waiting, ({ deferred }) => deferred && refKey(deferred));
 }
 

@@ -47,6 +47,9 @@ export type ProblemCode =
   | "DAMAGED_PLAN"
   | "NO_REVISION"
   | "ROLLED_BACK"
+  | "IRREVERSIBLE"
+  | "NOT_UNDONE"
+  | "FULLER_COPY"
   // The run
   | "NOT_READY"
   | "TIMEOUT"

@@ -116,6 +116,7 @@ function entryIn(stored: Stored): Entry {
     rebased: stored.flag("rebased"),
     inherited: stored.flag("inherited"),
     held: stored.text("held"),
+    restoring: stored.optional("restoring", isObject),
   };
 }
 
@@ -140,7 +141,7 @@ function waitRuleIn(stored: Stored) {
 function revisionIn(stored: Stored): Revision {
   return {
     number: stored.optional("number", isNumber) ?? stored.malformed(),
-    action: stored.oneOf("action", ["deploy", "rollback", "adopt", "delete"]),
+    action: stored.oneOf("action", ["deploy", "rollback", "undo", "adopt", "forget", "delete"]),
     outcome: stored.oneOf("outcome", ["running", "succeeded", "failed"]),
     startedAt: stored.needed("startedAt"),
     finishedAt: stored.text("finishedAt"),
@@ -151,5 +152,10 @@ function revisionIn(stored: Stored): Revision {
     manifests: stored.optional("manifests", isTexts),
     restores: stored.optional("restores", isNumber),
     received: stored.flag("received"),
+    journal: stored.optional("journal", isTexts),
+    fuller: stored.optional("fuller", isTexts),
+    forgot: stored.optional("forgot", isTexts),
+    undoes: stored.optional("undoes", isNumber),
+    ended: stored.flag("ended"),
   };
 }

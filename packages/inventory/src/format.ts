@@ -1,7 +1,14 @@
 import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { DavitError, objectAt, type Resource, stringAt } from "@davit/core";
-import { type AppId, type AppRecord, markOf, STATE_LABEL } from "@davit/plan/internal";
+import {
+  type AppId,
+  type AppRecord,
+  EXPIRY_LABEL,
+  expiryOf,
+  markOf,
+  STATE_LABEL,
+} from "@davit/plan/internal";
 import { documentOf, recordIn } from "./document.ts";
 import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
 
@@ -25,7 +32,12 @@ export function encodeRecord(record: AppRecord, now: Date): { head: Resource; sh
     metadata: { name, namespace: app.namespace, labels: { [STATE_LABEL]: markOf(app), ...labels } },
   });
   const membership = group === undefined ? undefined : { [GROUP_LABEL]: markOf({ ...app, name: group }) };
-  const head = configMap(recordTarget(app).name, { [ROLE_LABEL]: "record", ...membership });
+  const expiry = expiryOf(record);
+  const head = configMap(recordTarget(app).name, {
+    [ROLE_LABEL]: expiry === undefined ? "record" : "deleted",
+    ...(expiry !== undefined && { [EXPIRY_LABEL]: String(Math.floor(expiry / 1000)) }),
+    ...membership,
+  });
   const data = { format: String(FORMAT), updatedAt: now.toISOString() };
   if (Buffer.byteLength(text) <= LARGEST_PLAIN_BYTES)
     return { head: { ...head, data: { ...data, [PLAIN]: text } }, shards: [] };

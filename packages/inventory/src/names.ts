@@ -2,7 +2,7 @@ import { DavitError } from "@davit/core";
 import type { Target } from "@davit/kube";
 import { type AppId, CONFIG_MAPS, LEASES, lockName, recordName } from "@davit/plan/internal";
 
-/** `record`, `shard`, `revision` or `lock`. */
+/** `record`, `deleted`, `shard`, `revision`, `journal` or `lock`. */
 export const ROLE_LABEL = "davit.dev/role";
 /** On a member's record. The value is the mark of the group. */
 export const GROUP_LABEL = "davit.dev/group";

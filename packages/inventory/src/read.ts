@@ -4,13 +4,24 @@ import { type AppId, type AppRecord, CONFIG_MAPS, markOf, RECORD_PREFIX } from "
 import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
 import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
 
-interface Options {
+export interface Options {
+  readonly heads?: Heads;
   readonly signal?: AbortSignal;
 }
 
 /** An app that was never deployed has a record with no entries and no revision. */
 export async function readRecord(cluster: Cluster, app: AppId, options: Options = {}): Promise<AppRecord> {
-  return open(cluster, app, await cluster.get(recordTarget(app), options), options);
+  return open(cluster, app, await readHead(cluster, app, options), options);
+}
+
+/** A run that has the lock is the only writer, so it need not read again what it has just read or written. */
+export type Heads = Map<string, Resource | undefined>;
+
+export async function readHead(cluster: Cluster, app: AppId, { heads, signal }: Options) {
+  if (heads?.has(markOf(app))) return heads.get(markOf(app));
+  const head = await cluster.get(recordTarget(app), { signal });
+  heads?.set(markOf(app), head);
+  return head;
 }
 
 async function open(
@@ -39,7 +50,7 @@ export async function readRevision(
   app: AppId,
   options: Options = {},
 ): Promise<string | undefined> {
-  const head = await cluster.get(recordTarget(app), options);
+  const head = await readHead(cluster, app, options);
   return head && revisionOf(head);
 }
 
@@ -53,11 +64,29 @@ export type ListedRecord = {
 );
 
 /** The records in one namespace, or in all, by namespace and name. One that cannot be opened comes with its problem. */
-export async function listRecords(
+export function listRecords(
   cluster: Cluster,
-  { namespace, group, signal }: Options & { readonly namespace?: string; readonly group?: AppId },
+  options: Pick<Options, "signal"> & {
+    readonly namespace?: string;
+    readonly group?: AppId;
+    /** Also those that are only kept for an undo. */
+    readonly deleted?: boolean;
+  },
 ): Promise<ListedRecord[]> {
-  const labelSelector = `${ROLE_LABEL}=record${group ? `,${GROUP_LABEL}=${markOf(group)}` : ""}`;
+  const { namespace, group, deleted, signal } = options;
+  const role = deleted ? `${ROLE_LABEL} in (record,deleted)` : `${ROLE_LABEL}=record`;
+  const labelSelector = `${role}${group ? `,${GROUP_LABEL}=${markOf(group)}` : ""}`;
+  return listWhere(cluster, { namespace, labelSelector, signal });
+}
+
+export async function listWhere(
+  cluster: Cluster,
+  {
+    namespace,
+    labelSelector,
+    signal,
+  }: Options & { readonly namespace?: string; readonly labelSelector: string },
+): Promise<ListedRecord[]> {
   const { items } = await cluster.list(CONFIG_MAPS, { namespace, labelSelector, signal });
   const heads = items.filter(({ metadata }) => metadata.name.startsWith(RECORD_PREFIX));
   const listed = await Promise.all(

@@ -12,10 +12,7 @@ import {
 } from "@davit/plan/internal";
 import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
 import { ROLE_LABEL, recordTarget } from "./names.ts";
-
-interface Options {
-  readonly signal?: AbortSignal;
-}
+import { type Options, readHead } from "./read.ts";
 
 const MOST_ATTEMPTS = 5;
 
@@ -23,7 +20,7 @@ const MOST_ATTEMPTS = 5;
 export async function writeRecord(
   cluster: Cluster,
   record: AppRecord,
-  { signal }: Options = {},
+  { heads, signal }: Options = {},
 ): Promise<AppRecord> {
   const { app } = record;
   const { head, shards } = encodeRecord(record, new Date());
@@ -32,7 +29,7 @@ export async function writeRecord(
   await Promise.all(shards.map((shard) => unlessConflict(cluster.create(targetOf(shard), shard, options))));
 
   const revision = revisionOf(head);
-  const before = await swap(cluster, record, { revision, signal }, (stored) => {
+  const before = await swap(cluster, record, { revision, heads, signal }, (stored) => {
     if (!stored) return cluster.create(recordTarget(app), head, options);
     const { uid, resourceVersion } = stored.metadata;
     return cluster.replace(
@@ -52,12 +49,12 @@ export async function writeRecord(
 export async function deleteRecord(
   cluster: Cluster,
   record: AppRecord,
-  { signal }: Options = {},
+  { heads, signal }: Options = {},
 ): Promise<void> {
-  const before = await swap(cluster, record, { revision: undefined, signal }, async (stored) => {
-    if (!stored) return;
+  const before = await swap(cluster, record, { revision: undefined, heads, signal }, async (stored) => {
+    if (!stored) return undefined;
     const { resourceVersion } = stored.metadata;
-    await cluster.delete(recordTarget(record.app), { uid: uidOf(stored), resourceVersion, signal });
+    return cluster.delete(recordTarget(record.app), { uid: uidOf(stored), resourceVersion, signal });
   });
   // A write that died before its switch leaves shards that no head names.
   await deleteShards(cluster, record.app, { except: [], signal }).catch((error: unknown) => {
@@ -71,17 +68,18 @@ async function swap(
   cluster: Cluster,
   { app, revision: expected }: AppRecord,
   goal: Options & { readonly revision: string | undefined },
-  write: (stored: Resource | undefined) => Promise<unknown>,
+  write: (stored: Resource | undefined) => Promise<Resource | undefined>,
 ): Promise<Resource | undefined> {
   let before: Resource | undefined;
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    const stored = await cluster.get(recordTarget(app), { signal: goal.signal });
+    const stored = await readHead(cluster, app, goal);
     const revision = stored && revisionOf(stored);
     if (revision === goal.revision) return before;
     if (revision !== expected) break;
     if (stored) checkHead(app, stored);
     before = stored;
-    if (await unlessConflict(write(stored))) return before;
+    goal.heads?.delete(markOf(app));
+    if (await unlessConflict(write(stored).then((head) => goal.heads?.set(markOf(app), head)))) return before;
   }
   throw staleRecord(app);
 }

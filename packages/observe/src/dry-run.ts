@@ -3,6 +3,7 @@ import { ApiError, type Cluster } from "@davit/kube";
 import {
   afterHandover,
   changesContent,
+  creatable,
   type Draft,
   type DryRun,
   FIELD_MANAGER,
@@ -15,6 +16,7 @@ import {
   withLiveReplicas,
 } from "@davit/plan/internal";
 import { objectionToReplacement, previewReplacement } from "./replacement.ts";
+import { writeWhole } from "./restoring.ts";
 import { withPrecondition, isStale, targetOf, toleratingNulls } from "./requests.ts";
 
 interface RehearseOptions {
@@ -133,6 +135,27 @@ async function dryRunUpdate(cluster: Cluster, draft: Present, signal?: AbortSign
     return { outcome: "refused", refusal: replaced.refusal.status === 422 ? replaced.refusal : refusal };
   // The apply itself is valid; only the server's defaults are missing from this preview.
   return { outcome: "accepted", applied, preview: merged, handover };
+}
+
+/** For a draft that comes from a journal. */
+export async function dryRunRestore(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {
+  const { live, restore } = draft;
+  // A controller's write to its status would fail the precondition, and the real write looks again anyway.
+  const desired = withValue(draft.desired, ["metadata", "resourceVersion"], undefined);
+  const options = { target: targetOf(draft), live, before: restore?.copy.before ?? desired, signal };
+  const writing = writeWhole(cluster, desired, { ...options, dryRun: true });
+  const { result, refusal } = await answerTo(writing.then((written) => written.result));
+  if (!refusal || refusal.reason === "AlreadyExists") {
+    const preview = withValue(
+      result ?? desired,
+      ["metadata", "managedFields"],
+      desired.metadata.managedFields,
+    );
+    return { outcome: "accepted", preview };
+  }
+  const immutable = draft.live && draft.recreate && immutableFields(draft.ref, refusal);
+  if (!draft.live || !immutable) return { outcome: "refused", refusal };
+  return dryRunReplacement(cluster, { ...draft, rebased: creatable(desired) }, immutable, signal);
 }
 
 /** The create-only apply of a manifest, as a dry run. */

@@ -10,3 +10,4 @@ export { hopelessPod } from "./pods/hopeless.ts";
 export { objectionToReplacement } from "./replacement.ts";
 export { CACHE_LAG_MS, isStale, targetOf, toleratingNulls, withPrecondition } from "./requests.ts";
 export { readSurroundingsOnce } from "./surroundings.ts";
+export { writeWhole } from "./restoring.ts";

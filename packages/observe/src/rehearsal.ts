@@ -7,17 +7,16 @@ import {
   type DraftOptions,
   draftOf,
   type Edit,
+  type Intent,
   type Ledger,
   ledgerOf,
   liveAt,
   markOf,
-  type Plan,
   prepare,
   type Rehearsed,
   type Served,
   versionOf,
   type Wanted,
-  type World,
 } from "@davit/plan/internal";
 import { rehearse } from "./dry-run.ts";
 import { queriesFor, readObjects } from "./objects.ts";
@@ -25,11 +24,10 @@ import { gather } from "./requests.ts";
 
 export interface RehearsalOptions extends Omit<DraftOptions, "hooks"> {
   /** A rollback has hooks of its own, and its manifests are complete. */
-  readonly action?: Plan["action"];
+  readonly intent?: Intent;
   readonly edit?: Edit;
   /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
   readonly approximate?: boolean;
-  readonly discarded?: World["discarded"];
   /** As from `Date.now`, which is the default. */
   readonly nowMs?: number;
   readonly signal?: AbortSignal;
@@ -59,8 +57,8 @@ export class Rehearsal {
 
   /** No hook runs in what this returns. */
   async of(wanted: readonly Wanted[]): Promise<Rehearsed[]> {
-    const { action, edit, discarded, nowMs = Date.now() } = this.#options;
-    const [records, restoring] = [this.#records, action === "rollback"];
+    const { intent, edit, nowMs = Date.now() } = this.#options;
+    const [records, restoring] = [this.#records, intent?.action === "rollback" || intent?.action === "undo"];
     await this.#read(
       wanted,
       records.flatMap(({ entries }) => entries),
@@ -68,15 +66,9 @@ export class Rehearsal {
 
     // A version whose content would change gives way to the next. That changes what refers to it, which may be one too.
     const versions = new Map<string, number>();
-    const current = discarded
-      ? records.map((record) => ({
-          ...record,
-          entries: record.entries.filter(({ ref }) => !discarded.has(refKey(ref))),
-        }))
-      : records;
     for (;;) {
       const prepared = prepare(wanted, {
-        records: current,
+        records,
         live: this.live,
         versions,
         nowMs,

@@ -1,10 +1,14 @@
-import type { Resource } from "@davit/core";
+import { groupBy, type Resource, refKey, refOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
+import { unlessForbidden } from "@davit/kube/internal";
 import {
   type AppInput,
   type AppRecord,
   dueHooks,
+  isStuck,
+  PODS,
   questionsIn,
+  setAtRisk,
   type Rehearsed,
   resolveInput,
   type Served,
@@ -16,6 +20,7 @@ import {
 import { Rehearsal, type RehearsalOptions } from "./rehearsal.ts";
 import { gather } from "./requests.ts";
 import { readSurroundings } from "./surroundings.ts";
+import { observeUndo } from "./undoing.ts";
 
 /** What a run is about. */
 export interface Scope {
@@ -36,32 +41,50 @@ export interface ObserveOptions extends RehearsalOptions {
 
 /** Reads all that `makePlan` needs: the live objects, the server's dry runs, and what a delete would take along. */
 export async function observe(cluster: Cluster, scope: Scope, options: ObserveOptions = {}): Promise<World> {
-  const { records, inputs, served } = scope;
-  const { wait, discarded, signal, policy: { deletionRules } = {} } = options;
-  const isUndo = discarded !== undefined;
-  const wanted = resolveInput(inputs, served);
+  const { inputs, served } = scope;
+  const { wait, intent, signal, policy: { deletionRules } = {} } = options;
   const rehearsal = new Rehearsal(cluster, scope, options);
-  const withoutHooks = await rehearsal.of(wanted);
-  const { live } = rehearsal;
-  const outOfScope = outOfScopeIn([...live.values()], options);
-  const undeclared = undeclaredObjects({
-    records,
-    inputs,
-    rehearsed: withoutHooks,
-    live,
-    outOfScope,
-    discarded,
-  });
+  const declared = await rehearsal.of(resolveInput(inputs, served));
+  const undo =
+    intent?.action === "undo"
+      ? await observeUndo(cluster, scope, intent, { live: rehearsal.live, hooks: declared, signal })
+      : undefined;
+  const { live = rehearsal.live, undoing } = undo ?? {};
+  const records = undoing?.records ?? scope.records;
+  const withoutHooks = undo ? [...declared, ...undo.rehearsed] : declared;
+  const prune = undoing ? (object: Resource) => undoing.made.has(uidOf(object)) : options.prune;
+  const outOfScope = outOfScopeIn([...live.values()], { ...options, prune });
+  const undeclared = undeclaredObjects({ records, inputs, rehearsed: withoutHooks, live, outOfScope });
 
   const rehearsed = await withDueHooks(rehearsal, withoutHooks, {
     records,
     undeclared,
-    isRollback: options.action === "rollback",
-    isUndo,
+    isRollback: intent?.action === "rollback" || undo !== undefined,
+    isUndo: undo !== undefined,
   });
-  const read = { records, inputs, live, rehearsed, outOfScope, discarded, wait, deletionRules };
-  const surroundings = await readSurroundings(cluster, questionsIn(read, undeclared), { served, signal });
-  return { server: cluster.server, ...read, surroundings };
+  const read = { records, inputs, live, rehearsed, outOfScope, undoing, wait, deletionRules };
+  const [surroundings, stuckPods] = await Promise.all([
+    readSurroundings(cluster, questionsIn(read, undeclared), { served, signal }),
+    readStuckPods(cluster, rehearsed, signal),
+  ]);
+  return { server: cluster.server, ...read, surroundings, stuckPods };
+}
+
+/** Pods are only listed beside a StatefulSet that is not ready. */
+async function readStuckPods(cluster: Cluster, rehearsed: readonly Rehearsed[], signal?: AbortSignal) {
+  const sets = groupBy(
+    rehearsed.flatMap((item) => setAtRisk(item) ?? []),
+    ({ live }) => live.metadata.namespace,
+  );
+  const found = [...sets].map(async ([namespace, some]) => {
+    const labelSelector = "statefulset.kubernetes.io/pod-name";
+    const { items = [] } =
+      (await unlessForbidden(cluster.list(PODS, { namespace, labelSelector, signal }))) ?? {};
+    return some.map(
+      (set) => [refKey(refOf(set.live)), items.filter((pod) => isStuck(pod, set.live, set))] as const,
+    );
+  });
+  return new Map((await gather(found)).flat());
 }
 
 /** Whether an app's hooks run depends on what else changes, so they are rehearsed last. */

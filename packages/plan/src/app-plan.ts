@@ -3,8 +3,9 @@ import { compareRefs } from "@davit/core";
 import { openingRecord } from "./entries.ts";
 import type { Undeclared } from "./guard/candidates.ts";
 import { isRemoved } from "./guard/from-world.ts";
-import { isUnproven } from "./history.ts";
-import type { AppPlan, Plan } from "./plan.ts";
+import { isUnfinishedUndo, isUnproven } from "./history.ts";
+import type { Intent, Undo } from "./intent.ts";
+import type { AppPlan } from "./plan.ts";
 import type { AppId, AppRecord, Entry, Predecessor, Snapshot } from "./record.ts";
 import type { World } from "./world.ts";
 import type { Draft } from "./writes/draft.ts";
@@ -18,7 +19,7 @@ interface Decisions {
 }
 
 interface Options {
-  readonly action?: Plan["action"];
+  readonly intent: Intent;
   readonly group?: AppId;
   readonly predecessors?: ReadonlyMap<string, readonly Predecessor[]>;
 }
@@ -27,15 +28,17 @@ interface Options {
 export function appPlanOf(
   stored: AppRecord,
   { world, undeclared, drafts, entries }: Decisions,
-  { action, group, predecessors }: Options,
+  { intent, group, predecessors }: Options,
 ): AppPlan {
   const { name } = stored.app;
   const input = world.inputs.find(({ app }) => app.name === name);
   const policy = input?.policy ?? defaultPolicy;
   const partial = world.outOfScope !== undefined;
-  const unproven = input !== undefined && isUnproven(stored, partial);
+  const unproven =
+    intent.action === "undo" ? isUnfinishedUndo(stored) : input !== undefined && isUnproven(stored, partial);
   // An adoption comes with no Config, so the rules of the last deploy stand.
-  const record = input && action !== "adopt" ? { ...stored, waitRules: policy.waitRules } : stored;
+  const isDeployed = intent.action === "deploy" || intent.action === "rollback";
+  const record = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
   const remove = isRemoved(name, world, undeclared);
   return {
     ...openingRecord(record, entries.get(name) ?? [], {
@@ -47,8 +50,22 @@ export function appPlanOf(
     policy,
     takeovers: predecessors?.get(name)?.map(({ description }) => description) ?? [],
     // A delete of a part leaves the rest as a state to return to.
-    snapshot: remove ? undefined : { resources: declaredIn(drafts.get(name) ?? []), policy, partial },
+    snapshot:
+      remove || intent.action === "undo"
+        ? undefined
+        : { resources: declaredIn(drafts.get(name) ?? []), policy, partial },
+    undo: intent.action === "undo" ? undoOf(stored, intent, world) : undefined,
   };
+}
+
+function undoOf({ app, history = [] }: AppRecord, undo: Undo, { undoing }: World): AppPlan["undo"] {
+  const revision = undo.runs.find((run) => run.app.name === app.name)?.revision;
+  if (revision === undefined) return undefined;
+  const previous = history.findLast(({ number }) => number < revision);
+  const isLast = history.every((one) => one.number <= revision || one.undoes === revision);
+  const returns = isLast && !undo.objects && previous?.outcome === "succeeded" && previous.manifests;
+  const remembered = undoing?.remembered.get(app.name) ?? [];
+  return { revision, returnsTo: returns ? previous.number : undefined, remembered };
 }
 
 /** A version and its original come from one manifest. */

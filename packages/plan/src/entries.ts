@@ -2,8 +2,9 @@ import { treatmentOf } from "@davit/config";
 import { compareRefs, groupBy, refKey } from "@davit/core";
 import { marksOn } from "./guard/deletion.ts";
 import type { Candidate } from "./guard/gate.ts";
-import { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
-import { markOf, markOn } from "./mark.ts";
+import type { Intent } from "./intent.ts";
+import { completionOf, FINISHED, jobOutcome, runsOnce } from "./jobs.ts";
+import { appliedFields, markOf, markOn } from "./mark.ts";
 import { movesIn } from "./moves.ts";
 import { uidOf } from "./observed.ts";
 import { isRecordedAs, otherTool } from "./ownership.ts";
@@ -24,6 +25,7 @@ export function openingEntries(
   decided: readonly Decided[],
   undeclared: readonly Candidate[],
   { records, outOfScope }: World,
+  { action }: Intent,
 ): Map<string, Entry[]> {
   const listed = undeclared.map(({ app, entry, live }) => {
     const isSettled = entry.pending && isRecordedAs(live, entry, app);
@@ -31,8 +33,12 @@ export function openingEntries(
   });
   for (const item of decided) {
     const { draft, change } = item;
-    const entry = draft.skip ? skippedEntry(draft) : openingEntry(item);
-    if (entry) listed.push({ app: change.app, entry: withMarks(entry, draft, outOfScope !== undefined) });
+    const declared = () => {
+      const entry = draft.skip ? skippedEntry(draft) : openingEntry(item);
+      return entry && withMarks(entry, draft, outOfScope !== undefined || action === "rollback");
+    };
+    const entry = draft.restore ? restoredEntry(item) : declared();
+    if (entry) listed.push({ app: change.app, entry });
     if (!draft.live || draft.standing.is !== "recorded" || draft.standing.entry.from) continue;
     // Until a move is written the object still has the other member's mark, so that member still answers for it.
     if (draft.standing.app.name !== change.app)
@@ -46,7 +52,7 @@ export function openingEntries(
   );
 }
 
-/** A run about a part of the app may come without its Config, and so takes no mark away. */
+/** A rollback, or a run about a part of the app, may come without the Config, and so takes no mark away. */
 function withMarks(entry: Entry, draft: Draft, partial: boolean): Entry {
   const known = draft.live && draft.standing.is === "recorded" ? draft.standing.entry : undefined;
   const { deletion = partial ? known?.deletion : undefined, rebased } = marksOn(draft);
@@ -91,6 +97,7 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
   const { plural } = draft.type;
   if (!draft.live) {
     const { uid, adopted } = draft.entry ?? {};
+    if (draft.completed && draft.entry?.completed === FINISHED) return draft.entry;
     if (draft.completed) return { ref, plural, uid, completed: completionOf(desired) };
     // What we create is wholly ours, but an adopted object that is terminating, or whose kind is not served, may remain.
     const remaining = draft.terminating || !draft.served ? adopted : undefined;
@@ -101,7 +108,8 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
   const known = draft.standing.is === "recorded" ? draft.standing.entry : undefined;
   const adopted = adoptionOf(draft);
   if (change.op === "recreate") return { ref, plural, uid, adopted, from: known?.from, pending: true };
-  if (change.op !== "unchanged") return { ref, plural, uid, adopted, from: known?.from };
+  if (change.op !== "unchanged")
+    return { ref, plural, uid, adopted, from: known?.from, restoring: known?.restoring };
 
   const isDone = jobOutcome(draft.live) === "Complete" || (draft.phase !== undefined && !runsOnce(desired));
   const fingerprint = draft.asApplied ? known?.fingerprint : rehearsedFingerprint(draft, dryRun);
@@ -113,6 +121,16 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
     completed: isDone ? completionOf(desired, { isHook: draft.phase !== undefined }) : undefined,
     fingerprint,
   };
+}
+
+/** An object that leaves the app stays listed until it has lost the mark. */
+function restoredEntry({ draft, change }: Decided): Entry | undefined {
+  const { restore: { entry } = {}, desired } = draft;
+  if (!entry) return draft.live && draft.standing.is === "recorded" ? draft.standing.entry : undefined;
+  if (change.op === "unchanged") return entry;
+  const pending = change.op === "create" || change.op === "recreate" || undefined;
+  const uid = draft.live ? entry.uid : draft.terminating && uidOf(draft.terminating);
+  return { ...entry, uid, pending, restoring: appliedFields(desired)?.fieldsV1 ?? {} };
 }
 
 /** What is not written stays ours if it was, and only becomes ours if that was asked for. */

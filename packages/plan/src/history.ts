@@ -1,11 +1,11 @@
-import { defaultPolicy } from "@davit/config";
-import { formatRef, groupBy, type Ref, refKey, refOf, stringifyJson } from "@davit/core";
+import { joinPolicies, type Policy } from "@davit/config";
+import { arrayAt, formatRef, groupBy, isArray, type Json, refKey, refOf, stringifyJson } from "@davit/core";
 import { baseKeyOf } from "./input/versions.ts";
 import { type Change, isAction, type Plan } from "./plan.ts";
 import type { AppRecord, Entry, Revision, Snapshot } from "./record.ts";
 
 const MOST_LISTED = 10;
-/** However long the history is, only so many revisions keep their manifests. */
+/** However long the history is, only so many revisions keep their manifests, and their journals. */
 const MOST_RESTORABLE = 20;
 
 const lineOf = ({ op, ref }: Pick<Change, "op" | "ref">) => `${op} ${formatRef(ref)}`;
@@ -28,24 +28,28 @@ export function summaryOf(changes: readonly Change[]): Pick<Revision, "counts" |
   };
 }
 
-/** If a revision deleted more than it lists, any object may be among them. */
-export function mayHaveDeleted({ counts, changes }: Revision, ref: Ref): boolean {
-  const listed = changes.filter((line) => line.startsWith("delete "));
-  return listed.length < (counts.delete ?? 0) || listed.includes(lineOf({ op: "delete", ref }));
-}
-
+/** The last revision since the app began whose input is known to have been deployed. */
 export function lastGood(history: readonly Revision[] = []): Revision | undefined {
-  return history.findLast(({ outcome }) => outcome === "succeeded");
+  return history
+    .slice(history.findLastIndex(({ ended }) => ended) + 1)
+    .findLast((revision) => isGood(revision));
 }
 
-/**
- * After a failure, or an undo that stored nothing, a whole deploy that succeeds is a good revision even if it had nothing
- * left to write.
- */
+/** An undo only stands for an input if it returned to one. */
+export function isGood({ outcome, action, undoes, manifests }: Revision): boolean {
+  return outcome === "succeeded" && action !== "forget" && (undoes === undefined || manifests !== undefined);
+}
+
+/** After any run but a good one, a whole deploy that succeeds is a good revision even if it had nothing left to write. */
 export function isUnproven({ history = [] }: AppRecord, partial: boolean): boolean {
-  const latest = history.at(-1);
+  const latest = history.findLast(({ action, ended }) => action !== "forget" || ended);
   if (partial || !latest) return false;
-  return latest.outcome !== "succeeded" || (latest.action === "rollback" && !latest.manifests);
+  return !isGood(latest) || latest.ended === true || (latest.action === "rollback" && !latest.manifests);
+}
+
+export function isUnfinishedUndo({ history = [] }: AppRecord): boolean {
+  const latest = history.at(-1);
+  return latest?.undoes !== undefined && latest.outcome !== "succeeded";
 }
 
 /** The newest `limit` revisions. The latest and the last good one always stay. */
@@ -58,9 +62,12 @@ export function trimHistory(history: readonly Revision[], limit: number): Revisi
     .filter(({ manifests }) => manifests)
     .reverse()
     .slice(0, Math.min(limit, MOST_RESTORABLE));
-  return kept.map((revision) =>
-    restorable.includes(revision) ? revision : { ...revision, manifests: undefined },
-  );
+  const undoable = kept.filter(({ journal }) => journal).slice(-MOST_RESTORABLE);
+  return kept.map((revision) => ({
+    ...revision,
+    ...(!restorable.includes(revision) && { manifests: undefined }),
+    ...(!undoable.includes(revision) && { journal: undefined, fuller: undefined }),
+  }));
 }
 
 /** A run about a part of an app leaves the rest as the revision before it had it, but for what any member now declares. */
@@ -79,11 +86,18 @@ export function completeSnapshot(
   );
   const isCovered = (entry: Entry) =>
     entry.held !== undefined || entry.inherited || keysOf(entry).some((key) => resources.has(key ?? ""));
-  // A part often comes without the Config that the rest needs.
-  const hasConfig = stringifyJson(snapshot.policy) !== stringifyJson(defaultPolicy);
   return {
     resources: [...resources.values()],
-    policy: hasConfig || !previous ? snapshot.policy : previous.policy,
+    policy: previous ? withEarlierRules(snapshot.policy, previous.policy) : snapshot.policy,
     partial: !entries.every(isCovered),
   };
+}
+
+/** A part often comes without the Config that the rest needs. */
+function withEarlierRules(policy: Policy, earlier: Policy): Policy {
+  const lacking = Object.entries(earlier).map(([key, rules]: [string, unknown]) => {
+    const own = new Set(arrayAt(policy as unknown as Json, [key]).map((rule) => stringifyJson(rule)));
+    return [key, isArray(rules) ? rules.filter((rule) => !own.has(stringifyJson(rule))) : rules];
+  });
+  return joinPolicies([Object.fromEntries(lacking) as Partial<Policy>, policy]);
 }

@@ -1,6 +1,7 @@
 export type { Candidate } from "./guard/gate.ts";
 export { guard, type GuardOptions } from "./guard/guard.ts";
 export type { AppInput, Placement } from "./input/wanted.ts";
+export type { Intent } from "./intent.ts";
 export { makePlan, type MakePlanOptions } from "./make-plan.ts";
 export { APP_LABEL, markOf } from "./mark.ts";
 export type { Served, Surroundings } from "./observed.ts";

@@ -30,9 +30,10 @@ export {
 } from "./guard/situation.ts";
 export {
   completeSnapshot,
+  isGood,
+  isUnfinishedUndo,
   isUnproven,
   lastGood,
-  mayHaveDeleted,
   summaryOf,
   trimHistory,
 } from "./history.ts";
@@ -40,7 +41,7 @@ export { movesIn } from "./moves.ts";
 export { type Edit, prepare } from "./input/prepare.ts";
 export { baseKeyOf, versionOf } from "./input/versions.ts";
 export { asFiltered, resolveInput, type Wanted } from "./input/wanted.ts";
-export { completionOf, jobOutcome, runsOnce } from "./jobs.ts";
+export { completionOf, FINISHED, isFinished, jobOutcome, runsOnce } from "./jobs.ts";
 export {
   CONTAINER_KINDS,
   CRD,
@@ -50,7 +51,15 @@ export {
   NAMESPACE,
   namespaceRef,
 } from "./kinds.ts";
-export { appliedFields, describeMark, FIELD_MANAGER, markOn } from "./mark.ts";
+export {
+  appliedFields,
+  describeMark,
+  FIELD_MANAGER,
+  markKeysOf,
+  markOn,
+  UNDO_MANAGER,
+  withoutMarks,
+} from "./mark.ts";
 export {
   type Listed,
   liveAt,
@@ -63,8 +72,32 @@ export {
 } from "./observed.ts";
 export { isClaimable, isRecordedAs, type Ledger, ledgerOf, otherTool } from "./ownership.ts";
 export { isRemoval, isUpsert, massDeleteProblem, type Upsert } from "./plan.ts";
-export { lockName, RECORD_PREFIX, recordName, type Retired, STATE_LABEL } from "./record.ts";
+export {
+  deletedAt,
+  EXPIRY_LABEL,
+  exists,
+  expiryOf,
+  lockName,
+  RECORD_PREFIX,
+  recordName,
+  type Retired,
+  STATE_LABEL,
+} from "./record.ts";
 export { asTaken, withMembers, withPredecessor } from "./takeover.ts";
+export type { Undo, UndoneRun } from "./intent.ts";
+export { isStuck, setAtRisk } from "./stuck-pods.ts";
+export { revisionsToUndo } from "./undo/choose.ts";
+export { neighboursOf } from "./undo/comeback.ts";
+export { contentOf, hasSameContent } from "./undo/content.ts";
+export { copiesFor, type Observed, observedIn, touchedBy } from "./undo/copies.ts";
+export { dropsConverter, dropsStoredVersion } from "./undo/crds.ts";
+export { creatable, withoutTaken } from "./undo/creatable.ts";
+export { hasOwners, restoredOwners } from "./undo/field-owners.ts";
+export { type Copy, isFuller, type Journal, storable } from "./undo/journal.ts";
+export { revert } from "./undo/revert.ts";
+export type { Restore } from "./undo/steps.ts";
+export { copiesToUndo, type Undoing, undoingOf } from "./undo/undo.ts";
+export { irreversible, uncopiedValues } from "./undo/warnings.ts";
 export { readinessRulesOf } from "./waiting.ts";
 export { firstFew, withoutControls } from "./words.ts";
 export { changesContent } from "./writes/content.ts";

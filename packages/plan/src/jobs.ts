@@ -23,3 +23,15 @@ export function jobOutcome(live: Resource): "Complete" | "Failed" | undefined {
     conditions.some((item) => hasFields(item, { type, status: "True" })),
   );
 }
+
+export function isFinished(live: Resource): "succeeded" | "failed" | undefined {
+  const outcome = kindOf(live) === "Pod" ? valueAt(live, ["status", "phase"]) : jobOutcome(live);
+  return outcome === "Complete" || outcome === "Succeeded"
+    ? "succeeded"
+    : outcome === "Failed"
+      ? "failed"
+      : undefined;
+}
+
+/** In `completed`, for a Job that an undo did not bring back. The entry's fingerprint says which manifest it had. */
+export const FINISHED = "finished";

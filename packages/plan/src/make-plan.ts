@@ -4,16 +4,21 @@ import { type Decided, openingEntries } from "./entries.ts";
 import type { Undeclared } from "./guard/candidates.ts";
 import { type Consent, checkShrinking, emptyInputProblems } from "./guard/consent.ts";
 import { judgeLosses } from "./guard/verdicts.ts";
+import type { Intent } from "./intent.ts";
 import { seenClosely } from "./observed.ts";
 import type { Change, Plan } from "./plan.ts";
 import type { AppId, AppRecord, Predecessor } from "./record.ts";
 import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
+import { withStuckPods } from "./stuck-pods.ts";
 import { formerOwnerOf } from "./takeover.ts";
+import { fullerCopies } from "./undo/warnings.ts";
 import { warningsAbout } from "./warnings.ts";
 import { faultsIn, type World } from "./world.ts";
 import { decideWrites } from "./writes/decide.ts";
 
-export interface MakePlanOptions extends Consent, Partial<Pick<Plan, "action" | "restores">> {
+export interface MakePlanOptions extends Consent, Pick<Plan, "undoable"> {
+  /** By default a deploy or, without an input, a delete. */
+  readonly intent?: Intent;
   /** The group that the apps are members of. */
   readonly group?: AppId;
   /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
@@ -32,27 +37,38 @@ export interface MakePlanOptions extends Consent, Partial<Pick<Plan, "action" | 
 /** Decides everything. Throws with every problem, or returns a plan that the server has validated as far as it can. */
 export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
   const { records, inputs } = world;
-  const { group, restores, forceConflicts = true, validate = true, allowDelete = [], predecessors } = options;
-  const { action = inputs.length > 0 ? "deploy" : "delete" } = options;
+  const { group, undoable, forceConflicts = true, validate = true, allowDelete = [], predecessors } = options;
+  const intent: Intent = options.intent ?? { action: inputs.length > 0 ? "deploy" : "delete" };
+  const action = intent.action === "undo" && intent.atomic ? "rollback" : intent.action;
   if (!options.allowEmpty) throwIfAny(emptyInputProblems(inputs));
 
   const decided = decideAll(world, { ...options, forceConflicts });
-  const { upserts, undeclared, doomed, removals } = judgeLosses(world, decided, { action, allowDelete });
+  const { upserts, undeclared, doomed, removals } = judgeLosses(world, decided, {
+    action,
+    allowDelete,
+    undoable,
+  });
   const massDelete = checkShrinking(world, { undeclared, doomed }, options);
 
   const drafts = groupBy(
     decided.map(({ draft }) => draft),
     ({ app }) => app.name,
   );
-  const entries = openingEntries(decided, undeclared, world);
-  const apps = records.map((stored) => appPlanOf(stored, { world, undeclared, drafts, entries }, options));
+  const entries = openingEntries(decided, undeclared, world, intent);
+  const apps = records.map((stored) =>
+    appPlanOf(stored, { world, undeclared, drafts, entries }, { ...options, intent }),
+  );
   const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
-  const changes = [...upserts, ...removals, ...retentions].sort(byAppThenRef(records));
+  const changes = [...upserts.map((change) => withStuckPods(change, world)), ...removals, ...retentions].sort(
+    byAppThenRef(records),
+  );
   const origins = [...inputs, ...[...(predecessors?.values() ?? [])].flat()];
   return {
     server: world.server,
     action,
-    restores,
+    restores: intent.action === "rollback" ? intent.restores : group ? undefined : apps[0]?.undo?.returnsTo,
+    undoable,
+    purge: (intent.action === "delete" && intent.purge) || undefined,
     group,
     apps,
     changes,
@@ -65,6 +81,8 @@ export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
     approximate: decided.some(({ dryRun }) => dryRun?.outcome === "accepted" && dryRun.local) || undefined,
     warnings: [
       ...origins.flatMap(({ warnings = [] }) => warnings),
+      ...(world.undoing?.warnings ?? []),
+      ...fullerCopies({ apps, changes }),
       ...warningsAbout({ apps, changes, allowDelete }),
     ],
     skipped: inputs.flatMap(({ skipped = [] }) => skipped),

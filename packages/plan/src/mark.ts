@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
-import { type Resource, valueAt, withValue } from "@davit/core";
+import { type Labelling, labelKeysOf } from "@davit/config/internal";
+import { type ManagedFields, type Resource, valueAt, withValue } from "@davit/core";
 import type { AppId } from "./record.ts";
 
 export const APP_LABEL = "davit.dev/app";
 export const FIELD_MANAGER = "davit";
+/** Writes the values that an undo puts back. It has them only until their owners are restored. */
+export const UNDO_MANAGER = "davit-undo";
 export const MARK_PATH = ["metadata", "labels", APP_LABEL] as const;
 
 const LONGEST_LABEL = 63;
@@ -25,6 +28,24 @@ export function markOn(resource: Resource): string | undefined {
 
 export function withMark(resource: Resource, mark: string): Resource {
   return withValue(resource, MARK_PATH, mark);
+}
+
+export function markKeysOf(labelling?: Labelling): string[] {
+  return [APP_LABEL, ...labelKeysOf(labelling)];
+}
+
+export function withoutMarks(resource: Resource, labelling?: Labelling): Resource {
+  const keys = markKeysOf(labelling);
+  const labels = Object.entries(resource.metadata.labels ?? {}).filter(([key]) => !keys.includes(key));
+  return withValue(
+    resource,
+    ["metadata", "labels"],
+    labels.length > 0 ? Object.fromEntries(labels) : undefined,
+  );
+}
+
+export function isOurs({ manager }: ManagedFields): boolean {
+  return manager === FIELD_MANAGER || manager === UNDO_MANAGER;
 }
 
 export function describeMark(mark: string): string {

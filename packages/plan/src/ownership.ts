@@ -9,7 +9,8 @@ import { uidOf } from "./observed.ts";
 export function isRecordedAs(live: Resource, entry: Entry, app: AppId): boolean {
   if (uidOf(live) === "") return false;
   if (entry.uid === uidOf(live)) return true;
-  return entry.pending === true && markOn(live) === markOf(app) && wasApplied(live, MARK_PATH);
+  if (!entry.pending || markOn(live) !== markOf(app)) return false;
+  return wasApplied(live, MARK_PATH) || entry.restoring !== undefined;
 }
 
 /** The other tool that claims an object. Marks that our own manifest declares are no claim. */

@@ -4,14 +4,19 @@ import type { Diff } from "@davit/diff";
 import type { Step } from "@davit/order";
 import type { RebaseRule } from "@davit/rebase";
 import type { Readiness } from "@davit/status";
-import type { AppId, AppRecord, Revision, Snapshot } from "./record.ts";
+import type { AppId, AppRecord, Entry, Revision, Snapshot } from "./record.ts";
+import type { Restore } from "./undo/steps.ts";
 import { firstFew } from "./words.ts";
 
-/** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased` and `snapshot`, and only there. */
+/** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased`, `restore` and `snapshot`, and only there. */
 export interface Plan {
   readonly server: string;
-  /** What the history will call the run. A `forget` is not noted there. */
-  readonly action: Revision["action"] | "forget";
+  /** What the history will call the run. */
+  readonly action: Revision["action"];
+  /** Whether its journal is stored. Where the plan does not say, it is if the user may. */
+  readonly undoable?: boolean;
+  /** Nothing is kept of a deleted app. */
+  readonly purge?: true;
   /** For a rollback, the revision that it returns to. */
   readonly restores?: number;
   readonly group?: AppId;
@@ -48,6 +53,13 @@ export interface AppPlan {
   readonly takeovers: readonly string[];
   /** What the history keeps if the run succeeds. */
   readonly snapshot?: Snapshot;
+  readonly undo?: {
+    readonly revision: number;
+    /** The good revision that the app is at afterwards, if it is at one. */
+    readonly returnsTo?: number;
+    /** What the record remembers again of Jobs and hooks. */
+    readonly remembered: readonly Entry[];
+  };
 }
 
 /** Summed over the apps that shrink too much. */
@@ -78,6 +90,10 @@ interface Declared extends Subject {
   readonly basedOn?: Ref;
   /** Whether it is waited for, if a program decided that over its annotations and the run's option. */
   readonly wait?: boolean;
+  /** Present if `desired` comes from a journal, and is a whole object. */
+  readonly restore?: Restore;
+  /** The pods of a StatefulSet that would block its rollout for ever, and so are deleted. */
+  readonly stuckPods?: readonly { readonly name: string; readonly uid: string }[];
   /** Present for a hook that runs. */
   readonly hook?: { readonly phase: Phase; readonly deleteAfter: NonNullable<Treatment["deleteAfter"]> };
 }
@@ -251,7 +267,7 @@ export function isAction({ op }: Change): boolean {
 /** Whether the plan changes anything that its user must agree to. */
 export function hasChanges({ apps, changes }: Pick<Plan, "apps" | "changes">): boolean {
   return (
-    changes.some(isAction) ||
+    changes.some((change) => isAction(change) || (change.op === "unchanged" && change.stuckPods)) ||
     apps.some(({ record }) => record.retiring?.length || record.entries.some(({ from }) => from)) ||
     apps.some(
       ({ remove, record }) =>

@@ -1,5 +1,5 @@
 import type { Deletion, Labelling, Policy } from "@davit/config/internal";
-import type { Problem, Ref, Resource, StringMap } from "@davit/core";
+import type { JsonObject, Problem, Ref, Resource, StringMap } from "@davit/core";
 
 /** An app, or a group of apps, is named by where its record lives. */
 export interface AppId {
@@ -38,6 +38,8 @@ export interface Entry {
   readonly inherited?: true;
   /** It is no longer wanted, and this is why it was not deleted. */
   readonly held?: string;
+  /** While an undo writes it, the fields that are to be davit's again, as in managedFields. */
+  readonly restoring?: JsonObject;
 }
 
 export interface AppRecord {
@@ -74,7 +76,7 @@ export interface Retired {
 /** One run that changed the app. */
 export interface Revision {
   readonly number: number;
-  readonly action: "deploy" | "rollback" | "adopt" | "delete";
+  readonly action: "deploy" | "rollback" | "undo" | "adopt" | "forget" | "delete";
   /** A run that was killed stays `running`. */
   readonly outcome: "running" | "succeeded" | "failed";
   readonly startedAt: string;
@@ -92,6 +94,16 @@ export interface Revision {
   readonly restores?: number;
   /** Objects moved to the app from another member of its group. */
   readonly received?: true;
+  /** The Secrets that hold its journal, while it can be undone. One in another namespace is `NAMESPACE/NAME`. */
+  readonly journal?: readonly string[];
+  /** The keys of the objects that it deleted, and of which the journal has more than a manifest would. */
+  readonly fuller?: readonly string[];
+  /** The keys of the objects that it took out of an app that stayed. */
+  readonly forgot?: readonly string[];
+  /** The revision that it took back. */
+  readonly undoes?: number;
+  /** It left no app, but for what was held. */
+  readonly ended?: true;
 }
 
 /** The input of one revision. It holds Secrets' values. */
@@ -118,6 +130,28 @@ export interface Predecessor {
   readonly history?: readonly Revision[];
   readonly warnings: readonly Problem[];
 }
+
+/** When the app was deleted, if that is the last that happened to it. */
+export function deletedAt({ history }: AppRecord): string | undefined {
+  const latest = history?.at(-1);
+  return latest?.ended && (latest.finishedAt ?? latest.startedAt);
+}
+
+/** A record that is only kept for an undo is no app. */
+export function exists(record: AppRecord): boolean {
+  return record.revision !== undefined && (record.entries.length > 0 || deletedAt(record) === undefined);
+}
+
+const KEPT_MS = 7 * 24 * 3600 * 1000;
+
+/** From when what is left of a deleted app may be cleared, as from `Date.now`. */
+export function expiryOf(record: AppRecord): number | undefined {
+  const since = record.entries.length === 0 ? deletedAt(record) : undefined;
+  return since === undefined ? undefined : Date.parse(since) + KEPT_MS;
+}
+
+/** On what is left of a deleted app. The value is its expiry, in seconds. */
+export const EXPIRY_LABEL = "davit.dev/expires";
 
 /** On davit's own ConfigMaps and Leases. The value is the mark of their app. */
 export const STATE_LABEL = "davit.dev/state-of";

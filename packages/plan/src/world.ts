@@ -4,6 +4,7 @@ import { type AppInput, duplicate } from "./input/wanted.ts";
 import { CONTAINER_KINDS, crdRef, namespaceRef } from "./kinds.ts";
 import { type LiveObjects, type Surroundings, uidOf } from "./observed.ts";
 import type { AppId, AppRecord } from "./record.ts";
+import type { Undoing } from "./undo/undo.ts";
 import type { Rehearsed } from "./writes/decide.ts";
 
 /** All that was read, from the user and from the cluster. */
@@ -16,8 +17,9 @@ export interface World {
   readonly rehearsed: readonly Rehearsed[];
   /** The uids of the live objects that this run may not prune. Present whenever it is about a part of its apps. */
   readonly outOfScope?: ReadonlySet<string>;
-  /** The keys of the objects that a failed run made, which is being undone. As versions, they do not count. */
-  readonly discarded?: ReadonlySet<string>;
+  readonly undoing?: Undoing;
+  /** By the key of their StatefulSet. */
+  readonly stuckPods?: ReadonlyMap<string, readonly Resource[]>;
   /** For the apps that have no input. */
   readonly deletionRules?: Policy["deletionRules"];
   /** Whether the run waits for rollouts. The default is true. */

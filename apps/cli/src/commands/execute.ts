@@ -11,7 +11,9 @@ import { describeFlags } from "./debug.ts";
 export async function execute(name: CommandName, flags: Flags, io: Io): Promise<number> {
   const { output, full } = flags;
   const reporter =
-    output === "json" ? jsonReporter(io) : textReporter(io, { full, markdown: output === "markdown" });
+    output === "json"
+      ? jsonReporter(io)
+      : textReporter(io, { full, context: flags.context, markdown: output === "markdown" });
   const debug = flags.debug ? (text: string) => reporter.note(`debug: ${text}`) : undefined;
   let toAnnounce = makesPlan(name);
   let cluster: Cluster | undefined;

@@ -28,6 +28,9 @@ export interface Flags extends Omit<ConnectionOptions, NoFlag> {
   readonly from: TakeoverSource;
   readonly fromNamespace?: string;
   readonly to?: number;
+  readonly revision?: number;
+  readonly deleted?: boolean;
+  readonly purge?: boolean;
 
   readonly follow?: boolean;
   readonly tail?: number;

@@ -13,7 +13,9 @@ const { app, group, input, directory, showing, writing, waiting, recording, roll
 
 const DEPLOYING = [showing, writing, waiting, rollingOut, recording, deleting, sets.planning];
 const PLANNING = [sets.previewing, showing, waiting, deleting, sets.planning];
-const DELETING = [dryRun, showing, writing, waiting, deleting];
+const DELETING = [dryRun, showing, writing, waiting, deleting, sets.purging];
+const UNDOING = [dryRun, showing, writing, waiting, recording, deleting, sets.undoing];
+const OBJECTS_TO_UNDO = ["[kind/name...]", "only these objects of the run"] as const;
 
 /** In the order of the help. */
 export const GRAMMAR = {
@@ -41,26 +43,39 @@ export const GRAMMAR = {
     operand: ["<file>", "what davit plan --out wrote; for manifests, use davit deploy"],
     examples: [["Apply what was reviewed, or refuse if the cluster has changed", "shop.plan"]],
   },
+  undo: {
+    summary: "take back a run, also a delete",
+    flags: [app, sets.undone, ...UNDOING],
+    operand: OBJECTS_TO_UNDO,
+    examples: [
+      ["Take back the last run that changed the app", "-a shop"],
+      ["Bring back one object that revision 3 deleted", "-a shop --revision 3 secret/api-token"],
+    ],
+  },
   rollback: {
     summary: "deploy an earlier revision again",
     flags: [app, sets.revision, dryRun, ...DEPLOYING],
     examples: [
-      ["Undo the latest run", "-a shop"],
+      ["Return to the last good revision before the latest", "-a shop"],
       ["See what returning to revision 3 would do", "-a shop --to 3 --dry-run"],
     ],
   },
   delete: {
-    summary: "delete an app's objects, then its record",
+    summary: "delete an app; undo brings it back for 7 days",
     flags: [app, ...DELETING],
     examples: [
       ["See what would go, and what is held", "-a shop --dry-run"],
       ["Delete its claims too", "-a shop --allow-delete pvc"],
+      ["Leave nothing behind", "-a shop --purge"],
     ],
   },
   list: {
     summary: "list apps",
-    flags: [sets.allNamespaces],
-    examples: [["In every namespace", "-A"]],
+    flags: [sets.listing],
+    examples: [
+      ["In every namespace", "-A"],
+      ["Those that undo can bring back", "--deleted"],
+    ],
   },
   status: {
     summary: "show an app's objects, down to their pods",
@@ -78,7 +93,7 @@ export const GRAMMAR = {
   history: {
     summary: "list the runs that changed an app",
     flags: [app],
-    examples: [["Find a revision for davit rollback", "-a shop"]],
+    examples: [["Find a revision for davit undo or rollback", "-a shop"]],
   },
   adopt: {
     summary: "take an app over from another tool; restarts no pod",
@@ -110,6 +125,12 @@ export const GRAMMAR = {
     flags: [group, ...DELETING],
     examples: [["See what would go", "-g platform --dry-run"]],
   },
+  "group undo": {
+    summary: "take back the group's last run",
+    flags: [group, ...UNDOING],
+    operand: OBJECTS_TO_UNDO,
+    examples: [["In every member that it changed", "-g platform"]],
+  },
 } as const satisfies Readonly<Record<string, Grammar>>;
 
 export type CommandName = keyof typeof GRAMMAR;
@@ -123,7 +144,7 @@ export function makesPlan(name: CommandName): boolean {
 export const HABITS: Readonly<Partial<Record<CommandName, readonly string[]>>> = {
   deploy: ["install", "upgrade", "create", "sync", "up"],
   plan: ["diff", "preview"],
-  rollback: ["undo", "revert"],
+  undo: ["revert", "restore", "undelete"],
   delete: ["uninstall", "destroy", "remove", "rm"],
   list: ["ls"],
   status: ["get", "describe", "inspect", "tree"],

@@ -85,7 +85,7 @@ export const recording: FlagSet = (command) =>
 
 export const rollingOut: FlagSet = (command) =>
   command
-    .boolean("--atomic", "after a failure, return to the last good revision")
+    .boolean("--atomic", "after a failure, undo the run")
     .option(
       "--grace <duration>",
       "time for pods that crash, or lack an image or a Secret; 0 is no limit (default: 30s)",
@@ -132,6 +132,21 @@ export const revision: FlagSet = (command) =>
     parseCount,
   );
 
+export const undone: FlagSet = (command) =>
+  command.option(
+    "--revision <number>",
+    "run to take back (default: the last that changed the app)",
+    parseCount,
+  );
+
+export const undoing: FlagSet = (command) =>
+  command
+    .boolean("--allow-mass-delete", "accept deleting most or all of an app")
+    .boolean("--force-conflicts", "also overwrite what others have changed since");
+
+export const purging: FlagSet = (command) =>
+  command.boolean("--purge", "keep no history and no copies; this cannot be undone");
+
 export const owner: FlagSet = (command) =>
   command
     .addOption(
@@ -149,5 +164,7 @@ export const tailing: FlagSet = (command) =>
     .option("-p, --pod <prefix>", "only pods whose names start with this; repeatable", collect)
     .option("-c, --container <name>", "only containers of this name; repeatable", collect);
 
-export const allNamespaces: FlagSet = (command) =>
-  command.boolean("-A, --all-namespaces", "list the apps of every namespace");
+export const listing: FlagSet = (command) =>
+  command
+    .boolean("-A, --all-namespaces", "list the apps of every namespace")
+    .boolean("--deleted", "list the deleted apps that davit undo can bring back");

@@ -25,20 +25,41 @@ export function appLines(apps: readonly AppSummary[], printer: Printer): string[
   return table(printer, ["NAMESPACE", "NAME", "GROUP", "OBJECTS", "UPDATED", "REVISION"], rows);
 }
 
+export function deletedAppLines(apps: readonly AppSummary[], printer: Printer): string[] {
+  const rows = apps.map(({ namespace, name, group, deletedAt = "", expiresAt, objects, latest }): Cell[] => [
+    namespace,
+    name,
+    group ?? "-",
+    timeOf(deletedAt),
+    latest ? `${latest.action} by ${latest.by}` : "-",
+    expiresAt === undefined ? `not while it has objects (${objects})` : timeOf(expiresAt),
+  ]);
+  return table(printer, ["NAMESPACE", "NAME", "GROUP", "DELETED", "HOW", "EXPIRES"], rows);
+}
+
 export function historyLines(revisions: readonly Revision[], printer: Printer): string[] {
   const rows = revisions.map((revision): Cell[] => {
-    const { number, startedAt, by, action, restores, outcome, manifests } = revision;
+    const { number, startedAt, by, action, restores, undoes, outcome, manifests, journal } = revision;
     return [
       String(number),
       timeOf(startedAt),
       by,
-      restores === undefined ? action : `${action} to ${restores}`,
+      undoes === undefined
+        ? restores === undefined
+          ? action
+          : `${action} to ${restores}`
+        : `undo of ${undoes}`,
       [outcome, OUTCOMES[outcome]],
       manifests ? "yes" : "no",
+      journal ? "yes" : "no",
       changesOf(revision),
     ];
   });
-  return table(printer, ["REVISION", "STARTED", "BY", "ACTION", "OUTCOME", "STORED", "CHANGES"], rows);
+  return table(
+    printer,
+    ["REVISION", "STARTED", "BY", "ACTION", "OUTCOME", "STORED", "UNDOABLE", "CHANGES"],
+    rows,
+  );
 }
 
 function changesOf({ changes, counts }: Revision): string {

@@ -21,7 +21,7 @@ export interface Reporter {
   readonly saved: (file: string) => void;
   readonly event: (event: RunEvent) => void;
   readonly result: (result: RunResult) => void;
-  readonly apps: (apps: readonly AppSummary[]) => void;
+  readonly apps: (apps: readonly AppSummary[], options?: { readonly deleted?: boolean }) => void;
   readonly status: (status: AppStatus) => void;
   readonly history: (revisions: readonly Revision[]) => void;
   readonly log: (line: LogLine) => void;

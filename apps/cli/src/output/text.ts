@@ -1,8 +1,16 @@
-import { formatPlanMarkdown, hasChanges, type Plan, type Problem, type RunEvent } from "@davit/sdk";
-import { oneLine } from "@davit/sdk/internal";
+import {
+  ApplyError,
+  formatPlanMarkdown,
+  formatRef,
+  hasChanges,
+  type Plan,
+  type Problem,
+  type RunEvent,
+} from "@davit/sdk";
+import { abridged, oneLine } from "@davit/sdk/internal";
 import { type Io, printerFor } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
-import { appLines, historyLines, logLine } from "./listings.ts";
+import { appLines, deletedAppLines, historyLines, logLine } from "./listings.ts";
 import { failureLines, tallyOf } from "./outcome.ts";
 import { planLines } from "./plan.ts";
 import { boundedProblemLines } from "./problems.ts";
@@ -11,7 +19,10 @@ import type { Reporter, Target } from "./reporter.ts";
 import { statusLines } from "./status.ts";
 
 /** With `markdown`, only plans look different. */
-export function textReporter(io: Io, options: { full?: boolean; markdown?: boolean } = {}): Reporter {
+export function textReporter(
+  io: Io,
+  options: { full?: boolean; markdown?: boolean; context?: string } = {},
+): Reporter {
   const out = printerFor(io.stdout, io.env);
   const progress = progressFor(io);
   const { log } = progress;
@@ -20,8 +31,11 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
   let hasPlanned = false;
   let hasBegun = false;
   let fault: Problem | undefined;
+  let shown: Plan | undefined;
+  const notUndone = new Set<string>();
 
   function warn(problems: readonly Problem[]): void {
+    for (const { code, ref } of problems) if (code === "NOT_UNDONE" && ref) notUndone.add(formatRef(ref));
     const fresh = problems.filter(({ message, source }) => {
       const key = JSON.stringify([message, source]);
       return !warned.has(key) && warned.add(key);
@@ -37,12 +51,22 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
     const why = undoing || (hasPlanned && !hasBegun && "Another run came first, so this is the plan now:");
     if (why) log.lines("", ...paragraph(log, why, { indent: "", color: "yellow" }));
     [hasPlanned, hasBegun, fault] = [true, false, undefined];
+    shown = planned;
+    notUndone.clear();
     warn(planned.warnings);
     const settings = { context: target?.context, namespace: target?.namespace, full: options.full };
     out.lines(
       ...(options.markdown ? [formatPlanMarkdown(planned, settings)] : planLines(planned, out, settings)),
     );
     progress.expect(planned);
+  }
+
+  function wayBack({ action, undoable, group, apps }: Plan): void {
+    const id = group ?? apps[0]?.record.app;
+    if (action !== "delete" || !undoable || !id) return;
+    const context = options.context === undefined ? "" : ` --context ${quoted(options.context)}`;
+    const command = `davit ${group ? "group undo -g" : "undo -a"} ${id.name} -n ${id.namespace}${context}`;
+    out.lines(oneLine(`To bring it back: ${command}`));
   }
 
   function event(happening: RunEvent): void {
@@ -64,12 +88,18 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
     event,
     result(result) {
       progress.stop();
-      if (hasChanges(result.plan))
-        out.lines(...paragraph(out, `Done: ${tallyOf(result)}.`, { color: "green" }));
+      if (!hasChanges(result.plan)) return;
+      const isPartial = notUndone.size > 0;
+      const lead = isPartial ? "Undone in part" : "Done";
+      const rest = isPartial ? ` Not as it was: ${abridged([...notUndone])}.` : "";
+      out.lines(
+        ...paragraph(out, `${lead}: ${tallyOf(result)}.${rest}`, { color: isPartial ? "yellow" : "green" }),
+      );
+      wayBack(result.plan);
     },
-    apps(apps) {
-      if (apps.length === 0) return log.lines("No apps.");
-      out.lines(appLines(apps, out).join("\n"));
+    apps(apps, { deleted } = {}) {
+      if (apps.length === 0) return log.lines(deleted ? "No deleted apps." : "No apps.");
+      out.lines((deleted ? deletedAppLines : appLines)(apps, out).join("\n"));
       warn(apps.flatMap(({ problem }) => problem ?? []));
     },
     status: (status) => out.lines(statusLines(status, target, out).join("\n")),
@@ -84,6 +114,7 @@ export function textReporter(io: Io, options: { full?: boolean; markdown?: boole
       progress.stop();
       out.lines();
       log.lines(failureLines(error, log).join("\n"));
+      if (shown && error instanceof ApplyError && error.result.deleted.length > 0) wayBack(shown);
     },
     close() {
       progress.stop();

@@ -1,6 +1,6 @@
 import { formatRef, groupBy } from "@davit/core";
 import type { Change, Plan } from "@davit/plan";
-import { foldedItems, type Item, itemOf, type Listed, type ListedOp } from "./items.ts";
+import { foldedItems, type Item, itemOf, type Listed, type ListedOp, stuckNote } from "./items.ts";
 import { type ChangeReport, type PlanReport, type ReportOptions, reportOf } from "./report.ts";
 import { abridged } from "./words.ts";
 
@@ -82,17 +82,22 @@ function listedOf(change: Change, facts: ChangeReport | undefined, isMember: boo
   return [{ diff: "diff" in change ? change.diff : undefined, isMember, isNameTaken, ...facts, op }];
 }
 
-function recordItems({ apps }: PlanReport): Item[] {
+function recordItems({ apps, undoable }: PlanReport): Item[] {
   const item = (subject: string, remark?: string): Item => ({ op: "delete", subject, remark, notes: [] });
   return apps.flatMap(({ name, retiring, removesRecord }) => [
     ...retiring.map((ref) => item(formatRef(ref), "the earlier owner's record")),
-    ...(removesRecord ? [item(`the record of app ${name}`)] : []),
+    ...(removesRecord
+      ? [item(`the record of app ${name}`, undoable ? "kept for davit undo for 7 days" : undefined)]
+      : []),
   ]);
 }
 
-function noticesOf({ action, restores, apps, massDelete }: PlanReport): string[] {
+function noticesOf({ action, restores, apps, changes, massDelete }: PlanReport): string[] {
   const owners = apps.flatMap(({ takeovers }) => takeovers);
   return [
+    action === "undo" &&
+      `Undoes ${abridged(apps.map(({ name, undoes }) => `revision ${undoes}${apps.length > 1 ? ` of ${name}` : ""}`))}.`,
+    ...changes.map(({ op, stuckPods }) => op === "unchanged" && stuckPods && stuckNote(stuckPods)),
     action === "rollback" &&
       `Returns to ${restores === undefined ? "the state before the failed run" : `revision ${restores}`}.`,
     owners.length > 0 && `Takes over ${abridged(owners)}.`,
@@ -102,10 +107,10 @@ function noticesOf({ action, restores, apps, massDelete }: PlanReport): string[]
 }
 
 /** These hold for every object, also for those that are folded away. */
-function factsOf({ changes, skipped }: PlanReport): Digest["facts"] {
+function factsOf({ apps, changes, skipped }: PlanReport): Digest["facts"] {
   const names = (some: readonly ChangeReport[] = []) => some.map(({ ref }) => `${ref.kind}/${ref.name}`);
   const spared = groupBy(
-    changes.filter(({ op }) => op === "skip" || op === "retain"),
+    isUndo(apps) ? [] : changes.filter(({ op }) => op === "skip" || op === "retain"),
     ({ reason }) => reason,
   );
   const managers = changes.flatMap(({ overrides = [] }) => overrides.map(({ manager }) => manager));
@@ -119,9 +124,12 @@ function factsOf({ changes, skipped }: PlanReport): Digest["facts"] {
   return lists.filter(([, items]) => items.length > 0).map(([label, items]) => [label, abridged(items)]);
 }
 
-function summaryOf({ summary, hasChanges, approximate }: PlanReport): string {
+/** An undo spares nothing: the rest of the app is none of its business. */
+const isUndo = (apps: PlanReport["apps"]) => apps.some(({ undoes }) => undoes !== undefined);
+
+function summaryOf({ apps, summary, hasChanges, approximate }: PlanReport): string {
   const counts = Object.entries(summary)
-    .filter(([, count]) => count > 0)
+    .filter(([op, count]) => count > 0 && !(isUndo(apps) && (op === "skip" || op === "retain")))
     .map(([op, count]) => `${count} ${COUNTED[op] ?? `to ${op}`}`);
   const lead = `${hasChanges ? "Plan" : "No changes"}${approximate ? " (approximate)" : ""}`;
   return `${lead}: ${counts.join(", ") || "no objects"}.`;

@@ -35,6 +35,7 @@ const DELETE_REASONS = new Map([
   ["pruned", "no longer in the input"],
   ["superseded", "an old version"],
   ["app-deleted", "its app is deleted"],
+  ["undone", "the run created it"],
   ["rolled-back", "not in the state to return to"],
 ]);
 
@@ -46,7 +47,7 @@ export function foldedItems(changes: readonly Listed[], kept: number): Item[] {
   if (changes.length <= MOST_UNFOLDED) return changes.map(itemOf);
   const weight = ({ drift, overrides }: Listed) => Number(drift === true || Boolean(overrides?.length));
   // A loss is never folded away, and a hook may be deleted later.
-  const isGrave = ({ hook, despite }: Listed) => Boolean(hook ?? despite);
+  const isGrave = ({ hook, despite, stuckPods }: Listed) => Boolean(hook ?? despite ?? stuckPods);
   const others = changes.filter((change) => !isGrave(change));
   const kinds = [...groupBy(others, ({ ref }) => kindKey(ref)).values()];
   return [
@@ -78,8 +79,12 @@ export function itemOf(change: Listed): Item {
   };
 }
 
-function remarksOn({ op, reason = "", from, drift, restarts, deferred }: Listed): string[] {
+function remarksOn(change: Listed): string[] {
+  const { op, reason = "", from, drift, restarts, deferred, restored, returned, diff } = change;
   return [
+    restored && op === "create" && (returned ? "the earlier owner's record" : "from its copy"),
+    returned && op !== "create" && "leaves the app",
+    restored && op === "update" && diff?.fields.length === 0 && "only who owns its fields",
     op === "delete" && DELETE_REASONS.get(reason),
     from !== undefined && `from ${from}`,
     drift && "drift",
@@ -105,6 +110,7 @@ function notesOn(change: Listed): string[] {
     op === "release" && `Left in the cluster: ${message}.`,
     op === "recreate" && whyRecreated(change),
     hook && hookNote(hook),
+    change.stuckPods && stuckNote(change.stuckPods),
     isNameTaken && "Waits for the one that is terminating to go.",
     taken.length > 0 && `First takes over ${abridged(taken)}.`,
     ...overrides.map(({ manager, fields }) => `Overrides what ${manager} set: ${abridged(fields)}.`),
@@ -114,6 +120,10 @@ function notesOn(change: Listed): string[] {
 function whyRecreated({ immutable = [], hook }: Listed): string {
   if (immutable.length > 0) return `Cannot change in place: ${abridged(immutable)}.`;
   return hook ? "Its last run is deleted, so that it can run again." : "It is replaced on request.";
+}
+
+export function stuckNote(pods: readonly string[]): string {
+  return `Replaces ${abridged(pods.map((name) => `Pod/${name}`))}, which never was ready and is stuck on an abandoned template.`;
 }
 
 function hookNote({ phase, deleteAfter }: NonNullable<Listed["hook"]>): string {

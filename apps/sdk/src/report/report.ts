@@ -28,6 +28,8 @@ export interface ReportOptions {
 /** A plan without its manifests. Secret values are masked, so it is safe to print or store. */
 export interface PlanReport extends ReportOptions, Pick<Plan, "server" | "action" | "restores"> {
   readonly group?: string;
+  /** Whether `undo` can take the run back. Only a plan with changes says. */
+  readonly undoable?: boolean;
   readonly version: typeof REPORT_VERSION;
   /** Some diffs were made locally, because the server refused to dry-run them. */
   readonly approximate: boolean;
@@ -45,6 +47,8 @@ export interface AppReport extends AppId {
   /** The earlier owners' own records, which are deleted last. */
   readonly retiring: readonly Ref[];
   readonly removesRecord: boolean;
+  /** The revision that is taken back. */
+  readonly undoes?: number;
 }
 
 export interface ChangeReport extends Pick<Write, "hook"> {
@@ -57,6 +61,11 @@ export interface ChangeReport extends Pick<Write, "hook"> {
   readonly restarts?: true;
   /** The manifest is the one that was last applied, so the live object is what has changed. */
   readonly drift?: true;
+  /** It is put back from its copy. An object that thereby leaves the app is `returned` to whoever had it. */
+  readonly restored?: true;
+  readonly returned?: true;
+  /** The pods that are deleted, since they block the rollout. */
+  readonly stuckPods?: readonly string[];
   readonly deferred?: Ref;
   readonly from?: string;
   readonly handover?: Pick<Handover, "managers" | "fields">;
@@ -95,6 +104,7 @@ export function reportOf(plan: Plan, options: ReportOptions = {}): PlanReport {
     namespace: (group ?? plan.apps[0]?.record.app ?? options).namespace,
     action,
     restores,
+    undoable: hasChanges(plan) ? plan.undoable : undefined,
     approximate: plan.approximate === true,
     group: group?.name,
     apps: plan.apps.map((app) => appReportOf(app, plan.changes)),
@@ -117,18 +127,20 @@ function deleteReasons({ apps, changes, action }: Plan): (change: Change) => str
     changes.flatMap((change) => ("basedOn" in change && change.basedOn ? refKey(change.basedOn) : [])),
   );
   return ({ app, ref }) => {
+    if (action === "undo") return "undone";
     if (leaving.has(app)) return "app-deleted";
     if (versioned.has(baseKeyOf(ref) ?? "")) return "superseded";
     return action === "rollback" ? "rolled-back" : "pruned";
   };
 }
 
-function appReportOf({ record, takeovers, remove }: AppPlan, changes: readonly Change[]): AppReport {
+function appReportOf({ record, takeovers, remove, undo }: AppPlan, changes: readonly Change[]): AppReport {
   const { name, namespace } = record.app;
   return {
     name,
     namespace,
     takeovers,
+    undoes: undo?.revision,
     retiring: record.retiring?.map(({ ref }) => ref) ?? [],
     removesRecord:
       remove && !record.unstored && !changes.some(({ app, op }) => app === name && op === "hold"),
@@ -137,7 +149,8 @@ function appReportOf({ record, takeovers, remove }: AppPlan, changes: readonly C
 
 /** One change without its manifest, such as a result's held object. */
 export function changeReportOf(change: Change): ChangeReport {
-  return { op: change.op, app: change.app, ref: change.ref, ...detailsOf(change) };
+  const stuckPods = "stuckPods" in change ? change.stuckPods?.map(({ name }) => name) : undefined;
+  return { op: change.op, app: change.app, ref: change.ref, stuckPods, ...detailsOf(change) };
 }
 
 /** Fields are picked one by one, so that nothing new in a plan can leak into a report. */
@@ -184,6 +197,7 @@ function detailsOf(change: Change): Partial<ChangeReport> {
 const unlessEmpty = (holds?: readonly Hold[]) => (holds?.length ? holds : undefined);
 
 function writeDetailsOf(change: Write): Partial<ChangeReport> {
-  const { source, diff, hook } = change;
-  return { source, fields: diff.fields, hook, restarts: restarts(change) || undefined };
+  const { source, diff, hook, restore } = change;
+  const undoing = restore && ({ restored: true, returned: restore.entry ? undefined : true } as const);
+  return { source, fields: diff.fields, hook, restarts: restarts(change) || undefined, ...undoing };
 }

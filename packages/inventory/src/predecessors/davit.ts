@@ -1,14 +1,14 @@
 import { DavitError } from "@davit/core";
 import { unlessForbidden } from "@davit/kube/internal";
-import { CONFIG_MAPS, markOf, SECRETS } from "@davit/plan/internal";
+import { CONFIG_MAPS, exists, markOf, SECRETS } from "@davit/plan/internal";
 import { shardNamesIn } from "../format.ts";
 import { checkName, recordTarget } from "../names.ts";
 import { readRecord } from "../read.ts";
-import { listSnapshots } from "../snapshots.ts";
+import { listParts } from "../secrets.ts";
 import { retired, retiredIfUnchanged } from "./found.ts";
 import type { Reader } from "./source.ts";
 
-/** Another davit app, for a rename. Its history comes along without the manifests, which have the old mark. */
+/** Another davit app, for a rename. Its history comes along without the manifests and journals, which have the old mark. */
 export const readDavit: Reader = async (cluster, { name, namespace }, options) => {
   const app = checkName({ name, namespace });
   // The head is read first, so that a write after it makes its version too old to be deleted.
@@ -16,9 +16,10 @@ export const readDavit: Reader = async (cluster, { name, namespace }, options) =
   if (!head) return undefined;
   const [record, snapshots, ...shards] = await Promise.all([
     readRecord(cluster, app, options),
-    unlessForbidden(listSnapshots(cluster, app, options)).then((found) => found ?? []),
+    unlessForbidden(listParts(cluster, app, options)).then((found) => found ?? []),
     ...shardNamesIn(head).map((shard) => cluster.get({ type: CONFIG_MAPS, namespace, name: shard }, options)),
   ]);
+  if (!exists(record)) return undefined;
   const message = `A run of app ${name} was cut short, and its record is not sure of all that it created.`;
   if (record.entries.some(({ pending }) => pending)) {
     throw new DavitError({
@@ -44,7 +45,7 @@ export const readDavit: Reader = async (cluster, { name, namespace }, options) =
     labelling: record.labelling,
     labels: record.labels,
     group: record.group,
-    history: record.history?.map((revision) => ({ ...revision, manifests: undefined })),
+    history: record.history?.map((revision) => ({ ...revision, manifests: undefined, journal: undefined })),
     warnings: [],
   };
 };

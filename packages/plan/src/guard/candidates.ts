@@ -22,7 +22,7 @@ export interface Undeclared extends Candidate {
 const VERSIONS_KEPT = 5;
 
 export function undeclaredObjects(world: Omit<World, "server" | "surroundings">): Undeclared[] {
-  const { records, inputs, rehearsed, live, outOfScope, discarded, deletionRules = [] } = world;
+  const { records, inputs, rehearsed, live, outOfScope, deletionRules = [] } = world;
   const drafts = rehearsed.map(({ draft }) => draft);
   const wantedKeys = new Set(drafts.map(({ ref }) => refKey(ref)));
   const wantedUids = new Set(drafts.flatMap((draft) => (draft.live ? uidOf(draft.live) : [])));
@@ -32,10 +32,7 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
       return object && !wantedUids.has(uidOf(object)) ? [{ app, entry, live: object, labelling }] : [];
     }),
   );
-  const versions = oldVersions(
-    found.filter(({ entry }) => !discarded?.has(refKey(entry.ref))),
-    drafts,
-  );
+  const versions = oldVersions(found, drafts);
   const leftOut = new Set(
     inputs.flatMap((input) => input.leftOut ?? []).map(({ resource }) => anywhere(refOf(resource))),
   );

@@ -35,7 +35,7 @@ export function checkShrinking(
   const { inputs, records } = world;
   // An empty input only gets this far with consent of its own.
   const emptied = new Set(
-    inputs.filter(({ manifests }) => manifests.length === 0).map(({ app }) => app.name),
+    inputs.filter(({ manifests }) => manifests.length === 0 && !world.undoing).map(({ app }) => app.name),
   );
   const pruned = oneOfEach(doomed.filter(({ app }) => !emptied.has(app.name)));
   if (allowEmpty !== true) {

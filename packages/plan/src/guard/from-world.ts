@@ -17,9 +17,13 @@ import { questionsAbout, type Situation } from "./situation.ts";
 type Read = Omit<World, "server" | "surroundings">;
 
 /** Whether the app's record goes, once it lists nothing. */
-export function isRemoved(name: string, { inputs }: Read, undeclared: readonly Undeclared[]): boolean {
+export function isRemoved(
+  name: string,
+  { inputs, undoing }: Read,
+  undeclared: readonly Undeclared[],
+): boolean {
   return (
-    !inputs.some(({ app }) => app.name === name) &&
+    (!inputs.some(({ app }) => app.name === name) || undoing?.ending.has(name) === true) &&
     !undeclared.some(({ app, retained }) => retained && app.name === name)
   );
 }
@@ -28,7 +32,7 @@ export function isRemoved(name: string, { inputs }: Read, undeclared: readonly U
 export function attemptsIn(
   world: Read,
   undeclared: readonly Undeclared[],
-  consent: Pick<Plan, "action" | "allowDelete">,
+  consent: Pick<Plan, "action" | "allowDelete" | "undoable">,
 ) {
   const [updated, recreated]: [Overwrite[], Overwrite[]] = [[], []];
   const wanted = world.rehearsed.map((item) => {
@@ -76,7 +80,7 @@ function nextOf({ draft, dryRun }: Rehearsed): Resource | undefined {
   if (!draft.live) return draft.completed ? undefined : draft.desired;
   if (draft.asApplied) return undefined;
   if (dryRun?.outcome === "accepted") return dryRun.preview;
-  return dryRun?.outcome === "replaceable"
+  return dryRun?.outcome === "replaceable" || draft.restore
     ? draft.rebased
     : mergeLocally(draft.rebased, draft.live, draft.handover);
 }

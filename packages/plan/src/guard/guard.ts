@@ -3,11 +3,12 @@ import { markOf, markOn } from "../mark.ts";
 import { isRecordedAs } from "../ownership.ts";
 import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
 import { seenClosely, seenOf } from "../observed.ts";
+import { keysLost, withheldFrom } from "../undo/journal.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { lossesByDelete } from "./losses/index.ts";
 import { isFurniture } from "./routine.ts";
-import { type Scene, viewOf } from "./view.ts";
+import { type Scene, type View, viewOf } from "./view.ts";
 
 export interface GuardOptions extends Scene {
   readonly allowDelete: readonly string[];
@@ -15,6 +16,8 @@ export interface GuardOptions extends Scene {
   readonly held?: readonly Ref[];
   /** The user asked for the whole app to go, and so for what it has outside the cluster. */
   readonly deletesApp?: boolean;
+  /** The run's journal is stored. */
+  readonly undoable?: boolean;
 }
 
 /**
@@ -97,10 +100,15 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
   const stands = (candidate: Candidate, hold: Hold) =>
     stops(hold) && (!isAllowed(candidate) || hold.binding || heldBehind(hold).length > 0);
 
+  const isCopied = ({ app, entry, live }: Candidate) =>
+    options.deletesApp && options.undoable && !keysLost(withheldFrom(live, app, entry), live);
+  const lossesOf = (candidate: Candidate, view: View) =>
+    lossesByDelete(candidate, view).filter(({ reason }) => reason !== "only-copy" || !isCopied(candidate));
+
   function round(): Map<Candidate, Hold[]> {
     const going = candidates.filter(({ entry }) => !held.has(refKey(entry.ref)));
     const view = viewOf(options, going, [...held.values()]);
-    const found = new Map(candidates.map((candidate) => [candidate, lossesByDelete(candidate, view)]));
+    const found = new Map(candidates.map((candidate) => [candidate, lossesOf(candidate, view)]));
     const more = going.filter((candidate) => found.get(candidate)?.some((hold) => stands(candidate, hold)));
     for (const candidate of more) held.set(refKey(candidate.entry.ref), candidate);
     return more.length > 0 ? round() : found;

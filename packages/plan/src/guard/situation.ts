@@ -15,7 +15,7 @@ import { keepsOldPods, replacesPods, type WantedObject } from "./rollouts.ts";
 // The gate's input is made here and nowhere else: when planning, and again just before a loss.
 
 /** A run as it stands at one moment. */
-export interface Situation extends Pick<Plan, "action" | "allowDelete"> {
+export interface Situation extends Pick<Plan, "action" | "allowDelete" | "undoable"> {
   readonly apps: readonly { readonly record: AppRecord; readonly remove: boolean }[];
   readonly wanted: readonly WantedObject[];
   /** Live objects that the input lacks, and that stay all the same. */
@@ -99,5 +99,6 @@ export function sceneFor(
     allowDelete,
     held: op === "prune" ? situation.held : [],
     deletesApp: action === "delete",
+    undoable: situation.undoable,
   };
 }

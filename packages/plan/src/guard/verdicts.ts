@@ -23,7 +23,7 @@ interface Judged {
 export function judgeLosses(
   world: World,
   decided: readonly Decided[],
-  consent: Pick<Plan, "action" | "allowDelete">,
+  consent: Pick<Plan, "action" | "allowDelete" | "undoable">,
 ): Judged {
   const undeclared = undeclaredObjects(world);
   const { situation, prunes, recreates, updates } = attemptsIn(world, undeclared, consent);

@@ -109,10 +109,10 @@ function decide({ draft, dryRun }: Rehearsed, written: Written, options: DecideO
   return draft.live ? decidePresent(draft, dryRun, { deferred, ...options }) : decideAbsent(draft, deferred);
 }
 
-function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment, wait }: Draft) {
+function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment, wait, restore }: Draft) {
   // Instances of a CRD may come at any moment, and would all go with it.
   const hook = phase && { phase, deleteAfter: (kindKey(ref) !== CRD && treatment.deleteAfter) || [] };
-  return { app: app.name, ref, type, source, desired, basedOn, hook, wait };
+  return { app: app.name, ref, type, source, desired, basedOn, hook, wait, restore };
 }
 
 function readinessOf({ live, desired, policy }: Present, { scripts, nowMs }: DecideOptions) {
@@ -138,7 +138,7 @@ function skipOf(draft: Draft, reason: Skip["reason"], options: DecideOptions): S
 
 function decideAbsent(draft: Absent, deferred: Ref | undefined): Verdict {
   if (draft.completed) {
-    const done = { state: "ready", message: "succeeded earlier, and was removed by its TTL" } as const;
+    const done = { state: "ready", message: "succeeded earlier, and has been removed" } as const;
     return { change: { op: "unchanged", ...subjectOf(draft), readiness: done } };
   }
   const { desired, policy, terminating } = draft;
@@ -154,7 +154,7 @@ function decidePresent(
   options: DecideOptions & { deferred?: Ref },
 ): Verdict {
   const { deferred, forceConflicts } = options;
-  const { live, rebased, policy, standing } = draft;
+  const { live, rebased, policy, standing, restore } = draft;
   const tool = draft.asApplied ? undefined : otherTool(live)?.description;
   const subject = {
     seen: { tool, ...(draft.asApplied ? seenOf(live) : seenClosely(live)) },
@@ -181,14 +181,18 @@ function decidePresent(
   const handover = accepted ? accepted.handover : draft.handover;
   const changes = diff(
     withoutBookkeeping(live),
-    accepted?.preview ?? mergeLocally(rebased, live, handover),
+    restore
+      ? withoutBookkeeping(accepted?.preview ?? rebased)
+      : (accepted?.preview ?? mergeLocally(rebased, live, handover)),
     policy,
   );
   const entry = standing.is === "recorded" ? standing.entry : undefined;
   const op = entry && !entry.from && !draft.taken ? "update" : "adopt";
-  if (accepted && op === "update" && !handover && changes.fields.length === 0) return unchanged();
+  if (accepted && op === "update" && !handover && !restore && changes.fields.length === 0) return unchanged();
 
-  const overrides = overridesOf(live, accepted?.applied, handover);
+  const overrides = restore?.clashes
+    ? [{ manager: "others", fields: restore.clashes }]
+    : overridesOf(live, accepted?.applied, handover);
   if (!forceConflicts && overrides.length > 0) {
     return {
       problems: overrides.map(({ manager, fields }) => ({
@@ -208,7 +212,7 @@ function decidePresent(
       diff: changes,
       deferred,
       from: previousOwner(draft),
-      drift: isManifestOf(entry?.fingerprint, rebased) || undefined,
+      drift: (!restore && isManifestOf(entry?.fingerprint, rebased)) || undefined,
       rebaseRules: draft.rebaseRules,
       handover,
       overrides,

@@ -2,14 +2,14 @@ import { type Occasion, type Phase, treatmentOf, type UpdateStrategy } from "@da
 import { kindKey, type Resource, refKey, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
-import { completionOf, runsOnce } from "../jobs.ts";
+import { completionOf, FINISHED, runsOnce } from "../jobs.ts";
 import { isNeverRecreated } from "../kinds.ts";
 import { markOf, markOn } from "../mark.ts";
 import type { Ledger } from "../ownership.ts";
 import type { Handover, Skip } from "../plan.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
-import { fingerprintOf } from "./fingerprint.ts";
-import { joinHandovers, takeoverOf } from "./handover.ts";
+import { fingerprintOf, isManifestOf } from "./fingerprint.ts";
+import { joinHandovers, takeoverOf, unfinishedUndo } from "./handover.ts";
 import { rebaseOnto } from "./rebase-onto.ts";
 
 /** What a program decides for one object, over its annotations and the run's options. */
@@ -70,7 +70,10 @@ function draftAbsent(wanted: Wanted, terminating: Resource | undefined, premises
   const key = refKey(wanted.ref);
   const entry = ledger.entryOf(wanted.app, key);
   const completion = wanted.treatment.hook ? undefined : completionOf(wanted.desired);
-  const completed = completion !== undefined && ledger.hasCompleted(key, completion);
+  const completed =
+    entry?.completed === FINISHED
+      ? !wanted.treatment.hook && isManifestOf(entry.fingerprint, wanted.desired)
+      : completion !== undefined && ledger.hasCompleted(key, completion);
   const needsDryRun = options.validate !== false && wanted.served && !completed && !excused;
   return {
     entry,
@@ -93,7 +96,10 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
   const marked = recorded !== undefined && !recorded.from && markOn(live) === markOf(app);
   const taken =
     (overrides.takeOwnership ?? options.takeOwnership ?? false) && (!recorded || recorded.adopted === true);
-  const handover = joinHandovers(marked && !taken ? undefined : takeoverOf(live), overrides.handover);
+  const handover = joinHandovers(
+    marked && !taken ? unfinishedUndo(live, recorded) : takeoverOf(live),
+    overrides.handover,
+  );
   const rebased = excused
     ? desired
     : rebaseOnto(desired, live, { policy, rebaseRules, handover, scripts: options.scripts });

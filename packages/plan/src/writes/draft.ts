@@ -5,6 +5,7 @@ import type { Wanted } from "../input/wanted.ts";
 import type { Standing } from "../ownership.ts";
 import type { Handover, Skip } from "../plan.ts";
 import type { Entry } from "../record.ts";
+import type { Restore } from "../undo/steps.ts";
 
 /** All that can be said about a wanted object before the server has been asked. */
 export type Draft = Absent | Present;
@@ -15,6 +16,7 @@ interface Common extends Wanted {
   /** For a hook that runs. */
   readonly phase?: Phase;
   readonly wait?: boolean;
+  readonly restore?: Restore;
 }
 
 export interface Absent extends Common {

@@ -8,7 +8,8 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import { appliedFields, FIELD_MANAGER } from "../mark.ts";
+import { appliedFields, FIELD_MANAGER, UNDO_MANAGER } from "../mark.ts";
+import type { Entry } from "../record.ts";
 import { otherTool } from "../ownership.ts";
 import type { Handover } from "../plan.ts";
 import { isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.ts";
@@ -24,6 +25,15 @@ export function takeoverOf(live: Resource): Handover | undefined {
   );
   const fields = tool?.marks ?? [];
   return managers.length + fields.length > 0 ? { managers, fields } : undefined;
+}
+
+/** An undo that died between an object's values and their owners has left fields of ours under its own name. */
+export function unfinishedUndo(live: Resource, { restoring }: Entry): Handover | undefined {
+  const entry = restoring && live.metadata.managedFields?.find(({ manager }) => manager === UNDO_MANAGER);
+  const members = membersOf(entry?.fieldsV1).filter((member) => valueAt(restoring, member) !== undefined);
+  return members.length > 0
+    ? { managers: [], fields: [], edits: [{ manager: UNDO_MANAGER, members }] }
+    : undefined;
 }
 
 export function joinHandovers(

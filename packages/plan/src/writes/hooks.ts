@@ -62,7 +62,7 @@ function isInstalled(
   { rehearsed, entries }: Pick<Scene, "rehearsed" | "entries">,
 ): boolean {
   // A delete that held something has left the record, and no app.
-  const removes = ({ action, manifests }: Revision) => action === "delete" && !manifests;
+  const removes = ({ action, manifests, ended }: Revision) => ended ?? (action === "delete" && !manifests);
   const latest = history.at(-1);
   if (latest && removes(latest) && own.every(({ held, uid }) => held || !uid)) return false;
   const good = lastGood(history);

@@ -1,5 +1,5 @@
 import { groupBy, type Resource } from "@davit/core";
-import { FIELD_MANAGER } from "../mark.ts";
+import { isOurs } from "../mark.ts";
 import type { FieldOverride, Handover } from "../plan.ts";
 import { formatMember, membersOf } from "./field-set.ts";
 
@@ -16,7 +16,7 @@ export function overridesOf(
     }));
   const foreign = (resource: Resource) =>
     (resource.metadata.managedFields ?? [])
-      .filter(({ manager = "" }) => manager !== FIELD_MANAGER && !handover?.managers.includes(manager))
+      .filter((entry) => !isOurs(entry) && !handover?.managers.includes(entry.manager ?? ""))
       .flatMap(({ manager = "", fieldsV1 }) =>
         membersOf(fieldsV1).map((member) => ({ manager, field: formatMember(member) })),
       );

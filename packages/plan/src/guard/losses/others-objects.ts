@@ -2,7 +2,7 @@ import { formatRef, kindKey, kindOf, type Resource, refKey, refOf, stringAt } fr
 import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../../kinds.ts";
 import { markOf } from "../../mark.ts";
 import { uidOf } from "../../observed.ts";
-import { STATE_LABEL } from "../../record.ts";
+import { EXPIRY_LABEL, STATE_LABEL } from "../../record.ts";
 import { firstFew } from "../../words.ts";
 import { type DeleteCheck, hold, holdFor, holdForLost, isTerminating } from "../hold.ts";
 import { goesAnyway } from "../owners.ts";
@@ -44,15 +44,20 @@ function lostWith(container: Resource, view: View): Bystander[] {
       ({ app, retiring }) => markOf(app) === mark || retiring?.some(({ uid }) => uid === metadata.uid),
     );
   };
+  const found = view.surroundings.contents.get(uidOf(container))?.objects ?? [];
+  // What is kept of a deleted app expires anyway.
+  const expiring = found.map(({ metadata }) => metadata.labels).filter((labels) => labels?.[EXPIRY_LABEL]);
+  const isOfDeletedApp = ({ metadata }: Resource) =>
+    expiring.some((labels) => labels?.[STATE_LABEL] === metadata.labels?.[STATE_LABEL]);
   const goes = (object: Resource) =>
-    view.isGoing(object) || (isNamespace && (isRoutine(object) || isOwnState(object)));
+    view.isGoing(object) ||
+    (isNamespace && (isRoutine(object) || isOwnState(object) || isOfDeletedApp(object)));
   const isLost = (object: Resource) =>
     view.spared.has(uidOf(object)) ||
     (DATA_KINDS.has(kindOf(object))
       ? !view.isGoing(object)
       : !goesAnyway(object, { known: view.known, goes }));
 
-  const found = view.surroundings.contents.get(uidOf(container))?.objects ?? [];
   const instances = {
     group: stringAt(container, ["spec", "group"]) ?? "",
     kind: stringAt(container, ["spec", "names", "kind"]) ?? "",

@@ -1,0 +1,152 @@
+import { formatRef, kindKey, type Problem, type Resource, withValue } from "@davit/core";
+import { isFurniture } from "../guard/routine.ts";
+import { FINISHED, isFinished } from "../jobs.ts";
+import { isNeverRecreated } from "../kinds.ts";
+import { describeMark, markOf, markOn } from "../mark.ts";
+import { uidOf } from "../observed.ts";
+import { otherTool } from "../ownership.ts";
+import type { AppId, Entry } from "../record.ts";
+import { firstFew } from "../words.ts";
+import { type Comeback, comebackOf, type Neighbours } from "./comeback.ts";
+import { hasSameContent } from "./content.ts";
+import { hasOwners, restoredOwners } from "./field-owners.ts";
+import type { Copy } from "./journal.ts";
+import { revert } from "./revert.ts";
+
+/** How an object is put back. It is worked out again from `copy` if the object changes before its write. */
+export interface Restore extends Partial<Pick<Comeback, "owners" | "volume">> {
+  readonly copy: Copy & { readonly before: Resource };
+  /** What the record has of it afterwards. Without one, it leaves the app. */
+  readonly entry?: Entry;
+  readonly force?: true;
+  /** What force overwrites. */
+  readonly clashes?: readonly string[];
+}
+
+/** What undoing a run means for one of its objects. With none of these, the object stays as it is. */
+export interface Step {
+  /** The run made it, so it goes. */
+  readonly prune?: Resource;
+  /** What the record remembers once it is gone. */
+  readonly remember?: Entry;
+  readonly write?: {
+    readonly app: AppId;
+    readonly object: Resource;
+    readonly restore: Restore;
+    /** It is as it should be, and only waited for. */
+    readonly isDone?: boolean;
+    readonly mayRecreate?: boolean;
+  };
+  /** What is not put back, as clauses. */
+  readonly lost?: readonly string[];
+  readonly clashes?: readonly string[];
+}
+
+export interface Facts extends Neighbours {
+  /** Whose journal has the copy. */
+  readonly app: AppId;
+  readonly apps: readonly AppId[];
+  /** The entry under which one of those has this very object. */
+  readonly entryOf: (live: Resource) => Entry | undefined;
+  readonly force: boolean;
+}
+
+export function stepFor(copy: Copy, found: Resource | undefined, facts: Facts): Step {
+  const { op, before, after, listed, lost } = copy;
+  const live = found?.metadata.deletionTimestamp ? undefined : found;
+  const isOurs = live !== undefined && facts.entryOf(live) !== undefined;
+  if (op === "create") return { prune: isOurs || copy.retired ? live : undefined, lost };
+  if (!before) return {};
+  if (listed && !facts.apps.some(({ name }) => name === listed.app))
+    return { lost: [`it came from app ${listed.app}, which only an undo of the whole group returns it to`] };
+
+  const isSame = live !== undefined && uidOf(live) === uidOf(before);
+  if (!isSame && op !== "update" && isFinished(before))
+    return finished(copy, before, isOurs ? live : undefined);
+  if (!live)
+    return op === "update" ? { lost: ["it has been deleted since"] } : bringBack(copy, before, facts);
+  if (live.apiVersion !== before.apiVersion) return { lost: [`${before.apiVersion} is no longer served`] };
+  if (!isSame && !isOurs && !isFurniture(copy.ref) && !(copy.retired && hasSameData(live, before)))
+    return { lost: ["someone else's object now has its name"] };
+  const owner = newOwnerOf(live, copy, isOurs);
+  if (owner) return { lost: [`it now belongs to ${owner}`] };
+  if (op === "delete" && !isSame) return bringBack(copy, before, facts, live);
+  // A delete that never happened has lost nothing.
+  const step = putBack({ ...copy, before, after: after ?? before }, live, facts);
+  return { ...step, lost: op === "delete" || (op === "recreate" && isSame) ? undefined : lost };
+}
+
+const hasSameData = (left: Resource, right: Resource) =>
+  hasSameContent({ ...left, metadata: right.metadata }, right);
+
+/** Who has an object that is neither as the run found it nor as it left it. */
+function newOwnerOf(live: Resource, { ref, before, after }: Copy, isOurs: boolean): string | undefined {
+  const forms = [before, after].filter((form) => form !== undefined);
+  const [mark, tool] = [markOn(live), otherTool(live)?.description];
+  if (tool !== undefined && !forms.some((form) => otherTool(form)?.description === tool)) return tool;
+  if (isOurs && mark === undefined) return undefined;
+  if (forms.some((form) => markOn(form) === mark) || (mark === undefined && isFurniture(ref)))
+    return undefined;
+  return mark === undefined ? "no app" : describeMark(mark);
+}
+
+/** A Job or Pod that had finished does not run again. One that has replaced it goes. */
+function finished({ op, ref, plural, listed }: Copy, before: Resource, successor?: Resource): Step {
+  if (op === "delete" && successor) return {};
+  const { completed = FINISHED, fingerprint } = listed?.entry ?? {};
+  const hasSucceeded = isFinished(before) === "succeeded";
+  return { prune: successor, remember: hasSucceeded ? { ref, plural, completed, fingerprint } : undefined };
+}
+
+function bringBack(copy: Copy, before: Resource, facts: Facts, successor?: Resource): Step {
+  const { object, owners, volume, lost } = comebackOf(before, copy.lost ?? [], facts);
+  const { managedFields } = before.metadata;
+  const old = withValue(object, ["metadata", "managedFields"], managedFields);
+  const whole = { ...copy, before: old, after: undefined };
+  const step = successor ? putBack(whole, successor, facts) : { write: writeOf(whole, old, facts) };
+  const restore = { ...step.write.restore, owners: owners.length > 0 ? owners : undefined, volume };
+  return { ...step, write: { ...step.write, restore }, lost };
+}
+
+function putBack(copy: Restore["copy"], live: Resource, facts: Facts) {
+  const { object, clashes } = revert(copy, live, facts);
+  const owners = restoredOwners(copy, object);
+  const write = {
+    ...writeOf(copy, withValue(object, ["metadata", "managedFields"], owners), facts, live),
+    isDone: hasSameContent(object, live) && hasOwners(live, owners),
+    mayRecreate: copy.op === "recreate" && !isNeverRecreated(kindKey(copy.ref)),
+  };
+  return { write, clashes };
+}
+
+/** An object is listed by the app whose mark it has or, if it had merely lost that, by the app that had it. */
+function writeOf(
+  copy: Restore["copy"],
+  object: Resource,
+  facts: Facts,
+  live?: Resource,
+): NonNullable<Step["write"]> {
+  const { ref, plural, listed } = copy;
+  const mark = markOn(object);
+  const app = facts.apps.find((one) =>
+    mark === undefined ? one.name === listed?.app : markOf(one) === mark,
+  );
+  const known = listed?.entry ?? (live && facts.entryOf(live));
+  const entry = app && known && { ...known, ref, plural, uid: live && uidOf(live), pending: undefined };
+  return { app: app ?? facts.app, object, restore: { copy, entry, force: facts.force || undefined } };
+}
+
+/** The warnings that keep an undo from claiming more than it does. */
+export function shortfallsOf({ ref }: Copy, { lost = [], clashes = [] }: Step, hint: string): Problem[] {
+  const about = (message: string): Problem => ({
+    code: "NOT_UNDONE",
+    message: `${formatRef(ref)}: ${message}.`,
+    ref,
+  });
+  return [
+    ...(lost.length > 0 ? [about(`not all is undone: ${lost.join("; ")}`)] : []),
+    ...(clashes.length > 0
+      ? [{ ...about(`changed since, and left as it is: ${firstFew(clashes)}`), hint }]
+      : []),
+  ];
+}

@@ -1,0 +1,173 @@
+import { defaultPolicy, treatmentOf } from "@davit/config";
+import {
+  type ApiType,
+  type Problem,
+  type Ref,
+  type Resource,
+  refKey,
+  refOf,
+  splitApiVersion,
+} from "@davit/core";
+import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
+import type { AppInput } from "../input/wanted.ts";
+import type { Undo, UndoneRun } from "../intent.ts";
+import { markOf, markOn } from "../mark.ts";
+import { type LiveObjects, liveAt, type Served, typeLookup, uidOf } from "../observed.ts";
+import { isRecordedAs, otherTool } from "../ownership.ts";
+import type { AppRecord, Entry } from "../record.ts";
+import type { Draft } from "../writes/draft.ts";
+import { keptCrds } from "./crds.ts";
+import type { Copy } from "./journal.ts";
+import { type Facts, type Step, shortfallsOf, stepFor } from "./steps.ts";
+
+/** A journal as the planner takes it. */
+export interface Undoing {
+  readonly records: readonly AppRecord[];
+  readonly drafts: readonly Draft[];
+  /** The uids of what the run made. Nothing else is pruned. */
+  readonly made: ReadonlySet<string>;
+  /** By app, what its record remembers of the Jobs and hooks that are gone. */
+  readonly remembered: ReadonlyMap<string, readonly Entry[]>;
+  /** The apps that the run began, and of which nothing is to stay. */
+  readonly ending: ReadonlySet<string>;
+  readonly warnings: readonly Problem[];
+}
+
+/** The copies that are asked for. */
+export function copiesToUndo({ runs, objects, left }: Undo): { run: UndoneRun; copy: Copy }[] {
+  const selectors = objects?.map(selectorOf);
+  return runs
+    .flatMap((run) => run.journal.copies.map((copy) => ({ run, copy })))
+    .filter(({ copy }) => !left?.has(refKey(copy.ref)))
+    .filter(({ copy }) => selectors?.some((selects) => selects(copy.ref)) ?? true);
+}
+
+interface Scene {
+  readonly records: readonly AppRecord[];
+  readonly inputs: readonly AppInput[];
+  readonly served: Served;
+  readonly live: LiveObjects;
+  /** The keys of the hooks that the undo runs or leaves alone. */
+  readonly hooks: ReadonlySet<string>;
+}
+
+export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: Scene): Undoing {
+  const copies = copiesToUndo(undo).filter(({ copy }) => !hooks.has(refKey(copy.ref)));
+  const listed = new Map(records.map(({ app, entries }) => [app.name, byKey(entries)]));
+  const isGone = (ref: Ref) => !liveAt(live, ref) || liveAt(live, ref)?.metadata.deletionTimestamp;
+  const deleted = copies.filter(({ copy }) => copy.before && copy.op !== "update" && isGone(copy.ref));
+  const shared: Omit<Facts, "app"> = {
+    apps: records.map(({ app }) => app),
+    live,
+    returning: new Set(deleted.map(({ copy }) => refKey(copy.ref))),
+    lookUp: typeLookup(served),
+    force: undo.force ?? false,
+    entryOf: (object) =>
+      records
+        .map(({ app }) => ({ app, entry: listed.get(app.name)?.get(refKey(refOf(object))) }))
+        .find(({ app, entry }) => entry && isRecordedAs(object, entry, app))?.entry,
+  };
+  const planned = copies.map(({ run, copy }) => {
+    const found = liveAt(live, copy.ref);
+    return { run, copy, found, step: stepFor(copy, found, { ...shared, app: run.app }) };
+  });
+  const { steps, mayPrune } = keptCrds(planned);
+
+  const drafts = steps.flatMap(({ run, found, step }) => {
+    const policy = inputs.find(({ app }) => app.name === run.app.name)?.policy ?? defaultPolicy;
+    return draftFor(step, found, { source: { file: `revision ${run.revision}` }, policy, ...shared });
+  });
+  for (const { copy, found } of steps) if (found) relist(listed, copy, found, shared);
+  const stays = new Set(drafts.flatMap(({ app, restore }) => (restore?.entry ? app.name : [])));
+  const ownOf = ({ name }: AppRecord["app"]) => steps.filter(({ run }) => run.app.name === name);
+  const runOf = ({ name }: AppRecord["app"]) => undo.runs.find(({ app }) => app.name === name);
+  return {
+    records: records.map((record) => {
+      const { journal } = (!undo.objects && runOf(record.app)) || {};
+      const retiring = ownOf(record.app).flatMap(({ copy: { ref, plural, retired }, step: { prune } }) =>
+        retired && prune ? { ref, plural, uid: uidOf(prune) } : [],
+      );
+      const entries = [...(listed.get(record.app.name)?.values() ?? [])];
+      const isAmended = entries.length !== record.entries.length || record.retiring !== undefined;
+      return { ...record, ...journal?.record, entries, retiring, amended: isAmended || record.amended };
+    }),
+    drafts,
+    made: new Set(steps.flatMap(({ step }) => (mayPrune && step.prune ? uidOf(step.prune) : []))),
+    remembered: new Map(
+      undo.runs.map(({ app, journal }) => {
+        const earlier = undo.objects ? [] : (journal.record?.entries ?? []);
+        return [app.name, [...earlier, ...ownOf(app).flatMap(({ step }) => step.remember ?? [])]];
+      }),
+    ),
+    ending: new Set(
+      undo.runs.flatMap(({ app, journal }) => (journal.record || stays.has(app.name) ? [] : app.name)),
+    ),
+    warnings: steps.flatMap(({ run: { app, revision }, copy, step }) => {
+      const command = `davit undo -a ${app.name} -n ${app.namespace} --revision ${revision} ${selectorFor(copy.ref)}`;
+      const told = undo.force ? { lost: step.lost } : step;
+      return shortfallsOf(copy, told, `To overwrite it, run: ${command} --force-conflicts`);
+    }),
+  };
+}
+
+const byKey = (entries: readonly Entry[]) => new Map(entries.map((entry) => [refKey(entry.ref), entry]));
+
+/** A run lists an object before it marks it, and may unlist one without unmarking it. Both are taken back. */
+function relist(
+  listed: ReadonlyMap<string, Map<string, Entry>>,
+  { ref, listed: earlier }: Copy,
+  live: Resource,
+  { apps }: Pick<Facts, "apps">,
+): void {
+  const [key, mark] = [refKey(ref), markOn(live)];
+  for (const app of apps) {
+    const entries = listed.get(app.name);
+    const isMarked = mark === markOf(app) && !otherTool(live);
+    if (app.name !== earlier?.app && !isMarked) entries?.delete(key);
+    const wasReleased = app.name === earlier?.app && earlier.entry.uid === uidOf(live) && !entries?.has(key);
+    if (wasReleased && isMarked) entries?.set(key, earlier.entry);
+  }
+}
+
+function draftFor(
+  { write, clashes }: Step,
+  found: Resource | undefined,
+  { source, policy, lookUp, entryOf, apps, force }: Omit<Facts, "app"> & Pick<Draft, "source" | "policy">,
+): Draft[] {
+  if (!write) return [];
+  const { app, object, isDone = false } = write;
+  const { ref, plural } = write.restore.copy;
+  const live = found?.metadata.deletionTimestamp ? undefined : found;
+  const entry = live && entryOf(live);
+  const isIdle = isDone && !write.restore.owners;
+  if (isIdle && !(entry && write.restore.entry)) return [];
+  const { version } = splitApiVersion(object.apiVersion);
+  const type: ApiType = {
+    group: ref.group,
+    kind: ref.kind,
+    version,
+    plural,
+    namespaced: ref.namespace !== "",
+  };
+  const served = lookUp(ref, version) !== undefined;
+  const restore = { ...write.restore, clashes: force && clashes?.length ? clashes : undefined };
+  const treatment = treatmentOf(object, policy);
+  const wanted = { app, ref, type, served, source, desired: object, policy, treatment, restore };
+  if (!live) return [{ ...wanted, terminating: found, completed: false, needsDryRun: served }];
+
+  const holder = apps.find((one) => markOf(one) === markOn(live)) ?? app;
+  return [
+    {
+      ...wanted,
+      live,
+      standing: entry ? { is: "recorded", app: holder, entry } : { is: "unowned" },
+      taken: false,
+      rebased: object,
+      recreate: write.mayRecreate ? "if-immutable" : undefined,
+      asApplied: isIdle,
+      needsDryRun: !isIdle,
+      // Whose an object is says nothing of its health.
+      wait: restore.entry && entry ? undefined : false,
+    },
+  ];
+}
