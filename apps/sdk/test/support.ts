@@ -37,16 +37,15 @@ export async function setUp(options = {}) {
     plan: (resources, options = {}) => plan(cluster, { app, resources, ...options }),
     deploy: (resources, options = {}) => deploy(cluster, { app, resources, timeoutMs: 60_000, ...options }),
     remove: (options = {}) => deleteApp(cluster, { app, timeoutMs: 60_000, ...options }),
-    /** `Kind/name` of each entry in the stored record, or undefined if there is no record. */
+    /** `Kind/name` of each entry in the stored record, or undefined if there is no such app. */
     async recorded(name = app) {
       const record = await get({
         apiVersion: "v1",
         kind: "ConfigMap",
         metadata: { name: `davit.app.${name}` },
       });
-      return (
-        record && JSON.parse(record.data["record.json"]).entries.map(({ kind, name }) => `${kind}/${name}`)
-      );
+      if (!record || record.metadata.labels["davit.dev/role"] === "deleted") return undefined;
+      return JSON.parse(record.data["record.json"]).entries.map(({ kind, name }) => `${kind}/${name}`);
     },
   };
 }

@@ -85,6 +85,7 @@ export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
       ...fullerCopies({ apps, changes }),
       ...warningsAbout({ apps, changes, allowDelete }),
     ],
+    finished: world.undoing?.finished,
     skipped: inputs.flatMap(({ skipped = [] }) => skipped),
   };
 }

@@ -37,6 +37,8 @@ export interface Plan {
   /** Rights were missing for a dry run or a read, so the diffs are local guesses. Such a plan cannot be applied. */
   readonly approximate?: true;
   readonly warnings: readonly Problem[];
+  /** The Jobs and Pods that an undo does not bring back, since they would run again. */
+  readonly finished?: readonly Ref[];
   /** Files in the named folders that are not manifests, and objects that say they are no part of the app. */
   readonly skipped: readonly string[];
 }

@@ -107,7 +107,7 @@ function noticesOf({ action, restores, apps, changes, massDelete }: PlanReport):
 }
 
 /** These hold for every object, also for those that are folded away. */
-function factsOf({ apps, changes, skipped }: PlanReport): Digest["facts"] {
+function factsOf({ apps, changes, skipped, finished = [] }: PlanReport): Digest["facts"] {
   const names = (some: readonly ChangeReport[] = []) => some.map(({ ref }) => `${ref.kind}/${ref.name}`);
   const spared = groupBy(
     isUndo(apps) ? [] : changes.filter(({ op }) => op === "skip" || op === "retain"),
@@ -117,6 +117,7 @@ function factsOf({ apps, changes, skipped }: PlanReport): Digest["facts"] {
   const lists: (readonly [string, readonly string[]])[] = [
     ["Not part of the app", skipped],
     ...[...SPARED].map(([reason, label]) => [label, names(spared.get(reason))] as const),
+    ["Finished, and not run again", finished.map(({ kind, name }) => `${kind}/${name}`)],
     ["Drift (changed in the cluster)", names(changes.filter(({ drift }) => drift))],
     ["Overrides fields of", [...new Set(managers)]],
     ["Restarts", names(changes.filter(({ restarts }) => restarts))],

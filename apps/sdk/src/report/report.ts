@@ -26,7 +26,7 @@ export interface ReportOptions {
 }
 
 /** A plan without its manifests. Secret values are masked, so it is safe to print or store. */
-export interface PlanReport extends ReportOptions, Pick<Plan, "server" | "action" | "restores"> {
+export interface PlanReport extends ReportOptions, Pick<Plan, "server" | "action" | "restores" | "finished"> {
   readonly group?: string;
   /** Whether `undo` can take the run back. Only a plan with changes says. */
   readonly undoable?: boolean;
@@ -117,6 +117,7 @@ export function reportOf(plan: Plan, options: ReportOptions = {}): PlanReport {
     ),
     massDelete,
     warnings,
+    finished: plan.finished,
     skipped,
   };
 }

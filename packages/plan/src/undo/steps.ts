@@ -27,6 +27,8 @@ export interface Restore extends Partial<Pick<Comeback, "owners" | "volume">> {
 export interface Step {
   /** The run made it, so it goes. */
   readonly prune?: Resource;
+  /** It had finished, and so does not come back. */
+  readonly isFinished?: true;
   /** What the record remembers once it is gone. */
   readonly remember?: Entry;
   readonly write?: {
@@ -95,7 +97,7 @@ function finished({ op, ref, plural, listed }: Copy, before: Resource, successor
   if (op === "delete" && successor) return {};
   const { completed = FINISHED, fingerprint } = listed?.entry ?? {};
   const hasSucceeded = isFinished(before) === "succeeded";
-  return { prune: successor, remember: hasSucceeded ? { ref, plural, completed, fingerprint } : undefined };
+  return { isFinished: true, prune: successor, remember: hasSucceeded ? { ref, plural, completed, fingerprint } : undefined };
 }
 
 function bringBack(copy: Copy, before: Resource, facts: Facts, successor?: Resource): Step {

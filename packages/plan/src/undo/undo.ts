@@ -28,6 +28,8 @@ export interface Undoing {
   readonly made: ReadonlySet<string>;
   /** By app, what its record remembers of the Jobs and hooks that are gone. */
   readonly remembered: ReadonlyMap<string, readonly Entry[]>;
+  /** The Jobs and Pods that do not run again. */
+  readonly finished: readonly Ref[];
   /** The apps that the run began, and of which nothing is to stay. */
   readonly ending: ReadonlySet<string>;
   readonly warnings: readonly Problem[];
@@ -99,6 +101,7 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
         return [app.name, [...earlier, ...ownOf(app).flatMap(({ step }) => step.remember ?? [])]];
       }),
     ),
+    finished: steps.flatMap(({ copy, step }) => (step.isFinished ? copy.ref : [])),
     ending: new Set(
       undo.runs.flatMap(({ app, journal }) => (journal.record || stays.has(app.name) ? [] : app.name)),
     ),
