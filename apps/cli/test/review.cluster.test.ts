@@ -83,7 +83,7 @@ describe.concurrent("going back", () => {
     expect(await davit("rollback -a shop --to 1 --yes --history-limit 2")).toMatchObject({ code: 0 });
     expect(await get(configMap("a"))).toBeDefined();
     expect((await davit("history -a shop")).stdout).toMatch(
-      /^3 .* rollback to 1 +succeeded +yes +delete ConfigMap\/b/m,
+      /^3 .* rollback to 1 +succeeded +yes +yes +delete ConfigMap\/b/m,
     );
     expect(valuesOf(await davit("history -a shop -o json"))).toMatchObject([
       { revisions: [{ number: 2 }, { number: 3 }] },

@@ -7,6 +7,7 @@ import {
   type AppInput,
   type AppRecord,
   lastGood,
+  markOn,
   type Plan,
   revisionsToUndo,
   runsOnce,
@@ -100,11 +101,13 @@ export async function planTakingBack(
   const copied = new Set(undo.runs.flatMap(({ journal }) => journal.copies.map(({ ref }) => refKey(ref))));
   const isFinal = ({ code }: Problem) =>
     code === "REJECTED" || code === "IMMUTABLE" || (code === "HELD" && undo.atomic);
+  // No hook takes over an object that is someone else's.
+  const treat: PlannerOptions["treat"] = (hook, live) => ({ ignore: live && markOn(live) !== markOn(hook) });
   const left = new Map<string, Problem>();
   for (;;) {
     const { size } = left;
     try {
-      const options = { ...settings, allowEmpty: true, preflight: [] };
+      const options = { ...settings, treat, allowEmpty: true, preflight: [] };
       const intent = { ...undo, left: new Set(left.keys()) };
       const plan = await planScope(cluster, { group, records, inputs, served }, options, intent);
       return { ...plan, warnings: [...plan.warnings, ...left.values()] };

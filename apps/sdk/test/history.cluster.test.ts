@@ -58,7 +58,7 @@ describe.concurrent("history", () => {
     expect(kept.map(({ number }) => number)).toEqual([4, 6]);
     expect(await app.stored()).toEqual(kept[0].manifests);
 
-    await app.remove();
+    await app.remove({ purge: true });
     expect(await app.stored()).toEqual([]);
   });
 
@@ -185,12 +185,15 @@ describe.concurrent("an atomic deploy that fails", () => {
     expect(await app.recorded()).toEqual(["PersistentVolumeClaim/data"]);
   });
 
-  test("deletes nothing if what it changed cannot be put back", async (context) => {
+  test("is undone although nothing may be stored", async (context) => {
     const app = await appWithHistory(context);
     await app.deploy([settings("1")], { historyLimit: 0 });
-    const error = await failureOf(app.deploy([settings("2"), configMap("new"), broken], { atomic: true }));
-    expect(codesOf(error)).toEqual(["NOT_READY", "NO_REVISION"]);
-    expect(await app.get(configMap("new"))).toBeDefined();
+    const failing = app.deploy([settings("2"), configMap("new"), broken], { atomic: true, historyLimit: 0 });
+    expect(codesOf(await failureOf(failing))).toEqual(["NOT_READY", "ROLLED_BACK"]);
+    expect([(await app.get(settings())).data, await app.get(configMap("new"))]).toEqual([
+      settings("1").data,
+      undefined,
+    ]);
   });
 
   test("in a group returns every member", async (context) => {

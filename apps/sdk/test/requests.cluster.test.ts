@@ -21,9 +21,10 @@ function appOf(each, value = "first") {
 async function costOf({ proxy }, action) {
   proxy.reset();
   await action();
-  const sortOf = ({ method, path, dryRun, watch }) => {
+  const sortOf = ({ method, path, dryRun, watch, query }) => {
     if (path.includes("/leases")) return "lock";
     if (method === "POST" && /\/(secrets|selfsubjectreviews)$/.test(path)) return "history";
+    if (JSON.stringify(query).includes("expires")) return "history";
     if (path.endsWith("/davit.app.shop") || method === "POST") return "record";
     if (method !== "GET") return dryRun ? "dryRun" : method.toLowerCase();
     if (/^\/apis?$/.test(path)) return "discovery";
@@ -43,8 +44,8 @@ test("a run makes one request for each object that changes, and otherwise one li
 
   expect(await run(appOf(20))).toEqual({
     ...reading,
-    record: 6,
-    history: 2,
+    record: 4,
+    history: 5,
     lock: 3,
     dryRun: 100,
     patch: 100,
@@ -54,8 +55,8 @@ test("a run makes one request for each object that changes, and otherwise one li
   expect(await run(appOf(20))).toEqual({ ...reading, record: 1 });
   expect(await run(appOf(20, "second"))).toEqual({
     ...reading,
-    record: 6,
-    history: 2,
+    record: 4,
+    history: 5,
     lock: 3,
     dryRun: 1,
     patch: 1,
@@ -64,8 +65,8 @@ test("a run makes one request for each object that changes, and otherwise one li
   expect(await run(appOf(16, "second"))).toEqual({
     discovery: 6,
     list: 20,
-    record: 6,
-    history: 2,
+    record: 4,
+    history: 5,
     lock: 3,
     delete: 20,
   });

@@ -72,7 +72,7 @@ test("the record is the same whatever the value, so it confirms no guess", async
       (await app.get(configMap("davit.app.shop"))).data["record.json"],
     );
     // The time and the random name of the revision's Secret differ anyway.
-    return [record, { ...history.at(-1), number: 0, startedAt: 0, finishedAt: 0, manifests: 0 }];
+    return [record, { ...history.at(-1), number: 0, startedAt: 0, finishedAt: 0, manifests: 0, journal: 0 }];
   };
   await recordAfter(OLD);
   expect(await recordAfter(NEW)).toEqual(await recordAfter(OLD));

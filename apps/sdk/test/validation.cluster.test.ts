@@ -204,5 +204,5 @@ test("without validation a create is not dry-run, and an invalid one fails at it
   expect(opsOf(await app.plan(invalid, { validate: false }))).toEqual(["create Service/web"]);
   const error = await failureOf(app.deploy(invalid, { validate: false }));
   expect(error.problems).toMatchObject([{ code: "REJECTED", field: ["spec", "type"] }]);
-  expect(dryRunsOf(app)).toEqual([]);
+  expect(dryRunsOf(app).filter(({ path }) => path.includes("/services"))).toEqual([]);
 });

@@ -3,7 +3,6 @@ import { ApiError, type Cluster } from "@davit/kube";
 import {
   afterHandover,
   changesContent,
-  creatable,
   type Draft,
   type DryRun,
   FIELD_MANAGER,
@@ -16,7 +15,6 @@ import {
   withLiveReplicas,
 } from "@davit/plan/internal";
 import { objectionToReplacement, previewReplacement } from "./replacement.ts";
-import { writeWhole } from "./restoring.ts";
 import { withPrecondition, isStale, targetOf, toleratingNulls } from "./requests.ts";
 
 interface RehearseOptions {
@@ -27,7 +25,7 @@ interface RehearseOptions {
   readonly signal?: AbortSignal;
 }
 
-const MOST_ATTEMPTS = 10;
+export const MOST_ATTEMPTS = 10;
 
 /** Asks the server what a draft would do, under the very version that it was drafted from. Writes nothing. */
 export async function rehearse(
@@ -95,7 +93,7 @@ async function dryRun(cluster: Cluster, draft: Draft, signal?: AbortSignal): Pro
     : update;
 }
 
-async function dryRunReplacement(
+export async function dryRunReplacement(
   cluster: Cluster,
   draft: Present,
   immutable: readonly string[],
@@ -137,27 +135,6 @@ async function dryRunUpdate(cluster: Cluster, draft: Present, signal?: AbortSign
   return { outcome: "accepted", applied, preview: merged, handover };
 }
 
-/** For a draft that comes from a journal. */
-export async function dryRunRestore(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {
-  const { live, restore } = draft;
-  // A controller's write to its status would fail the precondition, and the real write looks again anyway.
-  const desired = withValue(draft.desired, ["metadata", "resourceVersion"], undefined);
-  const options = { target: targetOf(draft), live, before: restore?.copy.before ?? desired, signal };
-  const writing = writeWhole(cluster, desired, { ...options, dryRun: true });
-  const { result, refusal } = await answerTo(writing.then((written) => written.result));
-  if (!refusal || refusal.reason === "AlreadyExists") {
-    const preview = withValue(
-      result ?? desired,
-      ["metadata", "managedFields"],
-      desired.metadata.managedFields,
-    );
-    return { outcome: "accepted", preview };
-  }
-  const immutable = draft.live && draft.recreate && immutableFields(draft.ref, refusal);
-  if (!draft.live || !immutable) return { outcome: "refused", refusal };
-  return dryRunReplacement(cluster, { ...draft, rebased: creatable(desired) }, immutable, signal);
-}
-
 /** The create-only apply of a manifest, as a dry run. */
 export function dryRunCreate(
   cluster: Cluster,
@@ -175,7 +152,7 @@ const NOT_AN_ANSWER = new Set([401, 429, 502, 503, 504]);
 
 type Answer = { result: Resource; refusal?: undefined } | { result?: undefined; refusal: Refusal };
 
-async function answerTo(request: Promise<Resource>): Promise<Answer> {
+export async function answerTo(request: Promise<Resource>): Promise<Answer> {
   try {
     return { result: await request };
   } catch (error) {

@@ -7,6 +7,7 @@ import {
   type DraftOptions,
   draftOf,
   type Edit,
+  hiddenBy,
   type Intent,
   type Ledger,
   ledgerOf,
@@ -59,9 +60,10 @@ export class Rehearsal {
   async of(wanted: readonly Wanted[]): Promise<Rehearsed[]> {
     const { intent, edit, nowMs = Date.now() } = this.#options;
     const [records, restoring] = [this.#records, intent?.action === "rollback" || intent?.action === "undo"];
+    const isHidden = intent?.action === "undo" ? hiddenBy(intent, this.#served) : undefined;
     await this.#read(
       wanted,
-      records.flatMap(({ entries }) => entries),
+      records.flatMap(({ entries }) => entries).filter((entry) => !isHidden?.(entry)),
     );
 
     // A version whose content would change gives way to the next. That changes what refers to it, which may be one too.

@@ -1,6 +1,16 @@
-import type { Resource } from "@davit/core";
+import { type Resource, withValue } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { hasSameContent, UNDO_MANAGER, withoutTaken } from "@davit/plan/internal";
+import {
+  creatable,
+  type Draft,
+  type DryRun,
+  hasSameContent,
+  immutableFields,
+  UNDO_MANAGER,
+  withoutTaken,
+} from "@davit/plan/internal";
+import { answerTo, dryRunReplacement, MOST_ATTEMPTS } from "./dry-run.ts";
+import { isStale, targetOf } from "./requests.ts";
 
 interface Options {
   readonly target: Target;
@@ -38,4 +48,32 @@ export async function writeWhole(
     const { result, taken } = await writeWhole(cluster, without.service, options);
     return { result, taken: [...without.taken, ...taken] };
   }
+}
+
+/** Asks the server what the write of a draft from a journal would do. */
+export async function dryRunRestore(cluster: Cluster, draft: Draft, signal?: AbortSignal): Promise<DryRun> {
+  const { live, desired, restore } = draft;
+  const target = targetOf(draft);
+  const options = { target, live, before: restore?.copy.before ?? desired, dryRun: true, signal };
+  // The real write looks at the object again, so a newer version of it will do here.
+  const attempt = async (object: Resource, count = 1): Promise<Resource> => {
+    try {
+      return (await writeWhole(cluster, object, options)).result;
+    } catch (error) {
+      const newer = isStale(error) && count < MOST_ATTEMPTS && (await cluster.get(target, { signal }));
+      if (!newer) throw error;
+      return attempt(
+        withValue(object, ["metadata", "resourceVersion"], newer.metadata.resourceVersion),
+        count + 1,
+      );
+    }
+  };
+  const { result = desired, refusal } = await answerTo(attempt(desired));
+  if (!refusal || refusal.reason === "AlreadyExists") {
+    const preview = withValue(result, ["metadata", "managedFields"], desired.metadata.managedFields);
+    return { outcome: "accepted", preview };
+  }
+  const immutable = draft.live && draft.recreate && immutableFields(draft.ref, refusal);
+  if (!draft.live || !immutable) return { outcome: "refused", refusal };
+  return dryRunReplacement(cluster, { ...draft, rebased: creatable(desired) }, immutable, signal);
 }

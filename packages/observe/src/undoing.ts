@@ -12,9 +12,9 @@ import {
   type Undoing,
   undoingOf,
 } from "@davit/plan/internal";
-import { dryRunRestore } from "./dry-run.ts";
 import { readObjects } from "./objects.ts";
 import { gather, targetOf } from "./requests.ts";
+import { dryRunRestore } from "./restoring.ts";
 import type { Scope } from "./world.ts";
 
 interface Options {
@@ -42,7 +42,7 @@ export async function observeUndo(
     .map(({ ref, plural, before }) => ({
       ref,
       plural,
-      version: before && splitApiVersion(before.apiVersion).version,
+      version: before ? splitApiVersion(before.apiVersion).version : "",
       recorded: false,
     }));
   const marks = records.map(({ app }) => markOf(app));

@@ -41,7 +41,7 @@ export function appPlanOf(
   const record = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
   const remove = isRemoved(name, world, undeclared);
   return {
-    ...openingRecord(record, entries.get(name) ?? [], {
+    ...openingRecord(record, [...(world.undoing?.hidden.get(name) ?? []), ...(entries.get(name) ?? [])], {
       group: group?.name ?? stored.group,
       partial: partial && !remove,
       unproven,

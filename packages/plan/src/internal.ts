@@ -96,7 +96,7 @@ export { hasOwners, restoredOwners } from "./undo/field-owners.ts";
 export { type Copy, isFuller, type Journal, storable } from "./undo/journal.ts";
 export { revert } from "./undo/revert.ts";
 export type { Restore } from "./undo/steps.ts";
-export { copiesToUndo, type Undoing, undoingOf } from "./undo/undo.ts";
+export { copiesToUndo, hiddenBy, type Undoing, undoingOf } from "./undo/undo.ts";
 export { irreversible, uncopiedValues } from "./undo/warnings.ts";
 export { readinessRulesOf } from "./waiting.ts";
 export { firstFew, withoutControls } from "./words.ts";

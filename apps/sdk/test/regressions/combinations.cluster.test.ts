@@ -150,10 +150,11 @@ describe.concurrent("an atomic deploy returns", () => {
   });
 });
 
-test.concurrent("forgetting an app leaves none of its Secrets' values in its history", async (context) => {
+test.concurrent("purging a forgotten app leaves none of its Secrets' values in its history", async (context) => {
   const app = await stage(context);
   await app.deploy([secret("db")]);
   await forget(app.cluster, { app: "shop" });
+  await app.remove({ purge: true });
   expect((await app.admin.api.list("v1", "Secret", app)).map(({ metadata }) => metadata.name)).toEqual([
     "db",
   ]);

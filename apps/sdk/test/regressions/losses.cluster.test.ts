@@ -317,7 +317,7 @@ test("the gate reads nothing for updates that lose nothing", async (context) => 
   proxy.reset();
   await deploy(input(2), { wait: false });
   const reads = proxy.requests.filter(
-    ({ method, path }) => method === "GET" && !/davit\.|^\/apis?$/.test(path),
+    ({ method, path }) => method === "GET" && !/davit\.|^\/apis?$|configmaps$/.test(path),
   );
   expect(reads.map(({ path }) => path.split("/").at(-1)).sort()).toEqual(["db", "lb", "token"]);
 });

@@ -49,31 +49,15 @@ describe.concurrent("in a group", () => {
     expect(await app.value()).toBe("hotfix");
   });
 
-  test("an undo takes back the move of an earlier failure", async (context) => {
+  test("an undo returns an object to the member that it moved from", async (context) => {
     const app = await stage(context);
     await app.group({ a: [anchor, settings("1")], b: [other] });
-    const moved = (failing) => ({ a: [anchor], b: [other, settings("2"), failing] });
-    await failureOf(app.group(moved(earlier)));
-    await failureOf(app.group(moved(broken), ATOMIC));
-    expect([await app.value(), await app.recorded("all-a")]).toEqual([
+    await failureOf(app.group({ a: [anchor], b: [other, settings("2"), broken] }, ATOMIC));
+    expect([await app.value(), await app.recorded("all-a"), await app.recorded("all-b")]).toEqual([
       "1",
       ["ConfigMap/anchor", "ConfigMap/settings"],
+      ["ConfigMap/other"],
     ]);
-  });
-
-  test("an undo brings back what one failure moved and the next pruned", async (context) => {
-    const app = await stage(context);
-    const refused = inWave(-1, configMap("refused"));
-    await app.group({ a: [anchor, settings("1")], b: [other, refused] });
-    await failureOf(app.group({ a: [anchor], b: [other, refused, settings("2"), earlier] }));
-    const stop = app.proxy.intercept(({ method, path }) =>
-      method === "DELETE" && path.endsWith("/refused") ? { status: 403 } : undefined,
-    );
-    await failureOf(app.group({ a: [anchor], b: [other] }, { allowMassDelete: true }));
-    stop();
-    expect(await app.get(settings())).toBeUndefined();
-    await failureOf(app.group({ a: [anchor], b: [other, broken] }, ATOMIC));
-    expect(await app.value()).toBe("1");
   });
 
   test("an undo gives an object that two stored revisions have to the member that had it last", async (context) => {

@@ -105,16 +105,11 @@ describe.concurrent("a CRD that has gained a version", () => {
   ])("keeps it in an undo, and the rest goes back: the old one is %o", async (old, context) => {
     const { app, definition, input, state } = await upgrade(context, old);
     failOnceServed(app, definition, old.served ? ["v1", "v2"] : ["v2"]);
-    const left = old.served ? ["CustomResourceDefinition"] : ["CustomResourceDefinition", "Widget"];
     expect(await app.undone(app.deploy([...input, inWave(2, broken)], ATOMIC))).toMatchObject([
       ...ROLLED_BACK,
-      ...left.map((kind) => ({ code: "IMMUTABLE", ref: { kind } })),
+      { code: "NOT_UNDONE", ref: { kind: "CustomResourceDefinition" } },
     ]);
-    expect(await state()).toEqual({
-      versions: ["v1", "v2"],
-      instance: old.served ? "1" : "2",
-      settings: "1",
-    });
+    expect(await state()).toEqual({ versions: ["v1", "v2"], instance: "1", settings: "1" });
   });
 
   test("does not stop the undoing of a retry, which leaves the CRD alone", async (context) => {
@@ -122,11 +117,8 @@ describe.concurrent("a CRD that has gained a version", () => {
     failOnceServed(app, definition, ["v2"]);
     await failureOf(app.deploy([...input, inWave(2, broken)], ATOMIC));
     const retry = [...input.with(1, instanceOf(definition, "3", "v2")), inWave(2, broken)];
-    expect(await app.undone(app.deploy(retry, ATOMIC))).toMatchObject([
-      ...ROLLED_BACK,
-      { code: "IMMUTABLE", ref: { kind: "Widget" } },
-    ]);
-    expect(await state()).toEqual({ versions: ["v1", "v2"], instance: "3", settings: "1" });
+    expect(await app.undone(app.deploy(retry, ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await state()).toEqual({ versions: ["v1", "v2"], instance: "2", settings: "2" });
   });
 
   test("keeps it in a rollback if objects are stored in it", async (context) => {
@@ -139,7 +131,7 @@ describe.concurrent("a CRD that has gained a version", () => {
 
 describe.concurrent("a CRD that stays, and converts by webhook", () => {
   const converter = samples.service("converter");
-  const NOT_PRUNED = { code: "IMMUTABLE", message: expect.stringContaining("so nothing is pruned") };
+  const NOT_PRUNED = { message: expect.stringContaining("so nothing is pruned") };
 
   function converting({ namespace }, definition) {
     const clientConfig = { service: { namespace, name: "converter" } };

@@ -1,7 +1,7 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { adopt, deploy, forget, rollback } from "../../src/index.ts";
-import { annotated, withMetadata } from "../guard-support.ts";
+import { adopt, deploy, forget, hasChanges, rollback } from "../../src/index.ts";
+import { annotated, eventually, withMetadata } from "../guard-support.ts";
 import { mounting, versioned } from "../kapp-support.ts";
 import { failureOf, opsOf, uniqueName } from "../support.ts";
 import {
@@ -66,15 +66,13 @@ describe.concurrent("an undo", () => {
       expect(await app.value()).toBe("rotated");
     });
 
-    test("does not store that manifest for the next undo to write", async (context) => {
+    test("gives an adopted object its own value again, and not the stored one", async (context) => {
       const app = await forgotten(context);
       await app.edit("rotated");
-      await failureOf(app.deploy([anchor, settings("rotated"), broken], ATOMIC));
-      expect(await app.undone(app.deploy([anchor, settings("new"), broken], ATOMIC))).toMatchObject([
-        ...ROLLED_BACK,
-        { code: "NO_REVISION", message: expect.stringContaining("ConfigMap/settings") },
-      ]);
-      expect(await app.value()).toBe("new");
+      expect(await app.undone(app.deploy([anchor, settings("new"), broken], ATOMIC))).toMatchObject(
+        ROLLED_BACK,
+      );
+      expect([await app.value(), await app.recorded()]).toEqual(["rotated", ["ConfigMap/anchor"]]);
     });
   });
 
@@ -163,49 +161,53 @@ describe.concurrent("an undo", () => {
     expect((await app.get(reader)).metadata.generation).toBe(1);
   });
 
-  test("does not take a field out of a CRD again, since instances may have it by now", async (context) => {
+  test("does not take a field out of a CRD once an instance has it", async (context) => {
     const app = await stage(context);
     const narrow = crd({ schema: schemaOf("a") });
     const wide = crd({ group: narrow.spec.group, schema: schemaOf("a", "b") });
     context.onTestFinished(() => app.admin.api.delete(narrow));
     await app.deploy([narrow, settings("1")]);
+    app.proxy.intercept(async ({ method, path, dryRun }) => {
+      if (method === "PATCH" && !dryRun && path.endsWith("/broken"))
+        await eventually(() => app.admin.api.apply(app.placed(widget(wide, "theirs", { b: "x" }))));
+    });
     expect(await app.undone(app.deploy([wide, settings("2"), inWave(1, broken)], ATOMIC))).toMatchObject([
-      ...ROLLED_BACK,
-      { message: expect.stringContaining(narrow.metadata.name) },
+      { message: "Only a part of the run was undone." },
+      { code: "NOT_UNDONE", message: expect.stringContaining("dropping spec.b") },
     ]);
     expect(opsOf(await app.plan([wide, settings("1")]))).toEqual([]);
   });
 
-  test("restores the rest beside an instance that no longer fits the CRD", async (context) => {
+  test("puts back a CRD together with the instance that moved to its new field", async (context) => {
     const app = await stage(context);
     const old = crd({ schema: schemaOf("a") });
     const renamed = crd({ group: old.spec.group, schema: schemaOf("b") });
     context.onTestFinished(() => app.admin.api.delete(old));
-    await app.deploy([old, widget(old, "w", { a: "1" }), settings("1")]);
+    const first = [old, widget(old, "w", { a: "1" }), settings("1")];
+    await app.deploy(first);
     const input = [renamed, widget(old, "w", { b: "2" }), settings("2"), inWave(1, broken)];
-    expect(await app.undone(app.deploy(input, ATOMIC))).toMatchObject([
-      ...ROLLED_BACK,
-      { ref: { name: old.metadata.name } },
-      { ref: { name: "w" } },
-    ]);
-    expect(await app.value()).toBe("1");
+    expect(await app.undone(app.deploy(input, ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(opsOf(await app.plan(first))).toEqual([]);
   });
 
-  test("does not finish a takeover", async (context) => {
+  test("gives up a takeover", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor]);
-    await deploy(app.cluster, { app: "other", resources: [settings("1")] });
+    await app.deploy([settings("1")], { app: "other" });
     const takeOver = [{ tool: "davit", name: "other" }];
-    const failing = app.deploy([anchor, inWave(1, settings("2")), broken], { ...ATOMIC, takeOver });
-    expect(await app.undone(failing)).toMatchObject([{ code: "NO_REVISION" }]);
-    expect(await app.recorded("other")).toEqual(["ConfigMap/settings"]);
+    const failing = app.deploy([anchor, settings("2"), inWave(1, broken)], { ...ATOMIC, takeOver });
+    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
+    expect(await app.recorded()).toEqual(["ConfigMap/anchor"]);
+    expect(opsOf(await app.plan([settings("1")], { app: "other" }))).toEqual([]);
+    expect(hasChanges(await app.plan([anchor]))).toBe(false);
   });
 
-  test("is not tried where the plan warned that it cannot be", async (context) => {
+  test("takes back its own run, and leaves what an earlier failure changed", async (context) => {
     const app = await stage(context);
-    await app.admin.api.create(app.placed(settings("0")));
-    const failing = app.deploy([inWave(1, settings("1")), broken], ATOMIC);
-    expect(await app.undone(failing)).toMatchObject([{ code: "NO_REVISION" }]);
+    await app.deploy([settings("1")]);
+    await failureOf(app.deploy([settings("2"), earlier]));
+    await failureOf(app.deploy([settings("3"), broken], ATOMIC));
+    expect(await app.value()).toBe("2");
   });
 
   test("removes a Job that the failed run made, and does not run its earlier form again", async (context) => {
@@ -264,7 +266,7 @@ describe.concurrent("an undo", () => {
 
     expect(await app.undone(app.deploy([settings("2"), sized("2Gi"), broken], ATOMIC))).toMatchObject([
       ...ROLLED_BACK,
-      { code: "IMMUTABLE", message: expect.stringContaining("PersistentVolumeClaim/data") },
+      { code: "NOT_UNDONE", message: expect.stringContaining("PersistentVolumeClaim/data") },
     ]);
     expect(await app.value()).toBe("1");
     await app.deploy([settings("2"), sized("2Gi")]);
@@ -272,15 +274,45 @@ describe.concurrent("an undo", () => {
     expect(await app.value()).toBe("1");
   });
 
-  test("names what no stored manifest could put back", async (context) => {
+  test("works for the first deploy after an adopt", async (context) => {
     const app = await stage(context);
-    await app.deploy([anchor]);
     await deploy(app.cluster, { app: "other", resources: [settings("1")] });
     await adopt(app.cluster, { app: "shop", from: { tool: "davit", name: "other" } });
-    expect(await app.undone(app.deploy([anchor, settings("2"), broken], ATOMIC))).toMatchObject([
-      ...ROLLED_BACK,
-      { code: "NO_REVISION", message: expect.stringContaining("ConfigMap/settings") },
-    ]);
+    expect(await app.undone(app.deploy([settings("2"), broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await app.value()).toBe("1");
+  });
+
+  test("gives a workload the replicas that no manifest had", async (context) => {
+    const app = await stage(context);
+    await app.deploy([deployment("web")]);
+    await app.admin.api.patch(app.placed(deployment("web")), { spec: { replicas: 3 } });
+    await failureOf(app.deploy([deployment("web", { spec: { replicas: 0 } }), broken], ATOMIC));
+    expect((await app.get(deployment("web"))).spec.replicas).toBe(3);
+  });
+
+  test.for(["its own", "another"])(
+    "restores a key that was set by hand in %s namespace",
+    async (where, context) => {
+      const app = await stage(context);
+      const namespace = where === "another" ? await app.admin.createNamespace() : app.namespace;
+      const token = (data) => secret({ name: "token", namespace }, data);
+      await app.deploy([token({ a: "1" })]);
+      const { data } = await app.admin.api.patch(token(), { stringData: { hand: "made" } });
+      await failureOf(app.deploy([token({ a: "2", hand: "mine" }), broken], ATOMIC));
+      await app.deploy([token({ a: "1" })]);
+      expect((await app.get(token())).data).toEqual(data);
+    },
+  );
+
+  test("leaves a hook that is an ordinary object, if the run never touched it", async (context) => {
+    const app = await stage(context);
+    const note = annotated(settings("1"), { "helm.sh/hook": "pre-rollback" });
+    const policy = { hooks: false };
+    await app.deploy([anchor, note], { policy });
+    await app.edit("hotfix");
+    const hotfixed = { ...note, data: { value: "hotfix" } };
+    await failureOf(app.deploy([configMap("anchor", { key: "2" }), hotfixed, broken], { ...ATOMIC, policy }));
+    expect(await app.value()).toBe("hotfix");
   });
 });
 

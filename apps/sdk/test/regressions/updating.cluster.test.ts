@@ -143,7 +143,7 @@ describe.concurrent("sizes", () => {
     await deploy([dropped, ...rest]);
     expect((await deploy(rest)).unchanged).toBe(rest.length);
     await expectGone(dropped);
-    expect((await remove()).deleted).toHaveLength(rest.length);
+    expect((await remove({ purge: true })).deleted).toHaveLength(rest.length);
     expect(await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role" })).toEqual(
       [],
     );

@@ -1,7 +1,15 @@
-import { formatRef, kindKey, type Problem, type Resource, withValue } from "@davit/core";
+import {
+  formatRef,
+  kindKey,
+  type Problem,
+  type Resource,
+  refKey,
+  splitApiVersion,
+  withValue,
+} from "@davit/core";
 import { isFurniture } from "../guard/routine.ts";
 import { FINISHED, isFinished } from "../jobs.ts";
-import { isNeverRecreated } from "../kinds.ts";
+import { crdRef, isNeverRecreated } from "../kinds.ts";
 import { describeMark, markOf, markOn } from "../mark.ts";
 import { uidOf } from "../observed.ts";
 import { otherTool } from "../ownership.ts";
@@ -50,6 +58,8 @@ export interface Facts extends Neighbours {
   readonly apps: readonly AppId[];
   /** The entry under which one of those has this very object. */
   readonly entryOf: (live: Resource) => Entry | undefined;
+  /** The keys of the CRDs that are put back. */
+  readonly redefined: ReadonlySet<string>;
   readonly force: boolean;
 }
 
@@ -57,7 +67,9 @@ export function stepFor(copy: Copy, found: Resource | undefined, facts: Facts): 
   const { op, before, after, listed, lost } = copy;
   const live = found?.metadata.deletionTimestamp ? undefined : found;
   const isOurs = live !== undefined && facts.entryOf(live) !== undefined;
-  if (op === "create") return { prune: isOurs || copy.retired ? live : undefined, lost };
+  // A create is also planned for an object that exists while its kind is not served.
+  const isNew = live !== undefined && uidOf(live) !== listed?.entry.uid;
+  if (op === "create") return { prune: isNew && (isOurs || copy.retired) ? live : undefined, lost };
   if (!before) return {};
   if (listed && !facts.apps.some(({ name }) => name === listed.app))
     return { lost: [`it came from app ${listed.app}, which only an undo of the whole group returns it to`] };
@@ -97,7 +109,11 @@ function finished({ op, ref, plural, listed }: Copy, before: Resource, successor
   if (op === "delete" && successor) return {};
   const { completed = FINISHED, fingerprint } = listed?.entry ?? {};
   const hasSucceeded = isFinished(before) === "succeeded";
-  return { isFinished: true, prune: successor, remember: hasSucceeded ? { ref, plural, completed, fingerprint } : undefined };
+  return {
+    isFinished: true,
+    prune: successor,
+    remember: hasSucceeded ? { ref, plural, completed, fingerprint } : undefined,
+  };
 }
 
 function bringBack(copy: Copy, before: Resource, facts: Facts, successor?: Resource): Step {

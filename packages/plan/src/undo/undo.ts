@@ -1,6 +1,7 @@
 import { defaultPolicy, treatmentOf } from "@davit/config";
 import {
   type ApiType,
+  kindKey,
   type Problem,
   type Ref,
   type Resource,
@@ -11,6 +12,7 @@ import {
 import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
 import type { AppInput } from "../input/wanted.ts";
 import type { Undo, UndoneRun } from "../intent.ts";
+import { CRD, crdRef } from "../kinds.ts";
 import { markOf, markOn } from "../mark.ts";
 import { type LiveObjects, liveAt, type Served, typeLookup, uidOf } from "../observed.ts";
 import { isRecordedAs, otherTool } from "../ownership.ts";
@@ -23,6 +25,8 @@ import { type Facts, type Step, shortfallsOf, stepFor } from "./steps.ts";
 /** A journal as the planner takes it. */
 export interface Undoing {
   readonly records: readonly AppRecord[];
+  /** By app, the entries that `records` lack, since they cannot be read yet. They stay. */
+  readonly hidden: ReadonlyMap<string, readonly Entry[]>;
   readonly drafts: readonly Draft[];
   /** The uids of what the run made. Nothing else is pruned. */
   readonly made: ReadonlySet<string>;
@@ -44,6 +48,17 @@ export function copiesToUndo({ runs, objects, left }: Undo): { run: UndoneRun; c
     .filter(({ copy }) => selectors?.some((selects) => selects(copy.ref)) ?? true);
 }
 
+function redefinedBy(undo: Undo): Set<string> {
+  const crds = copiesToUndo(undo).filter(({ copy }) => kindKey(copy.ref) === CRD && copy.before);
+  return new Set(crds.map(({ copy }) => refKey(copy.ref)));
+}
+
+/** Whether an entry's kind is only served again once the undo has put its CRD back. */
+export function hiddenBy(undo: Undo, served: Served): (entry: Entry) => boolean {
+  const [redefined, lookUp] = [redefinedBy(undo), typeLookup(served)];
+  return ({ ref, plural }) => !lookUp(ref) && redefined.has(refKey(crdRef({ group: ref.group, plural })));
+}
+
 interface Scene {
   readonly records: readonly AppRecord[];
   readonly inputs: readonly AppInput[];
@@ -54,6 +69,7 @@ interface Scene {
 }
 
 export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: Scene): Undoing {
+  const isHidden = hiddenBy(undo, served);
   const copies = copiesToUndo(undo).filter(({ copy }) => !hooks.has(refKey(copy.ref)));
   const listed = new Map(records.map(({ app, entries }) => [app.name, byKey(entries)]));
   const isGone = (ref: Ref) => !liveAt(live, ref) || liveAt(live, ref)?.metadata.deletionTimestamp;
@@ -63,6 +79,7 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
     live,
     returning: new Set(deleted.map(({ copy }) => refKey(copy.ref))),
     lookUp: typeLookup(served),
+    redefined: redefinedBy(undo),
     force: undo.force ?? false,
     entryOf: (object) =>
       records
@@ -89,10 +106,12 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
       const retiring = ownOf(record.app).flatMap(({ copy: { ref, plural, retired }, step: { prune } }) =>
         retired && prune ? { ref, plural, uid: uidOf(prune) } : [],
       );
-      const entries = [...(listed.get(record.app.name)?.values() ?? [])];
-      const isAmended = entries.length !== record.entries.length || record.retiring !== undefined;
+      const all = [...(listed.get(record.app.name)?.values() ?? [])];
+      const isAmended = all.length !== record.entries.length || record.retiring !== undefined;
+      const entries = all.filter((entry) => !isHidden(entry));
       return { ...record, ...journal?.record, entries, retiring, amended: isAmended || record.amended };
     }),
+    hidden: new Map(records.map(({ app, entries }) => [app.name, entries.filter(isHidden)])),
     drafts,
     made: new Set(steps.flatMap(({ step }) => (mayPrune && step.prune ? uidOf(step.prune) : []))),
     remembered: new Map(
