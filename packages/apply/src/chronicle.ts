@@ -126,7 +126,8 @@ export class Chronicle {
     const { history: all = [] } = books.recordOf(name);
     const history = opened ? trimHistory(all, this.#limit) : all;
     // After a failure even an emptied record stays, since its history may be needed.
-    const isGone = isDone && books.isEmptied(name) && (plan.purge || !history.some(({ journal }) => journal));
+    const mayComeBack = plan.undoable !== false && history.some(({ journal }) => journal);
+    const isGone = isDone && books.isEmptied(name) && !mayComeBack;
     if (opened) books.amend(name, { history });
     return { app, all, kept: isGone ? [] : history, isGone };
   }

@@ -60,7 +60,7 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
 export function update(run: Run, change: Update): Promise<Written> {
   let { handover } = change;
   return untilFresh(change.ref, async (isRetry) => {
-    let live = isRetry || handover || !change.safe ? await reread(run, change) : undefined;
+    let live = isRetry || handover || change.deferred || !change.safe ? await reread(run, change) : undefined;
     const next = live && mergeLocally(rebasedNow(run, change, live), live, handover);
     if (live && next) await recheckUpdate(run, change, withHandover(live, handover), next);
     await run.journal.before(run, change, { live, next });

@@ -24,6 +24,11 @@ const untilServed = (app, { spec }, versions) =>
     expect(new Set(served)).toEqual(new Set(versions));
   });
 
+async function serveAgain(app, definition) {
+  await app.admin.api.patch(definition, { spec: definition.spec });
+  await untilServed(app, definition, ["v1"]);
+}
+
 /** The undo begins only once discovery has caught up with the failed run. */
 function failOnceServed(app, definition, versions) {
   app.proxy.intercept(async ({ method, path, dryRun }) => {
@@ -43,6 +48,7 @@ describe.concurrent("an undo beside a kind that is not served", () => {
     await app.admin.api.patch(definition, { spec: unserved(definition).spec });
     await untilServed(app, definition, []);
     await failureOf(app.deploy([definition, instance], ATOMIC));
+    await serveAgain(app, definition);
     expect(await app.uids(instance)).toEqual([metadata.uid]);
   });
 
@@ -75,7 +81,7 @@ describe.concurrent("an undo beside a kind that is not served", () => {
       await failureOf(app.group(moved, { atomic }));
       expect(await app.recorded("all-a")).toContain("Widget/w");
 
-      await untilServed(app, definition, ["v1"]);
+      await serveAgain(app, definition);
       await app.group(moved);
       expect(await app.recorded("all-a")).not.toContain("Widget/w");
       expect(await app.recorded("all-b")).toContain("Widget/w");
@@ -118,7 +124,7 @@ describe.concurrent("a CRD that has gained a version", () => {
     await failureOf(app.deploy([...input, inWave(2, broken)], ATOMIC));
     const retry = [...input.with(1, instanceOf(definition, "3", "v2")), inWave(2, broken)];
     expect(await app.undone(app.deploy(retry, ATOMIC))).toMatchObject(ROLLED_BACK);
-    expect(await state()).toEqual({ versions: ["v1", "v2"], instance: "2", settings: "2" });
+    expect(await state()).toEqual({ versions: ["v1", "v2"], instance: "1", settings: "1" });
   });
 
   test("keeps it in a rollback if objects are stored in it", async (context) => {

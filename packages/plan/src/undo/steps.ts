@@ -77,9 +77,12 @@ export function stepFor(copy: Copy, found: Resource | undefined, facts: Facts): 
   const isSame = live !== undefined && uidOf(live) === uidOf(before);
   if (!isSame && op !== "update" && isFinished(before))
     return finished(copy, before, isOurs ? live : undefined);
+  const { group, version } = splitApiVersion(before.apiVersion);
+  const isRedefined = facts.redefined.has(refKey(crdRef({ group, plural: copy.plural })));
+  if (live ? live.apiVersion !== before.apiVersion : !facts.lookUp(copy.ref, version) && !isRedefined)
+    return { lost: [`${before.apiVersion} is no longer served`] };
   if (!live)
     return op === "update" ? { lost: ["it has been deleted since"] } : bringBack(copy, before, facts);
-  if (live.apiVersion !== before.apiVersion) return { lost: [`${before.apiVersion} is no longer served`] };
   if (!isSame && !isOurs && !isFurniture(copy.ref) && !(copy.retired && hasSameData(live, before)))
     return { lost: ["someone else's object now has its name"] };
   const owner = newOwnerOf(live, copy, isOurs);
