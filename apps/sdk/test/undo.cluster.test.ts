@@ -12,7 +12,7 @@ import {
 } from "../src/index.ts";
 import { annotated, eventually, holdsOf } from "./guard-support.ts";
 import { failureOf, opsOf } from "./support.ts";
-import { anchor, ATOMIC, broken, hook, inWave, ROLLED_BACK, settings, stage } from "./undo-support.ts";
+import { anchor, ATOMIC, broken, inWave, ROLLED_BACK, settings, stage } from "./undo-support.ts";
 
 const { claim, configMap, deployment, job, object, secret, service, statefulSet } = samples;
 const MASS = { allowMassDelete: true };
@@ -136,7 +136,7 @@ describe.concurrent("undoing a deploy", () => {
     const app = await stage(context);
     const input = (value) => [
       settings(value),
-      annotated(hook("migrate", "pre-install,pre-upgrade"), { value }),
+      annotated(job("migrate"), { "helm.sh/hook": "pre-install,pre-upgrade", value }),
     ];
     await app.deploy(input("1"));
     await app.deploy(input("2"));

@@ -4,6 +4,7 @@ import { appAt, atWrite, LONG, printCounts, setUp, succeeds } from "./support.ts
 /** Every write of a deploy from one version to another. */
 const WRITES = [
   ["POST leases"],
+  ["POST secrets"],
   ["PUT configmaps/davit.app.shop", 1],
   ["PATCH only-two"],
   ["PATCH settings"],
@@ -13,7 +14,20 @@ const WRITES = [
   ["PUT configmaps/davit.app.shop", 2],
   ["DELETE leases/davit.app.shop"],
 ];
-const BEFORE_PRUNING = WRITES.slice(0, 6);
+const BEFORE_PRUNING = WRITES.slice(0, 7);
+/** Every write of its undo. Each object gets its values, and then its fields' owners. */
+const UNDO_WRITES = [
+  ...WRITES.slice(0, 3),
+  ["POST configmaps", 1],
+  ["POST configmaps", 2],
+  ["PATCH only-one"],
+  ["PATCH settings", 1],
+  ["PATCH settings", 2],
+  ["DELETE sealed"],
+  ["PATCH sealed"],
+  ["DELETE only-two"],
+  ...WRITES.slice(-2),
+];
 const only = (...names) => WRITES.filter(([write]) => names.includes(write));
 const hasSettled = (proxy) => proxy.writes().every(({ status }) => status !== undefined);
 const until = (condition) => vi.waitUntil(condition, { timeout: 90_000 });
@@ -43,6 +57,34 @@ describe.concurrent("the real program", { timeout: 240_000 }, () => {
       }),
     );
     printCounts("SIGKILL", { kills: cases.length });
+  });
+
+  test("after SIGKILL of a deploy or of its undo, an undo brings back what was there", async (context) => {
+    const cases = [
+      // Until the record names the run, there is nothing of it to undo.
+      ...(LONG ? WRITES.slice(2) : only("DELETE sealed")).map((write) => ({ write, killed: "deploy" })),
+      ...(LONG ? UNDO_WRITES : [["PATCH settings", 1]]).map((write) => ({ write, killed: "undo" })),
+    ];
+    await Promise.all(
+      cases.map(async ({ write, killed }) => {
+        const { deploy, expectVersion, proxy, run } = await setUp(context);
+        if (killed === "undo") await succeeds(deploy(appAt("two")));
+        const proxied = { proxied: true };
+        const victim = killed === "undo" ? run(["undo"], proxied) : deploy(appAt("two"), proxied);
+        atWrite(proxy, write, async () => {
+          victim.child.kill("SIGKILL");
+          await victim.ended;
+        });
+        expect((await victim.ended).signal, write.join(" ")).toBe("SIGKILL");
+        await until(() => hasSettled(proxy));
+
+        // An undo that has noted its success is done, and the next would take it back.
+        const wasDone = killed === "undo" && WRITES.slice(-2).includes(write);
+        if (!wasDone) await succeeds(run(["undo"]));
+        await expectVersion("one", { deadLocks: wasDone ? 1 : 0 });
+      }),
+    );
+    printCounts("SIGKILL and undo", { kills: cases.length });
   });
 
   test("a holder that was suspended past its lease writes nothing when it wakes", async (context) => {

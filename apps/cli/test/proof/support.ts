@@ -36,9 +36,9 @@ export async function setUp({ onTestFinished }) {
   onTestFinished(() => proxy.stop());
 
   /** Starts the built program, through the proxy if asked to. */
-  function deploy(manifests, { proxied = false } = {}) {
+  function run(words, { manifests = [], proxied = false } = {}) {
     const kubeconfig = proxied ? proxy.kubeconfig : admin.kubeconfig;
-    const args = ["deploy", "--kubeconfig", kubeconfig, "-n", namespace, "-a", "shop", "--yes", "-f", "-"];
+    const args = [...words, "--kubeconfig", kubeconfig, "-n", namespace, "-a", "shop", "--yes"];
     const child = spawn(process.execPath, [BIN, ...args]);
     onTestFinished(() => void child.kill("SIGKILL"));
     child.stdin.end(manifests.map((manifest) => JSON.stringify(manifest)).join("\n---\n"));
@@ -47,6 +47,8 @@ export async function setUp({ onTestFinished }) {
     const ended = once(child, "close").then(([code, signal]) => ({ code, signal, output }));
     return { child, ended, output: () => output };
   }
+
+  const deploy = (manifests, options) => run(["deploy", "-f", "-"], { ...options, manifests });
 
   async function look() {
     const all = await admin.api.list("v1", "ConfigMap", { namespace });
@@ -77,7 +79,7 @@ export async function setUp({ onTestFinished }) {
     expect(lasting.map((name) => uids[name])).toEqual(lasting.map((name) => start.uids[name]));
   }
 
-  return { proxy, deploy, look, start, expectVersion };
+  return { proxy, run, deploy, look, start, expectVersion };
 }
 
 export async function succeeds({ ended }) {

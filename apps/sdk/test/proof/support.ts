@@ -51,6 +51,7 @@ export async function snapshot(namespace, manifests) {
   const records = new Map();
   for (const object of lists.flat().filter(({ metadata }) => !metadata.deletionTimestamp)) {
     const [, app] = /^davit\.app\.(.+)$/.exec(object.metadata.name) ?? [];
+    if (object.metadata.labels?.["davit.dev/role"] === "deleted") continue;
     if (app) records.set(app, JSON.parse(object.data["record.json"]).entries);
     else objects.set(idOf(object), object);
   }

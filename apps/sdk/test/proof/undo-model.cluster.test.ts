@@ -1,200 +1,181 @@
-import { samples } from "@davit/testkit";
+import { podSpec, samples } from "@davit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { forget, history, rollback } from "../../src/index.ts";
+import { forget, history, rollback, undo } from "../../src/index.ts";
 import { setUp } from "../support.ts";
-import { admin, count, expectApplied, idOf, LONG, printCounts, snapshot, TIMEOUT_MS } from "./support.ts";
+import { essenceOf } from "../undo-support.ts";
+import { admin, count, idOf, LONG, printCounts, snapshot, TIMEOUT_MS } from "./support.ts";
 
-// One app deploys, fails at any write with or without `atomic`, rolls back and forgets, beside a stranger. What the
-// run did is not predicted. The model knows the stored revisions, and judges the objects before and after each run.
+// One app deploys, fails at any write, rolls back, forgets and is deleted, beside a stranger. What a run does is not
+// predicted. Its undo must leave every object as it was before, values and owners, with the stranger's later edit.
 
-const OBJECTS = ["a", "b"].flatMap((name) => [
-  samples.object("v1", "ConfigMap", name),
-  samples.object("v1", "Secret", name),
-]);
-const IDS = OBJECTS.map(idOf);
-// The history keeps every step.
-const OPTIONS = { allowEmpty: true, allowMassDelete: true, concurrency: 1, historyLimit: 100 };
-const manifestOf = (id, version = "") => ({ ...OBJECTS[IDS.indexOf(id)], data: { version: btoa(version) } });
+const KEYS = ["a", "b", "c"];
+const WEB = "Deployment/web";
+const IDS = ["ConfigMap/one", "ConfigMap/two", "Secret/one", WEB];
+// The history keeps every step, and the gate lets the run's own objects go.
+const OPTIONS = {
+  app: "shop",
+  allowEmpty: true,
+  allowMassDelete: true,
+  allowDelete: ["cm", "secret", "deploy"],
+  concurrency: 1,
+  historyLimit: 100,
+  wait: false,
+};
 
-const target = { id: fc.constantFrom(...IDS) };
-const input = { ids: fc.subarray(IDS), version: fc.constantFrom("one", "two", "three") };
+/** The values are a ConfigMap's or Secret's keys, or a container's variables. */
+function manifestOf(id, values = {}) {
+  const [kind, name] = id.split("/");
+  const pairs = Object.entries(values);
+  if (id !== WEB)
+    return samples.object("v1", kind, name, {
+      data: Object.fromEntries(pairs.map(([key, value]) => [key, btoa(value)])),
+    });
+  const env = pairs.map(([key, value]) => ({ name: key, value }));
+  const containers = [{ ...podSpec("ready").containers[0], env }];
+  return samples.deployment(name, { spec: { replicas: 0 }, pod: { containers } });
+}
+
+const anId = fc.constantFrom(...IDS);
+const aValue = fc.constantFrom("1", "2", "3");
+const someValues = fc.dictionary(fc.constantFrom(...KEYS), aValue, { minKeys: 1, noNullPrototype: true });
+const anInput = fc.dictionary(anId, someValues, { noNullPrototype: true });
+const ending = {
+  failAt: fc.option(fc.nat(3), { nil: undefined, freq: 2 }),
+  then: fc.constantFrom("stays", "stays", "undone", "undone", "undone twice"),
+  editedSince: fc.option(anId, { nil: undefined }),
+};
 const step = (does, weight, fields) => ({
   weight,
   arbitrary: fc.record({ does: fc.constant(does), ...fields }),
 });
 const aStep = fc.oneof(
-  step("deploy", 2, input),
-  step("deploy", 6, { ...input, failAt: fc.nat(3), atomic: fc.constant(true) }),
-  step("deploy", 4, { ...input, failAt: fc.nat(3) }),
-  step("rollback", 1, {}),
-  step("forget", 2, target),
-  step("edit", 1, target),
-  step("remove", 2, target),
-  step("plant", 1, target),
+  step("deploy", 8, { input: anInput, atomic: fc.boolean(), ...ending }),
+  step("rollback", 1, ending),
+  step("forget", 1, { id: fc.option(anId, { nil: undefined }), ...ending }),
+  step("delete", 2, ending),
+  step("edit", 4, { id: anId, key: fc.constantFrom(...KEYS, "theirs"), value: aValue }),
+  step("remove", 1, { id: anId }),
+  step("plant", 1, { id: anId, values: someValues }),
 );
 
-const STEPS = {
-  async deploy(world, { ids, version, failAt, atomic }, before) {
-    const resources = ids.map((id) => manifestOf(id, version));
-    const { written, stop } = refuseOneWrite(world.app.proxy, failAt);
-    const error = await world.app.deploy(resources, { ...OPTIONS, atomic }).then(
-      () => undefined,
-      (failure) => failure,
-    );
-    stop();
-    const after = await look(world);
-    expectStrangersUntouched(before, after, ids);
-    if (!error) return succeeded(world, resources, after);
+const RUNS = {
+  deploy: (app, { input, atomic }) =>
+    app.deploy(
+      Object.entries(input).map(([id, values]) => manifestOf(id, values)),
+      { ...OPTIONS, atomic },
+    ),
+  rollback: (app) => rollback(app.cluster, OPTIONS),
+  forget: (app, { id }) => forget(app.cluster, { ...OPTIONS, objects: id && [id] }),
+  delete: (app) => app.remove(OPTIONS),
+};
 
-    const [cause, outcome] = error.problems;
-    const good = restorable(world, before, ids);
-    expect(cause.message).toContain("refused for the test");
-    if (!atomic) count(world.counts, "failures");
-    else if (!outcome) for (const id of IDS) expectLeftAlone(id, before, after);
-    else if (outcome.code === "NO_REVISION") count(world.counts, "that cannot be undone");
-    else {
-      expect(outcome).toMatchObject({ code: "ROLLED_BACK" });
-      expectUndone(world, { before, after, written, good, resources });
-      count(world.counts, "undos");
-    }
-    for (const id of written.slice(0, -1)) world.unsettled.add(id);
-    for (const id of IDS) if (before.objects.has(id) && !after.objects.has(id)) world.pruned.add(id);
-    const kept = world.stored
-      .at(-1)
-      ?.resources.filter((one) => good.includes(one) || after.entryOf(idOf(one)));
-    await noteRevision(world, kept, { isUndo: true });
+const STRANGER = {
+  async edit(app, { id, key, value }) {
+    const manifest = app.placed(manifestOf(id, { [key]: value }));
+    const [{ name, env }] = manifest.spec?.template.spec.containers ?? [{}];
+    const patch =
+      id === WEB
+        ? { spec: { template: { spec: { containers: [{ name, env }] } } } }
+        : { data: manifest.data };
+    if (await app.get(manifest))
+      await admin.api.patch(manifest, patch, { manager: "stranger", type: "strategic" });
   },
-
-  async rollback(world, _, before) {
-    // An undo's revision may lack objects that the app has, and a rollback to it then prunes nothing.
-    const revision = world.stored.slice(0, -1).findLast(({ isUndo }) => !isUndo);
-    if (!revision) return;
-    await rollback(world.app.cluster, { app: "shop", to: revision.number, ...OPTIONS });
-    const after = await look(world);
-    expectStrangersUntouched(before, after, revision.resources.map(idOf));
-    count(world.counts, "rollbacks");
-    await succeeded(world, revision.resources, after);
-  },
-
-  async forget({ app }, { id }, before) {
-    if (before.entryOf(id)) await forget(app.cluster, { app: "shop", objects: [id] });
-  },
-
-  async edit({ app }, { id }, before) {
-    if (before.objects.has(id)) await admin.api.patch(app.placed(manifestOf(id)), manifestOf(id, "edited"));
-  },
-
-  remove: ({ app }, { id }) => admin.api.delete(app.placed(manifestOf(id))),
-
-  async plant(world, { id }) {
-    await STEPS.remove(world, { id });
-    await admin.api.create(world.app.placed(manifestOf(id, "planted")));
+  remove: (app, { id }) => admin.api.delete(app.placed(manifestOf(id))),
+  async plant(app, { id, values }) {
+    await STRANGER.remove(app, { id });
+    await admin.api.create(app.placed(manifestOf(id, values)));
   },
 };
 
-/** Refuses one write to the app's objects. `written` has the ids of that one and of those before it. */
+/** Refuses one write to the app's objects. */
 function refuseOneWrite(proxy, failAt = Number.POSITIVE_INFINITY) {
-  const written = [];
-  const stop = proxy.intercept(({ method, path, dryRun }) => {
-    const [plural, name] = path.split("/").slice(-2);
-    const id = IDS.find((one) => `${plural}/${name}` === one.toLowerCase().replace("/", "s/"));
-    if (method === "GET" || dryRun || !id || written.length > failAt) return undefined;
-    return written.push(id) > failAt ? { status: 400, message: "refused for the test" } : undefined;
-  });
-  return { written, stop };
+  let writes = 0;
+  return proxy.intercept(({ method, path, dryRun }) =>
+    method !== "GET" && !dryRun && /\/(one|two|web)$/.test(path) && writes++ === failAt
+      ? { status: 400, message: "refused for the test" }
+      : undefined,
+  );
 }
 
-async function look({ app }) {
-  const live = await snapshot(app.namespace, OBJECTS);
-  const entries = live.records.get("shop") ?? [];
-  const entryOf = (id) => entries.find(({ kind, name }) => `${kind}/${name}` === id);
-  const isOurs = (id) => {
-    const entry = entryOf(id);
-    const { uid, labels } = live.objects.get(id)?.metadata ?? {};
-    return entry !== undefined && labels !== undefined && (entry.uid ?? uid) === uid;
+/** Each object's essence, and whether the record lists it. */
+async function look(app) {
+  const { objects, records } = await snapshot(
+    app.namespace,
+    IDS.map((id) => manifestOf(id)),
+  );
+  const stateOf = (object) => {
+    const { uid, labels } = object.metadata;
+    const entry = records.get("shop")?.find(({ kind, name }) => `${kind}/${name}` === idOf(object));
+    return { ...essenceOf(object), isOurs: entry?.uid === uid && labels?.["davit.dev/app"] !== undefined };
   };
-  return { ...live, entryOf, isOurs };
+  return Object.fromEntries(IDS.map((id) => [id, objects.has(id) ? stateOf(objects.get(id)) : undefined]));
 }
 
-async function succeeded(world, resources, after) {
-  expectApplied(after, { shop: resources });
-  await noteRevision(world, resources);
+const LATE = { metadata: { annotations: { late: "yes" } } };
+
+function withLateEdit(state, id) {
+  const { notes, owners } = state[id];
+  const late = { "f:metadata": { "f:annotations": { "f:late": {} } } };
+  return {
+    ...state,
+    [id]: { ...state[id], notes: { ...notes, late: "yes" }, owners: { ...owners, "late Apply": late } },
+  };
 }
 
-/** A run that succeeds, an undo included, stores these manifests if it adds a revision. */
-async function noteRevision(world, resources, { isUndo } = {}) {
-  const revisions = await history(world.app.cluster, { app: "shop" }).catch(() => []);
-  const latest = revisions.at(-1);
-  if (latest?.outcome !== "failed") for (const ids of [world.unsettled, world.pruned]) ids.clear();
-  if (!latest) world.stored = [];
-  else if (latest.manifests && latest.number !== world.stored.at(-1)?.number)
-    world.stored.push({ number: latest.number, resources, isUndo });
-}
+const latestOf = async (app) => (await history(app.cluster, OPTIONS).catch(() => [])).at(-1);
 
-function expectStrangersUntouched(before, after, wanted) {
-  for (const id of IDS)
-    if (before.objects.has(id) && !before.isOurs(id) && !wanted.includes(id))
-      expectLeftAlone(id, before, after);
-}
-
-function expectLeftAlone(id, before, after) {
-  expect(after.objects.get(id), `${id} is left alone`).toEqual(before.objects.get(id));
-}
-
-/** The last stored manifests, without those whose objects have left the app other than by a failed run's prune. */
-function restorable({ stored, pruned }, before, wanted) {
-  return (stored.at(-1)?.resources ?? []).filter((resource) => {
-    const id = idOf(resource);
-    const [entry, live] = [before.entryOf(id), before.objects.get(id)];
-    if (pruned.has(id)) return true;
-    if (!live) return entry?.uid !== undefined;
-    return (
-      before.isOurs(id) || (entry !== undefined && (entry.uid === live.metadata.uid || !wanted.includes(id)))
-    );
-  });
-}
-
-/** `unsettled` is what earlier failures changed. davit knows only that there is some, and may put back the rest too. */
-function expectUndone({ unsettled }, { before, after, written, good, resources }) {
-  for (const id of IDS) {
-    const [was, is] = [before.objects.get(id), after.objects.get(id)];
-    const [stored, wanted] = [good, resources].map((list) => list.find((one) => idOf(one) === id));
-    const isOurs = was ? before.isOurs(id) : stored !== undefined;
-    const isChanged = was?.metadata.resourceVersion !== is?.metadata.resourceVersion;
-    const isDue = written.slice(0, -1).includes(id) || (isOurs && unsettled.has(id));
-    const isAllowed = isOurs && (written.at(-1) === id || unsettled.size > 0);
-    if (!isDue && !(isAllowed && isChanged)) expectLeftAlone(id, before, after);
-    else if (stored && (isOurs || written.includes(id)))
-      expect(is, `${id} is put back`).toMatchObject(stored);
-    else if (!was) expect(is, `${id} is gone again`).toBeUndefined();
-    else if (wanted && written.slice(0, -1).includes(id))
-      expect(is, `${id} stays as it was written`).toMatchObject({
-        ...wanted,
-        metadata: { uid: was.metadata.uid },
-      });
+async function run(app, next, counts) {
+  const [before, earlier] = [await look(app), await latestOf(app)];
+  const stop = refuseOneWrite(app.proxy, next.failAt);
+  const error = await RUNS[next.does](app, next).then(
+    () => undefined,
+    (failure) => failure,
+  );
+  stop();
+  const isRefused = error?.message.includes("refused for the test");
+  if (error && !isRefused) expect(["NO_REVISION", "APP_NOT_FOUND", "INVALID_OPTION"]).toContain(error.code);
+  if (isRefused && next.atomic) {
+    expect(await look(app), "after --atomic").toEqual(before);
+    return count(counts, "by --atomic");
   }
+  const latest = await latestOf(app);
+  if (next.then === "stays" || latest?.number === earlier?.number || !latest?.journal) return undefined;
+
+  let [expected, after] = [before, await look(app)];
+  const id = next.editedSince;
+  if (id && before[id] && after[id] && !before[id].notes.late) {
+    const { apiVersion, kind, metadata } = app.placed(manifestOf(id));
+    await admin.api.apply(
+      { apiVersion, kind, metadata: { ...metadata, ...LATE.metadata } },
+      { manager: "late" },
+    );
+    [expected, after] = [withLateEdit(before, id), withLateEdit(after, id)];
+    count(counts, "edits before an undo");
+  }
+  await undo(app.cluster, OPTIONS);
+  expect(await look(app), `after the undo of a ${next.does}`).toEqual(expected);
+  count(counts, isRefused ? "undos of a failure" : `undos of a ${next.does}`);
+  if (next.then !== "undone twice" || !(await latestOf(app)).undoes || !(await latestOf(app)).journal)
+    return undefined;
+  await undo(app.cluster, OPTIONS);
+  expect(await look(app), "after the undo of an undo").toEqual(after);
+  return count(counts, "undos of an undo");
 }
 
-test("an undo takes back what failed runs did, and nothing else", { timeout: TIMEOUT_MS }, async () => {
+test("any run and then its undo leave the objects as they were", { timeout: TIMEOUT_MS }, async () => {
   const counts = {};
   await fc.assert(
     fc.asyncProperty(fc.array(aStep, { minLength: 12, maxLength: 30, size: "max" }), async (steps) => {
-      const world = {
-        app: await setUp({ admin }),
-        counts,
-        stored: [],
-        pruned: new Set(),
-        unsettled: new Set(),
-      };
+      const app = await setUp({ admin });
       count(counts, "sequences");
       for (const next of steps) {
-        await STEPS[next.does](world, next, await look(world));
+        await (RUNS[next.does] ? run(app, next, counts) : STRANGER[next.does](app, next));
         count(counts, "steps");
       }
     }),
-    { numRuns: LONG ? 60 : 2, endOnFailure: !LONG },
+    { numRuns: LONG ? 60 : 3, endOnFailure: true },
   );
   printCounts("the model test of undoing", counts);
-  expect(counts.undos).toBeGreaterThan(0);
+  expect(Object.keys(counts).filter((name) => name.startsWith("undos"))).not.toEqual([]);
 });
