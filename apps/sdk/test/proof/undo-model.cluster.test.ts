@@ -78,8 +78,10 @@ const STRANGER = {
       id === WEB
         ? { spec: { template: { spec: { containers: [{ name, env }] } } } }
         : { data: manifest.data };
-    if (await app.get(manifest))
-      await admin.api.patch(manifest, patch, { manager: "stranger", type: "strategic" });
+    const place = id === WEB ? "/apis/apps/v1" : "/api/v1";
+    const path = `${place}/namespaces/${app.namespace}/${id.toLowerCase().replace("/", "s/")}`;
+    const options = { body: patch, contentType: "application/strategic-merge-patch+json" };
+    if (await app.get(manifest)) await admin.api.request("PATCH", `${path}?fieldManager=stranger`, options);
   },
   remove: (app, { id }) => admin.api.delete(app.placed(manifestOf(id))),
   async plant(app, { id, values }) {
@@ -134,7 +136,8 @@ async function run(app, next, counts) {
   );
   stop();
   const isRefused = error?.message.includes("refused for the test");
-  if (error && !isRefused) expect(["NO_REVISION", "APP_NOT_FOUND", "INVALID_OPTION"]).toContain(error.code);
+  if (error && !isRefused)
+    expect(["NO_REVISION", "APP_NOT_FOUND", "INVALID_OPTION"], error.message).toContain(error.code);
   if (isRefused && next.atomic) {
     expect(await look(app), "after --atomic").toEqual(before);
     return count(counts, "by --atomic");

@@ -1,6 +1,6 @@
 import { DavitError, type GroupKind, type Ref } from "@davit/core";
 
-/** Abbreviations of the kinds that are held most often. */
+/** kubectl's abbreviations for the kinds that are named most often. */
 const SHORT_NAMES = new Map([
   ["pvc", "persistentvolumeclaim"],
   ["pv", "persistentvolume"],
@@ -8,6 +8,12 @@ const SHORT_NAMES = new Map([
   ["crd", "customresourcedefinition"],
   ["cm", "configmap"],
   ["sts", "statefulset"],
+  ["deploy", "deployment"],
+  ["ds", "daemonset"],
+  ["cj", "cronjob"],
+  ["svc", "service"],
+  ["sa", "serviceaccount"],
+  ["ing", "ingress"],
 ]);
 
 /** Reads `KIND` or `KIND/NAME`. The kind may be plural and have its group, in any letter case. There are no wildcards. */
