@@ -75,7 +75,7 @@ describe.concurrent("undoing a deploy", () => {
   test("takes back an earlier revision, or some of its objects", async (context) => {
     const app = await stage(context);
     const input = (a, b, other) => [configMap("c", { a, b }), settings(other)];
-    for (const values of ["111", "212", "222"]) await app.deploy(input(...values));
+    for (const values of ["111", "212", "222"]) await app.deploy(input(...values.split("")));
     await app.undo({ revision: 2, objects: ["cm/c"] });
     expect([(await app.get(configMap("c"))).data, await app.value()]).toEqual([{ a: "1", b: "2" }, "2"]);
     expect((await failureOf(app.undo({ objects: ["cm/settings"] }))).message).toContain(

@@ -42,7 +42,7 @@ export class JournalWriter {
     const { cluster, control, plan, heads } = run;
     if (plan.apps.some(({ record }) => record.unstored)) return;
     this.#stored = await Promise.all(
-      plan.apps.map(({ record }) =>
+      plan.apps.map(async ({ record }) =>
         // A damaged record can only be forgotten, and has nothing to copy.
         plan.purge ? record : readRecord(cluster, record.app, { heads, signal: control.stop }),
       ),

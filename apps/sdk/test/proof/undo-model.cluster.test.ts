@@ -42,7 +42,7 @@ const someValues = fc.dictionary(fc.constantFrom(...KEYS), aValue, { minKeys: 1,
 const anInput = fc.dictionary(anId, someValues, { noNullPrototype: true });
 const ending = {
   failAt: fc.option(fc.nat(3), { nil: undefined, freq: 2 }),
-  then: fc.constantFrom("stays", "stays", "undone", "undone", "undone twice"),
+  fate: fc.constantFrom("stays", "stays", "undone", "undone", "undone twice"),
   editedSince: fc.option(anId, { nil: undefined }),
 };
 const step = (does, weight, fields) => ({
@@ -143,7 +143,7 @@ async function run(app, next, counts) {
     return count(counts, "by --atomic");
   }
   const latest = await latestOf(app);
-  if (next.then === "stays" || latest?.number === earlier?.number || !latest?.journal) return undefined;
+  if (next.fate === "stays" || latest?.number === earlier?.number || !latest?.journal) return undefined;
 
   let [expected, after] = [before, await look(app)];
   const id = next.editedSince;
@@ -159,7 +159,7 @@ async function run(app, next, counts) {
   await undo(app.cluster, OPTIONS);
   expect(await look(app), `after the undo of a ${next.does}`).toEqual(expected);
   count(counts, isRefused ? "undos of a failure" : `undos of a ${next.does}`);
-  if (next.then !== "undone twice" || !(await latestOf(app)).undoes || !(await latestOf(app)).journal)
+  if (next.fate !== "undone twice" || !(await latestOf(app)).undoes || !(await latestOf(app)).journal)
     return undefined;
   await undo(app.cluster, OPTIONS);
   expect(await look(app), "after the undo of an undo").toEqual(after);

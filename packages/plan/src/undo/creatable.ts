@@ -4,6 +4,7 @@ import {
   formatPath,
   isCustomKind,
   kindOf,
+  objectAt,
   type Refusal,
   type Resource,
   refOf,
@@ -68,7 +69,7 @@ export function withoutTaken(
     const node = valueAt(declared, [`f:${field}`]);
     if (index === undefined) return node !== undefined;
     const port = arrayAt(service, ["spec", "ports"])[Number(index)] ?? null;
-    return Object.entries(node ?? {}).some(
+    return Object.entries(objectAt(node, [])).some(
       ([step, item]) => picks(step, port) && valueAt(item, ["f:nodePort"]),
     );
   };

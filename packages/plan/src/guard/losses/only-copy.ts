@@ -8,7 +8,7 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import { appliedFields } from "../../mark.ts";
+import { appliedFields, UNDO_MANAGER } from "../../mark.ts";
 import { firstFew } from "../../words.ts";
 import type { Candidate } from "../gate.ts";
 import { type DeleteCheck, hold } from "../hold.ts";
@@ -67,7 +67,9 @@ function canBeMadeAgain({ entry, live }: Candidate, field: string, key: string):
   const owns = ({ fieldsV1 }: ManagedFields) => valueAt(fieldsV1, [`f:${field}`, `f:${key}`]) !== undefined;
   const owners = (live.metadata.managedFields ?? []).filter(owns);
   const isDeployer = (owner: ManagedFields) =>
-    owner === appliedFields(live) || entry.deployers?.includes(owner.manager ?? "");
+    owner === appliedFields(live) ||
+    entry.deployers?.includes(owner.manager ?? "") ||
+    (owner.manager === UNDO_MANAGER && owns({ fieldsV1: entry.restoring }));
   const wasDeclared = owners.some(isDeployer) && !(entry.rebased && owners.length > 1);
   const { annotations, labels } = live.metadata;
   return (
