@@ -31,4 +31,9 @@ export interface Scripts {
     live: Resource,
     times: { readonly startTime: number; readonly currentTime: number },
   ): ScriptVerdict;
+  /**
+   * Gives what `task` returns, without blocking the process while its scripts run. The task must have no side effect,
+   * since it is called again after each script.
+   */
+  run?<T>(task: (scripts: Scripts) => T): Promise<T>;
 }
