@@ -481,6 +481,9 @@ importers:
       '@davit/core':
         specifier: workspace:*
         version: link:../core
+      '@davit/inventory':
+        specifier: workspace:*
+        version: link:../inventory
       '@davit/kube':
         specifier: workspace:*
         version: link:../kube

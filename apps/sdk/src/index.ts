@@ -1,4 +1,11 @@
-export { ApplyError, type ApplyEvent, type ApplyResult, type WriteOp } from "@davit/apply";
+export {
+  ApplyError,
+  type ApplyEvent,
+  type ApplyResult,
+  ensureNamespace,
+  type EnsureNamespaceOptions,
+  type WriteOp,
+} from "@davit/apply";
 export type { Labelling, Policy, UpdateStrategy } from "@davit/config";
 export {
   DavitError,
@@ -61,7 +68,7 @@ export {
   writeFiles,
 } from "@davit/render";
 export type { Readiness, WaitRule } from "@davit/status";
-export { adopt, type AdoptOptions, planAdopt, type PlanAdoptOptions } from "./adopt.ts";
+export { adopt, type AdoptOptions, planAdopt, type PlanAdoptOptions } from "./commands/adopt.ts";
 export {
   apply,
   deleteApp,
@@ -71,9 +78,8 @@ export {
   plan,
   planDelete,
   type PlanOptions,
-} from "./app.ts";
-export { ensureNamespace, type EnsureNamespaceOptions } from "./ensure-namespace.ts";
-export { forget, type ForgetOptions, planForget, type PlanForgetOptions } from "./forget.ts";
+} from "./commands/app.ts";
+export { forget, type ForgetOptions, planForget, type PlanForgetOptions } from "./commands/forget.ts";
 export {
   deleteGroup,
   type DeleteGroupOptions,
@@ -82,12 +88,25 @@ export {
   planDeleteGroup,
   planGroup,
   type PlanGroupOptions,
-} from "./group.ts";
-export { history, trimHistory } from "./history.ts";
-export { inspect, type InspectedObject, type Inspection } from "./inspect.ts";
-export { type AppSummary, listApps, type ListAppsOptions } from "./list.ts";
-export { type LoadedInput, loadInput, type LoadInputOptions } from "./load.ts";
-export { logs, type LogsOptions } from "./logs.ts";
+} from "./commands/group.ts";
+export { history, trimHistory } from "./commands/history.ts";
+export {
+  planRollback,
+  type PlanRollbackOptions,
+  rollback,
+  type RollbackOptions,
+} from "./commands/rollback.ts";
+export {
+  planUndo,
+  planUndoGroup,
+  type PlanUndoGroupOptions,
+  type PlanUndoOptions,
+  undo,
+  undoGroup,
+  type UndoGroupOptions,
+  type UndoOptions,
+} from "./commands/undo.ts";
+export { type LoadedInput, loadInput, type LoadInputOptions } from "./input/load.ts";
 export { applyObjects, type ApplyObjectsOptions, diffObjects, type ObjectDiff } from "./objects/apply.ts";
 export {
   type ChangeSet,
@@ -101,9 +120,13 @@ export { deleteObjects, type DeleteObjectsOptions } from "./objects/delete.ts";
 export type { DriftRule } from "./objects/drift.ts";
 export { type Owner, ownerLabels } from "./objects/owner.ts";
 export type { DiffObjectsOptions } from "./objects/plan-apply.ts";
-export type { WaitOptions } from "./objects/poll.ts";
 export type { ObjectSelector } from "./objects/selectors.ts";
-export { waitUntilGone, waitUntilReady, type WaitUntilReadyOptions } from "./objects/wait.ts";
+export {
+  type WaitOptions,
+  waitUntilGone,
+  waitUntilReady,
+  type WaitUntilReadyOptions,
+} from "./objects/wait.ts";
 export type {
   ApplyOptions,
   AppOptions,
@@ -114,8 +137,11 @@ export type {
   RemovalOptions,
   RunEvent,
   RunOptions,
-} from "./options.ts";
-export { planUndo, planUndoGroup, type PlanUndoGroupOptions, type PlanUndoOptions } from "./plan-undo.ts";
+} from "./options/options.ts";
+export { inspect, type InspectedObject, type Inspection } from "./reading/inspect.ts";
+export { type AppSummary, listApps, type ListAppsOptions } from "./reading/list.ts";
+export { logs, type LogsOptions } from "./reading/logs.ts";
+export { type AppStatus, type ObjectStatus, status } from "./reading/status.ts";
 export { formatPlanMarkdown } from "./report/markdown.ts";
 export {
   type AppReport,
@@ -125,8 +151,5 @@ export {
   type ReportOptions,
 } from "./report/report.ts";
 export { formatPlan, type FormatPlanOptions } from "./report/text.ts";
-export { planRollback, type PlanRollbackOptions, rollback, type RollbackOptions } from "./rollback.ts";
-export type { RunResult } from "./run.ts";
+export type { RunResult } from "./run/run.ts";
 export { openPlan, savePlan } from "./saved-plan/saved-plan.ts";
-export { type AppStatus, type ObjectStatus, status } from "./status.ts";
-export { undo, undoGroup, type UndoGroupOptions, type UndoOptions } from "./undo.ts";

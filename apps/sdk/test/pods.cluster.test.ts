@@ -1,7 +1,7 @@
 import { compareText } from "@davit/core";
 import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { streamDeployLogs } from "../src/deploy-logs.ts";
+import { streamDeployLogs } from "../src/run/deploy-logs.ts";
 import { inspect, logs, status } from "../src/index.ts";
 import { failureOf, setUp } from "./support.ts";
 

@@ -2,19 +2,20 @@ import { DavitError } from "@davit/core";
 import { mayStoreJournal, staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
-import { Chronicle, whoIsWriting } from "./chronicle.ts";
-import { Control } from "./control.ts";
-import { ApplyError, type ApplyEvent, type ApplyResult } from "./events.ts";
-import { deleteHome, finishHomeDelete, homeChange } from "./home.ts";
-import { clearHooks } from "./hooks.ts";
-import { lockAll, staleApp } from "./locks.ts";
+import { History, whoIsWriting } from "./close/history.ts";
+import { retireRecords } from "./close/retire.ts";
+import { ApplyError, type ApplyResult } from "./events.ts";
+import { checkFresh } from "./lock/freshness.ts";
+import { lockAll, staleApp } from "./lock/locks.ts";
+import { deleteOwnNamespace, finishNamespaceDelete, ownNamespaceChange } from "./lock/own-namespace.ts";
 import { type ApplyOptions, checkOptions } from "./options.ts";
-import { prune } from "./prune.ts";
-import { relink } from "./restore.ts";
-import { type Run, resultOf, type Session, startRun } from "./run.ts";
-import { applySteps } from "./steps.ts";
-import { markImports, retireRecords } from "./takeover.ts";
-import { owesCompletion, write } from "./upsert.ts";
+import { clearHooks } from "./prune/hooks.ts";
+import { prune } from "./prune/prune.ts";
+import { resultOf, type Run, startRun, startSession } from "./run.ts";
+import { relink } from "./write/restore.ts";
+import { applySteps } from "./write/steps.ts";
+import { markImports } from "./write/takeover.ts";
+import { owesCompletion, write } from "./write/upsert.ts";
 
 /** Carries out a plan: lock, journal, record, write, wait, prune, record. Rejects with an `ApplyError` that says how far it got. */
 export async function applyPlan(
@@ -22,34 +23,26 @@ export async function applyPlan(
   plan: Plan,
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
-  const { wait = true, timeoutMs = 300_000, signal, replan } = options;
   checkOptions(options);
   checkApplicable(cluster, plan);
-  const emit = (event: ApplyEvent) => {
-    try {
-      options.onEvent?.(event);
-    } catch (error) {
-      // A broken listener stops the run like any other failure, and must not keep it from cleaning up.
-      if (event.type !== "failed") control.fail(error);
-    }
-  };
-  const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
-  const session: Session = { cluster, control, wait, options, emit, heads: new Map() };
+  const observed = options.observed ?? (await checkFresh(cluster, plan, options));
+  const session = startSession(cluster, { ...options, observed });
+  const { control } = session;
   let run = startRun(session, plan);
   try {
     if (!needsLock(run)) {
       await applySteps(run);
-    } else if (!(await finishHomeDelete(run))) {
-      const home = homeChange(plan, "create");
+    } else if (!(await finishNamespaceDelete(run))) {
+      const home = ownNamespaceChange(plan, "create");
       if (home) await write(run, home);
       const writer = whoIsWriting(run);
-      run = await lockAndRefresh(run, replan);
+      run = await lockAndRefresh(run, options.replan);
       await carryOut(run, await writer);
     }
   } catch (error) {
     control.fail(error);
   } finally {
-    run.feeds.close();
+    run.watches.close();
     await control.releaseLocks();
     control.dispose();
   }
@@ -89,30 +82,30 @@ async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise
   const names = ({ apps }: Plan) => apps.map(({ record }) => record.app.name);
   const unlocked = fresh.apps.find(({ record }) => !names(plan).includes(record.app.name));
   if (unlocked) throw staleRecord(unlocked.record.app);
-  run.feeds.close();
+  run.watches.close();
   return startRun(run, fresh);
 }
 
 async function carryOut(run: Run, writer: string): Promise<void> {
-  const { cluster, control, books, journal, plan, heads } = run;
-  const chronicle = new Chronicle(run, writer);
+  const { cluster, control, records, journal, plan, heads } = run;
+  const history = new History(run, writer);
   await journal.open(run, { undoable: await isUndoable(run) });
-  await books.save(cluster, { heads, signal: control.mayWrite() });
+  await records.save(cluster, { heads, signal: control.mayWrite() });
   let recordIsGone = false;
   try {
     await markImports(run);
     await applySteps(run);
     await relink(run);
     await clearHooks(run, plan.changes, "succeeded");
-    const home = homeChange(plan, "delete");
+    const home = ownNamespaceChange(plan, "delete");
     await prune(run, home);
     await retireRecords(run);
-    for (const { record, undo } of plan.apps) books.remember(record.app.name, undo?.remembered ?? []);
-    if (home) await deleteHome(run, home, () => (recordIsGone = true));
+    for (const { record, undo } of plan.apps) records.remember(record.app.name, undo?.remembered ?? []);
+    if (home) await deleteOwnNamespace(run, home, () => (recordIsGone = true));
   } catch (error) {
     control.fail(error);
   }
-  if (!recordIsGone) await chronicle.close();
+  if (!recordIsGone) await history.close();
 }
 
 /** A plan that was made without asking may say nothing. */

@@ -31,7 +31,7 @@ export interface ApplyOptions {
   readonly onEvent?: (event: ApplyEvent) => void;
   /** Stops cleanly: writes under way finish, the record is saved and the lock released. */
   readonly signal?: AbortSignal;
-  /** The objects as the plan saw them. Those that it lacks are read for the journal. */
+  /** From `createPlan`, for a plan that has just been made. Without it, they are read again, and a stale plan is refused. */
   readonly observed?: Observed;
   /** Gets what a failed run has begun to change, whether or not that was stored. It holds Secrets' values. */
   readonly onJournal?: (runs: readonly UndoneRun[]) => void;
@@ -39,7 +39,14 @@ export interface ApplyOptions {
   readonly replan?: (signal: AbortSignal) => Promise<Plan>;
 }
 
-const DURATIONS = ["timeoutMs", "objectTimeoutMs", "stallTimeoutMs", "blockedTimeoutMs", "graceMs"] as const;
+const DURATIONS = [
+  "timeoutMs",
+  "objectTimeoutMs",
+  "stallTimeoutMs",
+  "blockedTimeoutMs",
+  "graceMs",
+  "intervalMs",
+] as const;
 const LEAST_COUNTS = [
   ["concurrency", 1],
   ["leaseSeconds", 1],
@@ -47,7 +54,7 @@ const LEAST_COUNTS = [
 ] as const;
 
 /** An unset variable arrives as NaN, and must neither lift a limit nor empty the history. */
-export function checkOptions(options: ApplyOptions): void {
+export function checkOptions(options: ApplyOptions & { readonly intervalMs?: number }): void {
   const refuse = (message: string): Problem => ({ code: "INVALID_OPTION", message });
   throwIfAny([
     ...DURATIONS.flatMap((name) => {

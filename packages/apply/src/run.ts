@@ -1,16 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { defaultPolicy, type Policy } from "@davit/config";
-import { DavitError, type Ref, refKey } from "@davit/core";
+import { type ApiType, DavitError, type Ref, refKey } from "@davit/core";
 import type { Heads } from "@davit/inventory/internal";
-import type { Cluster } from "@davit/kube";
+import type { Cluster, Target } from "@davit/kube";
 import { type Held, isAction, markOf, type Plan, type Release } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
-import { Books } from "./books.ts";
-import type { Control } from "./control.ts";
+import { Control } from "./control.ts";
 import type { ApplyEvent, ApplyResult, WriteOp } from "./events.ts";
-import { Feeds } from "./feed.ts";
-import { JournalWriter } from "./journal.ts";
+import { JournalWriter } from "./journal/journal.ts";
+import { Records } from "./journal/records.ts";
 import type { ApplyOptions } from "./options.ts";
+import { Watches } from "./wait/watches.ts";
 
 export interface Session {
   readonly cluster: Cluster;
@@ -19,21 +19,21 @@ export interface Session {
   readonly options: ApplyOptions;
   readonly emit: (event: ApplyEvent) => void;
   readonly heads: Heads;
+  /** When a write or a wait last finished, and how many failures have been looked into. */
+  readonly progress: { at: number; diagnosed: number };
 }
 
 /** One plan being carried out. */
 export interface Run extends Session {
   readonly plan: Plan;
   readonly marks: readonly string[];
-  readonly books: Books;
+  readonly records: Records;
   readonly journal: JournalWriter;
-  readonly feeds: Feeds;
+  readonly watches: Watches;
   readonly limit: LimitFunction;
   readonly tally: Tally;
   /** By `refKey`, the objects whose delete the server has accepted. They go, however the run ends. */
   readonly doomed: Set<string>;
-  /** When a write or a wait last finished, and how many failures have been looked into. */
-  readonly progress: { at: number; diagnosed: number };
 }
 
 interface Tally {
@@ -45,17 +45,39 @@ interface Tally {
   readonly released: Release[];
 }
 
+export function startSession(cluster: Cluster, options: ApplyOptions): Session {
+  const { wait = true, timeoutMs = 300_000, signal } = options;
+  const emit = (event: ApplyEvent) => {
+    try {
+      options.onEvent?.(event);
+    } catch (error) {
+      // A broken listener stops the run like any other failure, and must not keep it from cleaning up.
+      if (event.type !== "failed") control.fail(error);
+    }
+  };
+  const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
+  return {
+    cluster,
+    control,
+    wait,
+    options,
+    emit,
+    heads: new Map(),
+    progress: { at: performance.now(), diagnosed: 0 },
+  };
+}
+
 export function startRun(session: Session, plan: Plan): Run {
   const marks = plan.apps.map(({ record }) => markOf(record.app));
   return {
     ...session,
     plan,
     marks,
-    books: new Books(plan.apps),
+    records: new Records(plan.apps),
     journal: new JournalWriter(),
-    feeds: new Feeds(session.cluster, marks),
+    watches: new Watches(session.cluster, marks),
     limit: pLimit(session.options.concurrency ?? 64),
-    progress: { at: performance.now(), diagnosed: 0 },
+    progress: { ...session.progress, at: performance.now() },
     doomed: new Set(),
     tally: {
       applied: [],
@@ -106,7 +128,7 @@ export async function allObjects(run: Session, tasks: readonly Promise<unknown>[
   run.control.stop.throwIfAborted();
 }
 
-export function resultOf({ plan, tally, books }: Run): ApplyResult {
+export function resultOf({ plan, tally, records }: Run): ApplyResult {
   const { applied, deleted, terminating, held, released } = tally;
   const imported = new Set(tally.imported.map(refKey));
   const done = new Set(
@@ -116,7 +138,7 @@ export function resultOf({ plan, tally, books }: Run): ApplyResult {
   return {
     ...tally,
     ...(unstored.length > 0 && {
-      entries: unstored.flatMap(({ record }) => books.entriesOf(record.app.name)),
+      entries: unstored.flatMap(({ record }) => records.entriesOf(record.app.name)),
     }),
     unchanged: plan.changes.filter(({ op }) => op === "unchanged").length,
     notDone: plan.changes
@@ -125,4 +147,8 @@ export function resultOf({ plan, tally, books }: Run): ApplyResult {
       )
       .map(({ ref }) => ref),
   };
+}
+
+export function targetOf({ type, ref }: { readonly type: ApiType; readonly ref: Ref }): Target {
+  return { type, namespace: ref.namespace, name: ref.name };
 }

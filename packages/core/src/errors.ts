@@ -105,3 +105,31 @@ export interface Refusal {
   readonly about?: { readonly kind?: string; readonly name?: string };
   readonly causes: readonly { readonly reason: string; readonly field: string; readonly message: string }[];
 }
+
+/** The server's refusal behind an error, if that is what it is. */
+export function refusalOf(error: unknown): Refusal | undefined {
+  return error instanceof DavitError && "refusal" in error ? (error.refusal as Refusal) : undefined;
+}
+
+/** Resolves to undefined if the user lacks the right. The caller must then treat the answer as unknown. */
+export async function unlessForbidden<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (refusalOf(error)?.status === 403) return undefined;
+    throw error;
+  }
+}
+
+/** Like `Promise.all`, but it lets all finish and reports every problem, each once. */
+export async function gather<T>(tasks: readonly Promise<T>[]): Promise<T[]> {
+  const values: T[] = [];
+  const problems = new Map<string, Problem>();
+  for (const result of await Promise.allSettled(tasks)) {
+    if (result.status === "fulfilled") values.push(result.value);
+    else if (!(result.reason instanceof DavitError)) throw result.reason;
+    else for (const problem of result.reason.problems) problems.set(problem.message, problem);
+  }
+  if (problems.size > 0) throw new DavitError([...problems.values()]);
+  return values;
+}

@@ -61,3 +61,24 @@ export function compareRefs(left: Ref, right: Ref): number {
     compareText(left.name, right.name)
   );
 }
+
+export function uidOf(live: Resource): string {
+  return live.metadata.uid ?? "";
+}
+
+/** What the server's discovery says. */
+export interface Served {
+  readonly types: readonly (ApiType & { readonly verbs: readonly string[]; readonly preferred: boolean })[];
+  readonly unavailable: readonly { readonly group: string; readonly version: string }[];
+}
+
+/** Finds a kind at one version or, without one, at its preferred version. */
+export function typeLookup({ types }: Served): (kind: GroupKind, version?: string) => ApiType | undefined {
+  const index = new Map<string, ApiType>();
+  for (const { group, kind, version, plural, namespaced, preferred } of types) {
+    const type = { group, kind, version, plural, namespaced };
+    index.set(`${kindKey(type)}/${version}`, type);
+    if (preferred) index.set(`${kindKey(type)}/`, type);
+  }
+  return (groupKind, version = "") => index.get(`${kindKey(groupKind)}/${version}`);
+}

@@ -1,7 +1,16 @@
 export { groupBy } from "./collections.ts";
 export type { Diagnosis } from "./diagnosis.ts";
 export { durationMs } from "./duration.ts";
-export { DavitError, type Problem, type ProblemCode, type Refusal, throwIfAny } from "./errors.ts";
+export {
+  DavitError,
+  gather,
+  type Problem,
+  type ProblemCode,
+  type Refusal,
+  refusalOf,
+  throwIfAny,
+  unlessForbidden,
+} from "./errors.ts";
 export {
   type ApiType,
   apiVersionOf,
@@ -13,7 +22,10 @@ export {
   type Ref,
   refKey,
   refOf,
+  type Served,
   splitApiVersion,
+  typeLookup,
+  uidOf,
 } from "./identity.ts";
 export {
   equalJson,
@@ -53,3 +65,4 @@ export {
 } from "./resource.ts";
 export type { OverlayValues, Scripts, ScriptVerdict } from "./scripts.ts";
 export { matchesSelector, parseSelector, type Requirement, type Selector } from "./selector.ts";
+export { firstFew, withoutControls } from "./words.ts";

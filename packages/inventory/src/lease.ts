@@ -1,7 +1,6 @@
-import { numberAt, type Resource, stringAt } from "@davit/core";
+import { numberAt, refusalOf, type Resource, stringAt, uidOf } from "@davit/core";
 import type { Cluster, Target } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import { FIELD_MANAGER, uidOf } from "@davit/plan/internal";
+import { FIELD_MANAGER } from "@davit/plan/internal";
 
 /** One contender's view of a Lease. Every write is a compare-and-swap. */
 export interface Claimant {
@@ -48,7 +47,8 @@ export async function claim(
     return await (lease ? cluster.replace(target, body, options) : cluster.create(target, body, options));
   } catch (error) {
     // Someone was faster, or we were ourselves and the answer was lost.
-    if (hasStatus(error, 409) || (lease && hasStatus(error, 404))) return cluster.get(target, options);
+    if (refusalOf(error)?.status === 409 || (lease && refusalOf(error)?.status === 404))
+      return cluster.get(target, options);
     throw error;
   }
 }
@@ -70,7 +70,7 @@ export async function surrender({ cluster, target, holder }: Claimant): Promise<
       return;
     } catch (error) {
       // A renewal that was on its way may land between the two.
-      if (!hasStatus(error, 409)) return;
+      if (refusalOf(error)?.status !== 409) return;
     }
   }
 }

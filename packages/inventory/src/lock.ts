@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { type AppId, markOf, STATE_LABEL } from "@davit/plan/internal";
-import { type Claimant, claim, durationMsOf, holderOf, isRenewedAt, surrender } from "./lease.ts";
+import { claim, type Claimant, durationMsOf, holderOf, isRenewedAt, surrender } from "./lease.ts";
 import { lockTarget, ROLE_LABEL } from "./names.ts";
 
 export interface LockOptions {

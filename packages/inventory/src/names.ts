@@ -1,6 +1,7 @@
 import { DavitError } from "@davit/core";
 import type { Target } from "@davit/kube";
-import { type AppId, CONFIG_MAPS, LEASES, lockName, recordName } from "@davit/plan/internal";
+import { type AppId, lockName, recordName } from "@davit/plan/internal";
+import { CONFIG_MAPS, LEASES } from "./api-types.ts";
 
 /** `record`, `deleted`, `shard`, `revision`, `journal` or `lock`. */
 export const ROLE_LABEL = "davit.dev/role";

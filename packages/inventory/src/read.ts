@@ -1,8 +1,9 @@
 import { compareText, DavitError, type Problem, type Resource, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, CONFIG_MAPS, markOf, RECORD_PREFIX } from "@davit/plan/internal";
+import { type AppId, type AppRecord, markOf, RECORD_PREFIX } from "@davit/plan/internal";
+import { CONFIG_MAPS } from "./api-types.ts";
 import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { GROUP_LABEL, ROLE_LABEL, recordTarget } from "./names.ts";
+import { GROUP_LABEL, recordTarget, ROLE_LABEL } from "./names.ts";
 
 export interface Options {
   readonly heads?: Heads;

@@ -9,17 +9,11 @@ import {
   type Resource,
   stringAt,
   stringifyJson,
+  uidOf,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import {
-  type AppId,
-  FIELD_MANAGER,
-  markOf,
-  type Revision,
-  SECRETS,
-  STATE_LABEL,
-  uidOf,
-} from "@davit/plan/internal";
+import { type AppId, FIELD_MANAGER, markOf, type Revision, STATE_LABEL } from "@davit/plan/internal";
+import { SECRETS } from "./api-types.ts";
 import { ROLE_LABEL } from "./names.ts";
 
 // A revision's manifests and its journal: lines of JSON, gzipped and split over as many Secrets as it takes.

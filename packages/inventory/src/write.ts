@@ -1,17 +1,9 @@
-import { DavitError, type Refusal, type Resource } from "@davit/core";
+import { DavitError, type Refusal, refusalOf, type Resource, uidOf } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import {
-  type AppId,
-  type AppRecord,
-  CONFIG_MAPS,
-  FIELD_MANAGER,
-  markOf,
-  STATE_LABEL,
-  uidOf,
-} from "@davit/plan/internal";
+import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL } from "@davit/plan/internal";
+import { CONFIG_MAPS } from "./api-types.ts";
 import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { ROLE_LABEL, recordTarget } from "./names.ts";
+import { recordTarget, ROLE_LABEL } from "./names.ts";
 import { type Options, readHead } from "./read.ts";
 
 const MOST_ATTEMPTS = 5;
@@ -59,7 +51,7 @@ export async function deleteRecord(
   // A write that died before its switch leaves shards that no head names.
   await deleteShards(cluster, record.app, { except: [], signal }).catch((error: unknown) => {
     const mayHaveNone = !before || shardNamesIn(before).length === 0;
-    if (!mayHaveNone || !hasStatus(error, 403)) throw error;
+    if (!mayHaveNone || refusalOf(error)?.status !== 403) throw error;
   });
 }
 

@@ -1,6 +1,8 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, it } from "vitest";
-import { listLabelled, listOwnedForDeletion, listPredecessors } from "../src/internal.ts";
+import { listOwnedForDeletion } from "../src/predecessors/kapp-inherited.ts";
+import { listPredecessors } from "../src/predecessors/kapp-record.ts";
+import { listLabelled } from "../src/predecessors/search.ts";
 import { marked, namesOf, setUp } from "./predecessors-support.ts";
 import { failureOf } from "./support.ts";
 

@@ -1,6 +1,7 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { deleteRecord, listRecords, readRecord, readRevision, writeRecord } from "../src/internal.ts";
+import { deleteRecord, listRecords, readRecord, writeRecord } from "../src/index.ts";
+import { readRevision } from "../src/read.ts";
 import { bulk, entry, failureOf, setUp } from "./support.ts";
 
 const headOf = ({ namespace, name }) => samples.configMap({ name: `davit.app.${name}`, namespace });

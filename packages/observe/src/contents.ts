@@ -7,9 +7,10 @@ import {
   type Ref,
   type Resource,
   stringAt,
+  typeLookup,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { isRoutineKind, type Listed, NAMESPACE, type Served, typeLookup } from "@davit/plan/internal";
+import { isTransientKind, type Listed, NAMESPACE, type Served } from "@davit/plan/internal";
 import { isUnserved } from "./discovery-lag.ts";
 import { unlessKindGone } from "./gone-kinds.ts";
 
@@ -43,7 +44,7 @@ export async function readContents(cluster: Cluster, container: Resource, option
       type.preferred &&
       type.namespaced &&
       ["list", "delete"].every((verb) => type.verbs.includes(verb)) &&
-      !isRoutineKind(kindKey(type)),
+      !isTransientKind(kindKey(type)),
   );
   const contents = await listAll(cluster, types, { ...options, namespace: container.metadata.name });
   // An API that the run itself removes first has nothing left for the Namespace to delete.

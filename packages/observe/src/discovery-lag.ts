@@ -1,7 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { sleep } from "@davit/kube/internal";
-import type { Served } from "@davit/plan/internal";
+import type { Served } from "@davit/plan";
 import { CACHE_LAG_MS } from "./requests.ts";
 
 /** Discovery and a kind's paths follow its CRD at different moments. While they disagree, discovery is asked again. */
@@ -19,7 +19,7 @@ export async function despiteDiscoveryLag<T>(
     } catch (error) {
       if (isLastTry || !isUnserved(error)) throw error;
     }
-    await sleep(pauseMs, signal);
+    await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
     latest = await cluster.discover({ refresh: true, signal });
   }
 }

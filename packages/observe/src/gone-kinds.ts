@@ -1,7 +1,15 @@
-import { type ApiType, DavitError, isCustomKind, type Resource } from "@davit/core";
+import {
+  type ApiType,
+  DavitError,
+  isCustomKind,
+  refusalOf,
+  type Resource,
+  typeLookup,
+  unlessForbidden,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus, unlessForbidden } from "@davit/kube/internal";
-import { clusterType, crdRef, CRDS, type Served, typeLookup } from "@davit/plan/internal";
+import { crdRef, type Served } from "@davit/plan/internal";
+import { clusterType, CRDS } from "./api-types.ts";
 import { targetOf } from "./requests.ts";
 
 /**
@@ -41,7 +49,7 @@ export async function unlessKindGone<T>(
     const isListed = typeLookup(served)(type) !== undefined;
     if (!isListed && !(await doubtAboutKind(cluster, type, { served, signal }))) return undefined;
     // A next try would not look for a kind that discovery has dropped, so the doubt is no reason for one.
-    if (!isListed || !hasStatus(cause, 404)) throw cause;
+    if (!isListed || refusalOf(cause)?.status !== 404) throw cause;
     throw new DavitError({ code: "API_UNAVAILABLE", message: cause.message }, { cause });
   }
 }

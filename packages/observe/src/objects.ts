@@ -2,42 +2,32 @@ import {
   type ApiType,
   DavitError,
   formatRef,
+  gather,
   groupBy,
   isCustomKind,
   kindKey,
-  type Ref,
-  type Resource,
   refKey,
+  refusalOf,
+  type Resource,
+  typeLookup,
+  unlessForbidden,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { hasStatus, unlessForbidden } from "@davit/kube/internal";
 import {
   APP_LABEL,
-  type Entry,
   type LiveObjects,
+  type Query,
+  type Questions,
+  type ReadOptions,
   type Served,
-  typeLookup,
-  type Wanted,
+  type Surroundings,
 } from "@davit/plan/internal";
 import { despiteDiscoveryLag } from "./discovery-lag.ts";
 import { doubtAboutKind } from "./gone-kinds.ts";
-import { gather, targetOf } from "./requests.ts";
+import { targetOf } from "./requests.ts";
+import { readSurroundingsOnce } from "./surroundings.ts";
 
-export interface Query {
-  readonly ref: Ref;
-  readonly plural: string;
-  /** The version of the manifest. Without one, any served version will do. */
-  readonly version?: string;
-  /** Whether a record lists it. Only the server's NotFound for that very object then proves its absence. */
-  readonly recorded: boolean;
-}
-
-export interface ReadObjectsOptions {
-  readonly served: Served;
-  /** The marks of the apps that most of the objects belong to. */
-  readonly marks: readonly string[];
-  readonly signal?: AbortSignal;
-}
+export type ReadObjectsOptions = ReadOptions & { readonly signal?: AbortSignal };
 
 /** Objects of one kind, version and namespace. */
 type Batch = readonly [Query, ...Query[]];
@@ -53,37 +43,40 @@ export function readObjects(
   queries: readonly Query[],
   options: ReadObjectsOptions,
 ): Promise<LiveObjects> {
-  return inBatches(queries, options.served, (batch, type) => readAsServed(cluster, type, batch, options));
+  return inBatches(queries, options, (batch, type) => readAsServed(cluster, type, batch, options));
 }
 
 /** The same without a wait for discovery, for a caller that repeats this together with other reads. */
-export function readObjectsOnce(
+function readObjectsOnce(
   cluster: Cluster,
   queries: readonly Query[],
   options: ReadObjectsOptions,
 ): Promise<LiveObjects> {
-  return inBatches(queries, options.served, (batch, type) =>
+  return inBatches(queries, options, (batch, type) =>
     type ? readBatch(cluster, type, batch, options) : readUnserved(cluster, type, batch, options),
   );
 }
 
-/** One query for each object that is recorded or wanted. */
-export function queriesFor(entries: readonly Entry[], wanted: readonly Wanted[] = []): Query[] {
-  const queries = new Map<string, Query>(
-    entries.map(({ ref, plural }) => [refKey(ref), { ref, plural, recorded: true }]),
-  );
-  for (const { ref, type } of wanted) {
-    queries.set(refKey(ref), {
-      ref,
-      plural: type.plural,
-      version: type.version,
-      recorded: queries.has(refKey(ref)),
+/** The recorded objects, and the answers to the questions that they raise. No loss is judged by a read from before a pause. */
+export async function readAfresh(
+  cluster: Cluster,
+  queries: readonly Query[],
+  options: { marks: readonly string[]; signal: AbortSignal; questionsOn: (live: LiveObjects) => Questions },
+): Promise<{ live: LiveObjects; surroundings: Surroundings; served: Served }> {
+  const { marks, signal } = options;
+  const discovered = await cluster.discover({ refresh: true, signal });
+  return despiteDiscoveryLag(cluster, { served: discovered, signal }, async (served, isLastTry) => {
+    const live = await readObjectsOnce(cluster, queries, { served, marks, signal });
+    const surroundings = await readSurroundingsOnce(cluster, options.questionsOn(live), {
+      served,
+      isLastTry,
+      signal,
     });
-  }
-  return [...queries.values()];
+    return { live, surroundings, served };
+  });
 }
 
-export function markSelector(marks: readonly string[]): string {
+function markSelector(marks: readonly string[]): string {
   return `${APP_LABEL} in (${marks.join(",")})`;
 }
 
@@ -94,7 +87,7 @@ function typesIn(served: Served): (query: Query) => ApiType | undefined {
 
 async function inBatches(
   queries: readonly Query[],
-  served: Served,
+  { served, partial }: ReadOptions,
   read: (batch: Batch, discovered: ApiType | undefined) => Promise<ByName>,
 ): Promise<LiveObjects> {
   const typeOf = typesIn(served);
@@ -105,8 +98,12 @@ async function inBatches(
   const live = new Map<string, Resource | null>();
   await gather(
     [...batches.values()].map(async (batch) => {
-      const found = await read(batch, typeOf(batch[0]));
-      for (const query of batch) live.set(refKey(query.ref), found.get(query.ref.name) ?? null);
+      const found = await read(batch, typeOf(batch[0])).catch((error: unknown) => {
+        const isUnknown =
+          error instanceof DavitError && ["FORBIDDEN", "API_UNAVAILABLE"].includes(error.code);
+        if (!partial || !isUnknown) throw error;
+      });
+      if (found) for (const query of batch) live.set(refKey(query.ref), found.get(query.ref.name) ?? null);
     }),
   );
   return live;
@@ -177,7 +174,7 @@ async function readBatch(
 function explain(query: Query) {
   const { ref } = query;
   return (error: unknown): never => {
-    if (hasStatus(error, 404) && isCustomKind(ref))
+    if (refusalOf(error)?.status === 404 && isCustomKind(ref))
       throw unknown(query, "discovery lists its kind, but the server answers 404 for it");
     if (!(error instanceof ApiError) || error.refusal.status !== 403) throw error;
     const message = `${formatRef(ref)} cannot be read: ${error.refusal.message}`;

@@ -1,19 +1,21 @@
 import {
   DavitError,
   formatRef,
+  gather,
   isCustomKind,
   kindOf,
   type OwnerReference,
-  type Resource,
   refOf,
+  refusalOf,
+  type Resource,
   splitApiVersion,
+  typeLookup,
+  uidOf,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import { ownersOf, type Served, typeLookup, uidOf } from "@davit/plan/internal";
+import { ownersOf, type Served } from "@davit/plan/internal";
 import { isUnserved } from "./discovery-lag.ts";
 import { isFullyListed, unlessKindGone } from "./gone-kinds.ts";
-import { gather } from "./requests.ts";
 
 interface Options {
   readonly served: Served;
@@ -80,7 +82,7 @@ export class Owners {
       const reading = this.#cluster.get({ type, namespace, name }, { signal });
       return (await unlessKindGone(this.#cluster, type, reading, signal)) ?? null;
     } catch (cause) {
-      if (hasStatus(cause, 403)) return "forbidden";
+      if (refusalOf(cause)?.status === 403) return "forbidden";
       if (!(cause instanceof DavitError) || !(cause instanceof ApiError || isUnserved(cause))) throw cause;
       if (isCustomKind(type)) {
         if (isUnserved(cause) && !isLastTry) throw cause;

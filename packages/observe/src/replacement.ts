@@ -10,11 +10,13 @@ import {
   type Resource,
   stringAt,
   stringifyJson,
+  uidOf,
+  unlessForbidden,
   withValue,
 } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
-import { CLAIMS, clusterType, FIELD_MANAGER, uidOf } from "@davit/plan/internal";
+import { FIELD_MANAGER } from "@davit/plan/internal";
+import { CLAIMS, clusterType } from "./api-types.ts";
 
 interface Options {
   readonly target: Target;
@@ -39,12 +41,12 @@ export async function objectionToReplacement(
     return unproven("it is too large to be stored");
   const probe = kindOf(live) === "Service" ? withoutOwnNodePorts(replacement, live) : replacement;
 
-  const created = await refusalOf(
+  const created = await refusalTo(
     cluster.create(target, probe, { fieldManager: FIELD_MANAGER, dryRun: true, signal }),
   );
   if (created?.reason !== "AlreadyExists") return created ?? unproven("the object is no longer there");
   const unseen = await BLIND_SPOTS.get(kindOf(live))?.(cluster, probe, options);
-  return unseen ?? refusalOf(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
+  return unseen ?? refusalTo(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
 }
 
 /** The replacement with the server's defaults, from a dry run under a free name. Undefined if that is refused. */
@@ -81,7 +83,7 @@ const BLIND_SPOTS = new Map([
   ["ClusterRoleBinding.rbac.authorization.k8s.io", objectionToLockOut],
 ]);
 
-async function refusalOf(request: Promise<unknown>): Promise<Refusal | undefined> {
+async function refusalTo(request: Promise<unknown>): Promise<Refusal | undefined> {
   try {
     await request;
     return undefined;
@@ -150,7 +152,7 @@ async function objectionToClaimTemplates(
         metadata: { name },
         spec: objectAt(template, ["spec"]),
       };
-      return refusalOf(cluster.create({ ...target, type: CLAIMS, name }, claim, { dryRun: true, signal }));
+      return refusalTo(cluster.create({ ...target, type: CLAIMS, name }, claim, { dryRun: true, signal }));
     }),
   );
   const complaints = refusals

@@ -1,26 +1,29 @@
-import { type ApiType, isCustomKind, kindOf, type Resource, refKey, refOf } from "@davit/core";
+import {
+  type ApiType,
+  gather,
+  isCustomKind,
+  kindOf,
+  refKey,
+  refOf,
+  type Resource,
+  uidOf,
+  unlessForbidden,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
 import {
   ancestorsOf,
-  CLAIMS,
-  clusterType,
   CONTAINER_KINDS,
-  CRDS,
-  namespacedType,
   neededBy,
   ownersOf,
-  PODS,
   type Questions,
   type Served,
   type Surroundings,
   typeKey,
-  uidOf,
 } from "@davit/plan/internal";
+import { CLAIMS, clusterType, CRDS, namespacedType, PODS } from "./api-types.ts";
 import { listAll, readContents } from "./contents.ts";
 import { despiteDiscoveryLag } from "./discovery-lag.ts";
 import { Owners } from "./owners.ts";
-import { gather } from "./requests.ts";
 
 interface Options {
   readonly served: Served;
@@ -29,6 +32,8 @@ interface Options {
 
 /** An owner is in its dependent's namespace or in none, so these can only have a cluster-scoped one. */
 const CLUSTER_SCOPED = [clusterType("", "PersistentVolume"), clusterType("", "Namespace"), CRDS];
+
+const OF_A_SET = "statefulset.kubernetes.io/pod-name";
 
 const isContainer = (object: Resource) => CONTAINER_KINDS.has(kindOf(object));
 const placesOf = (objects: readonly Resource[]) =>
@@ -49,7 +54,7 @@ export function readSurroundings(
 /** One try, for a caller that repeats this together with other reads. */
 export async function readSurroundingsOnce(
   cluster: Cluster,
-  { doomed, claimsIn = [], named, kinds, dependents, known, deleting }: Questions,
+  { doomed, claimsIn = [], unreadySets = [], named, kinds, dependents, known, deleting }: Questions,
   options: Options & { readonly isLastTry: boolean },
 ): Promise<Surroundings> {
   const forbidden: Surroundings["forbidden"][number][] = [];
@@ -70,13 +75,18 @@ export async function readSurroundingsOnce(
       ),
     );
 
-  const [ownable, made, instances, contents] = await Promise.all([
+  const [ownable, made, setPods, instances, contents] = await Promise.all([
     gather(
       [...new Set([...placesOf(doomed), ...claimsIn])].flatMap((namespace) =>
         [CLAIMS, ...(namespace === "" ? CLUSTER_SCOPED : [])].map((type) => list("claims", type, namespace)),
       ),
     ),
     listMadeFor(cluster, doomed, { known, signal: options.signal }),
+    gather(
+      unreadySets.map((namespace) =>
+        unlessForbidden(cluster.list(PODS, { namespace, labelSelector: OF_A_SET, signal: options.signal })),
+      ),
+    ),
     gather(
       [...new Map(kinds.map((type) => [typeKey(type), type]))].map(
         async ([key, type]) =>
@@ -114,6 +124,7 @@ export async function readSurroundingsOnce(
     containers,
     owned,
     pods,
+    setPods: setPods.flatMap((listed) => listed?.items ?? []),
     contents: new Map([...contents, ...further]),
     instances: new Map(instances),
     owners: owners.found,

@@ -1,7 +1,8 @@
 import { connect } from "@davit/kube";
 import { podSpec, samples, sharedCluster } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { descendantsOf, diagnose, hopelessPod } from "../src/internal.ts";
+import { descendantsOf, diagnose } from "../src/index.ts";
+import { hopelessPod } from "../src/pods/hopeless.ts";
 import { bySelector, currentRevision } from "../src/pods/current.ts";
 
 const currentPodsOf = async (cluster, workload) =>

@@ -12,7 +12,7 @@ function observed({ cluster, app, served }, { recorded = [], wanted }, options) 
   return observe(cluster, { records, inputs: [{ app, manifests, policy }], served }, options);
 }
 
-const outcomesOf = ({ rehearsed }) => rehearsed.map(({ dryRun }) => dryRun?.outcome);
+const outcomesOf = ({ tried }) => tried.map(({ dryRun }) => dryRun?.outcome);
 
 test("each write is dry-run, a refusal is an answer, and nothing is written", async () => {
   const world = await setUp();
@@ -24,12 +24,12 @@ test("each write is dry-run, a refusal is an answer, and nothing is written", as
   ];
   const seen = await observed(world, { recorded, wanted });
   expect(outcomesOf(seen)).toEqual(["accepted", "accepted", "refused"]);
-  expect(seen.rehearsed[0].dryRun.preview.data).toEqual({ key: "new" });
+  expect(seen.tried[0].dryRun.preview.data).toEqual({ key: "new" });
   expect(world.proxy.requests.filter(({ dryRun }) => dryRun)).toHaveLength(3);
   expect(world.proxy.writes()).toEqual([]);
 });
 
-test("a replacement is rehearsed on request, and its delete is only a dry run", async () => {
+test("a replacement is tried on request, and its delete is only a dry run", async () => {
   const world = await setUp();
   const live = await world.make(secret("db"));
   const scope = { recorded: [live], wanted: [{ ...secret("db"), type: "example.com/other" }] };
@@ -45,8 +45,8 @@ test("an object that appears after it was read is drafted again", async () => {
   world.proxy.intercept(async ({ dryRun }) => {
     if (dryRun && arrivals.length > 0) await world.admin.api.create(world.placed(arrivals.pop()));
   });
-  const { rehearsed } = await observed(world, { wanted: [configMap("late")] });
-  expect(rehearsed[0].draft.standing).toEqual({ is: "unowned" });
+  const { tried } = await observed(world, { wanted: [configMap("late")] });
+  expect(tried[0].draft.ownership).toEqual({ is: "unowned" });
 });
 
 test("an object that never stops changing is named", async () => {

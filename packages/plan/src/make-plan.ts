@@ -1,74 +1,81 @@
 import { compareRefs, groupBy, type Scripts, throwIfAny } from "@davit/core";
-import { appPlanOf } from "./app-plan.ts";
-import { type Decided, openingEntries } from "./entries.ts";
 import type { Undeclared } from "./guard/candidates.ts";
-import { type Consent, checkShrinking, emptyInputProblems } from "./guard/consent.ts";
+import { checkShrinking, emptyInputProblems } from "./guard/consent.ts";
 import { judgeLosses } from "./guard/verdicts.ts";
-import type { Intent } from "./intent.ts";
-import { seenClosely } from "./observed.ts";
-import type { Change, Plan } from "./plan.ts";
-import type { AppId, AppRecord, Predecessor } from "./record.ts";
+import { withStuckPods } from "./lifecycle/stuck-pods.ts";
+import type { Consent, WriteOptions } from "./model/intent.ts";
+import { seenClosely } from "./model/live.ts";
+import type { Change, Plan } from "./model/plan.ts";
+import type { AppRecord } from "./model/record.ts";
+import type { PlanRequest } from "./model/request.ts";
+import { faultsIn, type World } from "./model/world.ts";
+import { appPlanOf } from "./records/app-plan.ts";
+import { type Decided, openingEntries } from "./records/entries.ts";
+import { formerOwnerOf } from "./records/takeover.ts";
 import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
-import { withStuckPods } from "./stuck-pods.ts";
-import { formerOwnerOf } from "./takeover.ts";
-import { fullerCopies } from "./undo/warnings.ts";
+import { fullerCopies } from "./undo/undoable.ts";
 import { warningsAbout } from "./warnings.ts";
-import { faultsIn, type World } from "./world.ts";
 import { decideWrites } from "./writes/decide.ts";
 
-export interface MakePlanOptions extends Consent, Pick<Plan, "undoable"> {
-  /** By default a deploy or, without an input, a delete. */
-  readonly intent?: Intent;
-  /** The group that the apps are members of. */
-  readonly group?: AppId;
-  /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
-  readonly forceConflicts?: boolean;
-  /** As it was for the drafts. The default is true. */
-  readonly validate?: boolean;
-  /** `KIND` or `KIND/NAME`: held objects that may be deleted all the same. */
-  readonly allowDelete?: readonly string[];
-  /** By the name of an app, those whose objects its record has just gained. */
-  readonly predecessors?: ReadonlyMap<string, readonly Predecessor[]>;
+export interface MakePlanOptions
+  extends Consent,
+    Pick<WriteOptions, "forceConflicts" | "validate">,
+    Pick<PlanRequest, "group" | "restores" | "predecessors">,
+    Partial<Pick<PlanRequest, "action">>,
+    Conditions {}
+
+interface Conditions extends Pick<Plan, "undoable"> {
   /** For wait rules that are scripts. */
   readonly scripts?: Scripts;
   readonly nowMs?: number;
 }
 
-/** Decides everything. Throws with every problem, or returns a plan that the server has validated as far as it can. */
+/** The planner's last step alone, for a world that `observe` has read. Throws with every problem. */
 export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
-  const { records, inputs } = world;
-  const { group, undoable, forceConflicts = true, validate = true, allowDelete = [], predecessors } = options;
-  const intent: Intent = options.intent ?? { action: inputs.length > 0 ? "deploy" : "delete" };
-  const action = intent.action === "undo" && intent.atomic ? "rollback" : intent.action;
-  if (!options.allowEmpty) throwIfAny(emptyInputProblems(inputs));
+  const { action = world.inputs.length > 0 ? "deploy" : "delete" } = options;
+  return decidePlan(world, { ...options, action, consent: options, writes: options }, options);
+}
 
-  const decided = decideAll(world, { ...options, forceConflicts });
+export type Asked = Omit<PlanRequest, "records" | "inputs" | "served">;
+
+export function decidePlan(world: World, request: Asked, conditions: Conditions): Plan {
+  const { records, inputs } = world;
+  const {
+    group,
+    predecessors,
+    consent = {},
+    writes: { forceConflicts = true, validate = true } = {},
+  } = request;
+  const { allowDelete = [] } = consent;
+  const undoable = conditions.undoable && !records[0]?.unstored;
+  const action = request.undo?.atomic ? "rollback" : request.action;
+  if (!consent.allowEmpty) throwIfAny(emptyInputProblems(inputs));
+
+  const decided = decideAll(world, { ...conditions, forceConflicts }).map((one) =>
+    withStuckPods(one, world.surroundings),
+  );
   const { upserts, undeclared, doomed, removals } = judgeLosses(world, decided, {
     action,
     allowDelete,
     undoable,
   });
-  const massDelete = checkShrinking(world, { undeclared, doomed }, options);
+  const massDelete = checkShrinking(world, { undeclared, doomed }, consent);
 
   const drafts = groupBy(
     decided.map(({ draft }) => draft),
     ({ app }) => app.name,
   );
-  const entries = openingEntries(decided, undeclared, world, intent);
-  const apps = records.map((stored) =>
-    appPlanOf(stored, { world, undeclared, drafts, entries }, { ...options, intent }),
-  );
+  const entries = openingEntries(decided, undeclared, world, request);
+  const apps = records.map((stored) => appPlanOf(stored, { world, undeclared, drafts, entries }, request));
   const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
-  const changes = [...upserts.map((change) => withStuckPods(change, world)), ...removals, ...retentions].sort(
-    byAppThenRef(records),
-  );
+  const changes = [...upserts, ...removals, ...retentions].sort(byAppThenRef(records));
   const origins = [...inputs, ...[...(predecessors?.values() ?? [])].flat()];
   return {
     server: world.server,
     action,
-    restores: intent.action === "rollback" ? intent.restores : group ? undefined : apps[0]?.undo?.returnsTo,
+    restores: request.restores ?? (group ? undefined : apps[0]?.undo?.returnsTo),
     undoable,
-    purge: (intent.action === "delete" && intent.purge) || undefined,
+    purge: request.purge,
     group,
     apps,
     changes,
@@ -84,6 +91,7 @@ export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
       ...(world.undoing?.warnings ?? []),
       ...fullerCopies({ apps, changes }),
       ...warningsAbout({ apps, changes, allowDelete }),
+      ...(request.warnings ?? []),
     ],
     finished: world.undoing?.finished,
     skipped: inputs.flatMap(({ skipped = [] }) => skipped),
@@ -91,7 +99,7 @@ export function makePlan(world: World, options: MakePlanOptions = {}): Plan {
 }
 
 function decideAll(world: World, options: Parameters<typeof decideWrites>[1]): Decided[] {
-  const byApp = groupBy(world.rehearsed, ({ draft }) => draft.app.name);
+  const byApp = groupBy(world.tried, ({ draft }) => draft.app.name);
   const decisions = decideWrites(
     world.records.map(({ app }) => byApp.get(app.name) ?? []),
     options,

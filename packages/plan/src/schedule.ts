@@ -2,9 +2,9 @@ import { orderOf, type Phase, type Policy } from "@davit/config/internal";
 import { compareText, groupBy, kindOf, type Resource } from "@davit/core";
 import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
 import type { Candidate } from "./guard/gate.ts";
-import { runsOnce } from "./jobs.ts";
-import { CONTAINER_KINDS } from "./kinds.ts";
-import type { AppPlan } from "./plan.ts";
+import { runsOnce } from "./lifecycle/jobs.ts";
+import { CONTAINER_KINDS } from "./model/kinds.ts";
+import type { AppPlan } from "./model/plan.ts";
 import type { Draft } from "./writes/draft.ts";
 
 /** `phases` has the hooks that run. Of those with one weight, the Jobs and Pods come last, one at a time and by name. */

@@ -1,7 +1,7 @@
 import { LABEL_RULES_HINT } from "@davit/config/internal";
 import type { Problem } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
-import type { AppPlan, Change, Plan } from "./plan.ts";
+import type { AppPlan, Change, Plan } from "./model/plan.ts";
 
 /** What a plan may do as it was asked to, but probably not as it was meant to. */
 export function warningsAbout({

@@ -1,10 +1,11 @@
 import { stringifyJson, withValue } from "@davit/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { completionOf, fingerprintOf } from "../src/internal.ts";
+import { completionOf } from "../src/lifecycle/jobs.ts";
+import { fingerprintOf } from "../src/writes/fingerprint.ts";
 import { edit, entry, managed, object, ops, ours, planOf, TERMINATING, theirs, worldOf } from "./support.ts";
 
-const draftIn = (scene) => worldOf(scene).rehearsed[0].draft;
+const draftIn = (scene) => worldOf(scene).tried[0].draft;
 
 /** Whether the server is asked, when `applied` was the last apply and the rest has happened since. */
 function needsDryRun(applied, { input = applied, change = (live) => live } = {}) {

@@ -1,6 +1,8 @@
 import { withValue } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { handOver, leftoversOf, mergeLocally } from "../src/internal.ts";
+import { handOver } from "../src/writes/handover.ts";
+import { leftoversOf } from "../src/writes/leftovers.ts";
+import { mergeLocally } from "../src/writes/preview.ts";
 import {
   changeOf,
   edit,

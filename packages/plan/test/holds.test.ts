@@ -1,6 +1,7 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { reasonsOf, STATE_LABEL } from "../src/internal.ts";
+import { reasonsOf } from "../src/index.ts";
+import { STATE_LABEL } from "../src/model/record.ts";
 import {
   changeOf,
   entry,

@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { immutableFields } from "../src/internal.ts";
+import { immutableFields } from "../src/writes/immutable.ts";
 import { invalid, object, refusal } from "./support.ts";
 
 const judge = (kind, why) => immutableFields(refOf(object(`${kind} a`)), why);

@@ -1,14 +1,10 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import {
-  APP_LABEL,
-  asTaken,
-  changesContent,
-  handOver,
-  markOf,
-  otherTool,
-  withPredecessor,
-} from "../src/internal.ts";
+import { APP_LABEL, markOf } from "../src/index.ts";
+import { otherTool } from "../src/records/ownership.ts";
+import { asTaken, withPredecessor } from "../src/records/takeover.ts";
+import { changesContent } from "../src/writes/content.ts";
+import { handOver } from "../src/writes/handover.ts";
 import {
   appId,
   codesOf,
@@ -96,7 +92,7 @@ describe("an imported object that is wanted", () => {
     const input = [object("Service web", { metadata: { labels: live.metadata.labels } })];
     const halfway = edit(live, { managedFields: handOver(live, { managers: ["ship-it"], fields: [] }) });
     for (const state of [live, halfway])
-      expect(worldOf(importing([state], { input })).rehearsed.map(changesContent)).toEqual([false]);
+      expect(worldOf(importing([state], { input })).tried.map(changesContent)).toEqual([false]);
   });
 });
 

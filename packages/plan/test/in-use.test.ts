@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { referencesIn } from "../src/guard/references.ts";
-import { reasonsOf } from "../src/internal.ts";
+import { reasonsOf } from "../src/index.ts";
 import { changeOf, entry, KEEP, object, ops, ours, ownedBy, theirs, titleOf } from "./support.ts";
 
 const named = (name = "x") => ({ name });

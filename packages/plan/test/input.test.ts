@@ -1,6 +1,7 @@
 import { withValue } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { APP_LABEL, resolveInput } from "../src/internal.ts";
+import { APP_LABEL } from "../src/index.ts";
+import { resolveInput } from "../src/input/wanted.ts";
 import { inputOf, object, ours, problemsOf, served, servedWithout, widgetCrd } from "./support.ts";
 
 const resolve = (items, discovery = served) => resolveInput([inputOf(items)], discovery);

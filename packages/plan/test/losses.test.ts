@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { APP_LABEL, guard, markOf, reasonsOf } from "../src/internal.ts";
+import { APP_LABEL, guard, markOf, reasonsOf } from "../src/index.ts";
 import {
   appId,
   changeOf,

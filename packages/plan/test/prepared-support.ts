@@ -1,5 +1,9 @@
 import { refKey, refOf } from "@davit/core";
-import { draftOf, ledgerOf, makePlan, mergeLocally, prepare } from "../src/internal.ts";
+import { makePlan } from "../src/index.ts";
+import { prepare } from "../src/input/prepare.ts";
+import { indexRecords } from "../src/records/ownership.ts";
+import { draftOf } from "../src/writes/draft-of.ts";
+import { mergeLocally } from "../src/writes/preview.ts";
 import { print, titleOf, worldOf } from "./support.ts";
 
 /**
@@ -9,7 +13,7 @@ import { print, titleOf, worldOf } from "./support.ts";
 export function preparedPlanOf(scene) {
   const world = worldOf(scene);
   const { records, live } = world;
-  const wanted = world.rehearsed.map(
+  const wanted = world.tried.map(
     ({ draft: { app, ref, type, served, source, desired, policy, treatment } }) => ({
       app,
       ref,
@@ -26,9 +30,9 @@ export function preparedPlanOf(scene) {
       scene.versions?.[titleOf(ref)] ? [[refKey(ref), scene.versions[titleOf(ref)]]] : [],
     ),
   );
-  const ledger = ledgerOf(records);
-  const rehearsed = prepare(wanted, { records, live, versions, nowMs: 0, edit: scene.edit }).map((object) => {
-    const draft = draftOf(object, live.get(refKey(object.ref)) ?? undefined, ledger, scene);
+  const index = indexRecords(records);
+  const tried = prepare(wanted, { records, live, versions, nowMs: 0, edit: scene.edit }).map((object) => {
+    const draft = draftOf(object, live.get(refKey(object.ref)) ?? undefined, index, scene);
     const preview = draft.live ? mergeLocally(draft.rebased, draft.live, draft.handover) : draft.desired;
     return {
       draft,
@@ -37,7 +41,7 @@ export function preparedPlanOf(scene) {
   });
   const outside = [...live.values()].filter((one) => one && scene.outOfScope?.includes(titleOf(refOf(one))));
   const outOfScope = scene.outOfScope && new Set(outside.map(({ metadata }) => metadata.uid));
-  return makePlan({ ...world, rehearsed, outOfScope }, scene);
+  return makePlan({ ...world, tried, outOfScope }, scene);
 }
 
 export const preparedOps = (scene) => preparedPlanOf(scene).changes.map(print);

@@ -1,7 +1,8 @@
 import { refKey, refOf } from "@davit/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { guard, isUpsert, makePlan } from "../src/internal.ts";
+import { guard, makePlan } from "../src/index.ts";
+import { isUpsert } from "../src/model/plan.ts";
 import {
   appId,
   codesOf,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { fingerprintOf, planRelease } from "../src/internal.ts";
+import { planRelease } from "../src/commands/forget.ts";
+import { fingerprintOf } from "../src/writes/fingerprint.ts";
 import {
   codesOf,
   entry,
@@ -111,7 +112,7 @@ describe("the record before the first write", () => {
         .apps[0];
 
     test("learns the fingerprint, which is no reason to write", () => {
-      const fingerprint = fingerprintOf(worldOf({ input }).rehearsed[0].draft.desired, live);
+      const fingerprint = fingerprintOf(worldOf({ input }).tried[0].draft.desired, live);
       expect(fingerprint).toBeDefined();
       expect(appOf(live)).toMatchObject({ unsettled: false, record: { entries: [{ fingerprint }] } });
     });

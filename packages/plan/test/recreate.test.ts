@@ -28,7 +28,7 @@ test.each([
   [undefined, "by an annotation that says no", { "davit.dev/recreate": "false" }, false],
 ])("recreate is %s %s", (expected, _, annotations, recreate) => {
   const input = [object(title, { metadata: { annotations } })];
-  expect(worldOf({ input, has: [title], recreate }).rehearsed[0].draft.recreate).toBe(expected);
+  expect(worldOf({ input, has: [title], recreate }).tried[0].draft.recreate).toBe(expected);
 });
 
 test("a proved replacement names the uid and the fields", () => {

@@ -1,6 +1,6 @@
 import { refOf } from "@davit/core";
 import { describe, expect, test } from "vitest";
-import { rejectionOf, withoutRefusedNulls } from "../src/internal.ts";
+import { rejectionOf, withoutRefusedNulls } from "../src/writes/rejection.ts";
 import {
   changeOf,
   codesOf,
@@ -111,7 +111,7 @@ describe("deferrals", () => {
 
   test("an instance of a new CRD is not dry-run, and waits for it", () => {
     const scene = { input: ["Widget w", widgetCrd()], served: servedWithout("Widget") };
-    expect(worldOf(scene).rehearsed[0].draft.needsDryRun).toBe(false);
+    expect(worldOf(scene).tried[0].draft.needsDryRun).toBe(false);
     expect(changeOf(scene, "Widget w").deferred).toEqual(refOf(widgetCrd()));
     expect(waitsFor(planOf(scene), "Widget w", widgetCrd())).toBe(true);
   });
@@ -124,12 +124,12 @@ describe("deferrals", () => {
   });
 
   test("without validation creates are not dry-run, and updates still are", () => {
-    const { rehearsed } = worldOf({
+    const { tried } = worldOf({
       input: ["Secret new", "Secret old"],
       has: ["Secret old"],
       validate: false,
     });
-    expect(rehearsed.map(({ draft }) => draft.needsDryRun)).toEqual([false, true]);
+    expect(tried.map(({ draft }) => draft.needsDryRun)).toEqual([false, true]);
   });
 });
 

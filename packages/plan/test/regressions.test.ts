@@ -119,9 +119,9 @@ describe("lost input prunes nothing", () => {
     expect(codesOf({ input: ["ConfigMap new", ...has.slice(1)], has, answers })).toEqual(["REJECTED"]);
   });
 
-  test("an input that was not rehearsed is an error, not a prune", () => {
+  test("an input that was not tried is an error, not a prune", () => {
     const world = worldOf({ input: has, has });
-    expect(codesOf(() => makePlan({ ...world, rehearsed: world.rehearsed.slice(1) }))).toEqual(["INTERNAL"]);
+    expect(codesOf(() => makePlan({ ...world, tried: world.tried.slice(1) }))).toEqual(["INTERNAL"]);
   });
 });
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { revert } from "../src/internal.ts";
+import { revert } from "../src/undo/revert.ts";
 
 const KEYS = ["a", "b", "c", "constructor"];
 const owning = (manager, fieldsV1) => ({

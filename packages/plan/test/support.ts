@@ -1,16 +1,12 @@
 import { readPolicy } from "@davit/config";
 import { DavitError, isArray, isObject, refKey, refOf, throwIfAny, withValue } from "@davit/core";
-import {
-  APP_LABEL,
-  draftOf,
-  ledgerOf,
-  liveAt,
-  makePlan,
-  markOf,
-  mergeLocally,
-  ownersOf,
-  resolveInput,
-} from "../src/internal.ts";
+import { ownersOf } from "../src/guard/owners.ts";
+import { APP_LABEL, makePlan, markOf } from "../src/index.ts";
+import { resolveInput } from "../src/input/wanted.ts";
+import { liveAt } from "../src/model/live.ts";
+import { indexRecords } from "../src/records/ownership.ts";
+import { draftOf } from "../src/writes/draft-of.ts";
+import { mergeLocally } from "../src/writes/preview.ts";
 
 const KINDS = {
   "": "ConfigMap Secret Service ServiceAccount Pod Endpoints Event ResourceQuota LimitRange PersistentVolumeClaim PersistentVolume Namespace",
@@ -262,10 +258,10 @@ export function worldOf(scene) {
   ]);
   for (const title of unknown) live.delete(refKey(refOf(object(title))));
 
-  const ledger = ledgerOf(records);
+  const index = indexRecords(records);
   const { takeOwnership = false, recreate = false, validate = true } = scene;
-  const rehearsed = wanted.map((item) => {
-    const draft = draftOf(item, liveAt(live, item.ref), ledger, { takeOwnership, recreate, validate });
+  const tried = wanted.map((item) => {
+    const draft = draftOf(item, liveAt(live, item.ref), index, { takeOwnership, recreate, validate });
     return { draft, dryRun: draft.needsDryRun ? (answers[titleOf(item.ref)] ?? accepted(draft)) : undefined };
   });
   const surroundings = surroundingsOf(
@@ -273,7 +269,7 @@ export function worldOf(scene) {
     scene,
     wanted.map(({ desired }) => desired),
   );
-  return { server: "https://cluster.test", records, inputs, live, rehearsed, surroundings, wait: scene.wait };
+  return { server: "https://cluster.test", records, inputs, live, tried, surroundings, wait: scene.wait };
 }
 
 /** The scene holds the options of the plan too. */

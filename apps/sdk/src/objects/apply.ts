@@ -3,7 +3,7 @@ import { refKey, refOf } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { Cluster } from "@davit/kube";
 import { type Entry, isUpsert, isWrite, type Plan, type Upsert } from "@davit/plan/internal";
-import type { ApplyOptions } from "../options.ts";
+import type { ApplyOptions } from "../options/options.ts";
 import {
   type ChangeSet,
   type ChangeSetEntry,
@@ -27,13 +27,13 @@ export async function applyObjects(
   options: ApplyObjectsOptions,
 ): Promise<ChangeSet> {
   const resources = [objects].flat();
-  const plan = await planApply(cluster, resources, options);
-  return executeForChangeSet(cluster, plan, {
+  const planned = await planApply(cluster, resources, options);
+  return executeForChangeSet(cluster, planned, {
     ...options,
     wait: options.wait ?? false,
     changeSetOf({ entries = [], notDone }) {
       const undone = new Set(notDone.map(refKey));
-      return outcomesOf(plan, { resources, entries })
+      return outcomesOf(planned.plan, { resources, entries })
         .filter(({ ref }) => !undone.has(refKey(ref)))
         .map(({ diff: _diff, ...entry }) => entry);
     },
@@ -47,7 +47,7 @@ export async function diffObjects(
   options: DiffObjectsOptions,
 ): Promise<ObjectDiff[]> {
   const resources = [objects].flat();
-  const plan = await planApply(cluster, resources, options);
+  const { plan } = await planApply(cluster, resources, options);
   return outcomesOf(plan, { resources, entries: plan.apps.flatMap(({ record }) => record.entries) });
 }
 
@@ -58,7 +58,7 @@ interface Context {
 }
 
 /** In the order of applying. */
-function outcomesOf({ changes, steps }: Plan, { resources, entries }: Context): ObjectDiff[] {
+function outcomesOf({ apps, changes, steps }: Plan, { resources, entries }: Context): ObjectDiff[] {
   const byKey = new Map(changes.filter(isUpsert).map((change) => [refKey(change.ref), change]));
   const owned = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
   const planned = steps
@@ -78,7 +78,9 @@ function outcomesOf({ changes, steps }: Plan, { resources, entries }: Context): 
     });
   const leftOut = resources
     .map(resourceOf)
-    .filter((one) => !isConfigDocument(one.apiVersion, one.kind) && treatmentOf(one).leftOut);
+    .filter(
+      (one) => !isConfigDocument(one.apiVersion, one.kind) && treatmentOf(one, apps[0]?.policy).leftOut,
+    );
   return [...planned, ...leftOut.map((resource) => ({ ref: refOf(resource), ...EXCLUDED }))];
 }
 

@@ -1,9 +1,9 @@
 import { ApplyError, type ApplyResult } from "@davit/apply";
 import { kindKey, type Ref, type Resource, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { Plan } from "@davit/plan";
-import type { ApplyOptions } from "../options.ts";
-import { execute } from "../run.ts";
+import type { Planned } from "@davit/plan";
+import type { ApplyOptions } from "../options/options.ts";
+import { execute } from "../run/run.ts";
 
 /** One line of the caller's inventory. It is plain data, and each entry of a change set is one. */
 export interface ListedObject {
@@ -60,13 +60,15 @@ export function expiryOf(ref: Ref, manifest: Resource): Pick<ListedObject, "expi
 /** Carries out a plan, and tells what it did as a change set, even if it fails. */
 export async function executeForChangeSet(
   cluster: Cluster,
-  plan: Plan,
+  { plan, observed }: Planned,
   { changeSetOf, ...options }: ApplyOptions & { readonly changeSetOf: (result: ApplyResult) => ChangeSet },
 ): Promise<ChangeSet> {
   options.onEvent?.({ type: "planned", plan });
   try {
     // An undo would read the record of an app of the owner's name.
-    return changeSetOf(await execute(cluster, { current: () => plan }, { ...options, atomic: false }));
+    return changeSetOf(
+      await execute(cluster, { current: () => plan, observed }, { ...options, atomic: false }),
+    );
   } catch (error) {
     throw error instanceof ApplyError ? new ChangeSetError(error, changeSetOf(error.result)) : error;
   }

@@ -1,23 +1,12 @@
 import type { ApplyResult } from "@davit/apply";
-import { type Resource, refKey, type StringMap, stringAt, valueAt } from "@davit/core";
+import { refKey, type Resource, type StringMap } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { readObjects } from "@davit/observe";
-import {
-  type AppId,
-  type Change,
-  type Entry,
-  liveAt,
-  markOf,
-  markOn,
-  otherTool,
-  type Plan,
-  reasonsOf,
-  uidOf,
-} from "@davit/plan/internal";
-import type { ApplyOptions, RemovalOptions } from "../options.ts";
-import { planScope } from "../planner.ts";
+import { type Change, type Plan, reasonsOf } from "@davit/plan";
+import { deleteIntent } from "../options/intent.ts";
+import type { ApplyOptions, RemovalOptions } from "../options/options.ts";
+import { planIntent } from "../run/run.ts";
 import { type ChangeSet, executeForChangeSet, type Outcome } from "./change-set.ts";
-import { type Located, listOf, locate, type Objects } from "./listed.ts";
+import { listOf, locate, type Located, type Objects } from "./listed.ts";
 import { type Owner, ownerIdOf } from "./owner.ts";
 import { type ObjectSelector, selects } from "./selectors.ts";
 
@@ -45,65 +34,19 @@ export async function deleteObjects(
   const served = await cluster.discover({ refresh: true, signal });
   const listed = await locate(cluster, given, { served, namespace: app.namespace, signal });
 
-  const queries = Object.keys(inclusions).length > 0 ? listed.map((one) => ({ ...one, recorded: true })) : [];
-  const live = await readObjects(cluster, queries, { served, marks: [markOf(app)], signal });
-  const entries = listed.map((one) => {
-    const object = queries.length > 0 ? liveAt(live, one.ref) : undefined;
-    const included =
-      object && !selects(exclusions, object) && includedEntry(one, object, { app, inclusions });
-    return included || entryOf(one);
-  });
   const filter = exclusions && ((object: Resource) => !selects(exclusions, object));
-  const scope = { records: [{ app, entries, unstored: true } as const], inputs: [], served };
-  const plan = withoutIdleImports(await planScope(cluster, scope, { allowDelete, filter, signal, wait }));
-  return executeForChangeSet(cluster, plan, {
+  const entries = listed.map(({ ref, plural, uid, adopted, kept }) => ({ ref, plural, uid, adopted, kept }));
+  const intent = {
+    ...deleteIntent({ app }, { allowDelete, filter, wait }),
+    inventory: { entries, labels: inclusions },
+  };
+  const planned = await planIntent(cluster, intent, { signal });
+  return executeForChangeSet(cluster, planned, {
     ...options,
     wait,
     continueAfter: ["write", "wait"],
-    changeSetOf: (result) => changeSetOf(listed, plan, result),
+    changeSetOf: (result) => changeSetOf(listed, planned.plan, result),
   });
-}
-
-/** Without a uid, only the server's word that davit applied the owner's mark makes an object the one listed. */
-function entryOf({ ref, plural, uid, adopted, kept }: Located): Entry {
-  return uid ? { ref, plural, uid, adopted, kept } : { ref, plural, adopted, kept, pending: true };
-}
-
-function includedEntry(
-  listed: Located,
-  live: Resource,
-  { app, inclusions }: { app: AppId; inclusions: StringMap },
-): Entry | undefined {
-  const hasAll = Object.entries(inclusions).every(
-    ([key, value]) => stringAt(live.metadata.labels, [key]) === value,
-  );
-  // A delete that failed after marking the object may have removed those labels.
-  const isMarked = markOn(live) === markOf(app);
-  if (!(hasAll || isMarked) || (listed.uid && listed.uid !== uidOf(live))) return undefined;
-  // Labels such as `app: web` say nothing of whose an object is, if another tool claims it.
-  const tool = otherTool(live);
-  if (tool && !tool.marks.some(([, place, key = ""]) => place === "labels" && Object.hasOwn(inclusions, key)))
-    return undefined;
-  // Whoever wrote the labels wrote the object from a manifest.
-  const deployers = (live.metadata.managedFields ?? [])
-    .filter(({ fieldsV1 }) =>
-      Object.keys(inclusions).some((key) => valueAt(fieldsV1, ["f:metadata", "f:labels", `f:${key}`])),
-    )
-    .map(({ manager = "" }) => manager);
-  const entry = { ...entryOf({ ...listed, uid: uidOf(live) }), deployers };
-  return isMarked && !tool ? entry : { ...entry, from: tool?.tool ?? "its labels" };
-}
-
-/** An included object is marked for the gate to pass it. One that stays must stay as it is. */
-function withoutIdleImports(plan: Plan): Plan {
-  const going = new Set(plan.changes.filter(({ op }) => op === "delete").map(({ ref }) => refKey(ref)));
-  const apps = plan.apps.map((app) => {
-    const entries = app.record.entries.map((entry) =>
-      going.has(refKey(entry.ref)) ? entry : { ...entry, from: undefined },
-    );
-    return { ...app, record: { ...app.record, entries } };
-  });
-  return { ...plan, apps };
 }
 
 function changeSetOf(

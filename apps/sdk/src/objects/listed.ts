@@ -5,15 +5,17 @@ import {
   type Manifest,
   type Problem,
   type Ref,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
   stringAt,
   throwIfAny,
+  typeLookup,
 } from "@davit/core";
+import { CRDS } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
-import { CRDS, type Served, typeLookup } from "@davit/plan/internal";
-import { isManifest } from "../load.ts";
+import type { Served } from "@davit/plan";
+import { isManifest } from "../input/load.ts";
 import { expiryOf, type ListedObject } from "./change-set.ts";
 
 /** Manifests, live objects, or lines of an inventory; or one of them. */

@@ -1,23 +1,14 @@
 import { joinPolicies, treatmentOf } from "@davit/config";
-import {
-  formatRef,
-  type GroupKind,
-  type Problem,
-  type Resource,
-  refKey,
-  refOf,
-  type StringMap,
-  throwIfAny,
-  withValue,
-} from "@davit/core";
+import { type GroupKind, refOf, type Resource, type StringMap, withValue } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type Entry, type ObjectOptions, type Plan, resolveInput, type Wanted } from "@davit/plan/internal";
-import { readInput } from "../input.ts";
-import type { PlanningOptions } from "../options.ts";
-import { planScope } from "../planner.ts";
+import type { ObjectOptions, Planned } from "@davit/plan";
+import { readInput } from "../input/input.ts";
+import { deployIntent } from "../options/intent.ts";
+import type { PlanningOptions } from "../options/options.ts";
+import { planIntent } from "../run/run.ts";
 import type { ListedObject } from "./change-set.ts";
 import { type Cleanup, handoverFor } from "./cleanup.ts";
-import { type DriftRule, driftIgnorer } from "./drift.ts";
+import { driftIgnorer, type DriftRule } from "./drift.ts";
 import { type Declared, listOf } from "./listed.ts";
 import { type Owner, ownerIdOf } from "./owner.ts";
 import { type ObjectSelector, selects } from "./selectors.ts";
@@ -55,29 +46,27 @@ export async function planApply(
   cluster: Cluster,
   resources: readonly Declared[],
   options: DiffObjectsOptions,
-): Promise<Plan> {
+): Promise<Planned> {
   const { allowDelete, env, forceConflicts, policy, validate, signal, stages = true, wait = false } = options;
   const app = ownerIdOf(cluster, options.owner);
-  const treat = treatmentBy(options);
-  const known = new Map(listOf(options.inventory ?? []).map((listed) => [refKey(listed.ref), listed]));
-  const settings = { allowDelete, env, forceConflicts, policy, validate, signal, wait, allowEmpty: true };
-
-  const read = await readInput([{ app, resources }], settings);
-  const served = await cluster.discover({ refresh: true, signal });
-  const wanted = resolveInput(read, served);
-  throwIfAny(wanted.filter(({ treatment }) => treatment.versioned).map(needsRecord));
-  const entries = wanted.map(({ ref, type: { plural } }): Entry => {
-    const { uid, adopted } = known.get(refKey(ref)) ?? {};
-    return { ref, plural, uid, adopted, pending: true };
+  const settings: PlanningOptions = {
+    allowDelete,
+    env,
+    forceConflicts,
+    policy,
+    validate,
+    wait,
+    allowEmpty: true,
+    treat: treatmentBy(options),
+    edit: (objects) => objects.map(({ desired }) => withMetadata(desired, options)),
+  };
+  const inventory = listOf(options.inventory ?? []);
+  const inputs = (await readInput([{ app, resources }], { ...settings, signal })).map((input) => {
+    const kinds = input.manifests.map(({ resource }) => refOf(resource));
+    const order = stages ? stagePolicy(kinds, stages === true ? [] : stages) : {};
+    return { ...input, policy: joinPolicies([order, input.policy]) };
   });
-  const refs = wanted.map(({ ref }) => ref);
-  const order = stages ? stagePolicy(refs, stages === true ? [] : stages) : {};
-  const inputs = read.map((input) => ({ ...input, policy: joinPolicies([order, input.policy]) }));
-  return planScope(
-    cluster,
-    { records: [{ app, entries, unstored: true }], inputs, served },
-    { ...settings, treat, edit: (objects) => objects.map(({ desired }) => withMetadata(desired, options)) },
-  );
+  return planIntent(cluster, { ...deployIntent(inputs, settings), inventory }, { env, signal });
 }
 
 function treatmentBy(options: DiffObjectsOptions): NonNullable<PlanningOptions["treat"]> {
@@ -104,14 +93,4 @@ function withMetadata(desired: Resource, options: DiffObjectsOptions): Resource 
   return (["labels", "annotations"] as const)
     .flatMap((place) => Object.entries(options[place] ?? {}).map(([key, value]) => ({ place, key, value })))
     .reduce((result, { place, key, value }) => withValue(result, ["metadata", place, key], value), desired);
-}
-
-function needsRecord({ ref, source }: Wanted): Problem {
-  return {
-    code: "INVALID_MANIFEST",
-    message: `${formatRef(ref)} is versioned, and only an app's record can count its versions.`,
-    hint: "Deploy it as part of an app, or drop the annotation.",
-    source,
-    ref,
-  };
 }

@@ -1,4 +1,4 @@
-import { type Resource, type StringMap, stringAt } from "@davit/core";
+import { type Resource, stringAt, type StringMap } from "@davit/core";
 
 /** A test, or pairs of which any one must be a label or an annotation. Values compare without case. */
 export type ObjectSelector = StringMap | ((resource: Resource) => boolean);

@@ -1,5 +1,5 @@
 import type { Policy } from "@davit/config";
-import { type GroupKind, groupBy, kindKey, type Matcher } from "@davit/core";
+import { groupBy, type GroupKind, kindKey, type Matcher } from "@davit/core";
 import { CRD, NAMESPACE } from "@davit/plan/internal";
 
 const DEFINITIONS = new Set([CRD, NAMESPACE, "ClusterRole.rbac.authorization.k8s.io"]);

@@ -1,11 +1,26 @@
+import { type ApplyEvent, waitForAll, type WaitForAll } from "@davit/apply/internal";
 import { joinPolicies, type Policy } from "@davit/config";
+import { DavitError, refKey, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan/internal";
+import { readObjects } from "@davit/observe";
+import { markOf } from "@davit/plan";
 import { type Readiness, readiness } from "@davit/status";
-import type { ProgramOptions } from "../options.ts";
-import { scriptsFor } from "../programs.ts";
-import type { Objects } from "./listed.ts";
-import { poll, type WaitOptions } from "./poll.ts";
+import { scriptsFor } from "../input/programs.ts";
+import type { ProgramOptions } from "../options/options.ts";
+import type { ListedObject } from "./change-set.ts";
+import { listOf, locate, type Objects } from "./listed.ts";
+import { type Owner, ownerIdOf } from "./owner.ts";
+
+export interface WaitOptions {
+  /** Gives the namespace of objects that name none, and lets one list stand for many reads. */
+  readonly owner?: Owner;
+  /** The default is five minutes, and 0 is none. */
+  readonly timeoutMs?: number;
+  /** Between reads. The default is one second. */
+  readonly intervalMs?: number;
+  readonly onEvent?: (event: Extract<ApplyEvent, { type: "waiting" | "ready" | "deleted" }>) => void;
+  readonly signal?: AbortSignal;
+}
 
 export interface WaitUntilReadyOptions
   extends WaitOptions,
@@ -24,35 +39,70 @@ export async function waitUntilReady(
   const { failFast, waitRules = [] } = options;
   const scripts = await scriptsFor([{ policy: joinPolicies([{ waitRules }]) }], options);
   const startedAtMs = Date.now();
-  /** By uid, when a condition that a wait rule only tolerates for a while has held too long. */
-  const deadlines = new Map<string, number>();
-  return poll(cluster, objects, options, {
-    event: "ready",
-    failFast,
-    judge(live, { expires }) {
-      if (!live) return expires ? DONE : { state: "progressing", message: "it does not exist" };
-      const nowMs = Date.now();
-      const verdict = readiness(live, { waitRules, scripts, startedAtMs, nowMs });
-      const { failsAfterMs, message } = verdict;
-      if (failsAfterMs === undefined) deadlines.delete(uidOf(live));
-      else if (!deadlines.has(uidOf(live))) deadlines.set(uidOf(live), nowMs + failsAfterMs);
-      return nowMs >= (deadlines.get(uidOf(live)) ?? Number.POSITIVE_INFINITY)
-        ? { state: "failed", message }
-        : verdict;
-    },
+  return waitUntil(cluster, objects, { ...options, event: "ready", failFast }, (live, { expires }) => {
+    if (!live) return expires ? DONE : { state: "progressing", message: "it does not exist" };
+    const rules = { waitRules, startedAtMs, nowMs: Date.now() };
+    return (
+      scripts?.run?.((ready) => readiness(live, { ...rules, scripts: ready })) ??
+      readiness(live, { ...rules, scripts })
+    );
   });
 }
 
 /** Where a uid is known, a new object under the same name is not waited for. Nor is an entry that was skipped. */
 export function waitUntilGone(cluster: Cluster, objects: Objects, options: WaitOptions = {}): Promise<void> {
-  return poll(cluster, objects, options, {
-    event: "deleted",
-    judge(live, { uid }) {
-      if (!live || (uid && uid !== uidOf(live))) return DONE;
-      const message = live.metadata.deletionTimestamp ? readiness(live).message : "it is not being deleted";
-      return { state: "progressing", message };
-    },
+  return waitUntil(cluster, objects, { ...options, event: "deleted" }, (live, { uid }) => {
+    if (!live || (uid && uid !== uidOf(live))) return DONE;
+    const message = live.metadata.deletionTimestamp ? readiness(live).message : "it is not being deleted";
+    return { state: "progressing", message };
   });
 }
 
 const DONE: Readiness = { state: "ready", message: "gone" };
+
+async function waitUntil(
+  cluster: Cluster,
+  objects: Objects,
+  options: WaitOptions & Pick<WaitForAll, "event" | "failFast">,
+  judge: (live: Resource | undefined, listed: ListedObject) => Promise<Readiness> | Readiness,
+): Promise<void> {
+  const { timeoutMs, intervalMs = 1000, event, failFast, signal } = options;
+  const owner = options.owner && ownerIdOf(cluster, options.owner);
+  const [namespace, marks] = owner ? [owner.namespace, [markOf(owner)]] : [cluster.namespace, []];
+  const given = listOf(objects).filter((one) => !("action" in one) || one.action !== "skipped");
+  if (given.length === 0) return;
+  const locateNow = async (listed: readonly ListedObject[], stop?: AbortSignal) => {
+    const served = await cluster.discover({ refresh: true, signal: stop });
+    return { served, located: await locate(cluster, listed, { served, namespace, signal: stop }) };
+  };
+  const { located: all } = await locateNow(given);
+  const byKey = new Map(all.map((one) => [refKey(one.ref), one]));
+  await waitForAll(cluster, {
+    refs: all.map(({ ref }) => ref),
+    timeoutMs,
+    intervalMs,
+    event,
+    failFast,
+    signal,
+    onEvent: options.onEvent as WaitForAll["onEvent"],
+    judge: (ref, live) => judge(live, byKey.get(refKey(ref)) ?? { ref }),
+    async read(refs, stop) {
+      // A kind that was not served at first only gets its scope and plural now.
+      const found = await locateNow(
+        refs.map((ref) => ({ ref })),
+        stop,
+      );
+      const queries = found.located.map((one) => ({ ...one, recorded: owner !== undefined }));
+      const live = await readObjects(cluster, queries, { served: found.served, marks, signal: stop }).catch(
+        (error: unknown) => {
+          // While a CRD comes or goes, discovery and the server disagree about its kind. That is no answer, and no failure.
+          if (!(error instanceof DavitError) || error.code !== "API_UNAVAILABLE") throw error;
+          return undefined;
+        },
+      );
+      return new Map(
+        live && refs.map((ref, index) => [refKey(ref), live.get(refKey(queries[index]?.ref ?? ref)) ?? null]),
+      );
+    },
+  });
+}

@@ -1,7 +1,7 @@
 import { formatRef, groupBy } from "@davit/core";
 import type { Change, Plan } from "@davit/plan";
 import { foldedItems, type Item, itemOf, type Listed, type ListedOp, stuckNote } from "./items.ts";
-import { type ChangeReport, type PlanReport, type ReportOptions, reportOf } from "./report.ts";
+import { type ChangeReport, type PlanReport, reportOf, type ReportOptions } from "./report.ts";
 import { abridged } from "./words.ts";
 
 export interface DigestOptions extends ReportOptions {

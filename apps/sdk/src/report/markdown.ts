@@ -1,7 +1,7 @@
 import { formatSource } from "@davit/core";
 import { formatDiff } from "@davit/diff";
 import type { Plan } from "@davit/plan";
-import { APPROXIMATE, type Digest, type DigestOptions, digestOf } from "./digest.ts";
+import { APPROXIMATE, type Digest, digestOf, type DigestOptions } from "./digest.ts";
 import type { Item } from "./items.ts";
 import { oneLine } from "./words.ts";
 

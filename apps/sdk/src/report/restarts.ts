@@ -7,7 +7,7 @@ import {
   podTemplatePath,
   valueAt,
 } from "@davit/core";
-import type { Write } from "@davit/plan/internal";
+import type { Write } from "@davit/plan";
 
 type Brake = readonly [FieldPath, Json];
 

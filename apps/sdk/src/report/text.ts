@@ -1,7 +1,7 @@
 import { formatPath } from "@davit/core";
 import { formatDiff } from "@davit/diff";
 import type { Plan } from "@davit/plan";
-import { APPROXIMATE, type Digest, type DigestOptions, digestOf } from "./digest.ts";
+import { APPROXIMATE, type Digest, digestOf, type DigestOptions } from "./digest.ts";
 import type { Item, ListedOp } from "./items.ts";
 import { abridged, type Color, oneLine, paint, wrap } from "./words.ts";
 

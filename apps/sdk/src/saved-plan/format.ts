@@ -1,6 +1,16 @@
 import { createHash } from "node:crypto";
-import { DavitError, type Json, numberAt, parseJson, stringAt, stringifyJson, valueAt } from "@davit/core";
+import {
+  DavitError,
+  type Json,
+  numberAt,
+  objectAt,
+  parseJson,
+  stringAt,
+  stringifyJson,
+  valueAt,
+} from "@davit/core";
 import type { Plan } from "@davit/plan";
+import { fromStored, toStored } from "./schema.ts";
 
 const KIND = "davit.dev/plan";
 /** Format 2 only adds keys, so one reader opens both. */
@@ -16,7 +26,7 @@ export interface SavedPlan {
 const checksumOf = (content: unknown) => createHash("sha256").update(stringifyJson(content)).digest("hex");
 
 export function encodePlan({ cluster, plan }: SavedPlan): string {
-  const content = { cluster, plan };
+  const content = { cluster, plan: toStored(plan) };
   return `${stringifyJson({ kind: KIND, format: FORMAT, sha256: checksumOf(content), content })}\n`;
 }
 
@@ -48,7 +58,14 @@ export function decodePlan(text: string, file: string): SavedPlan {
   if (format < 1 || stringAt(document, ["sha256"]) !== checksumOf(content)) {
     throw refuse("This saved plan is damaged, or was edited: its checksum does not match.");
   }
-  return content as unknown as SavedPlan;
+  try {
+    return {
+      cluster: objectAt(content, ["cluster"]) as SavedPlan["cluster"],
+      plan: fromStored(valueAt(content, ["plan"])),
+    };
+  } catch {
+    throw refuse("This saved plan is damaged: it does not have the form of a plan.");
+  }
 }
 
 /** The parser's own message would quote the file, and so perhaps a Secret. */

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { text as textOf } from "node:stream/consumers";
+import { checkFresh } from "@davit/apply/internal";
 import { DavitError, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { obstacleIn, type Plan } from "@davit/plan";
-import { checkFresh } from "../freshness.ts";
+import { clusterIdentityOf } from "./cluster-identity.ts";
 import { beginsLikeAPlan, decodePlan, encodePlan } from "./format.ts";
-import { landmarksOf } from "./landmarks.ts";
 
 interface Options {
   readonly signal?: AbortSignal;
@@ -25,7 +25,7 @@ export async function savePlan(
 ): Promise<void> {
   const obstacle = obstacleIn(plan);
   if (obstacle) throw new DavitError(obstacle);
-  const text = encodePlan({ cluster: await landmarksOf(cluster, plan, options), plan });
+  const text = encodePlan({ cluster: await clusterIdentityOf(cluster, plan, options), plan });
   if (Buffer.byteLength(text) > LARGEST_BYTES) throw tooLarge(file);
   await checkReplaceable(file);
 
@@ -48,7 +48,7 @@ export async function openPlan(cluster: Cluster, file: string, options: Options 
   if (found.size > LARGEST_BYTES) throw tooLarge(file);
   const { plan, cluster: then } = decodePlan(await readFile(file, "utf8").catch(unreadable), file);
 
-  const now = await landmarksOf(cluster, plan, options);
+  const now = await clusterIdentityOf(cluster, plan, options);
   // The first that both could read decides: a namespace may have been made anew in the same cluster.
   const shared = Object.keys(then).find((key) => stringAt(now, [key]) !== undefined);
   if (shared === undefined ? plan.server !== cluster.server : then[shared] !== now[shared]) {

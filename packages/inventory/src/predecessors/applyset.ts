@@ -9,11 +9,11 @@ import {
   kindOf,
   objectAt,
   type Problem,
-  type Resource,
   refOf,
+  type Resource,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { damaged, type Found, membersOf, missingAfter, retiredIfUnchanged } from "./found.ts";
 import { resolveKinds } from "./kinds.ts";
 import { gapProblem, isFailure, searchIn } from "./search.ts";

@@ -1,6 +1,6 @@
-import { DavitError } from "@davit/core";
-import { unlessForbidden } from "@davit/kube/internal";
-import { CONFIG_MAPS, exists, markOf, SECRETS } from "@davit/plan/internal";
+import { DavitError, unlessForbidden } from "@davit/core";
+import { exists, markOf } from "@davit/plan/internal";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { shardNamesIn } from "../format.ts";
 import { checkName, recordTarget } from "../names.ts";
 import { readRecord } from "../read.ts";

@@ -5,8 +5,8 @@ import { readApplySet } from "./applyset.ts";
 import { readDavit } from "./davit.ts";
 import { readFlux } from "./flux.ts";
 import { readHelm } from "./helm.ts";
-import { readKapp } from "./kapp.ts";
 import { listPredecessors } from "./kapp-record.ts";
+import { readKapp } from "./kapp.ts";
 import { readMlp } from "./mlp.ts";
 import type { NamedSource, Reader, TakeoverSource } from "./source.ts";
 
@@ -43,12 +43,12 @@ export async function findPredecessor(
   return read(cluster, source, options);
 }
 
-/** The error for a source that must have an app to hand over to `app`, and has none. */
-export function noPredecessor({ tool, selector, name, namespace }: TakeoverSource, app: AppId): DavitError {
-  const named = tool === "mlp" ? "" : `named ${selector ?? name ?? app.name} `;
+/** The error for a source that must have an app to hand over, and has none. */
+export function noPredecessor({ tool, selector, name, namespace }: NamedSource): DavitError {
+  const named = tool === "mlp" ? "" : `named ${selector ?? name} `;
   return new DavitError({
     code: "APP_NOT_FOUND",
-    message: `${tool} has nothing ${named}in namespace ${namespace ?? app.namespace}.`,
+    message: `${tool} has nothing ${named}in namespace ${namespace}.`,
     hint: "Check the name and the namespace. If it was adopted earlier, there is nothing left to do.",
   });
 }
@@ -57,7 +57,10 @@ export function noPredecessor({ tool, selector, name, namespace }: TakeoverSourc
 export async function formerMembers(
   cluster: Cluster,
   { name: group, namespace }: AppId,
-  { sources, signal }: { readonly sources: readonly TakeoverSource[]; readonly signal?: AbortSignal },
+  {
+    sources,
+    signal,
+  }: { readonly sources: readonly { readonly tool: string }[]; readonly signal?: AbortSignal },
 ): Promise<AppId[]> {
   if (!sources.some(({ tool }) => tool === "kapp")) return [];
   return (await listPredecessors(cluster, { tool: "kapp", namespace, group, signal })).map(({ app }) => app);

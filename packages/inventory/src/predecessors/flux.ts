@@ -3,14 +3,15 @@ import {
   DavitError,
   type Problem,
   type Ref,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
   stringAt,
+  typeLookup,
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, typeLookup } from "@davit/plan/internal";
+import type { AppId } from "@davit/plan";
 import { damaged, type Found, retiredIfUnchanged } from "./found.ts";
 import { unavailable } from "./kinds.ts";
 import { byEvidence, parseInventoryId, readListed } from "./listed.ts";

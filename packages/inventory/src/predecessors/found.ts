@@ -4,18 +4,12 @@ import {
   DavitError,
   formatRef,
   type Json,
-  type Resource,
   refOf,
-} from "@davit/core";
-import {
-  type Entry,
-  markOn,
-  type Predecessor,
-  type Retired,
-  STATE_LABEL,
+  type Resource,
   uidOf,
   withoutControls,
-} from "@davit/plan/internal";
+} from "@davit/core";
+import { type Entry, markOn, type Predecessor, type Retired, STATE_LABEL } from "@davit/plan/internal";
 
 /** A live object, with the type through which it was read. */
 export interface Found {

@@ -1,6 +1,7 @@
 import { type ApiType, groupBy } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
+import type { AppId } from "@davit/plan";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { damaged, type Found, pairSelector } from "./found.ts";
 
 /** `HELM_DRIVER` can choose ConfigMaps. */

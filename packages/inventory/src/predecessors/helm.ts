@@ -1,6 +1,6 @@
-import { DavitError, type Resource, refKey, refOf } from "@davit/core";
+import { DavitError, refKey, refOf, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId } from "@davit/plan/internal";
+import type { AppId } from "@davit/plan";
 import { fluxOwnerOf, getFluxObject } from "./flux.ts";
 import { retired, retiredIfUnchanged } from "./found.ts";
 import { decodeRelease } from "./helm-release.ts";

@@ -1,7 +1,7 @@
 import type { Labelling } from "@davit/config";
 import { DavitError, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { APP_LABEL, type Entry } from "@davit/plan/internal";
+import { APP_LABEL, type Entry } from "@davit/plan";
 import { membersOf, pairSelector } from "./found.ts";
 import { TOOL } from "./kapp.ts";
 import { findLabelled } from "./search.ts";

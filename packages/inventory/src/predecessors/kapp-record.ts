@@ -7,12 +7,13 @@ import {
   isArray,
   type Json,
   type Resource,
-  type StringMap,
   stringAt,
+  type StringMap,
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, CONFIG_MAPS, type Revision } from "@davit/plan/internal";
+import type { AppId, Revision } from "@davit/plan";
+import { CONFIG_MAPS } from "../api-types.ts";
 import { damaged, jsonIn, pairSelector } from "./found.ts";
 
 const SUFFIX = ".apps.k14s.io";

@@ -8,9 +8,11 @@ import {
   objectAt,
   type Problem,
   refOf,
+  withoutControls,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CONFIG_MAPS, type Predecessor, withoutControls } from "@davit/plan/internal";
+import type { Predecessor } from "@davit/plan";
+import { CONFIG_MAPS } from "../api-types.ts";
 import {
   type Found,
   isDavits,

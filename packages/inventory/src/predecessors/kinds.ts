@@ -1,7 +1,17 @@
-import { type ApiType, DavitError, type GroupKind, isCustomKind, kindKey, type Problem } from "@davit/core";
+import {
+  type ApiType,
+  DavitError,
+  type GroupKind,
+  isCustomKind,
+  kindKey,
+  type Problem,
+  typeLookup,
+  unlessForbidden,
+  withoutControls,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
-import { CRDS, type Served, typeLookup, withoutControls } from "@davit/plan/internal";
+import type { Served } from "@davit/plan";
+import { CRDS } from "../api-types.ts";
 
 /** Old records name these kinds by a group that is gone, while their objects live on. */
 const MOVED_TO = new Map([

@@ -4,13 +4,14 @@ import {
   kindKey,
   type Problem,
   type Ref,
-  type Resource,
   refKey,
   refOf,
+  refusalOf,
+  type Resource,
+  withoutControls,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import { type Predecessor, withoutControls } from "@davit/plan/internal";
+import type { Predecessor } from "@davit/plan";
 import { type Found, isDavits, membersOf, missingAfter } from "./found.ts";
 import { type Asking, resolveKinds } from "./kinds.ts";
 
@@ -39,7 +40,7 @@ export async function readListed(cluster: Cluster, refs: readonly Ref[], asking:
         const live = await cluster.get(target, { signal: asking.signal });
         return live ? [{ type, live }] : [];
       } catch (error) {
-        if (!hasStatus(error, 403)) throw error;
+        if (refusalOf(error)?.status !== 403) throw error;
         const what = `${kindKey({ group: type.group, kind: type.plural })}${namespace && ` in ${withoutControls(namespace)}`}`;
         const message = `Cannot tell which objects ${asking.owner} has: reading ${what} is forbidden.`;
         forbidden.set(what, { code: "FORBIDDEN", message, hint: "Grant the right to get them." });

@@ -1,6 +1,6 @@
-import { isArray, isObject, type Ref, type Resource, objectAt, stringAt, valueAt } from "@davit/core";
+import { isArray, isObject, objectAt, type Ref, type Resource, stringAt, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CONFIG_MAPS, SECRETS } from "@davit/plan/internal";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { damaged, type Found, jsonIn, retiredIfUnchanged } from "./found.ts";
 import { byEvidence, isWrittenBy, parseInventoryId, readListed } from "./listed.ts";
 import type { Reader } from "./source.ts";

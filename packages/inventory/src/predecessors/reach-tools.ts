@@ -1,8 +1,7 @@
 import { foreignOwner } from "@davit/config";
-import { DavitError, type Ref, refOf, valueAt } from "@davit/core";
+import { DavitError, type Ref, refOf, typeLookup, uidOf, unlessForbidden, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
-import { type AppId, typeLookup, uidOf } from "@davit/plan/internal";
+import type { AppId, Taken } from "@davit/plan/internal";
 import { fluxOwnerOf, getFluxObject, inventoryOf } from "./flux.ts";
 import { decodeRelease } from "./helm-release.ts";
 import {
@@ -15,7 +14,6 @@ import {
 import { unavailable } from "./kinds.ts";
 import { isWrittenBy } from "./listed.ts";
 import { namespacesWithInventory, readInventories } from "./mlp.ts";
-import type { Taken } from "./taken.ts";
 
 /** A way in which another tool could delete an object after davit has taken it. */
 export interface Claim {

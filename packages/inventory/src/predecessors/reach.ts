@@ -1,28 +1,30 @@
-import { formatRef, type Problem, type Ref, refOf, throwIfAny } from "@davit/core";
+import {
+  formatRef,
+  type Problem,
+  type Ref,
+  refOf,
+  refusalOf,
+  throwIfAny,
+  withoutControls,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import { type LiveObjects, type Plan, withoutControls } from "@davit/plan/internal";
+import type { Taken } from "@davit/plan/internal";
 import { currentGroup } from "./kinds.ts";
 import { type Claim, declaredMarks, type Lookup, TOOLS } from "./reach-tools.ts";
-import { type Taken, takenBy } from "./taken.ts";
-
-interface Options {
-  /** The plan is only for reading, so a record that may not be read need not stop it. */
-  readonly approximate?: boolean;
-  readonly signal?: AbortSignal;
-}
 
 /**
- * Rejects if another tool could still delete an object that the plan takes. It reads only for objects that such a tool
- * has marked or written. Resolves to what an approximate plan could not check.
+ * Rejects if another tool could still delete one of these objects. It reads only for those that such a tool has marked
+ * or written. Resolves to what could not be checked.
  */
 export async function checkOutOfReach(
   cluster: Cluster,
-  plan: Plan,
-  objects: LiveObjects,
-  { approximate, signal }: Options,
+  objects: readonly Taken[],
+  {
+    retiring: parts,
+    signal,
+  }: { readonly retiring: readonly { readonly uid: string }[]; readonly signal?: AbortSignal },
 ): Promise<Problem[]> {
-  const retiring = new Set(plan.apps.flatMap(({ record }) => record.retiring ?? []).map(({ uid }) => uid));
+  const retiring = new Set(parts.map(({ uid }) => uid));
   const lookup: Lookup = { cluster, signal, answers: new Map() };
 
   async function check(taken: Taken): Promise<{ refused?: Problem; unknown?: Problem }> {
@@ -41,7 +43,7 @@ export async function checkOutOfReach(
       try {
         claims.push(...(await claimsOn(taken, lookup, isAmong)));
       } catch (error) {
-        if (!hasStatus(error, 403)) throw error;
+        if (refusalOf(error)?.status !== 403) throw error;
         const why = `may still be listed by ${name}, which could delete it: reading that record is forbidden`;
         unknown = about({ why, hint: `Take it with the right to ${rights}.` });
       }
@@ -50,10 +52,9 @@ export async function checkOutOfReach(
     return claim ? { refused: about(claim) } : { unknown };
   }
 
-  const results = await Promise.all(takenBy(plan, objects).map(check));
-  const unknown = results.flatMap((result) => result.unknown ?? []);
-  throwIfAny([...results.flatMap((result) => result.refused ?? []), ...(approximate ? [] : unknown)]);
-  return unknown;
+  const results = await Promise.all(objects.map(check));
+  throwIfAny(results.flatMap((result) => result.refused ?? []));
+  return results.flatMap((result) => result.unknown ?? []);
 }
 
 /** A record may give a cluster-scoped object a namespace. */

@@ -1,6 +1,5 @@
-import { type ApiType, DavitError, kindKey, type Problem, type Resource } from "@davit/core";
+import { type ApiType, DavitError, kindKey, type Problem, refusalOf, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
 import { distinct, type Found } from "./found.ts";
 import type { SearchOptions } from "./source.ts";
 
@@ -55,13 +54,13 @@ export async function searchCluster(
     if (!onlyNamespaces) {
       const everywhere = await searchIn(cluster, [{ type, namespace: "" }], { selector, signal });
       const mayNarrow = type.namespaced && namespaces.length > 0;
-      if (!mayNarrow || !hasStatus(everywhere.gaps[0]?.error, 403)) return everywhere;
+      if (!mayNarrow || refusalOf(everywhere.gaps[0]?.error)?.status !== 403) return everywhere;
     }
     const places = namespaces.map((namespace) => ({ type, namespace }));
     return searchIn(cluster, places, { selector, signal });
   });
   const search = joined(await settled(searches));
-  if (search.lists === 0 && search.gaps.every(({ error }) => hasStatus(error, 403))) {
+  if (search.lists === 0 && search.gaps.every(({ error }) => refusalOf(error)?.status === 403)) {
     throw new DavitError({
       code: "FORBIDDEN",
       message: `Cannot search for ${JSON.stringify(selector)}: listing every kind is forbidden.`,

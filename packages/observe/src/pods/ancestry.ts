@@ -1,8 +1,7 @@
-import { kindKey, type OwnerReference, type Ref, type Resource, refOf } from "@davit/core";
+import { kindKey, type OwnerReference, type Ref, refOf, type Resource, typeLookup, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { typeLookup, uidOf } from "@davit/plan/internal";
 import { unlessUnreadable } from "./tolerance.ts";
-import { KINDS_BELOW_CUSTOM, kindOfOwner } from "./types.ts";
+import { kindOfOwner, KINDS_BELOW_CUSTOM } from "./types.ts";
 
 export interface Ancestor {
   readonly ref: Ref;

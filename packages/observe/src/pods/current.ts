@@ -7,10 +7,11 @@ import {
   objectAt,
   type Resource,
   stringAt,
+  uidOf,
   withValue,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { PODS, uidOf } from "@davit/plan/internal";
+import { PODS } from "../api-types.ts";
 import { unlessUnreadable } from "./tolerance.ts";
 import { REPLICA_SETS } from "./types.ts";
 

@@ -5,13 +5,15 @@ import {
   isCustomKind,
   kindKey,
   kindOf,
-  type Resource,
   refOf,
+  type Resource,
+  typeLookup,
+  uidOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { PODS, typeLookup, uidOf } from "@davit/plan/internal";
+import { PODS } from "../api-types.ts";
 import { unlessUnreadable } from "./tolerance.ts";
-import { KINDS_BELOW, KINDS_BELOW_CUSTOM, kindOfOwner } from "./types.ts";
+import { kindOfOwner, KINDS_BELOW, KINDS_BELOW_CUSTOM } from "./types.ts";
 
 /** An object, and all that it owns. */
 export interface Family {

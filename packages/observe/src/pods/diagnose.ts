@@ -5,14 +5,14 @@ import {
   groupBy,
   isCustomKind,
   kindOf,
-  type Resource,
   refOf,
+  type Resource,
   stringAt,
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { PODS } from "@davit/plan/internal";
 import { type PodTrouble, podTrouble, readiness } from "@davit/status";
+import { PODS } from "../api-types.ts";
 import { containerStatuses, runsOf, statusOfContainer } from "./containers.ts";
 import { bySelector, currentRevision, ownedBy } from "./current.ts";
 import { descendantsOf, membersOf } from "./descendants.ts";

@@ -1,9 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Problem, type Resource, refOf } from "@davit/core";
+import { type Problem, refOf, refusalOf, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
-import { PODS, uidOf } from "@davit/plan/internal";
+import { PODS } from "../api-types.ts";
 import { runsOf } from "./containers.ts";
 import { listPods, type LogLine, type LogSource, type PodList } from "./log-source.ts";
 import { Tail } from "./tail.ts";
@@ -96,7 +95,7 @@ class Follower implements LogFollower {
         // The watch ends only on abort, or when the connection is closed.
         return this.#stopping.abort();
       } catch (error) {
-        if (!hasStatus(error, 410)) throw error;
+        if (refusalOf(error)?.status !== 410) throw error;
       }
       const list = await this.#cluster.list(PODS, selection);
       for (const pod of list.items) this.#start(this.#see(pod));

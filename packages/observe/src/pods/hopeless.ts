@@ -1,4 +1,4 @@
-import { type Ref, type Resource, refOf, stringAt, valueAt } from "@davit/core";
+import { type Ref, refOf, type Resource, stringAt, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type PodTrouble, podTrouble } from "@davit/status";
 import { statusOfContainer } from "./containers.ts";

@@ -1,6 +1,6 @@
 import { DavitError, formatRef, type Problem, type Ref, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { PODS } from "@davit/plan/internal";
+import { PODS } from "../api-types.ts";
 
 export interface LogLine {
   readonly pod: Ref;

@@ -1,6 +1,6 @@
-import { type Resource, stringAt } from "@davit/core";
-import { CONFIG_MAPS, SECRETS, uidOf } from "@davit/plan/internal";
+import { type Resource, stringAt, uidOf } from "@davit/core";
 import type { PodTrouble } from "@davit/status";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { runsOf } from "./containers.ts";
 import { terminalLine } from "./text.ts";
 

@@ -1,6 +1,5 @@
-import { compareRefs, DavitError, type Problem, refOf, throwIfAny } from "@davit/core";
+import { compareRefs, DavitError, type Problem, refOf, refusalOf, throwIfAny } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
 import { runsOf } from "./containers.ts";
 import { listPods, type LogLine, type LogSource, unreadableLog } from "./log-source.ts";
 
@@ -30,7 +29,7 @@ export async function* readLogs(cluster: Cluster, source: LogSource): AsyncGener
       for await (const line of cluster.logs(log.pod, options)) yield { ...log, line };
     } catch (error) {
       if (!(error instanceof DavitError)) throw error;
-      if (!hasStatus(error, 404)) problems.push(unreadableLog(error, log));
+      if (refusalOf(error)?.status !== 404) problems.push(unreadableLog(error, log));
     }
   }
 

@@ -1,6 +1,5 @@
-import { type ApiType, kindKey, type Resource } from "@davit/core";
+import { type ApiType, kindKey, type Resource, unlessForbidden } from "@davit/core";
 import type { Cluster, ListOptions } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
 import { unlessUnreadable } from "./tolerance.ts";
 
 const FRESH_MS = 1000;

@@ -1,6 +1,5 @@
-import { DavitError, type Problem, type Ref } from "@davit/core";
+import { DavitError, type Problem, type Ref, refusalOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { hasStatus } from "@davit/kube/internal";
 import type { Run } from "./containers.ts";
 import { LogCursor } from "./log-cursor.ts";
 import { type LogLine, unreadableLog } from "./log-source.ts";
@@ -52,7 +51,7 @@ export class Tail {
       if (this.#finished < number - 1) {
         await this.#pass(number - 1, { previous: true, signal }).catch((error: unknown) => {
           // The kubelet has already removed that run.
-          if (!hasStatus(error, 400)) throw error;
+          if (refusalOf(error)?.status !== 400) throw error;
         });
         if (!signal.aborted) this.#finish(number - 1);
       }
@@ -62,9 +61,9 @@ export class Tail {
     } catch (error) {
       if (!(error instanceof DavitError)) throw error;
       const problem = unreadableLog(error, { pod: this.#options.pod, container });
-      if (hasStatus(error, 401, 403)) throw new DavitError(problem, { cause: error });
-      if (hasStatus(error, 404)) this.end();
-      else if (!hasStatus(error, 400)) this.#options.onWarning(problem);
+      if ([401, 403].includes(refusalOf(error)?.status ?? 0)) throw new DavitError(problem, { cause: error });
+      if (refusalOf(error)?.status === 404) this.end();
+      else if (refusalOf(error)?.status !== 400) this.#options.onWarning(problem);
     }
   }
 

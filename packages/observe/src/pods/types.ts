@@ -1,5 +1,5 @@
-import { type ApiType, kindKey, splitApiVersion, type GroupKind, type OwnerReference } from "@davit/core";
-import { CLAIMS, namespacedType, PODS } from "@davit/plan/internal";
+import { type ApiType, type GroupKind, kindKey, type OwnerReference, splitApiVersion } from "@davit/core";
+import { CLAIMS, namespacedType, PODS } from "../api-types.ts";
 
 export const EVENTS = namespacedType("", "Event");
 export const REPLICA_SETS = namespacedType("apps", "ReplicaSet");

@@ -4,13 +4,13 @@ import {
   groupBy,
   numberAt,
   type Ref,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
   stringAt,
+  uidOf,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { uidOf } from "@davit/plan/internal";
 import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
 

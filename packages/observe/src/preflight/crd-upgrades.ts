@@ -7,9 +7,11 @@ import {
   type Resource,
   stringAt,
   valueAt,
+  withoutControls,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CRD, CRDS, type Plan, withoutControls } from "@davit/plan/internal";
+import { CRD, type Plan } from "@davit/plan/internal";
+import { CRDS } from "../api-types.ts";
 import { targetOf } from "../requests.ts";
 import { narrowings } from "./schema-changes.ts";
 import { writtenBy } from "./written.ts";

@@ -1,14 +1,6 @@
 import { type ApiType, formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
-import {
-  type AppId,
-  type Change,
-  CONFIG_MAPS,
-  LEASES,
-  lockName,
-  NAMESPACE,
-  type Plan,
-  recordName,
-} from "@davit/plan/internal";
+import { type AppId, type Change, lockName, NAMESPACE, type Plan, recordName } from "@davit/plan/internal";
+import { CONFIG_MAPS, LEASES } from "../api-types.ts";
 import type { Right } from "./rights.ts";
 
 /** The rights that one part of a plan takes. */

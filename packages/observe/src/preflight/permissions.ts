@@ -5,17 +5,18 @@ import {
   kindKey,
   type Problem,
   type Ref,
-  type Resource,
   refKey,
+  type Resource,
   stringAt,
+  unlessForbidden,
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { unlessForbidden } from "@davit/kube/internal";
-import { clusterType, namespacedType, type Plan } from "@davit/plan/internal";
+import type { Plan } from "@davit/plan";
+import { clusterType, namespacedType } from "../api-types.ts";
 import { targetOf } from "../requests.ts";
 import { needsOf } from "./needs.ts";
-import { inWords, type Reviewer, type Right, reviewer, rightsIn } from "./rights.ts";
+import { inWords, type Reviewer, reviewer, type Right, rightsIn } from "./rights.ts";
 import { type Written, writtenBy } from "./written.ts";
 
 const RBAC = "rbac.authorization.k8s.io";

@@ -1,6 +1,6 @@
-import { arrayAt, groupBy, type Json, type JsonObject, kindKey, valueAt } from "@davit/core";
+import { arrayAt, groupBy, type Json, type JsonObject, kindKey, valueAt, withoutControls } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { clusterType, withoutControls } from "@davit/plan/internal";
+import { clusterType } from "../api-types.ts";
 
 /** One verb on one thing. An empty `namespace` or `name` stands for all. */
 export type Right = { readonly verb: string } & (

@@ -1,11 +1,11 @@
-import { groupBy, type Ref, refKey, refOf } from "@davit/core";
-import { baseKeyOf, versionOf } from "../input/versions.ts";
-import { markOf } from "../mark.ts";
-import { liveAt, uidOf } from "../observed.ts";
-import { isClaimable, otherTool } from "../ownership.ts";
-import type { Retain } from "../plan.ts";
-import { asTaken } from "../takeover.ts";
-import type { World } from "../world.ts";
+import { groupBy, type Ref, refKey, refOf, uidOf } from "@davit/core";
+import { baseKeyOf, versionOf } from "../lifecycle/versions.ts";
+import { liveAt } from "../model/live.ts";
+import { markOf } from "../model/mark.ts";
+import type { Retain } from "../model/plan.ts";
+import type { World } from "../model/world.ts";
+import { isClaimable, otherTool } from "../records/ownership.ts";
+import { asTaken } from "../records/takeover.ts";
 import type { Draft } from "../writes/draft.ts";
 import { deletionByRule } from "./deletion.ts";
 import type { Candidate } from "./gate.ts";
@@ -22,8 +22,8 @@ export interface Undeclared extends Candidate {
 const VERSIONS_KEPT = 5;
 
 export function undeclaredObjects(world: Omit<World, "server" | "surroundings">): Undeclared[] {
-  const { records, inputs, rehearsed, live, outOfScope, deletionRules = [] } = world;
-  const drafts = rehearsed.map(({ draft }) => draft);
+  const { records, inputs, tried, live, outOfScope, deletionRules = [] } = world;
+  const drafts = tried.map(({ draft }) => draft);
   const wantedKeys = new Set(drafts.map(({ ref }) => refKey(ref)));
   const wantedUids = new Set(drafts.flatMap((draft) => (draft.live ? uidOf(draft.live) : [])));
   const found = records.flatMap(({ app, entries, labelling }) =>

@@ -1,12 +1,13 @@
 import { treatmentOf } from "@davit/config";
 import { groupBy, type Problem, refKey, throwIfAny } from "@davit/core";
-import { baseKeyOf } from "../input/versions.ts";
-import type { World } from "../world.ts";
-import type { Undeclared } from "./candidates.ts";
 import type { AppInput } from "../input/wanted.ts";
-import { jobOutcome } from "../jobs.ts";
-import type { MassDelete } from "../plan.ts";
-import type { AppRecord } from "../record.ts";
+import { jobOutcome } from "../lifecycle/jobs.ts";
+import { baseKeyOf } from "../lifecycle/versions.ts";
+import type { Consent } from "../model/intent.ts";
+import type { MassDelete } from "../model/plan.ts";
+import type { AppRecord } from "../model/record.ts";
+import type { World } from "../model/world.ts";
+import type { Undeclared } from "./candidates.ts";
 import { countSuperseded } from "./superseded.ts";
 
 /** Input with no objects. A run is refused for it whether or not anything would be pruned. */
@@ -18,12 +19,6 @@ export function emptyInputProblems(inputs: readonly AppInput[]): Problem[] {
       message: `The input of app ${app.name} has no objects${blank.length > 0 ? `: ${blank.join(", ")}` : ""}.`,
       hint: "If a render step failed, mend it. To really make the app empty, pass --allow-empty.",
     }));
-}
-
-export interface Consent {
-  /** `"apps"` covers an app whose whole input is empty, and not a blank file beside others. */
-  readonly allowEmpty?: boolean | "apps";
-  readonly allowMassDelete?: boolean;
 }
 
 /** Throws if a blank file may explain the deletes. Returns the mass delete that still lacks consent, if there is one. */
@@ -82,16 +77,16 @@ const FEWEST_FOR_MASS_DELETE = 3;
 /** Present if an app's prunes look like lost input rather than an edit. What has moved or has a newer version lives on. */
 function shrinkageOf(
   { app, entries }: AppRecord,
-  { rehearsed }: World,
+  { tried }: World,
   { undeclared, pruned }: { undeclared: readonly Undeclared[]; pruned: readonly Undeclared[] },
 ): { app: string; count: number; recorded: number } | undefined {
   const counted = pruned.filter(({ live }) => !jobOutcome(live));
   if (counted.length === 0) return undefined;
-  const wanted = rehearsed.map(({ draft }) => draft);
+  const wanted = tried.map(({ draft }) => draft);
   const listed = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
   const stillWanted = wanted.filter((draft) =>
     draft.live
-      ? draft.standing.is === "recorded" && draft.standing.app.name === app.name
+      ? draft.ownership.is === "recorded" && draft.ownership.app.name === app.name
       : listed.get(refKey(draft.ref))?.uid,
   ).length;
   const lacking = oneOfEach(undeclared);

@@ -1,6 +1,6 @@
 import { type Deletion, type Policy, treatmentOf } from "@davit/config/internal";
 import { matches, type Resource } from "@davit/core";
-import type { Entry } from "../record.ts";
+import type { Entry } from "../model/record.ts";
 import type { Draft } from "../writes/draft.ts";
 import type { Candidate } from "./gate.ts";
 import { hasRebasedData } from "./losses/only-copy.ts";
@@ -12,7 +12,7 @@ export function deletionByRule(resource: Resource, rules: Policy["deletionRules"
 
 /** What the record notes of a wanted object, for the day on which its manifest and Config are gone. */
 export function marksOn(draft: Draft): Pick<Entry, "deletion" | "rebased"> {
-  const known = draft.live && draft.standing.is === "recorded" ? draft.standing.entry : undefined;
+  const known = draft.live && draft.ownership.is === "recorded" ? draft.ownership.entry : undefined;
   return {
     deletion: draft.treatment.deletion ?? deletionByRule(draft.desired, draft.policy.deletionRules),
     // davit owns the copied keys until a write leaves them out, and only the next plan sees that.

@@ -1,11 +1,11 @@
-import { type Resource, withValue } from "@davit/core";
-import { markOf, markOn } from "../mark.ts";
-import { type Questions, uidOf } from "../observed.ts";
-import { otherTool } from "../ownership.ts";
-import type { Plan } from "../plan.ts";
-import { asTaken } from "../takeover.ts";
-import type { World } from "../world.ts";
-import type { Rehearsed } from "../writes/decide.ts";
+import { type Resource, uidOf, withValue } from "@davit/core";
+import type { Questions } from "../model/live.ts";
+import { markOf, markOn } from "../model/mark.ts";
+import type { Plan } from "../model/plan.ts";
+import type { World } from "../model/world.ts";
+import { otherTool } from "../records/ownership.ts";
+import { asTaken } from "../records/takeover.ts";
+import type { Tried } from "../writes/decide.ts";
 import { adoptionOf, type Draft, type Present } from "../writes/draft.ts";
 import { withHandover } from "../writes/handover.ts";
 import { mergeLocally } from "../writes/preview.ts";
@@ -35,7 +35,7 @@ export function attemptsIn(
   consent: Pick<Plan, "action" | "allowDelete" | "undoable">,
 ) {
   const [updated, recreated]: [Overwrite[], Overwrite[]] = [[], []];
-  const wanted = world.rehearsed.map((item) => {
+  const wanted = world.tried.map((item) => {
     const { draft } = item;
     const [next, isRecreated] = [nextOf(item), item.dryRun?.outcome === "replaceable"];
     if (draft.live && next) (isRecreated ? recreated : updated).push(overwriteOf(draft, next));
@@ -75,7 +75,7 @@ export function questionsIn(world: Read, undeclared: readonly Undeclared[]): Que
   return questionsAbout(Object.values(attempts), situation);
 }
 
-function nextOf({ draft, dryRun }: Rehearsed): Resource | undefined {
+function nextOf({ draft, dryRun }: Tried): Resource | undefined {
   if (draft.skip) return undefined;
   if (!draft.live) return draft.completed ? undefined : draft.desired;
   if (draft.asApplied) return undefined;

@@ -1,11 +1,11 @@
 import { treatmentOf } from "@davit/config";
 import { kindKey, type Resource } from "@davit/core";
-import { NAMESPACE } from "../kinds.ts";
-import { describeMark, markOf, markOn } from "../mark.ts";
-import { isRecordedAs, otherTool } from "../ownership.ts";
-import type { Release } from "../plan.ts";
-import type { AppId, Entry } from "../record.ts";
-import { isFurniture } from "./routine.ts";
+import { NAMESPACE } from "../model/kinds.ts";
+import { describeMark, markOf, markOn } from "../model/mark.ts";
+import type { Release } from "../model/plan.ts";
+import type { AppId, Entry } from "../model/record.ts";
+import { isRecordedAs, otherTool } from "../records/ownership.ts";
+import { isNamespaceDefault } from "./namespace-defaults.ts";
 
 /** A recorded object that is up for deletion, with what now has its name. */
 export interface Candidate {
@@ -40,7 +40,7 @@ export function objectionTo({ app, entry, live }: Candidate): Objection | undefi
   if (kindKey(entry.ref) === NAMESPACE && SYSTEM_NAMESPACES.has(entry.ref.name)) {
     return { reason: "system", message: "system namespaces are never deleted" };
   }
-  if (entry.adopted && isFurniture(entry.ref))
+  if (entry.adopted && isNamespaceDefault(entry.ref))
     return { reason: "system", message: "it belongs to its namespace" };
   return undefined;
 }

@@ -1,13 +1,13 @@
 import { type Ref, refKey } from "@davit/core";
-import { markOf, markOn } from "../mark.ts";
-import { isRecordedAs } from "../ownership.ts";
-import type { Delete, Held, Hold, Release, Removal } from "../plan.ts";
-import { seenClosely, seenOf } from "../observed.ts";
+import { seenClosely, seenOf } from "../model/live.ts";
+import { markOf, markOn } from "../model/mark.ts";
+import type { Delete, Held, Hold, Release, Removal } from "../model/plan.ts";
+import { isRecordedAs } from "../records/ownership.ts";
 import { keysLost, withheldFrom } from "../undo/journal.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { lossesByDelete } from "./losses/index.ts";
-import { isFurniture } from "./routine.ts";
+import { isNamespaceDefault } from "./namespace-defaults.ts";
 import { type Scene, type View, viewOf } from "./view.ts";
 
 export interface GuardOptions extends Scene {
@@ -31,7 +31,9 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
   const ourUids = new Set(ours.map(({ live }) => live.metadata.uid));
   // In a group, one member may still list what another now has. Neither that nor furniture is an object that stays.
   const released = candidates
-    .filter((candidate) => objections.get(candidate)?.reason === "kept" || !isFurniture(candidate.entry.ref))
+    .filter(
+      (candidate) => objections.get(candidate)?.reason === "kept" || !isNamespaceDefault(candidate.entry.ref),
+    )
     .map(({ live }) => live)
     .filter((live) => !ourUids.has(live.metadata.uid));
   const { staying, users = staying } = options;

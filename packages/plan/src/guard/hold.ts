@@ -1,9 +1,8 @@
 import { treatmentOf } from "@davit/config";
-import { compareRefs, formatRef, type Resource, refKey } from "@davit/core";
-import type { Hold } from "../plan.ts";
-import { firstFew } from "../words.ts";
+import { compareRefs, firstFew, formatRef, refKey, type Resource } from "@davit/core";
+import type { Hold } from "../model/plan.ts";
 import type { Candidate } from "./gate.ts";
-import type { Bystander, View } from "./view.ts";
+import type { Affected, View } from "./view.ts";
 
 /** One way in which deleting an object loses something. For a recreate, the candidate has its `next` form. */
 export type DeleteCheck = (candidate: Candidate, view: View) => Hold | undefined;
@@ -24,7 +23,7 @@ export function hold(reason: Hold["reason"], message: string): Hold {
 export function holdFor(
   reason: Hold["reason"],
   lead: (count: number) => string,
-  others: readonly Bystander[],
+  others: readonly Affected[],
 ): Hold | undefined {
   if (others.length === 0) return undefined;
   const protects = [...new Map(others.map(({ ref }) => [refKey(ref), ref])).values()].sort(compareRefs);
@@ -35,11 +34,11 @@ export function holdFor(
 export function holdForLost(
   reason: Hold["reason"],
   lead: (count: number) => string,
-  lost: readonly Bystander[],
+  lost: readonly Affected[],
   view: View,
 ): Hold | undefined {
   const found = holdFor(reason, lead, lost);
-  const isUntouchable = ({ ref, live }: Bystander) =>
+  const isUntouchable = ({ ref, live }: Affected) =>
     view.isWanted(ref) || (live && treatmentOf(live).keep !== undefined);
   return found && lost.some(isUntouchable) ? { ...found, binding: true } : found;
 }

@@ -1,5 +1,4 @@
-import { isSecret, kindOf, type OwnerReference, type Resource } from "@davit/core";
-import { uidOf } from "../observed.ts";
+import { isSecret, kindOf, type OwnerReference, type Resource, uidOf } from "@davit/core";
 
 /** The objects whose deletion deletes this one. */
 export function ownersOf(resource: Resource): readonly OwnerReference[] {

@@ -7,13 +7,13 @@ import {
   objectAt,
   podTemplatePath,
   type Ref,
-  type Resource,
   refOf,
+  type Resource,
   splitApiVersion,
   stringAt,
   valueAt,
 } from "@davit/core";
-import { jobOutcome } from "../jobs.ts";
+import { jobOutcome } from "../lifecycle/jobs.ts";
 
 /**
  * Where an object names another. The path ends at the name, and `[]` stands for each item of a list. Fields beside the

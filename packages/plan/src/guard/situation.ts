@@ -1,8 +1,8 @@
 import { treatmentOf } from "@davit/config";
-import { podTemplatePath, type Ref, type Resource, refOf } from "@davit/core";
-import { type Questions, type Surroundings, uidOf } from "../observed.ts";
-import type { Plan } from "../plan.ts";
-import type { AppRecord } from "../record.ts";
+import { podTemplatePath, type Ref, refOf, type Resource, uidOf } from "@davit/core";
+import type { Questions, Surroundings } from "../model/live.ts";
+import type { Plan } from "../model/plan.ts";
+import type { AppRecord } from "../model/record.ts";
 import type { Candidate } from "./gate.ts";
 import type { GuardOptions } from "./guard.ts";
 import type { Overwrite } from "./hold.ts";

@@ -1,5 +1,5 @@
-import { compareText, groupBy, type Ref, type Resource, refKey, refOf } from "@davit/core";
-import type { Bystander } from "./view.ts";
+import { compareText, groupBy, type Ref, refKey, refOf, type Resource } from "@davit/core";
+import type { Affected } from "./view.ts";
 
 /** `-ver-3`, or kustomize's `-7g2hk9t4bf`. These only ever tell versions of one object apart. */
 const VERSION = /-(ver-\d+|[bcdfghkmt2456789]{10})$/;
@@ -15,7 +15,7 @@ function stemOf(ref: Ref): string {
 const madeAt = (live?: Resource) => (live ? (live.metadata.creationTimestamp ?? "") : "later");
 
 /** How many of the pruned objects have a newer version among the wanted ones. */
-export function countSuperseded(pruned: readonly Resource[], wanted: readonly Bystander[]): number {
+export function countSuperseded(pruned: readonly Resource[], wanted: readonly Affected[]): number {
   const successors = groupBy(wanted, ({ ref }) => stemOf(ref));
   let count = 0;
   for (const [stem, olds] of groupBy(pruned, (live) => stemOf(refOf(live)))) {

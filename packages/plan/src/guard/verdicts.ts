@@ -1,7 +1,7 @@
 import { refKey, throwIfAny } from "@davit/core";
-import type { Decided } from "../entries.ts";
-import { isWrite, type Plan, reasonsOf, type Removal, type Upsert } from "../plan.ts";
-import type { World } from "../world.ts";
+import { isWrite, type Plan, reasonsOf, type Removal, type Upsert } from "../model/plan.ts";
+import type { World } from "../model/world.ts";
+import type { Decided } from "../records/entries.ts";
 import { type Undeclared, undeclaredObjects } from "./candidates.ts";
 import { attemptsIn } from "./from-world.ts";
 import { guard } from "./guard.ts";

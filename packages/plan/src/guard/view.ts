@@ -1,8 +1,8 @@
 import { treatmentOf } from "@davit/config";
-import { groupBy, kindKey, kindOf, type Ref, type Resource, refKey, refOf } from "@davit/core";
-import { isNeverRecreated } from "../kinds.ts";
-import { type Surroundings, uidOf } from "../observed.ts";
-import type { AppId, AppRecord } from "../record.ts";
+import { groupBy, kindKey, kindOf, type Ref, refKey, refOf, type Resource, uidOf } from "@davit/core";
+import { isNeverRecreated } from "../model/kinds.ts";
+import type { Surroundings } from "../model/live.ts";
+import type { AppId, AppRecord } from "../model/record.ts";
 import type { Candidate } from "./gate.ts";
 import { ancestorsOf, goesAnyway, type ObjectsByUid } from "./owners.ts";
 import { neededBy } from "./references.ts";
@@ -30,7 +30,7 @@ export interface Scene {
 }
 
 /** An object that a delete could take along. One that is yet to be created has no `live`. */
-export interface Bystander {
+export interface Affected {
   readonly ref: Ref;
   readonly live?: Resource;
 }
@@ -43,7 +43,7 @@ interface Untraced {
   readonly kind?: string;
 }
 
-type Index = ReadonlyMap<string, readonly Bystander[]>;
+type Index = ReadonlyMap<string, readonly Affected[]>;
 
 /** The scene if `going` are deleted and `held` are not, indexed for the checks. */
 export interface View extends Pick<Scene, "apps" | "surroundings"> {
@@ -67,7 +67,7 @@ export interface View extends Pick<Scene, "apps" | "surroundings"> {
   readonly ours: () => { byNamespace: Index; byKind: Index };
 }
 
-export const bystander = (live: Resource): Bystander => ({ ref: refOf(live), live });
+export const affected = (live: Resource): Affected => ({ ref: refOf(live), live });
 
 export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly Candidate[]): View {
   const { apps, surroundings, wanted, written = [], unrolled } = scene;
@@ -114,7 +114,7 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
     users: lazily(() => usersIn(scene, { held, known, isGoing })),
     written: lazily(() => new Map(written.map((next) => [refKey(refOf(next)), next]))),
     ours: lazily(() => {
-      const all = [...wanted.map((ref) => ({ ref })), ...staying.map(bystander)];
+      const all = [...wanted.map((ref) => ({ ref })), ...staying.map(affected)];
       return {
         byNamespace: groupBy(all, ({ ref }) => ref.namespace),
         byKind: groupBy(all, ({ ref }) => kindKey(ref)),
@@ -158,7 +158,7 @@ function serviceOf(resource: Resource): string[] {
 
 function indexBy(resources: readonly Resource[], keysOf: (resource: Resource) => Iterable<string>): Index {
   const pairs = resources.flatMap((resource) =>
-    [...keysOf(resource)].map((key) => ({ key, ...bystander(resource) })),
+    [...keysOf(resource)].map((key) => ({ key, ...affected(resource) })),
   );
   return groupBy(pairs, ({ key }) => key);
 }

@@ -9,15 +9,15 @@ import {
   type Json,
   kindKey,
   type Manifest,
-  type Problem,
   podTemplatePath,
+  type Problem,
   type Ref,
   type Resource,
   sourceOf,
   stringifyJson,
   valueAt,
 } from "@davit/core";
-import { STATE_LABEL } from "../record.ts";
+import { STATE_LABEL } from "../model/record.ts";
 
 /** Finds the mistakes that the server would answer obscurely, by echoing a secret, or not at all. */
 export function checkManifest(manifest: Manifest, ref: Ref): Problem[] {

@@ -7,13 +7,13 @@ import {
   type Json,
   kindKey,
   objectAt,
-  type Resource,
   refOf,
+  type Resource,
   stringAt,
   valueAt,
   withValue,
 } from "@davit/core";
-import { CRD, JOB } from "../kinds.ts";
+import { CRD, JOB } from "../model/kinds.ts";
 
 /** Rewrites a manifest so that server-side apply does what its author meant. Applying it twice changes nothing. */
 export function normalize(resource: Resource): Resource {

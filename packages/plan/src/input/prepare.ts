@@ -6,18 +6,18 @@ import {
   isObject,
   type Json,
   objectAt,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
   throwIfAny,
   valueAt,
 } from "@davit/core";
 import { rebase } from "@davit/rebase";
-import { markOf, withMark } from "../mark.ts";
-import type { LiveObjects } from "../observed.ts";
-import type { AppRecord } from "../record.ts";
-import { withConfigChecksums } from "./restarts.ts";
-import { latestVersions, namesakes, withVersions } from "./versions.ts";
+import { withConfigChecksums } from "../lifecycle/restarts.ts";
+import { latestVersions, namesakes, withVersions } from "../lifecycle/versions.ts";
+import type { LiveObjects } from "../model/live.ts";
+import { markOf, withMark } from "../model/mark.ts";
+import type { AppRecord } from "../model/record.ts";
 import { duplicate, type Wanted } from "./wanted.ts";
 
 /** Changes manifests with their live objects in view. It returns one for each, in order and of the same identity. */

@@ -12,20 +12,21 @@ import {
   objectAt,
   type Problem,
   type Ref,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
+  type Served,
   type Source,
-  type StringMap,
-  stringAt,
   splitApiVersion,
+  stringAt,
+  type StringMap,
   throwIfAny,
+  typeLookup,
   withValue,
 } from "@davit/core";
-import { CRD, typesDefinedBy } from "../kinds.ts";
-import { markOf, withMark } from "../mark.ts";
-import type { AppId } from "../record.ts";
-import { type Served, typeLookup } from "../observed.ts";
+import { CRD, typesDefinedBy } from "../model/kinds.ts";
+import { markOf, withMark } from "../model/mark.ts";
+import type { AppId } from "../model/record.ts";
 import { checkManifest } from "./check.ts";
 import { normalize } from "./normalize.ts";
 
@@ -40,6 +41,8 @@ export interface AppInput {
   readonly skipped?: readonly string[];
   readonly warnings?: readonly Problem[];
   readonly placement?: Placement;
+  /** The problem with its first rule that is a script, should there be nothing to run that. */
+  readonly withoutScripts?: Problem;
   /** Manifests that say they are no part of the app. If it has such an object all the same, that is not pruned. */
   readonly leftOut?: readonly Manifest[];
 }

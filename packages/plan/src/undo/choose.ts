@@ -1,5 +1,5 @@
 import { compareText, DavitError } from "@davit/core";
-import type { AppRecord, Revision } from "../record.ts";
+import type { AppRecord, Revision } from "../model/record.ts";
 
 const hasChanged = ({ outcome, counts, journal }: Revision) =>
   outcome !== "succeeded" || Object.keys(counts).length > 0 || journal !== undefined;

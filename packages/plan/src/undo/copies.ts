@@ -1,19 +1,19 @@
-import { type Ref, type Resource, refKey, withValue } from "@davit/core";
-import { markOf, withoutMarks } from "../mark.ts";
-import { type Change, isAction, isWrite, type Plan } from "../plan.ts";
-import type { AppRecord } from "../record.ts";
-import { asTaken } from "../takeover.ts";
-import type { World } from "../world.ts";
+import { type Ref, refKey, type Resource, withValue } from "@davit/core";
+import { markOf, withoutMarks } from "../model/mark.ts";
+import { type Change, isAction, isWrite, type Plan } from "../model/plan.ts";
+import type { AppRecord } from "../model/record.ts";
+import type { World } from "../model/world.ts";
+import { asTaken } from "../records/takeover.ts";
 import { mergeLocally } from "../writes/preview.ts";
 import type { Copy } from "./journal.ts";
 
 /** By `refKey`, objects as a plan saw them and as its dry runs left them. A plan itself has no live Secret's values. */
 export type Observed = ReadonlyMap<string, { readonly live: Resource; readonly next?: Resource }>;
 
-export function observedIn({ live, rehearsed }: Pick<World, "live" | "rehearsed">): Observed {
+export function observedIn({ live, tried }: Pick<World, "live" | "tried">): Observed {
   const observed = new Map<string, { live: Resource; next?: Resource }>();
   for (const [key, object] of live) if (object) observed.set(key, { live: object });
-  for (const { draft, dryRun } of rehearsed) {
+  for (const { draft, dryRun } of tried) {
     const next = dryRun && "preview" in dryRun ? dryRun.preview : undefined;
     if (draft.live) observed.set(refKey(draft.ref), { live: draft.live, next });
   }

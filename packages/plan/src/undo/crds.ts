@@ -1,5 +1,5 @@
 import { arrayAt, kindKey, type Resource, stringAt } from "@davit/core";
-import { CRD, typesDefinedBy } from "../kinds.ts";
+import { CRD, typesDefinedBy } from "../model/kinds.ts";
 import type { Copy } from "./journal.ts";
 import type { Step } from "./steps.ts";
 

@@ -5,14 +5,14 @@ import {
   isCustomKind,
   kindOf,
   objectAt,
+  refOf,
   type Refusal,
   type Resource,
-  refOf,
   stringAt,
   valueAt,
   withValue,
 } from "@davit/core";
-import { appliedFields } from "../mark.ts";
+import { appliedFields } from "../model/mark.ts";
 import { picks } from "../writes/field-set.ts";
 import { contentOf } from "./content.ts";
 

@@ -7,7 +7,7 @@ import {
   type Resource,
   valueAt,
 } from "@davit/core";
-import { isOurs, UNDO_MANAGER } from "../mark.ts";
+import { isOurs, UNDO_MANAGER } from "../model/mark.ts";
 import { type Member, membersOf, picks, treeOf } from "../writes/field-set.ts";
 import type { Copy } from "./journal.ts";
 import { withLiveValues } from "./revert.ts";

@@ -2,6 +2,7 @@ import type { Policy } from "@davit/config";
 import {
   equalJson,
   type FieldPath,
+  firstFew,
   formatPath,
   kindOf,
   type Ref,
@@ -11,9 +12,8 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import { isOurs, wasApplied } from "../mark.ts";
-import type { AppId, AppRecord, Entry } from "../record.ts";
-import { firstFew } from "../words.ts";
+import { isOurs, wasApplied } from "../model/mark.ts";
+import type { AppId, AppRecord, Entry } from "../model/record.ts";
 
 /** What one run did to one app. It holds Secrets' values. */
 export interface Journal {
@@ -92,4 +92,11 @@ export function isFuller({ op, before, retired }: Copy): boolean {
       entry.manager !== "kube-controller-manager" &&
       !equalJson(Object.keys(entry.fieldsV1 ?? {}), ["f:status"]),
   );
+}
+
+/** One app's part in a run that is taken back. */
+export interface UndoneRun {
+  readonly app: AppId;
+  readonly revision: number;
+  readonly journal: Journal;
 }

@@ -7,7 +7,7 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import { isOurs } from "../mark.ts";
+import { isOurs } from "../model/mark.ts";
 import { formatMember, type Member, membersOf, treeOf } from "../writes/field-set.ts";
 import { contentOf, withContent } from "./content.ts";
 import type { Copy } from "./journal.ts";

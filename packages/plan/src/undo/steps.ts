@@ -1,28 +1,28 @@
 import {
+  firstFew,
   formatRef,
   kindKey,
   type Problem,
-  type Resource,
   refKey,
+  type Resource,
   splitApiVersion,
+  uidOf,
   withValue,
 } from "@davit/core";
-import { isFurniture } from "../guard/routine.ts";
-import { FINISHED, isFinished } from "../jobs.ts";
-import { crdRef, isNeverRecreated } from "../kinds.ts";
-import { describeMark, markOf, markOn } from "../mark.ts";
-import { uidOf } from "../observed.ts";
-import { otherTool } from "../ownership.ts";
-import type { AppId, Entry } from "../record.ts";
-import { firstFew } from "../words.ts";
-import { type Comeback, comebackOf, type Neighbours } from "./comeback.ts";
+import { isNamespaceDefault } from "../guard/namespace-defaults.ts";
+import { FINISHED, isFinished } from "../lifecycle/jobs.ts";
+import { crdRef, isNeverRecreated } from "../model/kinds.ts";
+import { describeMark, markOf, markOn } from "../model/mark.ts";
+import type { AppId, Entry } from "../model/record.ts";
+import { otherTool } from "../records/ownership.ts";
 import { hasSameContent } from "./content.ts";
+import { type Recreated, recreatedFrom, type Ties } from "./deleted.ts";
 import { hasOwners, restoredOwners } from "./field-owners.ts";
 import type { Copy } from "./journal.ts";
 import { revert } from "./revert.ts";
 
 /** How an object is put back. It is worked out again from `copy` if the object changes before its write. */
-export interface Restore extends Partial<Pick<Comeback, "owners" | "volume">> {
+export interface Restore extends Partial<Pick<Recreated, "owners" | "volume">> {
   readonly copy: Copy & { readonly before: Resource };
   /** What the record has of it afterwards. Without one, it leaves the app. */
   readonly entry?: Entry;
@@ -52,7 +52,7 @@ export interface Step {
   readonly clashes?: readonly string[];
 }
 
-export interface Facts extends Neighbours {
+export interface Facts extends Ties {
   /** Whose journal has the copy. */
   readonly app: AppId;
   readonly apps: readonly AppId[];
@@ -83,7 +83,7 @@ export function stepFor(copy: Copy, found: Resource | undefined, facts: Facts): 
     return { lost: [`${before.apiVersion} is no longer served`] };
   if (!live)
     return op === "update" ? { lost: ["it has been deleted since"] } : bringBack(copy, before, facts);
-  if (!isSame && !isOurs && !isFurniture(copy.ref) && !(copy.retired && hasSameData(live, before)))
+  if (!isSame && !isOurs && !isNamespaceDefault(copy.ref) && !(copy.retired && hasSameData(live, before)))
     return { lost: ["someone else's object now has its name"] };
   const owner = newOwnerOf(live, copy, isOurs);
   if (owner) return { lost: [`it now belongs to ${owner}`] };
@@ -102,7 +102,7 @@ function newOwnerOf(live: Resource, { ref, before, after }: Copy, isOurs: boolea
   const [mark, tool] = [markOn(live), otherTool(live)?.description];
   if (tool !== undefined && !forms.some((form) => otherTool(form)?.description === tool)) return tool;
   if (isOurs && mark === undefined) return undefined;
-  if (forms.some((form) => markOn(form) === mark) || (mark === undefined && isFurniture(ref)))
+  if (forms.some((form) => markOn(form) === mark) || (mark === undefined && isNamespaceDefault(ref)))
     return undefined;
   return mark === undefined ? "no app" : describeMark(mark);
 }
@@ -120,7 +120,7 @@ function finished({ op, ref, plural, listed }: Copy, before: Resource, successor
 }
 
 function bringBack(copy: Copy, before: Resource, facts: Facts, successor?: Resource): Step {
-  const { object, owners, volume, lost } = comebackOf(before, copy.lost ?? [], facts);
+  const { object, owners, volume, lost } = recreatedFrom(before, copy.lost ?? [], facts);
   const { managedFields } = before.metadata;
   const old = withValue(object, ["metadata", "managedFields"], managedFields);
   const whole = { ...copy, before: old, after: undefined };

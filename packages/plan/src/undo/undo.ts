@@ -4,23 +4,26 @@ import {
   kindKey,
   type Problem,
   type Ref,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
+  type Served,
   splitApiVersion,
+  typeLookup,
+  uidOf,
 } from "@davit/core";
 import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
 import type { AppInput } from "../input/wanted.ts";
-import type { Undo, UndoneRun } from "../intent.ts";
-import { CRD, crdRef } from "../kinds.ts";
-import { markOf, markOn } from "../mark.ts";
-import { type LiveObjects, liveAt, type Served, typeLookup, uidOf } from "../observed.ts";
-import { isRecordedAs, otherTool } from "../ownership.ts";
-import type { AppRecord, Entry } from "../record.ts";
+import { CRD, crdRef } from "../model/kinds.ts";
+import { liveAt, type LiveObjects } from "../model/live.ts";
+import { markOf, markOn } from "../model/mark.ts";
+import type { AppRecord, Entry } from "../model/record.ts";
+import type { Undo } from "../model/request.ts";
+import { isRecordedAs, otherTool } from "../records/ownership.ts";
 import type { Draft } from "../writes/draft.ts";
 import { keptCrds } from "./crds.ts";
-import type { Copy } from "./journal.ts";
-import { type Facts, type Step, shortfallsOf, stepFor } from "./steps.ts";
+import type { Copy, UndoneRun } from "./journal.ts";
+import { type Facts, shortfallsOf, type Step, stepFor } from "./steps.ts";
 
 /** A journal as the planner takes it. */
 export interface Undoing {
@@ -182,7 +185,7 @@ function draftFor(
     {
       ...wanted,
       live,
-      standing: entry ? { is: "recorded", app: holder, entry } : { is: "unowned" },
+      ownership: entry ? { is: "recorded", app: holder, entry } : { is: "unowned" },
       taken: false,
       rebased: object,
       recreate: write.mayRecreate ? "if-immutable" : undefined,

@@ -1,14 +1,14 @@
 import { BOOKKEEPING, foreignOwner, labelKeysOf } from "@davit/config/internal";
 import { type FieldPath, objectAt, type Resource, withValue } from "@davit/core";
 import { diff } from "@davit/diff";
-import { MARK_PATH } from "../mark.ts";
-import type { Rehearsed } from "./decide.ts";
+import { MARK_PATH } from "../model/mark.ts";
+import type { Tried } from "./decide.ts";
 
 /**
  * Whether a write would change more than whose the object is. A takeover or a move alone makes no new version,
  * replaces nothing and runs no hook.
  */
-export function changesContent({ draft, dryRun }: Rehearsed): boolean {
+export function changesContent({ draft, dryRun }: Tried): boolean {
   if (draft.skip) return false;
   if (!draft.live) return !draft.completed;
   if (!dryRun) return false;

@@ -1,4 +1,3 @@
-import { diff } from "@davit/diff";
 import {
   formatRef,
   kindKey,
@@ -7,18 +6,21 @@ import {
   type Refusal,
   type Resource,
   type Scripts,
+  uidOf,
   withValue,
 } from "@davit/core";
+import { diff } from "@davit/diff";
 import { readiness } from "@davit/status";
-import { CRD, crdRef, NAMESPACE } from "../kinds.ts";
-import { otherTool } from "../ownership.ts";
-import { type Handover, isWrite, type Skip, type Upsert } from "../plan.ts";
-import { seenClosely, seenOf, uidOf } from "../observed.ts";
-import { formerOwnerOf } from "../takeover.ts";
-import { readinessRulesOf } from "../waiting.ts";
-import { isManifestOf } from "./fingerprint.ts";
+import { hookOf } from "../lifecycle/hooks.ts";
+import { readinessRulesOf } from "../lifecycle/readiness.ts";
+import { crdRef, NAMESPACE } from "../model/kinds.ts";
+import { seenClosely, seenOf } from "../model/live.ts";
+import { type Handover, isWrite, type Skip, type Upsert } from "../model/plan.ts";
+import { otherTool } from "../records/ownership.ts";
+import { formerOwnerOf } from "../records/takeover.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
+import { isManifestOf } from "./fingerprint.ts";
 import { overridesOf } from "./overrides.ts";
 import { mergeLocally } from "./preview.ts";
 import { withLiveReplicas } from "./rebase-onto.ts";
@@ -43,12 +45,12 @@ export type DryRun =
   /** It is to be recreated, but the replacement would or might fail. */
   | { readonly outcome: "irreplaceable"; readonly refusal: Refusal };
 
-export interface Rehearsed {
+export interface Tried {
   readonly draft: Draft;
   readonly dryRun?: DryRun;
 }
 
-export type Decision = Rehearsed & ({ readonly change: Upsert } | { readonly problems: readonly Problem[] });
+export type Decision = Tried & ({ readonly change: Upsert } | { readonly problems: readonly Problem[] });
 
 interface DecideOptions {
   readonly forceConflicts: boolean;
@@ -57,8 +59,8 @@ interface DecideOptions {
 }
 
 /** Decides each wanted object. `members` holds one list for each app, in the order in which they are applied. */
-export function decideWrites(members: readonly (readonly Rehearsed[])[], options: DecideOptions): Decision[] {
-  const decisionOn = (item: Rehearsed, written: Written): Decision => ({
+export function decideWrites(members: readonly (readonly Tried[])[], options: DecideOptions): Decision[] {
+  const decisionOn = (item: Tried, written: Written): Decision => ({
     draft: item.draft,
     dryRun: item.dryRun,
     ...decide(item, written, options),
@@ -95,10 +97,10 @@ function changesBehaviour(change: Upsert): boolean {
 
 type Verdict = { readonly change: Upsert } | { readonly problems: readonly Problem[] };
 
-function decide({ draft, dryRun }: Rehearsed, written: Written, options: DecideOptions): Verdict {
+function decide({ draft, dryRun }: Tried, written: Written, options: DecideOptions): Verdict {
   if (draft.skip) return { change: skipOf(draft, draft.skip, options) };
-  if (draft.live && draft.standing.is === "foreign" && !draft.taken) {
-    return { problems: [ownedElsewhere(draft, draft.standing.owner)] };
+  if (draft.live && draft.ownership.is === "foreign" && !draft.taken) {
+    return { problems: [ownedElsewhere(draft, draft.ownership.owner)] };
   }
   if (dryRun?.outcome === "irreplaceable") return { problems: irreplaceable(draft, dryRun.refusal) };
   let deferred = draft.served ? undefined : crdRef(draft.type);
@@ -109,10 +111,9 @@ function decide({ draft, dryRun }: Rehearsed, written: Written, options: DecideO
   return draft.live ? decidePresent(draft, dryRun, { deferred, ...options }) : decideAbsent(draft, deferred);
 }
 
-function subjectOf({ app, ref, type, source, desired, basedOn, phase, treatment, wait, restore }: Draft) {
-  // Instances of a CRD may come at any moment, and would all go with it.
-  const hook = phase && { phase, deleteAfter: (kindKey(ref) !== CRD && treatment.deleteAfter) || [] };
-  return { app: app.name, ref, type, source, desired, basedOn, hook, wait, restore };
+function subjectOf(draft: Draft) {
+  const { app, ref, type, source, desired, basedOn, wait, restore } = draft;
+  return { app: app.name, ref, type, source, desired, basedOn, hook: hookOf(draft), wait, restore };
 }
 
 function readinessOf({ live, desired, policy }: Present, { scripts, nowMs }: DecideOptions) {
@@ -154,7 +155,7 @@ function decidePresent(
   options: DecideOptions & { deferred?: Ref },
 ): Verdict {
   const { deferred, forceConflicts } = options;
-  const { live, rebased, policy, standing, restore } = draft;
+  const { live, rebased, policy, ownership, restore } = draft;
   const tool = draft.asApplied ? undefined : otherTool(live)?.description;
   const subject = {
     seen: { tool, ...(draft.asApplied ? seenOf(live) : seenClosely(live)) },
@@ -186,7 +187,7 @@ function decidePresent(
       : (accepted?.preview ?? mergeLocally(rebased, live, handover)),
     policy,
   );
-  const entry = standing.is === "recorded" ? standing.entry : undefined;
+  const entry = ownership.is === "recorded" ? ownership.entry : undefined;
   const op = entry && !entry.from && !draft.taken ? "update" : "adopt";
   if (accepted && op === "update" && !handover && !restore && changes.fields.length === 0) return unchanged();
 
@@ -220,7 +221,7 @@ function decidePresent(
   };
 }
 
-/** The annotations in which another tool keeps its books go with it, and one may hold the whole manifest. */
+/** The annotations in which another tool keeps its records go with it, and one may hold the whole manifest. */
 function withoutBookkeeping(live: Resource): Resource {
   const marks = (otherTool(live)?.marks ?? []).filter(([, place]) => place === "annotations");
   const bare = marks.reduce((result, path) => withValue(result, path, undefined), live);
@@ -228,10 +229,10 @@ function withoutBookkeeping(live: Resource): Resource {
   return isEmptied ? withValue(bare, ["metadata", "annotations"], undefined) : bare;
 }
 
-function previousOwner({ standing, app, live }: Present): string | undefined {
-  if (standing.is === "foreign") return standing.owner;
-  if (standing.is === "recorded" && standing.entry.from) return formerOwnerOf(live, standing.entry.from);
-  return standing.is === "recorded" && standing.app.name !== app.name
-    ? `app ${standing.app.name}`
+function previousOwner({ ownership, app, live }: Present): string | undefined {
+  if (ownership.is === "foreign") return ownership.owner;
+  if (ownership.is === "recorded" && ownership.entry.from) return formerOwnerOf(live, ownership.entry.from);
+  return ownership.is === "recorded" && ownership.app.name !== app.name
+    ? `app ${ownership.app.name}`
     : undefined;
 }

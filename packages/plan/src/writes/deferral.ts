@@ -4,13 +4,13 @@ import {
   isCustomKind,
   kindKey,
   type Ref,
-  type Refusal,
   refKey,
+  type Refusal,
   stringAt,
   stringifyJson,
 } from "@davit/core";
 import type { Wanted } from "../input/wanted.ts";
-import { crdRef, namespaceRef } from "../kinds.ts";
+import { crdRef, namespaceRef } from "../model/kinds.ts";
 
 /** The objects that a plan writes no later than the one in question. */
 export interface Written {

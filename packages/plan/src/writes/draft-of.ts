@@ -1,12 +1,14 @@
 import { type Occasion, type Phase, treatmentOf, type UpdateStrategy } from "@davit/config/internal";
-import { kindKey, type Resource, refKey, type Scripts } from "@davit/core";
+import { kindKey, refKey, type Resource, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
-import { completionOf, FINISHED, runsOnce } from "../jobs.ts";
-import { isNeverRecreated } from "../kinds.ts";
-import { markOf, markOn } from "../mark.ts";
-import type { Ledger } from "../ownership.ts";
-import type { Handover, Skip } from "../plan.ts";
+import { recreationOfHook } from "../lifecycle/hooks.ts";
+import { completionOf, FINISHED } from "../lifecycle/jobs.ts";
+import type { Selection, WriteOptions } from "../model/intent.ts";
+import { isNeverRecreated } from "../model/kinds.ts";
+import { markOf, markOn } from "../model/mark.ts";
+import type { Handover, Skip } from "../model/plan.ts";
+import type { RecordIndex } from "../records/ownership.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
 import { fingerprintOf, isManifestOf } from "./fingerprint.ts";
 import { joinHandovers, takeoverOf, unfinishedUndo } from "./handover.ts";
@@ -26,73 +28,64 @@ export interface ObjectOptions {
   readonly ordinary?: boolean;
 }
 
-export interface DraftOptions {
-  readonly takeOwnership?: boolean;
-  readonly recreate?: boolean;
-  /** For objects whose annotations do not say. */
-  readonly update?: UpdateStrategy;
-  /** Whether creates are dry-run. Updates always are, since that is where their diff comes from. */
-  readonly validate?: boolean;
-  /** What it rejects is neither written nor pruned. It sees manifests, and live objects that have none. */
-  readonly filter?: (resource: Resource) => boolean;
-  readonly treat?: (desired: Resource, live: Resource | undefined) => ObjectOptions | undefined;
+export interface DraftOptions extends WriteOptions, Pick<Selection, "filter"> {
   readonly scripts?: Scripts;
-  /** The hooks for this occasion run. Without one, none does. */
+  /** The hooks for this event run. Without one, none does. */
   readonly hooks?: Occasion;
 }
 
 /** What holds for an object whether or not it exists. */
-interface Premises {
-  readonly ledger: Ledger;
+interface Given {
+  readonly index: RecordIndex;
   readonly options: DraftOptions;
   readonly overrides: ObjectOptions;
   readonly phase?: Phase;
-  readonly excused?: Skip["reason"];
+  readonly skipped?: Skip["reason"];
 }
 
 export function draftOf(
   wanted: Wanted,
   live: Resource | undefined,
-  ledger: Ledger,
+  index: RecordIndex,
   options: DraftOptions,
 ): Draft {
   const overrides = options.treat?.(wanted.desired, live) ?? {};
   const phase = options.hooks && wanted.treatment.hook?.[options.hooks];
-  const excused = excuseOf(wanted, overrides, phase, options);
-  const premises = { ledger, options, overrides, phase, excused };
+  const skipped = reasonToSkip(wanted, overrides, phase, options);
+  const facts = { index, options, overrides, phase, skipped };
   return live && live.metadata.deletionTimestamp === undefined
-    ? draftPresent(wanted, live, premises)
-    : draftAbsent(wanted, live, premises);
+    ? draftPresent(wanted, live, facts)
+    : draftAbsent(wanted, live, facts);
 }
 
-function draftAbsent(wanted: Wanted, terminating: Resource | undefined, premises: Premises): Absent {
-  const { ledger, options, overrides, phase, excused } = premises;
+function draftAbsent(wanted: Wanted, terminating: Resource | undefined, facts: Given): Absent {
+  const { index, options, overrides, phase, skipped } = facts;
   const key = refKey(wanted.ref);
-  const entry = ledger.entryOf(wanted.app, key);
+  const entry = index.entryOf(wanted.app, key);
   const completion = wanted.treatment.hook ? undefined : completionOf(wanted.desired);
   const completed =
     entry?.completed === FINISHED
       ? !wanted.treatment.hook && isManifestOf(entry.fingerprint, wanted.desired)
-      : completion !== undefined && ledger.hasCompleted(key, completion);
-  const needsDryRun = options.validate !== false && wanted.served && !completed && !excused;
+      : completion !== undefined && index.hasCompleted(key, completion);
+  const needsDryRun = options.validate !== false && wanted.served && !completed && !skipped;
   return {
     entry,
     terminating,
     completed,
     needsDryRun,
-    skip: excused,
+    skip: skipped,
     phase,
     wait: overrides.wait,
     ...wanted,
   };
 }
 
-function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Present {
-  const { ledger, options, overrides, phase, excused } = premises;
+function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
+  const { index, options, overrides, phase, skipped } = facts;
   const { app, desired, policy, treatment } = wanted;
   const { rebaseRules, wait } = overrides;
-  const standing = ledger.standingOf(live, app);
-  const recorded = standing.is === "recorded" ? standing.entry : undefined;
+  const ownership = index.ownershipOf(live, app);
+  const recorded = ownership.is === "recorded" ? ownership.entry : undefined;
   const marked = recorded !== undefined && !recorded.from && markOn(live) === markOf(app);
   const taken =
     (overrides.takeOwnership ?? options.takeOwnership ?? false) && (!recorded || recorded.adopted === true);
@@ -100,14 +93,14 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
     marked && !taken ? unfinishedUndo(live, recorded) : takeoverOf(live),
     overrides.handover,
   );
-  const rebased = excused
+  const rebased = skipped
     ? desired
     : rebaseOnto(desired, live, { policy, rebaseRules, handover, scripts: options.scripts });
 
   // A version is never changed: the next one is made instead.
   const update = wanted.basedOn ? "in-place" : (overrides.update ?? treatment.update ?? options.update);
   const skip =
-    excused ??
+    skipped ??
     (isLeftAlone(live, rebased, desired) ? "ignored" : update === "never" ? "create-only" : undefined);
   const recreate =
     skip || wanted.basedOn ? undefined : recreationOf(wanted, { update, phase, allowed: options.recreate });
@@ -118,11 +111,11 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
     recreate !== "always" &&
     recorded.fingerprint !== undefined &&
     recorded.fingerprint === fingerprintOf(rebased, live);
-  const needsDryRun = wanted.served && !skip && !asApplied && (standing.is !== "foreign" || taken);
+  const needsDryRun = wanted.served && !skip && !asApplied && (ownership.is !== "foreign" || taken);
   // The spread goes last: on Node 20, adding keys after one is 25 times slower.
   return {
     live,
-    standing,
+    ownership,
     taken,
     rebased,
     rebaseRules,
@@ -138,7 +131,7 @@ function draftPresent(wanted: Wanted, live: Resource, premises: Premises): Prese
 }
 
 /** Why an object is not written, whatever the cluster holds. */
-function excuseOf(
+function reasonToSkip(
   wanted: Wanted,
   overrides: ObjectOptions,
   phase: Phase | undefined,
@@ -164,7 +157,7 @@ function recreationOf(
   { update, phase, allowed }: { update?: UpdateStrategy; phase?: Phase; allowed?: boolean },
 ): Present["recreate"] {
   if (isNeverRecreated(kindKey(ref))) return undefined;
-  if (phase && runsOnce(desired)) return "always";
+  if (phase) return recreationOfHook(desired, update);
   if (update === "recreate") return "if-changed";
-  return allowed || phase || update === "recreate-if-immutable" ? "if-immutable" : undefined;
+  return allowed || update === "recreate-if-immutable" ? "if-immutable" : undefined;
 }

@@ -2,9 +2,9 @@ import type { Phase } from "@davit/config/internal";
 import type { Resource } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import type { Wanted } from "../input/wanted.ts";
-import type { Standing } from "../ownership.ts";
-import type { Handover, Skip } from "../plan.ts";
-import type { Entry } from "../record.ts";
+import type { Handover, Skip } from "../model/plan.ts";
+import type { Entry } from "../model/record.ts";
+import type { Ownership } from "../records/ownership.ts";
 import type { Restore } from "../undo/steps.ts";
 
 /** All that can be said about a wanted object before the server has been asked. */
@@ -31,7 +31,7 @@ export interface Absent extends Common {
 
 export interface Present extends Common {
   readonly live: Resource;
-  readonly standing: Standing;
+  readonly ownership: Ownership;
   /** It is not fully ours yet, and the user asked for it to be. */
   readonly taken: boolean;
   readonly rebased: Resource;
@@ -44,6 +44,6 @@ export interface Present extends Common {
 }
 
 /** Set for an object that existed before the app, unless someone asked for it to be taken. */
-export function adoptionOf({ standing, taken }: Present): true | undefined {
-  return !taken && (standing.is !== "recorded" || standing.entry.adopted) ? true : undefined;
+export function adoptionOf({ ownership, taken }: Present): true | undefined {
+  return !taken && (ownership.is !== "recorded" || ownership.entry.adopted) ? true : undefined;
 }

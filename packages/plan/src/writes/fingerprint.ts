@@ -4,16 +4,16 @@ import {
   isArray,
   isObject,
   isSecret,
-  objectAt,
   type Json,
   MASK,
+  objectAt,
   type Resource,
   secretPaths,
   stringifyJson,
   valueAt,
   withValue,
 } from "@davit/core";
-import { appliedFields } from "../mark.ts";
+import { appliedFields } from "../model/mark.ts";
 
 /**
  * Stands for "applying `desired` to `live` changes nothing". It covers the fields that we own and no others, so

@@ -1,5 +1,5 @@
 import { isArray, isObject, type Json, objectAt, type Resource, stringAt, valueAt } from "@davit/core";
-import { appliedFields } from "../mark.ts";
+import { appliedFields } from "../model/mark.ts";
 import { picks } from "./field-set.ts";
 
 /** What an apply would leave, for a user who may not ask the server. Values are not normalised, and nothing is defaulted. */

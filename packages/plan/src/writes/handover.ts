@@ -8,10 +8,10 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import { appliedFields, FIELD_MANAGER, UNDO_MANAGER } from "../mark.ts";
-import type { Entry } from "../record.ts";
-import { otherTool } from "../ownership.ts";
-import type { Handover } from "../plan.ts";
+import { appliedFields, FIELD_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
+import type { Handover } from "../model/plan.ts";
+import type { Entry } from "../model/record.ts";
+import { otherTool } from "../records/ownership.ts";
 import { isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.ts";
 
 // Apply only removes a field that our own entry in managedFields holds, and no other entry does.

@@ -10,7 +10,7 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import type { Handover } from "../plan.ts";
+import type { Handover } from "../model/plan.ts";
 import { isWithin, keyFields, type Member, memberAt, membersOf } from "./field-set.ts";
 
 interface Merge {

@@ -1,9 +1,9 @@
 import type { Policy } from "@davit/config";
 import { numberAt, type Resource, type Scripts, valueAt, withValue } from "@davit/core";
-import { type RebaseRule, rebase } from "@davit/rebase";
+import { rebase, type RebaseRule } from "@davit/rebase";
 import { normalize } from "../input/normalize.ts";
-import { appliedFields, markOn, withMark } from "../mark.ts";
-import type { Handover } from "../plan.ts";
+import { appliedFields, markOn, withMark } from "../model/mark.ts";
+import type { Handover } from "../model/plan.ts";
 
 const REPLICAS = ["spec", "replicas"];
 

@@ -1,7 +1,7 @@
 import { adoptionHint } from "@davit/config/internal";
 import { formatRef, kindKey, type Problem, type Refusal } from "@davit/core";
-import { isNeverRecreated } from "../kinds.ts";
-import { otherTool } from "../ownership.ts";
+import { isNeverRecreated } from "../model/kinds.ts";
+import { otherTool } from "../records/ownership.ts";
 import type { Draft, Present } from "./draft.ts";
 import { immutableFields } from "./immutable.ts";
 import { rejectionOf } from "./rejection.ts";

@@ -2,22 +2,23 @@ import {
   type ApiType,
   arrayAt,
   equalJson,
+  firstFew,
   isArray,
   isObject,
   type Json,
   kindOf,
   objectAt,
-  type Resource,
   refKey,
   refOf,
+  type Resource,
   stringAt,
   valueAt,
+  withoutControls,
 } from "@davit/core";
-import { CRD, typesDefinedBy } from "../../kinds.ts";
-import { typeKey } from "../../observed.ts";
-import { firstFew, withoutControls } from "../../words.ts";
+import { CRD, typesDefinedBy } from "../../model/kinds.ts";
+import { typeKey } from "../../model/live.ts";
 import { hold, holdFor, isTerminating, type Overwrite, type UpdateCheck } from "../hold.ts";
-import { bystander } from "../view.ts";
+import { affected } from "../view.ts";
 
 // The server drops a stored value as soon as the schema no longer has its field.
 
@@ -63,7 +64,7 @@ export const droppedFields: UpdateCheck = (update, view) => {
     }
   }
   const names = withoutControls(firstFew([...fields]));
-  return holdFor("data", () => `dropping ${names} destroys the values in`, losers.map(bystander));
+  return holdFor("data", () => `dropping ${names} destroys the values in`, losers.map(affected));
 };
 
 const versionsOf = (crd: Resource) => arrayAt(crd, ["spec", "versions"]);

@@ -1,5 +1,14 @@
-import { arrayAt, isCustomKind, kindOf, type Resource, refOf, stringAt, valueAt } from "@davit/core";
-import { firstFew, withoutControls } from "../../words.ts";
+import {
+  arrayAt,
+  firstFew,
+  isCustomKind,
+  kindOf,
+  refOf,
+  type Resource,
+  stringAt,
+  valueAt,
+  withoutControls,
+} from "@davit/core";
 import { type DeleteCheck, hold } from "../hold.ts";
 
 /** A kind whose operator may destroy data when an object of it is deleted. */

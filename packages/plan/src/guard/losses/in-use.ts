@@ -1,12 +1,11 @@
-import { kindKey, type Resource, refKey, valueAt } from "@davit/core";
-import { firstFew } from "../../words.ts";
+import { firstFew, kindKey, refKey, type Resource, valueAt } from "@davit/core";
 import { type DeleteCheck, holdFor, isTerminating, type UpdateCheck } from "../hold.ts";
+import { isNamespaceDefault } from "../namespace-defaults.ts";
 import { CONFIG_KINDS, referencesIn } from "../references.ts";
-import { isFurniture } from "../routine.ts";
 
 /** An object that is recreated is back at once, and Kubernetes makes a Namespace's default objects again. */
 export const inUse: DeleteCheck = ({ entry: { ref }, live, next }, { users }) =>
-  next || isFurniture(ref) || isTerminating(live)
+  next || isNamespaceDefault(ref) || isTerminating(live)
     ? undefined
     : holdFor("in-use", () => "it is still used by", users().get(refKey(ref)) ?? []);
 

@@ -1,5 +1,4 @@
-import { arrayAt, kindOf, type Resource, stringAt } from "@davit/core";
-import { firstFew, withoutControls } from "../../words.ts";
+import { arrayAt, firstFew, kindOf, type Resource, stringAt, withoutControls } from "@davit/core";
 import { type DeleteCheck, hold, type UpdateCheck } from "../hold.ts";
 
 const INGRESS = ["status", "loadBalancer", "ingress"];

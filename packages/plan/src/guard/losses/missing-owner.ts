@@ -1,6 +1,5 @@
-import { kindKey, type OwnerReference } from "@davit/core";
-import { isNeverRecreated } from "../../kinds.ts";
-import { withoutControls } from "../../words.ts";
+import { kindKey, type OwnerReference, withoutControls } from "@davit/core";
+import { isNeverRecreated } from "../../model/kinds.ts";
 import { hold, isTerminating, type Overwrite, type UpdateCheck } from "../hold.ts";
 import { ownersOf } from "../owners.ts";
 

@@ -1,5 +1,6 @@
 import {
   equalJson,
+  firstFew,
   isSecret,
   kindOf,
   type ManagedFields,
@@ -8,12 +9,11 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import { appliedFields, UNDO_MANAGER } from "../../mark.ts";
-import { firstFew } from "../../words.ts";
+import { appliedFields, UNDO_MANAGER } from "../../model/mark.ts";
 import type { Candidate } from "../gate.ts";
 import { type DeleteCheck, hold } from "../hold.ts";
+import { isNamespaceDefault } from "../namespace-defaults.ts";
 import { CONFIG_KINDS } from "../references.ts";
-import { isFurniture } from "../routine.ts";
 
 const FIELDS = ["data", "binaryData"];
 
@@ -45,7 +45,7 @@ const REMADE: readonly Remade[] = [
  */
 export const onlyCopy: DeleteCheck = (candidate) => {
   const { entry, live, next } = candidate;
-  if (!CONFIG_KINDS.has(kindOf(live)) || isFurniture(entry.ref) || entry.inherited) return undefined;
+  if (!CONFIG_KINDS.has(kindOf(live)) || isNamespaceDefault(entry.ref) || entry.inherited) return undefined;
   // A Secret that an earlier deployer applied was often piped into it, so a placeholder never replaces its values.
   const isEmptied = Object.values(objectAt(next, ["data"])).every((value) => !value);
   const judged = (key: string) =>

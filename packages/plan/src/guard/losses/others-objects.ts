@@ -1,13 +1,21 @@
-import { formatRef, kindKey, kindOf, type Resource, refKey, refOf, stringAt } from "@davit/core";
-import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../../kinds.ts";
-import { markOf } from "../../mark.ts";
-import { uidOf } from "../../observed.ts";
-import { EXPIRY_LABEL, STATE_LABEL } from "../../record.ts";
-import { firstFew } from "../../words.ts";
+import {
+  firstFew,
+  formatRef,
+  kindKey,
+  kindOf,
+  refKey,
+  refOf,
+  type Resource,
+  stringAt,
+  uidOf,
+} from "@davit/core";
+import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../../model/kinds.ts";
+import { markOf } from "../../model/mark.ts";
+import { EXPIRY_LABEL, STATE_LABEL } from "../../model/record.ts";
 import { type DeleteCheck, hold, holdFor, holdForLost, isTerminating } from "../hold.ts";
+import { isTransient } from "../namespace-defaults.ts";
 import { goesAnyway } from "../owners.ts";
-import { isRoutine } from "../routine.ts";
-import { type Bystander, bystander, type View } from "../view.ts";
+import { type Affected, affected, type View } from "../view.ts";
 
 export const adopted: DeleteCheck = ({ entry }) =>
   entry.adopted ? hold("adopted", "it existed before the app") : undefined;
@@ -35,7 +43,7 @@ export const ownedContents: DeleteCheck = ({ live }, view) => {
 };
 
 /** What is in a Namespace or CRD, and would not go otherwise. In one that is terminating, all is lost already. */
-function lostWith(container: Resource, view: View): Bystander[] {
+function lostWith(container: Resource, view: View): Affected[] {
   if (isTerminating(container)) return [];
   const isNamespace = kindOf(container) === NAMESPACE;
   const isOwnState = ({ metadata }: Resource) => {
@@ -51,7 +59,7 @@ function lostWith(container: Resource, view: View): Bystander[] {
     expiring.some((labels) => labels?.[STATE_LABEL] === metadata.labels?.[STATE_LABEL]);
   const goes = (object: Resource) =>
     view.isGoing(object) ||
-    (isNamespace && (isRoutine(object) || isOwnState(object) || isOfDeletedApp(object)));
+    (isNamespace && (isTransient(object) || isOwnState(object) || isOfDeletedApp(object)));
   const isLost = (object: Resource) =>
     view.spared.has(uidOf(object)) ||
     (DATA_KINDS.has(kindOf(object))
@@ -65,7 +73,7 @@ function lostWith(container: Resource, view: View): Bystander[] {
   const ours = isNamespace
     ? view.ours().byNamespace.get(container.metadata.name)
     : view.ours().byKind.get(kindKey(instances));
-  return [...found.filter(isLost).map(bystander), ...(ours ?? [])];
+  return [...found.filter(isLost).map(affected), ...(ours ?? [])];
 }
 
 export const record: DeleteCheck = ({ entry: { ref } }, { apps, held }) => {

@@ -1,5 +1,4 @@
-import { formatRef, refOf } from "@davit/core";
-import { uidOf } from "../../observed.ts";
+import { formatRef, refOf, uidOf } from "@davit/core";
 import { type DeleteCheck, isTerminating } from "../hold.ts";
 import { ancestorsOf } from "../owners.ts";
 import { inUse } from "./in-use.ts";

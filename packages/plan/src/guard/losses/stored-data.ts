@@ -1,5 +1,5 @@
 import { arrayAt, kindKey, kindOf, numberAt, type Resource, stringAt } from "@davit/core";
-import { DATA_KINDS } from "../../kinds.ts";
+import { DATA_KINDS } from "../../model/kinds.ts";
 import { deletionOf } from "../deletion.ts";
 import { type DeleteCheck, hold, holdFor, isTerminating, type Overwrite, type UpdateCheck } from "../hold.ts";
 

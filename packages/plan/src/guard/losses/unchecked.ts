@@ -1,7 +1,14 @@
-import { formatRef, isCustomKind, kindKey, type Ref, type Resource, refOf } from "@davit/core";
-import { CONTAINER_KINDS } from "../../kinds.ts";
-import { uidOf } from "../../observed.ts";
-import { withoutControls } from "../../words.ts";
+import {
+  formatRef,
+  isCustomKind,
+  kindKey,
+  type Ref,
+  refOf,
+  type Resource,
+  uidOf,
+  withoutControls,
+} from "@davit/core";
+import { CONTAINER_KINDS } from "../../model/kinds.ts";
 import type { Candidate } from "../gate.ts";
 import { type DeleteCheck, hold, isTerminating } from "../hold.ts";
 import { CONFIG_KINDS } from "../references.ts";

@@ -1,0 +1,86 @@
+import { DavitError } from "@davit/core";
+import { checkName } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import type { AppInput, Intent, Plan } from "@davit/plan";
+import { readInput } from "../input/input.ts";
+import { located } from "../input/located.ts";
+import { findMembers } from "../input/members.ts";
+import { groupIdOf } from "../options/app-id.ts";
+import { deleteIntent, deployIntent } from "../options/intent.ts";
+import type {
+  GroupOptions,
+  InputOptions,
+  PlanningOptions,
+  PurgeOptions,
+  RemovalOptions,
+  RunOptions,
+} from "../options/options.ts";
+import { failIfHeld, planOnly, runIntent, type RunResult } from "../run/run.ts";
+
+/** Each subfolder `NAME` of the directory, or each of the members in their order of names, is the app `GROUP-NAME`. */
+type Members =
+  | { readonly directory: string; readonly members?: undefined }
+  | {
+      readonly directory?: undefined;
+      readonly members: readonly (InputOptions & { readonly name: string })[];
+    };
+
+export type PlanGroupOptions = GroupOptions & PlanningOptions & Members;
+export type DeployGroupOptions = PlanGroupOptions & RunOptions;
+export type DeleteGroupOptions = GroupOptions & RemovalOptions & PurgeOptions & Omit<RunOptions, "atomic">;
+
+/** What `deployGroup` would do, as one plan. It writes nothing. */
+export async function planGroup(cluster: Cluster, options: PlanGroupOptions): Promise<Plan> {
+  const inputs = await readMembers(cluster, options);
+  return located(inputs, planOnly(cluster, groupIntent(cluster, inputs, options), options));
+}
+
+/** Deploys an app for each subfolder, in order. Then it prunes, which includes the members whose folder is gone. */
+export async function deployGroup(cluster: Cluster, options: DeployGroupOptions): Promise<RunResult> {
+  const inputs = await readMembers(cluster, options);
+  return located(inputs, runIntent(cluster, groupIntent(cluster, inputs, options), options));
+}
+
+/** What `deleteGroup` would do. It writes nothing. */
+export async function planDeleteGroup(
+  cluster: Cluster,
+  options: GroupOptions & RemovalOptions & PurgeOptions,
+): Promise<Plan> {
+  return planOnly(cluster, groupIntent(cluster, [], options), options);
+}
+
+/** Deletes the members in reverse order. Rejects if any object is held. */
+export async function deleteGroup(cluster: Cluster, options: DeleteGroupOptions): Promise<RunResult> {
+  return failIfHeld(await runIntent(cluster, groupIntent(cluster, [], options), options));
+}
+
+async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise<AppInput[]> {
+  const { directory, allowEmpty, allowMassDelete } = options;
+  const group = groupIdOf(cluster, options);
+  const members = options.members
+    ? options.members.map((member) => ({
+        ...member,
+        app: checkName({ ...group, name: `${group.name}-${member.name}` }),
+      }))
+    : await findMembers(group, options.directory);
+  if (members.length === 0 && allowEmpty !== true && !(allowEmpty && allowMassDelete)) {
+    const hint = "To really delete every member, pass --allow-empty.";
+    throw new DavitError({
+      code: "EMPTY_INPUT",
+      message: directory === undefined ? "The group has no members." : "It has no subfolder.",
+      hint,
+      source: directory === undefined ? undefined : { file: directory },
+    });
+  }
+  return readInput(members, options);
+}
+
+/** A group without members is being deleted. */
+function groupIntent(
+  cluster: Cluster,
+  inputs: readonly AppInput[],
+  options: GroupOptions & PlanningOptions,
+): Intent {
+  const group = groupIdOf(cluster, options);
+  return inputs.length > 0 ? deployIntent(inputs, options, group) : deleteIntent({ group }, options);
+}

@@ -1,0 +1,73 @@
+import { needsNoName as nameless } from "@davit/config";
+import {
+  DavitError,
+  type Manifest,
+  type Problem,
+  type Resource,
+  stringifyJson,
+  throwIfAny,
+} from "@davit/core";
+import { loadManifests, parseManifests } from "@davit/parse";
+import type { InputOptions, PlanningOptions } from "../options/options.ts";
+import { kustomized } from "./programs.ts";
+
+export type LoadInputOptions = InputOptions &
+  Pick<PlanningOptions, "folders" | "env"> & { readonly signal?: AbortSignal };
+
+/** An input that has been read. `resources` and `blank` are the options with which to plan or deploy it. */
+export interface LoadedInput {
+  readonly resources: readonly Manifest[];
+  readonly blank: readonly string[];
+  readonly warnings: readonly Problem[];
+}
+
+/** Reads all of an input or none, for a program that looks at it first, or plans twice from a pipe. */
+export async function loadInput(options: LoadInputOptions): Promise<LoadedInput> {
+  const { manifests, blank, warnings, problems } = await load(options);
+  throwIfAny(problems);
+  return { resources: manifests, blank, warnings };
+}
+
+export async function load(options: LoadInputOptions) {
+  const { files, stdin, resources, kustomize, blank = [], folders, env, signal } = options;
+  if (!files && !resources && !kustomize) {
+    throw new DavitError({
+      code: "INVALID_OPTION",
+      message: "No input was named.",
+      hint: "Pass files or resources.",
+    });
+  }
+  const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
+  const built = await Promise.all(
+    (kustomize ?? []).map((directory) => kustomized(directory, { env, signal, nameless })),
+  );
+  const parts = [loaded, ...built, ...(resources ?? []).map(checked)];
+  return {
+    manifests: parts.flatMap(({ manifests }) => manifests),
+    problems: parts.flatMap(({ problems }) => problems),
+    warnings: parts.flatMap(({ warnings }) => warnings),
+    blank: [...blank, ...[loaded, ...built].flatMap((part) => part.blank)],
+    skipped: loaded.skipped,
+  };
+}
+
+/** A program's objects get the same checks as a file's. */
+function checked(item: Resource | Manifest, index: number) {
+  if (isManifest(item)) return { manifests: [item], problems: [], warnings: [] };
+  const source = { file: `resources[${index}]` };
+  const { manifests, problems } = parseManifests(stringifyJson(item) ?? "null", {
+    ...source,
+    nameless,
+  });
+  const missing: Problem = { code: "INVALID_MANIFEST", message: "This is not a Kubernetes object." };
+  const faults = manifests.length + problems.length === 0 ? [missing] : problems;
+  return {
+    manifests: manifests.map(({ resource }) => ({ resource, source })),
+    problems: faults.map((problem) => ({ ...problem, source, excerpt: undefined })),
+    warnings: [],
+  };
+}
+
+export function isManifest(item: Resource | Manifest): item is Manifest {
+  return typeof item === "object" && item !== null && !("kind" in item) && "resource" in item;
+}

@@ -1,0 +1,46 @@
+import type { Policy } from "@davit/config";
+import { DavitError, type Problem, type Scripts } from "@davit/core";
+import { type Parsed, parseManifests, type ParseOptions } from "@davit/parse";
+import type { ProgramOptions } from "../options/options.ts";
+
+// Most runs need no other program, so the package that starts them is loaded late.
+
+const NO_YTT: Problem = {
+  code: "PROGRAM_FAILED",
+  message: "A rule of the app needs the program ytt, which is not on PATH.",
+  hint: "Install ytt.",
+};
+
+/** What runs the policies' scripts, if they have any. Rejects with `problem` if they do and there is no ytt. */
+export async function scriptsFor(
+  holders: readonly { readonly policy: Policy }[],
+  { env, problem = NO_YTT }: ProgramOptions & { readonly problem?: Problem },
+): Promise<Scripts | undefined> {
+  const hasScript = ({ policy }: { policy: Policy }) =>
+    [...policy.rebaseRules, ...policy.waitRules].some((rule) => "script" in rule);
+  if (!holders.some(hasScript)) return undefined;
+  const scripts = (await import("@davit/render")).yttScripts({ env });
+  if (!scripts) throw new DavitError(problem);
+  return scripts;
+}
+
+/** What kustomize makes of a folder. Lines are those of its output. */
+export async function kustomized(
+  directory: string,
+  {
+    env,
+    signal,
+    nameless,
+  }: ProgramOptions & Pick<ParseOptions, "nameless"> & { readonly signal?: AbortSignal },
+): Promise<Parsed & { blank: string[] }> {
+  const notes: Problem[] = [];
+  const onWarning = (message: string) =>
+    notes.push({ code: "SUSPICIOUS_VALUE", message, source: { file: directory } });
+  const text = await (await import("@davit/render")).kustomize(directory, { env, signal, onWarning });
+  const parsed = parseManifests(text, { file: `<kustomize ${directory}>`, nameless });
+  return {
+    ...parsed,
+    warnings: [...notes, ...parsed.warnings],
+    blank: parsed.manifests.length === 0 ? [directory] : [],
+  };
+}

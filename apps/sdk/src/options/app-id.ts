@@ -1,0 +1,23 @@
+import { checkName, readRecord } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { type AppId, type AppRecord, existing } from "@davit/plan/internal";
+import type { AppOptions, GroupOptions } from "./options.ts";
+
+export function appIdOf(cluster: Cluster, { app, namespace }: AppOptions): AppId {
+  return checkName({ name: app, namespace: namespace ?? cluster.namespace });
+}
+
+export function groupIdOf(cluster: Cluster, { group, namespace }: GroupOptions): AppId {
+  return checkName({ name: group, namespace: namespace ?? cluster.namespace }, "group");
+}
+
+/** With `deleted`, also a record that is only kept for an undo. */
+export async function existingRecord(
+  cluster: Cluster,
+  options: AppOptions,
+  { deleted = false } = {},
+): Promise<AppRecord> {
+  return existing(await readRecord(cluster, appIdOf(cluster, options), { signal: options.signal }), {
+    deleted,
+  });
+}

@@ -1,0 +1,50 @@
+import { DavitError } from "@davit/core";
+import type { AppId, AppInput, WriteOptions } from "@davit/plan";
+import { checkPlanning } from "./check.ts";
+import type { PlanningOptions, PurgeOptions, RemovalOptions } from "./options.ts";
+
+// Options become an intent here, and go no further down.
+
+type Subject = { readonly app: AppId } | { readonly group: AppId };
+
+export function settingsOf(options: PlanningOptions & PurgeOptions, { deletes = false } = {}) {
+  checkPlanning(options, { deletes });
+  const { allowDelete, allowEmpty, allowMassDelete, wait, approximate, historyLimit } = options;
+  return { consent: { allowDelete, allowEmpty, allowMassDelete }, wait, approximate, historyLimit };
+}
+
+export function writesOf(options: PlanningOptions): WriteOptions {
+  const { takeOwnership, recreate, update, forceConflicts, validate, treat, edit } = options;
+  return { takeOwnership, recreate, update, forceConflicts, validate, treat, edit };
+}
+
+export function deployIntent(inputs: readonly AppInput[], options: PlanningOptions, group?: AppId) {
+  const { filter, prune, takeOver, labelling, appLabels } = options;
+  const own = {
+    inputs,
+    group,
+    selection: { filter, prune },
+    writes: writesOf(options),
+    takeOver,
+    labelling,
+    appLabels,
+  };
+  return { action: "deploy", ...settingsOf(options), ...own } as const;
+}
+
+export function deleteIntent(subject: Subject, options: RemovalOptions & PurgeOptions) {
+  const { purge, filter, takeOver, policy } = options;
+  const own = { ...subject, purge, selection: { filter }, takeOver, deletionRules: policy?.deletionRules };
+  return { action: "delete", ...settingsOf(options, { deletes: true }), ...own } as const;
+}
+
+/** An empty list is easily made by mistake, and must not stand for everything. */
+export function objectsOf({
+  objects,
+}: {
+  readonly objects?: readonly string[];
+}): readonly string[] | undefined {
+  if (objects?.length !== 0) return objects;
+  const hint = "To mean all of them, leave the option out.";
+  throw new DavitError({ code: "INVALID_OPTION", message: "objects names no object.", hint });
+}

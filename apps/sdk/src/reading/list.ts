@@ -1,0 +1,49 @@
+import type { Labelling } from "@davit/config";
+import type { Problem, StringMap } from "@davit/core";
+import { checkName, listRecords } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
+import { type AppId, deletedAt, expiryOf, type Revision } from "@davit/plan/internal";
+import type { AppOptions } from "../options/options.ts";
+
+export interface ListAppsOptions extends Omit<AppOptions, "app"> {
+  readonly allNamespaces?: boolean;
+  /** Instead of the apps, those that were deleted and can still be brought back. */
+  readonly deleted?: boolean;
+}
+
+export interface AppSummary extends AppId {
+  readonly group?: string;
+  readonly objects?: number;
+  readonly createdAt?: string;
+  readonly updatedAt?: string;
+  readonly deletedAt?: string;
+  /** From when a deleted app may be cleared. One with held objects is not. */
+  readonly expiresAt?: string;
+  readonly latest?: Revision;
+  readonly labelling?: Labelling;
+  readonly labels?: StringMap;
+  /** Why its record cannot be opened. */
+  readonly problem?: Problem;
+}
+
+export async function listApps(cluster: Cluster, options: ListAppsOptions = {}): Promise<AppSummary[]> {
+  const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
+  if (namespace !== undefined) checkName({ namespace, name: "any" });
+  const { deleted, signal } = options;
+  const listed = await listRecords(cluster, { namespace, deleted, signal });
+  const shown = deleted ? listed.filter(({ record }) => record && deletedAt(record)) : listed;
+  const timeOf = (ms?: number) => (ms === undefined ? undefined : new Date(ms).toISOString());
+  return shown.map(({ app, record, createdAt, updatedAt, problem }) => ({
+    ...app,
+    group: record?.group,
+    objects: record?.entries.length,
+    createdAt,
+    updatedAt,
+    deletedAt: record && deletedAt(record),
+    expiresAt: timeOf(record && expiryOf(record)),
+    latest: record?.history?.at(-1),
+    labelling: record?.labelling,
+    labels: record?.labels,
+    problem,
+  }));
+}

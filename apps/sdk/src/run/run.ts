@@ -1,0 +1,159 @@
+import { ApplyError, type ApplyOptions as ExecutorOptions, applyPlan, type ApplyResult } from "@davit/apply";
+import type { Policy } from "@davit/config";
+import { DavitError, formatRef, type Problem } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { portOf, preflight } from "@davit/observe";
+import { createPlan, hasChanges, type Intent, type Plan, type Planned, reasonsOf } from "@davit/plan";
+import { scriptsFor } from "../input/programs.ts";
+import { checkWriting } from "../options/check.ts";
+import type { ApplyOptions, PlanningOptions, RunEvent, RunOptions } from "../options/options.ts";
+import { withConsent } from "./consent.ts";
+import { streamDeployLogs } from "./deploy-logs.ts";
+
+export interface RunResult extends ApplyResult {
+  /** The plan that was applied. */
+  readonly plan: Plan;
+}
+
+type PlannerOptions = Pick<PlanningOptions, "env" | "preflight"> & { readonly signal?: AbortSignal };
+
+/** The one way to the planner. */
+export async function planIntent(
+  cluster: Cluster,
+  intent: Intent,
+  options: PlannerOptions,
+): Promise<Planned> {
+  const { env, signal } = options;
+  const scripts = (policies: readonly Policy[]) =>
+    scriptsFor(
+      policies.map((policy) => ({ policy })),
+      { env },
+    );
+  const planned = await createPlan(intent, { ...portOf(cluster, { signal }), scripts });
+  const configured = planned.plan.apps.flatMap(({ policy }) => policy.preflight);
+  const checks =
+    options.preflight?.map((name) => configured.find((check) => check.name === name) ?? { name }) ??
+    configured;
+  if (intent.action !== "undo" && checks.length > 0 && hasChanges(planned.plan))
+    await preflight(cluster, planned.plan, { checks, signal });
+  return planned;
+}
+
+export async function planOnly(...args: Parameters<typeof planIntent>): Promise<Plan> {
+  return (await planIntent(...args)).plan;
+}
+
+/** Plans, gets consent and applies; and plans again, with new consent, if another run came first. */
+export async function runIntent(
+  cluster: Cluster,
+  intent: Intent,
+  options: RunOptions & PlannerOptions,
+): Promise<RunResult> {
+  const observed = new Map<string, NonNullable<ReturnType<Planned["observed"]["get"]>>>();
+  let plan: Plan;
+  async function replan(signal?: AbortSignal): Promise<Plan> {
+    const planned = await planIntent(cluster, intent, { ...options, signal });
+    observed.clear();
+    for (const [key, seen] of planned.observed) observed.set(key, seen);
+    return (plan = await withConsent(planned.plan, options));
+  }
+  plan = await replan(options.signal);
+  const result = await execute(cluster, { current: () => plan, replan, observed }, options);
+  return { ...result, plan };
+}
+
+/** The one way to the executor. */
+export async function execute(
+  cluster: Cluster,
+  { current, replan, observed }: { current: () => Plan } & Pick<ExecutorOptions, "replan" | "observed">,
+  options: ApplyOptions,
+): Promise<ApplyResult> {
+  checkWriting(options);
+  const { onEvent, logs, signal } = options;
+  const scripts = await scriptsFor(current().apps, options);
+  const stream = await streamDeployLogs(cluster, current(), {
+    logs: onEvent && hasChanges(current()) ? logs : "none",
+    onLog: (line) => onEvent?.({ type: "log", ...line }),
+    onWarning: (problem) => onEvent?.({ type: "warning", problem }),
+    signal,
+  });
+  let runs: Parameters<NonNullable<ExecutorOptions["onJournal"]>>[0] = [];
+  const settings: ExecutorOptions = {
+    ...executorOptionsOf(options),
+    scripts,
+    replan,
+    observed,
+    onJournal: (kept) => (runs = kept),
+  };
+  try {
+    return await applyPlan(cluster, current(), settings).finally(() => stream.stop());
+  } catch (error) {
+    const [first] = runs;
+    if (!options.atomic || !first || !(error instanceof ApplyError)) throw error;
+    // After an interrupt, or without the lock, nothing more may be written.
+    if (signal?.aborted || error.code === "LOCK_LOST") throw error;
+    const { group } = current();
+    const intent = {
+      action: "undo",
+      ...(group ? { group } : { app: first.app }),
+      failed: { plan: current(), runs },
+    } as const;
+    const outcome = await undoFailure(cluster, intent, options);
+    throw new ApplyError([...error.problems, ...outcome], error.result, { cause: error.cause });
+  }
+}
+
+function executorOptionsOf(options: ApplyOptions): ExecutorOptions {
+  const { wait, timeoutMs, objectTimeoutMs, stallTimeoutMs, blockedTimeoutMs, graceMs } = options;
+  const { continueAfter, historyLimit, propagation, concurrency, leaseSeconds, onEvent, signal } = options;
+  const limits = {
+    timeoutMs,
+    objectTimeoutMs,
+    stallTimeoutMs,
+    blockedTimeoutMs,
+    graceMs,
+    concurrency,
+    leaseSeconds,
+  };
+  return { ...limits, wait, continueAfter, historyLimit, propagation, onEvent, signal };
+}
+
+/** Resolves to what the failure adds. The consent for its undo came with `atomic`. */
+async function undoFailure(cluster: Cluster, intent: Intent, options: ApplyOptions): Promise<Problem[]> {
+  const warnings: Problem[] = [];
+  const onEvent = (event: RunEvent) => {
+    if (event.type === "warning") warnings.push(event.problem);
+    options.onEvent?.(event);
+  };
+  const { wait, historyLimit } = options;
+  try {
+    const settings = { ...options, onEvent, atomic: false, confirm: undefined };
+    const { plan, held } = await runIntent(cluster, { ...intent, wait, historyLimit }, settings);
+    const exceptions = [...plan.warnings, ...warnings].filter(({ code }) => code === "NOT_UNDONE");
+    const to = plan.restores === undefined ? "" : `, back to revision ${plan.restores}`;
+    const names = held.map(({ ref }) => formatRef(ref)).join(", ");
+    const extent = exceptions.length > 0 ? "Only a part of the run was undone" : `The run was undone${to}`;
+    const message = `${extent}.${names && ` Held, and still there: ${names}.`}`;
+    return [{ code: "ROLLED_BACK", message }, ...exceptions];
+  } catch (error) {
+    if (!(error instanceof DavitError)) throw error;
+    return error.problems.map((problem) => ({
+      ...problem,
+      message: `Undoing it failed too: ${problem.message}`,
+    }));
+  }
+}
+
+/** A deploy succeeds with objects held. A delete has not done its job. */
+export function failIfHeld(result: RunResult): RunResult {
+  const problems = result.held.map(
+    (held): Problem => ({
+      code: "HELD",
+      message: `${formatRef(held.ref)} is held: ${reasonsOf(held)}.`,
+      hint: held.hint,
+      ref: held.ref,
+    }),
+  );
+  if (problems.length > 0) throw new ApplyError(problems, result);
+  return result;
+}

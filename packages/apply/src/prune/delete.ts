@@ -1,0 +1,42 @@
+import { type ApiType, refKey, type Resource } from "@davit/core";
+import type { Held, Recheck, Release } from "@davit/plan/internal";
+import { explained } from "../events.ts";
+import type { Subject } from "../journal/records.ts";
+import { type Run, targetOf } from "../run.ts";
+import { untilFresh } from "../write/stale.ts";
+
+export type Deletion =
+  | { readonly outcome: "gone" }
+  | { readonly outcome: "terminating"; readonly type: ApiType; readonly live: Resource }
+  | { readonly outcome: "spared"; readonly verdict: Held | Release };
+
+/** The only place where an app's object is deleted: on the gate's word, and only in the version that it judged. */
+export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): Promise<Deletion> {
+  const { cluster, control } = run;
+  const { ref } = subject;
+  const first = check(subject);
+  // It may have gone with an owner that the run deleted.
+  if (!first) return run.journal.before(run, subject).then(() => ({ outcome: "gone" }));
+  const { type } = first;
+  const target = targetOf({ type, ref });
+
+  return untilFresh(ref, async (isRetry): Promise<Deletion> => {
+    const changed = isRetry ? await cluster.get(target, { signal: control.halt }) : undefined;
+    const verdict = isRetry ? changed && check(subject, changed)?.verdict : first.verdict;
+    if (!verdict) return { outcome: "gone" };
+    if (verdict.op !== "delete") return { outcome: "spared", verdict };
+    await run.journal.before(run, subject, { live: changed ?? first.live, deletes: true });
+    const { uid, resourceVersion } = verdict.seen;
+    const { propagation } = run.options;
+    const live = await cluster.delete(target, {
+      uid,
+      resourceVersion,
+      propagation,
+      signal: control.mayWrite(),
+    });
+    run.doomed.add(refKey(ref));
+    return live ? { outcome: "terminating", type, live } : { outcome: "gone" };
+  }).catch((cause: unknown) => {
+    throw explained(cause, ref, "could not be deleted");
+  });
+}

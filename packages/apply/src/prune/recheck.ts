@@ -1,0 +1,35 @@
+import { DavitError, type Ref, type Resource, uidOf } from "@davit/core";
+import { readAfresh } from "@davit/observe/internal";
+import { type Recheck, recheckDeletes, recheckUpdate, type Update } from "@davit/plan/internal";
+import type { Run } from "../run.ts";
+
+function progressOf({ plan, records, tally, wait }: Run) {
+  const refsOf = (items: readonly { readonly ref: Ref }[]) => items.map(({ ref }) => ref);
+  return { plan, wait, tracked: records.tracked(), written: refsOf(tally.applied), held: refsOf(tally.held) };
+}
+
+function askerFor({ cluster, marks }: Run, signal: AbortSignal): Parameters<typeof recheckDeletes>[2] {
+  return (queries, questionsOn) => readAfresh(cluster, queries, { marks, signal, questionsOn });
+}
+
+export function recheck(
+  run: Run,
+  attempt: Parameters<typeof recheckDeletes>[1],
+  signal = run.control.stop,
+): Promise<Recheck> {
+  return recheckDeletes(progressOf(run), attempt, askerFor(run, signal));
+}
+
+/** Rejects if writing `next` over `live` would lose something. */
+export async function checkUpdate(run: Run, change: Update, live: Resource, next: Resource): Promise<void> {
+  const { ref, type, source } = change;
+  const entry = run.records.entryOf(change) ?? { ref, plural: type.plural, uid: uidOf(live) };
+  const update = { app: run.records.appOf(change), entry, live, next };
+  const refusal = await recheckUpdate(
+    () => progressOf(run),
+    update,
+    run.plan,
+    askerFor(run, run.control.halt),
+  );
+  if (refusal) throw new DavitError({ ...refusal, source });
+}

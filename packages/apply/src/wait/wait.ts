@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { treatmentOf } from "@davit/config";
+import { kindKey, matches, refusalOf, type Resource, stringAt, unlessForbidden } from "@davit/core";
+import { CRD, isWrite, readinessRulesOf, runScripts, type Upsert } from "@davit/plan/internal";
+import { readiness, type Readiness } from "@davit/status";
+import { policyOf, type Run, targetOf } from "../run.ts";
+import { POLL_MS, statesOf, type Watched } from "./states.ts";
+import { notReady, waitFor } from "./waiter.ts";
+
+export function isAwaited(run: Run, { ref, desired, hook, wait }: Upsert): boolean {
+  // Nothing can be written through a CRD before it is served, and what follows a hook counts on its work.
+  return kindKey(ref) === CRD || (wait ?? treatmentOf(desired).wait ?? (hook !== undefined || run.wait));
+}
+
+/** Waits until an object is ready at the generation of `known`. Calls `unblock` if a wait rule says so earlier. */
+export async function untilReady(
+  run: Run,
+  change: Upsert,
+  known: Resource,
+  { unblock, onFailed }: { unblock: () => void; onFailed: () => Promise<void> },
+): Promise<Resource> {
+  const { ref, desired, source } = change;
+  const { scripts, objectTimeoutMs, stallTimeoutMs } = run.options;
+  const rules = readinessRulesOf(desired, policyOf(run, change));
+  const fixed = { startedAtMs: Date.now(), generation: known.metadata.generation, ...rules };
+  const verdictOn = (live: Resource) => {
+    const nowMs = Date.now();
+    return runScripts(scripts, (ready) => readiness(live, { nowMs, ...fixed, scripts: ready }));
+  };
+  if ((await verdictOn(known)).state === "ready" || (await bindsOnFirstUse(run, known))) return known;
+
+  const polls = rules.waitRules?.some(({ script, match }) => script !== undefined && matches(match, known));
+  let hasFailed = false;
+  const ready = await waitFor(run, ref, {
+    limitMs: treatmentOf(desired).timeoutMs ?? objectTimeoutMs,
+    stallMs: stallTimeoutMs,
+    signal: run.control.stop,
+    source,
+    isDiagnosed: true,
+    states: (signal) => statesOf(run, change, { known, justWritten: isWrite(change), polls, signal }),
+    async judge(live) {
+      if (!live) throw notReady(ref, "was deleted before it was ready", { source });
+      const verdict = await verdictOn(live);
+      hasFailed = verdict.state === "failed";
+      if (verdict.state === "progressing" && verdict.unblocks) unblock();
+      return verdict;
+    },
+  }).catch(async (error: unknown) => {
+    if (hasFailed) await onFailed().catch((other: unknown) => run.control.report(other));
+    throw error;
+  });
+  run.emit({ type: "ready", ref });
+  return ready ?? known;
+}
+
+const DONE: Readiness = { state: "ready", message: "done" };
+
+/** Waits until an object that is terminating has gone. */
+export async function untilGone(
+  run: Run,
+  subject: Watched,
+  known: Resource,
+  stop = run.control.stop,
+): Promise<void> {
+  await waitFor(run, subject.ref, {
+    limitMs: run.options.objectTimeoutMs,
+    stallMs: run.options.stallTimeoutMs,
+    signal: stop,
+    states: (signal) => statesOf(run, subject, { known, justWritten: false, signal }),
+    judge: (live) =>
+      live
+        ? live.metadata.deletionTimestamp
+          ? { ...readiness(live), state: "progressing" }
+          : undefined
+        : DONE,
+  });
+}
+
+/** Waits for someone else to make an object. Its kind may not be served yet either. */
+export function untilItExists(run: Run, subject: Watched): Promise<Resource | undefined> {
+  return waitFor(run, subject.ref, {
+    limitMs: run.options.blockedTimeoutMs,
+    signal: run.control.stop,
+    async *states(signal) {
+      for (;;) {
+        yield await run.cluster.get(targetOf(subject), { signal }).catch((error: unknown) => {
+          if (refusalOf(error)?.status !== 404) throw error;
+          return undefined;
+        });
+        await sleep(POLL_MS, undefined, { signal });
+      }
+    },
+    judge: (live) =>
+      live && !live.metadata.deletionTimestamp
+        ? DONE
+        : { state: "progressing", message: "someone else is to create it" },
+  });
+}
+
+const STORAGE_CLASSES = {
+  group: "storage.k8s.io",
+  version: "v1",
+  kind: "StorageClass",
+  plural: "storageclasses",
+  namespaced: false,
+};
+
+/** Such a claim only binds once a pod uses it, and pods are applied after claims. A class we may not read may be one. */
+async function bindsOnFirstUse({ cluster, control }: Run, live: Resource): Promise<boolean> {
+  const name = stringAt(live, ["spec", "storageClassName"]);
+  if (live.kind !== "PersistentVolumeClaim" || !name || stringAt(live, ["status", "phase"]) !== "Pending")
+    return false;
+  const reading = cluster.get({ type: STORAGE_CLASSES, namespace: "", name }, { signal: control.stop });
+  const late = reading.then(
+    (storageClass) => stringAt(storageClass, ["volumeBindingMode"]) === "WaitForFirstConsumer",
+  );
+  return (await unlessForbidden(late)) ?? true;
+}

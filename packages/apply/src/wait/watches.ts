@@ -1,0 +1,87 @@
+import { type ApiType, kindKey, type Resource, uidOf } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { APP_LABEL } from "@davit/plan";
+
+/** An object as a watch last showed it. Losing our label looks like removal too. */
+export interface LastSeen {
+  readonly object: Resource;
+  readonly removed: boolean;
+}
+
+/** The apps' objects of one kind and namespace, kept current by one watch. */
+export class Watch {
+  /** The watch is forbidden or has failed, so those who wait must poll. */
+  broken = false;
+  readonly #sightings = new Map<string, LastSeen>();
+  readonly #listeners = new Map<string, () => void>();
+
+  lastSeen(uid: string): LastSeen | undefined {
+    return this.#sightings.get(uid);
+  }
+
+  /** Resolves when there is news of this object. */
+  news(uid: string, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    return new Promise((resolve) => {
+      const earlier = this.#listeners.get(uid);
+      const wake = () => {
+        signal.removeEventListener("abort", wake);
+        this.#listeners.delete(uid);
+        earlier?.();
+        resolve();
+      };
+      this.#listeners.set(uid, wake);
+      signal.addEventListener("abort", wake);
+    });
+  }
+
+  see(object: Resource, removed: boolean): void {
+    this.#sightings.set(uidOf(object), { object, removed });
+    this.#listeners.get(uidOf(object))?.();
+  }
+
+  break(): void {
+    this.broken = true;
+    for (const wake of this.#listeners.values()) wake();
+  }
+}
+
+export class Watches {
+  readonly #cluster: Cluster;
+  readonly #labelSelector: string;
+  readonly #watches = new Map<string, Promise<Watch>>();
+  readonly #closed = new AbortController();
+
+  constructor(cluster: Cluster, marks: readonly string[]) {
+    this.#cluster = cluster;
+    this.#labelSelector = `${APP_LABEL} in (${marks.join(",")})`;
+  }
+
+  /** Resolves once no later change can be missed. It never rejects. */
+  open(type: ApiType, namespace: string): Promise<Watch> {
+    const key = `${kindKey(type)}/${type.version}/${namespace}`;
+    const watch = this.#watches.get(key) ?? this.#start(type, namespace);
+    this.#watches.set(key, watch);
+    return watch;
+  }
+
+  close(): void {
+    this.#closed.abort();
+  }
+
+  async #start(type: ApiType, namespace: string): Promise<Watch> {
+    const watch = new Watch();
+    const selection = { namespace, labelSelector: this.#labelSelector, signal: this.#closed.signal };
+    const follow = async (resourceVersion: string) => {
+      for await (const event of this.#cluster.watch(type, { ...selection, resourceVersion })) {
+        watch.see(event.object, event.type === "DELETED");
+      }
+    };
+    const onEnd = () => watch.break();
+    await this.#cluster.list(type, selection).then(({ items, resourceVersion }) => {
+      for (const item of items) watch.see(item, false);
+      follow(resourceVersion).then(onEnd, onEnd);
+    }, onEnd);
+    return watch;
+  }
+}

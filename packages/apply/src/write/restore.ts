@@ -1,0 +1,147 @@
+import { firstFew, formatRef, type Ref, refKey, type Resource, stringAt, uidOf } from "@davit/core";
+import { ApiError } from "@davit/kube";
+import {
+  creatable,
+  hasOwners,
+  isNamespaceDefault,
+  isUpsert,
+  markOn,
+  type Restore,
+  restoredOwners,
+  revert,
+  UNDO_MANAGER,
+  type Upsert,
+  type Write,
+  writeWhole,
+} from "@davit/plan/internal";
+import { checkUpdate } from "../prune/recheck.ts";
+import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
+import { reread } from "./create-update.ts";
+import { recreate } from "./recreate.ts";
+import { senderFor } from "./send.ts";
+import { changedSincePlan, untilFresh } from "./stale.ts";
+
+/** Puts an object back from its copy: first its values, then whose they are. */
+export async function restore(run: Run, change: Write, how: Restore): Promise<Resource> {
+  const { copy } = how;
+  if (how.volume) await freeVolume(run, how.volume, change.ref);
+  const written =
+    change.op === "create"
+      ? await createAgain(run, change, how, change.desired)
+      : change.op === "recreate"
+        ? await recreate(run, change, {
+            bodyOf: (live) => creatable(revert(copy, live, how).object),
+            create: (body) => createAgain(run, change, how, body),
+          })
+        : await untilFresh(change.ref, async () => {
+            const live = await reread(run, change);
+            const { object, clashes } = revert(copy, live, how);
+            const planned = revert(copy, change.desired, how).clashes;
+            const late = how.force ? [] : clashes.filter((field) => !planned.includes(field));
+            if (late.length > 0)
+              notUndone(run, change.ref, `changed since, and left as it is: ${firstFew(late)}`);
+            await checkUpdate(run, change, live, object);
+            await run.journal.before(run, change, { live, next: object });
+            return putValues(run, change, how, { object, live });
+          });
+  return untilFresh(change.ref, async (isRetry) => {
+    const live = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : written;
+    if (!live || uidOf(live) !== uidOf(written)) throw changedSincePlan(change.ref, "was deleted");
+    const owners = restoredOwners(copy, live);
+    // An empty list would leave them as they are.
+    const value = owners.length > 0 ? owners : [{}];
+    return hasOwners(live, owners) ? live : patchMetadata(run, change, live, { managedFields: value });
+  });
+}
+
+async function createAgain(run: Run, change: Write, how: Restore, object: Resource): Promise<Resource> {
+  await run.journal.before(run, change);
+  try {
+    return await putValues(run, change, how, { object });
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.refusal.reason !== "AlreadyExists") throw error;
+  }
+  // It may be our own, whose answer was lost, or one that a new Namespace has got from its controller.
+  return untilFresh(change.ref, async () => {
+    const live = await run.cluster.get(targetOf(change), { signal: run.control.halt });
+    const isOwn = live?.metadata.managedFields?.some(({ manager }) => manager === UNDO_MANAGER);
+    if (live && isOwn) return live;
+    if (!live || !isNamespaceDefault(change.ref) || markOn(live) !== undefined)
+      throw changedSincePlan(change.ref, "was created by someone else");
+    return putValues(run, change, how, { object: revert(how.copy, live).object, live });
+  });
+}
+
+async function putValues(
+  run: Run,
+  change: Write,
+  { copy: { before } }: Restore,
+  { object, live }: { object: Resource; live?: Resource },
+): Promise<Resource> {
+  const { result, taken } = await writeWhole(senderFor(run, change), change, { object, live, before });
+  if (taken.length > 0) notUndone(run, change.ref, `not all is undone: ${firstFew(taken)} is no longer free`);
+  return result;
+}
+
+function notUndone({ emit }: Run, ref: Ref, clause: string): void {
+  emit({ type: "warning", problem: { code: "NOT_UNDONE", message: `${formatRef(ref)}: ${clause}.`, ref } });
+}
+
+function patchMetadata(run: Run, change: Upsert, live: Resource, fields: object): Promise<Resource> {
+  const patch = { metadata: { ...fields, resourceVersion: live.metadata.resourceVersion } };
+  return run.cluster.patch(targetOf(change), patch, {
+    type: "merge",
+    fieldManager: UNDO_MANAGER,
+    signal: run.control.mayWrite(),
+  });
+}
+
+const VOLUMES = {
+  group: "",
+  version: "v1",
+  kind: "PersistentVolume",
+  plural: "persistentvolumes",
+  namespaced: false,
+};
+
+/** The name that stays in `claimRef` keeps the volume from every other claim. */
+function freeVolume({ cluster, control }: Run, name: string, claim: Ref): Promise<void> {
+  const target = { type: VOLUMES, namespace: "", name };
+  return untilFresh(claim, async () => {
+    const volume = await cluster.get(target, { signal: control.halt });
+    const reserved = (field: string) => stringAt(volume, ["spec", "claimRef", field]);
+    if (!volume || reserved("name") !== claim.name || reserved("namespace") !== claim.namespace)
+      throw changedSincePlan(claim, "has lost its volume");
+    const patch = {
+      metadata: { resourceVersion: volume.metadata.resourceVersion },
+      spec: { claimRef: { uid: null, resourceVersion: null } },
+    };
+    await cluster.patch(target, patch, {
+      type: "merge",
+      fieldManager: UNDO_MANAGER,
+      signal: control.mayWrite(),
+    });
+  });
+}
+
+/** Gives objects their owners' new uids. Waiting for an owner before its dependent exists could take for ever. */
+export function relink(run: Run): Promise<void> {
+  const uids = new Map(run.records.tracked().map(({ entry }) => [refKey(entry.ref), entry.uid]));
+  const dependents = run.plan.changes.filter(isUpsert).filter((change) => change.restore?.owners);
+  const link = (change: Upsert) =>
+    untilFresh(change.ref, async () => {
+      const live = await run.cluster.get(targetOf(change), { signal: run.control.halt });
+      if (!live || uidOf(live) !== uids.get(refKey(change.ref))) return;
+      const { ownerReferences: present = [], managedFields } = live.metadata;
+      const added = (change.restore?.owners ?? []).flatMap(({ ref, reference }) => {
+        const uid = uids.get(refKey(ref));
+        return uid && !present.some((owner) => owner.uid === uid) ? { ...reference, uid } : [];
+      });
+      const linked = await patchMetadata(run, change, live, { ownerReferences: [...present, ...added] });
+      await patchMetadata(run, change, linked, { managedFields });
+    });
+  return allOrStop(
+    run,
+    dependents.map((change) => inSlot(run, () => link(change))),
+  );
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
+import { ApiError } from "@davit/kube";
+import { CACHE_LAG_MS, sendWrite } from "@davit/observe/internal";
+import { applyManifest, CRD, type Send, type Upsert } from "@davit/plan/internal";
+import type { Run } from "../run.ts";
+
+/** A webhook's endpoints and certificate follow its backend's readiness. */
+const WEBHOOK_START_MS = 30_000;
+
+type Sent = Upsert & { readonly deferred?: Ref };
+
+/** One guarded server-side apply. */
+export function send(
+  run: Run,
+  change: Sent,
+  { body, over }: { body: Resource; over?: Parameters<typeof applyManifest>[3] },
+) {
+  return applyManifest(senderFor(run, change), change, body, over);
+}
+
+/** Sends a change's requests, each again only while its refusal is one that time mends. */
+export function senderFor(run: Run, change: Sent): Send {
+  const { cluster, control, plan } = run;
+  return async (write) => {
+    const started = performance.now();
+    for (let pauseMs = 50; ; pauseMs = Math.min(2 * pauseMs, 2000)) {
+      try {
+        return await sendWrite(cluster, write, { force: plan.forceConflicts, signal: control.mayWrite() });
+      } catch (error) {
+        const limitMs = error instanceof ApiError ? retryLimitFor(run, change.deferred, error.refusal) : 0;
+        if (performance.now() - started >= limitMs || control.stop.aborted) throw error;
+        await sleep(pauseMs);
+      }
+    }
+  };
+}
+
+function retryLimitFor(
+  { plan, options }: Run,
+  deferred: Ref | undefined,
+  { status, message }: Refusal,
+): number {
+  if (status === 500 && /failed calling webhook|conversion webhook/.test(message))
+    return (options.blockedTimeoutMs ?? WEBHOOK_START_MS) || Number.POSITIVE_INFINITY;
+  if (!deferred || status === 409) return 0;
+  if (status === 403 || status === 404) return CACHE_LAG_MS;
+  // A new CRD is served with its schema, but a changed one is served with the old for a moment.
+  const isChanged = ({ op, ref }: { op: string; ref: Ref }) =>
+    op !== "create" && refKey(ref) === refKey(deferred);
+  const hasOldVersion = kindKey(deferred) === CRD || deferred.group === "admissionregistration.k8s.io";
+  return hasOldVersion && plan.changes.some(isChanged) ? CACHE_LAG_MS : 0;
+}

@@ -1,0 +1,69 @@
+import {
+  type ApiType,
+  DavitError,
+  formatRef,
+  type Ref,
+  refKey,
+  type Resource,
+  typeLookup,
+} from "@davit/core";
+import { asTaken, type Entry, FIELD_MANAGER, isClaimable, isWrite, markOf } from "@davit/plan/internal";
+import { explained } from "../events.ts";
+import type { Subject } from "../journal/records.ts";
+import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
+import { untilFresh } from "./stale.ts";
+
+/** Marks the imported objects that no write of the plan will. They are in the stored record by now. */
+export async function markImports(run: Run): Promise<void> {
+  if (run.plan.action === "forget") return;
+  const written = new Set(run.plan.changes.filter(isWrite).map(({ ref }) => refKey(ref)));
+  return allOrStop(
+    run,
+    run.plan.apps.flatMap(({ record: { app, entries } }) =>
+      entries
+        .filter(({ from, ref }) => from && !written.has(refKey(ref)))
+        .map((entry) => inSlot(run, () => markImport(run, app.name, entry))),
+    ),
+  );
+}
+
+/** One that has changed hands since the plan gets no mark, and without it the gate never passes it. */
+async function markImport(run: Run, app: string, entry: Entry): Promise<void> {
+  const { ref } = entry;
+  const subject = { app, ref, type: await typeOf(run, ref) };
+  const isMarked = await untilFresh(ref, async () => {
+    const live = await run.cluster.get(targetOf(subject), { signal: run.control.halt });
+    return live && isClaimable(live, entry, run.records.appOf(subject)) && putMarkOn(run, subject, live);
+  }).catch((cause: unknown) => {
+    throw explained(cause, ref, "could not be marked");
+  });
+  run.records.set(app, { ...entry, from: undefined });
+  if (!isMarked) return;
+  run.tally.imported.push(ref);
+  run.emit({ type: "imported", ref });
+}
+
+/** Makes an object ours, and its earlier deployers' fields with it, without changing anything outside its metadata. */
+export async function putMarkOn(
+  run: Run,
+  subject: Subject & { readonly type: ApiType },
+  live: Resource,
+): Promise<Resource> {
+  const { app, labelling } = run.records.recordOf(subject.app);
+  const next = asTaken(live, markOf(app), labelling);
+  await run.journal.before(run, subject, { live, next });
+  // The metadata includes the version that was read, which makes it a precondition.
+  const patch = [{ op: "replace", path: "/metadata", value: next.metadata }];
+  return run.cluster.patch(targetOf(subject), patch, {
+    type: "json",
+    fieldManager: FIELD_MANAGER,
+    signal: run.control.mayWrite(),
+  });
+}
+
+export async function typeOf({ cluster, control }: Run, ref: Ref): Promise<ApiType> {
+  const type = typeLookup(await cluster.discover({ signal: control.halt }))(ref);
+  if (type) return type;
+  const message = `${formatRef(ref)} is a part of the takeover, and its API is not served.`;
+  throw new DavitError({ code: "API_UNAVAILABLE", message, hint: "Try again once it is.", ref });
+}

@@ -1,0 +1,110 @@
+import { DavitError, type Resource, uidOf } from "@davit/core";
+import { ApiError } from "@davit/kube";
+import {
+  completionOf,
+  type Create,
+  fingerprintOf,
+  isWrite,
+  jobOutcome,
+  rejectionOf,
+  type Skip,
+  type Unchanged,
+  type Upsert,
+  type Write,
+} from "@davit/plan/internal";
+import { hasReadiness } from "@davit/status";
+import { clearHooks } from "../prune/hooks.ts";
+import { inSlot, policyOf, type Run, targetOf } from "../run.ts";
+import { isAwaited, untilGone, untilItExists, untilReady } from "../wait/wait.ts";
+import { create, rebasedNow, update, type Written } from "./create-update.ts";
+import { recreate } from "./recreate.ts";
+import { restore } from "./restore.ts";
+import { changedSincePlan } from "./stale.ts";
+import { replaceStuckPods } from "./stuck-pods.ts";
+
+/** Writes one object if the plan says so, and waits for it. */
+export async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
+  const live = isWrite(change) ? await write(run, change) : await unreadyObject(run, change);
+  if (!live) return;
+  if (change.stuckPods) await replaceStuckPods(run, change, live);
+  const onFailed = () => clearHooks(run, [change], "failed");
+  const ready = isAwaited(run, change) ? await untilReady(run, change, live, { unblock, onFailed }) : live;
+  const completed =
+    !change.restore && (change.hook || jobOutcome(ready) === "Complete")
+      ? completionOf(change.desired, { isHook: change.hook !== undefined })
+      : undefined;
+  const entry = run.records.entryOf(change);
+  if (entry && completed) run.records.set(change.app, { ...entry, completed });
+}
+
+/** Whether the run will wait for a Job that removes itself, and so must record its success. */
+export function owesCompletion(run: Run, change: Unchanged): boolean {
+  return (
+    change.readiness.state === "progressing" &&
+    completionOf(change.desired) !== undefined &&
+    isAwaited(run, change)
+  );
+}
+
+async function unreadyObject(run: Run, change: Unchanged | Skip): Promise<Resource | undefined> {
+  if (change.op === "skip" && change.reason === "external" && !change.seen) return untilItExists(run, change);
+  if (!change.stuckPods && (change.readiness.state === "ready" || !isAwaited(run, change))) return undefined;
+  const uid = change.seen?.uid ?? "";
+  const watch = await run.watches.open(change.type, change.ref.namespace);
+  const live =
+    watch.lastSeen(uid)?.object ?? (await run.cluster.get(targetOf(change), { signal: run.control.stop }));
+  if (!live || uidOf(live) !== uid) throw changedSincePlan(change.ref, "was deleted");
+  return live;
+}
+
+export async function write(run: Run, change: Write): Promise<Resource> {
+  const { app, op, ref, type } = change;
+  if (op === "create") await untilNameIsFree(run, change);
+  // Watching first means that nothing is missed, not even a Job that finishes and removes itself at once.
+  if (isAwaited(run, change) && hasReadiness(change.desired, policyOf(run, change).waitRules)) {
+    await run.watches.open(type, ref.namespace);
+  }
+  const {
+    sent,
+    live,
+    adopted: wasLate,
+  } = await inSlot(run, () => dispatch(run, change)).catch((error: unknown) => {
+    if (!(error instanceof ApiError) || error.refusal.status === 401) throw error;
+    throw new DavitError(rejectionOf(change, error.refusal), { cause: error });
+  });
+  run.journal.after(ref, live);
+  const { adopted, deletion, rebased } = run.records.entryOf(change) ?? {};
+  const entry = change.restore
+    ? change.restore.entry
+    : {
+        ref,
+        plural: type.plural,
+        adopted: op === "create" || op === "recreate" ? wasLate : adopted,
+        deletion,
+        rebased,
+        fingerprint: fingerprintOf(sent, live),
+      };
+  if (entry) run.records.set(app, { ...entry, uid: uidOf(live), restoring: undefined });
+  else for (const { record } of run.plan.apps) run.records.drop({ app: record.app.name, ref });
+  run.progress.at = performance.now();
+  run.tally.applied.push({ op, ref });
+  run.emit({ type: "applied", op, ref });
+  return live;
+}
+
+async function dispatch(run: Run, change: Write): Promise<Written> {
+  run.emit({ type: "applying", op: change.op, ref: change.ref });
+  if (change.restore) return { sent: change.desired, live: await restore(run, change, change.restore) };
+  if (change.op === "create") return create(run, change, change.desired);
+  if (change.op !== "recreate") return update(run, change);
+  return recreate(run, change, {
+    bodyOf: (live) => rebasedNow(run, change, live),
+    create: (body) => create(run, change, body),
+  });
+}
+
+async function untilNameIsFree(run: Run, change: Create): Promise<void> {
+  if (change.replaces === undefined) return;
+  const old = await run.cluster.get(targetOf(change), { signal: run.control.stop });
+  if (old && uidOf(old) === change.replaces) await untilGone(run, change, old);
+}

@@ -1,0 +1,41 @@
+import { throwIfAny } from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { markOf, type Store } from "@davit/plan";
+import { mayStoreJournal, readJournal } from "./journals.ts";
+import { checkName } from "./names.ts";
+import { findPredecessor, formerMembers, noPredecessor } from "./predecessors/find.ts";
+import { listOwnedForDeletion } from "./predecessors/kapp-inherited.ts";
+import { checkOutOfReach } from "./predecessors/reach.ts";
+import type { NamedSource } from "./predecessors/source.ts";
+import { listRecords, readRecord, readRevision } from "./read.ts";
+import { readSnapshot } from "./snapshots.ts";
+
+/** Answers the planner's questions about what is stored. */
+export function storeOf(cluster: Cluster, options: { readonly signal?: AbortSignal }): Store {
+  return {
+    record: async (app) => readRecord(cluster, checkName(app), options),
+    revision: (app) => readRevision(cluster, app, options),
+    async members(group, { deleted }) {
+      const listed = await listRecords(cluster, { ...options, namespace: group.namespace, group, deleted });
+      throwIfAny(listed.flatMap(({ problem }) => problem ?? []));
+      // The label only finds a record. What makes it a member is what it says itself.
+      return listed.flatMap(({ record }) => (record?.group === group.name ? record : []));
+    },
+    manifests: (app, revision) => readSnapshot(cluster, app, revision, options),
+    journal: (app, revision) => readJournal(cluster, app, revision, options),
+    mayStoreJournal: (app) => mayStoreJournal(cluster, app, options),
+    async predecessor(source: NamedSource, { required }) {
+      const found = await findPredecessor(cluster, source, options);
+      if (!found && required) throw noPredecessor(source);
+      return found;
+    },
+    formerMembers: (group, sources) => formerMembers(cluster, group, { ...options, sources }),
+    async inherited({ app, entries, labelling }) {
+      const namespaces = [...new Set([app.namespace, ...entries.flatMap(({ ref }) => ref.namespace || [])])];
+      return labelling
+        ? listOwnedForDeletion(cluster, labelling, { ...options, namespaces, mark: markOf(app) })
+        : [];
+    },
+    checkOutOfReach: (taken, retiring) => checkOutOfReach(cluster, taken, { ...options, retiring }),
+  };
+}

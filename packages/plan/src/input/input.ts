@@ -1,0 +1,33 @@
+import { type Policy, readPolicy } from "@davit/config";
+import { formatRef, type Problem, refOf, throwIfAny } from "@davit/core";
+import type { AppId } from "../model/record.ts";
+import type { AppInput, Placement } from "./wanted.ts";
+
+/** What has been read for one app, as `@davit/parse` gives it. */
+interface Parsed extends Pick<AppInput, "manifests" | "blank" | "skipped" | "warnings"> {
+  readonly problems?: readonly Problem[];
+}
+
+/** An app's input, with its Config documents read. All of it or none: this throws with every problem. */
+export function inputOf(
+  app: AppId,
+  parsed: Parsed,
+  { placement, policy: more }: { readonly placement?: Placement; readonly policy?: Partial<Policy> } = {},
+): AppInput {
+  const { manifests, policy, leftOut, warnings, problems, withoutScripts } = readPolicy(
+    parsed.manifests,
+    more,
+  );
+  throwIfAny([...(parsed.problems ?? []), ...problems]);
+  return {
+    app,
+    manifests,
+    policy,
+    placement,
+    blank: parsed.blank,
+    leftOut,
+    skipped: [...(parsed.skipped ?? []), ...leftOut.map(({ resource }) => formatRef(refOf(resource)))],
+    warnings: [...(parsed.warnings ?? []), ...warnings],
+    withoutScripts: withoutScripts[0],
+  };
+}

@@ -1,0 +1,122 @@
+import { type Occasion, treatmentOf, type UpdateStrategy } from "@davit/config/internal";
+import { gather, groupBy, kindKey, refKey, type Resource, secretPaths, valueAt } from "@davit/core";
+import type { Undeclared } from "../guard/candidates.ts";
+import { CRD } from "../model/kinds.ts";
+import type { Upsert } from "../model/plan.ts";
+import type { AppRecord, Entry, Revision } from "../model/record.ts";
+import type { PlanRequest } from "../model/request.ts";
+import { lastGood } from "../records/history.ts";
+import { changesContent } from "../writes/content.ts";
+import type { Tried } from "../writes/decide.ts";
+import type { Draft, Present } from "../writes/draft.ts";
+import { completionOf, runsOnce } from "./jobs.ts";
+
+// When a hook runs, and when it runs again.
+
+interface Scene extends Pick<PlanRequest, "action" | "records"> {
+  readonly undeclared: readonly Undeclared[];
+}
+
+/** Whether an app's hooks run depends on what else changes, so they are first left out, and then tried again. */
+export async function withDueHooks(
+  tried: readonly Tried[],
+  scene: Scene,
+  drafts: { again(hook: Tried, event: Occasion): Promise<Tried> },
+): Promise<readonly Tried[]> {
+  if (!tried.some(({ draft }) => draft.skip === "hook")) return tried;
+  const byApp = groupBy(tried, ({ draft }) => draft.app.name);
+  const events = new Map(
+    scene.records.map((record) => [
+      record.app.name,
+      dueEvent(record, byApp.get(record.app.name) ?? [], scene),
+    ]),
+  );
+  return gather(
+    tried.map(async (item) => {
+      const event = item.draft.skip === "hook" && events.get(item.draft.app.name);
+      return event ? drafts.again(item, event) : item;
+    }),
+  );
+}
+
+/** The event whose hooks run: if the run changes something, or if one of them has not succeeded as it now is. */
+function dueEvent(
+  record: AppRecord,
+  tried: readonly Tried[],
+  { action, records, undeclared }: Scene,
+): Occasion | undefined {
+  // A hook that moves within a group need not run again.
+  const entries = records.flatMap((member) => member.entries);
+  // What a failed run did to hooks is no reason for its undo to run them.
+  const isUndo = action === "undo";
+  const event =
+    isUndo || action === "rollback"
+      ? "rollback"
+      : isInstalled(record, tried, entries)
+        ? "upgrade"
+        : "install";
+  const hooks = tried
+    .map(({ draft }) => draft)
+    .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[event]);
+  const succeeded = new Set(entries.map(({ completed }) => completed));
+  const isOverdue = (hook: Draft) =>
+    hasNewSecrets(hook) ||
+    (!succeeded.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record));
+  const isPruned = ({ app, entry, live, retained }: Undeclared) =>
+    app.name === record.app.name && !retained && !entry.held && !(isUndo && treatmentOf(live).hook);
+  const isDue =
+    hooks.length > 0 &&
+    ((!isUndo && hooks.some(isOverdue)) || undeclared.some(isPruned) || tried.some(changesContent));
+  return isDue ? event : undefined;
+}
+
+/** A Job or Pod only runs again as a new object. Any other hook is updated, and recreated if it must be. */
+export function recreationOfHook(
+  desired: Resource,
+  update?: UpdateStrategy,
+): NonNullable<Present["recreate"]> {
+  return runsOnce(desired) ? "always" : update === "recreate" ? "if-changed" : "if-immutable";
+}
+
+/** What the plan says of a hook that runs. No policy deletes a CRD, whose instances may come at any moment. */
+export function hookOf({ phase, ref, treatment }: Draft): Upsert["hook"] {
+  return phase && { phase, deleteAfter: (kindKey(ref) !== CRD && treatment.deleteAfter) || [] };
+}
+
+/** The hash of a hook leaves a Secret's values out. */
+function hasNewSecrets({ desired, live, treatment }: Draft): boolean {
+  if (!live || treatment.update === "never" || treatmentOf(live).untouched) return false;
+  return secretPaths(desired).some((path) => valueAt(desired, path) !== valueAt(live, path));
+}
+
+/** It has had its run under the earlier owner. */
+function cameWithTakeover(hook: Draft, { history = [] }: AppRecord): boolean {
+  if (!hook.live || hook.ownership.is !== "recorded") return false;
+  return hook.ownership.entry.from !== undefined || history.at(-1)?.action === "adopt";
+}
+
+/** An app that another tool had is installed. A first deploy that failed is an install until its hooks have run. */
+function isInstalled(
+  { history = [], entries: own }: AppRecord,
+  tried: readonly Tried[],
+  entries: readonly Entry[],
+): boolean {
+  // A delete that held something has left the record, and no app.
+  const removes = ({ action, manifests, ended }: Revision) => ended ?? (action === "delete" && !manifests);
+  const latest = history.at(-1);
+  if (latest && removes(latest) && own.every(({ held, uid }) => held || !uid)) return false;
+  const good = lastGood(history);
+  if (good && !removes(good)) return true;
+  const ownerships = tried.flatMap(({ draft }) => (draft.live && !draft.skip ? draft.ownership : []));
+  if (
+    ownerships.some(
+      (ownership) => ownership.is === "foreign" || (ownership.is === "recorded" && ownership.entry.from),
+    )
+  )
+    return true;
+  const done = new Set(entries.filter(({ completed }) => completed).map(({ ref }) => refKey(ref)));
+  return (
+    ownerships.some(({ is }) => is === "recorded") &&
+    tried.every(({ draft }) => !draft.treatment.hook?.install || done.has(refKey(draft.ref)))
+  );
+}

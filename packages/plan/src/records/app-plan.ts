@@ -1,0 +1,71 @@
+import { defaultPolicy } from "@davit/config";
+import { compareRefs } from "@davit/core";
+import type { Undeclared } from "../guard/candidates.ts";
+import { isRemoved } from "../guard/from-world.ts";
+import type { AppPlan } from "../model/plan.ts";
+import type { AppRecord, Entry, Snapshot } from "../model/record.ts";
+import type { PlanRequest, Undo } from "../model/request.ts";
+import type { World } from "../model/world.ts";
+import type { Draft } from "../writes/draft.ts";
+import { openingRecord } from "./entries.ts";
+import { isUnfinishedUndo, isUnproven } from "./history.ts";
+
+/** What has been decided for the whole run. The maps are by the name of an app. */
+interface Decisions {
+  readonly world: World;
+  readonly undeclared: readonly Undeclared[];
+  readonly drafts: ReadonlyMap<string, readonly Draft[]>;
+  readonly entries: ReadonlyMap<string, readonly Entry[]>;
+}
+
+/** What becomes of one app's record and history. */
+export function appPlanOf(
+  stored: AppRecord,
+  { world, undeclared, drafts, entries }: Decisions,
+  { action, undo, group, predecessors }: Pick<PlanRequest, "action" | "undo" | "group" | "predecessors">,
+): AppPlan {
+  const { name } = stored.app;
+  const input = world.inputs.find(({ app }) => app.name === name);
+  const policy = input?.policy ?? defaultPolicy;
+  const partial = world.outOfScope !== undefined;
+  const unproven =
+    action === "undo" ? isUnfinishedUndo(stored) : input !== undefined && isUnproven(stored, partial);
+  // An adoption comes with no Config, so the rules of the last deploy stand.
+  const isDeployed = action === "deploy" || action === "rollback";
+  const record = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
+  const remove = isRemoved(name, world, undeclared);
+  return {
+    ...openingRecord(record, [...(world.undoing?.hidden.get(name) ?? []), ...(entries.get(name) ?? [])], {
+      group: group?.name ?? stored.group,
+      partial: partial && !remove,
+      unproven,
+    }),
+    remove,
+    policy,
+    takeovers: predecessors?.get(name)?.map(({ description }) => description) ?? [],
+    // A delete of a part leaves the rest as a state to return to.
+    snapshot:
+      remove || action === "undo"
+        ? undefined
+        : { resources: declaredIn(drafts.get(name) ?? []), policy, partial },
+    undo: undo && undoOf(stored, undo, world),
+  };
+}
+
+function undoOf({ app, history = [] }: AppRecord, undo: Undo, { undoing }: World): AppPlan["undo"] {
+  const revision = undo.runs.find((run) => run.app.name === app.name)?.revision;
+  if (revision === undefined) return undefined;
+  const previous = history.findLast(({ number }) => number < revision);
+  const isLast = history.every((one) => one.number <= revision || one.undoes === revision);
+  const returns = isLast && !undo.objects && previous?.outcome === "succeeded" && previous.manifests;
+  const remembered = undoing?.remembered.get(app.name) ?? [];
+  return { revision, returnsTo: returns ? previous.number : undefined, remembered };
+}
+
+/** A version and its original come from one manifest. */
+function declaredIn(drafts: readonly Draft[]): Snapshot["resources"] {
+  const inOrder = drafts
+    .filter(({ skip }) => skip !== "filtered")
+    .sort((left, right) => compareRefs(left.ref, right.ref));
+  return [...new Set(inOrder.map(({ desired, declared = desired }) => declared))];
+}

@@ -1,0 +1,77 @@
+import { formatRef, type Problem, refKey, refOf } from "@davit/core";
+import { selectorFor } from "../guard/allow-delete.ts";
+import type { Settings } from "../model/intent.ts";
+import { namespaceRef } from "../model/kinds.ts";
+import { hasChanges, type Plan } from "../model/plan.ts";
+import type { Port, Store } from "../model/port.ts";
+import type { AppId } from "../model/record.ts";
+import type { World } from "../model/world.ts";
+import { type Observed, observedIn, touchedBy } from "./copies.ts";
+import { keysLost, withheldFrom } from "./journal.ts";
+
+/** Plans as if the run can be undone. If it turns out that it cannot, plans again, since the gate then holds more. */
+export async function withJournal(
+  decide: (undoable: boolean) => Promise<Plan>,
+  { world, historyLimit }: Settings & { readonly world: Pick<World, "live" | "tried"> },
+  port: Port,
+): Promise<{ plan: Plan; observed: Observed }> {
+  const plan = await decide(true);
+  const record = plan.apps[0]?.record;
+  const observed = hasChanges(plan) ? observedIn(world) : new Map();
+  if (!record || record.unstored || !hasChanges(plan)) return { plan, observed };
+  const obstacle = await obstacleTo(plan, record.app, historyLimit, port.store);
+  const final = obstacle ? await decide(false) : plan;
+  const warnings = [...final.warnings, ...(obstacle ? [obstacle] : uncopiedValues(plan, observed))];
+  return { plan: { ...final, warnings }, observed };
+}
+
+async function obstacleTo(plan: Plan, app: AppId, historyLimit: number | undefined, store: Store) {
+  if (plan.purge) return irreversible("it purges the app");
+  if (historyLimit === 0) return irreversible("the history's limit is 0");
+  const key = refKey(namespaceRef(app.namespace));
+  if (plan.changes.some(({ op, ref }) => op === "delete" && refKey(ref) === key)) {
+    const hint = "To have it otherwise, keep an app's record in a namespace that the app does not deploy.";
+    return irreversible(`it deletes namespace ${app.namespace}, where its copies would be`, hint);
+  }
+  // Whoever carries out an approximate plan has other rights.
+  if (plan.approximate || (await store.mayStoreJournal(app))) return undefined;
+  const hint = "That needs the rights to create, get, list and delete Secrets there.";
+  return irreversible(`it may not store copies in namespace ${app.namespace}`, hint);
+}
+
+function irreversible(why: string, hint?: string): Problem {
+  return { code: "IRREVERSIBLE", message: `This run cannot be undone, since ${why}.`, hint };
+}
+
+/** The Secrets in other namespaces that lose values which the journal may not have. */
+function uncopiedValues(plan: Plan, observed: Observed): Problem[] {
+  const records = new Map(plan.apps.map(({ record }) => [record.app.name, record]));
+  return touchedBy(plan).flatMap(({ app, ref, change }): Problem[] => {
+    const [record, seen] = [records.get(app), observed.get(refKey(ref))];
+    if (!record || !seen || ref.kind !== "Secret" || !change || (change.op !== "delete" && !seen.next))
+      return [];
+    const entry = record.entries.find((one) => refKey(one.ref) === refKey(refOf(seen.live)));
+    const keys = keysLost(withheldFrom(seen.live, record.app, entry), seen.live, seen.next);
+    const message = `The change to ${formatRef(ref)} cannot be undone: davit did not write ${keys}, and so copies it to no other namespace.`;
+    return keys ? [{ code: "IRREVERSIBLE", message, ref }] : [];
+  });
+}
+
+/** The objects that are created from their manifests, although the journal has more of them. */
+export function fullerCopies({ apps, changes }: Pick<Plan, "apps" | "changes">): Problem[] {
+  return apps.flatMap(({ record: { app, history = [] } }) => {
+    const copies = new Map(
+      history.flatMap(({ number, journal, fuller = [] }) =>
+        journal ? fuller.map((key) => [key, number] as const) : [],
+      ),
+    );
+    return (copies.size > 0 ? changes : []).flatMap((change): Problem[] => {
+      const { ref } = change;
+      const number = change.op === "create" && !change.restore && copies.get(refKey(ref));
+      if (!number) return [];
+      const message = `${formatRef(ref)} is created from its manifest. Revision ${number} deleted one that had more, and has a copy of it.`;
+      const hint = `To get that back, run: davit undo -a ${app.name} -n ${app.namespace} --revision ${number} ${selectorFor(ref)}`;
+      return [{ code: "FULLER_COPY", message, hint, ref }];
+    });
+  });
+}

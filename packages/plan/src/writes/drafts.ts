@@ -1,0 +1,131 @@
+import { equalJson, gather, refKey, type Resource } from "@davit/core";
+import { prepare } from "../input/prepare.ts";
+import { asFiltered, type Wanted } from "../input/wanted.ts";
+import { versionOf } from "../lifecycle/versions.ts";
+import { liveAt } from "../model/live.ts";
+import { markOf } from "../model/mark.ts";
+import { type Port, queriesFor } from "../model/port.ts";
+import type { Entry } from "../model/record.ts";
+import type { PlanRequest } from "../model/request.ts";
+import { runScripts } from "../model/scripts.ts";
+import { indexRecords, type RecordIndex } from "../records/ownership.ts";
+import { hiddenBy } from "../undo/undo.ts";
+import { changesContent } from "./content.ts";
+import type { Tried } from "./decide.ts";
+import { draftOf, type DraftOptions } from "./draft-of.ts";
+import { dryRun, whileChanging } from "./dry-run.ts";
+
+/** Reads the wanted and the recorded objects, and asks the server what each write would do. */
+export class Drafts {
+  readonly live = new Map<string, Resource | null>();
+  readonly #request: PlanRequest & { readonly nowMs?: number };
+  readonly #port: Port;
+  readonly #index: RecordIndex;
+  readonly #options: DraftOptions;
+  readonly #versionsTried = new Map<string, Tried>();
+
+  constructor(request: PlanRequest & Pick<DraftOptions, "scripts">, port: Port) {
+    this.#request = request;
+    this.#port = port;
+    this.#index = indexRecords(request.records);
+    this.#options = { ...request.writes, filter: request.selection?.filter, scripts: request.scripts };
+  }
+
+  /** No hook runs in what this returns. */
+  async of(wanted: readonly Wanted[]): Promise<Tried[]> {
+    const { action, records, served, undo, writes, nowMs = Date.now() } = this.#request;
+    const isHidden = undo && hiddenBy(undo, served);
+    await this.#read(
+      wanted,
+      records.flatMap(({ entries }) => entries).filter((entry) => !isHidden?.(entry)),
+    );
+
+    // A version whose content would change gives way to the next. That changes what refers to it, which may be one too.
+    const versions = new Map<string, number>();
+    const restoring = action === "rollback" || action === "undo";
+    for (;;) {
+      const prepared = prepare(wanted, {
+        records,
+        live: this.live,
+        versions,
+        nowMs,
+        edit: writes?.edit,
+        restoring,
+      });
+      // Only now do versions have their names, and manifests the labels by which a filter may choose them.
+      await this.#read(prepared.filter(({ ref }) => !this.live.has(refKey(ref))));
+      const tried = await gather(
+        prepared.filter(({ basedOn }) => basedOn).map((object) => this.#version(object)),
+      );
+      const outdated = tried
+        .filter((item) => item.draft.live && changesContent(item))
+        .map(({ draft }) => draft);
+      for (const { ref, basedOn = ref } of outdated) versions.set(refKey(basedOn), versionOf(ref) + 1);
+      if (outdated.length > 0) continue;
+      return [
+        ...tried,
+        ...(await gather(prepared.filter(({ basedOn }) => !basedOn).map((one) => this.#try(one)))),
+      ];
+    }
+  }
+
+  /** Tries a hook again, now that it is known to run. */
+  again({ draft }: Tried, hooks: DraftOptions["hooks"]): Promise<Tried> {
+    const { app, ref, type, served, source, desired, policy, treatment, declared, basedOn, labelling } =
+      draft;
+    return this.#try(
+      { app, ref, type, served, source, desired, policy, treatment, declared, basedOn, labelling },
+      hooks,
+    );
+  }
+
+  /** Each dry run is tied to the very version that its draft was made from. */
+  async #try(object: Wanted, hooks?: DraftOptions["hooks"]): Promise<Tried> {
+    const options = hooks ? { ...this.#options, hooks } : this.#options;
+    const isRead = this.live.has(refKey(object.ref)) || this.#needsReading(object);
+    const draftOn = (live: Resource | undefined, scripts = options.scripts) =>
+      draftOf(object, live, this.#index, scripts ? { ...options, scripts } : options);
+    const subject = {
+      served: this.#request.served,
+      wanted: object,
+      live: isRead ? liveAt(this.live, object.ref) : undefined,
+    };
+    return whileChanging(subject, this.#port, async (live) => {
+      const draft = options.scripts
+        ? await runScripts(options.scripts, (ready) => draftOn(live, ready))
+        : draftOn(live);
+      return draft.needsDryRun
+        ? { draft, dryRun: await dryRun(draft, this.#port, this.#request) }
+        : { draft };
+    });
+  }
+
+  async #version(object: Wanted): Promise<Tried> {
+    const earlier = this.#versionsTried.get(refKey(object.ref));
+    const tried =
+      earlier && equalJson(earlier.draft.desired, object.desired) ? earlier : await this.#try(object);
+    this.#versionsTried.set(refKey(object.ref), tried);
+    return tried;
+  }
+
+  /** A user may leave out the very objects that they have no right to read. */
+  #needsReading(object: Wanted): boolean {
+    const { treatment, basedOn } = object;
+    const isOnlyAName = treatment.versioned && !basedOn && !treatment.keepsOriginal;
+    return (
+      !isOnlyAName &&
+      treatment.untouched !== "ignored" &&
+      (this.#options.filter?.(asFiltered(object)) ?? true)
+    );
+  }
+
+  async #read(wanted: readonly Wanted[], entries: readonly Entry[] = []): Promise<void> {
+    const { records, served } = this.#request;
+    const queries = queriesFor(
+      entries,
+      wanted.filter((object) => this.#needsReading(object)),
+    );
+    const marks = records.map(({ app }) => markOf(app));
+    for (const [key, object] of await this.#port.read(queries, { served, marks })) this.live.set(key, object);
+  }
+}
