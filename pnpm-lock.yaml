@@ -417,6 +417,9 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
 
   packages/core: {}
 
@@ -459,15 +462,18 @@ importers:
       '@davit/core':
         specifier: workspace:*
         version: link:../core
-      '@kubernetes/client-node':
-        specifier: 1.4.0
-        version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       isexe:
         specifier: ^4.0.0
         version: 4.0.0
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+      openid-client:
+        specifier: ^6.9.1
+        version: 6.9.1
       socks:
         specifier: ^2.8.11
         version: 2.8.11
@@ -475,6 +481,9 @@ importers:
       '@davit/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@kubernetes/client-node':
+        specifier: 1.4.0
+        version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
 
   packages/observe:
     dependencies:
@@ -512,6 +521,9 @@ importers:
       '@davit/core':
         specifier: workspace:*
         version: link:../core
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -885,6 +897,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -2452,6 +2473,10 @@ packages:
     engines: {node: ^20.19.0 || >=22.12.0}
     hasBin: true
 
+  leven@4.1.0:
+    resolution: {integrity: sha512-KZ9W9nWDT7rF7Dazg8xyLHGLrmpgq2nVNFUckhqdW3szVP6YhCpp/RAnpmVExA9JvrMynjwSLVrEj3AepHR6ew==}
+    engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
+
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
     engines: {node: '>= 12.0.0'}
@@ -3468,6 +3493,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.27.7':
     optional: true
+
+  '@exodus/bytes@1.16.0': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
@@ -4661,6 +4688,8 @@ snapshots:
       yaml: 2.9.1
     transitivePeerDependencies:
       - '@clack/prompts'
+
+  leven@4.1.0: {}
 
   lightningcss-android-arm64@1.33.0:
     optional: true

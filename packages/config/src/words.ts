@@ -1,3 +1,5 @@
+import leven from "leven";
+
 const LONGEST_QUOTE = 100;
 
 /** A user's text inside a message: short, on one line, and with no control character for the terminal. */
@@ -20,7 +22,7 @@ const MAX_TYPOS = 2;
 export function nearest(word: string, known: readonly string[]): string | undefined {
   const [best] = known
     .filter((candidate) => Math.abs(candidate.length - word.length) <= MAX_TYPOS)
-    .map((candidate) => ({ candidate, typos: editDistance(word.toLowerCase(), candidate.toLowerCase()) }))
+    .map((candidate) => ({ candidate, typos: leven(word.toLowerCase(), candidate.toLowerCase()) }))
     .sort((left, right) => left.typos - right.typos);
   return best && best.typos <= MAX_TYPOS ? best.candidate : undefined;
 }
@@ -30,17 +32,4 @@ export function suggest(word: string, known: readonly string[]): string {
   const meant = nearest(word, known);
   if (meant !== undefined) return `Did you mean ${meant}?`;
   return known.length === 0 ? "Remove it." : `Use one of: ${known.join(", ")}.`;
-}
-
-function editDistance(left: string, right: string): number {
-  let above = Array.from({ length: right.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= left.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= right.length; column++) {
-      const replaced = (above[column - 1] ?? 0) + Number(left[row - 1] !== right[column - 1]);
-      current.push(Math.min(replaced, (above[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1));
-    }
-    above = current;
-  }
-  return above[right.length] ?? 0;
 }

@@ -38,8 +38,8 @@ it("closing on one answer, while others are arriving, leaves the process alive",
     format: "esm",
     config: false,
     silent: true,
-    external: ["socks", "@kubernetes/client-node"],
-    noExternal: ["@davit/core", "js-yaml"],
+    external: ["socks", "openid-client"],
+    noExternal: ["@davit/core", "@exodus/bytes", "js-yaml"],
     esbuildOptions: (options) => Object.assign(options, { conditions: ["@davit/source"] }),
   });
   const options = { cwd: path(), env: STRICT_MALLOC, timeout: 20_000, killSignal: "SIGKILL" };

@@ -1,17 +1,13 @@
 import type { Source } from "@davit/core";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-/** Text with `\n` line ends and no byte order mark, of which `cat` leaves one at the start of each file. */
+/** Text with `\n` line ends and no byte order marks. Files joined with `cat` have a mark at the start of each. */
 export function decode(content: Uint8Array | string): string {
-  let text = typeof content === "string" ? content : new TextDecoder(encodingOf(content)).decode(content);
+  let text = typeof content === "string" ? content : legacyHookDecode(content);
   if (text.includes("\r")) text = replaceInSlices(text, /\r\n?/g, "\n");
   if (text.includes("\uFEFF")) text = replaceInSlices(text, /(?<![^\n])\uFEFF/g, "");
   // Like kubectl, so that a block of text at the end of the file ends in a line break.
   return text.endsWith("\n") ? text : `${text}\n`;
-}
-
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }
 
 const SLICE = 1 << 16;

@@ -5,7 +5,7 @@ import { codeOf, credentialsFailed, invalidKubeconfig, invalidOption } from "../
 import type { ConnectionOptions, Environment } from "../options.ts";
 import { bearer, type ClientCertificate, type Credential, type CredentialSource } from "./credentials.ts";
 import { execPlugin } from "./exec-plugin.ts";
-import { authProvider } from "./oidc.ts";
+import { oidcProvider } from "./oidc.ts";
 
 interface Surroundings {
   readonly options: ConnectionOptions;
@@ -61,6 +61,13 @@ function headerSource(user: Entry, options: ConnectionOptions): CredentialSource
   if (file) return tokenFile(file, token);
   if (token) return fixed({ authorization: bearer(token) });
   return user.fields["auth-provider"] ? authProvider(user) : undefined;
+}
+
+/** kubectl has dropped every provider but oidc in favour of exec plugins. */
+function authProvider(user: Entry): CredentialSource {
+  const name = user.text("auth-provider", "name") ?? "";
+  if (name === "oidc") return oidcProvider(user);
+  throw user.invalid(`the auth-provider "${name}" must give way to an exec plugin`);
 }
 
 function fixed(credential: Credential): CredentialSource {

@@ -1,33 +1,25 @@
-import { objectAt } from "@davit/core";
+import { numberAt, parseJson, stringAt } from "@davit/core";
 import type { Entry } from "../config/entry.ts";
 import { credentialsFailed } from "../errors.ts";
-import type { CredentialSource } from "./credentials.ts";
+import { bearer, type CredentialSource } from "./credentials.ts";
 
-/** The `auth-provider` section. kubectl has dropped every provider but oidc in favour of exec plugins. */
-export function authProvider(user: Entry): CredentialSource {
-  const name = user.text("auth-provider", "name");
-  if (name !== "oidc")
-    throw user.invalid(`the auth-provider "${name ?? ""}" must give way to an exec plugin`);
-  const issuer = user.text("auth-provider", "config", "idp-issuer-url") ?? "";
-  // client-node keeps refreshed tokens in this object, and cannot refresh if the issuer is a string.
-  const config: Record<string, unknown> = {
-    ...objectAt(user.fields, ["auth-provider", "config"]),
-    "idp-issuer-url": URL.canParse(issuer) ? new URL(issuer) : undefined,
-  };
+/** The `oidc` auth-provider. Refreshed tokens are kept in memory only. */
+export function oidcProvider(user: Entry): CredentialSource {
+  const setting = (key: string) => stringAt(user.fields, ["auth-provider", "config", key]);
+  const [issuer, clientId] = ["idp-issuer-url", "client-id"].map(setting);
+  let [idToken, refreshToken] = ["id-token", "refresh-token"].map(setting);
   return {
     renewable: true,
     async obtain() {
-      // The package's index loads every generated API, which takes twenty times as long as this module.
-      const { OpenIDConnectAuth } = await import("@kubernetes/client-node/dist/oidc_auth.js");
-      const headers: Record<string, string> = {};
       try {
-        const account = { name: user.origin.name, authProvider: { name, config } };
-        await new OpenIDConnectAuth().applyAuthentication(account, { headers });
-        const token = config["id-token"];
-        if (headers.Authorization && typeof token === "string") {
-          const expiresAt = OpenIDConnectAuth.expirationFromToken(token) * 1000;
-          return { authorization: headers.Authorization, expiresAt };
+        if (idToken && expiryOf(idToken) < Date.now()) {
+          if (!issuer || !clientId || !refreshToken) throw new Error("There is no way to refresh.");
+          const { discovery, refreshTokenGrant } = await import("openid-client");
+          const tokens = await refreshTokenGrant(await discovery(new URL(issuer), clientId), refreshToken);
+          idToken = tokens.id_token;
+          refreshToken = tokens.refresh_token ?? refreshToken;
         }
+        if (idToken) return { authorization: bearer(idToken), expiresAt: expiryOf(idToken) };
       } catch {
         // The cause may quote the tokens.
       }
@@ -37,4 +29,11 @@ export function authProvider(user: Entry): CredentialSource {
       );
     },
   };
+}
+
+/** In epoch milliseconds. A token that is not a JWT counts as expired. */
+function expiryOf(token: string): number {
+  const [, claims = "", ...signature] = token.split(".");
+  if (signature.length !== 1) return 0;
+  return (numberAt(parseJson(Buffer.from(claims, "base64url").toString()), ["exp"]) ?? Infinity) * 1000;
 }

@@ -11,6 +11,7 @@ import {
   objectAt,
   stringAt,
 } from "@davit/core";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { boolYaml11Tag, CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
 import { codeOf, invalidKubeconfig, invalidOption } from "../errors.ts";
 import type { ConnectionOptions, Environment } from "../options.ts";
@@ -62,7 +63,8 @@ export function findEntry(
 }
 
 async function read(file: string, { required }: { required: boolean }): Promise<Kubeconfig> {
-  const text = await readFile(file).then(decode, (error: unknown) => {
+  // Windows PowerShell's `>` writes UTF-16, which kubectl reads too.
+  const text = await readFile(file).then(legacyHookDecode, (error: unknown) => {
     if (!required && codeOf(error) === "ENOENT") return "";
     throw invalidKubeconfig(
       `Cannot read the kubeconfig ${file} (${codeOf(error)}).`,
@@ -70,12 +72,6 @@ async function read(file: string, { required }: { required: boolean }): Promise<
     );
   });
   return parse(text, file, dirname(resolve(file)));
-}
-
-/** Windows PowerShell's `>` writes UTF-16, which kubectl reads. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString("hex", 0, 2);
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
 }
 
 function parse(text: string, file: string, directory: string): Kubeconfig {
