@@ -9,8 +9,12 @@ import { resolveSettings } from "./config/settings.ts";
 import type { ConnectionOptions } from "./options.ts";
 import { Client } from "./requests/client.ts";
 
-/** Reads the configuration. No request is sent and no plugin runs until the cluster is used. */
-export async function connect(options: ConnectionOptions = {}): Promise<Cluster> {
+/**
+ * Takes options, or a `KubeConfig` of `@kubernetes/client-node`, and reads the configuration. No request is sent
+ * and no plugin runs until the cluster is used.
+ */
+export async function connect(from: ConnectionOptions | { exportConfig(): string } = {}): Promise<Cluster> {
+  const options = "exportConfig" in from ? { kubeconfig: from } : from;
   const settings = await resolveSettings(options);
   const client = new Client(settings, options);
   return {

@@ -2,8 +2,11 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** kubectl's connection flags in camelCase, and a few more. As with kubectl, an empty string is "not set". */
 export interface ConnectionOptions {
-  /** One file, which must exist. Default: the files in `KUBECONFIG`, else `~/.kube/config`. */
-  readonly kubeconfig?: string;
+  /**
+   * One file, which must exist, or a `KubeConfig` of `@kubernetes/client-node`.
+   * Default: the files in `KUBECONFIG`, else `~/.kube/config`.
+   */
+  readonly kubeconfig?: string | { exportConfig(): string };
   /** A kubeconfig's content, instead of any file. Paths in it are relative to the working directory. */
   readonly kubeconfigText?: string;
   readonly context?: string;
@@ -32,7 +35,7 @@ export interface ConnectionOptions {
   readonly serviceAccountDirectory?: string;
   /** The most requests in flight, watches and followed logs aside. Fewer are sent while the server answers 429. Default: 64. */
   readonly concurrency?: number;
-  /** Gets each distinct warning once: the server's, and that of falling back from a kubeconfig to the pod. */
+  /** Gets each distinct warning of the server's once. */
   readonly onWarning?: (text: string) => void;
   /** Gets every attempt, retries included. */
   readonly onRequest?: (request: RequestEvent) => void;

@@ -67,6 +67,9 @@ function headerSource(user: Entry, options: ConnectionOptions): CredentialSource
 function authProvider(user: Entry): CredentialSource {
   const name = user.text("auth-provider", "name") ?? "";
   if (name === "oidc") return oidcProvider(user);
+  // client-node's `loadFromCluster` names the service account's token this way.
+  const file = name === "tokenFile" && user.path("auth-provider", "config", "tokenFile");
+  if (file) return tokenFile(file, undefined);
   throw user.invalid(`the auth-provider "${name}" must give way to an exec plugin`);
 }
 

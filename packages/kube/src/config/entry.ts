@@ -39,8 +39,8 @@ export class Entry {
     return value;
   }
 
-  path(field: string): string | undefined {
-    const path = this.text(field);
+  path(...field: FieldPath): string | undefined {
+    const path = this.text(...field);
     return path && resolve(this.origin.directory, path);
   }
 

@@ -32,6 +32,9 @@ export async function loadKubeconfig(options: ConnectionOptions, env: Environmen
     if (options.kubeconfig) throw invalidOption("Give either kubeconfig or kubeconfigText, not both.");
     return parse(options.kubeconfigText, "the inline kubeconfig", process.cwd());
   }
+  // Asking the object for its content avoids importing client-node, which takes longer than a small deploy.
+  if (options.kubeconfig && typeof options.kubeconfig === "object")
+    return parse(options.kubeconfig.exportConfig(), "the KubeConfig object", process.cwd());
   if (options.kubeconfig) return read(options.kubeconfig, { required: true });
   const paths = env.KUBECONFIG
     ? env.KUBECONFIG.split(delimiter).filter((path) => path !== "")
