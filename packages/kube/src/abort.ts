@@ -6,8 +6,8 @@ interface Subscription {
 const subscriptions = new WeakMap<AbortSignal, Subscription>();
 
 /**
- * Calls back on abort, at once if that has happened, and returns the way to unsubscribe. Thousands of requests
- * may share a signal, and Node's own listener list is linear and prints a warning past ten, so they share one.
+ * Calls back on abort, or at once if the signal has aborted, and returns a function that unsubscribes. Thousands of
+ * requests may share a signal. They also share one listener, since Node's list is slow and warns past ten.
  */
 export function onAbort(signal: AbortSignal | undefined, callback: () => void): () => void {
   if (signal?.aborted) callback();
@@ -37,6 +37,26 @@ export function follow(controller: AbortController, ...signals: (AbortSignal | u
   return () => {
     for (const stop of stops) stop();
   };
+}
+
+/** Yields from a stream, and ends without an error when a signal aborts. The stream's signal aborts at any end. */
+export async function* untilAborted<T>(
+  signals: readonly (AbortSignal | undefined)[],
+  open: (signal: AbortSignal) => AsyncIterable<T>,
+): AsyncGenerator<T> {
+  const controller = new AbortController();
+  const unfollow = follow(controller, ...signals);
+  try {
+    for await (const item of open(controller.signal)) {
+      if (controller.signal.aborted) return;
+      yield item;
+    }
+  } catch (error) {
+    if (!controller.signal.aborted) throw error;
+  } finally {
+    unfollow();
+    controller.abort();
+  }
 }
 
 /** Stops waiting on abort. The work goes on, since others may be waiting for it too. */

@@ -1,7 +1,7 @@
 import { discoverer } from "./api/discovery.ts";
 import { list } from "./api/list.ts";
 import { logs } from "./api/logs.ts";
-import { apply, create, get, patch, remove, replace } from "./api/objects.ts";
+import { objectCalls } from "./api/objects.ts";
 import { watch } from "./api/watch.ts";
 import { whoAmI } from "./api/who-am-i.ts";
 import type { Cluster } from "./cluster.ts";
@@ -22,14 +22,9 @@ export async function connect(from: ConnectionOptions | { exportConfig(): string
     context: settings.context,
     namespace: settings.namespace,
     discover: discoverer(client),
-    get: (...args) => get(client, ...args),
+    ...objectCalls(client),
     list: (...args) => list(client, ...args),
     watch: (...args) => watch(client, ...args),
-    apply: (...args) => apply(client, ...args),
-    create: (...args) => create(client, ...args),
-    replace: (...args) => replace(client, ...args),
-    patch: (...args) => patch(client, ...args),
-    delete: (...args) => remove(client, ...args),
     logs: (...args) => logs(client, ...args),
     whoAmI: (...args) => whoAmI(client, ...args),
     close: () => client.close(),

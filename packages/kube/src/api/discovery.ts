@@ -20,8 +20,8 @@ const ACCEPT = [
 ].join(",");
 
 /**
- * One read runs at a time. A refresh cannot join it, since it may have missed a CRD that the caller has just
- * made, so all who ask meanwhile share the next.
+ * One read runs at a time. It may have missed a CRD that the caller has just created, so refreshes that are asked
+ * for meanwhile wait for it to end, and then share one new read.
  */
 export function discoverer(client: Client): Cluster["discover"] {
   const roots = ["/api", "/apis"].map((path) => rootReader(client, path));

@@ -1,11 +1,9 @@
 import {
   type ApiType,
-  arrayAt,
   isArray,
   isObject,
   type Json,
   kindKey,
-  objectAt,
   type Resource,
   redactSecrets,
   stringifyJson,
@@ -29,7 +27,7 @@ export function asResource(json: Json | undefined): Resource {
   throw unexpectedAnswer("a Kubernetes object");
 }
 
-/** What masks a Secret's values in the server's reply to this body, be it an object or either kind of patch. */
+/** A function that masks this body's Secret values in the server's reply. The body is an object or a patch. */
 export function redactorFor(type: ApiType, body: Json): ((text: string) => string) | undefined {
   if (kindKey(type) !== "Secret") return undefined;
   return (text) => {
@@ -44,5 +42,5 @@ export function redactorFor(type: ApiType, body: Json): ((text: string) => strin
 function leaves(value: Json | undefined): Json[] {
   if (value == null) return [];
   if (typeof value !== "object") return [value];
-  return [...arrayAt(value, []), ...Object.values(objectAt(value, []))].flatMap(leaves);
+  return Object.values<Json | undefined>(value).flatMap(leaves);
 }

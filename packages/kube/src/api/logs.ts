@@ -1,5 +1,5 @@
 import { type ApiType, DavitError } from "@davit/core";
-import { follow } from "../abort.ts";
+import { untilAborted } from "../abort.ts";
 import type { LogOptions, Target } from "../cluster.ts";
 import { invalidOption } from "../errors.ts";
 import type { Client } from "../requests/client.ts";
@@ -20,28 +20,11 @@ export async function* logs(
   }
   const query = { container, follow: options.follow, tailLines, sinceTime, previous, timestamps };
   const path = withQuery(`${objectPath({ type: PODS, namespace, name })}/log`, query);
-  const controller = new AbortController();
-  const { signal } = controller;
-  const unfollow = follow(controller, options.signal, client.closed);
-  try {
-    const answer = await client.request({
-      method: "GET",
-      path,
-      headers: { accept: "application/json, */*" },
-      streaming: true,
-      longRunning: options.follow,
-      signal,
-    });
-    for await (const line of boundedLines(answer)) {
-      if (signal.aborted) return;
-      yield line;
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    unfollow();
-    controller.abort();
-  }
+  const headers = { accept: "application/json, */*" };
+  const call = { method: "GET", path, headers, streaming: true, longRunning: options.follow } as const;
+  yield* untilAborted([options.signal, client.closed], async function* (signal) {
+    yield* boundedLines(await client.request({ ...call, signal }));
+  });
 }
 
 /** A container may write gigabytes with no line end, so what is past the limit is dropped as it arrives. */

@@ -1,5 +1,5 @@
 import { arrayAt, type Json, kindKey, numberAt, type Resource, stringifyJson } from "@davit/core";
-import type { Abortable, DeleteOptions, Target, WriteOptions } from "../cluster.ts";
+import type { Cluster, Target, WriteOptions } from "../cluster.ts";
 import { invalidOption } from "../errors.ts";
 import { ApiError } from "../requests/api-error.ts";
 import type { Client } from "../requests/client.ts";
@@ -13,77 +13,71 @@ const PATCH_TYPES = { merge: "application/merge-patch+json", json: "application/
 /** A lock whose renewal waits behind thousands of writes is lost. */
 const URGENT_KINDS = new Set(["Lease.coordination.k8s.io"]);
 
-export async function get(client: Client, target: Target, { signal }: Abortable = {}) {
-  const call = { method: "GET", path: objectPath(target), signal } as const;
-  return send(client, target, call).catch((error: unknown) => unlessAbsent(error, target));
-}
-
-export async function apply(
+/** The calls about one object. */
+export function objectCalls(
   client: Client,
-  target: Target,
-  resource: Resource,
-  options: WriteOptions & { readonly force: boolean },
-) {
-  return send(client, target, {
-    method: "PATCH",
-    path: withQuery(objectPath(target), { force: options.force, ...writeQuery(options) }),
-    headers: { "content-type": "application/apply-patch+yaml" },
-    body: encodeForApply(resource),
-    redact: redactorFor(target.type, resource),
-    signal: options.signal,
-  });
-}
-
-export async function create(client: Client, target: Target, resource: Resource, options: WriteOptions = {}) {
-  // No name is in this URL for the server to compare. A generated name would also make a retry create twice.
-  // A review has no name, and is never stored.
-  const isReview = target.type.group === "authorization.k8s.io";
-  if (!isReview && (!target.name || resource.metadata.name !== target.name)) {
-    throw invalidOption("The object to create must have its target's name.");
+): Pick<Cluster, "get" | "apply" | "create" | "replace" | "patch" | "delete"> {
+  async function send({ type }: Target, call: Call): Promise<Resource> {
+    const { json } = await client.request({ urgent: URGENT_KINDS.has(kindKey(type)), ...call });
+    return asResource(json);
   }
-  return send(client, target, {
-    method: "POST",
-    ...jsonWrite(parentPath(target), target, resource, options),
-  });
-}
 
-export async function replace(
-  client: Client,
-  target: Target,
-  resource: Resource,
-  options: WriteOptions = {},
-) {
-  return send(client, target, { method: "PUT", ...jsonWrite(objectPath(target), target, resource, options) });
-}
+  return {
+    async get(target, { signal } = {}) {
+      const call = { method: "GET", path: objectPath(target), signal } as const;
+      return send(target, call).catch((error: unknown) => unlessAbsent(error, target));
+    },
 
-export async function patch(
-  client: Client,
-  target: Target,
-  changes: Json,
-  options: WriteOptions & { readonly type: keyof typeof PATCH_TYPES },
-) {
-  return send(client, target, {
-    method: "PATCH",
-    ...jsonWrite(objectPath(target), target, changes, options),
-    headers: { "content-type": PATCH_TYPES[options.type] },
-  });
-}
+    async apply(target, resource, options) {
+      return send(target, {
+        method: "PATCH",
+        path: withQuery(objectPath(target), { force: options.force, ...writeQuery(options) }),
+        headers: { "content-type": "application/apply-patch+yaml" },
+        body: encodeForApply(resource),
+        redact: redactorFor(target.type, resource),
+        signal: options.signal,
+      });
+    },
 
-export async function remove(client: Client, target: Target, options: DeleteOptions) {
-  const { uid, resourceVersion, propagation = "Background", dryRun, signal } = options;
-  // The server takes a null or missing uid for no precondition at all.
-  if (typeof uid !== "string" || uid === "") throw invalidOption("A delete needs the object's uid.");
-  // With a body, the server ignores the query: `?dryRun=All` would really delete.
-  const body = stringifyJson({
-    apiVersion: "v1",
-    kind: "DeleteOptions",
-    preconditions: { uid, resourceVersion },
-    propagationPolicy: propagation,
-    dryRun: dryRun ? ["All"] : undefined,
-  });
-  const call = { method: "DELETE", path: objectPath(target), headers: JSON_BODY, body, signal } as const;
-  const answer = await send(client, target, call).catch((error: unknown) => unlessAbsent(error, target));
-  return answer && lingers(answer) ? answer : undefined;
+    async create(target, resource, options = {}) {
+      // The server cannot check the name, since the URL has none. With a generated name, a retry would create twice.
+      // Access reviews are exempt: they have no name and are never stored.
+      const isReview = target.type.group === "authorization.k8s.io";
+      if (!isReview && (!target.name || resource.metadata.name !== target.name)) {
+        throw invalidOption("The object to create must have its target's name.");
+      }
+      return send(target, { method: "POST", ...jsonWrite(parentPath(target), target, resource, options) });
+    },
+
+    async replace(target, resource, options = {}) {
+      return send(target, { method: "PUT", ...jsonWrite(objectPath(target), target, resource, options) });
+    },
+
+    async patch(target, changes, options) {
+      const write = jsonWrite(objectPath(target), target, changes, options);
+      return send(target, {
+        method: "PATCH",
+        ...write,
+        headers: { "content-type": PATCH_TYPES[options.type] },
+      });
+    },
+
+    async delete(target, { uid, resourceVersion, propagation = "Background", dryRun, signal }) {
+      // The server takes a null or missing uid for no precondition at all.
+      if (typeof uid !== "string" || uid === "") throw invalidOption("A delete needs the object's uid.");
+      // With a body, the server ignores the query: `?dryRun=All` would really delete.
+      const body = stringifyJson({
+        apiVersion: "v1",
+        kind: "DeleteOptions",
+        preconditions: { uid, resourceVersion },
+        propagationPolicy: propagation,
+        dryRun: dryRun ? ["All"] : undefined,
+      });
+      const call = { method: "DELETE", path: objectPath(target), headers: JSON_BODY, body, signal } as const;
+      const answer = await send(target, call).catch((error: unknown) => unlessAbsent(error, target));
+      return answer && lingers(answer) ? answer : undefined;
+    },
+  };
 }
 
 /** Some kinds answer a delete with the object instead of a Status even when it is gone. */
@@ -118,9 +112,4 @@ function jsonWrite(path: string, { type }: Target, body: Json, options: WriteOpt
     redact: redactorFor(type, body),
     signal: options.signal,
   };
-}
-
-async function send(client: Client, { type }: Target, call: Call): Promise<Resource> {
-  const { json } = await client.request({ urgent: URGENT_KINDS.has(kindKey(type)), ...call });
-  return asResource(json);
 }

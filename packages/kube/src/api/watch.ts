@@ -1,5 +1,5 @@
 import { type ApiType, type Json, parseJson, stringAt, valueAt } from "@davit/core";
-import { follow, sleep } from "../abort.ts";
+import { sleep, untilAborted } from "../abort.ts";
 import type { WatchEvent, WatchOptions } from "../cluster.ts";
 import { invalidOption } from "../errors.ts";
 import { ApiError, refusalOf } from "../requests/api-error.ts";
@@ -23,29 +23,20 @@ export async function* watch(
   options: WatchOptions,
 ): AsyncGenerator<WatchEvent> {
   let { resourceVersion } = options;
-  // These start with the current objects in no order of versions, so a cut among them would lose some.
+  // Such a watch first sends all current objects, unordered, so resuming after a cut would miss some.
   if (!resourceVersion || resourceVersion === "0") {
     throw invalidOption("A watch needs the resourceVersion of a list or an object.");
   }
-  const controller = new AbortController();
-  const { signal } = controller;
-  const unfollow = follow(controller, options.signal, client.closed);
+  const call = { method: "GET", streaming: true, longRunning: true } as const;
   let budget = new RetryBudget();
-  let fruitless = 0;
-  try {
+  let emptyStreams = 0;
+  yield* untilAborted([options.signal, client.closed], async function* (signal) {
     for (;;) {
       const path = selectionPath(type, options, { ...QUERY, resourceVersion });
-      const answer = await client.request({
-        method: "GET",
-        path,
-        streaming: true,
-        longRunning: true,
-        signal,
-      });
+      const answer = await client.request({ ...call, path, signal });
       const opened = { at: performance.now(), resourceVersion };
       let failure: ApiError | undefined;
       for await (const line of readLines(answer)) {
-        if (signal.aborted) return;
         const event = parseEvent(line);
         if (event instanceof ApiError) {
           failure = event;
@@ -56,20 +47,15 @@ export async function* watch(
       }
       if (resourceVersion !== opened.resourceVersion || performance.now() - opened.at > HEALTHY_AFTER_MS) {
         budget = new RetryBudget();
-        fruitless = 0;
+        emptyStreams = 0;
       }
       if (failure) {
         const delayMs = budget.next(retriesForRefusal(failure.refusal));
         if (delayMs === undefined) throw failure;
         await sleep(delayMs, signal);
-      } else if (fruitless++ > 0) await sleep(backoffMs(fruitless - 2), signal);
+      } else if (emptyStreams++ > 0) await sleep(backoffMs(emptyStreams - 2), signal);
     }
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    unfollow();
-    controller.abort();
-  }
+  });
 }
 
 /** A watch that fails, as on an expired version, still answers 200 and says so in an event. */

@@ -2,16 +2,16 @@ import { readFile } from "node:fs/promises";
 import type { Endpoint } from "../config/endpoint.ts";
 import type { Entry } from "../config/entry.ts";
 import { codeOf, credentialsFailed, invalidKubeconfig, invalidOption } from "../errors.ts";
-import type { ConnectionOptions, Environment } from "../options.ts";
-import { bearer, type ClientCertificate, type Credential, type CredentialSource } from "./credentials.ts";
+import type { ConnectionOptions } from "../options.ts";
+import {
+  basic,
+  bearer,
+  type ClientCertificate,
+  type Credential,
+  type CredentialSource,
+} from "./credentials.ts";
 import { execPlugin } from "./exec-plugin.ts";
 import { oidcProvider } from "./oidc.ts";
-
-interface Surroundings {
-  readonly options: ConnectionOptions;
-  readonly env: Environment;
-  readonly endpoint: Endpoint;
-}
 
 /** The kubelet replaces a projected token well before it expires. */
 const TOKEN_FILE_REREAD_MS = 60_000;
@@ -19,7 +19,8 @@ const TOKEN_FILE_REREAD_MS = 60_000;
 /** Picks the way to authenticate. As in kubectl, any other credential keeps an exec plugin from running. */
 export async function credentialSource(
   user: Entry,
-  { options, env, endpoint }: Surroundings,
+  endpoint: Endpoint,
+  options: ConnectionOptions,
 ): Promise<CredentialSource> {
   if (endpoint.url.protocol === "http:") return withoutTls(options);
   const certificate = await clientCertificate(user, options);
@@ -27,7 +28,9 @@ export async function credentialSource(
   if (header) {
     return { ...header, obtain: async (signal) => ({ ...(await header.obtain(signal)), ...certificate }) };
   }
-  return user.fields.exec && !certificate.cert ? execPlugin(user, endpoint, env) : fixed(certificate);
+  return user.fields.exec && !certificate.cert
+    ? execPlugin(user, endpoint, options.env ?? process.env)
+    : fixed(certificate);
 }
 
 /** Credentials never travel in the clear. kubectl leaves them out too, which `kubectl proxy` relies on. */
@@ -55,8 +58,7 @@ function headerSource(user: Entry, options: ConnectionOptions): CredentialSource
   const file = user.path("tokenFile");
   if (username || password) {
     if (!basicByOption && (token || file)) throw user.invalid("a token and a password cannot both be set");
-    const pair = Buffer.from(`${username ?? ""}:${password ?? ""}`);
-    return fixed({ authorization: `Basic ${pair.toString("base64")}` });
+    return fixed({ authorization: basic(username, password) });
   }
   if (file) return tokenFile(file, token);
   if (token) return fixed({ authorization: bearer(token) });

@@ -18,6 +18,9 @@ export interface CredentialSource {
   obtain(signal: AbortSignal): Promise<Credential>;
 }
 
+export const basic = (username = "", password = "") =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
+
 export function bearer(token: string): string {
   if (/^[\x20-\x7e]+$/.test(token.trim())) return `Bearer ${token.trim()}`;
   throw credentialsFailed(

@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
-import { basename, resolve } from "node:path";
+import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { isatty } from "node:tty";
-import { arrayAt, type Json, objectAt, parseJson, stringAt, stringifyJson } from "@davit/core";
+import { arrayAt, type Json, parseJson, stringAt, stringifyJson } from "@davit/core";
+import { sync as isExecutable } from "isexe";
 import type { Endpoint } from "../config/endpoint.ts";
 import type { Entry } from "../config/entry.ts";
 import { codeOf, credentialsFailed, oneLine } from "../errors.ts";
 import type { Environment } from "../options.ts";
 import { bearer, type Credential, type CredentialSource } from "./credentials.ts";
-import { findInPath } from "./find-in-path.ts";
 
 const API_VERSIONS = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"];
 const INTERACTIVE_MODES = ["Never", "IfAvailable", "Always"];
@@ -65,6 +65,14 @@ function describePlugin(user: Entry, endpoint: Endpoint, env: Environment): Plug
   };
 }
 
+/** Relative entries are passed over, so that a checked-out repository cannot supply the program. */
+function findInPath(name: string, { PATH = "" }: Environment): string | undefined {
+  const directories = PATH.split(delimiter).filter((directory) => isAbsolute(directory));
+  return directories
+    .map((directory) => join(directory, name))
+    .find((path) => isExecutable(path, { ignoreErrors: true }));
+}
+
 function clusterInfo(endpoint: Endpoint): Json {
   return {
     server: endpoint.forPlugins.server,
@@ -117,19 +125,10 @@ function readCredential(output: string, { command, apiVersion }: Plugin): Creden
     throw unusable("output that is not JSON");
   }
   if (stringAt(answer, ["apiVersion"]) !== apiVersion) throw unusable(`no ExecCredential of ${apiVersion}`);
-  const status = objectAt(answer, ["status"]);
-  const [token, cert, key, expiry] = [
-    "token",
-    "clientCertificateData",
-    "clientKeyData",
-    "expirationTimestamp",
-  ].map((field) => stringAt(status, [field]) || undefined);
+  const status = (field: string) => stringAt(answer, ["status", field]) || undefined;
+  const [token, cert, key] = ["token", "clientCertificateData", "clientKeyData"].map(status);
   if (Boolean(cert) !== Boolean(key)) throw unusable("only one of a certificate and its key");
   if (!token && !cert) throw unusable("neither a token nor a certificate");
-  return {
-    authorization: token && bearer(token),
-    cert,
-    key,
-    expiresAt: Date.parse(expiry ?? "") || undefined,
-  };
+  const expiresAt = Date.parse(status("expirationTimestamp") ?? "") || undefined;
+  return { authorization: token && bearer(token), cert, key, expiresAt };
 }

@@ -14,7 +14,7 @@ export interface Endpoint {
   readonly tlsServerName?: string;
   readonly proxy?: URL;
   readonly compression: boolean;
-  /** What exec plugins are told as it was written, since they may compare it or key a cache by it. */
+  /** Passed to exec plugins exactly as written, since they may compare it or use it as a cache key. */
   readonly forPlugins: { readonly server: string; readonly proxyUrl?: string; readonly config?: Json };
 }
 
@@ -35,7 +35,7 @@ export async function resolveEndpoint(
     ...trust,
     url,
     server: url.origin + url.pathname.replace(/\/+$/, ""),
-    // The entry's name for its own server says nothing about another.
+    // The kubeconfig's tls-server-name does not apply to a server that an option names.
     tlsServerName: options.tlsServerName || (options.server ? undefined : cluster.text("tls-server-name")),
     proxy: chooseProxy(url, proxyUrl, env),
     compression: !(options.disableCompression || cluster.flag("disable-compression")),

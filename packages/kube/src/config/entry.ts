@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { DavitError, type FieldPath, formatPath, isArray, type JsonObject, valueAt } from "@davit/core";
+import { type DavitError, type FieldPath, formatPath, isArray, type JsonObject, valueAt } from "@davit/core";
 import { codeOf, invalidKubeconfig } from "../errors.ts";
 
 interface Origin {
@@ -55,11 +55,8 @@ export class Entry {
 
   invalid(fault: string): DavitError {
     const { section, name, file } = this.origin;
-    return new DavitError({
-      code: "INVALID_KUBECONFIG",
-      message: `In ${section} ${JSON.stringify(name)}, ${fault}.`,
-      hint: "Correct the kubeconfig.",
-      source: { file },
+    return invalidKubeconfig(`In ${section} ${JSON.stringify(name)}, ${fault}.`, "Correct the kubeconfig.", {
+      file,
     });
   }
 }

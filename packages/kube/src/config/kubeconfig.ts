@@ -1,16 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import {
-  arrayAt,
-  DavitError,
-  isArray,
-  isObject,
-  type Json,
-  type JsonObject,
-  objectAt,
-  stringAt,
-} from "@davit/core";
+import { arrayAt, isArray, isObject, type Json, type JsonObject, objectAt, stringAt } from "@davit/core";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { boolYaml11Tag, CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
 import { codeOf, invalidKubeconfig, invalidOption } from "../errors.ts";
@@ -107,7 +98,6 @@ function parseYaml(text: string, file: string): JsonObject {
   throw malformed("This is not a kubeconfig.", file);
 }
 
-function malformed(message: string, file: string, line?: number): DavitError {
-  const hint = "Correct the file, or name another with --kubeconfig.";
-  return new DavitError({ code: "INVALID_KUBECONFIG", message, hint, source: { file, line } });
+function malformed(message: string, file: string, line?: number): Error {
+  return invalidKubeconfig(message, "Correct the file, or name another with --kubeconfig.", { file, line });
 }

@@ -28,8 +28,8 @@ export async function resolveSettings(options: ConnectionOptions): Promise<Setti
   const userName = options.user || context.text("user");
 
   // The pod's token goes to the pod's own cluster, never to a server that was named some other way.
-  const home = clusterName || options.server ? undefined : pod;
-  if (!clusterName && !options.server && !home) {
+  const ownPod = clusterName || options.server ? undefined : pod;
+  if (!clusterName && !options.server && !ownPod) {
     throw invalidKubeconfig(
       "No cluster is configured.",
       kubeconfig.entries.length > 0
@@ -40,12 +40,12 @@ export async function resolveSettings(options: ConnectionOptions): Promise<Setti
   // A context may name an entry that is missing, if options take its place.
   const givesServer = !options.cluster && Boolean(options.server);
   const givesUser = !options.user && Boolean(options.token || options.username || options.clientCertificate);
-  const cluster = home?.cluster ?? findEntry(kubeconfig, "cluster", clusterName, { optional: givesServer });
+  const cluster = ownPod?.cluster ?? findEntry(kubeconfig, "cluster", clusterName, { optional: givesServer });
   const user =
-    home && !userName ? home.user : findEntry(kubeconfig, "user", userName, { optional: givesUser });
+    ownPod && !userName ? ownPod.user : findEntry(kubeconfig, "user", userName, { optional: givesUser });
   const endpoint = await resolveEndpoint(cluster, options, env);
   // In a CI runner, a mistyped KUBECONFIG would lead to the cluster that the runner lives in.
-  if (home && (env.KUBECONFIG || options.kubeconfig || options.kubeconfigText !== undefined)) {
+  if (ownPod && (env.KUBECONFIG || options.kubeconfig || options.kubeconfigText !== undefined)) {
     throw invalidKubeconfig(
       "The kubeconfig that was named is missing, or selects no cluster.",
       `Mend it. To use this pod's own cluster, ${endpoint.server}, name none.`,
@@ -55,7 +55,7 @@ export async function resolveSettings(options: ConnectionOptions): Promise<Setti
     endpoint,
     context: contextName,
     namespace: options.namespace || context.text("namespace") || pod?.namespace || "default",
-    credentials: await credentialSource(user, { options, env, endpoint }),
+    credentials: await credentialSource(user, endpoint, options),
     impersonation: impersonationHeaders(user, options),
   };
 }

@@ -62,7 +62,7 @@ function hintFor(status: number, reason: string): string | undefined {
   return undefined;
 }
 
-/** Reads an error's body: a Status from the API server, or any text from whatever stands before it. */
+/** Reads an error's body: a Status from the API server, or any text from a proxy in front of it. */
 export function parseRefusal(status: number, body: string): Refusal {
   try {
     const parsed = parseJson(body);

@@ -60,7 +60,7 @@ export class Client {
   async #retry(call: Call, signal: AbortSignal): Promise<Answer> {
     let budget: RetryBudget | undefined;
     for (;;) {
-      // A retry has queued once already.
+      // A retry skips the queue, since it has waited there once.
       const result = await this.#attempt(budget ? { ...call, urgent: true } : call, signal);
       if (!("error" in result)) return result;
       signal.throwIfAborted();

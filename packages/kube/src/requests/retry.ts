@@ -6,10 +6,10 @@ const THROTTLED_RETRIES = 10;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 2000;
 /** What one request may spend waiting in all, however long the server asks for. */
-const PATIENCE_MS = 60_000;
+const LONGEST_TOTAL_WAIT_MS = 60_000;
 
-/** The server reports these faults of the request, and of webhooks, as its own. */
-const HOPELESS_500 = new RegExp(
+/** These come with status 500, but the request or a webhook is at fault, so a retry would fail again. */
+const PERMANENT_500 = new RegExp(
   [
     "failed to create typed (patch|live) object",
     "failed to convert (new|live|merged) object",
@@ -25,7 +25,7 @@ const HOPELESS_500 = new RegExp(
   ].join("|"),
 );
 
-/** The aggregator's words for an API whose backend is down, which takes minutes to change. */
+/** The message for an aggregated API whose backend is down. That usually lasts minutes. */
 const STALE_API = /^service unavailable$|^error trying to reach service/;
 
 const CUT = /^(ECONNRESET|EPIPE|ECONNABORTED|ERR_HTTP2_(STREAM|SESSION|GOAWAY|INVALID_SESSION|ERROR))/;
@@ -35,7 +35,7 @@ const GONE = /^(ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN)$/;
 export function retriesForRefusal({ status, message }: Refusal): number {
   if (status === 429) return THROTTLED_RETRIES;
   if (status === 503 && STALE_API.test(message)) return 1;
-  if (status === 500) return HOPELESS_500.test(message) ? 0 : RETRIES;
+  if (status === 500) return PERMANENT_500.test(message) ? 0 : RETRIES;
   return status === 502 || status === 503 || status === 504 ? RETRIES : 0;
 }
 
@@ -62,7 +62,7 @@ export class RetryBudget {
     const askedMs = parseRetryAfter(retryAfter);
     const delayMs = askedMs === undefined ? backoffMs(used) : askedMs + backoffMs(0) / 2;
     this.#waitedMs += delayMs;
-    return this.#waitedMs <= PATIENCE_MS ? delayMs : undefined;
+    return this.#waitedMs <= LONGEST_TOTAL_WAIT_MS ? delayMs : undefined;
   }
 }
 

@@ -8,7 +8,6 @@ import type { ConnectionOptions } from "../options.ts";
 import { cutShort, readBody } from "../transport/body.ts";
 import type { Incoming } from "../transport/exchange.ts";
 import { Transport } from "../transport/transport.ts";
-import { parseWarnings } from "./warnings.ts";
 
 const DEFAULT_TIMEOUT_MS = 90_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -21,7 +20,7 @@ export interface Call {
   readonly signal?: AbortSignal;
   /** Leaves a successful answer's body to the caller. */
   readonly streaming?: boolean;
-  /** Takes no slot. Any other stream holds one until it opens. */
+  /** Does not count against the concurrency limit. Any other stream counts until it opens. */
   readonly longRunning?: boolean;
   /** Goes ahead of the requests that are queued. */
   readonly urgent?: boolean;
@@ -106,7 +105,7 @@ export class Sender {
     const { impersonation, endpoint } = this.#settings;
     const all: OutgoingHttpHeaders = {
       accept: "application/json",
-      // The server names the field manager after this, where a write names none.
+      // This becomes the field manager of a write that names none.
       "user-agent": "davit",
       ...impersonation,
       ...headers,
@@ -138,6 +137,15 @@ export class Sender {
       this.#options.onWarning?.(text);
     }
   }
+}
+
+const WARNING = /299 \S+ "((?:[^"\\]|\\.)*)"/g;
+
+/** The texts in a Warning header. Node joins repeated headers with commas and reads them as Latin-1. */
+function parseWarnings(header: string): string[] {
+  return [...Buffer.from(header, "latin1").toString().matchAll(WARNING)].map(([, quoted = ""]) =>
+    quoted.replace(/\\(.)/g, "$1"),
+  );
 }
 
 /** A success that is not what was asked for must never pass for an empty result. */

@@ -40,7 +40,7 @@ export class Dialer {
     const layers: Socket[] = [];
     const establish = async (socket: Socket, event: string) => {
       layers.push(socket);
-      // Whoever uses the socket hears of its errors. An unused one must not end the process.
+      // An error on an idle socket must not end the process. Its users add their own listeners.
       socket.on("error", () => {});
       await abortable(once(socket, event), attempt.signal);
       return socket;

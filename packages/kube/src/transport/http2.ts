@@ -41,7 +41,7 @@ export class Http2Connection {
       .on("remoteSettings", ({ maxConcurrentStreams = ASSUMED_STREAMS }: Settings) => {
         this.#capacity = Math.max(1, maxConcurrentStreams);
       })
-      // What was asked on the assumption may now be queued behind watches for good. Cut off, it is retried elsewhere.
+      // Streams beyond the server's real limit could wait behind watches forever. Cancel them, so that they are retried.
       .once("remoteSettings", () => {
         for (const stream of [...this.#streams].slice(this.#capacity)) cancel(stream);
       })
@@ -100,7 +100,7 @@ function cancel(stream: ClientHttp2Stream): void {
   stream.destroy();
 }
 
-/** A connection that a NAT or a load balancer has dropped says nothing, so silence is answered with a ping. */
+/** A NAT or a load balancer can drop a connection without notice, so a silent one is pinged. */
 function checkHealth(session: ClientHttp2Session, socket: Socket): NodeJS.Timeout {
   let bytesRead = 0;
   let silentChecks = 0;

@@ -34,8 +34,8 @@ export class Transport {
   async send(request: Outgoing): Promise<Incoming> {
     for (;;) {
       request.signal.throwIfAborted();
-      const carrier = this.#http1 ?? this.#connections.find((connection) => connection.hasRoom);
-      if (carrier) return carrier.send(request);
+      const available = this.#http1 ?? this.#connections.find((connection) => connection.hasRoom);
+      if (available) return available.send(request);
       this.#dialing ??= this.#addConnection();
       await abortable(this.#dialing, request.signal);
     }

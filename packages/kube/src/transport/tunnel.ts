@@ -1,6 +1,8 @@
-import { request } from "node:http";
+import { once } from "node:events";
+import { type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import { unescape } from "node:querystring";
+import { basic } from "../auth/credentials.ts";
 import { addressOf } from "../config/proxy.ts";
 import { withCode } from "../errors.ts";
 
@@ -25,21 +27,13 @@ export async function tunnel(socket: Socket, proxy: URL, server: URL): Promise<v
 }
 
 export function proxyAuthorization({ username, password }: URL): Record<string, string> {
-  if (!username && !password) return {};
-  const pair = Buffer.from(`${unescape(username)}:${unescape(password)}`);
-  return { "proxy-authorization": `Basic ${pair.toString("base64")}` };
+  return username || password ? { "proxy-authorization": basic(unescape(username), unescape(password)) } : {};
 }
 
-function httpTunnel(socket: Socket, proxy: URL, server: URL): Promise<void> {
+async function httpTunnel(socket: Socket, proxy: URL, server: URL): Promise<void> {
   const authority = `${server.hostname}:${addressOf(server).port}`;
   const headers = { host: authority, ...proxyAuthorization(proxy) };
-  return new Promise((resolve, reject) => {
-    request({ method: "CONNECT", path: authority, headers, createConnection: () => socket })
-      .on("connect", ({ statusCode }) => {
-        if (statusCode === 200) resolve();
-        else reject(withCode("PROXY_REFUSED", `the proxy answered ${statusCode}`));
-      })
-      .on("error", reject)
-      .end();
-  });
+  const asking = request({ method: "CONNECT", path: authority, headers, createConnection: () => socket });
+  const [{ statusCode }] = (await once(asking.on("error", () => {}).end(), "connect")) as [IncomingMessage];
+  if (statusCode !== 200) throw withCode("PROXY_REFUSED", `the proxy answered ${statusCode}`);
 }
