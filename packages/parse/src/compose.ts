@@ -7,11 +7,11 @@ import {
   type MappingEvent,
   SCALAR_STYLE,
   type ScalarEvent,
-} from "./js-yaml.ts";
+} from "js-yaml/browser";
 import { scalarText, startOf, tagOf } from "./events.ts";
 import { FINDINGS } from "./findings.ts";
 import { type Budget, LimitExceeded } from "./limits.ts";
-import { placeholderAt } from "./placeholder.ts";
+import { placeholderAt } from "./scan.ts";
 import type { Report } from "./report.ts";
 import { keyOf, resolvePlain, type Scalar, TAGS } from "./scalar.ts";
 import { isSuspicious } from "./suspicious.ts";
@@ -189,7 +189,7 @@ class Composer {
       const first = key === undefined ? undefined : written.get(key);
       const valueEvent = this.#next();
       const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
-      // Once two objects are known to have run together, their other shared keys are no news.
+      // After a missing `---` is reported, the other keys that the two objects share are not.
       if (key !== undefined && first !== undefined && !joined) {
         joined = depth === 1 && OBJECT_KEYS.has(key);
         const word = (finding: typeof FINDINGS.duplicateKey) => () =>
@@ -223,7 +223,7 @@ class Composer {
     const value = this.#node(event, depth, "");
     if (typeof value === "string") return value;
     if (typeof value !== "object") {
-      // Spelling a number as kubectl does is the slowest step of all.
+      // Formatting a numeric key as kubectl does is slow, so it counts as several values.
       this.#budget.spend("values", NUMBER_KEY_COST, offset);
       return keyOf(value, event.type === EVENT_ID.SCALAR ? scalarText(this.#text, event) : String(value));
     }

@@ -1,4 +1,4 @@
-import { endOfFlow, lineEnd, search } from "./flow.ts";
+import { endOfFlow, lineEnd, search, skipComments } from "./scan.ts";
 import type { Document } from "./split.ts";
 
 /**
@@ -10,8 +10,7 @@ export interface CutList {
   readonly envelope: string;
   /** The offset of the `items` key. */
   readonly key: number;
-  /** Whether each piece is a list of items, with its dash, as opposed to one item. */
-  readonly dashed: boolean;
+  /** In a block list, each piece is a list of one item, with its dash. In JSON it is the item. */
   readonly pieces: Iterable<Document>;
 }
 
@@ -27,8 +26,7 @@ function cutBlock({ text, start }: Document): CutList | undefined {
   const key = ITEMS.exec(text)?.index;
   if (key === undefined) return undefined;
   const from = lineEnd(text, key) + 1;
-  let dash = search(text, NOT_BLANK, from);
-  while (text[dash] === "#") dash = search(text, NOT_BLANK, lineEnd(text, dash));
+  const dash = skipComments(text, NOT_BLANK, from);
   if (!/^-\s/.test(text.slice(dash, dash + 2))) return undefined;
   const indent = dash - text.lastIndexOf("\n", dash) - 1;
   const end = Math.min(search(text, /\n(?=[^-\s#]|-\S)/g, dash) + 1, text.length);
@@ -42,7 +40,7 @@ function cutBlock({ text, start }: Document): CutList | undefined {
     }
   }
   const envelope = `${text.slice(0, key)}${"items: []".padEnd(end - key - 1)}\n${text.slice(end)}`;
-  return { envelope, key, dashed: true, pieces: pieces() };
+  return { envelope, key, pieces: pieces() };
 }
 
 function cutJson({ text, start }: Document): CutList | undefined {
@@ -63,7 +61,7 @@ function cutJson({ text, start }: Document): CutList | undefined {
     at = search(text, NOT_BLANK, at + 1);
   }
   if (text[at] !== "]") return undefined;
-  return { envelope: text.slice(0, from).padEnd(at) + text.slice(at), key: found, dashed: false, pieces };
+  return { envelope: text.slice(0, from).padEnd(at) + text.slice(at), key: found, pieces };
 }
 
 /** Bounds the memory for `[{},{},…]`. An input of ordinary size has no room for this many objects. */

@@ -1,6 +1,6 @@
 import type { ErrorCode, YAMLError } from "yaml";
 import { loadYaml } from "#lazy-yaml";
-import { lineEnd, search } from "./flow.ts";
+import { lineEnd, search } from "./scan.ts";
 import type { Relaxed } from "./relax.ts";
 import type { Report } from "./report.ts";
 
@@ -43,11 +43,11 @@ const WORDING: Partial<Record<ErrorCode, Wording>> = {
   MISSING_CHAR: ["A colon, comma, dash or space is missing here", INVALID[1]],
 };
 
-/** Errors that are never the mere echo of an earlier one. */
+/** Errors that an earlier error cannot have caused. */
 const INDEPENDENT = new Set<ErrorCode>(["TAB_AS_INDENT", "BAD_DQ_ESCAPE", "BAD_SCALAR_START"]);
 
-/** Faults that the text of the line at which parsing stopped gives away. */
-const TELLTALES: readonly (readonly [RegExp, Wording])[] = [
+/** Mistakes that can be recognised from the line at which parsing stopped. */
+const COMMON_MISTAKES: readonly (readonly [RegExp, Wording])[] = [
   [/^(?:<{7}|={7}|>{7})/, ["This is a leftover merge conflict", "Resolve the conflict."]],
   [/\{%/, ["This template statement was not rendered", "Render the template first."]],
   [/^<!doctype html|^<html/i, ["This is a web page", "Name the URL of the raw file."]],
@@ -66,21 +66,15 @@ const TELLTALES: readonly (readonly [RegExp, Wording])[] = [
  * Explains why the fast parser stopped at `offset`. With `thorough`, `yaml` is asked, which names the cause
  * and carries on past it.
  */
-export function diagnose(relaxed: Relaxed, { offset, thorough, report }: Failure): void {
+export function diagnose(relaxed: Relaxed, offset: number, thorough: boolean, report: Report): void {
   for (const [at, [message, hint]] of explain(relaxed, offset, thorough)) {
     report.problem(at, { code: "SYNTAX", message, hint });
   }
 }
 
-interface Failure {
-  readonly offset: number;
-  readonly thorough: boolean;
-  readonly report: Report;
-}
-
 function explain({ text, spans }: Relaxed, offset: number, thorough: boolean): Explanation[] {
   const lineStart = startOfLine(text, offset);
-  // A quote that lost its end closes at the next one, and what follows that makes no sense.
+  // An unclosed quote ends at the next quote, so the parser stops later than the mistake.
   const closesLate = (start: number, end: number) =>
     /["']/.test(text.charAt(start)) && start >= lineStart && end <= offset;
   const open = spans.find(({ start, end }) => (end === undefined ? start <= offset : closesLate(start, end)));
@@ -89,13 +83,13 @@ function explain({ text, spans }: Relaxed, offset: number, thorough: boolean): E
   if (indentAt(lineStart) < indentAt(0)) return [[offset, OUTDENTED]];
 
   const [first = [offset, INVALID], ...others] = thorough ? askYaml(text, offset) : [];
-  return [telltale(text, first[0]) ?? telltale(text, offset) ?? first, ...others];
+  return [commonMistake(text, first[0]) ?? commonMistake(text, offset) ?? first, ...others];
 }
 
-function telltale(text: string, offset: number): Explanation | undefined {
+function commonMistake(text: string, offset: number): Explanation | undefined {
   const start = startOfLine(text, offset);
   const line = text.slice(start, lineEnd(text, start));
-  const found = TELLTALES.find(([pattern]) => pattern.test(line));
+  const found = COMMON_MISTAKES.find(([pattern]) => pattern.test(line));
   return found && [start + line.search(found[0]), found[1]];
 }
 

@@ -29,7 +29,7 @@ export async function* download(
   try {
     const response = await fetch(url, {
       headers: {
-        // fetch takes a compressed body that was cut short for a whole one.
+        // fetch does not notice if a compressed body is cut short.
         "accept-encoding": "identity",
         ...(login !== undefined && { authorization: `Basic ${Buffer.from(login).toString("base64")}` }),
       },

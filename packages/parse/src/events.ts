@@ -1,3 +1,4 @@
+// js-yaml's browser build is three times faster on Node 20, which optimizes the main build's object spread badly.
 import {
   EVENT_ID,
   type Event,
@@ -6,10 +7,11 @@ import {
   SCALAR_STYLE,
   type ScalarEvent,
   YAMLException,
-} from "./js-yaml.ts";
+} from "js-yaml/browser";
 import { diagnose } from "./diagnose.ts";
 import { FINDINGS } from "./findings.ts";
-import { type Budget, estimate, LimitExceeded, type Limits } from "./limits.ts";
+import { count } from "./scan.ts";
+import { type Budget, LimitExceeded, type Limits, PUNCTUATION } from "./limits.ts";
 import { mustRelax, relax } from "./relax.ts";
 import type { Report } from "./report.ts";
 
@@ -17,7 +19,7 @@ import type { Report } from "./report.ts";
 export function readEvents(text: string, budget: Budget, report: Report): Event[] | undefined {
   const events = eventsOf(text, budget, report);
   // A broken document has no values to count, but took as long to read as a good one.
-  if (!events) budget.spend("values", estimate(text, "entries", budget.limits.entries));
+  if (!events) budget.spend("values", count(text, PUNCTUATION.entries, budget.limits.entries));
   return events;
 }
 
@@ -33,7 +35,7 @@ function eventsOf(text: string, budget: Budget, report: Report): Event[] | undef
   if (relaxed.placeholders.length > 0) return undefined;
   const result = strict !== undefined && relaxed.text === text ? strict : attempt(relaxed.text, limits);
   if (!Array.isArray(result)) {
-    diagnose(relaxed, { offset: result, thorough: budget.mayExplain(text), report });
+    diagnose(relaxed, result, budget.mayExplain(text), report);
     return undefined;
   }
   if (relaxed.text === text) return result;
@@ -54,7 +56,7 @@ function attempt(text: string, limits: Limits): Event[] | number {
     if (error.reason.startsWith("nesting exceeded")) throw new LimitExceeded("depth", limits.depth, offset);
     return offset;
   }
-  // The input was cut at every separator. Should the library see one more, its document must not be lost.
+  // The input is already split at every separator. If the library finds another, fail rather than lose a document.
   return events.some((event, index) => index > 0 && event.type === EVENT_ID.DOCUMENT) ? 0 : events;
 }
 

@@ -1,4 +1,5 @@
 import { MASK } from "@davit/core";
+import { count } from "./scan.ts";
 
 const SECRET_SIGN = /\bSecret(?:List)?\b|stringData|\bkind\W{1,20}secret/;
 const KIND = /\bkind["']?:[ \t]*["']?[A-Z]/;
@@ -9,18 +10,12 @@ const CONFIG_MAP = /\bkind["']?:[ \t]*["']?ConfigMap\b/g;
 const DATA = /\bdata["']?[ \t]*(?::|$)/gm;
 
 /**
- * Judges by the text, since a broken document has no fields to ask. To count as harmless it must name a type
- * that is no misspelt Secret, never mention Secret, and have no `data` but a ConfigMap's.
+ * Looks at the text, since a broken document cannot be parsed. It is harmless only if its kind cannot be a
+ * misspelt Secret, it never mentions Secret, and every `data` key belongs to a ConfigMap.
  */
 export function mayHoldSecret(text: string): boolean {
   const isOtherType = CORE_KIND.test(text) || (NAMED_GROUP.test(text) && KIND.test(text));
   return !isOtherType || SECRET_SIGN.test(text) || count(text, DATA) > count(text, CONFIG_MAP);
-}
-
-function count(text: string, pattern: RegExp): number {
-  let found = 0;
-  for (pattern.lastIndex = 0; pattern.test(text); ) found++;
-  return found;
 }
 
 const FIELDS =

@@ -2,6 +2,13 @@ import type { Finding } from "./report.ts";
 
 const syntax = (message: string, hint: string): Finding => ({ code: "SYNTAX", message, hint });
 const suspicious = (message: string, hint: string): Finding => ({ code: "SUSPICIOUS_VALUE", message, hint });
+const duplicate =
+  (hint: string) =>
+  (key: string, firstLine: number): Finding => ({
+    code: "DUPLICATE_KEY",
+    message: `The key ${key} is already set on line ${firstLine}`,
+    hint,
+  });
 
 /** The wording of what can be wrong with a document's values. Arguments are already fit to print. */
 export const FINDINGS = {
@@ -10,18 +17,12 @@ export const FINDINGS = {
     message: `The template placeholder ${placeholder} was not rendered`,
     hint: "Render the template first, or quote the value if the braces are meant as text.",
   }),
-  duplicateKey: (key: string, firstLine: number): Finding => ({
-    code: "DUPLICATE_KEY",
-    message: `The key ${key} is already set on line ${firstLine}`,
-    hint: "Remove one of them, or add the `- ` that starts a new list item.",
-  }),
+  duplicateKey: duplicate("Remove one of them, or add the `- ` that starts a new list item."),
   repeatedKey: (key: string, firstLine: number) =>
     suspicious(`The key ${key} is already set to the same value on line ${firstLine}`, "Remove one of them."),
-  missingSeparator: (key: string, firstLine: number): Finding => ({
-    code: "DUPLICATE_KEY",
-    message: `The key ${key} is already set on line ${firstLine}`,
-    hint: "If a new object starts here, put a `---` line before it. Otherwise remove one of the two.",
-  }),
+  missingSeparator: duplicate(
+    "If a new object starts here, put a `---` line before it. Otherwise remove one of the two.",
+  ),
   badKey: syntax("A key must be text, a number or a boolean", "Put the key in quotes."),
   badMerge: syntax(
     "`<<` must merge a map or a list of maps",

@@ -1,3 +1,5 @@
+import { count } from "./scan.ts";
+
 /** Bounds on input. The defaults keep a run within a 512 MB heap. */
 export interface Limits {
   /** Bytes in the whole input, and again in the text that its aliases repeat. */
@@ -84,21 +86,15 @@ export class Budget {
   }
 }
 
-const PUNCTUATION = { entries: /[-?:]\s|[,[{]|["']:/g, lines: /[\n\t\\]|''/g };
-
-/** Counts no further than one past `most`. */
-export function estimate(text: string, what: keyof typeof PUNCTUATION, most: number): number {
-  const pattern = PUNCTUATION[what];
-  let count = 0;
-  for (pattern.lastIndex = 0; count <= most && pattern.test(text); ) count++;
-  return count;
-}
+/** Counting these estimates a document's size without parsing it. */
+export const PUNCTUATION = { entries: /[-?:]\s|[,[{]|["']:/g, lines: /[\n\t\\]|''/g };
 
 /** The YAML library holds a whole document's events at once, so their number is bounded before it starts. */
 export function excessOf(text: string, limits: Limits): LimitExceeded | undefined {
   for (const what of ["entries", "lines"] as const) {
     const most = limits[what];
-    if (text.length > most && estimate(text, what, most) > most) return new LimitExceeded(what, most);
+    if (text.length > most && count(text, PUNCTUATION[what], most) > most)
+      return new LimitExceeded(what, most);
   }
   return undefined;
 }

@@ -114,7 +114,7 @@ class Loader {
     return blank;
   }
 
-  /** All of an input or none of it: the part before a failure could pass for the whole. */
+  /** Undefined after any failure, since a partial input would look like one with fewer objects. */
   async #collect(file: string, chunksOf: () => AsyncIterable<Uint8Array>): Promise<Uint8Array | undefined> {
     const { signal } = this.#options;
     try {

@@ -1,5 +1,4 @@
-import { endOfFlow, type FlowToken, lineEnd, search } from "./flow.ts";
-import { placeholderAt } from "./placeholder.ts";
+import { endOfFlow, type FlowToken, lineEnd, placeholderAt, search } from "./scan.ts";
 
 export interface Relaxed {
   /** As long as the original, so that an offset in one is the same place in the other. */

@@ -9,7 +9,7 @@ export interface Finding {
   readonly hint: string;
 }
 
-/** A function puts off costly wording, such as finding a line, which a full list has no use for. */
+/** Pass a function if the message is costly to make. It is not called once the list is full. */
 type Wording = Finding | (() => Finding);
 
 /** More than this are of no use to a reader, and a large broken input could have millions. */
@@ -39,7 +39,7 @@ export interface Findings {
 
 const LONGEST_QUOTE = 60;
 
-/** Places what is found in one document. All of its text that reaches a message passes through here. */
+/** Adds a position and an excerpt to one document's problems, and masks what may be a Secret. */
 export class Report {
   readonly #input: SourceText;
   readonly #document: Document;
@@ -54,7 +54,7 @@ export class Report {
     this.#findings = findings;
   }
 
-  /** For one piece of a List, which may owe its kind to the rest. */
+  /** For one item of a List. Whether it may be a Secret is judged from the whole List. */
   forPiece(piece: Document): Report {
     const report = new Report(this.#input, piece, this.#findings);
     report.#whole = this;

@@ -20,9 +20,8 @@ export interface Fault {
 }
 
 const STRING_MAPS = ["labels", "annotations"] as const;
-const QUOTE = "Put the value in quotes.";
 
-/** All that keeps a value from being a `Resource`. No message holds a value. */
+/** Every reason why a value is not a `Resource`. No message quotes a value. */
 export function* faultsOf(value: Json, nameless?: Nameless): Generator<Fault, void, void> {
   if (!isObject(value)) {
     const hint = isArray(value)
@@ -34,11 +33,8 @@ export function* faultsOf(value: Json, nameless?: Nameless): Generator<Fault, vo
   if (apiVersion === undefined && kind === undefined) {
     const hint =
       "Add them, or remove a stray `---` above. Keep files that are not manifests out of the input.";
-    return yield {
-      path: [],
-      message: "This is not a Kubernetes object: it has no apiVersion and no kind",
-      hint,
-    };
+    const message = "This is not a Kubernetes object: it has no apiVersion and no kind";
+    return yield { path: [], message, hint };
   }
   yield* textFaults(value, ["apiVersion"]);
   yield* textFaults(value, ["kind"]);
@@ -96,7 +92,7 @@ function* textFaults(value: JsonObject, path: FieldPath): Generator<Fault, void,
 
 function wrongType(path: FieldPath, value: Json, wanted: "text" | "a map"): Fault {
   const field = formatPath(path.map((step) => String(step).slice(0, 100)));
-  const hint = wanted === "text" ? QUOTE : "Write it as indented `key: value` lines.";
+  const hint = wanted === "text" ? "Put the value in quotes." : "Write it as indented `key: value` lines.";
   return { path, message: `${field} must be ${wanted}, but is ${describe(value)}`, hint };
 }
 
@@ -106,7 +102,7 @@ function describe(value: Json): string {
   return typeof value === "string" ? "text" : typeof value === "boolean" ? "a boolean" : "a number";
 }
 
-/** Takes a value without faults. Nulls that the type rules out become what the server makes of them. */
+/** Takes a value without faults. Nulls in its metadata are dropped or become empty strings, as on the server. */
 export function toResource(value: JsonObject): Resource {
   let result = withValue(value, ["metadata", "name"], valueAt(value, ["metadata", "name"]) ?? "");
   for (const field of ["namespace", ...STRING_MAPS]) {

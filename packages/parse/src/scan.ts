@@ -14,6 +14,29 @@ export function lineEnd(text: string, from: number): number {
   return end < 0 ? text.length : end;
 }
 
+/** As `search`, but passes over comments. */
+export function skipComments(text: string, pattern: RegExp, from: number): number {
+  let at = search(text, pattern, from);
+  while (text[at] === "#") at = search(text, pattern, lineEnd(text, at));
+  return at;
+}
+
+/** The number of matches, counted no further than one past `most`. */
+export function count(text: string, pattern: RegExp, most = Infinity): number {
+  let found = 0;
+  for (pattern.lastIndex = 0; found <= most && pattern.test(text); ) found++;
+  return found;
+}
+
+// Formatters rewrite an unquoted {{NAME}} as { { NAME } }.
+const PLACEHOLDER = /\{ ?\{[^\n{}]{0,200}(?:\} ?\})?/y;
+
+/** The template placeholder that starts at this offset, if one does. */
+export function placeholderAt(text: string, offset: number): string | undefined {
+  PLACEHOLDER.lastIndex = offset;
+  return PLACEHOLDER.exec(text)?.[0];
+}
+
 export type FlowToken = "quoted" | "comment" | "plain" | "open" | "close";
 
 /**

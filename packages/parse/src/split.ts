@@ -1,4 +1,4 @@
-import { endOfFlow, lineEnd, search } from "./flow.ts";
+import { endOfFlow, skipComments } from "./scan.ts";
 
 /** One document's text, and its offset in the input. */
 export interface Document {
@@ -23,8 +23,7 @@ export function* splitDocuments(text: string): Generator<Document> {
 
 function* splitObjects(text: string, offset: number): Generator<Document> {
   for (let start = 0; ; ) {
-    let content = search(text, NOT_BLANK, start);
-    while (text[content] === "#") content = search(text, NOT_BLANK, lineEnd(text, content));
+    const content = skipComments(text, NOT_BLANK, start);
     if (content === text.length) return;
     const end = text[content] === "{" && text[content + 1] !== "{" ? endOfFlow(text, content) : undefined;
     if (end === undefined) {

@@ -33,7 +33,7 @@ export function unreadable(file: string, error: unknown): Problem {
   return { code: "UNREADABLE_INPUT", message, hint, source: { file } };
 }
 
-function codeOf(error: unknown): string {
+export function codeOf(error: unknown): string {
   if (!(error instanceof Error)) return "unknown error";
   if ("code" in error && typeof error.code === "string") return error.code;
   return error.cause instanceof Error ? codeOf(error.cause) : error.name;

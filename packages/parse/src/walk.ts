@@ -2,7 +2,7 @@ import type { Dirent } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { extname, sep } from "node:path";
 import { compareText } from "@davit/core";
-import { Unreadable } from "./unreadable.ts";
+import { codeOf, Unreadable } from "./unreadable.ts";
 
 export type Entry =
   | { readonly type: "manifest"; readonly path: string; readonly real: string }
@@ -27,7 +27,7 @@ export interface FolderOptions {
 
 const MANIFEST = /\.(?:ya?ml|json)$/i;
 const KUSTOMIZATION = /^(?:kustomization\.ya?ml|Kustomization)$/;
-/** macOS resource forks and Emacs locks, which borrow the name of the file they belong to. */
+/** macOS resource forks and Emacs locks, which are named after the file that they belong to. */
 const SIDECAR = /^\.[_#]/;
 
 /** Everything under a folder, depth first and by name. Links are followed, and no folder is entered twice. */
@@ -100,13 +100,10 @@ async function classify(
     );
     return { type: "unreadable", path, error };
   } catch (error) {
+    const isBrokenLink = ["ENOENT", "ELOOP"].includes(codeOf(error));
     // A broken link without an extension may have led to a folder of manifests.
-    return isManifest || !/^\.[a-z]+$/i.test(extname(name)) || !isBrokenLink(error)
+    return isManifest || !/^\.[a-z]+$/i.test(extname(name)) || !isBrokenLink
       ? { type: "unreadable", path, error }
       : { type: "skipped", path };
   }
-}
-
-function isBrokenLink(error: unknown): boolean {
-  return error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ELOOP");
 }
