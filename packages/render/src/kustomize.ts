@@ -1,7 +1,6 @@
-import { execFile } from "node:child_process";
 import { DavitError } from "@davit/core";
 import { buildFailure } from "./kustomize-failure.ts";
-import { type Environment, findProgram } from "./programs.ts";
+import { type Environment, findProgram, runProgram } from "./programs.ts";
 
 export interface KustomizeOptions {
   /** Where the program is looked for, and what it runs with. By default, the process's own. */
@@ -35,16 +34,10 @@ export async function kustomize(directory: string, options: KustomizeOptions = {
     });
   }
   const { name, verb, path } = builder;
-  return new Promise((resolve, reject) => {
-    const settings = { env, signal, maxBuffer: MOST_BYTES, killSignal: "SIGKILL" } as const;
-    const child = execFile(path, [verb, ...flags, "--", directory], settings, (error, stdout, stderr) => {
-      if (signal?.aborted) return reject(signal.reason);
-      // The error is no `cause`: its message repeats stderr.
-      if (error)
-        return reject(new DavitError(buildFailure(stderr, { directory, command: `${name} ${verb}` })));
-      for (const [, text = ""] of stderr.matchAll(/^# Warning: (.*)/gm)) onWarning?.(text);
-      resolve(stdout);
-    });
-    child.stdin?.end();
-  });
+  const args = [verb, ...flags, "--", directory];
+  const { succeeded, stdout, stderr } = await runProgram(path, args, { env, signal, maxBuffer: MOST_BYTES });
+  signal?.throwIfAborted();
+  if (!succeeded) throw new DavitError(buildFailure(stderr, { directory, command: `${name} ${verb}` }));
+  for (const [, text = ""] of stderr.matchAll(/^# Warning: (.*)/gm)) onWarning?.(text);
+  return stdout;
 }

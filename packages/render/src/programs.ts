@@ -1,5 +1,7 @@
+import { execFile, spawnSync } from "node:child_process";
 import { delimiter, isAbsolute, join } from "node:path";
 import { sync as isExecutable } from "isexe";
+import { codeOf } from "./files.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -11,4 +13,42 @@ export function findProgram(name: string, env: Environment): string | undefined 
     .filter((folder) => isAbsolute(folder))
     .map((folder) => join(folder, file))
     .find((path) => isExecutable(path, { ignoreErrors: true }));
+}
+
+export interface RunOptions {
+  readonly env: Environment;
+  readonly maxBuffer: number;
+  readonly cwd?: string;
+  readonly input?: string;
+  readonly timeout?: number;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Exit {
+  readonly succeeded: boolean;
+  /** Why it did not start or was stopped, such as `EACCES` or `ETIMEDOUT`. Not set by an exit status. */
+  readonly code: string | undefined;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** Never rejects. A program may exit before it has read its input, so EPIPE is not an error. */
+export function runProgram(path: string, args: string[], options: RunOptions): Promise<Exit> {
+  return new Promise<Exit>((resolve) => {
+    const child = execFile(path, args, { ...options, killSignal: "SIGKILL" }, (error, stdout, stderr) => {
+      const code = typeof error?.code === "string" ? error.code : error?.killed ? "ETIMEDOUT" : undefined;
+      resolve({ succeeded: !error, code, stdout, stderr });
+    });
+    child.stdin?.on("error", () => {}).end(options.input);
+  }).catch((error: unknown) => ({ succeeded: false, code: codeOf(error), stdout: "", stderr: "" }));
+}
+
+export function runProgramSync(path: string, args: string[], options: RunOptions): Exit {
+  const { error, status, stdout, stderr } = spawnSync(path, args, {
+    ...options,
+    killSignal: "SIGKILL",
+    encoding: "utf8",
+  });
+  const code = error && codeOf(error) !== "EPIPE" ? codeOf(error) : undefined;
+  return { succeeded: status === 0 && !code, code, stdout, stderr };
 }

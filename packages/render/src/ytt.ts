@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,17 +7,15 @@ import {
   isSecret,
   type Json,
   type JsonObject,
-  type OverlayValues,
   parseJson,
   type Resource,
   redactSecrets,
   refOf,
   type Scripts,
-  type ScriptVerdict,
   stringAt,
   stringifyJson,
 } from "@davit/core";
-import { type Environment, findProgram } from "./programs.ts";
+import { type Environment, type Exit, findProgram, runProgram, runProgramSync } from "./programs.ts";
 
 export interface YttOptions {
   /** By default, the process's own. */
@@ -27,99 +24,117 @@ export interface YttOptions {
   readonly timeoutMs?: number | undefined;
 }
 
-interface Program {
-  readonly path: string;
-  readonly env: Environment;
-  readonly timeoutMs: number;
+/** One run of ytt: the script's files, and the data values for its stdin. */
+interface Job {
+  readonly files: Readonly<Record<string, string>>;
+  readonly input: string;
 }
+
+/** Interrupts a task that needs a script which has not run yet. */
+const NOT_RUN_YET = new Error("The script has not run yet.");
 
 /** Runs kapp's script contracts with the `ytt` on PATH. Undefined if there is none. */
 export function yttScripts({ env = process.env, timeoutMs = 30_000 }: YttOptions = {}): Scripts | undefined {
   const path = findProgram("ytt", env);
   if (path === undefined) return undefined;
-  const program = { path, env, timeoutMs };
+  const options = { env, timeout: timeoutMs, maxBuffer: 64 << 20 };
+
   return {
-    overlay: (source, values) => overlay(program, source, values),
-    judge: (source, live, times) => judge(program, source, live, times),
+    ...contracts(timeoutMs, (job) => {
+      const { cwd, args, remove } = writeScript(job);
+      try {
+        return runProgramSync(path, args, { ...options, cwd, input: job.input });
+      } finally {
+        remove();
+      }
+    }),
+    async run(task) {
+      const exits = new Map<string, Exit>();
+      for (;;) {
+        // A task may catch the interruption, as `readiness` does, so only this says whether its result counts.
+        let needed: Job | undefined;
+        const scripts = contracts(timeoutMs, (job) => {
+          const exit = exits.get(JSON.stringify(job));
+          if (exit) return exit;
+          needed ??= job;
+          throw NOT_RUN_YET;
+        });
+        try {
+          const result = task(scripts);
+          if (!needed) return result;
+        } catch (error) {
+          if (!needed) throw error;
+        }
+        const { cwd, args, remove } = writeScript(needed);
+        const exit = await runProgram(path, args, { ...options, cwd, input: needed.input }).finally(remove);
+        exits.set(JSON.stringify(needed), exit);
+      }
+    },
   };
 }
 
-const DATA = '#@ load("@ytt:data", "data")\n';
+/** Only the script is written to disk, in a private folder. Objects may be Secrets, so they go through stdin. */
+function writeScript({ files }: Job) {
+  const cwd = mkdtempSync(join(tmpdir(), "davit-ytt-"));
+  const remove = () => rmSync(cwd, { recursive: true, force: true });
+  try {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text, { mode: 0o600 });
+  } catch (error) {
+    remove();
+    throw error;
+  }
+  const args = [
+    ...Object.keys(files).map((name) => `--file=${name}`),
+    "--data-values-file=-",
+    "--output=json",
+  ];
+  return { cwd, args, remove };
+}
 
-function overlay(program: Program, source: string, values: OverlayValues): Resource {
-  const subject = values._current;
-  const files = { "resource.yml": `${DATA}--- #@ data.values._current\n`, "overlay.yml": source };
-  const result = run(program, { subject, files, values: { ...values } });
-  if (isResource(result)) return result;
-  throw failure(subject, "The ytt overlay must leave exactly one object.");
+const DATA = '#@ load("@ytt:data", "data")\n';
+const RESOURCE = `${DATA}--- #@ data.values._current\n`;
+const CALL_IS_DONE = `${DATA}#@ load("resource.star", "is_done")\n--- #@ is_done(data.values)\n`;
+
+/** What each of kapp's contracts gives to ytt, and how its answer is read. */
+function contracts(timeoutMs: number, execute: (job: Job) => Exit): Scripts {
+  function evaluate(subject: Resource, files: Job["files"], values: JsonObject): Json | undefined {
+    const { succeeded, code, stdout, stderr } = execute({ files, input: asYaml(values) });
+    if (succeeded) return oneDocument(stdout);
+    if (code === "ETIMEDOUT") throw failure(subject, `The ytt script ran for over ${timeoutMs / 1000}s.`);
+    if (code) throw failure(subject, `ytt could not be run (${code}).`);
+    throw failure(subject, `The ytt script failed${explain(stderr, subject)}`);
+  }
+
+  return {
+    overlay(source, values) {
+      const subject = values._current;
+      const result = evaluate(subject, { "resource.yml": RESOURCE, "overlay.yml": source }, { ...values });
+      if (isResource(result)) return result;
+      throw failure(subject, "The ytt overlay must leave exactly one object.");
+    },
+    judge(source, live, times) {
+      const [startTime, currentTime] = [times.startTime, times.currentTime].map(Math.floor).map(String);
+      const files = { "resource.star": source, "config.yml": CALL_IS_DONE };
+      const result = evaluate(live, files, { ...live, startTime, currentTime });
+      const answer: JsonObject = isObject(result) ? result : {};
+      const flags = [answer.done, answer.successful, answer.unblockChanges];
+      const message = answer.message ?? "";
+      // A function that returns nothing means "not yet".
+      const usable = result === null || isObject(result);
+      if (
+        !usable ||
+        typeof message === "object" ||
+        flags.some((flag) => typeof (flag ?? false) !== "boolean")
+      )
+        throw failure(live, "is_done must return a dict of done, successful, unblockChanges and message.");
+      const [done = false, successful = false, unblockChanges = false] = flags.map((flag) => flag === true);
+      return { done, successful, unblockChanges, message: redactSecrets(String(message), [live]) };
+    },
+  };
 }
 
 function isResource(value: Json | undefined): value is Resource {
   return [["apiVersion"], ["kind"], ["metadata", "name"]].every((path) => stringAt(value, path));
-}
-
-function judge(
-  program: Program,
-  source: string,
-  live: Resource,
-  times: Parameters<Scripts["judge"]>[2],
-): ScriptVerdict {
-  const files = {
-    "resource.star": source,
-    "config.yml": `${DATA}#@ load("resource.star", "is_done")\n--- #@ is_done(data.values)\n`,
-  };
-  const values = {
-    ...live,
-    startTime: String(Math.floor(times.startTime)),
-    currentTime: String(Math.floor(times.currentTime)),
-  };
-  const result = run(program, { subject: live, files, values });
-  const answer: JsonObject = isObject(result) ? result : {};
-  const flags = [answer.done, answer.successful, answer.unblockChanges];
-  const message = answer.message ?? "";
-  // A function that returns nothing means "not yet".
-  const usable = result === null || isObject(result);
-  if (!usable || typeof message === "object" || flags.some((flag) => typeof (flag ?? false) !== "boolean"))
-    throw failure(live, "is_done must return a dict of done, successful, unblockChanges and message.");
-  const [done = false, successful = false, unblockChanges = false] = flags.map((flag) => flag === true);
-  return { done, successful, unblockChanges, message: redactSecrets(String(message), [live]) };
-}
-
-interface Run {
-  readonly subject: Resource;
-  readonly files: Readonly<Record<string, string>>;
-  readonly values: JsonObject;
-}
-
-/** The one document that ytt prints: null for none, undefined for several. Objects travel through pipes only. */
-function run({ path, env, timeoutMs }: Program, { subject, files, values }: Run): Json | undefined {
-  const folder = mkdtempSync(join(tmpdir(), "davit-ytt-"));
-  try {
-    for (const [name, text] of Object.entries(files))
-      writeFileSync(join(folder, name), text, { mode: 0o600 });
-    const flags = [
-      ...Object.keys(files).map((name) => `--file=${name}`),
-      "--data-values-file=-",
-      "--output=json",
-    ];
-    const { error, status, stdout, stderr } = spawnSync(path, flags, {
-      cwd: folder,
-      env,
-      input: asYaml(values),
-      encoding: "utf8",
-      timeout: timeoutMs,
-      killSignal: "SIGKILL",
-      maxBuffer: 64 << 20,
-    });
-    const code = (error as NodeJS.ErrnoException | undefined)?.code;
-    if (code === "ETIMEDOUT") throw failure(subject, `The ytt script ran for over ${timeoutMs / 1000}s.`);
-    // A script that does not compile makes ytt exit before it has read its input.
-    if (error && code !== "EPIPE") throw failure(subject, `ytt could not be run (${code}).`);
-    if (status !== 0) throw failure(subject, `The ytt script failed${explain(stderr, subject)}`);
-    return oneDocument(stdout);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }
 
 /** JSON is YAML, once the characters that YAML forbids or takes for line breaks are escaped. */
@@ -130,6 +145,7 @@ function asYaml(values: JsonObject): string {
   );
 }
 
+/** Null if ytt printed no document, and undefined if it printed several. */
 function oneDocument(output: string): Json | undefined {
   try {
     return output.trim() === "" ? null : parseJson(output);
@@ -138,14 +154,10 @@ function oneDocument(output: string): Json | undefined {
   }
 }
 
-/** A script can cut or encode a Secret's value before it fails with it, so no masking would be enough. */
+/** A script's error may hold a Secret's value in part or encoded, where masking would miss it. */
 function explain(stderr: string, subject: Resource): string {
-  if (!isSecret(subject))
-    return `: ${stderr
-      .replace(/^ytt: Error:/, "")
-      .replace(/\s+/g, " ")
-      .trim()
-      .slice(0, 1000)}`;
+  const message = stderr.replace(/^ytt: Error:/, "").replace(/\s+/g, " ");
+  if (!isSecret(subject)) return `: ${message.trim().slice(0, 1000)}`;
   const line = /^\s+(?:overlay\.yml|resource\.star):(\d{1,4}) \|/m.exec(stderr)?.[1];
   return `${line ? ` at its line ${line}` : ""}. Its message is withheld, because the object is a Secret.`;
 }

@@ -1,6 +1,6 @@
 // These tests run a stand-in for ytt. They show how it is called and how its answers are read, not what a script does.
-import { existsSync } from "node:fs";
-import { expect, test } from "vitest";
+import { existsSync, readFileSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { yttScripts } from "../src/index.ts";
 import { folderWith } from "./support.ts";
 
@@ -76,4 +76,63 @@ test("a failure has the program's message, but only its line for a Secret", asyn
 test("a script that does not end is stopped", async () => {
   const scripts = await withStandIn("for (;;);", { timeoutMs: 100 });
   expect(() => scripts.judge("", configMap, times)).toThrow("ran for over 0.1s");
+});
+
+describe("run", () => {
+  const ECHO = "console.log(JSON.stringify({ ...JSON.parse(values)._current, folder: process.cwd() }));";
+
+  test("timers fire while a slow script runs", async () => {
+    const scripts = await withStandIn(`setTimeout(() => { ${ECHO} }, 500);`);
+    let ticks = 0;
+    const timer = setInterval(() => ticks++, 10);
+    onTestFinished(() => clearInterval(timer));
+    const { folder, ...result } = await scripts.run(({ overlay }) => overlay("", valuesOf(configMap)));
+    expect(ticks).toBeGreaterThan(5);
+    expect(result).toEqual(configMap);
+    expect(existsSync(folder)).toBe(false);
+  });
+
+  test("each script runs once, and may be given the result of the one before", async () => {
+    const log = (await folderWith({ log: "" }))("log");
+    const scripts = await withStandIn(`
+      const { _current } = JSON.parse(values), step = fs.readFileSync("overlay.yml", "utf8");
+      fs.appendFileSync(${JSON.stringify(log)}, step);
+      console.log(JSON.stringify({ ..._current, steps: (_current.steps ?? "") + step }));`);
+    const result = await scripts.run(({ overlay }) =>
+      ["a", "b", "a"].reduce((current, step) => overlay(step, valuesOf(current)), configMap),
+    );
+    expect([result.steps, readFileSync(log, "utf8")]).toEqual(["aba", "aba"]);
+  });
+
+  // This is how `readiness` calls a wait script.
+  const caught = ({ judge }) => {
+    try {
+      return judge("", configMap, times).message;
+    } catch (error) {
+      return error.message;
+    }
+  };
+
+  test.each([
+    [`console.log('{"message":"ready"}')`, "ready"],
+    [`console.error("ytt: Error: no"); process.exit(1)`, "The ytt script failed: no"],
+    [`process.kill(process.pid, "SIGKILL")`, "The ytt script failed: "],
+  ])("a task that catches every error gets what it would without run: %s", async (body, message) => {
+    const scripts = await withStandIn(body);
+    expect([await scripts.run(caught), caught(scripts)]).toEqual([message, message]);
+  });
+
+  test("a script that does not end is stopped", async () => {
+    const scripts = await withStandIn("for (;;);", { timeoutMs: 100 });
+    await expect(scripts.run(({ judge }) => judge("", configMap, times))).rejects.toThrow(
+      "ran for over 0.1s",
+    );
+  });
+
+  test("a program that exits without reading its input fails with its own message", async () => {
+    const at = await folderWith({ ytt: "#!/bin/sh\necho 'does not compile' >&2; exit 1" });
+    const large = valuesOf({ ...configMap, data: { key: "x".repeat(1 << 20) } });
+    const running = yttScripts({ env: { PATH: at() } }).run(({ overlay }) => overlay("", large));
+    await expect(running).rejects.toThrow("does not compile");
+  });
 });
