@@ -14,13 +14,16 @@ export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "unknown error";
 }
 
+export function unreadableInput(file: string, message: string, hint: string): Problem {
+  return { code: "UNREADABLE_INPUT", message, hint, source: { file } };
+}
+
 export function unreadable(file: string, error: unknown): Problem {
   const code = codeOf(error);
-  const [message, hint] =
-    code === "ENOENT"
-      ? ["There is no such file or folder.", "Check the path, and that the step that writes it succeeded."]
-      : [`It cannot be read (${code}).`, "Check what it is, and its owner and mode."];
-  return { code: "UNREADABLE_INPUT", message, hint, source: { file } };
+  if (code !== "ENOENT")
+    return unreadableInput(file, `It cannot be read (${code}).`, "Check what it is, and its owner and mode.");
+  const hint = "Check the path, and that the step that writes it succeeded.";
+  return unreadableInput(file, "There is no such file or folder.", hint);
 }
 
 /** Undefined if the bytes are not UTF-8. */
@@ -39,18 +42,13 @@ export async function readText(
   try {
     const text = textOf(await read());
     if (text !== undefined && !text.includes("\0")) return { path, text };
-    return {
-      code: "UNREADABLE_INPUT",
-      message: "It is not UTF-8 text.",
-      hint: "Save it as UTF-8.",
-      source: { file: path },
-    };
+    return unreadableInput(path, "It is not UTF-8 text.", "Save it as UTF-8.");
   } catch (error) {
     return unreadable(path, error);
   }
 }
 
-/** The names of a folder's own YAML files, in order. macOS resource forks and Emacs locks only borrow such names. */
+/** The names of a folder's own YAML files, in order. macOS resource forks and Emacs locks are left out. */
 export async function yamlFilesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   return entries

@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join, normalize } from "node:path";
 import { arrayAt, type Json, type Problem, stringAt, throwIfAny } from "@davit/core";
 import { loadYaml } from "#lazy-yaml";
-import { readText, type TextFile, unreadable, yamlFilesIn } from "./files.ts";
+import { readText, type TextFile, unreadable, unreadableInput, yamlFilesIn } from "./files.ts";
 
 const KUSTOMIZATION = /^(?:kustomization\.ya?ml|Kustomization)$/;
 const PATCH = /(?:^|\.)patch\.ya?ml$/i;
@@ -25,12 +25,7 @@ async function hydrated(folder: string): Promise<TextFile | Problem | undefined>
   const [name, ...others] = (await readdir(folder)).filter((entry) => KUSTOMIZATION.test(entry));
   if (name === undefined || others.length > 0) {
     const message = `The folder has ${name ? "more than one" : "no"} kustomization file.`;
-    return {
-      code: "UNREADABLE_INPUT",
-      message,
-      hint: "It needs one kustomization.yaml, which may be empty.",
-      source: { file: folder },
-    };
+    return unreadableInput(folder, message, "It needs one kustomization.yaml, which may be empty.");
   }
   const file = await readText(join(folder, name));
   if ("code" in file) return file;
@@ -66,14 +61,9 @@ function withFiles({ path, text }: TextFile, names: readonly string[]): TextFile
   );
   const missing = names.filter((name) => !listed.has(name));
   // kustomize refuses a kustomization that says nothing.
-  const isEmpty =
-    missing.length === 0 &&
-    Object.keys(before ?? {}).every(
-      (key) =>
-        key === "apiVersion" ||
-        key === "kind" ||
-        (LISTS.includes(key) && arrayAt(before, [key]).length === 0),
-    );
+  const saysNothing = (key: string) =>
+    key === "apiVersion" || key === "kind" || (LISTS.includes(key) && arrayAt(before, [key]).length === 0);
+  const isEmpty = missing.length === 0 && Object.keys(before ?? {}).every(saysNothing);
   if (isEmpty) document.set("metadata", { labels: { "app.kubernetes.io/managed-by": "mlp" } });
   else if (missing.length === 0) return undefined;
   for (const name of missing) {

@@ -1,4 +1,4 @@
-import { execFile, spawnSync } from "node:child_process";
+import { type ExecFileOptions, execFile, spawnSync } from "node:child_process";
 import { delimiter, isAbsolute, join } from "node:path";
 import { sync as isExecutable } from "isexe";
 import { codeOf } from "./files.ts";
@@ -15,14 +15,7 @@ export function findProgram(name: string, env: Environment): string | undefined 
     .find((path) => isExecutable(path, { ignoreErrors: true }));
 }
 
-export interface RunOptions {
-  readonly env: Environment;
-  readonly maxBuffer: number;
-  readonly cwd?: string;
-  readonly input?: string;
-  readonly timeout?: number;
-  readonly signal?: AbortSignal | undefined;
-}
+type RunOptions = Omit<ExecFileOptions, "encoding"> & { readonly input?: string };
 
 export interface Exit {
   readonly succeeded: boolean;

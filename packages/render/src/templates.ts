@@ -1,12 +1,15 @@
 import { stat } from "node:fs/promises";
-import { join } from "node:path";
-import type { Problem } from "@davit/core";
+import { basename, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { type Problem, throwIfAny } from "@davit/core";
 import { codeOf, readText, type TextFile, unreadable, YAML_FILE, yamlFilesIn } from "./files.ts";
 import { interpolateText, type VariableOptions } from "./placeholders/interpolate-text.ts";
 
-export const STDIN = "<stdin>";
+const STDIN = "<stdin>";
 
-export interface TemplateOptions extends VariableOptions {
+export interface RenderOptions extends VariableOptions {
+  /** The folder that the results are meant for. */
+  readonly out: string;
   /** What `-` reads. By default, the process's own. */
   readonly stdin?: AsyncIterable<Uint8Array> | undefined;
   /** Whether a path that does not exist is only a warning. */
@@ -24,19 +27,25 @@ export interface Rendered {
   readonly warnings: Problem[];
 }
 
-/** The named YAML files and those at the top of the named folders, with their placeholders filled. */
-export async function readTemplates(
+/** Fills the placeholders of files, folders and `-`. It writes nothing, and rejects with every problem. */
+export function interpolate(paths: readonly string[], options: RenderOptions): Promise<Rendered> {
+  return render(paths, options, ({ path, text }) => [
+    { path: path === STDIN ? "output.yaml" : basename(path), text },
+  ]);
+}
+
+/** Reads the named YAML files and those at the top of the named folders, fills them, and makes outputs of each. */
+export async function render(
   paths: readonly string[],
-  options: TemplateOptions,
-  findings: Findings,
-): Promise<TextFile[]> {
+  options: RenderOptions,
+  outputsOf: (template: TextFile, findings: Findings) => TextFile[],
+): Promise<Rendered> {
+  const findings: Findings = { problems: [], warnings: [] };
   const templates: TextFile[] = [];
   for (const path of new Set(paths)) {
-    for (const name of path === "-" ? [STDIN] : await expand(path, options, findings)) {
-      const file = await readText(
-        name,
-        path === "-" ? () => readAll(options.stdin ?? process.stdin) : undefined,
-      );
+    const read = path === "-" ? () => buffer(options.stdin ?? process.stdin) : undefined;
+    for (const name of read ? [STDIN] : await expand(path, options, findings)) {
+      const file = await readText(name, read);
       if ("code" in file) {
         findings.problems.push(file);
         continue;
@@ -47,17 +56,20 @@ export async function readTemplates(
       if (problems.length === 0) templates.push({ path: name, text });
     }
   }
-  return templates;
-}
-
-async function readAll(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
-  const { buffer } = await import("node:stream/consumers");
-  return buffer(stream);
+  const outputs = templates.flatMap((template) =>
+    outputsOf(template, findings).map(({ path, text }) => ({
+      path: join(options.out, path),
+      text,
+      from: template.path,
+    })),
+  );
+  throwIfAny(findings.problems);
+  return { files: lastOfEachName(outputs, findings.warnings), warnings: findings.warnings };
 }
 
 async function expand(
   path: string,
-  { allowMissing }: TemplateOptions,
+  { allowMissing }: RenderOptions,
   { problems, warnings }: Findings,
 ): Promise<string[]> {
   try {
@@ -74,10 +86,10 @@ async function expand(
   return [];
 }
 
-/** Of two outputs with one name the later wins, which is how pipelines lay one folder over another. */
-export function lastOfEachName(
+/** If two outputs have the same name, the later wins. Pipelines rely on that to override one folder with another. */
+function lastOfEachName(
   outputs: readonly (TextFile & { readonly from: string })[],
-  { warnings }: Findings,
+  warnings: Problem[],
 ): TextFile[] {
   const last = new Map(outputs.map((output) => [output.path, output]));
   for (const output of outputs) {

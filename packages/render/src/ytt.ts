@@ -15,6 +15,7 @@ import {
   stringAt,
   stringifyJson,
 } from "@davit/core";
+import { unicodeEscape } from "./placeholders/spelling.ts";
 import { type Environment, type Exit, findProgram, runProgram, runProgramSync } from "./programs.ts";
 
 export interface YttOptions {
@@ -139,10 +140,7 @@ function isResource(value: Json | undefined): value is Resource {
 
 /** JSON is YAML, once the characters that YAML forbids or takes for line breaks are escaped. */
 function asYaml(values: JsonObject): string {
-  return stringifyJson(values).replace(
-    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return stringifyJson(values).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape);
 }
 
 /** Null if ytt printed no document, and undefined if it printed several. */

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { FieldPath } from "@davit/core";
 import { codeOf } from "../files.ts";
+import { unicodeEscape } from "../placeholders/spelling.ts";
 import type { Recipe } from "./recipe.ts";
 
 export type Contents = ReadonlyMap<string, Buffer>;
@@ -18,7 +19,7 @@ function bytesOf(recipe: Recipe, path: FieldPath): Buffer | undefined {
   try {
     return readFileSync(recipe.text([...path, "file"]));
   } catch (error) {
-    // The path may be a variable that holds the content itself.
+    // The path is not quoted in the message: by mistake, a variable may hold the secret and not its path.
     const hint = "Paths start at the working directory.";
     return recipe.refuse([...path, "file"], `names a file that cannot be read (${codeOf(error)}).`, hint);
   }
@@ -30,14 +31,10 @@ export function dataOf(recipe: Recipe, path: FieldPath): Contents {
     const bytes = bytesOf(recipe, item);
     if (!bytes) continue;
     const isFile = recipe.text([...item, "from"]) === "file";
-    const key = isFile ? basename(recipe.text([...item, "file"])) : recipe.text([...item, "key"]);
+    const field = [...item, isFile ? "file" : "key"];
+    const key = isFile ? basename(recipe.text(field)) : recipe.text(field);
     if (KEY.test(key)) contents.set(key, bytes);
-    else
-      recipe.refuse(
-        [...item, isFile ? "file" : "key"],
-        "gives no valid key.",
-        "Use letters, digits, -, _ and dots.",
-      );
+    else recipe.refuse(field, "gives no valid key.", "Use letters, digits, -, _ and dots.");
   }
   return contents;
 }
@@ -49,12 +46,9 @@ export function dockerOf(recipe: Recipe, path: FieldPath): Contents {
     (field) => recipe.text([...path, field]) || undefined,
   );
   const auth = Buffer.from(`${username ?? ""}:${password ?? ""}`).toString("base64");
-  // Go's escapes, so that the Secret which mlp made does not change by a byte.
-  const json = JSON.stringify({ auths: { [server]: { username, password, email, auth } } }).replace(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  return new Map([[".dockerconfigjson", Buffer.from(json)]]);
+  const json = JSON.stringify({ auths: { [server]: { username, password, email, auth } } });
+  // Go escapes these, and the Secret that mlp made must not change by a byte.
+  return new Map([[".dockerconfigjson", Buffer.from(json.replace(/[<>&\u2028\u2029]/g, unicodeEscape))]]);
 }
 
 export function tlsOf(recipe: Recipe, path: FieldPath): Contents {

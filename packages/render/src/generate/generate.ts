@@ -1,9 +1,7 @@
-import { join } from "node:path";
-import { compareText, type FieldPath, throwIfAny } from "@davit/core";
+import { compareText, type FieldPath } from "@davit/core";
 import { textOf } from "../files.ts";
-import type { RenderOptions } from "../interpolate.ts";
 import { quoted } from "../placeholders/spelling.ts";
-import { type Findings, lastOfEachName, type Rendered, readTemplates } from "../templates.ts";
+import { type Rendered, type RenderOptions, render } from "../templates.ts";
 import { type Contents, dataOf, dockerOf, tlsOf } from "./contents.ts";
 import { type Recipe, readRecipe } from "./recipe.ts";
 
@@ -15,23 +13,16 @@ const SECRET_TYPES = [
 ] as const;
 
 /** Makes the Secrets and ConfigMaps that mlp's configuration files describe. It writes nothing, and rejects with every problem. */
-export async function generate(paths: readonly string[], options: RenderOptions): Promise<Rendered> {
-  const findings: Findings = { problems: [], warnings: [] };
-  const outputs = (await readTemplates(paths, options, findings)).flatMap((template) => {
+export function generate(paths: readonly string[], options: RenderOptions): Promise<Rendered> {
+  return render(paths, options, (template, findings) => {
     const recipe = readRecipe(template, findings);
     if (recipe && !recipe.has([])) recipe.warn([], "describes no Secret or ConfigMap.");
     if (!recipe?.has([]) || !recipe.isMap([], ["config-maps", "secrets"])) return [];
     return [
       ...recipe.items(["config-maps"]).flatMap((path) => configMapOf(recipe, path)),
       ...recipe.items(["secrets"]).flatMap((path) => secretOf(recipe, path)),
-    ].map(({ file, lines }) => ({
-      path: join(options.out, file),
-      text: `${lines.join("\n")}\n`,
-      from: template.path,
-    }));
+    ].map(({ file, lines }) => ({ path: file, text: `${lines.join("\n")}\n` }));
   });
-  throwIfAny(findings.problems);
-  return { files: lastOfEachName(outputs, findings), warnings: findings.warnings };
 }
 
 function configMapOf(recipe: Recipe, path: FieldPath) {

@@ -39,10 +39,10 @@ export function interpolateText(
   if (/^\{\{\w+\}\}$/.test(text.trim())) return { text: slots[0]?.value ?? "", problems, warnings };
 
   // A word of the same length stands in for each placeholder, so that the lexer sees the file's own structure.
-  const worded = text.replace(PLACEHOLDER, (whole) => "n".repeat(whole.length));
-  const spliced = splicedLines(text, sitesOf(text, tokensOf(worded), slots));
+  const masked = text.replace(PLACEHOLDER, (whole) => "n".repeat(whole.length));
+  const spliced = splicedLines(text, sitesOf(text, tokensOf(masked), slots));
   const skeleton = edited(
-    worded,
+    masked,
     spliced.map((edit) => ({ ...edit, text: " ".repeat(edit.end - edit.start) })),
   );
   const broken = brokenDocuments(skeleton);
@@ -54,11 +54,13 @@ export function interpolateText(
     slots.filter(({ start }) => !taken.has(start)),
   ).flatMap((site) => {
     const { start, end } = site.token;
-    const doubt = broken.find((document) => start < document.end && end > document.start);
-    const filled = doubt ? fillBlindly(site) : fill(site);
+    const brokenDocument = broken.find((document) => start < document.end && end > document.start);
+    const filled = brokenDocument ? fillWithoutContext(site) : fill(site);
     const name = site.slots.map((slot) => `{{${slot.name}}}`).join(", ");
     if (filled === undefined)
-      problems.push(doubt ? inBrokenYaml(name, at(doubt.error)) : unplaceable(name, at(start)));
+      problems.push(
+        brokenDocument ? inBrokenYaml(name, at(brokenDocument.error)) : unplaceable(name, at(start)),
+      );
     else if (site.token.type !== "double" && site.token.type !== "comment")
       warnings.push(
         ...site.slots
@@ -102,10 +104,11 @@ function lookUp(
 }
 
 function sitesOf(text: string, tokens: readonly Token[], slots: readonly Slot[]): Site[] {
-  const solid = ({ type, start, end }: Token) => type !== "comment" && text.slice(start, end).trim() !== "";
+  const isContent = ({ type, start, end }: Token) =>
+    type !== "comment" && text.slice(start, end).trim() !== "";
   const neighbour = (index: number, step: number) => {
     for (let next = index + step, token = tokens[next]; token; next += step, token = tokens[next])
-      if (solid(token)) return text.slice(token.start, token.end);
+      if (isContent(token)) return text.slice(token.start, token.end);
     return "";
   };
   let next = 0;
@@ -141,7 +144,7 @@ function splicedLines(text: string, sites: readonly Site[]): Edit[] {
 }
 
 /** Where the context is unknown, only a value that means the same in every context can go. */
-function fillBlindly({ source, slots }: Site): string | undefined {
+function fillWithoutContext({ source, slots }: Site): string | undefined {
   const isInert = slots.every(({ value }) => /^(?:[\w/](?:[\w./+=@:-]*[\w./+=@-])?)$/.test(value));
   return isInert ? substitute(source, slots, ({ value }) => value) : undefined;
 }

@@ -20,9 +20,10 @@ export function isPlain(line: string, { inFlow }: { inFlow: boolean }): boolean 
 
 /** Whether this line is one whole quoted scalar, `[list]` or `{map}`, and nothing more. */
 export function isFlowNode(line: string): boolean {
-  if (!/^(?:".*"|'.*'|\[.*\]|\{.*\})$/s.test(line) || hasAny(line, "comment", ...REACH_OUT)) return false;
+  if (!/^(?:".*"|'.*'|\[.*\]|\{.*\})$/s.test(line) || hasAny(line, "comment", ...NODE_PROPERTIES))
+    return false;
   if (!suitsKubectl(line)) return false;
-  // Each context alone lets something through: `"a": "b"` is a pair, and `[a], [b]` two entries.
+  // Check it both in a list and alone: `"a": "b"` is a pair, and `[a], [b]` two entries.
   const inList = valueOf(` [${line}]`);
   return isArray(inList) && inList.length === 1 && valueOf(` ${line}`) !== undefined;
 }
@@ -30,13 +31,13 @@ export function isFlowNode(line: string): boolean {
 /** Whether these lines are `key: value` pairs or `- items` that stand by themselves. */
 export function isBlockCollection(lines: string): boolean {
   if (/^\s*[[{]|(?![\t\n])[\p{Cc}\u2028\u2029\ufeff]/u.test(lines)) return false;
-  if (hasAny(lines, "doc-start", "doc-end", "directive-line", ...REACH_OUT)) return false;
+  if (hasAny(lines, "doc-start", "doc-end", "directive-line", ...NODE_PROPERTIES)) return false;
   if (/^[-? ]*\t/m.test(lines) || !suitsKubectl(lines)) return false;
   const value = valueOf(`\n${lines.replace(/^/gm, " ")}`);
   return isObject(value) || isArray(value);
 }
 
-/** Its parser is stricter than ours about escapes, and about words between brackets. */
+/** kubectl's parser is stricter than ours about escapes, and about words between brackets. */
 function suitsKubectl(text: string): boolean {
   return tokensOf(text).every(({ type, start, end, inFlow }) => {
     if (type === "double") return fitsDoubleQuotes(text.slice(start + 1, end - 1));
@@ -44,8 +45,8 @@ function suitsKubectl(text: string): boolean {
   });
 }
 
-/** These mean something to the rest of the document, and are also how passwords start. */
-const REACH_OUT = ["anchor", "alias", "tag"];
+/** These affect the rest of the document. A value that starts with `&`, `*` or `!` is more likely a password. */
+const NODE_PROPERTIES = ["anchor", "alias", "tag"];
 
 function hasAny(text: string, ...types: string[]): boolean {
   const { CST, Lexer } = loadYaml();

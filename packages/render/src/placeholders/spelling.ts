@@ -18,6 +18,10 @@ function escaped(character: string): string {
   return SHORT_ESCAPES.get(character) ?? `\\${letter}${code.toString(16).padStart(width, "0")}`;
 }
 
+/** JSON's escape for one character. */
+export const unicodeEscape = (character: string) =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 const UNPRINTABLE = /[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
 /** What YAML forbids, or takes for a line break. */
 const FORBIDDEN = /(?!\t)[\p{Cc}\u2028\u2029\ufeff\ufffe\uffff]/gu;

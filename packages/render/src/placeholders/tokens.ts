@@ -1,6 +1,6 @@
 import { loadYaml } from "#lazy-yaml";
 
-/** A stretch of the file in which one set of rules says what a character means. */
+/** A YAML token. Its type decides how a value must be escaped inside it. */
 export interface Token {
   readonly type: "plain" | "single" | "double" | "block" | "comment" | "other";
   readonly start: number;
