@@ -1,11 +1,12 @@
-export { builtInConfig } from "./built-in-config.ts";
-export { isConfigDocument } from "./config-document.ts";
-export type { Labelling } from "./labelling.ts";
-export { needsNoName } from "./naming.ts";
-export { orderOf } from "./order.ts";
-export { foreignOwner, type ForeignOwner } from "./owners.ts";
+export { orderOf } from "./annotations/order.ts";
+export { treatmentOf } from "./annotations/read.ts";
+export type { Treatment, UpdateStrategy } from "./annotations/settings.ts";
+export { builtInConfig } from "./built-in/as-config.ts";
+export { defaultPolicy } from "./built-in/rules.ts";
+export { isConfigDocument } from "./document/read.ts";
+export type { Labelling } from "./mutations/labels.ts";
+export { foreignOwner, type ForeignOwner } from "./other-tools/owners.ts";
 export {
-  defaultPolicy,
   type DeletionRule,
   type GroupBinding,
   joinPolicies,
@@ -15,5 +16,4 @@ export {
   type ReferenceRule,
   type RuleBinding,
 } from "./policy.ts";
-export { type PolicyReading, readPolicy } from "./read-policy.ts";
-export { type Treatment, treatmentOf, type UpdateStrategy } from "./treatment.ts";
+export { needsNoName, type PolicyReading, readPolicy } from "./read-policy.ts";

@@ -3,8 +3,9 @@ import type { MaskRule } from "@davit/diff";
 import type { OrderRule } from "@davit/order";
 import type { RebaseRule } from "@davit/rebase";
 import type { WaitRule } from "@davit/status";
-import { REBASE_RULES } from "./built-in-rules.ts";
-import type { Deletion } from "./treatment.ts";
+
+/** A `precious` object is protected like a PersistentVolumeClaim. A `harmless` one is deleted without consent. */
+export type Deletion = "precious" | "harmless";
 
 /** Puts the objects that it matches in a group. The name may hold placeholders such as `{name}`. */
 export interface GroupBinding {
@@ -18,7 +19,7 @@ export interface RuleBinding {
   readonly rules: readonly OrderRule[];
 }
 
-/** A map in which an app that labels its pods puts its labels. */
+/** A place where kapp's app labels are added, such as a pod template's labels or a selector. */
 export interface LabelRule {
   readonly match: Matcher;
   readonly path: readonly PlainStep[];
@@ -65,7 +66,7 @@ export interface Policy {
   readonly referenceRules: readonly ReferenceRule[];
   readonly additionalLabels: StringMap;
   readonly preflight: readonly PreflightCheck[];
-  /** If false, hooks and what asks to be left out are objects like any other. */
+  /** If false, hooks and local-config objects are deployed like any other object. */
   readonly hooks: boolean;
 }
 
@@ -79,7 +80,7 @@ export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
     maskRules: parts.flatMap((part) => part.maskRules ?? []),
     deletionRules: parts.flatMap((part) => part.deletionRules ?? []),
     groupBindings: parts.flatMap((part) => part.groupBindings ?? []),
-    // Where two rules that may give way contradict each other, the later binding wins.
+    // If two `ignoreIfCyclical` rules contradict each other, the later binding wins.
     ruleBindings: ruleBindings.map(({ match, rules }, priority) => ({
       match,
       rules: rules.map((rule) => (rule.priority === undefined ? rule : { ...rule, priority })),
@@ -93,6 +94,3 @@ export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
     hooks: parts.every(({ hooks = true }) => hooks),
   };
 }
-
-/** The policy of an app with no Config. */
-export const defaultPolicy: Policy = joinPolicies([{ rebaseRules: REBASE_RULES }]);

@@ -1,10 +1,20 @@
-import { type Manifest, type Problem, type Ref, refKey, refOf } from "@davit/core";
-import { checkAnnotations } from "./check-annotations.ts";
-import { isConfigDocument, readConfig } from "./config-document.ts";
-import { Findings } from "./findings.ts";
-import { named } from "./naming.ts";
-import { defaultPolicy, joinPolicies, type Policy } from "./policy.ts";
-import { treatmentOf } from "./treatment.ts";
+import {
+  type JsonObject,
+  type Manifest,
+  type Problem,
+  type Ref,
+  type Resource,
+  refKey,
+  refOf,
+  stringAt,
+  withValue,
+} from "@davit/core";
+import { checkAnnotations } from "./annotations/check.ts";
+import { treatmentOf } from "./annotations/read.ts";
+import { defaultPolicy } from "./built-in/rules.ts";
+import { isConfigDocument, readConfig } from "./document/read.ts";
+import { joinPolicies, type Policy } from "./policy.ts";
+import { Findings } from "./problems/findings.ts";
 
 export interface PolicyReading {
   /** What is to be deployed: the input without its Config documents. A ConfigMap that holds a Config stays. */
@@ -13,7 +23,7 @@ export interface PolicyReading {
   readonly policy: Policy;
   readonly problems: Problem[];
   readonly warnings: Problem[];
-  /** A further problem if scripts cannot be run: it names the first rule that is one. */
+  /** The problem to report if ytt cannot be run. It names the first rule that needs it. */
   readonly withoutScripts: Problem[];
   /** The objects that say they are no part of the app, such as test hooks. */
   readonly leftOut: Manifest[];
@@ -26,14 +36,14 @@ export function readPolicy(input: readonly Manifest[], more: Partial<Policy> = {
   for (const manifest of input) {
     const problemsBefore = findings.problems.length;
     const config = readConfig(manifest.resource, findings.about(manifest, "INVALID_CONFIG"));
-    // Half a rule may reach further than the whole, so a Config with a problem adds nothing.
+    // A rule that was only partly read could match too much, so a Config with a problem is not used.
     if (config && findings.problems.length === problemsBefore) parts.push(config);
   }
   const policy = joinPolicies([...parts, more]);
 
   const manifests = input
     .filter(({ resource }) => !isConfigDocument(resource.apiVersion, resource.kind))
-    .map(named);
+    .map(withHookName);
   const keys = new Set(manifests.map(({ resource }) => refKey(refOf(resource))));
   for (const manifest of manifests) {
     const own = manifest.resource.metadata.namespace ?? "";
@@ -55,5 +65,28 @@ export function readPolicy(input: readonly Manifest[], more: Partial<Policy> = {
     warnings,
     withoutScripts,
     leftOut: [...leftOut],
+  };
+}
+
+const GENERATE_NAME = ["metadata", "generateName"];
+
+/** Each run of a hook replaces the last, so the prefix for a generated name can be its name. */
+function hookName(document: JsonObject): string | undefined {
+  const name = stringAt(document, GENERATE_NAME)?.replace(/[-.]+$/, "");
+  const { hook, leftOut } = name ? treatmentOf(document as Resource) : {};
+  return hook || leftOut ? name : undefined;
+}
+
+/** Whether a document may come without a name. */
+export function needsNoName(apiVersion: string, kind: string, document: JsonObject): boolean {
+  return isConfigDocument(apiVersion, kind) || hookName(document) !== undefined;
+}
+
+function withHookName(manifest: Manifest): Manifest {
+  const name = manifest.resource.metadata.name ? undefined : hookName(manifest.resource);
+  if (name === undefined) return manifest;
+  return {
+    ...manifest,
+    resource: withValue(withValue(manifest.resource, GENERATE_NAME, undefined), ["metadata", "name"], name),
   };
 }

@@ -1,7 +1,7 @@
 import { matches } from "@davit/core";
 import { rebase } from "@davit/rebase";
 import { describe, expect, test } from "vitest";
-import { LABEL_RULES, REFERENCE_RULES } from "../src/built-in-rules.ts";
+import { LABEL_RULES, REFERENCE_RULES } from "../src/built-in/rules.ts";
 import { builtInConfig, defaultPolicy, isConfigDocument } from "../src/index.ts";
 import { ALL, config, embedded, HEADER, lines, object, read } from "./helpers.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { compareText } from "@davit/core";
 import { expect, test } from "vitest";
-import { ANNOTATIONS, KAPP_WITHOUT_EFFECT } from "../src/annotation-table.ts";
-import { ARGO_HOOKS, HELM_HOOKS } from "../src/hooks.ts";
-import { KAPP_VERSION, SECTIONS } from "../src/sections.ts";
+import { ANNOTATIONS, KAPP_WITHOUT_EFFECT } from "../src/annotations/table.ts";
+import { ARGO_HOOKS, HELM_HOOKS } from "../src/annotations/hooks.ts";
+import { KAPP_VERSION, SECTIONS } from "../src/document/sections.ts";
 
 const pageOf = (name) => readFileSync(new URL(`../../../docs/${name}.md`, import.meta.url), "utf8");
 const codeIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, name]) => name);

@@ -1,6 +1,6 @@
 import { type FieldPath, formatPath, isArray, isObject, type Json } from "@davit/core";
-import type { Fault, Report } from "./findings.ts";
-import { quote, suggest } from "./words.ts";
+import type { Fault, Report } from "../problems/findings.ts";
+import { quote, suggest } from "../problems/messages.ts";
 
 /**
  * A value in a Config, with its place. Reading it as something that it is not reports a problem and gives
@@ -58,14 +58,14 @@ export class Field {
     return this.value === true;
   }
 
-  oneOf<T>(choices: ReadonlyMap<string, T>): T | undefined {
-    const names = [...choices.keys()];
+  oneOf<T>(choices: Readonly<Record<string, T>>): T | undefined {
+    const names = Object.keys(choices);
     if (typeof this.value !== "string") return this.expected(`one of ${names.join(", ")}`);
-    const fault = {
+    if (names.includes(this.value)) return choices[this.value];
+    return this.report({
       message: `${this.name} cannot be ${quote(this.value)}.`,
       hint: suggest(this.value, names),
-    };
-    return choices.get(this.value) ?? this.report(fault);
+    });
   }
 
   /** The items that could be read. Absent is empty. */
@@ -125,6 +125,17 @@ export class Field {
   #child(step: string | number, value: Json | undefined): Field {
     return new Field(value, [...this.#path, step], this.#report);
   }
+}
+
+/** A reader for a map with these keys. */
+export function mapOf<Key extends string, T>(
+  keys: readonly Key[],
+  build: (fields: Record<Key, Field>, entry: Field) => T | undefined,
+): (entry: Field) => T | undefined {
+  return (entry) => {
+    const fields = entry.map(keys);
+    return fields && build(fields, entry);
+  };
 }
 
 function sameKey(left: string, right: string): boolean {

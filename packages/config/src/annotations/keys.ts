@@ -1,4 +1,14 @@
-import { objectAt, type Ref, type Resource, valueAt } from "@davit/core";
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectAt,
+  type Ref,
+  type Resource,
+  stringAt,
+  valueAt,
+} from "@davit/core";
+import { CORE_SCHEMA, load } from "js-yaml";
 
 export const KEEP = "davit.dev/keep";
 export const DEPENDS_ON = "config.kubernetes.io/depends-on";
@@ -7,7 +17,7 @@ export const CHANGE_RULE = "kapp.k14s.io/change-rule";
 export const EXPLICIT_REF = "kapp.k14s.io/versioned-explicit-ref";
 export const NONCE = "kapp.k14s.io/nonce";
 export const LAST_RENEWED = "kapp.k14s.io/last-renewed-time";
-/** On a pod template that follows its configuration. */
+/** On a pod template, so that its pods restart when their ConfigMaps or Secrets change. */
 export const CONFIG_CHECKSUM = "davit.dev/config-checksum";
 /** On a Secret, in place of a checksum of its values. */
 export const CHANGED_AT = "davit.dev/changed-at";
@@ -32,7 +42,7 @@ export function keysAt(resource: Resource, place: Place): string[] {
   return Object.keys(objectAt(resource, ["metadata", place]));
 }
 
-/** Of a list with commas. */
+/** The items of a comma-separated list. */
 export const itemsOf = (list: string) =>
   list
     .split(",")
@@ -44,6 +54,12 @@ export function withoutSuffix(key: string): string {
   return /^kapp\.k14s\.io\/(?:change-group|change-rule|versioned-explicit-ref)(?=\.)/.exec(key)?.[0] ?? key;
 }
 
+/** The keys and values of an annotation and its repeats. */
+export function repeatedAnnotations(resource: Resource, base: string): [key: string, value: string][] {
+  const keys = keysAt(resource, "annotations").filter((key) => withoutSuffix(key) === base);
+  return keys.map((key) => [key, textAt(resource, "annotations", key) ?? ""]);
+}
+
 const DEPENDENCY = /^([^/\s]*)\/(?:namespaces\/([^/\s]+)\/)?([^/\s]+)\/([^/]+)$/;
 
 /** The items of a depends-on list, each with its identity if it is well formed. */
@@ -52,4 +68,17 @@ export function parseDependsOn(value: string): { text: string; ref: Ref | undefi
     const [whole, group = "", namespace = "", kind = "", name = ""] = DEPENDENCY.exec(text) ?? [];
     return { text, ref: whole === undefined ? undefined : { group, kind, namespace, name } };
   });
+}
+
+/** The value of a versioned-explicit-ref annotation, if it is valid. */
+export function explicitTarget(text: string): JsonObject | undefined {
+  try {
+    const value = load(text, { schema: CORE_SCHEMA }) as Json;
+    const isFlat = isObject(value) && Object.values(value).every((item) => typeof item === "string");
+    return isFlat && ["apiVersion", "kind", "name"].every((key) => stringAt(value, [key]))
+      ? value
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }

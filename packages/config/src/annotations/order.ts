@@ -1,18 +1,18 @@
 import { matches, type Resource } from "@davit/core";
 import type { OrderNode, OrderRule } from "@davit/order";
+import { builtInGroups } from "../built-in/change-groups.ts";
+import type { Policy } from "../policy.ts";
+import { fillGroup, groupFault, parseChangeRule } from "./change-rules.ts";
 import {
   CHANGE_GROUP,
   CHANGE_RULE,
   DEPENDS_ON,
-  keysAt,
   parseDependsOn,
+  repeatedAnnotations,
   textAt,
-  withoutSuffix,
-} from "./annotations.ts";
-import { builtInGroups } from "./built-in-groups.ts";
-import { fillGroup, groupFault, parseChangeRule } from "./change-rules.ts";
-import type { Policy } from "./policy.ts";
-import { type Phase, treatmentOf } from "./treatment.ts";
+} from "./keys.ts";
+import { treatmentOf } from "./read.ts";
+import type { Phase } from "./settings.ts";
 
 const PHASES = { pre: -1, with: 0, post: 1 };
 
@@ -47,11 +47,7 @@ export function orderOf(resource: Resource, policy: Policy, phase?: Phase): Orde
 
 /** The groups and rules that the user gave an object, with their placeholders still in them. */
 export function unfilledOrder(resource: Resource, policy: Policy): { groups: string[]; rules: OrderRule[] } {
-  const keys = keysAt(resource, "annotations");
-  const valuesOf = (base: string) =>
-    keys
-      .filter((key) => withoutSuffix(key) === base)
-      .map((key) => textAt(resource, "annotations", key) ?? "");
+  const valuesOf = (key: string) => repeatedAnnotations(resource, key).map(([, value]) => value);
   return {
     groups: [
       ...valuesOf(CHANGE_GROUP).filter((group) => !groupFault(group)),

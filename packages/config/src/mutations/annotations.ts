@@ -1,11 +1,11 @@
 import { type FieldPath, podTemplatePath, type Resource, refOf, stringAt, withValue } from "@davit/core";
-import { LAST_RENEWED, NONCE, textAt } from "./annotations.ts";
-import { treatmentOf } from "./treatment.ts";
+import { LAST_RENEWED, NONCE, textAt } from "../annotations/keys.ts";
+import { treatmentOf } from "../annotations/read.ts";
 
 const annotation = (key: string): FieldPath => ["metadata", "annotations", key];
 
 /** mlp adds these to pod templates, so no manifest has them, and dropping one would roll the pods. */
-const CARRIED = ["mia-platform.eu/deploy-checksum", "mia-platform.eu/dependencies-checksum"];
+const MLP_CHECKSUMS = ["mia-platform.eu/deploy-checksum", "mia-platform.eu/dependencies-checksum"];
 
 /** A manifest with the annotations whose value comes from the time. */
 export function withStamps(desired: Resource, live: Resource | undefined, nowMs: number): Resource {
@@ -30,7 +30,7 @@ export function withStamps(desired: Resource, live: Resource | undefined, nowMs:
 export function withCarried(desired: Resource, live: Resource | undefined): Resource {
   let result = desired;
   const template = live && podTemplatePath(refOf(desired));
-  for (const path of template ? CARRIED.map((key) => [...template, ...annotation(key)]) : []) {
+  for (const path of template ? MLP_CHECKSUMS.map((key) => [...template, ...annotation(key)]) : []) {
     const value = stringAt(result, path) ?? stringAt(live, path);
     if (value !== undefined) result = withValue(result, path, value);
   }

@@ -1,6 +1,6 @@
 import { podTemplatePath, type Resource, refOf, valueAt } from "@davit/core";
-import { itemsOf, textAt } from "./annotations.ts";
-import { wildcard } from "./wildcard.ts";
+import { itemsOf, textAt } from "../annotations/keys.ts";
+import { wildcard } from "./kapp-wildcard.ts";
 
 const DEPLOY_LOGS = "kapp.k14s.io/deploy-logs";
 const DEPLOY_LOGS_CONTAINERS = "kapp.k14s.io/deploy-logs-container-names";

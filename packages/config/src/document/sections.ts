@@ -1,21 +1,12 @@
-import type { StringMap } from "@davit/core";
-import type { MaskRule } from "@davit/diff";
-import type { RebaseRule, RebaseSource } from "@davit/rebase";
-import { groupFault, parseChangeRule } from "./change-rules.ts";
-import type { Field } from "./field.ts";
+import type { Matcher, StringMap } from "@davit/core";
+import type { RebaseRule } from "@davit/rebase";
+import { groupFault, parseChangeRule } from "../annotations/change-rules.ts";
+import type { LabelRule, Policy, PreflightCheck } from "../policy.ts";
+import { quote } from "../problems/messages.ts";
+import { type Field, mapOf } from "./field.ts";
 import { readResourceMatchers } from "./matchers.ts";
 import { readPath, readPlainPath } from "./paths.ts";
-import type {
-  DeletionRule,
-  GroupBinding,
-  LabelRule,
-  Policy,
-  PreflightCheck,
-  ReferenceRule,
-  RuleBinding,
-} from "./policy.ts";
-import { readWaitRule } from "./wait-section.ts";
-import { quote } from "./words.ts";
+import { readWaitRule } from "./wait-rules.ts";
 
 export const SECTIONS = [
   "minimumRequiredVersion",
@@ -58,22 +49,21 @@ export function readSections(config: Field): Partial<Policy> {
   };
 }
 
-const TYPES = new Map<string, "copy" | "remove">([
-  ["copy", "copy"],
-  ["remove", "remove"],
-]);
+/** A reader for a rule that has `resourceMatchers` and these keys. */
+function ruleOf<Key extends string, Rule>(
+  keys: readonly Key[],
+  build: (match: Matcher, fields: Record<Key, Field>, entry: Field) => Rule | undefined,
+) {
+  return mapOf(["resourceMatchers", ...keys], (fields, entry) =>
+    build(readResourceMatchers(fields.resourceMatchers), fields, entry),
+  );
+}
 
-const SOURCES = new Map<string, RebaseSource>([
-  ["new", "desired"],
-  ["existing", "live"],
-  ["_current", "result"],
-]);
+const SOURCES = { new: "desired", existing: "live", _current: "result" } as const;
+const REBASE_KEYS = ["path", "paths", "type", "sources", "ytt"] as const;
 
 /** `paths` is one rule for each path. */
-function readRebaseRules(entry: Field): RebaseRule[] {
-  const fields = entry.map(["resourceMatchers", "path", "paths", "type", "sources", "ytt"]);
-  if (!fields) return [];
-  const match = readResourceMatchers(fields.resourceMatchers);
+const readRebaseRules = ruleOf(REBASE_KEYS, (match, fields, entry): RebaseRule[] => {
   if (fields.ytt.given) {
     if ([fields.path, fields.paths, fields.type, fields.sources].some(({ given }) => given)) {
       entry.report({ message: `${entry.name} has both ytt and a path rule.`, hint: "Make two rules of it." });
@@ -91,41 +81,34 @@ function readRebaseRules(entry: Field): RebaseRule[] {
     ...(fields.path.given ? [readPath(fields.path)] : []),
     ...(fields.paths.given ? fields.paths.nonEmptyList(readPath, "[[spec, replicas]]") : []),
   ];
-  const type = fields.type.oneOf(TYPES);
+  const type = fields.type.oneOf({ copy: "copy", remove: "remove" } as const);
   if (type !== "copy") return type ? paths.map((path) => ({ match, path, type })) : [];
   const sources = [
     ...new Set(fields.sources.nonEmptyList((source) => source.oneOf(SOURCES), "[existing, new]")),
   ];
   return paths.map((path) => ({ match, path, type, sources }));
-}
+});
 
-function readMaskRule(entry: Field): MaskRule | undefined {
-  const fields = entry.map(["resourceMatchers", "path"]);
-  return fields && { match: readResourceMatchers(fields.resourceMatchers), path: readPlainPath(fields.path) };
-}
+const readMaskRule = ruleOf(["path"], (match, { path }) => ({ match, path: readPlainPath(path) }));
 
-const DELETIONS = new Map((["precious", "harmless"] as const).map((name) => [name, name]));
+const readOmitRule = ruleOf(
+  ["path"],
+  (match, { path }): RebaseRule => ({ match, path: readPath(path), type: "remove" }),
+);
 
-function readDeletionRule(entry: Field): DeletionRule | undefined {
-  const fields = entry.map(["resourceMatchers", "deletion"]);
-  if (!fields) return undefined;
-  const [match, deletion] = [readResourceMatchers(fields.resourceMatchers), fields.deletion.oneOf(DELETIONS)];
+const readDeletionRule = ruleOf(["deletion"], (match, fields) => {
+  const deletion = fields.deletion.oneOf({ precious: "precious", harmless: "harmless" } as const);
   return deletion && { match, deletion };
-}
+});
 
-function readGroupBinding(entry: Field): GroupBinding | undefined {
-  const fields = entry.map(["resourceMatchers", "name"]);
-  if (!fields) return undefined;
-  const match = readResourceMatchers(fields.resourceMatchers);
-  const group = fields.name.text();
+const readGroupBinding = ruleOf(["name"], (match, { name }) => {
+  const group = name.text();
   if (group === undefined) return undefined;
   const fault = groupFault(group);
-  return fault ? fields.name.report(fault) : { match, group };
-}
+  return fault ? name.report(fault) : { match, group };
+});
 
-function readRuleBinding(entry: Field): RuleBinding | undefined {
-  const fields = entry.map(["resourceMatchers", "rules", "ignoreIfCyclical"]);
-  if (!fields) return undefined;
+const readRuleBinding = mapOf(["resourceMatchers", "rules", "ignoreIfCyclical"], (fields) => {
   const optional = fields.ignoreIfCyclical.flag() ? { priority: 0 } : {};
   const rules = fields.rules.list((item) => {
     const text = item.text();
@@ -134,20 +117,9 @@ function readRuleBinding(entry: Field): RuleBinding | undefined {
     return rule && { ...rule, ...optional };
   });
   return { match: readResourceMatchers(fields.resourceMatchers), rules };
-}
+});
 
-function readOmitRule(entry: Field): RebaseRule | undefined {
-  const fields = entry.map(["resourceMatchers", "path"]);
-  return (
-    fields && {
-      match: readResourceMatchers(fields.resourceMatchers),
-      path: readPath(fields.path),
-      type: "remove",
-    }
-  );
-}
-
-/** They are added last, so one of ours would replace the app's mark. */
+/** These labels are added last, so a `davit.dev/` key would overwrite the label that says which app owns the object. */
 function readLabels(field: Field): StringMap {
   const labels = field.texts();
   for (const key of Object.keys(labels).filter((name) => name.startsWith("davit.dev/")))
@@ -160,35 +132,25 @@ function readOwnershipRule(entry: Field): LabelRule | undefined {
   return rule && { ...rule, role: "ownership", isDefault: false };
 }
 
-function readScopingRule(entry: Field): LabelRule | undefined {
-  const fields = entry.map(["resourceMatchers", "path", "isDefault"]);
-  if (!fields) return undefined;
-  const match = readResourceMatchers(fields.resourceMatchers);
-  return { match, path: readPlainPath(fields.path), role: "scoping", isDefault: fields.isDefault.flag() };
-}
+const readScopingRule = ruleOf(["path", "isDefault"], (match, { path, isDefault }): LabelRule => {
+  return { match, path: readPlainPath(path), role: "scoping", isDefault: isDefault.flag() };
+});
 
-function readTemplateRule(entry: Field): ReferenceRule[] | undefined {
-  const fields = entry.map(["resourceMatchers", "affectedResources"]);
-  if (!fields) return undefined;
-  const target = readResourceMatchers(fields.resourceMatchers);
-  return fields.affectedResources.map(["objectReferences"])?.objectReferences.list((item) => {
-    const reference = item.map(["resourceMatchers", "path", "nameKey"]);
-    if (!reference) return undefined;
-    const nameKey = (reference.nameKey.given && reference.nameKey.text()) || "name";
-    return {
-      target,
-      match: readResourceMatchers(reference.resourceMatchers),
-      path: readPlainPath(reference.path),
-      nameKey,
-    };
-  });
-}
+const readObjectReference = mapOf(["resourceMatchers", "path", "nameKey"], (fields) => {
+  const nameKey = (fields.nameKey.given && fields.nameKey.text()) || "name";
+  return { match: readResourceMatchers(fields.resourceMatchers), path: readPlainPath(fields.path), nameKey };
+});
 
-const CHECKS = new Map((["PermissionValidation", "CRDUpgradeSafety"] as const).map((name) => [name, name]));
-const REVIEWS = new Map<string, PreflightCheck["review"]>([
-  ["SelfSubjectAccessReview", "access"],
-  ["SelfSubjectRulesReview", "rules"],
-]);
+const readTemplateRule = ruleOf(["affectedResources"], (target, { affectedResources }) => {
+  const references = affectedResources.map(["objectReferences"])?.objectReferences.list(readObjectReference);
+  return references?.map((reference) => ({ target, ...reference }));
+});
+
+const CHECKS = {
+  PermissionValidation: "PermissionValidation",
+  CRDUpgradeSafety: "CRDUpgradeSafety",
+} as const;
+const REVIEWS = { SelfSubjectAccessReview: "access", SelfSubjectRulesReview: "rules" } as const;
 
 function readPreflightRules(field: Field): PreflightCheck[] {
   const checks = field.list(readPreflightRule);

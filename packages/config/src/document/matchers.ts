@@ -1,5 +1,5 @@
 import type { Matcher } from "@davit/core";
-import type { Field } from "./field.ts";
+import { type Field, mapOf } from "./field.ts";
 import { readPlainPath } from "./paths.ts";
 
 /** A list of alternatives, so an empty one matches nothing. */
@@ -17,8 +17,8 @@ export function readResourceMatchers(field: Field): Matcher {
 }
 
 function readMatcher(field: Field): Matcher | undefined {
-  const choice = field.choice(Object.keys(MATCHERS) as (keyof typeof MATCHERS)[]);
-  return choice && MATCHERS[choice[0]](choice[1]);
+  const choice = field.choice(Object.keys(MATCHERS));
+  return choice && MATCHERS[choice[0]]?.(choice[1]);
 }
 
 /** An omitted field means empty, not any. */
@@ -26,46 +26,36 @@ const textOrEmpty = (field: Field) => (field.given ? field.text() : undefined) ?
 const requiredText = (field: Field) => field.text() ?? "";
 const texts = (field: Field) => field.list((item) => item.text());
 
-function matcher<Key extends string>(
-  keys: readonly Key[],
-  build: (fields: Record<Key, Field>) => Matcher | undefined,
-): (field: Field) => Matcher | undefined {
-  return (field) => {
-    const fields = field.map(keys);
-    return fields && build(fields);
-  };
-}
-
-const MATCHERS = {
-  allMatcher: matcher([], () => ({ type: "is" })),
-  anyMatcher: matcher(["matchers"], ({ matchers }) => ({ type: "any", of: matchers.list(readMatcher) })),
-  andMatcher: matcher(["matchers"], ({ matchers }) => ({ type: "all", of: matchers.list(readMatcher) })),
-  notMatcher: matcher(["matcher"], (fields) => {
+const MATCHERS: Record<string, (field: Field) => Matcher | undefined> = {
+  allMatcher: mapOf([], () => ({ type: "is" })),
+  anyMatcher: mapOf(["matchers"], ({ matchers }) => ({ type: "any", of: matchers.list(readMatcher) })),
+  andMatcher: mapOf(["matchers"], ({ matchers }) => ({ type: "all", of: matchers.list(readMatcher) })),
+  notMatcher: mapOf(["matcher"], (fields) => {
     const of = readMatcher(fields.matcher);
     return of && { type: "not", of };
   }),
-  apiGroupKindMatcher: matcher(["apiGroup", "kind"], ({ apiGroup, kind }) => ({
+  apiGroupKindMatcher: mapOf(["apiGroup", "kind"], ({ apiGroup, kind }) => ({
     type: "is",
     group: textOrEmpty(apiGroup),
     kind: requiredText(kind),
   })),
-  apiVersionKindMatcher: matcher(["apiVersion", "kind"], ({ apiVersion, kind }) => ({
+  apiVersionKindMatcher: mapOf(["apiVersion", "kind"], ({ apiVersion, kind }) => ({
     type: "is",
     apiVersion: requiredText(apiVersion),
     kind: requiredText(kind),
   })),
-  kindNamespaceNameMatcher: matcher(["kind", "namespace", "name"], ({ kind, namespace, name }) => ({
+  kindNamespaceNameMatcher: mapOf(["kind", "namespace", "name"], ({ kind, namespace, name }) => ({
     type: "is",
     kind: requiredText(kind),
     namespace: textOrEmpty(namespace),
     name: requiredText(name),
   })),
-  hasAnnotationMatcher: matcher(["keys"], ({ keys }) => ({ type: "annotated", keys: texts(keys) })),
-  hasNamespaceMatcher: matcher(["names"], ({ names }) => {
+  hasAnnotationMatcher: mapOf(["keys"], ({ keys }) => ({ type: "annotated", keys: texts(keys) })),
+  hasNamespaceMatcher: mapOf(["names"], ({ names }) => {
     const namespaced: Matcher = { type: "not", of: { type: "is", namespace: "" } };
     const of = texts(names).map((namespace): Matcher => ({ type: "is", namespace }));
     return of.length === 0 ? namespaced : { type: "all", of: [namespaced, { type: "any", of }] };
   }),
-  emptyFieldMatcher: matcher(["path"], ({ path }) => ({ type: "empty", path: readPlainPath(path) })),
-  customResourceMatcher: matcher([], () => ({ type: "custom" })),
+  emptyFieldMatcher: mapOf(["path"], ({ path }) => ({ type: "empty", path: readPlainPath(path) })),
+  customResourceMatcher: mapOf([], () => ({ type: "custom" })),
 };

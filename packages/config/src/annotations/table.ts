@@ -1,3 +1,18 @@
+import { quote } from "../problems/messages.ts";
+import { groupFault, parseChangeRule } from "./change-rules.ts";
+import { ARGO_HOOKS, deletePolicyParser, HELM_HOOKS, hookParser } from "./hooks.ts";
+import {
+  CHANGE_GROUP,
+  CHANGE_RULE,
+  CHANGED_AT,
+  DEPENDS_ON,
+  EXPLICIT_REF,
+  explicitTarget,
+  itemsOf,
+  KEEP,
+  LAST_RENEWED,
+  NONCE,
+} from "./keys.ts";
 import {
   cannotBe,
   duration,
@@ -6,31 +21,16 @@ import {
   oneOf,
   parsed,
   plain,
-  presence,
-  type Row,
+  anyValue,
+  type AnnotationParser,
   refused,
-} from "./annotation-rows.ts";
-import {
-  CHANGE_GROUP,
-  CHANGE_RULE,
-  CHANGED_AT,
-  DEPENDS_ON,
-  EXPLICIT_REF,
-  itemsOf,
-  KEEP,
-  LAST_RENEWED,
-  NONCE,
-} from "./annotations.ts";
-import { groupFault, parseChangeRule } from "./change-rules.ts";
-import { ARGO_HOOKS, deletePolicyRow, HELM_HOOKS, hookRow } from "./hooks.ts";
-import { explicitTarget } from "./references.ts";
-import type { Treatment } from "./treatment.ts";
-import { quote } from "./words.ts";
+} from "./parsers.ts";
+import type { Treatment } from "./settings.ts";
 
 const IF_IMMUTABLE: Treatment = { update: "recreate-if-immutable" };
 const CREATE_ONLY: Treatment = { update: "never" };
 
-const DAVIT: Record<string, Row> = {
+const DAVIT: Record<string, AnnotationParser> = {
   [KEEP]: {
     ...keepsUnless("false"),
     alsoLabel: true,
@@ -50,7 +50,7 @@ const DAVIT: Record<string, Row> = {
   [CHANGED_AT]: {},
 };
 
-const ARGO: Record<string, Row> = {
+const ARGO: Record<string, AnnotationParser> = {
   "argocd.argoproj.io/sync-options": {
     means(value, key) {
       const options = itemsOf(plain(value).replace(/\s/g, ""));
@@ -60,28 +60,28 @@ const ARGO: Record<string, Row> = {
     },
   },
   "argocd.argoproj.io/sync-wave": integer((wave) => ({ wave })),
-  "argocd.argoproj.io/hook": hookRow(ARGO_HOOKS),
-  "argocd.argoproj.io/hook-delete-policy": deletePolicyRow({
+  "argocd.argoproj.io/hook": hookParser(ARGO_HOOKS),
+  "argocd.argoproj.io/hook-delete-policy": deletePolicyParser({
     before: "BeforeHookCreation",
     succeeded: "HookSucceeded",
     failed: "HookFailed",
   }),
 };
 
-const HELM: Record<string, Row> = {
+const HELM: Record<string, AnnotationParser> = {
   "helm.sh/resource-policy": keepsUnless("false", "delete"),
-  "helm.sh/hook": hookRow(HELM_HOOKS),
+  "helm.sh/hook": hookParser(HELM_HOOKS),
   "helm.sh/hook-weight": integer((weight) => ({ weight })),
-  "helm.sh/hook-delete-policy": deletePolicyRow({
+  "helm.sh/hook-delete-policy": deletePolicyParser({
     before: "before-hook-creation",
     succeeded: "hook-succeeded",
     failed: "hook-failed",
   }),
 };
 
-/** They switch off what davit never does. */
+/** These switch off features of kapp that davit does not have. */
 export const KAPP_WITHOUT_EFFECT = ["disable-original", "disable-associated-resources-wait"];
-/** They switch off a built-in rule, which looks for them itself. */
+/** These switch off a built-in rule. That rule's matcher checks for them. */
 const KAPP_SWITCHES = [
   "disable-default-ownership-label-rules",
   "disable-default-label-scoping-rules",
@@ -100,10 +100,10 @@ const KAPP_LIVE = [
   "original-diff-md5",
 ];
 
-const KAPP: Record<string, Row> = {
+const KAPP: Record<string, AnnotationParser> = {
   "kapp.k14s.io/delete-strategy": { ...oneOf({ orphan: {}, "": {} }), ...keepsUnless("false", "") },
-  "kapp.k14s.io/noop": presence({ untouched: "ignored" }),
-  "kapp.k14s.io/exists": presence({ untouched: "external" }),
+  "kapp.k14s.io/noop": anyValue({ untouched: "ignored" }),
+  "kapp.k14s.io/exists": anyValue({ untouched: "external" }),
   "kapp.k14s.io/create-strategy": oneOf({
     "": {},
     "fallback-on-update": { adoptsLatecomer: true },
@@ -115,8 +115,8 @@ const KAPP: Record<string, Row> = {
     "always-replace": { update: "recreate" },
     skip: CREATE_ONLY,
   }),
-  "kapp.k14s.io/versioned": presence({ versioned: true }),
-  "kapp.k14s.io/versioned-keep-original": presence({ keepsOriginal: true }),
+  "kapp.k14s.io/versioned": anyValue({ versioned: true }),
+  "kapp.k14s.io/versioned-keep-original": anyValue({ keepsOriginal: true }),
   "kapp.k14s.io/num-versions": integer(
     (count) => (count >= 1 ? { versionsKept: count } : undefined),
     "Write a whole number from 1, in quotes.",
@@ -130,14 +130,14 @@ const KAPP: Record<string, Row> = {
   [NONCE]: oneOf({ "": {} }),
   "kapp.k14s.io/renew-duration": duration((renewAfterMs) => ({ renewAfterMs })),
   [LAST_RENEWED]: {},
-  "kapp.k14s.io/disable-wait": presence({ wait: false }),
+  "kapp.k14s.io/disable-wait": anyValue({ wait: false }),
   "kapp.k14s.io/apps-v1-deployment-wait-minimum-replicas-available": parsed(
     (value) => (/^\d{1,9}%?$/.test(value) ? { minimumAvailable: value } : undefined),
     'Write a count or a percentage, such as "2" or "50%".',
   ),
   [CHANGE_GROUP]: { check: groupFault },
   [CHANGE_RULE]: { check: (value) => parseChangeRule(value).fault },
-  "kapp.k14s.io/disable-default-change-group-and-rules": presence({ builtInOrder: false }),
+  "kapp.k14s.io/disable-default-change-group-and-rules": anyValue({ builtInOrder: false }),
   ...Object.fromEntries(
     [...KAPP_WITHOUT_EFFECT, ...KAPP_SWITCHES, ...KAPP_LIVE].map((name) => [`kapp.k14s.io/${name}`, {}]),
   ),
@@ -145,8 +145,8 @@ const KAPP: Record<string, Row> = {
 
 const FLUX_SSA = "kustomize.toolkit.fluxcd.io/ssa";
 
-/** `prune` and `reconcile` are worded the other way round, so "false" keeps. */
-const FLUX: Record<string, Row> = {
+/** `prune` and `reconcile` say what may happen, so any value but "enabled" keeps the object. */
+const FLUX: Record<string, AnnotationParser> = {
   "kustomize.toolkit.fluxcd.io/prune": { ...keepsUnless("enabled"), alsoLabel: true },
   "kustomize.toolkit.fluxcd.io/reconcile": {
     means: (value, key) =>
@@ -168,26 +168,26 @@ const FLUX: Record<string, Row> = {
   },
 };
 
-const KPT: Record<string, Row> = {
+const KPT: Record<string, AnnotationParser> = {
   "cli-utils.sigs.k8s.io/on-remove": keepsUnless("false", "delete"),
   "client.lifecycle.config.k8s.io/deletion": keepsUnless("false", "delete"),
   "client.lifecycle.config.k8s.io/mutation": oneOf({ ignore: CREATE_ONLY }),
   "config.kubernetes.io/local-config": {
-    ofHooks: true,
+    needsHooks: true,
     means: (value) => (plain(value) === "false" ? undefined : { leftOut: true }),
   },
   "config.kubernetes.io/apply-time-mutation": refused("Render the value into the manifest before deploying."),
   [DEPENDS_ON]: {},
 };
 
-const MLP: Record<string, Row> = {
+const MLP: Record<string, AnnotationParser> = {
   "mia-platform.eu/deploy": { means: (value) => (value === "once" ? CREATE_ONLY : undefined) },
-  "mia-platform.eu/delete-before-apply": presence({ update: "recreate" }),
+  "mia-platform.eu/delete-before-apply": anyValue({ update: "recreate" }),
   "mia-platform.eu/await-completion": duration((timeoutMs) => ({ wait: true, timeoutMs })),
   "mia-platform.eu/apply-before-kinds": { means: (value) => ({ beforeKinds: itemsOf(value) }) },
 };
 
 /** Every annotation that davit knows, its own and other tools'. */
-export const ANNOTATIONS: ReadonlyMap<string, Row> = new Map(
-  [DAVIT, ARGO, HELM, KAPP, FLUX, KPT, MLP].flatMap((rows) => Object.entries(rows)),
+export const ANNOTATIONS: ReadonlyMap<string, AnnotationParser> = new Map(
+  [DAVIT, ARGO, HELM, KAPP, FLUX, KPT, MLP].flatMap((parsers) => Object.entries(parsers)),
 );

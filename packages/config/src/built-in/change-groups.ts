@@ -1,4 +1,4 @@
-import { kindOf, type Resource } from "@davit/core";
+import { groupBy, kindOf, type Resource } from "@davit/core";
 
 const rbac = (kind: string) => `${kind}.rbac.authorization.k8s.io`;
 
@@ -28,14 +28,12 @@ const BUILT_IN_GROUPS: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
-const GROUPS_OF_KIND = new Map<string, string[]>();
-for (const [name, kinds] of Object.entries(BUILT_IN_GROUPS)) {
-  for (const kind of kinds) {
-    GROUPS_OF_KIND.set(kind, [...(GROUPS_OF_KIND.get(kind) ?? []), `change-groups.kapp.k14s.io/${name}`]);
-  }
-}
+const MEMBERS = Object.entries(BUILT_IN_GROUPS).flatMap(([name, kinds]) =>
+  kinds.map((kind) => ({ name, kind })),
+);
+const BY_KIND = groupBy(MEMBERS, ({ kind }) => kind);
 
 /** The groups that kapp puts an object in by its kind, which users' rules may name. */
 export function builtInGroups(resource: Resource): readonly string[] {
-  return GROUPS_OF_KIND.get(kindOf(resource)) ?? [];
+  return (BY_KIND.get(kindOf(resource)) ?? []).map(({ name }) => `change-groups.kapp.k14s.io/${name}`);
 }

@@ -1,5 +1,5 @@
 import { groupBy, type JsonObject, type Matcher, type PlainStep } from "@davit/core";
-import { LABEL_RULES, REBASE_RULES, REFERENCE_RULES } from "./built-in-rules.ts";
+import { LABEL_RULES, REBASE_RULES, REFERENCE_RULES } from "./rules.ts";
 
 const SOURCES = { desired: "new", live: "existing", result: "_current" };
 

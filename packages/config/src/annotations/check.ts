@@ -1,11 +1,11 @@
 import type { Ref, Resource } from "@davit/core";
-import { ANNOTATIONS } from "./annotation-table.ts";
-import { DEPENDS_ON, keysAt, parseDependsOn, textAt, withoutSuffix } from "./annotations.ts";
+import type { Policy } from "../policy.ts";
+import type { Fault, Report } from "../problems/findings.ts";
+import { nearest, quote, suggest } from "../problems/messages.ts";
 import { emptyPlaceholders } from "./change-rules.ts";
-import type { Fault, Report } from "./findings.ts";
+import { DEPENDS_ON, keysAt, parseDependsOn, textAt, withoutSuffix } from "./keys.ts";
 import { unfilledOrder } from "./order.ts";
-import type { Policy } from "./policy.ts";
-import { nearest, quote, suggest } from "./words.ts";
+import { ANNOTATIONS } from "./table.ts";
 
 interface Context {
   readonly policy: Policy;
@@ -14,17 +14,19 @@ interface Context {
 }
 
 const OURS = [...ANNOTATIONS.keys()].filter((key) => key.startsWith("davit.dev/"));
-/** Two typos leave a third of our prefix intact. Testing for that spares most keys the edit distance. */
+/** With at most two typos, one third of `davit.dev/` is intact. Keys without any skip the slow edit distance. */
 const PREFIX_THIRD = /dav|it\.|dev\//i;
 
 export function checkAnnotations(resource: Resource, context: Context): void {
   const { report } = context;
   for (const key of keysAt(resource, "annotations")) {
     const value = textAt(resource, "annotations", key) ?? "";
-    const row = ANNOTATIONS.get(withoutSuffix(key));
-    if (row?.ofHooks && !context.policy.hooks) continue;
+    const parser = ANNOTATIONS.get(withoutSuffix(key));
+    if (parser?.needsHooks && !context.policy.hooks) continue;
     const faults =
-      key === DEPENDS_ON ? dependencyFaults(value, context) : [row ? row.check?.(value, key) : keyFault(key)];
+      key === DEPENDS_ON
+        ? dependencyFaults(value, context)
+        : [parser ? parser.check?.(value, key) : keyFault(key)];
     for (const fault of faults) if (fault) report(["metadata", "annotations", key], fault);
   }
   for (const key of OURS.filter((ours) => textAt(resource, "labels", ours) !== undefined)) {
@@ -61,7 +63,7 @@ function dependencyFaults(value: string, { isInInput }: Context): (Fault | undef
 
 /** For an annotation that is not in the table. */
 function keyFault(key: string): Fault | undefined {
-  // A mistyped keep is an accident in waiting, so a slip in the prefix counts too.
+  // A mistyped `keep` would let an object be deleted, so a typo in the prefix is reported too.
   if (/^davit(?:[./]|$)/i.test(key) || (PREFIX_THIRD.test(key) && nearest(key, OURS))) {
     const meant = OURS.find((ours) => ours.split("/")[1] === key.split(/[./]/).at(-1)?.toLowerCase());
     return { message: `${quote(key)} is not an annotation of davit.`, hint: suggest(meant ?? key, OURS) };

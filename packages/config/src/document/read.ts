@@ -1,10 +1,10 @@
 import { type FieldPath, isObject, type Json, type Resource, stringAt, valueAt } from "@davit/core";
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
+import type { Policy } from "../policy.ts";
+import type { Report } from "../problems/findings.ts";
+import { escapeControls, quote } from "../problems/messages.ts";
 import { Field } from "./field.ts";
-import type { Report } from "./findings.ts";
-import type { Policy } from "./policy.ts";
 import { readSections } from "./sections.ts";
-import { escapeControls, quote } from "./words.ts";
 
 const API_VERSION = "davit.dev/v1";
 /** Both names take the same sections. */

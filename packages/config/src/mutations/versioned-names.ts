@@ -1,8 +1,6 @@
 import {
   compareText,
   groupBy,
-  isObject,
-  type Json,
   type JsonObject,
   matches,
   objectAt,
@@ -12,10 +10,10 @@ import {
   stringAt,
   withValue,
 } from "@davit/core";
-import { CORE_SCHEMA, dump, load } from "js-yaml";
-import { EXPLICIT_REF, keysAt, textAt, withoutSuffix } from "./annotations.ts";
-import { REFERENCE_RULES } from "./built-in-rules.ts";
-import type { Policy } from "./policy.ts";
+import { dump } from "js-yaml";
+import { EXPLICIT_REF, explicitTarget, repeatedAnnotations } from "../annotations/keys.ts";
+import { REFERENCE_RULES } from "../built-in/rules.ts";
+import type { Policy } from "../policy.ts";
 
 /** A versioned object: its manifest under the name that others use, and the name that it gets. */
 export interface Renamed {
@@ -56,23 +54,17 @@ export function referenceRewriter(
         if (meant) result = withValue(result, [...place, nameKey], meant.name);
       }
     }
-    for (const key of keysAt(referrer, "annotations").filter(
-      (other) => withoutSuffix(other) === EXPLICIT_REF,
-    )) {
-      const reference = explicitTarget(textAt(referrer, "annotations", key) ?? "");
+    for (const [key, value] of repeatedAnnotations(referrer, EXPLICIT_REF)) {
+      const reference = explicitTarget(value);
       const [meant] = reference ? meantBy(reference, "name", referrer) : [];
-      if (meant)
-        result = withValue(
-          result,
-          ["metadata", "annotations", key],
-          asYaml({ ...reference, name: meant.name }),
-        );
+      const path = ["metadata", "annotations", key];
+      if (meant) result = withValue(result, path, asYaml({ ...reference, name: meant.name }));
     }
     return result;
   };
 }
 
-/** A reference that names no namespace means its holder's. */
+/** A reference without a namespace means the namespace of the object that has it. */
 function agrees(reference: JsonObject, target: Resource, referrer: Resource): boolean {
   const [apiVersion, kind] = [stringAt(reference, ["apiVersion"]), stringAt(reference, ["kind"])];
   const namespace = stringAt(reference, ["namespace"]) || referrer.metadata.namespace;
@@ -81,19 +73,6 @@ function agrees(reference: JsonObject, target: Resource, referrer: Resource): bo
     (!apiVersion || splitApiVersion(apiVersion).group === splitApiVersion(target.apiVersion).group) &&
     (!namespace || !target.metadata.namespace || namespace === target.metadata.namespace)
   );
-}
-
-/** The map in an explicit reference, if it is one. */
-export function explicitTarget(text: string): JsonObject | undefined {
-  try {
-    const value = load(text, { schema: CORE_SCHEMA }) as Json;
-    const isFlat = isObject(value) && Object.values(value).every((item) => typeof item === "string");
-    return isFlat && ["apiVersion", "kind", "name"].every((key) => stringAt(value, [key]))
-      ? value
-      : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** With sorted keys, as kapp writes it: another spelling would be a change. */

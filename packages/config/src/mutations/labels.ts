@@ -17,8 +17,8 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import { LABEL_RULES } from "./built-in-rules.ts";
-import type { LabelRule, Policy } from "./policy.ts";
+import { LABEL_RULES } from "../built-in/rules.ts";
+import type { LabelRule, Policy } from "../policy.ts";
 
 /** The label by which kapp tells an app's pods from others'. */
 export interface Labelling {
@@ -28,7 +28,7 @@ export interface Labelling {
   readonly scopesSelectors: boolean;
 }
 
-/** For an app that has label rules and no labelling. */
+/** For an app that has label rules, but does not use kapp's labels. */
 export const LABEL_RULES_HINT =
   "They apply to apps that are deployed with davit kapp, or were taken over from kapp.";
 
@@ -42,7 +42,7 @@ export function newLabelling(now: number, salt: number): Labelling {
   return { key: APP, value: `${now}${String(salt).padStart(6, "0")}`, scopesSelectors: true };
 }
 
-/** The top-level labels that say whose an object is, and nothing about its content. */
+/** The top-level labels that only say which app owns an object. */
 export function labelKeysOf(labelling: Labelling | undefined): string[] {
   return labelling ? [labelling.key, ASSOCIATION] : [];
 }
@@ -64,7 +64,7 @@ interface Result {
   readonly result: Resource;
 }
 
-/** One app's manifests with its labels. Without a labelling, selectors and templates only keep those that they have. */
+/** One app's manifests with its labels. Without `labelling`, selectors and templates only keep their live labels. */
 export function withLabels(
   objects: readonly Pair[],
   { policy, labelling, others = [] }: Context,
@@ -118,12 +118,12 @@ const LABELLED_PLACES = [
   ["spec", "jobTemplate", "spec", "template", ...LABELS],
 ].map((path) => [...path, APP]);
 
-/** As is an object that was taken from kapp alone, or that has moved here from a member with a labelling. */
+/** Whether kapp's label is in a live selector or pod template, as after adopting or moving a single object. */
 function wasLabelled(live: Resource): boolean {
   return live.spec !== undefined && LABELLED_PLACES.some((path) => valueAt(live, path) !== undefined);
 }
 
-/** Any other value would roll the pods, or be refused as immutable. */
+/** kapp's labels as the live object has them. Changing them would restart the pods, or be refused as immutable. */
 function liveLabels(map: JsonObject, app: string): StringMap | undefined {
   if (stringAt(map, [app]) === undefined) return undefined;
   const pairs = [app, ASSOCIATION].map((key) => [key, stringAt(map, [key])] as const);
@@ -143,7 +143,7 @@ function adds(
   return valueAt(live, path.slice(0, -2)) === undefined;
 }
 
-/** A workload that was adopted or moved keeps its pods' labels, so a Service beside it must not ask for other ones. */
+/** Whether the app label in a Service's selector would miss pods. Adopted or moved workloads keep their old label. */
 function losesPods({ desired, live, result }: Pair & Result, workloads: readonly Result[]): boolean {
   const [declared, narrowed] = [objectAt(desired, SELECTOR), objectAt(result, SELECTOR)];
   if (Object.keys(declared).length === 0 || equalJson(declared, narrowed)) return false;

@@ -1,9 +1,9 @@
-import { cannotBe, type Row } from "./annotation-rows.ts";
-import { itemsOf } from "./annotations.ts";
-import type { Occasion, Phase, Treatment } from "./treatment.ts";
+import { itemsOf } from "./keys.ts";
+import { cannotBe, type AnnotationParser } from "./parsers.ts";
+import type { Occasion, Phase, Treatment } from "./settings.ts";
 
-/** When a hook of this name runs. `test` is left out quietly, and `unheeded` with a warning. */
-type Timing = readonly [Phase, ...Occasion[]] | "test" | "unheeded" | "ignored" | "ordinary";
+/** When a hook of this name runs. A `test` hook is skipped silently, and an `unsupported` one with a warning. */
+type Timing = readonly [Phase, ...Occasion[]] | "test" | "unsupported" | "ignored" | "ordinary";
 
 const ALWAYS = ["install", "upgrade", "rollback"] as const;
 
@@ -14,8 +14,8 @@ export const HELM_HOOKS: Readonly<Record<string, Timing>> = {
   "post-upgrade": ["post", "upgrade"],
   "pre-rollback": ["pre", "rollback"],
   "post-rollback": ["post", "rollback"],
-  "pre-delete": "unheeded",
-  "post-delete": "unheeded",
+  "pre-delete": "unsupported",
+  "post-delete": "unsupported",
   test: "test",
   "test-success": "test",
   "test-failure": "test",
@@ -26,26 +26,26 @@ export const ARGO_HOOKS: Readonly<Record<string, Timing>> = {
   PreSync: ["pre", ...ALWAYS],
   Sync: ["with", ...ALWAYS],
   PostSync: ["post", ...ALWAYS],
-  SyncFail: "unheeded",
-  PreDelete: "unheeded",
-  PostDelete: "unheeded",
+  SyncFail: "unsupported",
+  PreDelete: "unsupported",
+  PostDelete: "unsupported",
   Skip: "ignored",
 };
 
-export function hookRow(names: Readonly<Record<string, Timing>>): Row {
+export function hookParser(names: Readonly<Record<string, Timing>>): AnnotationParser {
   const timings = new Map(Object.entries(names).map(([name, timing]) => [name.toLowerCase(), timing]));
   const read = (value: string) =>
     itemsOf(value).map((name) => ({ name, timing: timings.get(name.toLowerCase()) }));
   return {
-    ofHooks: true,
+    needsHooks: true,
     means: (value) => meaningOf(read(value).flatMap(({ timing }) => (timing ? [timing] : []))),
     check(value, key) {
       const items = read(value);
       const unknown = items.find(({ timing }) => !timing);
       if (unknown) return cannotBe(key, unknown.name, `Use one of: ${Object.keys(names).join(", ")}.`);
-      const unheeded = items.find(({ timing }) => timing === "unheeded");
-      if (!unheeded) return undefined;
-      const message = `davit does not run ${unheeded.name} hooks.`;
+      const unsupported = items.find(({ timing }) => timing === "unsupported");
+      if (!unsupported) return undefined;
+      const message = `davit does not run ${unsupported.name} hooks.`;
       return { message, hint: "If that work is needed, run it as an app of its own.", warning: true };
     },
   };
@@ -62,13 +62,17 @@ function meaningOf(timings: readonly Timing[]): Treatment | undefined {
   );
   return {
     hook: Object.fromEntries(
-      latestFirst.flatMap(([phase, ...occasions]) => occasions.map((occasion) => [occasion, phase])),
+      latestFirst.flatMap(([phase, ...events]) => events.map((event) => [event, phase])),
     ),
   };
 }
 
-/** A hook that runs again always replaces its last run, so that policy needs no meaning of its own. */
-export function deletePolicyRow(names: { before: string; succeeded: string; failed: string }): Row {
+/** davit always deletes a hook's last object before it runs again, so the `before` policy changes nothing. */
+export function deletePolicyParser(names: {
+  before: string;
+  succeeded: string;
+  failed: string;
+}): AnnotationParser {
   const known = Object.values(names);
   return {
     means: (value) => ({

@@ -1,8 +1,8 @@
 import type { Matcher, PlainStep } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
-import type { LabelRule, ReferenceRule } from "./policy.ts";
+import { joinPolicies, type LabelRule, type Policy, type ReferenceRule } from "../policy.ts";
 
-// The places are kapp's, no more and no fewer: one more would change objects that kapp has deployed.
+// These are exactly kapp's paths. Adding one would change objects that kapp has deployed.
 
 const kinds = (group: string, ...names: string[]): Matcher => ({
   type: "any",
@@ -130,3 +130,6 @@ export const REBASE_RULES: readonly RebaseRule[] = [
     sources: ["live", "desired"],
   },
 ];
+
+/** The policy of an app with no Config. */
+export const defaultPolicy: Policy = joinPolicies([{ rebaseRules: REBASE_RULES }]);

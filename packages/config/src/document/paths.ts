@@ -1,7 +1,7 @@
 import { isObject, type PathStep, type PlainStep } from "@davit/core";
 import { regexFault } from "@davit/rebase";
+import { escapeControls } from "../problems/messages.ts";
 import type { Field } from "./field.ts";
-import { escapeControls } from "./words.ts";
 
 const MAX_STEPS = 100;
 const EXAMPLE = "[spec, ports, {index: 0}]";

@@ -1,7 +1,7 @@
 import { kindOf, type Resource, splitApiVersion, stringAt } from "@davit/core";
 import type { OrderRule } from "@davit/order";
-import type { Fault } from "./findings.ts";
-import { quote, suggest } from "./words.ts";
+import type { Fault } from "../problems/findings.ts";
+import { quote, suggest } from "../problems/messages.ts";
 
 const crdField = (resource: Resource, ...path: string[]) =>
   kindOf(resource) === "CustomResourceDefinition.apiextensions.k8s.io"
@@ -47,7 +47,7 @@ export function groupFault(group: string): Fault | undefined {
   };
 }
 
-/** davit prunes after every apply, so of the rules that mix the two, half always hold and half never can. */
+/** davit deletes only after everything is applied, so a rule that mixes the two either always or never holds. */
 const MEANINGS = new Map<string, Omit<OrderRule, "group"> | "always" | "never">([
   ["upsert before upserting", { operation: "apply", position: "before" }],
   ["upsert after upserting", { operation: "apply", position: "after" }],
@@ -59,7 +59,7 @@ const MEANINGS = new Map<string, Omit<OrderRule, "group"> | "always" | "never">(
   ["delete before upserting", "never"],
 ]);
 
-/** Reads `upsert after upserting GROUP` and its kin. A rule that always holds gives neither rule nor fault. */
+/** Reads `upsert after upserting GROUP` and the like. A rule that always holds gives neither rule nor fault. */
 export function parseChangeRule(text: string): { rule?: OrderRule; fault?: Fault } {
   const words = text.trim().split(/\s+/);
   const phrase = words.slice(0, 3).join(" ");

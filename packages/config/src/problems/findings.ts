@@ -13,7 +13,7 @@ export interface Fault {
 
 export type Report = (path: FieldPath, fault: Fault) => void;
 
-/** Locating a finding may parse the document again, so a document of nothing but mistakes is cut short. */
+/** Locating a finding may parse the document again, so only this many are listed for one document. */
 const MAX_PER_DOCUMENT = 50;
 
 /** Gathers the problems and warnings of a whole input. */

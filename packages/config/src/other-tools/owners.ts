@@ -1,7 +1,7 @@
 import { arrayAt, type FieldPath, type Resource, refOf, stringAt, valueAt } from "@davit/core";
-import { hasKeyIn, textAt } from "./annotations.ts";
-import { ARGO_MANAGER } from "./managers.ts";
-import { escapeControls } from "./words.ts";
+import { hasKeyIn, textAt } from "../annotations/keys.ts";
+import { escapeControls } from "../problems/messages.ts";
+import { ARGO_MANAGER } from "./field-managers.ts";
 
 export interface ForeignOwner {
   readonly tool: string;
@@ -48,7 +48,7 @@ function flux(kind: string, prefix: string): Tool {
   };
 }
 
-/** A tool that drives another comes before it. */
+/** A tool that runs another comes before it, as Flux does before Helm. */
 const TOOLS: readonly Tool[] = [
   flux("Kustomization", "kustomize"),
   flux("HelmRelease", "helm"),
@@ -109,11 +109,11 @@ const TOOLS: readonly Tool[] = [
 ];
 
 const marksOf = ({ labels = [], annotations = [] }: Tool) => [...labels, ...annotations];
-/** A tool that has marks claims nothing without one, and most objects have none. */
+/** Most objects have none of these keys. Then only the tools that leave no key need to be checked. */
 const MARK_KEYS = new Set(TOOLS.flatMap(marksOf));
 const MARKLESS_TOOLS = TOOLS.filter((tool) => marksOf(tool).length === 0);
 
-/** Controllers copy annotations to the objects that they make, so the id counts only where it names its carrier. */
+/** Controllers copy annotations to the objects that they make, so the id counts only on the object that it names. */
 function trackingApplication(live: Resource): string | undefined {
   const id = annotation(live, "argocd.argoproj.io/tracking-id") ?? "";
   const [, application, type, namespace, name] = /^([^:]+):([^:]*):([^/]*)\/(.*)$/.exec(id) ?? [];
@@ -160,24 +160,22 @@ export function foreignOwner(live: Resource): ForeignOwner | undefined {
   };
 }
 
-const topLevel = (place: string, ...keys: string[]): FieldPath[] =>
-  keys.map((key) => ["metadata", place, key]);
+const MANAGEMENT_LABELS = [
+  MANAGED_BY,
+  "app.kubernetes.io/instance",
+  "kapp.k14s.io/app",
+  "kapp.k14s.io/association",
+];
+const MANAGEMENT_ANNOTATIONS = [
+  "kubectl.kubernetes.io/last-applied-configuration",
+  "davit.dev/mlp-sources",
+  "davit.dev/mlp-changed-keys",
+];
 
-/** What deployers note on an object without claiming it by that. To gain or lose it is no change of content. */
+/** Deployers add these for their own use. They do not prove ownership, and do not count as a change of content. */
 export const BOOKKEEPING: readonly FieldPath[] = [
-  ...topLevel(
-    "labels",
-    MANAGED_BY,
-    "app.kubernetes.io/instance",
-    "kapp.k14s.io/app",
-    "kapp.k14s.io/association",
-  ),
-  ...topLevel(
-    "annotations",
-    "kubectl.kubernetes.io/last-applied-configuration",
-    "davit.dev/mlp-sources",
-    "davit.dev/mlp-changed-keys",
-  ),
+  ...MANAGEMENT_LABELS.map((key) => ["metadata", "labels", key]),
+  ...MANAGEMENT_ANNOTATIONS.map((key) => ["metadata", "annotations", key]),
 ];
 
 const ADOPTABLE = new Set(["kapp", "Helm", "mlp", "Flux", "ApplySet"]);
