@@ -101,5 +101,5 @@ export async function expectLicences(folder) {
   expect(await readFile(join(folder, "LICENSE"), "utf8")).toBe(read("LICENSE"));
   const notices = await readFile(join(folder, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
   expect(notices).toMatch(/^commander \d.*\n\n[^=]*Permission is hereby granted/m);
-  expect(notices).toMatch(/^@kubernetes\/client-node \d.*\n\n[^=]*Apache License/m);
+  expect(notices).toMatch(/^openid-client \d.*\n\n[^=]*Permission is hereby granted/m);
 }
