@@ -1,4 +1,3 @@
-import { CommanderError } from "commander";
 import { FRONT_ENDS } from "./front-ends.ts";
 import { createProgram } from "./program.ts";
 import type { Io } from "./terminal.ts";
@@ -18,19 +17,12 @@ export async function run(args: readonly string[], options: Partial<Io> = {}): P
   const frontEnd = FRONT_ENDS.find(({ name }) => name === args[0]);
   if (frontEnd) return (await frontEnd.load()).run(args.slice(1), io);
 
-  let exitCode = 0;
   const program = createProgram(io, async (command, flags) => {
     // Loaded late, so that --help and a mistyped flag answer at once.
     const { execute } = await import("./commands/execute.ts");
-    exitCode = await execute(command, flags, io);
+    program.setExitCode(await execute(command, flags, io));
   });
-  try {
-    await program.parseAsync(args, { from: "user" });
-    return exitCode;
-  } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode;
-    throw error;
-  }
+  return program.run(args);
 }
 
 /** Runs a command line of kapp's, without the program's name, and returns the exit code that kapp would give. */

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { flagsOf, nameOf, pathsOf } from "../src/go-flags/command.ts";
 import { KAPP } from "../src/kapp/grammar.ts";
+import { commandsOf } from "./front-end-specs.ts";
 
-const paths = pathsOf(KAPP);
+const commands = commandsOf(KAPP);
 const words = (text) => text.trim().split(/\s+/);
 
 const page = readFileSync(new URL("../../../docs/kapp.md", import.meta.url), "utf8");
@@ -18,9 +18,9 @@ const listed = (verdict) =>
     .sort();
 
 function inCode(mark) {
-  const names = paths.flatMap((path) => [
-    ...(path.at(-1)[mark] ? [nameOf(path)] : []),
-    ...Object.entries(flagsOf(path)).flatMap(([name, flag]) => (flag[mark] ? `--${name}` : [])),
+  const names = commands.flatMap((command) => [
+    ...(command[mark] ? [command.name] : []),
+    ...Object.entries(command.flags).flatMap(([name, flag]) => (flag[mark] ? `--${name}` : [])),
   ]);
   return [...new Set(names)].sort();
 }
@@ -35,7 +35,7 @@ test("the page lists exactly the flags that have no effect", () => {
 
 // kapp's own flags, from its help and from the notes of its later releases.
 const GLOBAL = `color column debug json kube-api-burst kube-api-qps kubeconfig kubeconfig-context kubeconfig-yaml
-  profile profile-output warnings y:yes h:help tty`;
+  profile profile-output warnings y:yes tty`;
 const HOME = "n:namespace app-namespace";
 const APP = `a:app ${HOME}`;
 const SEARCH = `dangerous-ignore-failing-api-services dangerous-scope-to-fallback-allowed-namespaces
@@ -73,7 +73,7 @@ const KAPPS = {
 };
 
 test.each(Object.keys(KAPPS))("%s has each of kapp's flags, and adds only davit's consents", (name) => {
-  const flags = Object.entries(flagsOf(paths.find((path) => nameOf(path) === `kapp ${name}`)))
+  const flags = Object.entries(commands.find((command) => command.name === `kapp ${name}`).flags)
     .filter(([long]) => !["allow-empty", "allow-mass-delete", "allow-delete"].includes(long))
     .map(([long, { short }]) => (short ? `${short}:${long}` : long));
   expect(new Set(flags)).toEqual(new Set(words(`${GLOBAL} ${KAPPS[name]}`)));

@@ -4,10 +4,10 @@ import { dirname, join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { argumentsOf } from "../src/front-ends.ts";
-import { flagsOf, pathsOf } from "../src/go-flags/command.ts";
 import { goYaml, hashOf } from "../src/mlp/checksums/hash.ts";
 import { hasMovingImage } from "../src/mlp/checksums/images.ts";
 import { MLP } from "../src/mlp/grammar.ts";
+import { commandsOf } from "./front-end-specs.ts";
 import { davit } from "./support.ts";
 
 /** In a command line, `@name` is a path in a folder with these files. Those that start with `#!` are executable. */
@@ -187,7 +187,7 @@ describe("the page on mlp", async () => {
       .slice(1)
       .map((line) => line.split(/ ?\| ?/).slice(1));
   const differences = rowsUnder("What differs");
-  const flags = new Map(pathsOf(MLP).flatMap((path) => Object.entries(flagsOf(path))));
+  const flags = new Map(commandsOf(MLP).flatMap((command) => Object.entries(command.flags)));
   const flagsIn = (text) => [...text.matchAll(/(?<![\w-])--([a-z][a-z-]*)/g)].map(([, name]) => name);
   const flagsThatAre = (start) =>
     differences.filter(([, what]) => what.startsWith(start)).flatMap(([subject]) => flagsIn(subject));
@@ -206,7 +206,7 @@ describe("the page on mlp", async () => {
   });
 
   test("lists as new every flag that mlp lacks, and mlp has no other", () => {
-    const mlps = `help verbose namespace kubeconfig context cluster user server token certificate-authority client-certificate
+    const mlps = `verbose namespace kubeconfig context cluster user server token certificate-authority client-certificate
       client-key insecure-skip-tls-verify as as-group as-uid request-timeout tls-server-name cache-dir disable-compression
       filename deploy-type force-deploy-when-no-semver ensure-namespace dry-run timeout wait filtered-job-annotation
       filtered-job-max-retries filtered-job-timeout allow-missing-filenames env-prefix out config-file output enable-helm

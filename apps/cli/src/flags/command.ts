@@ -1,4 +1,4 @@
-import { Command, Help, Option, type ParseOptionsResult } from "commander";
+import { Command, CommanderError, Help, Option, type ParseOptionsResult } from "commander";
 import { parseBoolean } from "./values.ts";
 
 /** Commands come before flags, and keep a narrow column of their own. */
@@ -20,6 +20,24 @@ class DavitHelp extends Help {
 
 /** A command whose booleans take `--flag`, `--flag=false` and `--no-flag`, and never swallow the next word. */
 export class DavitCommand extends Command {
+  #exitCode = 0;
+
+  /** Parses a command line, runs its action, and returns the exit code. */
+  async run(args: readonly string[]): Promise<number> {
+    try {
+      await this.parseAsync(args, { from: "user" });
+      return this.#exitCode;
+    } catch (error) {
+      if (error instanceof CommanderError) return error.exitCode;
+      throw error;
+    }
+  }
+
+  setExitCode(code: number): void {
+    if (this.parent instanceof DavitCommand) this.parent.setExitCode(code);
+    else this.#exitCode = code;
+  }
+
   override createCommand(name?: string): DavitCommand {
     return new DavitCommand(name);
   }

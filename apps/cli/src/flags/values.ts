@@ -3,28 +3,26 @@ import { durationMs } from "@davit/core";
 import type { TakeoverSource } from "@davit/sdk";
 import { InvalidArgumentError } from "commander";
 
+export function invalid(reason: string): never {
+  throw new InvalidArgumentError(reason);
+}
+
 /** A Go duration, in milliseconds. */
 export function parseDuration(text: string): number {
-  const ms = durationMs(text);
-  if (ms === undefined)
-    throw new InvalidArgumentError("Write a number with a unit, such as 90s, 5m or 1h30m.");
-  return ms;
+  return durationMs(text) ?? invalid("Write a number with a unit, such as 90s, 5m or 1h30m.");
 }
 
 export function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Write a whole number, 1 or more.");
-  return Number(text);
+  return /^[1-9]\d{0,5}$/.test(text) ? Number(text) : invalid("Write a whole number, 1 or more.");
 }
 
 export function parseAmount(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Write a whole number, 0 or more.");
-  return Number(text);
+  return /^\d{1,9}$/.test(text) ? Number(text) : invalid("Write a whole number, 0 or more.");
 }
 
 /** An unset variable in a script arrives as "", and must not fall back to some other cluster or namespace. */
 export function parseText(text: string): string {
-  if (text === "") throw new InvalidArgumentError("It is empty. Is a variable unset?");
-  return text;
+  return text || invalid("It is empty. Is a variable unset?");
 }
 
 export function collect(text: string, earlier: readonly string[] = []): string[] {
@@ -42,7 +40,7 @@ export const CHECKS = ["PermissionValidation", "CRDUpgradeSafety"] as const;
 export function collectChecks(text: string, earlier: readonly string[] = []): string[] {
   const names = text.split(",").filter((name) => name !== "none");
   if (!names.every((name) => CHECKS.some((check) => check === name)))
-    throw new InvalidArgumentError(`Write ${CHECKS.join(", ")} or none.`);
+    invalid(`Write ${CHECKS.join(", ")} or none.`);
   return [...new Set([...earlier, ...names])];
 }
 
@@ -52,10 +50,10 @@ export const TOOLS = ["kapp", "helm", "mlp", "applyset", "flux", "davit"] as con
 export function parseOwner(text: string): TakeoverSource {
   const [, word, name] = /^([^:]*)(?::(.*))?$/s.exec(text) ?? [];
   const tool = TOOLS.find((known) => known === word);
-  if (!tool) throw new InvalidArgumentError(`Write one of ${TOOLS.join(", ")}, then :NAME if need be.`);
-  if (name === undefined && tool === "davit") throw new InvalidArgumentError("Add :NAME, the app to rename.");
+  if (!tool) invalid(`Write one of ${TOOLS.join(", ")}, then :NAME if need be.`);
+  if (name === undefined && tool === "davit") invalid("Add :NAME, the app to rename.");
   if (name === undefined) return { tool };
-  if (tool === "mlp") throw new InvalidArgumentError("mlp has no names: a namespace holds one app.");
+  if (tool === "mlp") invalid("mlp has no names: a namespace holds one app.");
   if (tool === "kapp" && name.startsWith("label:"))
     return { tool, selector: parseText(name.slice("label:".length)) };
   return { tool, name: parseText(name) };

@@ -10,9 +10,9 @@ import {
   type Problem,
   type Revision,
 } from "@davit/sdk";
-import type { Values } from "../go-flags/flags.ts";
+import type { Values } from "../flags/pflag.ts";
 import type { APP, HOME, SEARCH } from "./flags/common.ts";
-import { badOption } from "./output/problems.ts";
+import { badOption } from "../output/problems.ts";
 
 /** What `-a` names. A `label:` app has a record too, under a name that its selector gives. */
 export interface Target extends AppId {

@@ -1,10 +1,8 @@
 import type { Cluster } from "@davit/sdk";
-import type { FlagTable, Values } from "../go-flags/flags.ts";
+import type { FlagTable, Values } from "../flags/pflag.ts";
 import type { Io } from "../terminal.ts";
-import type { GLOBAL, NAMESPACE, TTY } from "./flags/common.ts";
+import type { CommonFlags } from "./flags/common.ts";
 import type { Ui } from "./output/ui.ts";
-
-export type CommonFlags = Values<typeof GLOBAL> & Partial<Values<typeof TTY & typeof NAMESPACE>>;
 
 export interface Context<Table extends FlagTable = Record<never, never>> {
   readonly flags: Values<Table> & CommonFlags;

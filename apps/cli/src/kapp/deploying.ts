@@ -1,7 +1,7 @@
 import { groupBy, throwIfAny } from "@davit/core";
 import { isUpsert, markOf, markOn } from "@davit/plan/internal";
 import { type Cluster, DavitError, type DeployOptions, formatRef, type Plan, type Problem } from "@davit/sdk";
-import type { Values } from "../go-flags/flags.ts";
+import type { Values } from "../flags/pflag.ts";
 import { homeOf, knownApps, plainName } from "./apps.ts";
 import type { Context } from "./context.ts";
 import { resourceFilter } from "./filters.ts";

@@ -1,7 +1,7 @@
 import { refKey, refOf } from "@davit/core";
 import { type Change, DavitError, formatRef, type Plan, type Resource } from "@davit/sdk";
 import { JsonFilter, type Test } from "./filters.ts";
-import { badOption } from "./output/problems.ts";
+import { badOption } from "../output/problems.ts";
 
 export interface Candidate {
   readonly op: string;

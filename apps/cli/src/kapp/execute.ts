@@ -2,13 +2,13 @@ import { createInterface, type Interface } from "node:readline";
 import { type Cluster, type ConnectionOptions, connect } from "@davit/sdk";
 import type { Io } from "../terminal.ts";
 import * as actions from "./commands/index.ts";
-import type { CommonFlags } from "./context.ts";
-import type { Pick } from "./grammar.ts";
+import type { CommonFlags } from "./flags/common.ts";
+import type { PickAction } from "./grammar.ts";
 import { errorLines } from "./output/problems.ts";
 import { type Ui, uiFor } from "./output/ui.ts";
 
 /** Runs one command, and turns any failure into a message and exit code 1. */
-export async function execute(pick: Pick, flags: CommonFlags, io: Io): Promise<number> {
+export async function execute(pick: PickAction, flags: CommonFlags, io: Io): Promise<number> {
   const ui = uiFor(flags, io);
   const { ask, close } = promptOn(io, ui);
   let cluster: Cluster | undefined;

@@ -2,9 +2,9 @@ import { wildcard } from "@davit/config/internal";
 import { isObject, matchesSelector, parseSelector } from "@davit/core";
 import type { Resource } from "@davit/sdk";
 import { parseDuration } from "../flags/values.ts";
-import type { Values } from "../go-flags/flags.ts";
+import type { Values } from "../flags/pflag.ts";
 import type { FILTERS } from "./flags/common.ts";
-import { badOption } from "./output/problems.ts";
+import { badOption } from "../output/problems.ts";
 
 export type Test<Subject> = (subject: Subject) => boolean;
 

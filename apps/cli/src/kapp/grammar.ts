@@ -1,5 +1,5 @@
-import type { Command } from "../go-flags/command.ts";
-import type { FlagTable } from "../go-flags/flags.ts";
+import type { CommandSpec } from "../flags/pflag-command.ts";
+import type { FlagTable } from "../flags/pflag.ts";
 import type { Action } from "./context.ts";
 import { DELETE, DEPLOY, GROUP_DELETE, GROUP_DEPLOY } from "./flags/changing.ts";
 import { GLOBAL, TTY } from "./flags/common.ts";
@@ -8,7 +8,9 @@ import * as reading from "./flags/reading.ts";
 type Actions = typeof import("./commands/index.ts");
 
 /** Commands are loaded late, so that --help and a mistyped flag answer at once. */
-export type Pick = (actions: Actions) => Action<FlagTable>;
+export type PickAction = (actions: Actions) => Action<FlagTable>;
+
+type Command = CommandSpec<PickAction>;
 
 /** `names` is the command's name, then its aliases. */
 function command<Table extends FlagTable>(
@@ -16,20 +18,20 @@ function command<Table extends FlagTable>(
   summary: string,
   flags: Table,
   pick: (actions: Actions) => Action<NoInfer<Table>>,
-): Command<Pick> {
-  return { ...parent(names, summary), flags, action: pick as Pick };
+): Command {
+  return { ...parent(names, summary), flags, action: pick as PickAction };
 }
 
-function parent(names: string, summary: string, commands?: readonly Command<Pick>[]): Command<Pick> {
+function parent(names: string, summary: string, commands?: readonly Command[]): Command {
   const [name = "", ...aliases] = names.split(" ");
   return { name, aliases, summary, commands };
 }
 
-function refused(names: string, reason: string): Command<Pick> {
+function refused(names: string, reason: string): Command {
   return { ...parent(names, ""), refused: reason };
 }
 
-export const KAPP: Command<Pick> = {
+export const KAPP: Command = {
   name: "kapp",
   summary: "kapp's command line, carried out by davit, which never deletes by accident.",
   flags: GLOBAL,

@@ -1,7 +1,7 @@
 import { findPredecessor, listLabelled } from "@davit/inventory/internal";
 import { appliedFields } from "@davit/plan/internal";
 import { inspect, type InspectedObject, type Resource } from "@davit/sdk";
-import type { Values } from "../go-flags/flags.ts";
+import type { Values } from "../flags/pflag.ts";
 import { existingApp, labelOf, searchOf, targetOf } from "./apps.ts";
 import type { Context } from "./context.ts";
 import type { APP, SEARCH } from "./flags/common.ts";

@@ -1,14 +1,12 @@
 import type { Problem } from "@davit/sdk";
-import type { FlagTable, Values } from "../go-flags/flags.ts";
+import type { FlagTable, Values } from "../flags/pflag.ts";
+import type { CommandLine } from "../flags/pflag-command.ts";
 import type { Reporter } from "../output/reporter.ts";
 import type { Io } from "../terminal.ts";
 import type { GLOBAL } from "./flags.ts";
 
-export interface Context<Table extends FlagTable = Record<never, never>> {
+export interface Context<Table extends FlagTable = Record<never, never>> extends Omit<CommandLine, "flags"> {
   readonly flags: Values<Table> & Values<typeof GLOBAL>;
-  /** The flags that were on the command line. */
-  readonly given: ReadonlySet<string>;
-  readonly operands: readonly string[];
   readonly io: Io;
   readonly reporter: Reporter;
   readonly warn: (warnings: readonly Problem[]) => void;

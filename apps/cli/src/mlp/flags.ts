@@ -1,5 +1,5 @@
 import { parseText } from "../flags/values.ts";
-import { bool, duration, int, listOf, oneOf, scalar, string, strings } from "../go-flags/flags.ts";
+import { bool, duration, int, listOf, oneOf, scalar, string, strings } from "../flags/pflag.ts";
 
 const paths = listOf("paths", parseText);
 const name = scalar("string", parseText, undefined);

@@ -1,21 +1,23 @@
-import type { Command } from "../go-flags/command.ts";
-import type { FlagTable } from "../go-flags/flags.ts";
+import type { CommandSpec } from "../flags/pflag-command.ts";
+import type { FlagTable } from "../flags/pflag.ts";
 import type { Action } from "./context.ts";
 import { DEPLOY, GENERATE, GLOBAL, INTERPOLATE, KUSTOMIZE } from "./flags.ts";
 
 /** Commands are loaded late, so that --help and a mistyped flag answer at once. */
 export type Load = () => Promise<Action<FlagTable>>;
 
+type Command = CommandSpec<Load | "version">;
+
 function command<Table extends FlagTable>(
   shape: Omit<Command, "flags" | "action" | "commands"> & { readonly flags?: Table },
   load: () => Promise<Action<NoInfer<Table>>>,
-): Command<Load | "version"> {
+): Command {
   return { ...shape, action: load as Load };
 }
 
 const rendering = () => import("./render.ts");
 
-export const MLP: Command<Load | "version"> = {
+export const MLP: Command = {
   name: "mlp",
   summary: "mlp's command line, carried out by davit, which never deletes by accident.",
   flags: GLOBAL,
@@ -41,6 +43,6 @@ export const MLP: Command<Load | "version"> = {
       async () => (await rendering()).kustomizeCommand,
     ),
     { name: "version", summary: "print the version", action: "version" },
-    { name: "completion", summary: "", refused: "davit has no shell completion for mlp." },
+    { name: "completion", refused: "davit has no shell completion for mlp." },
   ],
 };

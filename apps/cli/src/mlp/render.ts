@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { DavitError, generate, hydrate, interpolate, kustomize, writeFiles } from "@davit/sdk";
+import { generate, hydrate, interpolate, kustomize, writeFiles } from "@davit/sdk";
+import { badOption } from "../output/problems.ts";
 import { stdinFor } from "../terminal.ts";
 import type { Context } from "./context.ts";
 import { BUILD, type GENERATE, type INTERPOLATE, type KUSTOMIZE } from "./flags.ts";
@@ -44,11 +45,7 @@ export async function kustomizeCommand({
 }: Context<typeof KUSTOMIZE>): Promise<void> {
   const [directory = ".", ...more] = operands;
   if (more.length > 0 || directory === "")
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "kustomize takes one folder.",
-      hint: "Is a variable unset, or a space unquoted?",
-    });
+    throw badOption("kustomize takes one folder.", "Is a variable unset, or a space unquoted?");
   const passed = Object.entries(flags)
     .filter(([name]) => name in BUILD && given.has(name))
     .flatMap(([name, value]) => [value].flat().map((item) => `--${name}=${item}`));

@@ -1,24 +1,16 @@
 import manifest from "../../package.json" with { type: "json" };
-import { parseCommandLine } from "../go-flags/parse.ts";
-import { type Io, printerFor } from "../terminal.ts";
+import { runPflag } from "../flags/pflag-command.ts";
+import type { Io } from "../terminal.ts";
 import { MLP } from "./grammar.ts";
 
-export async function run(args: readonly string[], io: Io): Promise<number> {
-  const parsed = parseCommandLine(
-    MLP,
-    args[0] === "--version" ? ["version", ...args.slice(1)] : args,
-    io.env,
-  );
-  if (parsed.type === "error") {
-    const log = printerFor(io.stderr, io.env);
-    log.lines(
-      ...parsed.messages.map((message) => `${log.text("error:", "red")} ${log.text(message)}`),
-      `  ${parsed.hint}`,
-    );
-    return 1;
-  }
-  if (parsed.type === "help") io.stdout.write(parsed.text);
-  else if (parsed.action === "version") io.stdout.write(`mlp front end of davit ${manifest.version}\n`);
-  else return (await import("./execute.ts")).execute(parsed.action, parsed, io);
-  return 0;
+export function run(args: readonly string[], io: Io): Promise<number> {
+  return runPflag(MLP, args[0] === "--version" ? ["version", ...args.slice(1)] : args, {
+    io,
+    errorLabel: (log) => log.text("error:", "red"),
+    async execute(action, line) {
+      if (action !== "version") return (await import("./execute.ts")).execute(action, line, io);
+      io.stdout.write(`mlp front end of davit ${manifest.version}\n`);
+      return 0;
+    },
+  });
 }

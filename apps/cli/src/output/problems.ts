@@ -4,6 +4,10 @@ import { paragraph } from "./layout.ts";
 
 const MOST_OF_A_KIND = 10;
 
+export function badOption(message: string, hint?: string): DavitError {
+  return new DavitError({ code: "INVALID_OPTION", message, hint });
+}
+
 export function problemsOf(error: unknown): readonly Problem[] {
   if (error instanceof DavitError) return error.problems;
   if (error instanceof Error && error.name === "AbortError")

@@ -5,7 +5,7 @@ import { consent } from "../change.ts";
 import type { Action, Context } from "../context.ts";
 import type { CHANGES, ONE_APP, TRIM } from "../flags/reading.ts";
 import { changeName, changeOf } from "../output/metadata.ts";
-import { badOption } from "../output/problems.ts";
+import { badOption } from "../../output/problems.ts";
 
 export const listChanges: Action<typeof CHANGES> = async (context) => {
   const { before = Number.POSITIVE_INFINITY, after = Number.NEGATIVE_INFINITY } = context.flags;

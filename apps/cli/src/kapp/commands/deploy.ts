@@ -6,7 +6,7 @@ import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
 import type { DEPLOY } from "../flags/changing.ts";
 import { inputOf } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
-import { badOption } from "../output/problems.ts";
+import { badOption } from "../../output/problems.ts";
 
 const ANY_API_SERVICE_IS_READY: Partial<Policy> = {
   waitRules: [

@@ -5,7 +5,7 @@ import { existingApp, labelOf, targetOf } from "../apps.ts";
 import type { Action, Context } from "../context.ts";
 import { anyOf } from "../filters.ts";
 import type { LOGS } from "../flags/reading.ts";
-import { badOption } from "../output/problems.ts";
+import { badOption } from "../../output/problems.ts";
 
 export const printLogs: Action<typeof LOGS> = async (context) => {
   const { flags, io, ui } = context;

@@ -3,7 +3,7 @@ import { existingApp, findApp, plainName, searchOf, targetOf } from "../apps.ts"
 import { hooksOf } from "../change.ts";
 import type { Action } from "../context.ts";
 import type { RENAME } from "../flags/reading.ts";
-import { badOption } from "../output/problems.ts";
+import { badOption } from "../../output/problems.ts";
 
 export const rename: Action<typeof RENAME> = async (context) => {
   const { flags, ui } = context;

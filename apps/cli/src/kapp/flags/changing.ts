@@ -10,7 +10,7 @@ import {
   scalar,
   string,
   strings,
-} from "../../go-flags/flags.ts";
+} from "../../flags/pflag.ts";
 import { APP, FILES, FILTERS, filled, GK_SCOPING, GROUP, SEARCH, SORT, TTY_BY_DEFAULT } from "./common.ts";
 
 export const count = scalar("int", parseAmount, 0);

@@ -1,4 +1,5 @@
-import { bool, float, int, string, strings, type Flag, invalid } from "../../go-flags/flags.ts";
+import { bool, type Flag, float, int, string, strings, type Values } from "../../flags/pflag.ts";
+import { parseText } from "../../flags/values.ts";
 
 const BACKS_OFF = "davit sends fewer requests while the server answers 429.";
 const NOT_GO = "davit is no Go program.";
@@ -30,6 +31,9 @@ export const NAMESPACE = {
     env: "KAPP_NAMESPACE",
   }),
 };
+
+/** What every command has, or may have. */
+export type CommonFlags = Values<typeof GLOBAL> & Partial<Values<typeof TTY & typeof NAMESPACE>>;
 
 export const HOME = { ...NAMESPACE, "app-namespace": string("namespace of the record, if not that of -n") };
 
@@ -65,10 +69,7 @@ export const SEARCH = {
 
 /** A filter that is given and empty is an unset variable, and kapp would take it to select everything. */
 export function filled<Value>(flag: Flag<Value>): Flag<Value> {
-  return {
-    ...flag,
-    read: (texts) => (texts.includes("") ? invalid("It is empty. Is a variable unset?") : flag.read(texts)),
-  };
+  return { ...flag, read: (texts) => flag.read(texts.map(parseText)) };
 }
 
 export const AGE = { "filter-age": filled(string("only what is older (2h+) or younger (5m-) than this")) };

@@ -1,4 +1,5 @@
-import { bool, int, invalid, pairs, scalar, string, strings } from "../../go-flags/flags.ts";
+import { bool, int, pairs, scalar, string, strings } from "../../flags/pflag.ts";
+import { invalid } from "../../flags/values.ts";
 import { count, DIFF } from "./changing.ts";
 import { AGE, APP, FILES, FILTERS, NAMESPACE, SEARCH, SORT, TTY } from "./common.ts";
 

@@ -3,7 +3,7 @@ import { type AppId, history, type Plan, type Revision } from "@davit/sdk";
 import type { Context } from "../context.ts";
 import type { DEPLOYING } from "../flags/changing.ts";
 import { opCounts } from "./changes.ts";
-import { badOption } from "./problems.ts";
+import { badOption } from "../../output/problems.ts";
 import { namespaceCell } from "./table.ts";
 
 const AS_KAPP_COUNTS = new Map([

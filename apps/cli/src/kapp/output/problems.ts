@@ -1,4 +1,4 @@
-import { ApplyError, DavitError } from "@davit/sdk";
+import { ApplyError } from "@davit/sdk";
 import { problemLines, problemsOf } from "../../output/problems.ts";
 import { tallyOf } from "../../output/outcome.ts";
 import type { Printer } from "../../terminal.ts";
@@ -21,8 +21,4 @@ export function errorLines(error: unknown, printer: Printer): string[] {
     line.startsWith(label) ? `kapp: Error:${line.slice(label.length)}` : line,
   );
   return error instanceof ApplyError ? [...lines, `Stopped: ${tallyOf(error.result)}.`] : lines;
-}
-
-export function badOption(message: string, hint?: string): DavitError {
-  return new DavitError({ code: "INVALID_OPTION", message, hint });
 }

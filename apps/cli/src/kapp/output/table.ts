@@ -1,5 +1,5 @@
 import { compareText } from "@davit/core";
-import { badOption } from "./problems.ts";
+import { badOption } from "../../output/problems.ts";
 
 export type Row = Readonly<Record<string, string>>;
 

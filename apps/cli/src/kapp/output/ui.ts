@@ -1,5 +1,5 @@
 import { type Io, type Printer, printerFor } from "../../terminal.ts";
-import type { CommonFlags } from "../context.ts";
+import type { CommonFlags } from "../flags/common.ts";
 import { type Table, tableJson, tableLines, withColumns } from "./table.ts";
 
 /** kapp's three ways to print: for people, for `cut`, and as JSON. Pass `status` and `block` only safe text. */

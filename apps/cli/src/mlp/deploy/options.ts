@@ -1,10 +1,9 @@
-import { type Resource, refKey, refOf, withValue } from "@davit/core";
+import { type Manifest, type Problem, type Resource, refKey, refOf, withValue } from "@davit/core";
 import type { Cluster, ConnectionOptions, DeployOptions, LoadedInput } from "@davit/sdk";
 import { withChecksums } from "../checksums/checksums.ts";
 import type { Context } from "../context.ts";
 import type { DEPLOY } from "../flags.ts";
 import { externalSecretsPolicy } from "./external-secrets.ts";
-import { strayWarnings } from "./input.ts";
 import { isFilteredJob, jobsFromCronJobs } from "./jobs.ts";
 
 export type DeployContext = Context<typeof DEPLOY>;
@@ -93,4 +92,16 @@ export function deployOptions(
     wait: flags.wait,
     timeoutMs: flags.timeout,
   } satisfies DeployOptions;
+}
+
+/** v1 puts every object into the namespace of `-n`, and v2 refuses one that names another. */
+function strayWarnings(manifests: readonly Manifest[], namespace: string): Problem[] {
+  return manifests
+    .filter(({ resource }) => (resource.metadata.namespace || namespace) !== namespace)
+    .map(({ resource: { kind, metadata }, source }) => ({
+      code: "SUSPICIOUS_VALUE",
+      message: `${kind}/${metadata.name} names the namespace ${metadata.namespace}, which -n ${namespace} overrides.`,
+      hint: "Remove the namespace from the manifest, or leave out -n. Until then nothing in other namespaces is pruned.",
+      source,
+    }));
 }

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { InvalidArgumentError } from "commander";
-import { parseBoolean, parseDuration } from "../flags/values.ts";
+import type { Io } from "../terminal.ts";
+import { invalid, parseBoolean, parseDuration } from "./values.ts";
 
 export interface FlagOptions {
   readonly short?: string;
@@ -50,10 +52,6 @@ export function listOf<Item>(type: string, parse: (text: string) => Item) {
   });
 }
 
-export function invalid(reason: string): never {
-  throw new InvalidArgumentError(reason);
-}
-
 export const bool = scalar("bool", (text) => parseBoolean(text) ?? invalid("Write true or false."), false);
 
 export const string = scalar("string", (text) => text, "");
@@ -92,4 +90,37 @@ function splitCsv(text: string): string[] {
   if (fields.map(([whole]) => whole).join("") !== `${text},`)
     invalid('Put an item that holds a comma in double quotes, and write a quote inside them as "".');
   return fields.map(([, quoted, plain = ""]) => quoted?.replaceAll('""', '"') ?? plain);
+}
+
+/** A flag's value, from the command line, else its variable, else its default. `error` follows the flag's name. */
+export function readFlag(
+  flag: Flag,
+  given: readonly string[] | undefined,
+  env: Io["env"],
+): { value?: unknown; error?: string } {
+  const fromEnv = flag.env && env[flag.env];
+  const texts = fromEnv && !given?.at(-1) ? [fromEnv] : given;
+  const byDefault = flag.read(flag.default === undefined ? [] : [flag.default]);
+  try {
+    const value = texts ? flag.read(texts) : byDefault;
+    const isDefault = isDeepStrictEqual(value, byDefault);
+    if (flag.required && isDefault)
+      return { error: texts ? "is empty. Is a variable unset?" : "is required." };
+    if (flag.refused !== undefined && !isDefault) return { error: `is refused. ${flag.refused}` };
+    return { value };
+  } catch (error) {
+    if (!(error instanceof InvalidArgumentError)) throw error;
+    return { error: `has an invalid value. ${error.message}` };
+  }
+}
+
+export function describeFlag(flag: Flag): string {
+  const notes = [
+    flag.required && "required",
+    flag.default && `default ${flag.default}`,
+    flag.env && `or $${flag.env}`,
+    flag.refused && "cannot be changed",
+    flag.noEffect && "no effect",
+  ].filter(Boolean);
+  return notes.length > 0 ? `${flag.help} (${notes.join("; ")})` : flag.help;
 }

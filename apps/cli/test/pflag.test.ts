@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bool, duration, int, pairs, string, strings } from "../src/go-flags/flags.ts";
-import { parseCommandLine } from "../src/go-flags/parse.ts";
+import { bool, duration, int, pairs, string, strings } from "../src/flags/pflag.ts";
+import { runPflag } from "../src/flags/pflag-command.ts";
 
 const root = {
   name: "tool",
@@ -35,7 +35,19 @@ const root = {
   ],
 };
 
-const parse = (line, env) => parseCommandLine(root, line.split(" ").filter(Boolean), env);
+async function run(line, env = {}) {
+  const result = { stdout: "", stderr: "" };
+  const stream = (name) => ({ write: (text) => (result[name] += text) });
+  const code = await runPflag(root, line.split(" ").filter(Boolean), {
+    io: { env, stdout: stream("stdout"), stderr: stream("stderr") },
+    errorLabel: () => "error:",
+    async execute(action, commandLine) {
+      Object.assign(result, { action, ...commandLine });
+      return 3;
+    },
+  });
+  return { code, ...result };
+}
 
 test.each([
   ["push", { app: "", file: [], wait: true, lines: 10, timeout: 60_000, yes: false }],
@@ -51,8 +63,13 @@ test.each([
   ["push --wait=F --timeout 1h30m", { wait: false, timeout: 5_400_000 }],
   ["push --labels a=b=c,d=", { labels: Object.entries({ a: "b=c", d: "" }) }],
   ["push --mask=true", { mask: true }],
-])("%s is read", (line, values) => {
-  expect(parse(line)).toMatchObject({ type: "run", action: "push", values });
+  ["push -a -y", { app: "-y", yes: false }],
+  ["push -a --wait=false -f -a=x", { app: "--wait=false", wait: true, file: ["-a=x"] }],
+  ["push -a -- -y", { app: "--", yes: true }],
+  ["push -a =x", { app: "=x" }],
+  ["push --wait=false --wait", { wait: true }],
+])("%s is read", async (line, flags) => {
+  expect(await run(line)).toMatchObject({ code: 3, action: "push", flags });
 });
 
 test.each([
@@ -75,19 +92,28 @@ test.each([
   ["group drop", "--name is required"],
   ["group drop --name=", "--name is empty"],
   ["old", "tool old is not supported. Use push."],
-])("%j is refused", (line, message) => {
-  expect(parse(line)).toMatchObject({ type: "error", messages: [expect.stringContaining(message)] });
+])("%j is refused", async (line, message) => {
+  expect(await run(line)).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
 });
 
-test("a variable stands in for a flag that is not given", () => {
-  expect(parse("push", { TOOL_HOME: "a" })).toMatchObject({ values: { home: "a" }, given: new Set() });
-  expect(parse("push --home b", { TOOL_HOME: "a" }).values.home).toBe("b");
+test.each(["push --token=hunter2", "push -thunter2", "push --lines hunter2"])(
+  "%s does not repeat the value",
+  async (line) => {
+    expect(await run(line)).toMatchObject({ code: 1, stderr: expect.not.stringContaining("hunter2") });
+  },
+);
+
+test("a variable stands in for a flag that is not given", async () => {
+  expect(await run("push", { TOOL_HOME: "a" })).toMatchObject({ flags: { home: "a" }, given: new Set() });
+  expect((await run("push --home b", { TOOL_HOME: "a" })).flags.home).toBe("b");
 });
 
-test("a command may take operands", () => {
-  expect(parse("show a -y -- -b").operands).toEqual(["a", "-b"]);
+test("a command may take operands", async () => {
+  expect((await run("show a -y -- -b")).operands).toEqual(["a", "-b"]);
 });
 
-test.each(["push -h", "help p", "--help push"])("%s shows the command's help", (line) => {
-  expect(parse(line).text).toMatch(/^Usage: tool push.*--lines int +lines \(default 10\).*Global.*--yes/s);
+test.each(["push -h", "help p", "--help push"])("%s shows the command's help", async (line) => {
+  expect((await run(line)).stdout).toMatch(
+    /^Usage: tool push.*--lines int +lines \(default 10\).*Global.*--yes/s,
+  );
 });
