@@ -242,27 +242,12 @@ importers:
 
   apps/cli:
     dependencies:
-      '@davit/config':
-        specifier: workspace:*
-        version: link:../../packages/config
       '@davit/core':
         specifier: workspace:*
         version: link:../../packages/core
-      '@davit/diff':
-        specifier: workspace:*
-        version: link:../../packages/diff
-      '@davit/inventory':
-        specifier: workspace:*
-        version: link:../../packages/inventory
-      '@davit/plan':
-        specifier: workspace:*
-        version: link:../../packages/plan
       '@davit/sdk':
         specifier: workspace:*
         version: link:../sdk
-      '@davit/status':
-        specifier: workspace:*
-        version: link:../../packages/status
       commander:
         specifier: ^14.0.3
         version: 14.0.3

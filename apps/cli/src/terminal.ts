@@ -1,4 +1,6 @@
-import { type Color, paint, printable } from "@davit/sdk/internal";
+import { abridged, type Color, oneLine, paint, printable, wrap } from "@davit/sdk/internal";
+
+export { abridged, type Color, oneLine, wrap };
 
 export interface Output {
   write(text: string): unknown;

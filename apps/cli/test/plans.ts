@@ -1,4 +1,4 @@
-import { diff } from "@davit/diff";
+import { diff } from "@davit/sdk";
 import { samples } from "@davit/testkit";
 
 // Plans as plain data, for the renderers.

@@ -5,10 +5,10 @@ import {
   hasChanges,
   openPlan,
   type Plan,
+  refuseMassDelete,
   type RunResult,
   savePlan,
 } from "@davit/sdk";
-import { refuseMassDelete } from "../mass-delete.ts";
 import { consentFrom } from "./consent.ts";
 import { type Command, optionsOf } from "./context.ts";
 

@@ -1,7 +1,6 @@
-import { createInterface } from "node:readline";
 import { DavitError, formatPlan, type RunOptions } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
-import { confirmingMassDelete } from "../mass-delete.ts";
+import { confirmingMassDelete, isYes, promptOn } from "../prompt.ts";
 import type { Io } from "../terminal.ts";
 
 /** `--yes` answers the ordinary question and no other, and a run with no terminal never waits for an answer. */
@@ -15,30 +14,16 @@ export function consentFrom({ yes, file }: Flags, io: Io): Pick<RunOptions, "con
         Promise.reject(new DavitError({ code: "NOT_CONFIRMED", message, hint: "Pass --yes to apply them." })),
     };
   }
+  function ask(question: string): Promise<string> {
+    const prompt = promptOn(io);
+    return prompt.ask(question).finally(prompt.close);
+  }
   return {
     async confirm(plan) {
       // The plan went to stdout, which whoever answers may not see.
       if (!io.stdout.isTTY) io.stderr.write(`${formatPlan(plan, { diffs: false })}\n`);
-      return /^y(es)?$/i.test(await ask(io, "Apply this plan? [y/N] "));
+      return isYes(await ask("Apply this plan? [y/N] "));
     },
-    confirmMassDelete: confirmingMassDelete((question) => ask(io, question)),
+    confirmMassDelete: confirmingMassDelete(ask),
   };
-}
-
-/** The end of input, and an interrupt, are an empty answer. */
-function ask({ stdin, stderr, signal }: Io, question: string): Promise<string> {
-  stderr.write(question);
-  const lines = createInterface({ input: stdin, terminal: false, signal });
-  return new Promise((resolve) => {
-    const unanswered = () => {
-      stderr.write("\n");
-      resolve("");
-    };
-    lines.once("close", unanswered);
-    lines.once("line", (line) => {
-      lines.off("close", unanswered);
-      resolve(line.trim());
-      lines.close();
-    });
-  });
 }

@@ -1,20 +1,19 @@
 import { createHash } from "node:crypto";
-import { parseSelector, type StringMap } from "@davit/core";
-import { listPredecessors } from "@davit/inventory/internal";
+import { parseSelector } from "@davit/core";
 import {
   type AppId,
   type Cluster,
   DavitError,
-  type Labelling,
-  listApps,
-  type Problem,
-  type Revision,
+  type KappApp,
+  type KappLabelApp,
+  listKappApps,
 } from "@davit/sdk";
 import type { Values } from "../flags/pflag.ts";
-import type { APP, HOME, SEARCH } from "./flags/common.ts";
 import { badOption } from "../output/problems.ts";
+import type { Context } from "./context.ts";
+import type { APP, HOME, PREVIOUS, SEARCH } from "./flags/common.ts";
 
-/** What `-a` names. A `label:` app has a record too, under a name that its selector gives. */
+/** What `-a` names. A `label:` app has a record too, under a name that is made from its selector. */
 export interface Target extends AppId {
   readonly selector?: string;
   /** Set if the selector is one `key=value`. */
@@ -48,62 +47,47 @@ export function targetOf(cluster: Cluster, flags: Values<typeof APP>): Target {
   return { namespace, name: `kapp-label.${digest}`, selector, pair };
 }
 
-/** An app as its record describes it. */
-export interface KnownApp extends AppId {
-  readonly holder: "davit" | "kapp";
-  readonly labelling?: Labelling;
-  readonly labels?: StringMap;
-  readonly group?: string;
-  readonly latest?: Revision;
-  readonly createdAt?: string;
-  readonly problem?: Problem;
+/** The app that `-a` names. Unless it is a `label:` app, it must have a record. */
+export async function appOf(context: Context<typeof APP>): Promise<KappApp | KappLabelApp> {
+  const { selector, name, namespace } = targetOf(await context.connect(), context.flags);
+  return selector === undefined ? recordedAppOf(context) : { selector, name, namespace };
 }
 
-/** davit's apps and those that kapp still has. One that is half way through its takeover counts as davit's. */
-export async function knownApps(
-  cluster: Cluster,
-  { namespace, signal }: { namespace: string | undefined; signal: AbortSignal | undefined },
-): Promise<KnownApp[]> {
-  const [ours, theirs] = await Promise.all([
-    listApps(cluster, { namespace, allNamespaces: namespace === undefined, signal }),
-    listPredecessors(cluster, { tool: "kapp", namespace, signal }),
-  ]);
-  const keyOf = (app: AppId) => `${app.namespace}/${app.name}`;
-  const all = [
-    ...theirs.map(({ app, ...rest }): KnownApp => ({ ...app, ...rest, holder: "kapp" })),
-    ...ours.map((app): KnownApp => ({ ...app, holder: "davit" })),
-  ];
-  return [...new Map(all.map((app) => [keyOf(app), app])).values()];
-}
-
-export async function findApp(cluster: Cluster, { name, namespace }: AppId, signal?: AbortSignal) {
-  return (await knownApps(cluster, { namespace, signal })).find((app) => app.name === name);
-}
-
-export async function existingApp(cluster: Cluster, id: AppId, signal?: AbortSignal): Promise<KnownApp> {
-  const app = await findApp(cluster, id, signal);
+export async function recordedAppOf(context: Context<typeof APP>): Promise<KappApp> {
+  const target = targetOf(await context.connect(), context.flags);
+  const app = (await appsIn(target.namespace, context)).find(({ name }) => name === target.name);
   if (app?.problem) throw new DavitError(app.problem);
   if (app) return app;
   throw new DavitError({
     code: "APP_NOT_FOUND",
-    message: absence(id),
+    message: notFound(target),
     hint: "See the apps with: kapp list -A",
   });
 }
 
-/** In kapp's words, which scripts look for. */
-export function absence({ name, namespace }: AppId): string {
-  return `App '${name}' (namespace: ${namespace}) does not exist`;
+export async function appsIn(namespace: string, { connect, io }: Context): Promise<KappApp[]> {
+  return listKappApps(await connect(), { namespace, signal: io.signal });
 }
 
-export function labelOf({ labelling }: Pick<KnownApp, "labelling">): string | undefined {
-  return labelling && `${labelling.key}=${labelling.value}`;
+/** `--prev-app` counts only while there is no app of the new name: merging two apps would prune one of them. */
+export async function previousOf({ name, namespace, selector }: Target, context: Context<typeof PREVIOUS>) {
+  const previous = context.flags["prev-app"];
+  if (previous === "") return undefined;
+  if (selector !== undefined) throw badOption("A label: app has no earlier name.", "Leave out --prev-app.");
+  const apps = await appsIn(namespace, context);
+  const named = (wanted: string) => apps.find((app) => app.name === wanted);
+  return named(name) ? undefined : named(plainName(previous));
+}
+
+/** In kapp's words, which scripts look for. */
+export function notFound({ name, namespace }: AppId): string {
+  return `App '${name}' (namespace: ${namespace}) does not exist`;
 }
 
 /** Where and how to search for an app's objects by label. */
 export function searchOf(
   cluster: Cluster,
-  flags: Partial<Values<typeof SEARCH>>,
+  flags: Partial<Values<typeof SEARCH>> = {},
   more: readonly string[] = [],
 ) {
   return {

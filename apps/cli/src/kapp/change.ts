@@ -4,15 +4,15 @@ import {
   DavitError,
   hasChanges,
   type Plan,
+  refuseMassDelete,
   type Resource,
   type RunEvent,
   type RunOptions,
   type RunResult,
 } from "@davit/sdk";
-import { confirmingMassDelete, refuseMassDelete } from "../mass-delete.ts";
-import { problemLines } from "../output/problems.ts";
 import { tallyOf } from "../output/outcome.ts";
 import { progressOf } from "../output/progress/lines.ts";
+import { confirmingMassDelete, isYes } from "../prompt.ts";
 import type { Context, Exit } from "./context.ts";
 import { diffFilter, select } from "./diff-filter.ts";
 import type { Test } from "./filters.ts";
@@ -121,7 +121,7 @@ export function hooksOf(context: Context, review: (plan: Plan) => void): RunOpti
   const { flags, ui, ask } = context;
   function onEvent(event: RunEvent): void {
     if (event.type === "planned") return review(event.plan);
-    if (event.type === "warning") return ui.log.lines(...problemLines([event.problem], "warning", ui.log));
+    if (event.type === "warning") return ui.warnOf([event.problem]);
     if (event.type === "log")
       return ui.block(`${ui.out.text(`logs | ${event.pod.name} > ${event.container} | ${event.line}`)}\n`);
     const line = progressOf(event);
@@ -137,7 +137,7 @@ export function hooksOf(context: Context, review: (plan: Plan) => void): RunOpti
 
 /** Rejects unless the user agrees. */
 export async function consent({ flags, ask }: Context): Promise<true> {
-  if (flags.yes || /^y(es)?$/i.test(await ask("Continue? [yN]: "))) return true;
+  if (flags.yes || isYes(await ask("Continue? [yN]: "))) return true;
   throw new DavitError({
     code: "NOT_CONFIRMED",
     message: "It was not confirmed, and nothing was changed.",

@@ -1,8 +1,14 @@
 import { groupBy, throwIfAny } from "@davit/core";
-import { isUpsert, markOf, markOn } from "@davit/plan/internal";
-import { type Cluster, DavitError, type DeployOptions, formatRef, type Plan, type Problem } from "@davit/sdk";
+import {
+  belongsToKappApp,
+  type Cluster,
+  type DeployOptions,
+  formatRef,
+  type Plan,
+  type Problem,
+} from "@davit/sdk";
 import type { Values } from "../flags/pflag.ts";
-import { homeOf, knownApps, plainName } from "./apps.ts";
+import { appsIn, homeOf, plainName } from "./apps.ts";
 import type { Context } from "./context.ts";
 import { resourceFilter } from "./filters.ts";
 import type { DEPLOYING } from "./flags/changing.ts";
@@ -23,10 +29,11 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
   const { flags } = context;
   const filter = resourceFilter(flags);
   const cluster = await context.connect();
+  const namespace = homeOf(cluster, flags);
   const logs = flags["logs-all"] ? "all" : "annotated";
   const checks = flags.preflight.length > 0 ? flags.preflight : undefined;
   return {
-    namespace: homeOf(cluster, flags),
+    namespace,
     folders: FOLDERS,
     filter,
     prune: !flags.patch,
@@ -43,31 +50,23 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
     allowEmpty: flags["allow-empty"] || (mayBeEmpty(flags) && "apps"),
     allowMassDelete: flags["allow-mass-delete"],
     takeOwnership: flags["dangerous-override-ownership-of-existing-resources"],
-    treat: await takingFrom(flags["dangerous-ownership-override-allowed-apps"], context),
+    treat: await takingFrom(flags["dangerous-ownership-override-allowed-apps"], namespace, context),
     preflight: flags["diff-run"] ? [] : checks,
     historyLimit: flags["app-changes-max-to-keep"],
     logs: flags.logs ? logs : "none",
   } satisfies Partial<DeployOptions>;
 }
 
+/** Lets a deploy take the objects of these apps. */
 async function takingFrom(
   names: readonly string[],
-  { flags, io, connect }: Context<typeof HOME>,
+  namespace: string,
+  context: Context,
 ): Promise<DeployOptions["treat"]> {
   if (names.length === 0) return undefined;
-  const cluster = await connect();
-  const apps = await knownApps(cluster, { namespace: homeOf(cluster, flags), signal: io.signal });
-  const donors = apps.filter(({ name }) => names.map(plainName).includes(name));
-  return (_desired, live) => {
-    if (!live) return undefined;
-    const mark = markOn(live);
-    const isDonated = donors.some(({ labelling, ...app }) =>
-      mark === undefined
-        ? labelling && live.metadata.labels?.[labelling.key] === labelling.value
-        : mark === markOf(app),
-    );
-    return isDonated ? { takeOwnership: true } : undefined;
-  };
+  const owners = (await appsIn(namespace, context)).filter(({ name }) => names.map(plainName).includes(name));
+  return (_desired, live) =>
+    live && owners.some((app) => belongsToKappApp(live, app)) ? { takeOwnership: true } : undefined;
 }
 
 /** Those that the command line names as places for objects. */
@@ -88,7 +87,10 @@ function mayBeEmpty(flags: Flags): boolean {
 /** An input that a filter empties is as empty as any other. `--diff-filter` chooses changes, and may choose none. */
 function checkSelected(flags: Flags, { changes }: Plan): void {
   if (mayBeEmpty(flags) || flags["allow-empty"] || flags["diff-filter"] !== "") return;
-  const inputs = groupBy(changes.filter(isUpsert), ({ app }) => app);
+  const inputs = groupBy(
+    changes.filter((change) => "desired" in change),
+    ({ app }) => app,
+  );
   throwIfAny(
     [...inputs]
       .filter(([, objects]) =>
@@ -115,5 +117,5 @@ function checkAllowed(cluster: Cluster, flags: Flags, { changes }: Plan): void {
     const message = `${formatRef(ref)} is outside what --allow-check allows.`;
     return [{ code: "INVALID_MANIFEST", message, hint: `If it belongs there, pass ${flag}.`, source, ref }];
   });
-  if (problems.length > 0) throw new DavitError(problems);
+  throwIfAny(problems);
 }

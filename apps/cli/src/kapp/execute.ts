@@ -1,5 +1,5 @@
-import { createInterface, type Interface } from "node:readline";
 import { type Cluster, type ConnectionOptions, connect } from "@davit/sdk";
+import { promptOn } from "../prompt.ts";
 import type { Io } from "../terminal.ts";
 import * as actions from "./commands/index.ts";
 import type { CommonFlags } from "./flags/common.ts";
@@ -10,7 +10,12 @@ import { type Ui, uiFor } from "./output/ui.ts";
 /** Runs one command, and turns any failure into a message and exit code 1. */
 export async function execute(pick: PickAction, flags: CommonFlags, io: Io): Promise<number> {
   const ui = uiFor(flags, io);
-  const { ask, close } = promptOn(io, ui);
+  const prompt = promptOn(io);
+  function ask(question: string): Promise<string> {
+    // What is still buffered must come before the question.
+    ui.out.lines();
+    return prompt.ask(question);
+  }
   let cluster: Cluster | undefined;
   async function connected(): Promise<Cluster> {
     if (cluster) return cluster;
@@ -26,7 +31,7 @@ export async function execute(pick: PickAction, flags: CommonFlags, io: Io): Pro
     ui.end(errorLines(error, ui.log));
     return 1;
   } finally {
-    close();
+    prompt.close();
     cluster?.close();
   }
 }
@@ -52,25 +57,5 @@ function connectionOf(flags: CommonFlags, { env }: Io, ui: Ui): ConnectionOption
       ? ({ method, path, status, durationMs }) =>
           ui.log.lines(ui.log.text(`debug: ${method} ${path} ${status} ${Math.round(durationMs)}ms`))
       : undefined,
-  };
-}
-
-/** One reader for all questions, since piped answers arrive together. The end of input is an empty answer. */
-function promptOn(io: Io, ui: Ui) {
-  let reader: Interface | undefined;
-  let lines: AsyncIterator<string, undefined> | undefined;
-  return {
-    ask: async (question: string): Promise<string> => {
-      ui.out.lines();
-      io.stderr.write(question);
-      if (!reader && io.stdin.readable) {
-        reader = createInterface({ input: io.stdin, terminal: false, signal: io.signal });
-        lines = reader[Symbol.asyncIterator]();
-      }
-      const answer = (await lines?.next())?.value;
-      if (answer === undefined || !io.stdin.isTTY) io.stderr.write("\n");
-      return answer?.trim() ?? "";
-    },
-    close: () => reader?.close(),
   };
 }

@@ -1,6 +1,5 @@
-import { wildcard } from "@davit/config/internal";
 import { isObject, matchesSelector, parseSelector } from "@davit/core";
-import type { Resource } from "@davit/sdk";
+import { kappWildcard, type Resource } from "@davit/sdk";
 import { parseDuration } from "../flags/values.ts";
 import type { Values } from "../flags/pflag.ts";
 import type { FILTERS } from "./flags/common.ts";
@@ -26,7 +25,7 @@ export function ageTest(age: string): Test<string | undefined> {
 }
 
 const like = (of: (resource: Resource) => string) => (pattern: string) => {
-  const test = wildcard(pattern);
+  const test = kappWildcard(pattern);
   return (resource: Resource) => test(of(resource));
 };
 const exactly = (of: (resource: Resource) => string) => (text: string) => (resource: Resource) =>

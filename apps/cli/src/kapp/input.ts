@@ -1,5 +1,4 @@
 import { loadInput } from "@davit/sdk";
-import { problemLines } from "../output/problems.ts";
 import { stdinFor } from "../terminal.ts";
 import type { Context } from "./context.ts";
 import type { DEPLOY } from "./flags/changing.ts";
@@ -20,7 +19,7 @@ export async function load(files: readonly string[], { io, ui }: Context) {
     signal: io.signal,
     folders: FOLDERS,
   });
-  ui.log.lines(...problemLines(warnings, "warning", ui.log));
+  ui.warnOf(warnings);
   return loaded;
 }
 

@@ -1,5 +1,4 @@
-import { type Color, oneLine, wrap } from "@davit/sdk/internal";
-import type { Printer } from "../terminal.ts";
+import { type Color, oneLine, type Printer, wrap } from "../terminal.ts";
 
 export type Cell = string | readonly [text: string, color: Color | undefined];
 
@@ -69,4 +68,9 @@ export function elapsed(ms: number): string {
   return seconds < 60
     ? `${seconds}s`
     : `${Math.floor(seconds / 60)}m${String(seconds % 60).padStart(2, "0")}s`;
+}
+
+/** A timestamp without its fraction of a second. */
+export function toSecond(timestamp = ""): string {
+  return timestamp.replace(/\.\d+Z$/, "Z");
 }

@@ -1,7 +1,6 @@
 import type { AppSummary, LogLine, Revision } from "@davit/sdk";
-import { type Color, oneLine } from "@davit/sdk/internal";
-import type { Printer } from "../terminal.ts";
-import { type Cell, table } from "./layout.ts";
+import { type Color, oneLine, type Printer } from "../terminal.ts";
+import { type Cell, table, toSecond } from "./layout.ts";
 
 const OUTCOMES: Readonly<Record<Revision["outcome"], Color>> = {
   succeeded: "green",
@@ -11,28 +10,26 @@ const OUTCOMES: Readonly<Record<Revision["outcome"], Color>> = {
 
 const MOST_CHANGES = 3;
 
-const timeOf = (timestamp: string) => timestamp.replace(/\.\d+Z$/, "Z");
-
 export function appLines(apps: readonly AppSummary[], printer: Printer): string[] {
   const rows = apps.map(({ namespace, name, group, objects, updatedAt, latest, problem }): Cell[] => [
     namespace,
     name,
     group ?? "-",
     problem ? ["unreadable", "red"] : String(objects),
-    updatedAt === undefined ? "-" : timeOf(updatedAt),
+    updatedAt === undefined ? "-" : toSecond(updatedAt),
     latest ? [`${latest.number} ${latest.outcome}`, OUTCOMES[latest.outcome]] : "-",
   ]);
   return table(printer, ["NAMESPACE", "NAME", "GROUP", "OBJECTS", "UPDATED", "REVISION"], rows);
 }
 
 export function deletedAppLines(apps: readonly AppSummary[], printer: Printer): string[] {
-  const rows = apps.map(({ namespace, name, group, deletedAt = "", expiresAt, objects, latest }): Cell[] => [
+  const rows = apps.map(({ namespace, name, group, deletedAt, expiresAt, objects, latest }): Cell[] => [
     namespace,
     name,
     group ?? "-",
-    timeOf(deletedAt),
+    toSecond(deletedAt),
     latest ? `${latest.action} by ${latest.by}` : "-",
-    expiresAt === undefined ? `not while it has objects (${objects})` : timeOf(expiresAt),
+    expiresAt === undefined ? `not while it has objects (${objects})` : toSecond(expiresAt),
   ]);
   return table(printer, ["NAMESPACE", "NAME", "GROUP", "DELETED", "HOW", "EXPIRES"], rows);
 }
@@ -42,7 +39,7 @@ export function historyLines(revisions: readonly Revision[], printer: Printer): 
     const { number, startedAt, by, action, restores, undoes, outcome, manifests, journal } = revision;
     return [
       String(number),
-      timeOf(startedAt),
+      toSecond(startedAt),
       by,
       undoes === undefined
         ? restores === undefined

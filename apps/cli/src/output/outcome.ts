@@ -1,6 +1,5 @@
 import { ApplyError, type ApplyResult, formatRef, type Ref } from "@davit/sdk";
-import { abridged } from "@davit/sdk/internal";
-import type { Printer } from "../terminal.ts";
+import { abridged, type Printer } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
 import { boundedProblemLines, problemLines, problemsOf } from "./problems.ts";
 

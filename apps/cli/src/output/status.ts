@@ -1,6 +1,5 @@
 import { type AppStatus, formatRef, type ObjectStatus } from "@davit/sdk";
-import type { Color } from "@davit/sdk/internal";
-import type { Printer } from "../terminal.ts";
+import type { Color, Printer } from "../terminal.ts";
 import { type Cell, columns, paragraph } from "./layout.ts";
 import type { Target } from "./reporter.ts";
 

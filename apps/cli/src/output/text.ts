@@ -7,8 +7,7 @@ import {
   type Problem,
   type RunEvent,
 } from "@davit/sdk";
-import { abridged, oneLine } from "@davit/sdk/internal";
-import { type Io, printerFor } from "../terminal.ts";
+import { abridged, type Io, oneLine, printerFor } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
 import { appLines, deletedAppLines, historyLines, logLine } from "./listings.ts";
 import { failureLines, tallyOf } from "./outcome.ts";

@@ -1,7 +1,7 @@
-import { type Cluster, deploy, type Policy, plan, type TakeoverSource } from "@davit/sdk";
-import { knownApps, plainName, searchOf, type Target, targetOf } from "../apps.ts";
+import { deploy, type Policy, plan, type TakeoverSource } from "@davit/sdk";
+import { previousOf, searchOf, targetOf } from "../apps.ts";
 import { change } from "../change.ts";
-import type { Action, Context } from "../context.ts";
+import type { Action } from "../context.ts";
 import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
 import type { DEPLOY } from "../flags/changing.ts";
 import { inputOf } from "../input.ts";
@@ -32,9 +32,9 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
     throw badOption("A deploy needs a label that it can put on objects.", "Write -a label:key=value.");
 
   const search = searchOf(cluster, flags, targetNamespaces(flags));
-  const previous = await previousOf(cluster, target, context);
+  const previous = await previousOf(target, context);
   const source: TakeoverSource = previous
-    ? { tool: previous.holder, name: previous.name }
+    ? { tool: previous.tool, name: previous.name }
     : { tool: "kapp", selector: target.selector };
   const input = await inputOf(context);
   const outcome = await change(context, {
@@ -56,16 +56,3 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
   await writeMetadata(context, outcome.plan);
   return outcome.exit;
 };
-
-/** `--prev-app` counts only while there is no app of the new name: merging two apps would prune one of them. */
-export async function previousOf(
-  cluster: Cluster,
-  { name, namespace, selector }: Target,
-  { flags, io }: Context<Pick<typeof DEPLOY, "prev-app">>,
-) {
-  if (flags["prev-app"] === "") return undefined;
-  if (selector !== undefined) throw badOption("A label: app has no earlier name.", "Leave out --prev-app.");
-  const apps = await knownApps(cluster, { namespace, signal: io.signal });
-  const named = (wanted: string) => apps.find((app) => app.name === wanted);
-  return named(name) ? undefined : named(plainName(flags["prev-app"]));
-}

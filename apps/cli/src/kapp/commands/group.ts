@@ -42,7 +42,7 @@ export const removeMembers: Action<typeof GROUP_DELETE> = async (context) => {
     options: {
       group: flags.group,
       namespace,
-      takeOver: [{ tool: "kapp" as const, ...searchOf(cluster, {}) }],
+      takeOver: [{ tool: "kapp" as const, ...searchOf(cluster) }],
     },
     plan: planDeleteGroup,
     run: deleteGroup,

@@ -1,34 +1,38 @@
 import { isObject, refOf } from "@davit/core";
-import { formatYaml } from "@davit/diff";
-import { readiness } from "@davit/status";
-import type { Action } from "../context.ts";
+import { formatYaml, inspectKappApp } from "@davit/sdk";
+import { appOf, searchOf } from "../apps.ts";
+import type { Action, Context } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
-import type { CONFIG_MAPS, INSPECT } from "../flags/reading.ts";
-import { asTree, type Member, membersOf } from "../members.ts";
+import type { CONFIG_MAPS, INSPECT, ONE_APP } from "../flags/reading.ts";
 import { IDENTITY, identityCells, STATES } from "../output/changes.ts";
 import { byName, rawYaml, resourcesTable } from "../output/resources.ts";
 import { ageCell, type Row, sortedBy } from "../output/table.ts";
+import { asTree, type TreeNode } from "../output/tree.ts";
 
 export const inspectApp: Action<typeof INSPECT> = async (context) => {
   const { flags, ui } = context;
   const filter = resourceFilter(flags);
-  const members = (await membersOf(context, flags))
+  const objects = (await objectsOf(context, flags))
     .filter(({ live }) => filter?.(live) ?? true)
     .sort((left, right) => byName(left.live, right.live));
   if (flags.raw) {
-    for (const { live } of members) ui.block(rawYaml(live, { managedFields: flags["managed-fields"] }));
+    for (const { live } of objects) ui.block(rawYaml(live, { managedFields: flags["managed-fields"] }));
   } else if (flags.status) {
-    const rows = members.map(({ live }) => ({
+    const rows = objects.map(({ live }) => ({
       ...identityCells(refOf(live)),
       status: isObject(live.status) ? formatYaml(live.status).trimEnd() : "",
     }));
     ui.table({ content: "resources", columns: { ...IDENTITY, status: "Status" }, rows, transposed: true });
-  } else ui.table(resourcesTable((flags.tree ? asTree(members) : members).map(rowOf)));
+  } else ui.table(resourcesTable((flags.tree ? asTree(objects) : objects).map(rowOf)));
 };
 
-function rowOf(member: Member & { depth?: number }): Row {
-  const { live, isOwned, depth = 0 } = member;
-  const { state, message } = member.readiness ?? readiness(live);
+async function objectsOf(context: Context<typeof ONE_APP>, flags?: Context<typeof INSPECT>["flags"]) {
+  const { env, signal } = context.io;
+  const cluster = await context.connect();
+  return inspectKappApp(cluster, await appOf(context), { ...searchOf(cluster, flags), env, signal });
+}
+
+function rowOf({ live, isOwned, readiness: { state, message }, depth = 0 }: TreeNode): Row {
   return {
     ...identityCells(refOf(live)),
     name: (depth > 0 ? ` L${"..".repeat(depth - 1)} ` : "") + live.metadata.name,
@@ -40,7 +44,7 @@ function rowOf(member: Member & { depth?: number }): Row {
 }
 
 export const listConfigMaps: Action<typeof CONFIG_MAPS> = async (context) => {
-  const rows = (await membersOf(context)).flatMap(({ live }) => {
+  const rows = (await objectsOf(context)).flatMap(({ live }) => {
     if (live.apiVersion !== "v1" || live.kind !== "ConfigMap") return [];
     const data = Object.entries(isObject(live.data) ? live.data : {});
     return (data.length > 0 ? data : [["", ""] as const]).map(([key, value]) => ({

@@ -1,35 +1,33 @@
 import { adopt } from "@davit/sdk";
-import { existingApp, findApp, plainName, searchOf, targetOf } from "../apps.ts";
+import { appsIn, plainName, recordedAppOf, searchOf, targetOf } from "../apps.ts";
 import { hooksOf } from "../change.ts";
 import type { Action } from "../context.ts";
 import type { RENAME } from "../flags/reading.ts";
 import { badOption } from "../../output/problems.ts";
 
 export const rename: Action<typeof RENAME> = async (context) => {
-  const { flags, ui } = context;
-  const { signal } = context.io;
+  const { flags, io, ui } = context;
   if (flags["new-name"] === "" && flags["new-namespace"] === "")
     throw badOption("There is nothing to change.", "Pass --new-name, --new-namespace or both.");
   const cluster = await context.connect();
-  const target = targetOf(cluster, flags);
-  if (target.selector !== undefined) throw badOption("A label: app has no name to change.");
-  const { name, namespace, holder } = await existingApp(cluster, target, signal);
+  if (targetOf(cluster, flags).selector !== undefined) throw badOption("A label: app has no name to change.");
+  const { name, namespace, tool } = await recordedAppOf(context);
   const to = { name: plainName(flags["new-name"]) || name, namespace: flags["new-namespace"] || namespace };
-  if (await findApp(cluster, to, signal))
+  if ((await appsIn(to.namespace, context)).some((app) => app.name === to.name))
     throw badOption(
       `There already is an app ${to.name} in namespace ${to.namespace}.`,
       "Choose another name. If a rename was cut short, a deploy under this name finishes it.",
     );
 
-  const intent = `Renaming '${name}' (namespace: ${namespace}) to '${to.name}' (namespace: ${to.namespace})`;
+  const notice = `Renaming '${name}' (namespace: ${namespace}) to '${to.name}' (namespace: ${to.namespace})`;
   await adopt(cluster, {
     app: to.name,
     namespace: to.namespace,
-    from: { tool: holder, name, namespace, ...searchOf(cluster, {}) },
-    signal,
+    from: { tool, name, namespace, ...searchOf(cluster) },
+    signal: io.signal,
     ...hooksOf(context, ({ warnings }) => {
       for (const { message } of warnings) ui.warn(message);
-      ui.status(ui.out.text(intent));
+      ui.status(ui.out.text(notice));
     }),
   });
 };

@@ -1,7 +1,5 @@
-import { builtInConfig, isConfigDocument, KAPP_VERSION } from "@davit/config/internal";
 import { refKey, refOf } from "@davit/core";
-import { diff, formatYaml } from "@davit/diff";
-import type { Resource } from "@davit/sdk";
+import { builtInConfig, diff, formatYaml, isConfigDocument, KAPP_VERSION, type Resource } from "@davit/sdk";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Context } from "../context.ts";
 import { resourceFilter } from "../filters.ts";

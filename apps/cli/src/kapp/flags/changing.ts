@@ -11,7 +11,18 @@ import {
   string,
   strings,
 } from "../../flags/pflag.ts";
-import { APP, FILES, FILTERS, filled, GK_SCOPING, GROUP, SEARCH, SORT, TTY_BY_DEFAULT } from "./common.ts";
+import {
+  APP,
+  FILES,
+  FILTERS,
+  filled,
+  GK_SCOPING,
+  GROUP,
+  PREVIOUS,
+  SEARCH,
+  SORT,
+  TTY_BY_DEFAULT,
+} from "./common.ts";
 
 export const count = scalar("int", parseAmount, 0);
 const strategy = scalar("string", oneOf(["", "fallback-on-replace", "always-replace", "skip"]), "" as const);
@@ -99,8 +110,6 @@ export const DEPLOYING = {
   ...FILTERS,
   ...CHANGING,
 };
-
-const PREVIOUS = { "prev-app": string("the app's earlier name, used if there is no app of the new one") };
 
 const ONE_PLAN = "A group is one plan, so the flag without delete- covers pruning too.";
 

@@ -42,6 +42,10 @@ export const APP = {
   ...HOME,
 };
 
+export const PREVIOUS = {
+  "prev-app": string("the app's earlier name, used if there is no app of the new one"),
+};
+
 export const GROUP = { group: string("name of the group", { short: "g", required: true }), ...HOME };
 
 export const FILES = {

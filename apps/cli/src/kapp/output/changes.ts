@@ -1,16 +1,15 @@
-import { formatYaml } from "@davit/diff";
 import {
   type Change,
   type Cluster,
   type Diff,
   formatDiff,
   formatRef,
+  formatYaml,
   type Plan,
   reasonsOf,
   type Ref,
 } from "@davit/sdk";
 import { planLines } from "../../output/plan.ts";
-import { problemLines } from "../../output/problems.ts";
 import type { Context } from "../context.ts";
 import type { CHANGING } from "../flags/changing.ts";
 import { ageCell, namespaceCell, type Row, sortedBy, type Table } from "./table.ts";
@@ -124,7 +123,7 @@ export function showPlan(
   plan: Plan,
   cluster: Pick<Cluster, "context">,
 ): void {
-  ui.log.lines(...problemLines(plan.warnings, "warning", ui.log));
+  ui.warnOf(plan.warnings);
   const { "diff-changes": lines, "diff-changes-yaml": yaml, "diff-context": context } = flags;
   showDiffs(ui, plan.changes, { lines, yaml, context });
 

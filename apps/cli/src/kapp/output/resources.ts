@@ -1,6 +1,5 @@
 import { compareText, MASK, secretPaths, withValue } from "@davit/core";
-import { formatYaml } from "@davit/diff";
-import type { Resource } from "@davit/sdk";
+import { formatYaml, type Resource } from "@davit/sdk";
 import { IDENTITY } from "./changes.ts";
 import type { Row, Table } from "./table.ts";
 

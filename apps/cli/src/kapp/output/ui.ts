@@ -1,3 +1,5 @@
+import type { Problem } from "@davit/sdk";
+import { problemLines } from "../../output/problems.ts";
 import { type Io, type Printer, printerFor } from "../../terminal.ts";
 import type { CommonFlags } from "../flags/common.ts";
 import { type Table, tableJson, tableLines, withColumns } from "./table.ts";
@@ -13,6 +15,7 @@ export interface Ui {
   readonly block: (text: string) => void;
   readonly table: (table: Table) => void;
   readonly warn: (text: string) => void;
+  readonly warnOf: (problems: readonly Problem[]) => void;
   readonly end: (error?: readonly string[]) => void;
 }
 
@@ -21,15 +24,15 @@ export function uiFor(flags: CommonFlags, { stdout, stderr, env }: Io): Ui {
   const out = printerFor(stdout, style);
   const log = printerFor(stderr, style);
   const warn = (text: string) => log.lines(`${log.text("warning:", "yellow")} ${log.text(text)}`);
-  if (flags.json) return { out, log, warn, ...collecting(flags, { out, log }) };
+  const warnOf = (problems: readonly Problem[]) => log.lines(...problemLines(problems, "warning", log));
+  const common = { out, log, warn, warnOf };
+  if (flags.json) return { ...common, ...jsonUi(flags, common) };
 
   const decorated = flags.tty === true || stdout.isTTY === true;
   let isMidLine = false;
   return {
+    ...common,
     isForPeople: decorated,
-    out,
-    log,
-    warn,
     status: (line) => (decorated ? out.soon(line) : undefined),
     block(text) {
       out.lines();
@@ -50,10 +53,11 @@ export function uiFor(flags: CommonFlags, { stdout, stderr, env }: Io): Ui {
   };
 }
 
-function collecting(
+/** Collects everything, and prints one object at the end. */
+function jsonUi(
   { column }: CommonFlags,
   { out, log }: Pick<Ui, "out" | "log">,
-): Omit<Ui, "out" | "log" | "warn"> {
+): Omit<Ui, "out" | "log" | "warn" | "warnOf"> {
   const tables: unknown[] = [];
   const blocks: string[] = [];
   const lines: string[] = [];

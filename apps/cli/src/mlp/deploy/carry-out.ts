@@ -1,6 +1,12 @@
 import { kindOf, type Manifest } from "@davit/core";
-import { type Cluster, deploy, type DeployOptions, ensureNamespace, plan } from "@davit/sdk";
-import { refuseMassDelete } from "../../mass-delete.ts";
+import {
+  type Cluster,
+  deploy,
+  type DeployOptions,
+  ensureNamespace,
+  plan,
+  refuseMassDelete,
+} from "@davit/sdk";
 import type { DeployContext } from "./options.ts";
 
 type Options = Omit<DeployOptions, "resources"> & { readonly resources: readonly Manifest[] };

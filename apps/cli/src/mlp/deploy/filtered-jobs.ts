@@ -1,7 +1,13 @@
-import { isConfigDocument } from "@davit/config";
 import { formatRef, type Manifest, type Resource, refKey, refOf } from "@davit/core";
-import { APP_LABEL } from "@davit/plan";
-import { ApplyError, type Cluster, DavitError, deleteApp, type LoadedInput } from "@davit/sdk";
+import {
+  APP_LABEL,
+  ApplyError,
+  type Cluster,
+  DavitError,
+  deleteApp,
+  isConfigDocument,
+  type LoadedInput,
+} from "@davit/sdk";
 import { annotated, annotationOf, DEPLOY_OPTIONAL, DEPLOY_WHEN } from "../annotations.ts";
 import { carryOut } from "./carry-out.ts";
 import { isJob } from "./jobs.ts";

@@ -1,6 +1,5 @@
 import { type ApplyEvent, formatRef, reasonsOf } from "@davit/sdk";
-import { oneLine } from "@davit/sdk/internal";
-import type { Printer } from "../../terminal.ts";
+import { oneLine, type Printer } from "../../terminal.ts";
 import { elapsed } from "../layout.ts";
 import { PAST } from "../outcome.ts";
 import type { Tracker } from "./tracker.ts";

@@ -1,5 +1,4 @@
-import { oneLine, wrap } from "@davit/sdk/internal";
-import type { Printer } from "../../terminal.ts";
+import { oneLine, type Printer, wrap } from "../../terminal.ts";
 import { elapsed } from "../layout.ts";
 import { type Display, progressOf } from "./lines.ts";
 import type { Region } from "./region.ts";
