@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bool, duration, int, pairs, string, strings } from "../src/flags/pflag.ts";
-import { runPflag } from "../src/flags/pflag-command.ts";
+import { PflagCommand } from "../src/flags/pflag-command.ts";
 
 const root = {
   name: "tool",
@@ -38,14 +38,14 @@ const root = {
 async function run(line, env = {}) {
   const result = { stdout: "", stderr: "" };
   const stream = (name) => ({ write: (text) => (result[name] += text) });
-  const code = await runPflag(root, line.split(" ").filter(Boolean), {
+  const code = await new PflagCommand(root, {
     io: { env, stdout: stream("stdout"), stderr: stream("stderr") },
     errorLabel: () => "error:",
     async execute(action, commandLine) {
       Object.assign(result, { action, ...commandLine });
       return 3;
     },
-  });
+  }).run(line.split(" ").filter(Boolean));
   return { code, ...result };
 }
 

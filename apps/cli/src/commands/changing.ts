@@ -10,29 +10,25 @@ import {
   savePlan,
 } from "@davit/sdk";
 import { consentFrom } from "./consent.ts";
-import { type Command, optionsOf } from "./context.ts";
+import type { Command, Context } from "./context.ts";
 
-type Options = ReturnType<typeof optionsOf>;
-type Planner = (cluster: Cluster, options: Options) => Promise<Plan>;
+type Call<Result> = (cluster: Cluster, options: Context["options"]) => Promise<Result>;
 
 /** With `--dry-run`, the command only shows what `planner` makes. */
-export function writing(
-  action: (cluster: Cluster, options: Options) => Promise<RunResult>,
-  planner?: Planner,
-): Command {
+export function writing(action: Call<RunResult>, planner?: Call<Plan>): Command {
   return async (context) => {
-    const { cluster, flags, io, reporter } = context;
+    const { cluster, flags, options, io, reporter } = context;
     if (planner && flags.dryRun) return previewing(planner)(context);
-    const hooks = { onEvent: reporter.event, ...consentFrom(flags, io) };
-    return reporter.result(await action(cluster, { ...optionsOf(context), ...hooks }));
+    const callbacks = { onEvent: reporter.event, ...consentFrom(flags, io) };
+    return reporter.result(await action(cluster, { ...options, ...callbacks }));
   };
 }
 
-export function previewing(planner: Planner): Command {
+export function previewing(planner: Call<Plan>): Command {
   return async (context) => {
     const { cluster, flags, reporter } = context;
     // Only a plan that will never be applied may be a guess.
-    const options = { ...optionsOf(context), approximate: flags.out === undefined };
+    const options = { ...context.options, approximate: flags.out === undefined };
     const planned = await planner(cluster, options);
     reporter.plan(planned);
     refuseMassDelete(planned);
@@ -46,8 +42,7 @@ export function previewing(planner: Planner): Command {
 }
 
 /** A saved plan was reviewed, so nothing is asked. */
-export const applySaved: Command = async (context) => {
-  const { cluster, flags, io, reporter } = context;
+export const applySaved: Command = async ({ cluster, flags, options, io, reporter }) => {
   const [file = ""] = flags.operands;
   const plan = await openPlan(cluster, file, { signal: io.signal });
   const home = (plan.group ?? plan.apps[0]?.record.app)?.namespace;
@@ -58,5 +53,5 @@ export const applySaved: Command = async (context) => {
       hint: "Leave out -n, or plan again for this namespace.",
     });
   }
-  reporter.result(await apply(cluster, plan, { ...optionsOf(context), onEvent: reporter.event }));
+  reporter.result(await apply(cluster, plan, { ...options, onEvent: reporter.event }));
 };

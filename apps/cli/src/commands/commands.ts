@@ -1,47 +1,25 @@
-import {
-  adopt,
-  deleteApp,
-  deleteGroup,
-  deploy,
-  deployGroup,
-  forget,
-  history,
-  listApps,
-  plan,
-  planAdopt,
-  planDelete,
-  planDeleteGroup,
-  planForget,
-  planGroup,
-  planRollback,
-  planUndo,
-  planUndoGroup,
-  rollback,
-  status,
-  undo,
-  undoGroup,
-} from "@davit/sdk";
+import * as sdk from "@davit/sdk";
 import type { CommandName } from "../flags/grammar.ts";
 import { applySaved, previewing, writing } from "./changing.ts";
-import { type Command, optionsOf } from "./context.ts";
+import type { Command } from "./context.ts";
 import { showLogs } from "./logs.ts";
 
 export const COMMANDS: Readonly<Record<CommandName, Command>> = {
-  deploy: writing(deploy),
-  plan: previewing(plan),
+  deploy: writing(sdk.deploy),
+  plan: previewing(sdk.plan),
   apply: applySaved,
-  undo: writing(undo, planUndo),
-  rollback: writing(rollback, planRollback),
-  delete: writing(deleteApp, planDelete),
-  adopt: writing(adopt, planAdopt),
-  forget: writing(forget, planForget),
-  "group deploy": writing(deployGroup),
-  "group plan": previewing(planGroup),
-  "group delete": writing(deleteGroup, planDeleteGroup),
-  "group undo": writing(undoGroup, planUndoGroup),
-  list: async (context) =>
-    context.reporter.apps(await listApps(context.cluster, optionsOf(context)), context.flags),
-  status: async (context) => context.reporter.status(await status(context.cluster, optionsOf(context))),
-  history: async (context) => context.reporter.history(await history(context.cluster, optionsOf(context))),
+  undo: writing(sdk.undo, sdk.planUndo),
+  rollback: writing(sdk.rollback, sdk.planRollback),
+  delete: writing(sdk.deleteApp, sdk.planDelete),
+  adopt: writing(sdk.adopt, sdk.planAdopt),
+  forget: writing(sdk.forget, sdk.planForget),
+  "group deploy": writing(sdk.deployGroup),
+  "group plan": previewing(sdk.planGroup),
+  "group delete": writing(sdk.deleteGroup, sdk.planDeleteGroup),
+  "group undo": writing(sdk.undoGroup, sdk.planUndoGroup),
+  list: async ({ cluster, options, reporter }) =>
+    reporter.apps(await sdk.listApps(cluster, options), options),
+  status: async ({ cluster, options, reporter }) => reporter.status(await sdk.status(cluster, options)),
+  history: async ({ cluster, options, reporter }) => reporter.history(await sdk.history(cluster, options)),
   logs: showLogs,
 };

@@ -6,6 +6,7 @@ import { type Io, stdinFor } from "../terminal.ts";
 export interface Context {
   readonly cluster: Cluster;
   readonly flags: Flags;
+  readonly options: ReturnType<typeof optionsOf>;
   readonly io: Io;
   readonly reporter: Reporter;
 }
@@ -13,8 +14,8 @@ export interface Context {
 /** Resolves to the exit code, if that is not 0. */
 export type Command = (context: Context) => Promise<number | void>;
 
-/** The SDK's options have the flags' names, but for these. */
-export function optionsOf({ flags, io }: Context) {
+/** The SDK's options. Most have the names of their flags. */
+export function optionsOf(flags: Flags, io: Io) {
   return {
     ...flags,
     files: flags.file,

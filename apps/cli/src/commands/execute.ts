@@ -5,6 +5,7 @@ import { jsonReporter } from "../output/json.ts";
 import { textReporter } from "../output/text.ts";
 import type { Io } from "../terminal.ts";
 import { COMMANDS } from "./commands.ts";
+import { optionsOf } from "./context.ts";
 import { describeFlags } from "./debug.ts";
 
 /** Connects, runs one command, and turns any failure into a message and exit code 1. */
@@ -33,7 +34,7 @@ export async function execute(name: CommandName, flags: Flags, io: Io): Promise<
     });
     debug?.(`server ${cluster.server}, context ${cluster.context ?? "none"}, namespace ${cluster.namespace}`);
     reporter.connected(cluster);
-    return (await COMMANDS[name]({ cluster, flags, io, reporter })) ?? 0;
+    return (await COMMANDS[name]({ cluster, flags, options: optionsOf(flags, io), io, reporter })) ?? 0;
   } catch (error) {
     reporter.failure(error);
     return 1;

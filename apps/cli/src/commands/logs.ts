@@ -1,15 +1,14 @@
 import { logs } from "@davit/sdk";
-import { type Command, optionsOf } from "./context.ts";
+import type { Command } from "./context.ts";
 
-export const showLogs: Command = async (context) => {
-  const { cluster, flags, io, reporter } = context;
+export const showLogs: Command = async ({ cluster, flags, options, io, reporter }) => {
   const { pod: prefixes, container: names, tail } = flags;
   // A reader that has gone, such as `head`, ends it.
   const unread = new AbortController();
   const stop = () => unread.abort();
   io.stdout.on?.("error", stop);
   const lines = logs(cluster, {
-    ...optionsOf(context),
+    ...options,
     lines: tail,
     pods: prefixes && (({ metadata }) => prefixes.some((prefix) => metadata.name.startsWith(prefix))),
     containers: names && ((name) => names.includes(name)),

@@ -1,4 +1,4 @@
-import type { ApplyOptions, ConnectionOptions, PlanOptions, TakeoverSource } from "@davit/sdk";
+import type { ConnectionOptions, DeployOptions, TakeoverSource } from "@davit/sdk";
 
 /** The other options of a connection are flags of the same name. */
 type NoFlag =
@@ -10,8 +10,15 @@ type NoFlag =
   | "onRequest"
   | "onWarning";
 
+/** Options of a deploy that are flags of the same name. */
+type Planning = "recreate" | "forceConflicts" | "validate" | "preflight";
+type Consent = "takeOwnership" | "allowEmpty" | "allowMassDelete" | "allowDelete";
+type Rollout = "wait" | "atomic" | "historyLimit" | "logs";
+
 /** Every flag, as commander names it. A command only has those of its sets. */
-export interface Flags extends Omit<ConnectionOptions, NoFlag> {
+export interface Flags
+  extends Omit<ConnectionOptions, NoFlag>,
+    Pick<DeployOptions, Planning | Consent | Rollout> {
   readonly output: "text" | "json" | "markdown";
   readonly debug?: boolean;
   readonly asGroup?: readonly string[];
@@ -43,20 +50,6 @@ export interface Flags extends Omit<ConnectionOptions, NoFlag> {
   readonly exitCode?: boolean;
 
   readonly yes?: boolean;
-  readonly wait?: boolean;
   readonly timeout?: number;
-
-  readonly atomic?: boolean;
   readonly grace?: number;
-  readonly historyLimit?: number;
-  readonly logs?: ApplyOptions["logs"];
-
-  readonly recreate?: boolean;
-  readonly takeOwnership?: boolean;
-  readonly forceConflicts?: boolean;
-  readonly validate?: boolean;
-  readonly preflight?: PlanOptions["preflight"];
-  readonly allowEmpty?: boolean;
-  readonly allowMassDelete?: boolean;
-  readonly allowDelete?: readonly string[];
 }

@@ -34,27 +34,18 @@ interface Runner<Action> {
   readonly execute: (action: Action, line: CommandLine) => Promise<number>;
 }
 
-/** Runs a command line that is written for Go's cobra and pflag, and returns its exit code. */
-export function runPflag<Action>(
-  spec: CommandSpec<Action>,
-  args: readonly string[],
-  runner: Runner<Action>,
-): Promise<number> {
-  return new PflagCommand(spec, HELP, runner).run(args);
-}
-
 const HELP = { help: bool("show this help", { short: "h" }) };
 
 /** A flag's name, and what is attached to it. */
 const FLAG = /^(--[^=]+|-[^-])(.*)$/s;
 
-/** Messages never repeat a flag's value, which may be a credential. */
-class PflagCommand<Action> extends DavitCommand {
+/** A command that is parsed as Go's cobra and pflag do. Messages never repeat a value, which may be a credential. */
+export class PflagCommand<Action> extends DavitCommand {
   readonly #spec: CommandSpec<Action>;
   readonly #flags: FlagTable;
   readonly #runner: Runner<Action>;
 
-  constructor(spec: CommandSpec<Action>, inherited: FlagTable, runner: Runner<Action>) {
+  constructor(spec: CommandSpec<Action>, runner: Runner<Action>, inherited: FlagTable = HELP) {
     super(spec.name);
     this.#spec = spec;
     this.#flags = { ...inherited, ...spec.flags };
@@ -64,16 +55,14 @@ class PflagCommand<Action> extends DavitCommand {
     this.action(async () => this.setExitCode(await this.#execute()));
     for (const [name, flag] of Object.entries({ ...spec.flags, ...inherited })) {
       const value = flag.type === "bool" ? "[bool]" : `<${flag.type}>`;
-      const option = new Option(
-        `${flag.short ? `-${flag.short}, ` : ""}--${name} ${value}`,
-        describeFlag(flag),
-      )
+      const short = flag.short ? `-${flag.short}, ` : "";
+      const option = new Option(`${short}--${name} ${value}`, describeFlag(flag))
         .helpGroup(name in inherited ? "Global flags:" : "Flags:")
         .argParser((text, earlier: readonly string[] = []) => [...earlier, text]);
       this.addOption(option);
     }
     for (const child of spec.commands ?? [])
-      this.addCommand(new PflagCommand(child, this.#flags, runner), { hidden: child.refused !== undefined });
+      this.addCommand(new PflagCommand(child, runner, this.#flags), { hidden: child.refused !== undefined });
   }
 
   override createHelp(): Help {
@@ -169,10 +158,8 @@ class PflagCommand<Action> extends DavitCommand {
   #fail(...messages: readonly string[]): never {
     const { io, errorLabel } = this.#runner;
     const log = printerFor(io.stderr, io.env);
-    log.lines(
-      ...messages.map((text) => `${errorLabel(log)} ${log.text(text)}`),
-      `  See: ${pathOf(this)} --help`,
-    );
+    for (const text of messages) log.lines(`${errorLabel(log)} ${log.text(text)}`);
+    log.lines(`  See: ${pathOf(this)} --help`);
     throw new CommanderError(1, "davit.usage", messages.join("\n"));
   }
 }

@@ -13,8 +13,8 @@ export interface FlagOptions {
   readonly required?: true;
   /** Why any value but the default is refused. */
   readonly refused?: string;
-  /** Why it is accepted and changes nothing. */
-  readonly noEffect?: string;
+  /** It is accepted and changes nothing. The help says so, and docs/kapp.md or docs/mlp.md must say why. */
+  readonly noEffect?: boolean;
 }
 
 export interface Flag<Value = unknown> extends FlagOptions {

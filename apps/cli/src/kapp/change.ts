@@ -1,4 +1,3 @@
-import { refKey, refOf } from "@davit/core";
 import {
   type Cluster,
   DavitError,
@@ -14,7 +13,7 @@ import { tallyOf } from "../output/outcome.ts";
 import { progressOf } from "../output/progress/lines.ts";
 import { confirmingMassDelete, isYes } from "../prompt.ts";
 import type { Context, Exit } from "./context.ts";
-import { diffFilter, select } from "./diff-filter.ts";
+import { selectChanges } from "./diff-filter.ts";
 import type { Test } from "./filters.ts";
 import type { CHANGING } from "./flags/changing.ts";
 import { changeRows, showPlan } from "./output/changes.ts";
@@ -32,6 +31,7 @@ export interface Operation<Own> {
   readonly run: (cluster: Cluster, options: NoInfer<Own> & Shared & RunOptions) => Promise<RunResult>;
   /** Throws to refuse a plan, after it is shown and before consent is asked. */
   readonly check?: (plan: Plan) => void;
+  readonly after?: (plan: Plan) => Promise<void>;
   /** What to say, instead of showing a plan, if there is no such app. */
   readonly absence?: string;
 }
@@ -40,7 +40,7 @@ export interface Operation<Own> {
 export async function change<Own>(
   context: Context<typeof CHANGING>,
   operation: Operation<Own>,
-): Promise<{ plan: Plan; exit?: Exit }> {
+): Promise<Exit | undefined> {
   const { flags, io, ui } = context;
   const cluster = await context.connect();
   const whole = {
@@ -50,9 +50,9 @@ export async function change<Own>(
     env: io.env,
     signal: io.signal,
   };
-  const selection = await selectionOf(flags["diff-filter"], whole.filter, (filter) =>
-    operation.plan(cluster, { ...whole, filter }),
-  );
+  const planWith = (filter: Test<Resource>) => operation.plan(cluster, { ...whole, filter });
+  const text = flags["diff-filter"];
+  const selection = text === "" ? undefined : await selectChanges(text, planWith, whole.filter);
   const options = { ...whole, filter: selection?.filter ?? whole.filter };
 
   const isAbsent = (plan: Plan) => operation.absence !== undefined && plan.apps.length === 0;
@@ -77,27 +77,8 @@ export async function change<Own>(
     plan = result.plan;
     if (hasChanges(plan)) ui.status(`Done: ${tallyOf(result)}.`);
   }
-  return { plan, exit: isAbsent(plan) ? undefined : exitOf(plan, flags) };
-}
-
-async function selectionOf(
-  text: string,
-  filter: Test<Resource> | undefined,
-  plan: (filter: Test<Resource>) => Promise<Plan>,
-) {
-  if (text === "") return undefined;
-  const test = diffFilter(text);
-  // A plan says little of what it prunes, but its filter is shown those live objects.
-  const live = new Map<string, Resource>();
-  const whole = await plan((resource) => {
-    if (resource.metadata.uid) live.set(refKey(refOf(resource)), resource);
-    return filter?.(resource) ?? true;
-  });
-  const selection = select(whole, test, live);
-  return {
-    ...selection,
-    filter: (resource: Resource) => (filter?.(resource) ?? true) && selection.filter(resource),
-  };
+  await operation.after?.(plan);
+  return isAbsent(plan) ? undefined : exitOf(plan, flags);
 }
 
 function runOptionsOf({ flags }: Context<typeof CHANGING>): RunOptions {
@@ -128,11 +109,7 @@ export function hooksOf(context: Context, review: (plan: Plan) => void): RunOpti
     if (line !== undefined) ui.status(ui.out.text(line));
   }
   if (flags.yes) return { onEvent };
-  return {
-    onEvent,
-    confirm: () => consent(context),
-    confirmMassDelete: confirmingMassDelete(ask),
-  };
+  return { onEvent, confirm: () => consent(context), confirmMassDelete: confirmingMassDelete(ask) };
 }
 
 /** Rejects unless the user agrees. */

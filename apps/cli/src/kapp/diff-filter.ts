@@ -1,5 +1,5 @@
-import { refKey, refOf } from "@davit/core";
-import { type Change, DavitError, formatRef, type Plan, type Resource } from "@davit/sdk";
+import { refKey, refOf, throwIfAny } from "@davit/core";
+import { type Change, formatRef, type Plan, type Resource } from "@davit/sdk";
 import { JsonFilter, type Test } from "./filters.ts";
 import { badOption } from "../output/problems.ts";
 
@@ -32,23 +32,20 @@ export function diffFilter(text: string): Test<Candidate> {
   });
 }
 
+/** kapp's op for each of davit's. */
+const KAPP_OPS: Readonly<Partial<Record<Change["op"], string>>> = {
+  create: "add",
+  update: "update",
+  adopt: "update",
+  recreate: "update",
+  delete: "delete",
+  hold: "delete",
+  release: "delete",
+};
+
 function opOf(change: Change): string {
-  switch (change.op) {
-    case "create":
-      return "add";
-    case "update":
-    case "adopt":
-    case "recreate":
-      return "update";
-    case "delete":
-    case "hold":
-    case "release":
-      return "delete";
-    case "skip":
-      return change.reason === "external" ? "exists" : "noop";
-    default:
-      return "keep";
-  }
+  if (change.op === "skip") return change.reason === "external" ? "exists" : "noop";
+  return KAPP_OPS[change.op] ?? "keep";
 }
 
 /** As much of an updated object as a filter can ask about. */
@@ -58,22 +55,27 @@ function liveOf(change: Change): Resource | undefined {
   return { ...before, metadata: { ...before.metadata, creationTimestamp: change.seen.createdAt } };
 }
 
-/** A takeover is no change to an object's content, so no filter leaves it out. */
+/** An `import` is not among them: it changes no content, so a filter never leaves it out. */
 const WRITES = new Set<Change["op"]>(["create", "update", "adopt", "recreate", "delete", "release"]);
 
-export interface Selection {
-  readonly filter: Test<Resource>;
-  /** Refuses a plan that would make a change which was not selected. */
-  readonly check: (plan: Plan) => void;
-}
-
-/** Turns the changes that a test selects from a whole plan into a filter for the run. */
-export function select(whole: Plan, test: Test<Candidate>, pruned: ReadonlyMap<string, Resource>): Selection {
+/** Plans once without `--diff-filter`, and turns the changes that it selects into a filter for the run. */
+export async function selectChanges(
+  text: string,
+  plan: (filter: Test<Resource>) => Promise<Plan>,
+  outer: Test<Resource> = () => true,
+) {
+  const test = diffFilter(text);
+  // A plan does not hold the live objects that it prunes, but its filter is called with them.
+  const live = new Map<string, Resource>();
+  const whole = await plan((resource) => {
+    if (resource.metadata.uid) live.set(refKey(refOf(resource)), resource);
+    return outer(resource);
+  });
   const selects = (change: Change) =>
     test({
       op: opOf(change),
       desired: "desired" in change ? change.desired : undefined,
-      live: pruned.get(refKey(change.ref)) ?? liveOf(change),
+      live: live.get(refKey(change.ref)) ?? liveOf(change),
     });
   // What stays as it is passes too: references to a versioned object follow it only while it is in the plan.
   const passing = whole.changes.filter(
@@ -85,12 +87,12 @@ export function select(whole: Plan, test: Test<Candidate>, pruned: ReadonlyMap<s
     ),
   );
   return {
-    filter: (resource) => keys.has(refKey(refOf(resource))),
-    check({ changes }) {
-      const strays = changes.filter((change) => WRITES.has(change.op) && !selects(change));
-      if (strays.length === 0) return;
-      throw new DavitError(
-        strays.map(({ op, ref }) => ({
+    filter: (resource: Resource) => outer(resource) && keys.has(refKey(refOf(resource))),
+    /** Refuses a plan that would make a change which was not selected. */
+    check({ changes }: Plan) {
+      const unselected = changes.filter((change) => WRITES.has(change.op) && !selects(change));
+      throwIfAny(
+        unselected.map(({ op, ref }) => ({
           code: "INVALID_OPTION",
           message: `The plan would ${op} ${formatRef(ref)}, which --diff-filter does not select.`,
           hint: "Select a versioned object together with its other versions and what refers to it.",

@@ -1,6 +1,5 @@
-import { isObject, matchesSelector, parseSelector } from "@davit/core";
+import { durationMs, isObject, matchesSelector, parseSelector } from "@davit/core";
 import { kappWildcard, type Resource } from "@davit/sdk";
-import { parseDuration } from "../flags/values.ts";
 import type { Values } from "../flags/pflag.ts";
 import type { FILTERS } from "./flags/common.ts";
 import { badOption } from "../output/problems.ts";
@@ -14,47 +13,40 @@ function timeOf(createdAt: string | undefined): number {
 
 export function ageTest(age: string): Test<string | undefined> {
   if (age === "") return () => true;
-  const wrong = badOption("--filter-age has an invalid value.", "Write 2h+ for older, or 5m- for younger.");
-  if (!/[-+]$/.test(age)) throw wrong;
-  try {
-    const limit = Date.now() - parseDuration(age.slice(0, -1));
-    return (createdAt) => (age.endsWith("+") ? timeOf(createdAt) <= limit : timeOf(createdAt) >= limit);
-  } catch {
-    throw wrong;
-  }
+  const ms = /[-+]$/.test(age) ? durationMs(age.slice(0, -1)) : undefined;
+  if (ms === undefined)
+    throw badOption("--filter-age has an invalid value.", "Write 2h+ for older, or 5m- for younger.");
+  const limit = Date.now() - ms;
+  return (createdAt) => (age.endsWith("+") ? timeOf(createdAt) <= limit : timeOf(createdAt) >= limit);
 }
 
-const like = (of: (resource: Resource) => string) => (pattern: string) => {
-  const test = kappWildcard(pattern);
-  return (resource: Resource) => test(of(resource));
-};
-const exactly = (of: (resource: Resource) => string) => (text: string) => (resource: Resource) =>
-  of(resource) === text;
+type Field = (resource: Resource) => string;
 
-/** By the key in JSON, each with its flag. */
+const kind: Field = (resource) => resource.kind;
+const namespace: Field = ({ metadata }) => metadata.namespace ?? "";
+const name: Field = ({ metadata }) => metadata.name;
+
+const like = (field: Field) => (pattern: string) => {
+  const test = kappWildcard(pattern);
+  return (resource: Resource) => test(field(resource));
+};
+const joined = (fields: readonly Field[]) => (text: string) => (resource: Resource) =>
+  fields.map((field) => field(resource)).join("/") === text;
+
+function labelled(text: string): Test<Resource> {
+  const selector = parseSelector(text);
+  return ({ metadata }) => matchesSelector(selector, metadata.labels);
+}
+
+/** Each filter's key in JSON, its flag, and how a value becomes a test. */
 const FIELDS = [
-  ["kinds", "filter-kind", like(({ kind }) => kind)],
-  ["namespaces", "filter-ns", like(({ metadata }) => metadata.namespace ?? "")],
-  ["names", "filter-name", like(({ metadata }) => metadata.name)],
-  ["kindNames", "filter-kind-name", exactly(({ kind, metadata }) => `${kind}/${metadata.name}`)],
-  [
-    "kindNamespaces",
-    "filter-kind-ns",
-    exactly(({ kind, metadata }) => `${kind}/${metadata.namespace ?? ""}`),
-  ],
-  [
-    "kindNsNames",
-    "filter-kind-ns-name",
-    exactly(({ kind, metadata }) => `${kind}/${metadata.namespace ?? ""}/${metadata.name}`),
-  ],
-  [
-    "labels",
-    "filter-labels",
-    (text: string) => {
-      const selector = parseSelector(text);
-      return ({ metadata }: Resource) => matchesSelector(selector, metadata.labels);
-    },
-  ],
+  ["kinds", "filter-kind", like(kind)],
+  ["namespaces", "filter-ns", like(namespace)],
+  ["names", "filter-name", like(name)],
+  ["kindNames", "filter-kind-name", joined([kind, name])],
+  ["kindNamespaces", "filter-kind-ns", joined([kind, namespace])],
+  ["kindNsNames", "filter-kind-ns-name", joined([kind, namespace, name])],
+  ["labels", "filter-labels", labelled],
 ] as const;
 
 export function anyOf<Subject>(tests: readonly Test<Subject>[]): Test<Subject> {

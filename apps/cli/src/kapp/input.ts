@@ -1,7 +1,6 @@
 import { loadInput } from "@davit/sdk";
 import { stdinFor } from "../terminal.ts";
 import type { Context } from "./context.ts";
-import type { DEPLOY } from "./flags/changing.ts";
 
 /** Exactly the files that kapp reads, in its order: one that it deployed and davit passed over would be pruned. */
 export const FOLDERS = {
@@ -21,12 +20,4 @@ export async function load(files: readonly string[], { io, ui }: Context) {
   });
   ui.warnOf(warnings);
   return loaded;
-}
-
-/** `--diff-filter` plans twice, and a pipe can be read only once. */
-export async function inputOf(context: Context<typeof DEPLOY>) {
-  const { flags, io } = context;
-  return flags["diff-filter"] === ""
-    ? { files: flags.file, stdin: stdinFor(flags.file, io) }
-    : load(flags.file, context);
 }

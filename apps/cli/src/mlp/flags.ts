@@ -1,8 +1,14 @@
-import { parseText } from "../flags/values.ts";
+import { parseDuration, parseText } from "../flags/values.ts";
 import { bool, duration, int, listOf, oneOf, scalar, string, strings } from "../flags/pflag.ts";
 
 const paths = listOf("paths", parseText);
 const name = scalar("string", parseText, undefined);
+const deployType = scalar("type", oneOf(["deploy_all", "smart_deploy"]), "deploy_all" as const);
+const secondsOrDuration = scalar(
+  "duration",
+  (text) => parseDuration(text.replace(/^\d+$/, "$&s")),
+  undefined,
+);
 
 /** These repeat, and do not split on commas. */
 const repeated = (help: string, short?: string) => ({
@@ -28,13 +34,10 @@ export const GLOBAL = {
 
 export const DEPLOY = {
   filename: paths("manifests: files, folders, or - for stdin", { short: "f", required: true }),
-  "deploy-type": scalar(
-    "type",
-    oneOf(["deploy_all", "smart_deploy"]),
-    "deploy_all" as const,
-  )("deploy_all restarts every pod, and smart_deploy those whose template or configuration changed", {
-    default: "deploy_all",
-  }),
+  "deploy-type": deployType(
+    "deploy_all restarts every pod, and smart_deploy those whose template or configuration changed",
+    { default: "deploy_all" },
+  ),
   "force-deploy-when-no-semver": bool("under smart_deploy, also restart pods whose image tag is no version"),
   "ensure-namespace": bool("create the namespace if it is missing", { default: "true" }),
   "dry-run": bool("show the plan and write nothing"),
@@ -46,14 +49,10 @@ export const DEPLOY = {
   as: string("user to impersonate"),
   "as-group": repeated("group to impersonate"),
   "as-uid": string("uid to impersonate"),
-  "request-timeout": scalar(
-    "duration",
-    (text) => duration("").read([/^\d+$/.test(text) ? `${text}s` : text]),
-    undefined,
-  )("limit for one request; 0 is none (default: 90s)"),
+  "request-timeout": secondsOrDuration("limit for one request; 0 is none (default: 90s)"),
   "tls-server-name": string("name to expect in the server's certificate"),
   "disable-compression": bool("do not ask for compressed answers"),
-  "cache-dir": string("folder for cached discovery", { noEffect: "davit keeps no cache on disk." }),
+  "cache-dir": string("folder for cached discovery", { noEffect: true }),
   "allow-empty": bool("accept input with no objects, and blank files"),
   "allow-mass-delete": bool("accept pruning most or all of the objects"),
   "allow-delete": listOf("kind[/name]", parseText)("accept what is lost with this object, or this kind"),

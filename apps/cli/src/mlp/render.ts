@@ -20,13 +20,8 @@ async function renderWith(
   paths: readonly string[],
   { flags, io, warn }: Context<typeof INTERPOLATE> | Context<typeof GENERATE>,
 ): Promise<void> {
-  const stdin = stdinFor(paths, io);
-  const { files, warnings } = await render(paths, {
-    env: io.env,
-    prefixes: flags["env-prefix"],
-    out: flags.out,
-    stdin,
-  });
+  const options = { env: io.env, prefixes: flags["env-prefix"], out: flags.out, stdin: stdinFor(paths, io) };
+  const { files, warnings } = await render(paths, options);
   warn(warnings);
   io.signal?.throwIfAborted();
   await writeFiles(files, { folder: flags.out });
@@ -36,13 +31,8 @@ export async function hydrateCommand({ operands }: Context): Promise<void> {
   await writeFiles(await hydrate(operands.length > 0 ? operands : ["."]));
 }
 
-export async function kustomizeCommand({
-  flags,
-  given,
-  operands,
-  io,
-  reporter,
-}: Context<typeof KUSTOMIZE>): Promise<void> {
+export async function kustomizeCommand(context: Context<typeof KUSTOMIZE>): Promise<void> {
+  const { flags, given, operands, io, reporter } = context;
   const [directory = ".", ...more] = operands;
   if (more.length > 0 || directory === "")
     throw badOption("kustomize takes one folder.", "Is a variable unset, or a space unquoted?");

@@ -1,10 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
-import { runPflag } from "../flags/pflag-command.ts";
+import { PflagCommand } from "../flags/pflag-command.ts";
 import type { Io } from "../terminal.ts";
 import { MLP } from "./grammar.ts";
 
 export function run(args: readonly string[], io: Io): Promise<number> {
-  return runPflag(MLP, args[0] === "--version" ? ["version", ...args.slice(1)] : args, {
+  return new PflagCommand(MLP, {
     io,
     errorLabel: (log) => log.text("error:", "red"),
     async execute(action, line) {
@@ -12,5 +12,5 @@ export function run(args: readonly string[], io: Io): Promise<number> {
       io.stdout.write(`mlp front end of davit ${manifest.version}\n`);
       return 0;
     },
-  });
+  }).run(args[0] === "--version" ? ["version", ...args.slice(1)] : args);
 }

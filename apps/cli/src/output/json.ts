@@ -56,16 +56,8 @@ export function jsonReporter(io: Io): Reporter {
   };
 }
 
-function resultOf({
-  applied,
-  unchanged,
-  imported,
-  deleted,
-  terminating,
-  held,
-  released,
-  notDone,
-}: ApplyResult) {
+function resultOf(result: ApplyResult) {
+  const { applied, unchanged, imported, deleted, terminating, held, released, notDone } = result;
   const verdicts = { held: held.map(changeReportOf), released: released.map(changeReportOf) };
   return { applied, unchanged, imported, deleted, terminating, ...verdicts, notDone };
 }

@@ -36,16 +36,12 @@ export function deletedAppLines(apps: readonly AppSummary[], printer: Printer): 
 
 export function historyLines(revisions: readonly Revision[], printer: Printer): string[] {
   const rows = revisions.map((revision): Cell[] => {
-    const { number, startedAt, by, action, restores, undoes, outcome, manifests, journal } = revision;
+    const { number, startedAt, by, outcome, manifests, journal } = revision;
     return [
       String(number),
       toSecond(startedAt),
       by,
-      undoes === undefined
-        ? restores === undefined
-          ? action
-          : `${action} to ${restores}`
-        : `undo of ${undoes}`,
+      actionOf(revision),
       [outcome, OUTCOMES[outcome]],
       manifests ? "yes" : "no",
       journal ? "yes" : "no",
@@ -59,14 +55,15 @@ export function historyLines(revisions: readonly Revision[], printer: Printer): 
   );
 }
 
+function actionOf({ action, restores, undoes }: Revision): string {
+  if (undoes !== undefined) return `undo of ${undoes}`;
+  return restores === undefined ? action : `${action} to ${restores}`;
+}
+
 function changesOf({ changes, counts }: Revision): string {
+  const totals = Object.entries(counts).map(([op, count]) => `${op} ${count}`);
   // A revision that came from another tool has only its counts.
-  if (changes.length === 0)
-    return (
-      Object.entries(counts)
-        .map(([op, count]) => `${op} ${count}`)
-        .join(", ") || "-"
-    );
+  if (changes.length === 0) return totals.join(", ") || "-";
   const shown = changes.slice(0, MOST_CHANGES);
   const left = Object.values(counts).reduce((sum, count) => sum + count, 0) - shown.length;
   return `${shown.join(", ")}${left > 0 ? ` and ${left} more` : ""}`;

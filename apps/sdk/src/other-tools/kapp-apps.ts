@@ -1,4 +1,4 @@
-// Until its takeover an app is described by kapp's record, and afterwards by davit's. These functions read either.
+// An app has kapp's record until its takeover, and davit's afterwards. These functions read either.
 import { type Resource, throwIfAny } from "@davit/core";
 import {
   findPredecessor,
@@ -19,6 +19,7 @@ import { type Readiness, readiness } from "@davit/status";
 import { history } from "../history.ts";
 import { inspect, type InspectedObject } from "../inspect.ts";
 import { type AppSummary, listApps, type ListAppsOptions } from "../list.ts";
+import type { ProgramOptions } from "../options.ts";
 
 export interface KappApp extends AppSummary {
   /** Whose record it has. An app that is half way through its takeover counts as davit's. */
@@ -32,11 +33,9 @@ export interface KappLabelApp extends AppId {
   readonly selector: string;
 }
 
-/** How to search by label. The app's own namespaces are always among `namespaces`. */
-export interface KappSearchOptions
-  extends Pick<TakeoverSource, "namespaces" | "onlyNamespaces" | "ignoreUnavailable"> {
-  readonly signal?: AbortSignal;
-}
+/** How to search by label. The app's own namespaces are searched besides `namespaces`. */
+export type KappSearchOptions = Pick<TakeoverSource, "namespaces" | "onlyNamespaces" | "ignoreUnavailable"> &
+  Pick<ListAppsOptions, "signal">;
 
 export interface KappObject {
   /** As the server has it, a Secret's values included. */
@@ -81,24 +80,19 @@ export async function kappHistory(
 export async function inspectKappApp(
   cluster: Cluster,
   app: KappApp | KappLabelApp,
-  {
-    signal,
-    env,
-    ...options
-  }: KappSearchOptions & { readonly env?: Readonly<Record<string, string | undefined>> } = {},
+  { signal, env, ...options }: KappSearchOptions & ProgramOptions = {},
 ): Promise<KappObject[]> {
   const { name, namespace } = app;
   const [selector, record] = "selector" in app ? [app.selector, undefined] : [undefined, app];
   const label = record?.labelling ? record.label : selector;
   const namespaces = [...(options.namespaces ?? []), namespace, ...(record?.latest?.namespaces ?? [])];
   const search = { ...options, namespaces };
+  const source = { tool: "kapp" as const, name, namespace, selector, ...search };
   const isOurs = record?.tool === "davit";
   const [labelled, inspection, predecessor] = await Promise.all([
     label === undefined ? [] : listLabelled(cluster, label, { ...search, signal }),
     isOurs ? inspect(cluster, { app: name, namespace, env, signal }) : undefined,
-    isOurs
-      ? undefined
-      : findPredecessor(cluster, { tool: "kapp", name, namespace, selector, ...search }, { signal }),
+    isOurs ? undefined : findPredecessor(cluster, source, { signal }),
   ]);
   const recorded = inspection?.objects ?? [];
   const owned = new Set(

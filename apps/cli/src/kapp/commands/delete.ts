@@ -16,11 +16,10 @@ export const removeApp: Action<typeof DELETE> = async (context) => {
   if (selector !== undefined)
     await checkKappSelector(cluster, { ...target, selector }, { ...search, signal: io.signal });
   const takeOver = [{ tool: "kapp" as const, selector, ...search }];
-  const { exit } = await change(context, {
+  return change(context, {
     options: { app: name, namespace, filter, takeOver },
     plan: planDelete,
     run: deleteApp,
     absence: selector === undefined ? notFound(target) : undefined,
   });
-  return exit;
 };

@@ -1,10 +1,11 @@
 import { deploy, type Policy, plan, type TakeoverSource } from "@davit/sdk";
+import { stdinFor } from "../../terminal.ts";
 import { previousOf, searchOf, targetOf } from "../apps.ts";
 import { change } from "../change.ts";
 import type { Action } from "../context.ts";
 import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
 import type { DEPLOY } from "../flags/changing.ts";
-import { inputOf } from "../input.ts";
+import { load } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
 import { badOption } from "../../output/problems.ts";
 
@@ -24,7 +25,7 @@ const ANY_API_SERVICE_IS_READY: Partial<Policy> = {
 };
 
 export const deployApp: Action<typeof DEPLOY> = async (context) => {
-  const { flags } = context;
+  const { flags, io } = context;
   const shared = await deployOptionsOf(context);
   const cluster = await context.connect();
   const target = targetOf(cluster, flags);
@@ -36,8 +37,10 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
   const source: TakeoverSource = previous
     ? { tool: previous.tool, name: previous.name }
     : { tool: "kapp", selector: target.selector };
-  const input = await inputOf(context);
-  const outcome = await change(context, {
+  const { file: files } = flags;
+  // --diff-filter plans twice, and a pipe can be read only once.
+  const input = flags["diff-filter"] ? await load(files, context) : { files, stdin: stdinFor(files, io) };
+  return change(context, {
     options: {
       ...shared,
       ...input,
@@ -52,7 +55,6 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
     plan,
     run: deploy,
     check: (planned) => checkPlan(cluster, flags, planned),
+    after: (planned) => writeMetadata(context, planned),
   });
-  await writeMetadata(context, outcome.plan);
-  return outcome.exit;
 };

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { compareText, throwIfAny } from "@davit/core";
+import { compareText, type ProblemCode, throwIfAny } from "@davit/core";
 import { DavitError, deleteGroup, deployGroup, type Plan, planDeleteGroup, planGroup } from "@davit/sdk";
 import { homeOf, searchOf } from "../apps.ts";
 import { change } from "../change.ts";
@@ -15,7 +15,7 @@ export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
   const { members, links } = await readFolder(context);
   const shared = await deployOptionsOf(context);
   const cluster = await context.connect();
-  const { plan, exit } = await change(context, {
+  return change(context, {
     options: {
       ...shared,
       group: flags.group,
@@ -29,42 +29,30 @@ export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
       checkPlan(cluster, flags, planned);
       refuseLinkedMembers(planned, links, flags);
     },
+    after: (plan) => writeMetadata(context, plan),
   });
-  await writeMetadata(context, plan);
-  return exit;
 };
 
 export const removeMembers: Action<typeof GROUP_DELETE> = async (context) => {
   const { flags } = context;
   const cluster = await context.connect();
   const namespace = homeOf(cluster, flags);
-  const { exit } = await change(context, {
-    options: {
-      group: flags.group,
-      namespace,
-      takeOver: [{ tool: "kapp" as const, ...searchOf(cluster) }],
-    },
+  return change(context, {
+    options: { group: flags.group, namespace, takeOver: [{ tool: "kapp" as const, ...searchOf(cluster) }] },
     plan: planDeleteGroup,
     run: deleteGroup,
     absence: `App group '${flags.group}' (namespace: ${namespace}) has no apps`,
   });
-  return exit;
 };
 
 /** As in kapp, each real subfolder is a member, and nothing else is. */
 async function readFolder({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
   const { directory } = flags;
-  const source = { file: directory };
-  const entries = await readdir(directory, { withFileTypes: true }).catch(
-    ({ code }: NodeJS.ErrnoException) => {
-      const hint = "Check the path and its permissions.";
-      throw new DavitError({
-        code: "UNREADABLE_INPUT",
-        message: `It cannot be read (${code}).`,
-        hint,
-        source,
-      });
-    },
+  function fail(code: ProblemCode, message: string, hint: string): never {
+    throw new DavitError({ code, message, hint, source: { file: directory } });
+  }
+  const entries = await readdir(directory, { withFileTypes: true }).catch(({ code }: NodeJS.ErrnoException) =>
+    fail("UNREADABLE_INPUT", `It cannot be read (${code}).`, "Check the path and its permissions."),
   );
   for (const entry of entries) {
     const isManifest =
@@ -73,10 +61,8 @@ async function readFolder({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
       ui.warn(`${join(directory, entry.name)} is not deployed: only real subfolders are members.`);
   }
   const names = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-  if (names.length === 0 && !flags["allow-empty"] && !flags["allow-mass-delete"]) {
-    const hint = "To really delete every member, pass --allow-empty.";
-    throw new DavitError({ code: "EMPTY_INPUT", message: "It has no subfolder.", hint, source });
-  }
+  if (names.length === 0 && !flags["allow-empty"] && !flags["allow-mass-delete"])
+    fail("EMPTY_INPUT", "It has no subfolder.", "To really delete every member, pass --allow-empty.");
   return {
     members: names.sort(compareText).map((name) => ({ name, files: [join(directory, name)] })),
     links: entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => name),

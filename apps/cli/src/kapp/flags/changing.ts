@@ -28,21 +28,15 @@ export const count = scalar("int", parseAmount, 0);
 const strategy = scalar("string", oneOf(["", "fallback-on-replace", "always-replace", "skip"]), "" as const);
 const checks = listOf("strings", oneOf(CHECKS));
 
-const ONE_DIFF = {
-  noEffect: "There is one diff: the live object against the server's dry run, without line numbers.",
-};
-const WATCHED = { noEffect: "davit watches what it waits for, and times its own retries." };
-const ALWAYS_READ = { noEffect: "Existing objects are always looked up, with one list for each kind." };
-
 export const DIFF = {
   "diff-changes": bool("show each object's diff", { short: "c" }),
   "diff-changes-yaml": bool("show each changed object as it will be"),
   "diff-summary": bool("show the list of changes", { default: "true" }),
   "diff-context": int("unchanged lines around each change; negative is all", { default: "2" }),
-  "diff-mask": bool("mask secret values", { default: "true", noEffect: "Secret values are never printed." }),
-  "diff-line-numbers": bool("number the lines", { default: "true", ...ONE_DIFF }),
-  "diff-against-last-applied": bool("compare with the last manifest", { default: "true", ...ONE_DIFF }),
-  "diff-anchored": bool("use another algorithm", ONE_DIFF),
+  "diff-mask": bool("mask secret values", { default: "true", noEffect: true }),
+  "diff-line-numbers": bool("number the lines", { default: "true", noEffect: true }),
+  "diff-against-last-applied": bool("compare with the last manifest", { default: "true", noEffect: true }),
+  "diff-anchored": bool("use another algorithm", { noEffect: true }),
   "diff-ui-alpha": bool("serve the change graph", { refused: "There is no web view. Use --diff-run." }),
   "diff-run": bool("show the plan, and write nothing"),
   "diff-exit-status": bool("with --diff-run, exit with 2 for no changes and 3 for changes"),
@@ -55,7 +49,7 @@ const APPLY = {
   "apply-exit-status": bool("exit with 2 for no changes and 3 for changes"),
   "apply-concurrency": count("writes in flight; 0 is davit's 64"),
   "apply-timeout": duration("limit for retrying a blocked write", { default: "15m" }),
-  "apply-check-interval": duration("pause between retries", WATCHED),
+  "apply-check-interval": duration("pause between retries", { noEffect: true }),
   "apply-default-update-strategy": strategy(
     "fallback-on-replace, always-replace or skip, where no annotation says",
   ),
@@ -65,11 +59,9 @@ const APPLY = {
   wait: bool("wait until objects are ready, and deleted ones are gone", { default: "true" }),
   "wait-timeout": duration("longest stretch in which nothing finishes", { default: "15m" }),
   "wait-resource-timeout": duration("limit for each object; 0 is none"),
-  "wait-check-interval": duration("pause between checks", WATCHED),
-  "wait-concurrency": int("checks in parallel", WATCHED),
-  "wait-ignored": bool("wait until what inherited the app's label is gone", {
-    noEffect: "davit waits for what it deletes, and not for the Pods and ReplicaSets that go afterwards.",
-  }),
+  "wait-check-interval": duration("pause between checks", { noEffect: true }),
+  "wait-concurrency": int("checks in parallel", { noEffect: true }),
+  "wait-ignored": bool("wait until what inherited the app's label is gone", { noEffect: true }),
   "exit-early-on-apply-error": bool("stop at the first failed write", { default: "true" }),
   "exit-early-on-wait-error": bool("stop at the first object that does not get ready", { default: "true" }),
 };
@@ -97,9 +89,9 @@ export const DEPLOYING = {
   "dangerous-ownership-override-allowed-apps": strings("take objects from these apps of the same namespace"),
   "existing-non-labeled-resources-check": bool("look for unlabelled objects", {
     default: "true",
-    ...ALWAYS_READ,
+    noEffect: true,
   }),
-  "existing-non-labeled-resources-check-concurrency": int("lookups in parallel", ALWAYS_READ),
+  "existing-non-labeled-resources-check-concurrency": int("lookups in parallel", { noEffect: true }),
   "default-label-scoping-rules": bool("add the app's label to selectors", { default: "true" }),
   logs: bool("show the logs of annotated Pods", { default: "true" }),
   "logs-all": bool("show the logs of all Pods"),
@@ -111,12 +103,10 @@ export const DEPLOYING = {
   ...CHANGING,
 };
 
-const ONE_PLAN = "A group is one plan, so the flag without delete- covers pruning too.";
-
 const GROUP_PRUNING: FlagTable = Object.fromEntries(
   Object.entries(APPLY).map(([name, flag]) => [
     `delete-${name}`,
-    { ...flag, help: `as --${name}, for pruned members`, noEffect: flag.refused ? undefined : ONE_PLAN },
+    { ...flag, help: `as --${name}, for pruned members`, noEffect: !flag.refused },
   ]),
 );
 

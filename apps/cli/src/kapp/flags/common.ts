@@ -1,23 +1,20 @@
 import { bool, type Flag, float, int, string, strings, type Values } from "../../flags/pflag.ts";
 import { parseText } from "../../flags/values.ts";
 
-const BACKS_OFF = "davit sends fewer requests while the server answers 429.";
-const NOT_GO = "davit is no Go program.";
-
 export const GLOBAL = {
   kubeconfig: string("path of the kubeconfig", { env: "KAPP_KUBECONFIG" }),
   "kubeconfig-context": string("context of the kubeconfig", { env: "KAPP_KUBECONFIG_CONTEXT" }),
   "kubeconfig-yaml": string("content of a kubeconfig, instead of any file", { env: "KAPP_KUBECONFIG_YAML" }),
-  "kube-api-qps": float("requests a second", { noEffect: BACKS_OFF }),
-  "kube-api-burst": int("requests in a burst", { noEffect: BACKS_OFF }),
+  "kube-api-qps": float("requests a second", { noEffect: true }),
+  "kube-api-burst": int("requests in a burst", { noEffect: true }),
   yes: bool("apply the plan without asking", { short: "y" }),
   json: bool("print one JSON object at the end"),
   debug: bool("print every request on stderr"),
   color: bool("use colour on a terminal", { default: "true" }),
   warnings: bool("show the API server's warnings", { default: "true" }),
   column: strings("show only these columns of a table"),
-  profile: string("profile to capture", { default: "none", refused: NOT_GO }),
-  "profile-output": string("file for the profile", { noEffect: NOT_GO }),
+  profile: string("profile to capture", { default: "none", refused: "davit is no Go program." }),
+  "profile-output": string("file for the profile", { noEffect: true }),
 };
 
 const DECORATE = "print headers and status lines, also when stdout is no terminal";
@@ -52,14 +49,10 @@ export const FILES = {
   file: strings("manifests: files, folders, URLs, or - for stdin", { short: "f", required: true }),
 };
 
-export const SORT = {
-  sort: bool("sort by namespace and name", { default: "true", noEffect: "Tables are always sorted." }),
-};
+export const SORT = { sort: bool("sort by namespace and name", { default: "true", noEffect: true }) };
 
 export const GK_SCOPING = {
-  "dangerous-disable-gk-scoping": bool("search every kind", {
-    noEffect: "The record lists the objects, and a takeover always searches every kind.",
-  }),
+  "dangerous-disable-gk-scoping": bool("search every kind", { noEffect: true }),
 };
 
 /** For the search by label, in a takeover and in `inspect`. */

@@ -65,8 +65,6 @@ export const CONFIG_MAPS = { ...ONE_APP, values: bool("show the values too") };
 
 export const TOOLS_INSPECT = { ...FILES, ...SORT, ...RAW, ...FILTERS, ...TTY };
 
-const INERT = { noEffect: "kapp's tools diff ignores it too." };
-
 export const TOOLS_DIFF = {
   file: strings("the new manifests", { short: "f" }),
   file2: strings("the old manifests"),
@@ -78,10 +76,10 @@ export const TOOLS_DIFF = {
   "line-numbers": DIFF["diff-line-numbers"],
   "against-last-applied": DIFF["diff-against-last-applied"],
   anchored: DIFF["diff-anchored"],
-  "ui-alpha": { ...DIFF["diff-ui-alpha"], refused: undefined, ...INERT },
-  run: { ...DIFF["diff-run"], ...INERT },
-  "exit-status": { ...DIFF["diff-exit-status"], ...INERT },
-  filter: { ...DIFF["diff-filter"], ...INERT },
+  "ui-alpha": { ...DIFF["diff-ui-alpha"], refused: undefined, noEffect: true },
+  run: { ...DIFF["diff-run"], noEffect: true },
+  "exit-status": { ...DIFF["diff-exit-status"], noEffect: true },
+  filter: { ...DIFF["diff-filter"], noEffect: true },
   ...SORT,
   ...TTY,
 };

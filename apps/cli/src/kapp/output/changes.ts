@@ -118,11 +118,7 @@ export function showDiffs(
   }
 }
 
-export function showPlan(
-  { flags, ui }: Context<typeof CHANGING>,
-  plan: Plan,
-  cluster: Pick<Cluster, "context">,
-): void {
+export function showPlan({ flags, ui }: Context<typeof CHANGING>, plan: Plan, cluster: Cluster): void {
   ui.warnOf(plan.warnings);
   const { "diff-changes": lines, "diff-changes-yaml": yaml, "diff-context": context } = flags;
   showDiffs(ui, plan.changes, { lines, yaml, context });
@@ -130,13 +126,8 @@ export function showPlan(
   const table = changesTable(changeRows(plan, flags.wait));
   if (flags["diff-summary"] && ui.isForPeople && flags.column.length === 0) {
     // kapp shows an object's content only when it is asked to.
-    ui.out.lines(
-      "",
-      ...planLines(plan, ui.out, { diffs: false, context: cluster.context }),
-      "",
-      ...(table.notes ?? []),
-    );
-    return;
+    const summary = planLines(plan, ui.out, { diffs: false, context: cluster.context });
+    return ui.out.lines("", ...summary, "", ...(table.notes ?? []));
   }
   for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))
     ui.status(ui.out.text(`Taking over ${owner}`));

@@ -1,21 +1,14 @@
 import { kindOf, type Manifest } from "@davit/core";
-import {
-  type Cluster,
-  deploy,
-  type DeployOptions,
-  ensureNamespace,
-  plan,
-  refuseMassDelete,
-} from "@davit/sdk";
+import { deploy, type DeployOptions, ensureNamespace, plan, refuseMassDelete } from "@davit/sdk";
 import type { DeployContext } from "./options.ts";
 
 type Options = Omit<DeployOptions, "resources"> & { readonly resources: readonly Manifest[] };
 
 /** Deploys, or with `--dry-run` only plans. A missing Namespace is created once the plan has been found good. */
-export async function carryOut(cluster: Cluster, options: Options, context: DeployContext): Promise<void> {
-  const { flags, reporter, log } = context;
+export async function carryOut(options: Options, context: DeployContext): Promise<void> {
+  const { cluster, flags, reporter, log } = context;
   const { resources, signal } = options;
-  const missing = await missingNamespace(cluster, options, context);
+  const missing = await missingNamespace(options, context);
   if (missing || flags["dry-run"]) {
     // Only in this plan is the Namespace part of the app, so that what goes into it can be judged.
     const planned = await plan(cluster, {
@@ -33,9 +26,8 @@ export async function carryOut(cluster: Cluster, options: Options, context: Depl
 
 /** Undefined also if the input declares it, and if there is no input: that is for the SDK to refuse first. */
 async function missingNamespace(
-  cluster: Cluster,
   { resources, signal }: Options,
-  { flags }: DeployContext,
+  { cluster, flags }: DeployContext,
 ): Promise<Manifest | undefined> {
   const name = cluster.namespace;
   const isDeclared = resources.some(

@@ -1,11 +1,13 @@
 import { connect, loadInput } from "@davit/sdk";
 import { badOption } from "../../output/problems.ts";
 import { stdinFor } from "../../terminal.ts";
+import type { Context } from "../context.ts";
+import type { DEPLOY } from "../flags.ts";
 import { carryOut } from "./carry-out.ts";
 import { runFilteredJobs } from "./filtered-jobs.ts";
-import { connectionOf, type DeployContext, deployOptions } from "./options.ts";
+import { connectionOf, deployOptions } from "./options.ts";
 
-export async function deployCommand(context: DeployContext): Promise<void> {
+export async function deployCommand(context: Context<typeof DEPLOY>): Promise<void> {
   const { flags, io, reporter, warn } = context;
   const stdin = stdinFor(flags.filename, io);
   if (stdin && flags.filename.length > 1) throw badOption("-f takes either - or paths, not both.");
@@ -14,9 +16,10 @@ export async function deployCommand(context: DeployContext): Promise<void> {
   warn(input.warnings);
   const cluster = await connect(connectionOf(context));
   reporter.connected(cluster);
+  const connected = { ...context, cluster };
   try {
-    if (flags["filtered-job-annotation"]) await runFilteredJobs(cluster, input, context);
-    else await carryOut(cluster, deployOptions(cluster, input, context), context);
+    if (flags["filtered-job-annotation"]) await runFilteredJobs(input.resources, connected);
+    else await carryOut(deployOptions(input, connected), connected);
   } finally {
     cluster.close();
   }

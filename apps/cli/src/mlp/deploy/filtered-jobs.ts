@@ -1,24 +1,12 @@
 import { formatRef, type Manifest, type Resource, refKey, refOf } from "@davit/core";
-import {
-  APP_LABEL,
-  ApplyError,
-  type Cluster,
-  DavitError,
-  deleteApp,
-  isConfigDocument,
-  type LoadedInput,
-} from "@davit/sdk";
+import { APP_LABEL, ApplyError, DavitError, deleteApp, isConfigDocument } from "@davit/sdk";
 import { annotated, annotationOf, DEPLOY_OPTIONAL, DEPLOY_WHEN } from "../annotations.ts";
 import { carryOut } from "./carry-out.ts";
 import { isJob } from "./jobs.ts";
 import { commonOptions, type DeployContext, placed } from "./options.ts";
 
 /** Runs the Jobs with this annotation, one at a time. Nothing else is applied or pruned. */
-export async function runFilteredJobs(
-  cluster: Cluster,
-  { resources: manifests }: LoadedInput,
-  context: DeployContext,
-): Promise<void> {
+export async function runFilteredJobs(manifests: readonly Manifest[], context: DeployContext): Promise<void> {
   const { flags, warn, log } = context;
   const value = flags["filtered-job-annotation"];
   if (manifests.length === 0 && !flags["allow-empty"]) {
@@ -33,7 +21,7 @@ export async function runFilteredJobs(
   const deadline = Date.now() + (flags.timeout || Number.POSITIVE_INFINITY);
   for (const job of jobs) {
     try {
-      await runJob(cluster, { job, configs, deadline }, context);
+      await runJob(job, { configs, deadline }, context);
     } catch (error) {
       const isOptional = annotationOf(job.resource, DEPLOY_OPTIONAL) === "true";
       if (!isOptional || !(error instanceof DavitError) || !JOB_FAULTS.has(error.code)) throw error;
@@ -46,41 +34,29 @@ const FAILED_TRY = new Set(["NOT_READY", "TIMEOUT"]);
 /** A cluster that cannot be reached is no failure of an optional Job. */
 const JOB_FAULTS = new Set([...FAILED_TRY, "REJECTED"]);
 
-interface Task {
-  readonly job: Manifest;
+interface Batch {
   readonly configs: readonly Manifest[];
   readonly deadline: number;
 }
 
-async function runJob(
-  cluster: Cluster,
-  { job, configs, deadline }: Task,
-  context: DeployContext,
-): Promise<void> {
-  const { flags, warn, log } = context;
-  const ref = refOf(placed(job.resource, cluster, context));
+async function runJob(job: Manifest, { configs, deadline }: Batch, context: DeployContext): Promise<void> {
+  const { cluster, flags, warn, log } = context;
+  const ref = refOf(placed(job.resource, context));
   const common = commonOptions(context);
   const tries = Math.max(0, flags["filtered-job-max-retries"]) + 1;
   // The nonce makes a Job that has not changed run again.
-  const resource = annotated(job.resource, "kapp.k14s.io/nonce", "");
+  const resources = [{ ...job, resource: annotated(job.resource, "kapp.k14s.io/nonce", "") }, ...configs];
   // mlp leaves a Job behind that succeeded, and lists it nowhere.
   const isLeftOver = (live: Resource | undefined) =>
     annotationOf(live, DEPLOY_WHEN) === flags["filtered-job-annotation"] &&
     !live?.metadata.labels?.[APP_LABEL];
+  const treat = (_desired: Resource, live: Resource | undefined) =>
+    ({ update: "recreate", takeOwnership: isLeftOver(live) || undefined }) as const;
   for (let attempt = 1; ; attempt++) {
     const limit = Math.min(flags["filtered-job-timeout"] || Number.POSITIVE_INFINITY, deadline - Date.now());
     try {
-      return await carryOut(
-        cluster,
-        {
-          ...common,
-          resources: [{ ...job, resource }, ...configs],
-          treat: (_desired, live) => ({ update: "recreate", takeOwnership: isLeftOver(live) || undefined }),
-          prune: false,
-          timeoutMs: Number.isFinite(limit) ? Math.max(1, limit) : 0,
-        },
-        context,
-      );
+      const timeoutMs = Number.isFinite(limit) ? Math.max(1, limit) : 0;
+      return await carryOut({ ...common, resources, treat, prune: false, timeoutMs }, context);
     } catch (error) {
       // Time can also run out behind the lock, and the Job of that name is then another run's.
       if (!(error instanceof ApplyError) || !FAILED_TRY.has(error.code) || error.result.applied.length === 0)

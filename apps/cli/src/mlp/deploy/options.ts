@@ -6,18 +6,12 @@ import type { DEPLOY } from "../flags.ts";
 import { externalSecretsPolicy } from "./external-secrets.ts";
 import { isFilteredJob, jobsFromCronJobs } from "./jobs.ts";
 
-export type DeployContext = Context<typeof DEPLOY>;
+export type DeployContext = Context<typeof DEPLOY> & { readonly cluster: Cluster };
 
-export function connectionOf({ flags, io, reporter, log }: DeployContext): ConnectionOptions {
+export function connectionOf({ flags, io, reporter, log }: Context<typeof DEPLOY>): ConnectionOptions {
   return {
-    kubeconfig: flags.kubeconfig,
-    context: flags.context,
-    cluster: flags.cluster,
-    user: flags.user,
-    namespace: flags.namespace,
-    server: flags.server,
-    token: flags.token,
-    as: flags.as,
+    // Flags of one word, such as --server, have the names of their options.
+    ...flags,
     certificateAuthority: flags["certificate-authority"],
     clientCertificate: flags["client-certificate"],
     clientKey: flags["client-key"],
@@ -50,22 +44,15 @@ export function commonOptions({ flags, io, reporter }: DeployContext) {
 }
 
 /** A namespaced object as the engine will see it. */
-export function placed(resource: Resource, cluster: Cluster, { flags }: DeployContext): Resource {
-  return withValue(
-    resource,
-    ["metadata", "namespace"],
-    flags.namespace ?? (resource.metadata.namespace || cluster.namespace),
-  );
+export function placed(resource: Resource, { cluster, flags }: DeployContext): Resource {
+  const namespace = flags.namespace ?? (resource.metadata.namespace || cluster.namespace);
+  return withValue(resource, ["metadata", "namespace"], namespace);
 }
 
-export function deployOptions(
-  cluster: Cluster,
-  { resources: manifests, blank }: LoadedInput,
-  context: DeployContext,
-) {
-  const { flags, warn } = context;
+export function deployOptions({ resources: manifests, blank }: LoadedInput, context: DeployContext) {
+  const { cluster, flags, warn } = context;
   const resources = [...manifests, ...jobsFromCronJobs(manifests)];
-  const written = resources.map(({ resource }) => placed(resource, cluster, context));
+  const written = resources.map(({ resource }) => placed(resource, context));
   const leftOut = new Set(written.filter(isFilteredJob).map((job) => refKey(refOf(job))));
   const strays = flags.namespace === undefined ? [] : strayWarnings(manifests, flags.namespace);
   warn(strays);

@@ -1,22 +1,11 @@
 import type { Plan } from "@davit/sdk";
-import { type Io, type Printer, printerFor } from "../../terminal.ts";
+import { type Io, printerFor } from "../../terminal.ts";
 import { linesDisplay, type Step } from "./lines.ts";
 import { liveDisplay } from "./live.ts";
 import { Region } from "./region.ts";
 import { Tracker } from "./tracker.ts";
 
-export interface Progress {
-  /** For stderr. What it prints stays above what is redrawn. */
-  readonly log: Printer;
-  planning(): void;
-  /** Nothing more is shown until the plan's first event, so a question can be asked meanwhile. */
-  expect(plan: Plan): void;
-  see(event: Step): void;
-  /** Call it before anything is written to stdout, which may be the same terminal. */
-  stop(): void;
-}
-
-export function progressFor({ stderr, env }: Io): Progress {
+export function progressFor({ stderr, env }: Io) {
   // Some CI systems give a job a terminal, and keep every frame in its log.
   const isWatched = stderr.isTTY && env.TERM !== "dumb" && (!env.CI || env.CI === "false");
   const region = isWatched ? new Region(stderr) : undefined;
@@ -25,12 +14,14 @@ export function progressFor({ stderr, env }: Io): Progress {
   let plan: Plan | undefined;
   let tracker: Tracker | undefined;
   return {
+    /** For stderr. What it prints stays above what is redrawn. */
     log,
     planning: () => display.planning(),
-    expect(next) {
+    /** Nothing more is shown until the plan's first event, so a question can be asked meanwhile. */
+    expect(next: Plan) {
       [plan, tracker] = [next, undefined];
     },
-    see(event) {
+    see(event: Step) {
       if (!plan) return;
       if (!tracker) {
         tracker = new Tracker(plan);
@@ -39,6 +30,7 @@ export function progressFor({ stderr, env }: Io): Progress {
       tracker.see(event);
       display.see(event, tracker);
     },
+    /** Call it before anything is written to stdout, which may be the same terminal. */
     stop() {
       display.stop();
       log.lines();
