@@ -13,7 +13,7 @@ export const FRONT_ENDS: readonly FrontEnd[] = [
   { name: "mlp", summary: "run a command line of Mia-Platform's mlp", load: () => import("./mlp/run.ts") },
 ];
 
-/** What a tool's release files add to its name. */
+/** The suffix of a release file, as in `kapp-linux-amd64`. */
 const PLATFORM = /(-(linux|darwin|windows)-\w+)?(\.exe)?$/;
 
 /** The arguments of a process. Started through a link named like a front end, they begin with that name. */

@@ -12,7 +12,7 @@ for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   });
 }
 let hasLostOutput = false;
-// A reader that has gone, such as `head`, is no reason to stop a deploy half way.
+// A deploy goes on when the reader of its output, such as `head`, has exited.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", ({ code }: NodeJS.ErrnoException) => {
     if (code === "EPIPE" || hasLostOutput) return;

@@ -2,7 +2,7 @@ import { Argument } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { DavitCommand } from "./flags/command.ts";
 import type { Flags } from "./flags/flags.ts";
-import { type CommandName, GRAMMAR, type Grammar, HABITS } from "./flags/grammar.ts";
+import { type CommandName, GRAMMAR, type Grammar, SUGGESTIONS } from "./flags/grammar.ts";
 import * as sets from "./flags/sets.ts";
 import { FRONT_ENDS } from "./front-ends.ts";
 import type { Io } from "./terminal.ts";
@@ -44,7 +44,7 @@ export function createProgram(io: Io, dispatch: Dispatch): DavitCommand {
     addCommand(parent, name, dispatch);
   }
   addCompletion(program, io);
-  addSignposts(program);
+  addSuggestions(program);
   return program;
 }
 
@@ -86,9 +86,9 @@ function addCompletion(program: DavitCommand, io: Io): void {
     });
 }
 
-/** Commands that only point elsewhere. A front end that comes first never gets here. */
-function addSignposts(program: DavitCommand): void {
-  const signpost = (command: DavitCommand, message: string) =>
+/** Commands that only print an error with a suggestion. `davit kapp` and `davit mlp` are dispatched before this. */
+function addSuggestions(program: DavitCommand): void {
+  const refuse = (command: DavitCommand, message: string) =>
     command
       .allowUnknownOption()
       .allowExcessArguments()
@@ -99,11 +99,11 @@ function addSignposts(program: DavitCommand): void {
       .subcommand(name, summary)
       .usage("...")
       .addHelpText("after", `\nSee davit ${name} --help.`);
-    signpost(command, `${name} must come right after davit`);
+    refuse(command, `${name} must come right after davit`);
   }
-  for (const [name, words] of Object.entries(HABITS)) {
+  for (const [name, words] of Object.entries(SUGGESTIONS)) {
     for (const word of words)
-      signpost(program.subcommand(word), `unknown command '${word}'\n(Did you mean ${name}?)`);
+      refuse(program.subcommand(word), `unknown command '${word}'\n(Did you mean ${name}?)`);
   }
 }
 

@@ -2,13 +2,13 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { describeFlags } from "../src/commands/debug.ts";
-import { outlinesOf } from "../src/flags/completion/outline.ts";
+import { commandInfosOf } from "../src/flags/completion/command-info.ts";
 import { GRAMMAR } from "../src/flags/grammar.ts";
 import { createProgram } from "../src/program.ts";
 import { davit } from "./support.ts";
 
 const longFlags = new Set(
-  outlinesOf(createProgram(process, async () => {})).flatMap(({ flags }) =>
+  commandInfosOf(createProgram(process, async () => {})).flatMap(({ flags }) =>
     flags.map(({ names }) => names.at(-1)),
   ),
 );

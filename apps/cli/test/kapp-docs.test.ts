@@ -22,7 +22,7 @@ function inCode(mark) {
     ...(command[mark] ? [command.name] : []),
     ...Object.entries(command.flags).flatMap(([name, flag]) => (flag[mark] ? `--${name}` : [])),
   ]);
-  return [...new Set(names)].sort();
+  return [...new Set(names)].map(String).sort();
 }
 
 test("the page lists exactly what is refused", () => {

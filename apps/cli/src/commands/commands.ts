@@ -1,6 +1,6 @@
 import * as sdk from "@davit/sdk";
 import type { CommandName } from "../flags/grammar.ts";
-import { applySaved, previewing, writing } from "./changing.ts";
+import { applySaved, previewing, writing } from "./write.ts";
 import type { Command } from "./context.ts";
 import { showLogs } from "./logs.ts";
 

@@ -3,7 +3,7 @@ import type { Flags } from "../flags/flags.ts";
 import { confirmingMassDelete, isYes, promptOn } from "../prompt.ts";
 import type { Io } from "../terminal.ts";
 
-/** `--yes` answers the ordinary question and no other, and a run with no terminal never waits for an answer. */
+/** `--yes` confirms the plan, but never a mass delete. A run with no terminal never waits for an answer. */
 export function consentFrom({ yes, file }: Flags, io: Io): Pick<RunOptions, "confirm" | "confirmMassDelete"> {
   if (yes) return {};
   const isTaken = file?.includes("-");

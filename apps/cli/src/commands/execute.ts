@@ -16,7 +16,7 @@ export async function execute(name: CommandName, flags: Flags, io: Io): Promise<
       ? jsonReporter(io)
       : textReporter(io, { full, context: flags.context, markdown: output === "markdown" });
   const debug = flags.debug ? (text: string) => reporter.note(`debug: ${text}`) : undefined;
-  let toAnnounce = makesPlan(name);
+  let isBeforePlan = makesPlan(name);
   let cluster: Cluster | undefined;
   try {
     debug?.(`${name} ${describeFlags(flags)}`);
@@ -28,8 +28,8 @@ export async function execute(name: CommandName, flags: Flags, io: Io): Promise<
       onWarning: reporter.warning,
       onRequest({ method, path, status, durationMs }) {
         debug?.(`${method} ${path} ${status || "no answer"} ${Math.round(durationMs)}ms`);
-        if (toAnnounce) reporter.planning();
-        toAnnounce = false;
+        if (isBeforePlan) reporter.planning();
+        isBeforePlan = false;
       },
     });
     debug?.(`server ${cluster.server}, context ${cluster.context ?? "none"}, namespace ${cluster.namespace}`);
@@ -40,7 +40,7 @@ export async function execute(name: CommandName, flags: Flags, io: Io): Promise<
     return 1;
   } finally {
     // A request that ends now must not start the display again.
-    toAnnounce = false;
+    isBeforePlan = false;
     cluster?.close();
     reporter.close();
   }

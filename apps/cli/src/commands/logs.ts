@@ -3,7 +3,7 @@ import type { Command } from "./context.ts";
 
 export const showLogs: Command = async ({ cluster, flags, options, io, reporter }) => {
   const { pod: prefixes, container: names, tail } = flags;
-  // A reader that has gone, such as `head`, ends it.
+  // Stop when the reader of stdout, such as `head`, has exited.
   const unread = new AbortController();
   const stop = () => unread.abort();
   io.stdout.on?.("error", stop);

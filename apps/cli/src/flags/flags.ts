@@ -29,7 +29,7 @@ export interface Flags
   readonly kustomize?: readonly string[];
   readonly group: string;
   readonly directory: string;
-  /** The words that are no flags. */
+  /** The positional arguments. */
   readonly operands: readonly string[];
   readonly allNamespaces?: boolean;
   readonly from: TakeoverSource;

@@ -141,7 +141,7 @@ export function makesPlan(name: CommandName): boolean {
 }
 
 /** Other tools' words for a command. They are refused with the right one, since a guess must not change a cluster. */
-export const HABITS: Readonly<Partial<Record<CommandName, readonly string[]>>> = {
+export const SUGGESTIONS: Readonly<Partial<Record<CommandName, readonly string[]>>> = {
   deploy: ["install", "upgrade", "create", "sync", "up"],
   plan: ["diff", "preview"],
   undo: ["revert", "restore", "undelete"],

@@ -58,7 +58,7 @@ export class PflagCommand<Action> extends DavitCommand {
       const short = flag.short ? `-${flag.short}, ` : "";
       const option = new Option(`${short}--${name} ${value}`, describeFlag(flag))
         .helpGroup(name in inherited ? "Global flags:" : "Flags:")
-        .argParser((text, earlier: readonly string[] = []) => [...earlier, text]);
+        .argParser((text, earlier?: readonly string[]) => [...(earlier ?? []), text]);
       this.addOption(option);
     }
     for (const child of spec.commands ?? [])

@@ -13,7 +13,7 @@ import {
   TOOLS,
 } from "./values.ts";
 
-// A value called file, path or dir is completed as one.
+// Shell completion offers paths for a value that is named <file>, <path> or <dir>.
 
 export type FlagSet = (command: DavitCommand) => unknown;
 

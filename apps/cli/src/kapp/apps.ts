@@ -11,7 +11,7 @@ import {
 import type { Values } from "../flags/pflag.ts";
 import { badOption } from "../output/problems.ts";
 import type { Context } from "./context.ts";
-import type { APP, HOME, PREVIOUS, SEARCH } from "./flags/common.ts";
+import type { APP, APP_NAMESPACE, PREVIOUS, SEARCH } from "./flags/common.ts";
 
 /** What `-a` names. A `label:` app has a record too, under a name that is made from its selector. */
 export interface Target extends AppId {
@@ -30,12 +30,12 @@ export function plainName(name: string): string {
   return name.replace(/\.apps\.k14s\.io$/, "");
 }
 
-export function homeOf(cluster: Cluster, flags: Values<typeof HOME>): string {
+export function appNamespaceOf(cluster: Cluster, flags: Values<typeof APP_NAMESPACE>): string {
   return flags["app-namespace"] || cluster.namespace;
 }
 
 export function targetOf(cluster: Cluster, flags: Values<typeof APP>): Target {
-  const namespace = homeOf(cluster, flags);
+  const namespace = appNamespaceOf(cluster, flags);
   if (!flags.app.startsWith("label:")) return { namespace, name: plainName(flags.app) };
   const text = flags.app.slice("label:".length).trim();
   const [first, ...others] = parseSelector(text);

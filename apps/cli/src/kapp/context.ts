@@ -14,7 +14,7 @@ export interface Context<Table extends FlagTable = Record<never, never>> {
   readonly ask: (question: string) => Promise<string>;
 }
 
-/** An outcome that kapp tells like an error, although nothing went wrong. */
+/** For `--diff-exit-status` and `--apply-exit-status`. kapp prints it as an error, although nothing went wrong. */
 export interface Exit {
   readonly code: 2 | 3;
   readonly message: string;

@@ -48,7 +48,7 @@ function opOf(change: Change): string {
   return KAPP_OPS[change.op] ?? "keep";
 }
 
-/** As much of an updated object as a filter can ask about. */
+/** The live object of an update, rebuilt from its diff with the fields that a filter reads. */
 function liveOf(change: Change): Resource | undefined {
   if (!("diff" in change && "seen" in change && change.diff.before)) return undefined;
   const before = change.diff.before as Resource;

@@ -39,8 +39,8 @@ export async function execute(pick: PickAction, flags: CommonFlags, io: Io): Pro
 // biome-ignore lint/suspicious/noTemplateCurlyInString: kapp's placeholder
 const HOST_PORT = "${KAPP_KUBERNETES_SERVICE_HOST_PORT}";
 
-/** Every search by label earns this, whatever the app holds. */
-const OWN_WARNING = "v1 Endpoints is deprecated";
+/** A search by label lists Endpoints, and so causes this warning even if the app has none. */
+const ENDPOINTS_WARNING = "v1 Endpoints is deprecated";
 
 function connectionOf(flags: CommonFlags, { env }: Io, ui: Ui): ConnectionOptions {
   const { KUBERNETES_SERVICE_HOST: host = "", KUBERNETES_SERVICE_PORT: port = "" } = env;
@@ -52,7 +52,7 @@ function connectionOf(flags: CommonFlags, { env }: Io, ui: Ui): ConnectionOption
       : { kubeconfig: flags.kubeconfig, context: flags["kubeconfig-context"] }),
     namespace: flags.namespace,
     env,
-    onWarning: (text) => (flags.warnings && !text.startsWith(OWN_WARNING) ? ui.warn(text) : undefined),
+    onWarning: (text) => (flags.warnings && !text.startsWith(ENDPOINTS_WARNING) ? ui.warn(text) : undefined),
     onRequest: flags.debug
       ? ({ method, path, status, durationMs }) =>
           ui.log.lines(ui.log.text(`debug: ${method} ${path} ${status} ${Math.round(durationMs)}ms`))

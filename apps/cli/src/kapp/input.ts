@@ -2,7 +2,7 @@ import { loadInput } from "@davit/sdk";
 import { stdinFor } from "../terminal.ts";
 import type { Context } from "./context.ts";
 
-/** Exactly the files that kapp reads, in its order: one that it deployed and davit passed over would be pruned. */
+/** Exactly the files that kapp reads, in its order. If davit skipped one, it would prune that file's objects. */
 export const FOLDERS = {
   hidden: true,
   linkedFolders: false,

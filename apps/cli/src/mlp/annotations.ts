@@ -6,7 +6,7 @@ export const AUTOCREATE = "mia-platform.eu/autocreate";
 export const DEPLOY_CHECKSUM = "mia-platform.eu/deploy-checksum";
 export const DEPENDENCIES_CHECKSUM = "mia-platform.eu/dependencies-checksum";
 
-/** `within` leads to a template, whose own metadata is then meant. */
+/** With `within`, the path of a template, it reads the template's annotation. */
 export function annotationOf(
   resource: Resource | undefined,
   key: string,

@@ -83,7 +83,7 @@ const RESTRICTORS = new Map([
   ["none", "LoadRestrictionsNone"],
 ]);
 
-/** Each goes to the program if it is given. From `reorder` on they are those of v1, which embeds kustomize's own command. */
+/** Passed on to kustomize if they are given. Those from `reorder` on exist only in v1. */
 export const BUILD = {
   "enable-helm": bool("inflate Helm charts"),
   "helm-command": string("the helm program", { default: "helm" }),

@@ -5,7 +5,7 @@ import { problemsOf } from "./problems.ts";
 import type { Reporter, Target } from "./reporter.ts";
 import { textReporter } from "./text.ts";
 
-/** Each value is one line with a `type`. Warnings and errors are also told on stderr, for whoever reads the log. */
+/** Each value is one line with a `type`. Warnings and errors also go to stderr, for whoever reads the log. */
 export function jsonReporter(io: Io): Reporter {
   const text = textReporter(io);
   const out = printerFor(io.stdout, {});
@@ -17,16 +17,16 @@ export function jsonReporter(io: Io): Reporter {
 
   function plan(planned: Plan): void {
     emit("plan", reportOf(planned, target));
-    // A question may follow.
+    // Flush it, since a question may follow.
     out.lines();
   }
 
-  function event(happening: RunEvent): void {
-    if (happening.type === "planned") return plan(happening.plan);
-    if (happening.type === "warning") text.event(happening);
+  function event(runEvent: RunEvent): void {
+    if (runEvent.type === "planned") return plan(runEvent.plan);
+    if (runEvent.type === "warning") text.event(runEvent);
     emit(
-      happening.type,
-      happening.type === "spared" ? { ...happening, verdict: changeReportOf(happening.verdict) } : happening,
+      runEvent.type,
+      runEvent.type === "spared" ? { ...runEvent, verdict: changeReportOf(runEvent.verdict) } : runEvent,
     );
   }
 

@@ -3,7 +3,7 @@ import { type Color, oneLine, type Printer, wrap } from "../terminal.ts";
 export type Cell = string | readonly [text: string, color: Color | undefined];
 
 const GAP = "  ";
-/** With less room than this, the last column would be a ribbon of single words. */
+/** With less room than this, the last column would have one word on each line. */
 const NARROWEST_LAST_COLUMN = 24;
 
 /** Text broken to the terminal's width. `lead` starts the first line, and `indent` the others. */

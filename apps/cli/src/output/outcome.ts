@@ -31,10 +31,10 @@ export function tallyOf(result: ApplyResult): string {
 /** What went wrong, then what was and was not done, then whether that was undone. */
 export function failureLines(error: unknown, printer: Printer): string[] {
   if (!(error instanceof ApplyError)) return problemLines(problemsOf(error), "error", printer);
-  const faults = error.problems.filter(({ code }) => code !== "ROLLED_BACK");
-  const undoings = error.problems.filter(({ code }) => code === "ROLLED_BACK");
+  const errors = error.problems.filter(({ code }) => code !== "ROLLED_BACK");
+  const rollbacks = error.problems.filter(({ code }) => code === "ROLLED_BACK");
   return [
-    ...boundedProblemLines(faults, "error", printer),
+    ...boundedProblemLines(errors, "error", printer),
     ...paragraph(printer, `Stopped: ${tallyOf(error.result)}.`, { color: "bold" }),
     ...listsOf(error.result).flatMap(([verb, refs]) =>
       refs.length > 0
@@ -44,6 +44,6 @@ export function failureLines(error: unknown, printer: Printer): string[] {
           })
         : [],
     ),
-    ...undoings.flatMap(({ message }) => paragraph(printer, message, { color: "yellow" })),
+    ...rollbacks.flatMap(({ message }) => paragraph(printer, message, { color: "yellow" })),
   ];
 }

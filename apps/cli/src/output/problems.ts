@@ -33,7 +33,7 @@ export function problemLines(
         ? []
         : [`  ${printer.text(`${source?.line ?? ""} |`, "dim")} ${printer.text(excerpt)}`]),
       ...(diagnosis ? diagnosisLines(diagnosis, printer) : []),
-      // A run of problems with one remedy names it once.
+      // Neighbouring problems with the same hint print it once.
       ...(hint === undefined || hint === problems[index + 1]?.hint
         ? []
         : paragraph(printer, hint, { lead: "  ", color: "cyan" })),

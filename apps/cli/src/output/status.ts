@@ -38,9 +38,9 @@ export function statusLines(status: AppStatus, target: Target | undefined, print
   ];
 }
 
-function nodesOf(object: ObjectStatus, home: string, branch = "", trunk = ""): Node[] {
+function nodesOf(object: ObjectStatus, parentNamespace: string, branch = "", trunk = ""): Node[] {
   const { ref, state, message, held, children } = object;
-  const name = formatRef(ref.namespace === home ? { ...ref, namespace: "" } : ref);
+  const name = formatRef(ref.namespace === parentNamespace ? { ...ref, namespace: "" } : ref);
   const own = { branch, name, trunk: trunk + (children.length > 0 ? "│ " : "  ") };
   return [
     held === undefined
@@ -48,8 +48,8 @@ function nodesOf(object: ObjectStatus, home: string, branch = "", trunk = ""): N
       : { ...own, state: "held", detail: `no longer wanted, but ${held}` },
     ...children.flatMap((child, index) =>
       index === children.length - 1
-        ? nodesOf(child, ref.namespace || home, `${trunk}└ `, `${trunk}  `)
-        : nodesOf(child, ref.namespace || home, `${trunk}├ `, `${trunk}│ `),
+        ? nodesOf(child, ref.namespace || parentNamespace, `${trunk}└ `, `${trunk}  `)
+        : nodesOf(child, ref.namespace || parentNamespace, `${trunk}├ `, `${trunk}│ `),
     ),
   ];
 }
@@ -58,7 +58,7 @@ function cellsOf({ branch, name, state, detail }: Node): Cell[] {
   return [branch + name, [state, STYLES[state][1]], detail];
 }
 
-/** A sign stands for the state, and only what is not ready says more. */
+/** For a narrow terminal: a sign for the state, and details only for what is not ready. */
 function narrowLines({ branch, trunk, name, state, detail }: Node, printer: Printer): string[] {
   const [sign, color] = STYLES[state];
   const head = `${branch}${printer.text(sign, color)} ${printer.text(name)}`;

@@ -1,4 +1,4 @@
-import { type Outline, quoted, type Value, valueFlagsOf } from "./outline.ts";
+import { type CommandInfo, quoted, type Value, valueFlagsOf } from "./command-info.ts";
 
 function offer(value: Value | undefined): string {
   if (value === "file") return "mode=-f";
@@ -6,7 +6,7 @@ function offer(value: Value | undefined): string {
   return `words=${quoted(typeof value === "object" ? value.join(" ") : "")}`;
 }
 
-function caseOf({ path, commands, flags, operand }: Outline): string {
+function caseOf({ path, commands, flags, operand }: CommandInfo): string {
   const values = flags.flatMap(({ names, value, variadic }) => {
     const patterns = names.map((name) => (variadic ? `${name}:*` : `${name}:0`));
     return value ? [`        ${patterns.join("|")}) ${offer(value)} ;;`] : [];
@@ -20,7 +20,7 @@ ${[...values, `        *) ${next ? offer(next) : "words=$flags"} ;;`].join("\n")
 }
 
 /** It does not need the bash-completion package. */
-export function bashScript(outlines: readonly Outline[]): string {
+export function bashScript(infos: readonly CommandInfo[]): string {
   return `# bash completion for davit
 _davit() {
   local current=\${COMP_WORDS[COMP_CWORD]} command=davit flag= distance=0 flags= words= mode= word
@@ -32,13 +32,13 @@ _davit() {
       -?*) flag=$word distance=0; continue ;;
     esac
     distance=$((distance + 1))
-    case $flag:$distance in ${valueFlagsOf(outlines)
+    case $flag:$distance in ${valueFlagsOf(infos)
       .map((name) => `${name}:1`)
       .join("|")}) continue ;; esac
-    case "$command $word" in ${outlines.map(({ path }) => quoted(path)).join("|")}) command="$command $word" ;; esac
+    case "$command $word" in ${infos.map(({ path }) => quoted(path)).join("|")}) command="$command $word" ;; esac
   done
   case $command in
-${outlines.map(caseOf).join("\n")}
+${infos.map(caseOf).join("\n")}
   esac
   [[ $current == -* ]] && words=$flags mode=
   COMPREPLY=()

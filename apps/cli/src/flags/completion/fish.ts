@@ -1,11 +1,11 @@
-import { type Outline, quoted, type Value, valueFlagsOf } from "./outline.ts";
+import { type CommandInfo, quoted, type Value, valueFlagsOf } from "./command-info.ts";
 
 function offer(value: Value): string {
   if (typeof value === "object") return `-f -a ${quoted(value.join(" "))}`;
   return { file: "-F", dir: "-f -a '(__fish_complete_directories)'", text: "-f" }[value];
 }
 
-function rulesOf({ path, commands, flags, operand }: Outline): string[] {
+function rulesOf({ path, commands, flags, operand }: CommandInfo): string[] {
   const more = flags.find(({ variadic }) => variadic)?.value ?? operand;
   return [
     ...commands.map(({ name, summary }) => `-a ${name} -d ${quoted(summary)}`),
@@ -17,14 +17,14 @@ function rulesOf({ path, commands, flags, operand }: Outline): string[] {
   ].map((rule) => `complete -c davit -n '__davit_at ${path}' ${rule}`);
 }
 
-export function fishScript(outlines: readonly Outline[]): string {
+export function fishScript(infos: readonly CommandInfo[]): string {
   return `# fish completion for davit
 function __davit_at
   set -l path davit
   set -l previous ''
   for word in (commandline -opc)[2..-1]
-    if not contains -- $previous ${valueFlagsOf(outlines).join(" ")}
-      and contains -- "$path $word" ${outlines.map(({ path }) => quoted(path)).join(" ")}
+    if not contains -- $previous ${valueFlagsOf(infos).join(" ")}
+      and contains -- "$path $word" ${infos.map(({ path }) => quoted(path)).join(" ")}
       set path "$path $word"
     end
     set previous $word
@@ -32,6 +32,6 @@ function __davit_at
   test "$path" = "$argv"
 end
 complete -c davit -f
-${outlines.flatMap(rulesOf).join("\n")}
+${infos.flatMap(rulesOf).join("\n")}
 `;
 }

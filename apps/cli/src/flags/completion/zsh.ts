@@ -1,4 +1,4 @@
-import { type Flag, type Outline, quoted, type Value } from "./outline.ts";
+import { type Flag, type CommandInfo, quoted, type Value } from "./command-info.ts";
 
 const functionOf = (path: string) => `_${path.replaceAll(" ", "_")}`;
 
@@ -15,7 +15,7 @@ function specsOf({ names, summary, value, optional }: Flag): string[] {
   );
 }
 
-function definitionOf({ path, commands, flags, operand }: Outline): string {
+function definitionOf({ path, commands, flags, operand }: CommandInfo): string {
   const more = flags.find(({ variadic }) => variadic)?.value ?? operand;
   const rest =
     commands.length > 0 ? ["1: :->command", "*:: :->rest"] : more ? [`*:value:${actionOf(more)}`] : [];
@@ -34,9 +34,9 @@ function definitionOf({ path, commands, flags, operand }: Outline): string {
 }
 
 /** It can be sourced, or saved as `_davit` in a folder of `fpath`. */
-export function zshScript(outlines: readonly Outline[]): string {
+export function zshScript(infos: readonly CommandInfo[]): string {
   return `#compdef davit
-${outlines.map(definitionOf).join("\n")}
+${infos.map(definitionOf).join("\n")}
 if [[ $funcstack[1] == _davit ]]; then _davit "$@"; else compdef _davit davit; fi
 `;
 }

@@ -1,9 +1,9 @@
 import { kappHistory, trimHistory } from "@davit/sdk";
 import { toSecond } from "../../output/layout.ts";
 import { recordedAppOf } from "../apps.ts";
-import { consent } from "../change.ts";
+import { consent } from "../apply.ts";
 import type { Action } from "../context.ts";
-import type { CHANGES, TRIM } from "../flags/reading.ts";
+import type { CHANGES, TRIM } from "../flags/read.ts";
 import { changeName, changeOf } from "../output/metadata.ts";
 import { badOption } from "../../output/problems.ts";
 

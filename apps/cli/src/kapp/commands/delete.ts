@@ -1,11 +1,11 @@
 import { checkKappSelector, deleteApp, planDelete } from "@davit/sdk";
 import { notFound, previousOf, searchOf, targetOf } from "../apps.ts";
-import { change } from "../change.ts";
+import { planAndApply } from "../apply.ts";
 import type { Action } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
-import type { DELETE } from "../flags/changing.ts";
+import type { DELETE } from "../flags/write.ts";
 
-export const removeApp: Action<typeof DELETE> = async (context) => {
+export const appDelete: Action<typeof DELETE> = async (context) => {
   const { flags, io } = context;
   const filter = resourceFilter(flags);
   const cluster = await context.connect();
@@ -16,10 +16,10 @@ export const removeApp: Action<typeof DELETE> = async (context) => {
   if (selector !== undefined)
     await checkKappSelector(cluster, { ...target, selector }, { ...search, signal: io.signal });
   const takeOver = [{ tool: "kapp" as const, selector, ...search }];
-  return change(context, {
+  return planAndApply(context, {
     options: { app: name, namespace, filter, takeOver },
     plan: planDelete,
     run: deleteApp,
-    absence: selector === undefined ? notFound(target) : undefined,
+    notFoundMessage: selector === undefined ? notFound(target) : undefined,
   });
 };

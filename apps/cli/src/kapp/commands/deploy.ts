@@ -1,10 +1,10 @@
 import { deploy, type Policy, plan, type TakeoverSource } from "@davit/sdk";
 import { stdinFor } from "../../terminal.ts";
 import { previousOf, searchOf, targetOf } from "../apps.ts";
-import { change } from "../change.ts";
+import { planAndApply } from "../apply.ts";
 import type { Action } from "../context.ts";
-import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
-import type { DEPLOY } from "../flags/changing.ts";
+import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploy-options.ts";
+import type { DEPLOY } from "../flags/write.ts";
 import { load } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
 import { badOption } from "../../output/problems.ts";
@@ -24,7 +24,7 @@ const ANY_API_SERVICE_IS_READY: Partial<Policy> = {
   ],
 };
 
-export const deployApp: Action<typeof DEPLOY> = async (context) => {
+export const appDeploy: Action<typeof DEPLOY> = async (context) => {
   const { flags, io } = context;
   const shared = await deployOptionsOf(context);
   const cluster = await context.connect();
@@ -40,7 +40,7 @@ export const deployApp: Action<typeof DEPLOY> = async (context) => {
   const { file: files } = flags;
   // --diff-filter plans twice, and a pipe can be read only once.
   const input = flags["diff-filter"] ? await load(files, context) : { files, stdin: stdinFor(files, io) };
-  return change(context, {
+  return planAndApply(context, {
     options: {
       ...shared,
       ...input,

@@ -2,20 +2,20 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { compareText, type ProblemCode, throwIfAny } from "@davit/core";
 import { DavitError, deleteGroup, deployGroup, type Plan, planDeleteGroup, planGroup } from "@davit/sdk";
-import { homeOf, searchOf } from "../apps.ts";
-import { change } from "../change.ts";
+import { appNamespaceOf, searchOf } from "../apps.ts";
+import { planAndApply } from "../apply.ts";
 import type { Action, Context } from "../context.ts";
-import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploying.ts";
-import type { GROUP_DELETE, GROUP_DEPLOY } from "../flags/changing.ts";
+import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploy-options.ts";
+import type { GROUP_DELETE, GROUP_DEPLOY } from "../flags/write.ts";
 import { FOLDERS } from "../input.ts";
 import { writeMetadata } from "../output/metadata.ts";
 
-export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
+export const groupDeploy: Action<typeof GROUP_DEPLOY> = async (context) => {
   const { flags } = context;
   const { members, links } = await readFolder(context);
   const shared = await deployOptionsOf(context);
   const cluster = await context.connect();
-  return change(context, {
+  return planAndApply(context, {
     options: {
       ...shared,
       group: flags.group,
@@ -33,15 +33,15 @@ export const deployMembers: Action<typeof GROUP_DEPLOY> = async (context) => {
   });
 };
 
-export const removeMembers: Action<typeof GROUP_DELETE> = async (context) => {
+export const groupDelete: Action<typeof GROUP_DELETE> = async (context) => {
   const { flags } = context;
   const cluster = await context.connect();
-  const namespace = homeOf(cluster, flags);
-  return change(context, {
+  const namespace = appNamespaceOf(cluster, flags);
+  return planAndApply(context, {
     options: { group: flags.group, namespace, takeOver: [{ tool: "kapp" as const, ...searchOf(cluster) }] },
     plan: planDeleteGroup,
     run: deleteGroup,
-    absence: `App group '${flags.group}' (namespace: ${namespace}) has no apps`,
+    notFoundMessage: `App group '${flags.group}' (namespace: ${namespace}) has no apps`,
   });
 };
 
@@ -69,7 +69,7 @@ async function readFolder({ flags, ui }: Context<typeof GROUP_DEPLOY>) {
   };
 }
 
-/** A member whose folder has become a link was not meant to go, although it is no longer read. */
+/** Links are not followed, so a member whose folder has become one would be deleted by accident. */
 function refuseLinkedMembers(
   { apps }: Plan,
   links: readonly string[],

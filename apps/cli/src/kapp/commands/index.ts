@@ -1,7 +1,7 @@
 export { listChanges, trimChanges } from "./app-change.ts";
-export { removeApp } from "./delete.ts";
-export { deployApp } from "./deploy.ts";
-export { deployMembers, removeMembers } from "./group.ts";
+export { appDelete } from "./delete.ts";
+export { appDeploy } from "./deploy.ts";
+export { groupDeploy, groupDelete } from "./group.ts";
 export { inspectApp, listConfigMaps } from "./inspect.ts";
 export { label, list } from "./list.ts";
 export { printLogs } from "./logs.ts";

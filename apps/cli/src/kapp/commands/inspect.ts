@@ -3,7 +3,7 @@ import { formatYaml, inspectKappApp } from "@davit/sdk";
 import { appOf, searchOf } from "../apps.ts";
 import type { Action, Context } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
-import type { CONFIG_MAPS, INSPECT, ONE_APP } from "../flags/reading.ts";
+import type { CONFIG_MAPS, INSPECT, ONE_APP } from "../flags/read.ts";
 import { IDENTITY, identityCells, STATES } from "../output/changes.ts";
 import { byName, rawYaml, resourcesTable } from "../output/resources.ts";
 import { ageCell, type Row, sortedBy } from "../output/table.ts";

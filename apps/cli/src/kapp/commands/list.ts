@@ -2,7 +2,7 @@ import { type KappApp, listKappApps } from "@davit/sdk";
 import { appOf, isLabelApp } from "../apps.ts";
 import type { Action } from "../context.ts";
 import { ageTest } from "../filters.ts";
-import type { LIST, ONE_APP } from "../flags/reading.ts";
+import type { LIST, ONE_APP } from "../flags/read.ts";
 import { changeOf } from "../output/metadata.ts";
 import { ageCell, type Row, sortedBy } from "../output/table.ts";
 

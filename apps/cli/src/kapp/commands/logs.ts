@@ -2,7 +2,7 @@ import { kappLogOptions, kappWildcard, logs } from "@davit/sdk";
 import { appOf } from "../apps.ts";
 import type { Action } from "../context.ts";
 import { anyOf } from "../filters.ts";
-import type { LOGS } from "../flags/reading.ts";
+import type { LOGS } from "../flags/read.ts";
 import { badOption } from "../../output/problems.ts";
 
 export const printLogs: Action<typeof LOGS> = async (context) => {

@@ -1,8 +1,8 @@
 import { adopt } from "@davit/sdk";
 import { appsIn, plainName, recordedAppOf, searchOf, targetOf } from "../apps.ts";
-import { hooksOf } from "../change.ts";
+import { callbacksOf } from "../apply.ts";
 import type { Action } from "../context.ts";
-import type { RENAME } from "../flags/reading.ts";
+import type { RENAME } from "../flags/read.ts";
 import { badOption } from "../../output/problems.ts";
 
 export const rename: Action<typeof RENAME> = async (context) => {
@@ -25,7 +25,7 @@ export const rename: Action<typeof RENAME> = async (context) => {
     namespace: to.namespace,
     from: { tool, name, namespace, ...searchOf(cluster) },
     signal: io.signal,
-    ...hooksOf(context, ({ warnings }) => {
+    ...callbacksOf(context, ({ warnings }) => {
       for (const { message } of warnings) ui.warn(message);
       ui.status(ui.out.text(notice));
     }),

@@ -4,7 +4,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Context } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
 import type { TTY } from "../flags/common.ts";
-import type { TOOLS_DIFF, TOOLS_INSPECT } from "../flags/reading.ts";
+import type { TOOLS_DIFF, TOOLS_INSPECT } from "../flags/read.ts";
 import { load } from "../input.ts";
 import { changesTable, identityCells, showDiffs } from "../output/changes.ts";
 import { byName, rawYaml, resourcesTable } from "../output/resources.ts";

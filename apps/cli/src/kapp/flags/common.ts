@@ -32,18 +32,21 @@ export const NAMESPACE = {
 /** What every command has, or may have. */
 export type CommonFlags = Values<typeof GLOBAL> & Partial<Values<typeof TTY & typeof NAMESPACE>>;
 
-export const HOME = { ...NAMESPACE, "app-namespace": string("namespace of the record, if not that of -n") };
+export const APP_NAMESPACE = {
+  ...NAMESPACE,
+  "app-namespace": string("namespace of the record, if not that of -n"),
+};
 
 export const APP = {
   app: string("name of the app, or label:SELECTOR", { short: "a", required: true }),
-  ...HOME,
+  ...APP_NAMESPACE,
 };
 
 export const PREVIOUS = {
   "prev-app": string("the app's earlier name, used if there is no app of the new one"),
 };
 
-export const GROUP = { group: string("name of the group", { short: "g", required: true }), ...HOME };
+export const GROUP = { group: string("name of the group", { short: "g", required: true }), ...APP_NAMESPACE };
 
 export const FILES = {
   file: strings("manifests: files, folders, URLs, or - for stdin", { short: "f", required: true }),
@@ -64,21 +67,21 @@ export const SEARCH = {
   ...GK_SCOPING,
 };
 
-/** A filter that is given and empty is an unset variable, and kapp would take it to select everything. */
-export function filled<Value>(flag: Flag<Value>): Flag<Value> {
+/** Refuses an empty filter. It comes from an unset variable, and in kapp it would select everything. */
+export function nonEmpty<Value>(flag: Flag<Value>): Flag<Value> {
   return { ...flag, read: (texts) => flag.read(texts.map(parseText)) };
 }
 
-export const AGE = { "filter-age": filled(string("only what is older (2h+) or younger (5m-) than this")) };
+export const AGE = { "filter-age": nonEmpty(string("only what is older (2h+) or younger (5m-) than this")) };
 
 export const FILTERS = {
-  "filter-kind": filled(strings("only these kinds; % or * at either end is a wildcard")),
-  "filter-ns": filled(strings("only these namespaces, with wildcards")),
-  "filter-name": filled(strings("only these names, with wildcards")),
-  "filter-kind-name": filled(strings("only these, as Kind/name")),
-  "filter-kind-ns": filled(strings("only these, as Kind/namespace")),
-  "filter-kind-ns-name": filled(strings("only these, as Kind/namespace/name")),
-  "filter-labels": filled(strings("only what one of these label selectors matches")),
+  "filter-kind": nonEmpty(strings("only these kinds; % or * at either end is a wildcard")),
+  "filter-ns": nonEmpty(strings("only these namespaces, with wildcards")),
+  "filter-name": nonEmpty(strings("only these names, with wildcards")),
+  "filter-kind-name": nonEmpty(strings("only these, as Kind/name")),
+  "filter-kind-ns": nonEmpty(strings("only these, as Kind/namespace")),
+  "filter-kind-ns-name": nonEmpty(strings("only these, as Kind/namespace/name")),
+  "filter-labels": nonEmpty(strings("only what one of these label selectors matches")),
   ...AGE,
-  filter: filled(string("JSON of and, or, not and resource, instead of the other filters")),
+  filter: nonEmpty(string("JSON of and, or, not and resource, instead of the other filters")),
 };

@@ -11,7 +11,7 @@ import {
 } from "@davit/sdk";
 import { planLines } from "../../output/plan.ts";
 import type { Context } from "../context.ts";
-import type { CHANGING } from "../flags/changing.ts";
+import type { WRITE_FLAGS } from "../flags/write.ts";
 import { ageCell, namespaceCell, type Row, sortedBy, type Table } from "./table.ts";
 import type { Ui } from "./ui.ts";
 
@@ -47,7 +47,7 @@ export function changesTable(rows: readonly Row[]): Table {
   };
 }
 
-/** What kapp would call a change. `undefined` for one that gets no row. */
+/** A change's cells in kapp's table. `undefined` for one that gets no row. */
 function cellsOf(change: Change, wait: boolean): Row | undefined {
   const awaited = (what: string) => (wait ? what : "");
   switch (change.op) {
@@ -118,13 +118,13 @@ export function showDiffs(
   }
 }
 
-export function showPlan({ flags, ui }: Context<typeof CHANGING>, plan: Plan, cluster: Cluster): void {
+export function showPlan({ flags, ui }: Context<typeof WRITE_FLAGS>, plan: Plan, cluster: Cluster): void {
   ui.warnOf(plan.warnings);
   const { "diff-changes": lines, "diff-changes-yaml": yaml, "diff-context": context } = flags;
   showDiffs(ui, plan.changes, { lines, yaml, context });
 
   const table = changesTable(changeRows(plan, flags.wait));
-  if (flags["diff-summary"] && ui.isForPeople && flags.column.length === 0) {
+  if (flags["diff-summary"] && ui.isDecorated && flags.column.length === 0) {
     // kapp shows an object's content only when it is asked to.
     const summary = planLines(plan, ui.out, { diffs: false, context: cluster.context });
     return ui.out.lines("", ...summary, "", ...(table.notes ?? []));

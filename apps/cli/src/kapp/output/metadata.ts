@@ -1,12 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import { type AppId, history, type Plan, type Revision } from "@davit/sdk";
 import type { Context } from "../context.ts";
-import type { DEPLOYING } from "../flags/changing.ts";
+import type { DEPLOY_FLAGS } from "../flags/write.ts";
 import { opCounts } from "./changes.ts";
 import { badOption } from "../../output/problems.ts";
 import { namespaceCell } from "./table.ts";
 
-const AS_KAPP_COUNTS = new Map([
+const OPS_BY_KAPP_OP = new Map([
   ["create", ["create"]],
   ["update", ["update", "adopt", "recreate", "import"]],
   ["delete", ["delete", "release"]],
@@ -19,7 +19,7 @@ export function changeName({ name }: AppId, { number }: Revision): string {
 /** A revision in the shape of kapp's change record. */
 export function changeOf({ action, outcome, startedAt, finishedAt, counts, namespaces }: Revision) {
   const count = (op: string) =>
-    (AS_KAPP_COUNTS.get(op) ?? []).reduce((sum, ours) => sum + (counts[ours] ?? 0), 0);
+    (OPS_BY_KAPP_OP.get(op) ?? []).reduce((sum, ours) => sum + (counts[ours] ?? 0), 0);
   return {
     startedAt,
     finishedAt,
@@ -31,7 +31,7 @@ export function changeOf({ action, outcome, startedAt, finishedAt, counts, names
 
 /** `--app-metadata-file-output`: what kapp keeps in its record. Of a group, the last member's. */
 export async function writeMetadata(
-  { flags, io, connect }: Context<typeof DEPLOYING>,
+  { flags, io, connect }: Context<typeof DEPLOY_FLAGS>,
   plan: Plan,
 ): Promise<void> {
   const file = flags["app-metadata-file-output"];

@@ -3,7 +3,7 @@ import { problemLines, problemsOf } from "../../output/problems.ts";
 import { tallyOf } from "../../output/outcome.ts";
 import type { Printer } from "../../terminal.ts";
 
-/** The engine's hints name davit's flags. */
+/** The SDK's hints name davit's flags. These are kapp's names for them. */
 const SPELLINGS = new Map([
   ["--take-ownership", "--dangerous-override-ownership-of-existing-resources"],
   ["--recreate", "--apply-default-update-strategy=fallback-on-replace"],

@@ -20,13 +20,13 @@ export function byName(left: Resource, right: Resource): number {
   );
 }
 
-const BOOKKEEPING = /^kapp\.k14s\.io\/(identity|original(-.*)?)$/;
+const KAPP_ANNOTATIONS = /^kapp\.k14s\.io\/(identity|original(-.*)?)$/;
 
-/** One YAML document, without kapp's bookkeeping and without secret values. */
+/** One YAML document, without kapp's own annotations and without secret values. */
 export function rawYaml(resource: Resource, { managedFields = false } = {}): string {
   const masked = secretPaths(resource).reduce((rest, path) => withValue(rest, path, MASK), resource);
   const annotations = Object.entries(masked.metadata.annotations ?? {}).filter(
-    ([key]) => !BOOKKEEPING.test(key),
+    ([key]) => !KAPP_ANNOTATIONS.test(key),
   );
   const metadata = {
     ...masked.metadata,

@@ -42,7 +42,7 @@ interface Style {
   readonly safe: (text: string) => string;
 }
 
-/** Undecorated, it is what scripts cut: no header, and each cell padded and followed by a tab. */
+/** Undecorated, it is for `cut` and `awk`: no header, and each cell padded and followed by a tab. */
 export function tableLines(
   { content, columns, rows, notes = [], transposed }: Table,
   style: Style,

@@ -6,10 +6,10 @@ import { type Table, tableJson, tableLines, withColumns } from "./table.ts";
 
 /** kapp's three ways to print: for people, for `cut`, and as JSON. Pass `status` and `block` only safe text. */
 export interface Ui {
-  readonly isForPeople: boolean;
+  readonly isDecorated: boolean;
   readonly out: Printer;
   readonly log: Printer;
-  /** Progress and notices, which a script that cuts tables does not get. */
+  /** Progress and notices, which are left out of undecorated output. */
   readonly status: (line: string) => void;
   /** A result, exactly as given. */
   readonly block: (text: string) => void;
@@ -32,7 +32,7 @@ export function uiFor(flags: CommonFlags, { stdout, stderr, env }: Io): Ui {
   let isMidLine = false;
   return {
     ...common,
-    isForPeople: decorated,
+    isDecorated: decorated,
     status: (line) => (decorated ? out.soon(line) : undefined),
     block(text) {
       out.lines();
@@ -63,7 +63,7 @@ function jsonUi(
   const lines: string[] = [];
   const orNull = (items: readonly unknown[]) => (items.length > 0 ? items : null);
   return {
-    isForPeople: false,
+    isDecorated: false,
     status: (line) => lines.push(line),
     block: (text) => blocks.push(text),
     table: (table) => tables.push(tableJson(withColumns(table, column))),

@@ -8,16 +8,16 @@ import {
 } from "../annotations.ts";
 import { hashOf } from "./hash.ts";
 import { hasMovingImage } from "./images.ts";
-import { bytesOf, contentOf, type Use, usesOf } from "./sources.ts";
+import { bytesOf, contentOf, type ConfigRef, configRefsOf } from "./sources.ts";
 
 /**
- * On a workload's own metadata: v2's checksum of its sources at the last deploy. While that stays the same, the
- * template keeps whatever it has, which after a takeover may be v1's checksum or none.
+ * An annotation of a workload: v2's checksum of its ConfigMaps and Secrets at the last deploy. Until that changes,
+ * the pod template keeps the checksum that it has (v1's, or none), so that a takeover restarts no pod.
  */
 const SOURCES = "davit.dev/mlp-sources";
 /**
- * On a source that a takeover changes: the keys that it changes. If that run stops before it reaches the
- * workloads, the next finds the source up to date, and must roll them all the same.
+ * An annotation of a ConfigMap or Secret: the keys that a takeover changed. If that run stops before the workloads,
+ * the next one finds the data up to date, and learns from this that it must still restart their pods.
  */
 const CHANGED_KEYS = "davit.dev/mlp-changed-keys";
 
@@ -26,7 +26,7 @@ const WORKLOADS = new Set(["Deployment.apps", "StatefulSet.apps", "DaemonSet.app
 export interface ChecksumOptions {
   readonly restart: "all" | "moving-images" | "changed";
   readonly startedAt: Date;
-  /** The input before the engine has folded `stringData` into `data`, which v2 hashes differently. */
+  /** The input before the SDK has merged `stringData` into `data`, which v2 hashes differently. */
   readonly written: readonly Resource[];
 }
 
@@ -35,7 +35,7 @@ interface Pair {
   readonly live?: Resource | undefined;
 }
 
-type Reading = Use & { readonly id: string; readonly source: Pair; readonly asWritten: Resource };
+type ResolvedRef = ConfigRef & { readonly id: string; readonly source: Pair; readonly asWritten: Resource };
 
 /** The manifests, in order, with the annotations that decide whose pods restart. */
 export function withChecksums(
@@ -43,11 +43,11 @@ export function withChecksums(
   { restart, startedAt, written }: ChecksumOptions,
 ): Resource[] {
   const thisDeploy = hashOf(new Map([["time", startedAt.toISOString()]]));
-  const readingsOf = readingsAmong(objects, written);
+  const refsOf = resolverFor(objects, written);
   const inTakeover = new Set(
     objects
       .filter(({ desired, live }) => WORKLOADS.has(kindOf(desired)) && live && !annotationOf(live, SOURCES))
-      .flatMap(({ desired }) => readingsOf(desired).map(({ source }) => source)),
+      .flatMap(({ desired }) => refsOf(desired).map(({ source }) => source)),
   );
   return objects.map((pair) => {
     const { desired, live } = pair;
@@ -62,11 +62,11 @@ export function withChecksums(
     const forced = restart === "all" || (restart === "moving-images" && hasMovingImage(desired));
     const deployChecksum = forced ? thisDeploy : annotationOf(live, DEPLOY_CHECKSUM, template);
 
-    const readings = readingsOf(desired);
-    const checksum = checksumOf(readings);
+    const refs = refsOf(desired);
+    const checksum = checksumOf(refs);
     const sources = checksum ?? "none";
     const last = annotationOf(live, SOURCES);
-    const isSame = live && (last ? last === sources : !readings.some(hasChanged));
+    const isSame = live && (last ? last === sources : !refs.some(hasChanged));
     const dependencies = isSame && !forced ? annotationOf(live, DEPENDENCIES_CHECKSUM, template) : checksum;
 
     const stamped = annotated(
@@ -79,34 +79,34 @@ export function withChecksums(
   });
 }
 
-/** Finds what a workload reads of the input, under the names that v2 hashes. */
-function readingsAmong(
+/** Looks up a workload's ConfigMaps and Secrets in the input, each with the id that v2 hashes. */
+function resolverFor(
   objects: readonly Pair[],
   written: readonly Resource[],
-): (workload: Resource) => Reading[] {
+): (workload: Resource) => ResolvedRef[] {
   const idOf = (resource: Resource) =>
     [kindOf(resource), resource.metadata.name, resource.metadata.namespace].join(":");
   const pairs = new Map(objects.map((pair) => [idOf(pair.desired), pair]));
   const originals = new Map(written.map((resource) => [idOf(resource), resource]));
   return (workload) =>
-    usesOf(workload).flatMap((use) => {
-      const id = [use.kind, use.name, workload.metadata.namespace].join(":");
+    configRefsOf(workload).flatMap((ref) => {
+      const id = [ref.kind, ref.name, workload.metadata.namespace].join(":");
       const source = pairs.get(id);
       if (!source) return [];
       const asWritten = originals.get(id) ?? source.desired;
-      return { ...use, source, asWritten, id: use.key === undefined ? id : `${id}:${use.key}` };
+      return { ...ref, source, asWritten, id: ref.key === undefined ? id : `${id}:${ref.key}` };
     });
 }
 
-function checksumOf(readings: readonly Reading[]): string | undefined {
-  const hashes = readings.flatMap(({ id, asWritten, key }) => {
+function checksumOf(refs: readonly ResolvedRef[]): string | undefined {
+  const hashes = refs.flatMap(({ id, asWritten, key }) => {
     const content = contentOf(asWritten, key);
     return content === undefined ? [] : [[id, hashOf(content)] as const];
   });
   return hashes.length > 0 ? hashOf(new Map(hashes)) : undefined;
 }
 
-function hasChanged({ source, key }: Reading): boolean {
+function hasChanged({ source, key }: ResolvedRef): boolean {
   return changedKeysOf(source).some((changed) => key === undefined || changed === key);
 }
 
@@ -119,7 +119,7 @@ function changedKeysOf({ desired, live }: Pair): string[] {
   return [...new Set([...(annotationOf(live, CHANGED_KEYS)?.split(",") ?? []), ...differing])].sort();
 }
 
-/** Keys that a controller has added stay where they are, so their absence from the manifest is no change. */
+/** Keys that a controller has added stay where they are, so their notFoundMessage from the manifest is no change. */
 function declaredKeysOf(live: Resource | undefined): string[] {
   const others = (live?.metadata.managedFields ?? []).filter(
     ({ manager = "" }) => !/^(?:mlp|davit|kubectl)/.test(manager),

@@ -26,7 +26,7 @@ function isTimestamp(text: string): boolean {
   );
 }
 
-/** Tabs and emoji are among them. */
+/** What Go counts as unprintable, which includes tabs and emoji. */
 const UNPRINTABLE = /[^\n -~\u00a0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
 const NEEDS_QUOTES = /^(?:[ #,[\]{}&*!|>'"%@`]|[-?:](?: |$)|---|\.\.\.)|:(?: |$)| #| $|[\u2028\u2029]/;
 

@@ -12,7 +12,7 @@ import {
 import type { Hashable } from "./hash.ts";
 
 /** A ConfigMap or Secret that a workload reads: all of it, or one key. */
-export interface Use {
+export interface ConfigRef {
   readonly kind: "ConfigMap" | "Secret";
   readonly name: string;
   readonly key?: string;
@@ -38,7 +38,7 @@ export function containersOf(workload: Resource): Json[] {
 }
 
 /** Like mlp, it leaves out `envFrom` and projected volumes. */
-export function usesOf(workload: Resource): Use[] {
+export function configRefsOf(workload: Resource): ConfigRef[] {
   const mounted = arrayAt(podSpecOf(workload), ["volumes"]).flatMap((volume) =>
     VOLUMES.map(({ kind, name }) => ({ kind, name: stringAt(volume, name) ?? "" })),
   );
@@ -79,7 +79,7 @@ export function bytesOf(source: Resource | undefined): Map<string, string> {
   ]);
 }
 
-/** What v2 hashes for one use. Undefined if the key is not there. */
+/** What v2 hashes for one reference. Undefined if the key is not there. */
 export function contentOf(source: Resource, key: string | undefined): Hashable | undefined {
   if (key === undefined) return bytesOf(source);
   return new Map(entriesOf(source, "text")).get(key) ?? bytesOf(source).get(key);

@@ -3,7 +3,7 @@ import { badOption } from "../../output/problems.ts";
 import { stdinFor } from "../../terminal.ts";
 import type { Context } from "../context.ts";
 import type { DEPLOY } from "../flags.ts";
-import { carryOut } from "./carry-out.ts";
+import { planOrDeploy } from "./deploy.ts";
 import { runFilteredJobs } from "./filtered-jobs.ts";
 import { connectionOf, deployOptions } from "./options.ts";
 
@@ -19,7 +19,7 @@ export async function deployCommand(context: Context<typeof DEPLOY>): Promise<vo
   const connected = { ...context, cluster };
   try {
     if (flags["filtered-job-annotation"]) await runFilteredJobs(input.resources, connected);
-    else await carryOut(deployOptions(input, connected), connected);
+    else await planOrDeploy(deployOptions(input, connected), connected);
   } finally {
     cluster.close();
   }

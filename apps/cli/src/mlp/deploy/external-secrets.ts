@@ -1,6 +1,6 @@
 import { arrayAt, kindOf, type Matcher, objectAt, type Resource, refOf, stringAt } from "@davit/core";
 import type { PlanOptions } from "@davit/sdk";
-import { usesOf } from "../checksums/sources.ts";
+import { configRefsOf } from "../checksums/sources.ts";
 
 const GROUP = "external-secrets.io";
 
@@ -13,7 +13,7 @@ const READY = {
   conditions: [{ type: "Ready", status: "True", outcome: "ready", observedGeneration: false }],
 } as const;
 
-/** A SecretStore, then the ExternalSecrets that name it, then what reads their Secrets; each once the last is ready. */
+/** Applies a SecretStore, then its ExternalSecrets, then what reads their Secrets, and waits between the steps. */
 export function externalSecretsPolicy(resources: readonly Resource[]): NonNullable<PlanOptions["policy"]> {
   const providers = resources.flatMap((resource) => {
     const provided = providedBy(resource);
@@ -40,7 +40,7 @@ function providedBy(resource: Resource): string | undefined {
 
 function neededBy(resource: Resource): string[] {
   if (kindOf(resource) !== `ExternalSecret.${GROUP}`)
-    return usesOf(resource).flatMap(({ kind, name }) => (kind === "Secret" ? `secret.${name}` : []));
+    return configRefsOf(resource).flatMap(({ kind, name }) => (kind === "Secret" ? `secret.${name}` : []));
   const perEntry = ["data", "dataFrom"]
     .flatMap((list) => arrayAt(resource, ["spec", list]))
     .map((entry) => objectAt(entry, ["sourceRef", "storeRef"]));

@@ -1,7 +1,7 @@
 import { formatRef, type Manifest, type Resource, refKey, refOf } from "@davit/core";
 import { APP_LABEL, ApplyError, DavitError, deleteApp, isConfigDocument } from "@davit/sdk";
 import { annotated, annotationOf, DEPLOY_OPTIONAL, DEPLOY_WHEN } from "../annotations.ts";
-import { carryOut } from "./carry-out.ts";
+import { planOrDeploy } from "./deploy.ts";
 import { isJob } from "./jobs.ts";
 import { commonOptions, type DeployContext, placed } from "./options.ts";
 
@@ -24,7 +24,7 @@ export async function runFilteredJobs(manifests: readonly Manifest[], context: D
       await runJob(job, { configs, deadline }, context);
     } catch (error) {
       const isOptional = annotationOf(job.resource, DEPLOY_OPTIONAL) === "true";
-      if (!isOptional || !(error instanceof DavitError) || !JOB_FAULTS.has(error.code)) throw error;
+      if (!isOptional || !(error instanceof DavitError) || !JOB_ERRORS.has(error.code)) throw error;
       warn(error.problems);
     }
   }
@@ -32,7 +32,7 @@ export async function runFilteredJobs(manifests: readonly Manifest[], context: D
 
 const FAILED_TRY = new Set(["NOT_READY", "TIMEOUT"]);
 /** A cluster that cannot be reached is no failure of an optional Job. */
-const JOB_FAULTS = new Set([...FAILED_TRY, "REJECTED"]);
+const JOB_ERRORS = new Set([...FAILED_TRY, "REJECTED"]);
 
 interface Batch {
   readonly configs: readonly Manifest[];
@@ -46,7 +46,7 @@ async function runJob(job: Manifest, { configs, deadline }: Batch, context: Depl
   const tries = Math.max(0, flags["filtered-job-max-retries"]) + 1;
   // The nonce makes a Job that has not changed run again.
   const resources = [{ ...job, resource: annotated(job.resource, "kapp.k14s.io/nonce", "") }, ...configs];
-  // mlp leaves a Job behind that succeeded, and lists it nowhere.
+  // mlp keeps a Job that succeeded, and has it in no inventory, so it must be taken over.
   const isLeftOver = (live: Resource | undefined) =>
     annotationOf(live, DEPLOY_WHEN) === flags["filtered-job-annotation"] &&
     !live?.metadata.labels?.[APP_LABEL];
@@ -56,9 +56,9 @@ async function runJob(job: Manifest, { configs, deadline }: Batch, context: Depl
     const limit = Math.min(flags["filtered-job-timeout"] || Number.POSITIVE_INFINITY, deadline - Date.now());
     try {
       const timeoutMs = Number.isFinite(limit) ? Math.max(1, limit) : 0;
-      return await carryOut({ ...common, resources, treat, prune: false, timeoutMs }, context);
+      return await planOrDeploy({ ...common, resources, treat, prune: false, timeoutMs }, context);
     } catch (error) {
-      // Time can also run out behind the lock, and the Job of that name is then another run's.
+      // If time ran out while waiting for the lock, the Job of that name is another run's, and must stay.
       if (!(error instanceof ApplyError) || !FAILED_TRY.has(error.code) || error.result.applied.length === 0)
         throw error;
       // A Job that is out of time is still running.

@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { kindOf, type Manifest, objectAt, type Resource, type StringMap } from "@davit/core";
 import { AUTOCREATE, annotationOf, DEPLOY_WHEN } from "../annotations.ts";
 
-/** What `generate` and v1 mean by the annotation. On a Job, any other value names a run of its own. */
+/** The values of the deploy annotation that `generate` and v1 know. Any other makes a Job a filtered one. */
 const ORDINARY = [undefined, "", "once", "always"];
 
-/** The engine leaves these out, so no Job may be run for one. */
+/** A `local-config` object is never deployed, so no Job may be run for one. */
 function isLocal(resource: Resource): boolean {
   return (annotationOf(resource, "config.kubernetes.io/local-config") ?? "false") !== "false";
 }

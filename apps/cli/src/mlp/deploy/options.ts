@@ -28,14 +28,14 @@ export function connectionOf({ flags, io, reporter, log }: Context<typeof DEPLOY
   };
 }
 
-/** What a deploy and a run of filtered Jobs share. mlp has no app names, so each namespace has one app. */
+/** The options that a deploy and a run of filtered Jobs share. mlp has no app names, so each namespace has one app. */
 export function commonOptions({ flags, io, reporter }: DeployContext) {
   return {
     app: "mlp",
     placement: { into: flags.namespace },
     takeOwnership: flags["take-ownership"],
     allowDelete: flags["allow-delete"],
-    // mlp gives a pod that crashes at first all the time that its workload has.
+    // As in mlp, a crashing pod is waited for until the timeout.
     graceMs: 0,
     env: io.env,
     signal: io.signal,
@@ -43,7 +43,7 @@ export function commonOptions({ flags, io, reporter }: DeployContext) {
   } satisfies DeployOptions;
 }
 
-/** A namespaced object as the engine will see it. */
+/** A namespaced object in the namespace that it will be deployed to. */
 export function placed(resource: Resource, { cluster, flags }: DeployContext): Resource {
   const namespace = flags.namespace ?? (resource.metadata.namespace || cluster.namespace);
   return withValue(resource, ["metadata", "namespace"], namespace);
@@ -54,8 +54,8 @@ export function deployOptions({ resources: manifests, blank }: LoadedInput, cont
   const resources = [...manifests, ...jobsFromCronJobs(manifests)];
   const written = resources.map(({ resource }) => placed(resource, context));
   const leftOut = new Set(written.filter(isFilteredJob).map((job) => refKey(refOf(job))));
-  const strays = flags.namespace === undefined ? [] : strayWarnings(manifests, flags.namespace);
-  warn(strays);
+  const overridden = flags.namespace === undefined ? [] : namespaceWarnings(manifests, flags.namespace);
+  warn(overridden);
   const whenSmart = flags["force-deploy-when-no-semver"] ? "moving-images" : "changed";
   const checksums = {
     restart: flags["deploy-type"] === "deploy_all" ? "all" : whenSmart,
@@ -70,9 +70,9 @@ export function deployOptions({ resources: manifests, blank }: LoadedInput, cont
     edit: (objects) => withChecksums(objects, checksums),
     policy: externalSecretsPolicy(written),
     filter: leftOut.size > 0 ? (resource) => !leftOut.has(refKey(refOf(resource))) : undefined,
-    // An earlier run without -n may have put the strays where they say.
+    // An earlier run without -n may have put those objects in the namespaces that they name.
     prune:
-      strays.length === 0 ||
+      overridden.length === 0 ||
       (({ metadata }) => (metadata.namespace ?? cluster.namespace) === cluster.namespace),
     allowEmpty: flags["allow-empty"],
     allowMassDelete: flags["allow-mass-delete"],
@@ -82,7 +82,7 @@ export function deployOptions({ resources: manifests, blank }: LoadedInput, cont
 }
 
 /** v1 puts every object into the namespace of `-n`, and v2 refuses one that names another. */
-function strayWarnings(manifests: readonly Manifest[], namespace: string): Problem[] {
+function namespaceWarnings(manifests: readonly Manifest[], namespace: string): Problem[] {
   return manifests
     .filter(({ resource }) => (resource.metadata.namespace || namespace) !== namespace)
     .map(({ resource: { kind, metadata }, source }) => ({

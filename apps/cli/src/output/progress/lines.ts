@@ -16,12 +16,12 @@ export interface Display {
 }
 
 const HEARTBEAT_MS = 10_000;
-/** A larger run is told in tenths, and only what leaves the app gets a line of its own. */
-const MOST_TOLD = 100;
+/** A larger run prints a line for each tenth of its objects, and leaves out the routine events. */
+const MOST_LISTED = 100;
 const ROUTINE = new Set<Step["type"]>(["applied", "imported", "waiting", "ready"]);
 
 export function progressOf(event: Step): string | undefined {
-  // Problems are told together at the end.
+  // Problems are printed together at the end.
   if (event.type === "failed" || event.type === "applying") return undefined;
   if (event.type === "locked-out") return `waiting   for the lock of ${event.name}, held by ${event.holder}`;
   const line = (verb: string, detail?: string) =>
@@ -35,24 +35,24 @@ export function progressOf(event: Step): string | undefined {
 
 /** For a log: plain lines, and a heartbeat, so that nobody takes a long wait for a hang. */
 export function linesDisplay(printer: Printer): Display {
-  let heart: NodeJS.Timeout | undefined;
+  let timer: NodeJS.Timeout | undefined;
   let tenths = 0;
-  const stop = () => clearInterval(heart);
-  function beat(describe: () => string): void {
+  const stop = () => clearInterval(timer);
+  function repeat(describe: () => string): void {
     stop();
-    heart = setInterval(() => printer.soon(oneLine(describe())), HEARTBEAT_MS).unref();
+    timer = setInterval(() => printer.soon(oneLine(describe())), HEARTBEAT_MS).unref();
   }
   return {
     planning() {
       const startedAt = performance.now();
-      beat(() => `planning  for ${elapsed(performance.now() - startedAt)}`);
+      repeat(() => `planning  for ${elapsed(performance.now() - startedAt)}`);
     },
     applying(tracker) {
       tenths = 0;
-      beat(() => countOf(tracker) + delayOf(tracker));
+      repeat(() => countOf(tracker) + delayOf(tracker));
     },
     see(event, tracker) {
-      const isLarge = tracker.total > MOST_TOLD;
+      const isLarge = tracker.total > MOST_LISTED;
       const line = isLarge && ROUTINE.has(event.type) ? undefined : progressOf(event);
       if (line !== undefined) printer.soon(oneLine(line));
       const reached = Math.floor((10 * tracker.done) / tracker.total);

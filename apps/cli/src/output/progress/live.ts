@@ -9,7 +9,7 @@ const WIDEST_BAR = 40;
 const MOST_ACTIVITIES = 5;
 const QUIET_MS = 500;
 
-/** For a terminal: a bar, and what is being applied or awaited. Only surprises stay on the screen. */
+/** For a terminal: a bar, and what is being applied or awaited. Only the lines about spared objects stay on the screen. */
 export function liveDisplay(region: Region, printer: Printer): Display {
   const spinner = () =>
     printer.text(SPINNER.charAt(Math.floor(performance.now() / 100) % SPINNER.length), "cyan");

@@ -7,8 +7,8 @@ import { Tracker } from "./tracker.ts";
 
 export function progressFor({ stderr, env }: Io) {
   // Some CI systems give a job a terminal, and keep every frame in its log.
-  const isWatched = stderr.isTTY && env.TERM !== "dumb" && (!env.CI || env.CI === "false");
-  const region = isWatched ? new Region(stderr) : undefined;
+  const isInteractive = stderr.isTTY && env.TERM !== "dumb" && (!env.CI || env.CI === "false");
+  const region = isInteractive ? new Region(stderr) : undefined;
   const log = printerFor(region ?? stderr, env);
   const display = region ? liveDisplay(region, log) : linesDisplay(log);
   let plan: Plan | undefined;

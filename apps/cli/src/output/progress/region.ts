@@ -1,7 +1,7 @@
 import type { Output } from "../../terminal.ts";
 
 const ERASE_BELOW = "\r\u001b[J";
-/** No cursor flickers across the lines, and one that is wider than it was measured cannot take a second row. */
+/** While a frame is drawn, the cursor is hidden against flicker, and wrapping is off so that a line takes one row. */
 const [BEGIN, END] = ["\u001b[?25l\u001b[?7l", "\u001b[?7h\u001b[?25h"];
 const FRAME_MS = 100;
 

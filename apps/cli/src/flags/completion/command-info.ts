@@ -14,7 +14,7 @@ export interface Flag {
 }
 
 /** One command, as a shell needs to know it. */
-export interface Outline {
+export interface CommandInfo {
   /** `davit group deploy`. */
   readonly path: string;
   readonly commands: readonly { readonly name: string; readonly summary: string }[];
@@ -29,7 +29,7 @@ const PATHS = new Map<string, Value>([
 ]);
 
 /** A command and all under it, each with the flags that it inherits. */
-export function outlinesOf(command: Command, parent?: Outline): Outline[] {
+export function commandInfosOf(command: Command, parent?: CommandInfo): CommandInfo[] {
   const help = command.createHelp();
   const path = parent ? `${parent.path} ${command.name()}` : command.name();
   // It hands its words to a front end, whose flags are not these.
@@ -40,13 +40,13 @@ export function outlinesOf(command: Command, parent?: Outline): Outline[] {
   );
   const children = help.visibleCommands(command).filter((child) => command.commands.includes(child));
   const [operand] = command.registeredArguments;
-  const outline = {
+  const info = {
     path,
     commands: children.map((child) => ({ name: child.name(), summary: child.description() })),
     flags: [...own, ...(inherited ?? [])],
     operand: operand && valueOf(operand, operand.name()),
   };
-  return [outline, ...children.flatMap((child) => outlinesOf(child, outline))];
+  return [info, ...children.flatMap((child) => commandInfosOf(child, info))];
 }
 
 function flagOf(option: Option): Flag {
@@ -65,7 +65,7 @@ function valueOf({ argChoices }: Argument | Option, placeholder: string): Value 
 }
 
 /** The flags after which the next word is no command. */
-export function valueFlagsOf([root]: readonly Outline[]): string[] {
+export function valueFlagsOf([root]: readonly CommandInfo[]): string[] {
   return root?.flags.filter(({ value }) => value).flatMap(({ names }) => names) ?? [];
 }
 

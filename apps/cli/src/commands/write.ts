@@ -27,7 +27,7 @@ export function writing(action: Call<RunResult>, planner?: Call<Plan>): Command 
 export function previewing(planner: Call<Plan>): Command {
   return async (context) => {
     const { cluster, flags, reporter } = context;
-    // Only a plan that will never be applied may be a guess.
+    // A saved plan will be applied, so it must not be approximate.
     const options = { ...context.options, approximate: flags.out === undefined };
     const planned = await planner(cluster, options);
     reporter.plan(planned);
@@ -45,11 +45,11 @@ export function previewing(planner: Call<Plan>): Command {
 export const applySaved: Command = async ({ cluster, flags, options, io, reporter }) => {
   const [file = ""] = flags.operands;
   const plan = await openPlan(cluster, file, { signal: io.signal });
-  const home = (plan.group ?? plan.apps[0]?.record.app)?.namespace;
-  if (flags.namespace !== undefined && flags.namespace !== home) {
+  const namespace = (plan.group ?? plan.apps[0]?.record.app)?.namespace;
+  if (flags.namespace !== undefined && flags.namespace !== namespace) {
     throw new DavitError({
       code: "STALE_PLAN",
-      message: `The plan was made for namespace ${home}, not for ${flags.namespace}.`,
+      message: `The plan was made for namespace ${namespace}, not for ${flags.namespace}.`,
       hint: "Leave out -n, or plan again for this namespace.",
     });
   }

@@ -1,6 +1,6 @@
 import { bool, int, pairs, scalar, string, strings } from "../../flags/pflag.ts";
 import { invalid } from "../../flags/values.ts";
-import { count, DIFF } from "./changing.ts";
+import { count, DIFF } from "./write.ts";
 import { AGE, APP, FILES, FILTERS, NAMESPACE, SEARCH, SORT, TTY } from "./common.ts";
 
 const TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d))?$/;

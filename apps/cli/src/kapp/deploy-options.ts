@@ -8,14 +8,14 @@ import {
   type Problem,
 } from "@davit/sdk";
 import type { Values } from "../flags/pflag.ts";
-import { appsIn, homeOf, plainName } from "./apps.ts";
+import { appsIn, appNamespaceOf, plainName } from "./apps.ts";
 import type { Context } from "./context.ts";
 import { resourceFilter } from "./filters.ts";
-import type { DEPLOYING } from "./flags/changing.ts";
-import type { HOME } from "./flags/common.ts";
+import type { DEPLOY_FLAGS } from "./flags/write.ts";
+import type { APP_NAMESPACE } from "./flags/common.ts";
 import { FOLDERS } from "./input.ts";
 
-type Flags = Values<typeof DEPLOYING>;
+type Flags = Values<typeof DEPLOY_FLAGS>;
 
 const UPDATES = {
   "": undefined,
@@ -25,11 +25,11 @@ const UPDATES = {
 } as const;
 
 /** The SDK's options for the flags that `deploy` and `app-group deploy` share. */
-export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof HOME>) {
+export async function deployOptionsOf(context: Context<typeof DEPLOY_FLAGS & typeof APP_NAMESPACE>) {
   const { flags } = context;
   const filter = resourceFilter(flags);
   const cluster = await context.connect();
-  const namespace = homeOf(cluster, flags);
+  const namespace = appNamespaceOf(cluster, flags);
   const logs = flags["logs-all"] ? "all" : "annotated";
   const checks = flags.preflight.length > 0 ? flags.preflight : undefined;
   return {
@@ -50,7 +50,7 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
     allowEmpty: flags["allow-empty"] || (mayBeEmpty(flags) && "apps"),
     allowMassDelete: flags["allow-mass-delete"],
     takeOwnership: flags["dangerous-override-ownership-of-existing-resources"],
-    treat: await takingFrom(flags["dangerous-ownership-override-allowed-apps"], namespace, context),
+    treat: await takeOwnershipFrom(flags["dangerous-ownership-override-allowed-apps"], namespace, context),
     preflight: flags["diff-run"] ? [] : checks,
     historyLimit: flags["app-changes-max-to-keep"],
     logs: flags.logs ? logs : "none",
@@ -58,7 +58,7 @@ export async function deployOptionsOf(context: Context<typeof DEPLOYING & typeof
 }
 
 /** Lets a deploy take the objects of these apps. */
-async function takingFrom(
+async function takeOwnershipFrom(
   names: readonly string[],
   namespace: string,
   context: Context,
@@ -69,7 +69,7 @@ async function takingFrom(
     live && owners.some((app) => belongsToKappApp(live, app)) ? { takeOwnership: true } : undefined;
 }
 
-/** Those that the command line names as places for objects. */
+/** The namespaces that `--into-ns` and `--map-ns` move objects to. */
 export function targetNamespaces(flags: Flags): string[] {
   return [flags["into-ns"], ...flags["map-ns"].map(([, target]) => target)].filter(Boolean);
 }
@@ -84,7 +84,7 @@ function mayBeEmpty(flags: Flags): boolean {
   return flags["dangerous-allow-empty-list-of-resources"] || flags.patch;
 }
 
-/** An input that a filter empties is as empty as any other. `--diff-filter` chooses changes, and may choose none. */
+/** Refuses a filter that leaves nothing of the input. `--diff-filter` selects changes, and may select none. */
 function checkSelected(flags: Flags, { changes }: Plan): void {
   if (mayBeEmpty(flags) || flags["allow-empty"] || flags["diff-filter"] !== "") return;
   const inputs = groupBy(
@@ -104,7 +104,7 @@ function checkSelected(flags: Flags, { changes }: Plan): void {
   );
 }
 
-/** `--allow-check`. As in kapp, it judges the input and not what is pruned. */
+/** `--allow-check`. As in kapp, it checks the input and not what is pruned. */
 function checkAllowed(cluster: Cluster, flags: Flags, { changes }: Plan): void {
   if (!flags["allow-check"]) return;
   const allowed = new Set([cluster.namespace, ...targetNamespaces(flags), ...flags["allow-ns"]]);

@@ -15,7 +15,7 @@ import {
   APP,
   FILES,
   FILTERS,
-  filled,
+  nonEmpty,
   GK_SCOPING,
   GROUP,
   PREVIOUS,
@@ -40,7 +40,7 @@ export const DIFF = {
   "diff-ui-alpha": bool("serve the change graph", { refused: "There is no web view. Use --diff-run." }),
   "diff-run": bool("show the plan, and write nothing"),
   "diff-exit-status": bool("with --diff-run, exit with 2 for no changes and 3 for changes"),
-  "diff-filter": filled(
+  "diff-filter": nonEmpty(
     string("JSON of and, or, not, ops, newResource and existingResource: the changes to make"),
   ),
 };
@@ -66,16 +66,16 @@ const APPLY = {
   "exit-early-on-wait-error": bool("stop at the first object that does not get ready", { default: "true" }),
 };
 
-/** davit's own. */
+/** Flags that kapp does not have. */
 const CONSENT = {
   "allow-empty": bool("accept input with no objects, blank files, and a group with no subfolders"),
   "allow-mass-delete": bool("accept pruning most or all of an app"),
   "allow-delete": strings("accept what is lost with these objects, as KIND or KIND/NAME"),
 };
 
-export const CHANGING = { ...DIFF, ...APPLY, ...CONSENT, ...TTY_BY_DEFAULT };
+export const WRITE_FLAGS = { ...DIFF, ...APPLY, ...CONSENT, ...TTY_BY_DEFAULT };
 
-export const DEPLOYING = {
+export const DEPLOY_FLAGS = {
   patch: bool("create and update, and prune nothing", { short: "p" }),
   labels: pairs("labels of the app's record"),
   "into-ns": string("put every namespaced object in this namespace"),
@@ -100,7 +100,7 @@ export const DEPLOYING = {
   preflight: checks("checks to run first: PermissionValidation, CRDUpgradeSafety"),
   ...GK_SCOPING,
   ...FILTERS,
-  ...CHANGING,
+  ...WRITE_FLAGS,
 };
 
 const GROUP_PRUNING: FlagTable = Object.fromEntries(
@@ -110,12 +110,12 @@ const GROUP_PRUNING: FlagTable = Object.fromEntries(
   ]),
 );
 
-export const DEPLOY = { ...APP, ...FILES, ...SORT, ...PREVIOUS, ...SEARCH, ...DEPLOYING };
-export const DELETE = { ...APP, ...PREVIOUS, ...SEARCH, ...FILTERS, ...CHANGING };
-export const GROUP_DELETE = { ...GROUP, ...CHANGING };
+export const DEPLOY = { ...APP, ...FILES, ...SORT, ...PREVIOUS, ...SEARCH, ...DEPLOY_FLAGS };
+export const DELETE = { ...APP, ...PREVIOUS, ...SEARCH, ...FILTERS, ...WRITE_FLAGS };
+export const GROUP_DELETE = { ...GROUP, ...WRITE_FLAGS };
 export const GROUP_DEPLOY = {
   ...GROUP,
   directory: string("folder with one subfolder for each app", { short: "d", required: true }),
-  ...DEPLOYING,
+  ...DEPLOY_FLAGS,
   ...GROUP_PRUNING,
 };

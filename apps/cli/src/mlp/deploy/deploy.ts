@@ -5,12 +5,12 @@ import type { DeployContext } from "./options.ts";
 type Options = Omit<DeployOptions, "resources"> & { readonly resources: readonly Manifest[] };
 
 /** Deploys, or with `--dry-run` only plans. A missing Namespace is created once the plan has been found good. */
-export async function carryOut(options: Options, context: DeployContext): Promise<void> {
+export async function planOrDeploy(options: Options, context: DeployContext): Promise<void> {
   const { cluster, flags, reporter, log } = context;
   const { resources, signal } = options;
   const missing = await missingNamespace(options, context);
   if (missing || flags["dry-run"]) {
-    // Only in this plan is the Namespace part of the app, so that what goes into it can be judged.
+    // The Namespace is in this plan, and not in the deploy, so that objects can be planned before it exists.
     const planned = await plan(cluster, {
       ...options,
       resources: missing ? [missing, ...resources] : resources,
@@ -24,7 +24,7 @@ export async function carryOut(options: Options, context: DeployContext): Promis
   reporter.result(await deploy(cluster, options));
 }
 
-/** Undefined also if the input declares it, and if there is no input: that is for the SDK to refuse first. */
+/** The Namespace to create, if any. None for empty input, which the SDK must refuse before anything is written. */
 async function missingNamespace(
   { resources, signal }: Options,
   { cluster, flags }: DeployContext,

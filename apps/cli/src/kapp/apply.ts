@@ -15,7 +15,7 @@ import { confirmingMassDelete, isYes } from "../prompt.ts";
 import type { Context, Exit } from "./context.ts";
 import { selectChanges } from "./diff-filter.ts";
 import type { Test } from "./filters.ts";
-import type { CHANGING } from "./flags/changing.ts";
+import type { WRITE_FLAGS } from "./flags/write.ts";
 import { changeRows, showPlan } from "./output/changes.ts";
 
 interface Shared {
@@ -24,7 +24,7 @@ interface Shared {
   readonly wait: boolean;
 }
 
-/** One of the SDK's pairs of calls, with the options that only it takes. */
+/** A pair of SDK calls, such as `plan` and `deploy`, with the options that only this pair takes. */
 export interface Operation<Own> {
   readonly options: Own & Pick<Shared, "filter">;
   readonly plan: (cluster: Cluster, options: NoInfer<Own> & Shared) => Promise<Plan>;
@@ -33,12 +33,12 @@ export interface Operation<Own> {
   readonly check?: (plan: Plan) => void;
   readonly after?: (plan: Plan) => Promise<void>;
   /** What to say, instead of showing a plan, if there is no such app. */
-  readonly absence?: string;
+  readonly notFoundMessage?: string;
 }
 
-/** What deploy and delete have in common, for an app and for a group: plan, show, ask, apply, and tell the outcome. */
-export async function change<Own>(
-  context: Context<typeof CHANGING>,
+/** What deploy and delete have in common, for an app and for a group: plan, show, ask, apply, and report. */
+export async function planAndApply<Own>(
+  context: Context<typeof WRITE_FLAGS>,
   operation: Operation<Own>,
 ): Promise<Exit | undefined> {
   const { flags, io, ui } = context;
@@ -55,9 +55,9 @@ export async function change<Own>(
   const selection = text === "" ? undefined : await selectChanges(text, planWith, whole.filter);
   const options = { ...whole, filter: selection?.filter ?? whole.filter };
 
-  const isAbsent = (plan: Plan) => operation.absence !== undefined && plan.apps.length === 0;
+  const isNotFound = (plan: Plan) => operation.notFoundMessage !== undefined && plan.apps.length === 0;
   function review(plan: Plan): void {
-    if (isAbsent(plan)) return ui.status(ui.out.text(operation.absence ?? ""));
+    if (isNotFound(plan)) return ui.status(ui.out.text(operation.notFoundMessage ?? ""));
     showPlan(context, plan, cluster);
     selection?.check(plan);
     operation.check?.(plan);
@@ -72,20 +72,20 @@ export async function change<Own>(
     const result = await operation.run(cluster, {
       ...options,
       ...runOptionsOf(context),
-      ...hooksOf(context, review),
+      ...callbacksOf(context, review),
     });
     plan = result.plan;
     if (hasChanges(plan)) ui.status(`Done: ${tallyOf(result)}.`);
   }
   await operation.after?.(plan);
-  return isAbsent(plan) ? undefined : exitOf(plan, flags);
+  return isNotFound(plan) ? undefined : exitOf(plan, flags);
 }
 
-function runOptionsOf({ flags }: Context<typeof CHANGING>): RunOptions {
+function runOptionsOf({ flags }: Context<typeof WRITE_FLAGS>): RunOptions {
   return {
     concurrency: flags["apply-concurrency"] || undefined,
     timeoutMs: 0,
-    // kapp gives a crashing pod all of the time that is left.
+    // As in kapp, a crashing pod is waited for until the timeout.
     graceMs: 0,
     stallTimeoutMs: flags["wait-timeout"],
     objectTimeoutMs: flags["wait-resource-timeout"],
@@ -97,8 +97,8 @@ function runOptionsOf({ flags }: Context<typeof CHANGING>): RunOptions {
   };
 }
 
-/** `--yes` answers the ordinary question and no other. */
-export function hooksOf(context: Context, review: (plan: Plan) => void): RunOptions {
+/** Prints progress, and asks. `--yes` confirms the plan, but never a mass delete. */
+export function callbacksOf(context: Context, review: (plan: Plan) => void): RunOptions {
   const { flags, ui, ask } = context;
   function onEvent(event: RunEvent): void {
     if (event.type === "planned") return review(event.plan);
@@ -122,7 +122,7 @@ export async function consent({ flags, ask }: Context): Promise<true> {
   });
 }
 
-function exitOf(plan: Plan, flags: Context<typeof CHANGING>["flags"]): Exit | undefined {
+function exitOf(plan: Plan, flags: Context<typeof WRITE_FLAGS>["flags"]): Exit | undefined {
   const isDiff = flags["diff-run"] && flags["diff-exit-status"];
   if (!isDiff && !flags["apply-exit-status"]) return undefined;
   const isPending = hasChanges(plan) || changeRows(plan, flags.wait).some((row) => row.op || row.wait_to);
