@@ -71,9 +71,9 @@ export class PflagCommand<Action> extends DavitCommand {
       commandUsage: () =>
         [pathOf(this), commands ? "COMMAND" : operands, "[flags]"].filter(Boolean).join(" "),
       commandDescription: () => `${summary}${aliases.length > 0 ? `\nAliases: ${aliases.join(", ")}` : ""}`,
-      optionTerm: ({ short, flags }: Option) => (short ? "" : "    ") + flags.replace(/ \[bool\]|[<>]/g, ""),
+      optionTerm: termOf,
       // kapp's longest flags would push every description off the screen.
-      padWidth: () => 40,
+      padWidth: () => Math.min(40, Math.max(...this.options.map((option) => termOf(option).length))),
     });
   }
 
@@ -83,12 +83,7 @@ export class PflagCommand<Action> extends DavitCommand {
     const words = [...args];
     const subcommand = commands && this.#takeSubcommand(words);
     if (subcommand) return { operands: [subcommand], unknown: words };
-
-    const parsed = super.parseOptions(this.#inCommanderSyntax(words));
-    const [[operand], [unknown]] = [parsed.operands, parsed.unknown];
-    if (commands && operand !== undefined) this.#fail(`${pathOf(this)} has no command "${operand}".`);
-    if (unknown !== undefined) this.#fail(`There is no flag ${unknown.replace(FLAG, "$1")} here.`);
-    return parsed;
+    return super.parseOptions(this.#inCommanderSyntax(words));
   }
 
   /** Flags may stand before the subcommand. As in cobra, one that is not known yet is taken to have a value. */
@@ -108,9 +103,14 @@ export class PflagCommand<Action> extends DavitCommand {
   #inCommanderSyntax(queue: string[]): string[] {
     const words: string[] = [];
     for (let word = queue.shift(); word !== undefined; word = queue.shift()) {
-      if (word === "--") return [...words, word, ...queue];
       const [, name = "", attached = ""] = FLAG.exec(word) ?? [];
-      const option = this.#optionOf(name);
+      const operand = word === "--" ? queue[0] : word;
+      if (!name && operand !== undefined && this.#spec.commands)
+        this.#fail(`${pathOf(this)} has no command "${operand}".`);
+      if (word === "--") return [...words, word, ...queue];
+      const option = name
+        ? (this.#optionOf(name) ?? this.#fail(`There is no flag ${name} here.`))
+        : undefined;
       if (option && attached.startsWith("=")) words.push(option.long + attached);
       else if (option?.optional) {
         words.push(`${option.long}=true`);
@@ -162,6 +162,10 @@ export class PflagCommand<Action> extends DavitCommand {
     log.lines(`  See: ${pathOf(this)} --help`);
     throw new CommanderError(1, "davit.usage", messages.join("\n"));
   }
+}
+
+function termOf({ short, flags }: Option): string {
+  return (short ? "" : "    ") + flags.replace(/ \[bool\]|[<>]/g, "");
 }
 
 function pathOf(command: Command): string {

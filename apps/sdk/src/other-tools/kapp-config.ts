@@ -1,3 +1,4 @@
+// What a stand-in for kapp needs to know of its Config, its name patterns and its version.
 export {
   builtInConfig,
   isConfigDocument,
