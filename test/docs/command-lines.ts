@@ -1,5 +1,5 @@
 import { parse } from "shell-quote";
-import { parseCommandLine } from "../../apps/cli/src/go-flags/parse.ts";
+import { PflagCommand } from "../../apps/cli/src/flags/pflag-command.ts";
 import { KAPP } from "../../apps/cli/src/kapp/grammar.ts";
 import { MLP } from "../../apps/cli/src/mlp/grammar.ts";
 import { createProgram } from "../../apps/cli/src/program.ts";
@@ -39,11 +39,13 @@ function commandsIn(line) {
 
 /** Why the CLI refuses these arguments, if it does. No command is carried out. */
 export async function refusalOf(args) {
-  const frontEnd = FRONT_ENDS.get(args[0]);
-  if (frontEnd) return parseCommandLine(frontEnd, args.slice(1)).messages?.join("\n");
-
   let errors = "";
   const io = { stdout: { write() {} }, stderr: { write: (text) => (errors += text) }, env: {} };
+  const frontEnd = FRONT_ENDS.get(args[0]);
+  if (frontEnd) {
+    const program = new PflagCommand(frontEnd, { io, errorLabel: () => "error:", execute: async () => 0 });
+    return (await program.run(args.slice(1))) === 0 ? undefined : errors;
+  }
   try {
     await createProgram(io, async () => {}).parseAsync(args, { from: "user" });
     return undefined;

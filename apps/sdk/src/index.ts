@@ -6,7 +6,14 @@ export {
   type EnsureNamespaceOptions,
   type WriteOp,
 } from "@davit/apply";
-export type { Labelling, Policy, UpdateStrategy } from "@davit/config";
+export {
+  builtInConfig,
+  isConfigDocument,
+  KAPP_VERSION,
+  type Labelling,
+  type Policy,
+  type UpdateStrategy,
+} from "@davit/config";
 export {
   DavitError,
   type Diagnosis,
@@ -23,12 +30,13 @@ export {
   type Source,
   stringifyJson,
 } from "@davit/core";
-export { type Diff, type FieldChange, formatDiff } from "@davit/diff";
+export { type Diff, diff, type FieldChange, formatDiff, formatYaml } from "@davit/diff";
 export type { TakeoverSource } from "@davit/inventory";
 export { ApiError, type Cluster, connect, type ConnectionOptions, type RequestEvent } from "@davit/kube";
 export type { LogLine } from "@davit/observe";
 export type { FolderOptions } from "@davit/parse";
 export {
+  APP_LABEL,
   type AppId,
   type AppPlan,
   type Change,
@@ -138,6 +146,18 @@ export type {
   RunEvent,
   RunOptions,
 } from "./options/options.ts";
+export {
+  belongsToKappApp,
+  checkKappSelector,
+  inspectKappApp,
+  type KappApp,
+  kappHistory,
+  type KappLabelApp,
+  kappLogOptions,
+  type KappObject,
+  type KappSearchOptions,
+  listKappApps,
+} from "./other-tools/kapp-apps.ts";
 export { inspect, type InspectedObject, type Inspection } from "./reading/inspect.ts";
 export { type AppSummary, listApps, type ListAppsOptions } from "./reading/list.ts";
 export { logs, type LogsOptions } from "./reading/logs.ts";
@@ -151,5 +171,6 @@ export {
   type ReportOptions,
 } from "./report/report.ts";
 export { formatPlan, type FormatPlanOptions } from "./report/text.ts";
+export { refuseMassDelete } from "./run/consent.ts";
 export type { RunResult } from "./run/run.ts";
 export { openPlan, savePlan } from "./saved-plan/saved-plan.ts";

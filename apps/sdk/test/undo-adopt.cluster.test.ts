@@ -52,6 +52,16 @@ describe.concurrent("an undone adopt gives the app back", () => {
     expect(await journals()).toEqual([]);
   });
 
+  test("to Helm after a later deploy, whose fields do not stand in its way", async (context) => {
+    const app = await setUp(context);
+    await app.helm(UPGRADE, objects("1"));
+    await app.adopt({ tool: "helm" });
+    await app.deploy(objects("2"));
+    await undo(app.cluster, { app: "shop", revision: 1 });
+    await app.helm(UPGRADE, objects("3"));
+    expect((await app.get(objects()[0])).data.value).toBe("3");
+  });
+
   test("to kapp", async (context) => {
     const app = await setUp(context);
     await peers.deployAsKapp(app.admin.api, objects("1"), { app: "shop", namespace: app.namespace });

@@ -108,6 +108,27 @@ describe.concurrent("a deleted app comes back", () => {
     expect(await listApps(app.cluster, { deleted: true })).toEqual([]);
   });
 
+  test("whole, if its delete took two runs", async (context) => {
+    const app = await stage(context);
+    const input = [anchor, withMetadata(secret("s"), { annotations: { "davit.dev/deletion": "precious" } })];
+    await app.deploy(input);
+    await failureOf(app.remove());
+    await app.remove({ allowDelete: ["secret"] });
+    expect(messagesOf(await app.undo())).toEqual([]);
+    expect(hasChanges(await app.plan(input))).toBe(false);
+  });
+
+  test("with its node port after it was deployed anew, and names its address", async (context) => {
+    const app = await stage(context);
+    const web = service("web", { type: "NodePort" });
+    await app.deploy([web]);
+    const { ports, clusterIP } = (await app.get(web)).spec;
+    await app.remove();
+    expect((await app.deploy([web])).plan.warnings).toMatchObject([{ code: "FULLER_COPY" }]);
+    expect(messagesOf(await app.undo({ revision: 2 }))).toEqual([expect.stringContaining(clusterIP)]);
+    expect((await app.get(web)).spec.ports).toEqual(ports);
+  });
+
   test("but never over someone else's object", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor, settings("1")]);

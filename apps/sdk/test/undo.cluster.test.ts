@@ -144,6 +144,38 @@ describe.concurrent("undoing a deploy", () => {
     expect(hasChanges(await app.plan(input("1")))).toBe(false);
   });
 
+  test("goes on with what it held once that is allowed, and does not take itself back", async (context) => {
+    const app = await stage(context);
+    await app.deploy([settings("1")]);
+    await app.deploy([settings("2"), claim("data")]);
+    await app.undo();
+    await app.undo({ allowDelete: ["pvc/data"] });
+    expect([await app.value(), await app.recorded()]).toEqual(["1", ["ConfigMap/settings"]]);
+  });
+
+  test("that failed works after any number of retries that changed nothing", async (context) => {
+    const app = await stage(context);
+    await app.deploy([settings("1")]);
+    for (const _ of [1, 2, 3]) await failureOf(app.deploy([settings("2"), broken], { historyLimit: 2 }));
+    await app.undo();
+    expect(await app.value()).toBe("1");
+  });
+
+  test.for(["a person", "a later run"])("leaves what it created and %s has changed", async (who, context) => {
+    const app = await stage(context);
+    await app.deploy([anchor]);
+    await app.deploy([anchor, web(variables("A"))]);
+    if (who === "a later run") await app.deploy([anchor, web(variables("B"))]);
+    else
+      await app.admin.api.patch(
+        app.placed(web()),
+        { spec: { paused: true } },
+        { manager: "kubectl-rollout" },
+      );
+    expect(shortfallsOf(await app.undo({ revision: 2 }))).toEqual([expect.stringContaining("changed since")]);
+    expect((await app.undo({ revision: 2, forceConflicts: true })).deleted).toHaveLength(1);
+  });
+
   test("is taken up again by the next undo if it failed", async (context) => {
     const app = await stage(context);
     await app.deploy([configMap("a"), settings("1")]);

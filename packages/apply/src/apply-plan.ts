@@ -1,12 +1,11 @@
 import { DavitError } from "@davit/core";
-import { mayStoreJournal, staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
 import { History, whoIsWriting } from "./close/history.ts";
 import { retireRecords } from "./close/retire.ts";
 import { ApplyError, type ApplyResult } from "./events.ts";
 import { checkFresh } from "./lock/freshness.ts";
-import { lockAll, staleApp } from "./lock/locks.ts";
+import { lockAll } from "./lock/locks.ts";
 import { deleteOwnNamespace, finishNamespaceDelete, ownNamespaceChange } from "./lock/own-namespace.ts";
 import { type ApplyOptions, checkOptions } from "./options.ts";
 import { clearHooks } from "./prune/hooks.ts";
@@ -25,7 +24,14 @@ export async function applyPlan(
 ): Promise<ApplyResult> {
   checkOptions(options);
   checkApplicable(cluster, plan);
-  const observed = options.observed ?? (await checkFresh(cluster, plan, options));
+  const { replan, signal = new AbortController().signal } = options;
+  // An interrupt is reported by the run.
+  const fresh = options.observed ?? (signal.aborted ? new Map() : checkFresh(cluster, plan, options));
+  const observed = await Promise.resolve(fresh).catch((error: unknown) => {
+    if (!replan || !isStalePlan(error)) throw error;
+  });
+  if (!observed)
+    return applyPlan(cluster, (await replan?.(signal)) ?? plan, { ...options, observed: new Map() });
   const session = startSession(cluster, { ...options, observed });
   const { control } = session;
   let run = startRun(session, plan);
@@ -33,10 +39,10 @@ export async function applyPlan(
     if (!needsLock(run)) {
       await applySteps(run);
     } else if (!(await finishNamespaceDelete(run))) {
-      const home = ownNamespaceChange(plan, "create");
-      if (home) await write(run, home);
+      const ownNamespace = ownNamespaceChange(plan, "create");
+      if (ownNamespace) await write(run, ownNamespace);
       const writer = whoIsWriting(run);
-      run = await lockAndRefresh(run, options.replan);
+      run = await lockAndRefresh(run, replan);
       await carryOut(run, await writer);
     }
   } catch (error) {
@@ -50,6 +56,8 @@ export async function applyPlan(
     throw new ApplyError(control.problems, resultOf(run), { cause: control.cause });
   return resultOf(run);
 }
+
+const isStalePlan = (error: unknown) => error instanceof DavitError && error.code === "STALE_PLAN";
 
 function checkApplicable(cluster: Cluster, plan: Plan): void {
   const obstacle = obstacleIn(plan);
@@ -72,48 +80,41 @@ function needsLock(run: Run): boolean {
 async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise<Run> {
   const { plan, control } = run;
   const waited = await lockAll(run, plan);
-  const stale = await staleApp(run, plan);
-  if (!replan && stale) throw staleRecord(stale);
+  const isStale = await run.records.checkStored(control.stop).then(
+    () => false,
+    (error: unknown) => (replan && isStalePlan(error)) || Promise.reject(error as Error),
+  );
   // A run that was killed may have changed objects and not its record.
-  if (!replan || !(stale || waited)) return run;
+  if (!replan || !(isStale || waited)) return run;
 
   const fresh = await replan(control.stop);
   checkApplicable(run.cluster, fresh);
   const names = ({ apps }: Plan) => apps.map(({ record }) => record.app.name);
   const unlocked = fresh.apps.find(({ record }) => !names(plan).includes(record.app.name));
-  if (unlocked) throw staleRecord(unlocked.record.app);
+  const message = `App ${unlocked?.record.app.name} has joined the run since it was planned.`;
+  if (unlocked) throw new DavitError({ code: "STALE_PLAN", message, hint: "Run the command again." });
   run.watches.close();
   return startRun(run, fresh);
 }
 
 async function carryOut(run: Run, writer: string): Promise<void> {
-  const { cluster, control, records, journal, plan, heads } = run;
+  const { control, records, journal, plan } = run;
   const history = new History(run, writer);
-  await journal.open(run, { undoable: await isUndoable(run) });
-  await records.save(cluster, { heads, signal: control.mayWrite() });
+  await journal.open(run);
+  await records.save(control.mayWrite());
   let recordIsGone = false;
   try {
     await markImports(run);
     await applySteps(run);
     await relink(run);
     await clearHooks(run, plan.changes, "succeeded");
-    const home = ownNamespaceChange(plan, "delete");
-    await prune(run, home);
+    const ownNamespace = ownNamespaceChange(plan, "delete");
+    await prune(run, ownNamespace);
     await retireRecords(run);
     for (const { record, undo } of plan.apps) records.remember(record.app.name, undo?.remembered ?? []);
-    if (home) await deleteOwnNamespace(run, home, () => (recordIsGone = true));
+    if (ownNamespace) await deleteOwnNamespace(run, ownNamespace, () => (recordIsGone = true));
   } catch (error) {
     control.fail(error);
   }
   if (!recordIsGone) await history.close();
-}
-
-/** A plan that was made without asking may say nothing. */
-async function isUndoable({ cluster, control, plan, options }: Run): Promise<boolean> {
-  const record = plan.apps[0]?.record;
-  if (!record || record.unstored || !hasChanges(plan)) return false;
-  return (
-    plan.undoable ??
-    (options.historyLimit !== 0 && mayStoreJournal(cluster, record.app, { signal: control.stop }))
-  );
 }

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { defaultPolicy, type Policy } from "@davit/config";
 import { type ApiType, DavitError, type Ref, refKey } from "@davit/core";
-import type { Heads } from "@davit/inventory/internal";
 import type { Cluster, Target } from "@davit/kube";
 import { type Held, isAction, markOf, type Plan, type Release } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -18,7 +17,6 @@ export interface Session {
   readonly wait: boolean;
   readonly options: ApplyOptions;
   readonly emit: (event: ApplyEvent) => void;
-  readonly heads: Heads;
   /** When a write or a wait last finished, and how many failures have been looked into. */
   readonly progress: { at: number; diagnosed: number };
 }
@@ -62,7 +60,6 @@ export function startSession(cluster: Cluster, options: ApplyOptions): Session {
     wait,
     options,
     emit,
-    heads: new Map(),
     progress: { at: performance.now(), diagnosed: 0 },
   };
 }
@@ -73,7 +70,7 @@ export function startRun(session: Session, plan: Plan): Run {
     ...session,
     plan,
     marks,
-    records: new Records(plan.apps),
+    records: new Records(session.cluster, plan.apps),
     journal: new JournalWriter(),
     watches: new Watches(session.cluster, marks),
     limit: pLimit(session.options.concurrency ?? 64),

@@ -39,7 +39,9 @@ export async function setUp() {
     return makePlan(await observe(cluster, { records, inputs, served }, options), options);
   }
   const plan = (manifests, options = {}) => planApps({ shop: manifests }, options);
-  const apply = (planned, options = {}) => applyPlan(cluster, planned, { timeoutMs: 60_000, ...options });
+  // As if the plan had just been made, so that what changes after it meets the guards of each write.
+  const apply = (planned, options = {}) =>
+    applyPlan(cluster, planned, { timeoutMs: 60_000, observed: new Map(), ...options });
 
   return {
     admin,

@@ -1,6 +1,7 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { ApplyError } from "../src/index.ts";
+import { applyPlan } from "../src/index.ts";
 import { codesOf, failureOf, isWrite, LOCK, namesOf, setUp } from "./support.ts";
 
 const { configMap, deployment, serviceAccount } = samples;
@@ -181,4 +182,14 @@ test("a create whose answer was lost is recognised as ours", async () => {
   await deploy([settings]);
   const { uid, adopted } = (await entries()).settings;
   expect([uid, adopted]).toEqual([...(await uids(settings)), undefined]);
+});
+
+test("used alone, the executor refuses a plan whose objects have changed, and writes nothing", async () => {
+  const { admin, cluster, deploy, placed, plan, proxy } = await setUp();
+  await deploy([samples.configMap("settings", { value: "1" })]);
+  const planned = await plan([samples.configMap("settings", { value: "2" })]);
+  await admin.api.patch(placed(samples.configMap("settings")), { data: { value: "hotfix" } });
+  proxy.reset();
+  await expect(applyPlan(cluster, planned)).rejects.toMatchObject({ code: "STALE_PLAN" });
+  expect(proxy.writes()).toEqual([]);
 });

@@ -128,7 +128,9 @@ export async function gather<T>(tasks: readonly Promise<T>[]): Promise<T[]> {
   for (const result of await Promise.allSettled(tasks)) {
     if (result.status === "fulfilled") values.push(result.value);
     else if (!(result.reason instanceof DavitError)) throw result.reason;
-    else for (const problem of result.reason.problems) problems.set(problem.message, problem);
+    else
+      for (const problem of result.reason.problems)
+        problems.set(`${problem.message} ${problem.source && formatSource(problem.source)}`, problem);
   }
   if (problems.size > 0) throw new DavitError([...problems.values()]);
   return values;

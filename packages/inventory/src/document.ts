@@ -1,5 +1,7 @@
 import { isArray, isObject, type Json, type JsonObject, type Ref, stringAt, valueAt } from "@davit/core";
-import type { AppRecord, Entry, Retired, Revision } from "@davit/plan/internal";
+import type { AppRecord, Entry, Revision } from "@davit/plan";
+
+export type Retired = NonNullable<AppRecord["retiring"]>[number];
 
 /** The JSON text of a record. */
 export function documentOf(record: AppRecord): string {
@@ -156,6 +158,7 @@ function revisionIn(stored: Stored): Revision {
     fuller: stored.optional("fuller", isTexts),
     forgot: stored.optional("forgot", isTexts),
     undoes: stored.optional("undoes", isNumber),
+    incomplete: stored.flag("incomplete"),
     ended: stored.flag("ended"),
   };
 }

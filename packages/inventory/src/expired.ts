@@ -1,5 +1,5 @@
 import type { Cluster } from "@davit/kube";
-import { deletedAt, EXPIRY_LABEL, expiryOf } from "@davit/plan/internal";
+import { expiredSelector } from "./format.ts";
 import { listWhere } from "./read.ts";
 import { deleteParts } from "./secrets.ts";
 import { deleteRecord } from "./write.ts";
@@ -11,10 +11,14 @@ export async function clearExpired(
   { signal }: { readonly signal?: AbortSignal },
 ): Promise<void> {
   const now = Date.now();
-  const labelSelector = `${EXPIRY_LABEL}<${Math.floor(now / 1000)}`;
-  for (const { app, record } of await listWhere(cluster, { namespace, labelSelector, signal })) {
-    if (!record || (expiryOf(record) ?? now) >= now) continue;
-    await deleteParts(cluster, app, { kept: [], all: record.history, until: deletedAt(record), signal });
+  const labelSelector = expiredSelector(now);
+  for (const { app, record, deletedAt: until, expiresAt = "" } of await listWhere(cluster, {
+    namespace,
+    labelSelector,
+    signal,
+  })) {
+    if (!record || !(Date.parse(expiresAt) < now)) continue;
+    await deleteParts(cluster, app, { kept: [], all: record.history, until, signal });
     await deleteRecord(cluster, record, { signal });
   }
 }

@@ -130,3 +130,5 @@ function unpack(parts: readonly (Resource | undefined)[]): string {
   });
   return gunzipSync(Buffer.concat(buffers), { maxOutputLength: LARGEST_UNPACKED_BYTES }).toString();
 }
+
+export const expiredSelector = (nowMs: number) => `${EXPIRY_LABEL}<${Math.floor(nowMs / 1000)}`;

@@ -1,6 +1,5 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
-export { CRDS } from "./api-types.ts";
 export { clearExpired } from "./expired.ts";
 export { mayStoreJournal, writeJournal } from "./journals.ts";
 export { localUser } from "./lock.ts";

@@ -1,6 +1,6 @@
 import { numberAt, refusalOf, type Resource, stringAt, uidOf } from "@davit/core";
 import type { Cluster, Target } from "@davit/kube";
-import { FIELD_MANAGER } from "@davit/plan/internal";
+import { FIELD_MANAGER } from "@davit/plan";
 
 /** One contender's view of a Lease. Every write is a compare-and-swap. */
 export interface Claimant {

@@ -3,9 +3,9 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, markOf, STATE_LABEL } from "@davit/plan/internal";
+import type { AppId } from "@davit/plan";
 import { claim, type Claimant, durationMsOf, holderOf, isRenewedAt, surrender } from "./lease.ts";
-import { lockTarget, ROLE_LABEL } from "./names.ts";
+import { labelsOf, lockTarget } from "./names.ts";
 
 export interface LockOptions {
   readonly of?: "app" | "group";
@@ -41,7 +41,7 @@ export function localUser(): string {
 export async function acquireLock(cluster: Cluster, id: AppId, options: LockOptions = {}): Promise<Lock> {
   const { of = "app", leaseSeconds = 15, onWait, signal } = options;
   const holder = `${localUser()}, pid ${process.pid}, run ${randomUUID().slice(0, 8)}`;
-  const labels = { [STATE_LABEL]: markOf(id), [ROLE_LABEL]: "lock" };
+  const labels = labelsOf(id, "lock");
   const claimant = { cluster, target: lockTarget(id, of), labels, holder, seconds: leaseSeconds };
 
   let lease: Resource | undefined;

@@ -1,12 +1,28 @@
-import { DavitError } from "@davit/core";
+import { DavitError, type Resource, type StringMap } from "@davit/core";
 import type { Target } from "@davit/kube";
-import { type AppId, lockName, recordName } from "@davit/plan/internal";
+import { type AppId, lockName, markOf, recordName, STATE_LABEL } from "@davit/plan/internal";
 import { CONFIG_MAPS, LEASES } from "./api-types.ts";
 
 /** `record`, `deleted`, `shard`, `revision`, `journal` or `lock`. */
 export const ROLE_LABEL = "davit.dev/role";
 /** On a member's record. The value is the mark of the group. */
 export const GROUP_LABEL = "davit.dev/group";
+
+export function labelsOf(app: AppId, role: string): StringMap {
+  return { [STATE_LABEL]: markOf(app), [ROLE_LABEL]: role };
+}
+
+export function selectorFor(app: AppId, roles: readonly string[]): string {
+  return `${STATE_LABEL}=${markOf(app)},${ROLE_LABEL} in (${roles.join()})`;
+}
+
+/** The mark of the app whose record, history or lock an object is a part of. */
+export const stateOf = (object?: Resource) => object?.metadata.labels?.[STATE_LABEL];
+
+export function appNameIn({ metadata }: Resource): string | undefined {
+  const prefix = recordName({ namespace: "", name: "" });
+  return metadata.name.startsWith(prefix) ? metadata.name.slice(prefix.length) : undefined;
+}
 
 export function recordTarget(app: AppId): Target {
   return { type: CONFIG_MAPS, namespace: app.namespace, name: recordName(app) };

@@ -1,9 +1,9 @@
 import { compareText, DavitError, type Problem, type Resource, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, markOf, RECORD_PREFIX } from "@davit/plan/internal";
+import { type AppId, type AppRecord, deletedAt, expiryOf, markOf } from "@davit/plan/internal";
 import { CONFIG_MAPS } from "./api-types.ts";
 import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { GROUP_LABEL, recordTarget, ROLE_LABEL } from "./names.ts";
+import { appNameIn, GROUP_LABEL, recordTarget, ROLE_LABEL } from "./names.ts";
 
 export interface Options {
   readonly heads?: Heads;
@@ -59,6 +59,9 @@ export type ListedRecord = {
   readonly app: AppId;
   readonly createdAt?: string;
   readonly updatedAt?: string;
+  readonly deletedAt?: string;
+  /** From when what is left of a deleted app may be cleared. */
+  readonly expiresAt?: string;
 } & (
   | { readonly record: AppRecord; readonly problem?: undefined }
   | { readonly record?: undefined; readonly problem: Problem }
@@ -89,17 +92,20 @@ export async function listWhere(
   }: Options & { readonly namespace?: string; readonly labelSelector: string },
 ): Promise<ListedRecord[]> {
   const { items } = await cluster.list(CONFIG_MAPS, { namespace, labelSelector, signal });
-  const heads = items.filter(({ metadata }) => metadata.name.startsWith(RECORD_PREFIX));
+  const heads = items.filter(appNameIn);
   const listed = await Promise.all(
     heads.map(async (head): Promise<ListedRecord> => {
       const app = {
         namespace: head.metadata.namespace ?? "",
-        name: head.metadata.name.slice(RECORD_PREFIX.length),
+        name: appNameIn(head) ?? "",
       };
       const updatedAt = stringAt(head, ["data", "updatedAt"]);
       const createdAt = head.metadata.creationTimestamp;
       try {
-        return { app, createdAt, updatedAt, record: await open(cluster, app, head, { signal }) };
+        const record = await open(cluster, app, head, { signal });
+        const expiry = expiryOf(record);
+        const expiresAt = expiry === undefined ? undefined : new Date(expiry).toISOString();
+        return { app, createdAt, updatedAt, deletedAt: deletedAt(record), expiresAt, record };
       } catch (error) {
         const [problem] = error instanceof DavitError ? error.problems : [];
         if (problem?.code !== "DAMAGED_RECORD" && problem?.code !== "NEWER_FORMAT") throw error;

@@ -12,9 +12,9 @@ import {
   uidOf,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, FIELD_MANAGER, markOf, type Revision, STATE_LABEL } from "@davit/plan/internal";
+import { type AppId, FIELD_MANAGER, markOf, type Revision } from "@davit/plan";
 import { SECRETS } from "./api-types.ts";
-import { ROLE_LABEL } from "./names.ts";
+import { labelsOf, selectorFor, stateOf } from "./names.ts";
 
 // A revision's manifests and its journal: lines of JSON, gzipped and split over as many Secrets as it takes.
 
@@ -57,7 +57,7 @@ export async function writeParts(
       const secret = {
         apiVersion: "v1",
         kind: "Secret",
-        metadata: { name, namespace, labels: { [STATE_LABEL]: markOf(app), [ROLE_LABEL]: role } },
+        metadata: { name, namespace, labels: labelsOf(app, role) },
         type: `davit.dev/${role}`,
         immutable: true,
         data: { [key]: packed.toString("base64", index * PART_BYTES, (index + 1) * PART_BYTES) },
@@ -111,7 +111,7 @@ async function unpack(parts: readonly (Resource | undefined)[], key: string): Pr
 /** The Secrets of the app's revisions in its own namespace, metadata only. */
 export async function listParts(cluster: Cluster, app: AppId, { signal }: Options): Promise<Resource[]> {
   const roles = Object.keys(ROLES);
-  const labelSelector = `${STATE_LABEL}=${markOf(app)},${ROLE_LABEL} in (${roles.join()})`;
+  const labelSelector = selectorFor(app, roles);
   const scope = { namespace: app.namespace, labelSelector, metadataOnly: true, signal };
   const { items } = await cluster.list(SECRETS, scope);
   return items.filter(({ metadata }) =>
@@ -146,7 +146,7 @@ export async function deleteParts(
       ({ metadata: { name, creationTimestamp = "" } }) =>
         !kept.has(name) && (!until || all.has(name) || creationTimestamp <= until),
     ),
-    ...others.flatMap((part) => (part?.metadata.labels?.[STATE_LABEL] === markOf(app) ? part : [])),
+    ...others.flatMap((part) => (part && stateOf(part) === markOf(app) ? part : [])),
   ];
   await Promise.all(
     unused.map((part) => {

@@ -1,9 +1,9 @@
 import { DavitError, type Refusal, refusalOf, type Resource, uidOf } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, FIELD_MANAGER, markOf, STATE_LABEL } from "@davit/plan/internal";
+import { type AppId, type AppRecord, FIELD_MANAGER, markOf } from "@davit/plan";
 import { CONFIG_MAPS } from "./api-types.ts";
 import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { recordTarget, ROLE_LABEL } from "./names.ts";
+import { recordTarget, selectorFor } from "./names.ts";
 import { type Options, readHead } from "./read.ts";
 
 const MOST_ATTEMPTS = 5;
@@ -106,7 +106,7 @@ async function deleteShards(
   app: AppId,
   { except, signal }: Options & { except: readonly string[] },
 ) {
-  const labelSelector = `${STATE_LABEL}=${markOf(app)},${ROLE_LABEL}=shard`;
+  const labelSelector = selectorFor(app, ["shard"]);
   const { items } = await cluster.list(CONFIG_MAPS, {
     namespace: app.namespace,
     labelSelector,

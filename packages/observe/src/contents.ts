@@ -10,7 +10,7 @@ import {
   typeLookup,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { isTransientKind, type Listed, NAMESPACE, type Served } from "@davit/plan/internal";
+import { isTransientKind, type Listed, type Served } from "@davit/plan/internal";
 import { isUnserved } from "./discovery-lag.ts";
 import { unlessKindGone } from "./gone-kinds.ts";
 
@@ -31,7 +31,7 @@ interface Scope extends Pick<Options, "isLastTry" | "signal"> {
 /** What is in a Namespace, or the instances of a CRD. */
 export async function readContents(cluster: Cluster, container: Resource, options: Options): Promise<Listed> {
   const { served, deleting } = options;
-  if (kindOf(container) !== NAMESPACE) {
+  if (kindOf(container) !== "Namespace") {
     const group = stringAt(container, ["spec", "group"]) ?? "";
     const type = typeLookup(served)({ group, kind: stringAt(container, ["spec", "names", "kind"]) ?? "" });
     return type

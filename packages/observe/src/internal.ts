@@ -1,6 +1,5 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
-export { PODS } from "./api-types.ts";
 export { readAfresh } from "./objects.ts";
 export { ancestry } from "./pods/ancestry.ts";
 export { labelledPods, membersOf } from "./pods/descendants.ts";

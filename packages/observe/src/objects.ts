@@ -21,7 +21,7 @@ import {
   type ReadOptions,
   type Served,
   type Surroundings,
-} from "@davit/plan/internal";
+} from "@davit/plan";
 import { despiteDiscoveryLag } from "./discovery-lag.ts";
 import { doubtAboutKind } from "./gone-kinds.ts";
 import { targetOf } from "./requests.ts";

@@ -15,7 +15,7 @@ import {
   withValue,
 } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
-import { FIELD_MANAGER } from "@davit/plan/internal";
+import { FIELD_MANAGER } from "@davit/plan";
 import { CLAIMS, clusterType } from "./api-types.ts";
 
 interface Options {

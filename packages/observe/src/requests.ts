@@ -1,6 +1,6 @@
 import type { ApiType, Ref, Resource } from "@davit/core";
 import type { Cluster, Target } from "@davit/kube";
-import type { WriteRequest } from "@davit/plan/internal";
+import type { WriteRequest } from "@davit/plan";
 
 /** The server's caches of namespaces, roles and CRDs follow a write by up to a second or two. */
 export const CACHE_LAG_MS = 3000;

@@ -4,25 +4,17 @@ export { guard, type GuardOptions } from "./guard/guard.ts";
 export { inputOf } from "./input/input.ts";
 export type { AppInput, Placement } from "./input/wanted.ts";
 export { makePlan, type MakePlanOptions } from "./make-plan.ts";
-export type { Consent, FormerOwner, Intent, Selection, WriteOptions } from "./model/intent.ts";
-export type { Surroundings } from "./model/live.ts";
-export { APP_LABEL, markOf } from "./model/mark.ts";
 export {
-  type AppPlan,
   type Change,
   type Create,
   type Delete,
   type FieldOverride,
   type Handover,
-  hasChanges,
   type Held,
   type Hold,
   type Import,
   isAction,
   isWrite,
-  type MassDelete,
-  obstacleIn,
-  type Plan,
   reasonsOf,
   type Recreate,
   type Release,
@@ -33,9 +25,22 @@ export {
   type Unchanged,
   type Update,
   type Write,
-} from "./model/plan.ts";
-export { type Port, queriesFor, type Query, type Store } from "./model/port.ts";
+} from "./model/change.ts";
+export type { Consent, FormerOwner, Intent, Selection, WriteOptions } from "./model/intent.ts";
+export type { LiveObjects, Questions, Surroundings } from "./model/live.ts";
+export { APP_LABEL, FIELD_MANAGER, markOf } from "./model/mark.ts";
+export { type AppPlan, hasChanges, type MassDelete, obstacleIn, type Plan } from "./model/plan.ts";
+export {
+  type Port,
+  queriesFor,
+  type Query,
+  type ReadOptions,
+  type Store,
+  type WriteRequest,
+} from "./model/port.ts";
 export type { AppId, AppRecord, Entry, Predecessor, Revision, Snapshot } from "./model/record.ts";
 export type { World } from "./model/world.ts";
 export { createPlan, type Planned } from "./planner.ts";
+export type { Taken } from "./records/taken.ts";
+export type { Journal } from "./undo/journal.ts";
 export type { ObjectOptions } from "./writes/draft-of.ts";

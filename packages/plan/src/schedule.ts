@@ -1,8 +1,9 @@
-import { orderOf, type Phase, type Policy } from "@davit/config/internal";
+import { orderOf, type Policy } from "@davit/config";
 import { compareText, groupBy, kindOf, type Resource } from "@davit/core";
 import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
 import type { Candidate } from "./guard/gate.ts";
 import { runsOnce } from "./lifecycle/jobs.ts";
+import type { Phase } from "./model/change.ts";
 import { CONTAINER_KINDS } from "./model/kinds.ts";
 import type { AppPlan } from "./model/plan.ts";
 import type { Draft } from "./writes/draft.ts";

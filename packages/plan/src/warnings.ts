@@ -1,7 +1,8 @@
 import { LABEL_RULES_HINT } from "@davit/config/internal";
 import type { Problem } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
-import type { AppPlan, Change, Plan } from "./model/plan.ts";
+import type { Change } from "./model/change.ts";
+import type { AppPlan, Plan } from "./model/plan.ts";
 
 /** What a plan may do as it was asked to, but probably not as it was meant to. */
 export function warningsAbout({

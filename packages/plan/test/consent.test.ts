@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { massDeleteProblem } from "../src/model/plan.ts";
+import { obstacleIn } from "../src/index.ts";
 import { codesOf, entry, KEEP, object, ops, ours, pending, planOf, problemsOf, times } from "./support.ts";
 
 const maps = (count) => times(count, (index) => `ConfigMap c${index}`);

@@ -2,7 +2,7 @@ import { refKey, refOf } from "@davit/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { guard, makePlan } from "../src/index.ts";
-import { isUpsert } from "../src/model/plan.ts";
+import { isUpsert } from "../src/model/change.ts";
 import {
   appId,
   codesOf,

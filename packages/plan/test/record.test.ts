@@ -131,7 +131,7 @@ describe("forget", () => {
   }
 
   test("without selectors releases everything and removes the record, deleting no object", () => {
-    const plan = forget([]);
+    const plan = forget();
     expect(plan.changes.map(({ op, unmark }) => [op, unmark.mark])).toEqual(
       has.map(() => ["release", "shop.web"]),
     );
@@ -163,7 +163,7 @@ describe("forget", () => {
     ["another app has", { has: [ours(title, markedFor("other"))] }],
     ["is a stranger's copy", { record: [entry(live)], live: [theirs(title, markedFor("web"))] }],
   ])("does not touch an object that %s", (_, scene) => {
-    const [change] = forget([], scene).changes;
+    const [change] = forget(undefined, scene).changes;
     expect([change.op, change.unmark]).toEqual(["release", undefined]);
   });
 });

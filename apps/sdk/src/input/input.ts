@@ -1,5 +1,5 @@
-import { DavitError, type Problem, throwIfAny } from "@davit/core";
-import { type AppId, type AppInput, emptyInputProblems, inputOf } from "@davit/plan/internal";
+import { gather } from "@davit/core";
+import { type AppId, type AppInput, inputOf } from "@davit/plan";
 import type { InputOptions, PlanningOptions } from "../options/options.ts";
 import { load } from "./load.ts";
 import { scriptsFor } from "./programs.ts";
@@ -16,20 +16,11 @@ export async function readInput(
     allowEmpty,
   }: PlanningOptions & { readonly signal?: AbortSignal },
 ): Promise<AppInput[]> {
-  const loaded = await Promise.all(sources.map((source) => load({ ...source, signal, env, folders })));
-  const problems: Problem[] = [];
-  const inputs = sources.flatMap(({ app }, index) => {
-    try {
-      return inputOf(app, loaded[index] ?? { manifests: [] }, { placement, policy });
-    } catch (error) {
-      if (!(error instanceof DavitError)) throw error;
-      problems.push(...error.problems);
-      return [];
-    }
-  });
-  throwIfAny(problems);
-  // The planner checks these too, but only after the cluster has been read.
-  if (!allowEmpty) throwIfAny(emptyInputProblems(inputs));
+  const inputs = await gather(
+    sources.map(async (source) =>
+      inputOf(source.app, await load({ ...source, signal, env, folders }), { placement, policy, allowEmpty }),
+    ),
+  );
   await scriptsFor(inputs, { env, problem: inputs.find((input) => input.withoutScripts)?.withoutScripts });
   return inputs;
 }

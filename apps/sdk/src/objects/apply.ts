@@ -2,7 +2,7 @@ import { isConfigDocument, treatmentOf } from "@davit/config";
 import { refKey, refOf } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { Cluster } from "@davit/kube";
-import { type Entry, isUpsert, isWrite, type Plan, type Upsert } from "@davit/plan/internal";
+import { type Entry, isWrite, type Plan, type Skip, type Unchanged, type Write } from "@davit/plan";
 import type { ApplyOptions } from "../options/options.ts";
 import {
   type ChangeSet,
@@ -59,7 +59,9 @@ interface Context {
 
 /** In the order of applying. */
 function outcomesOf({ apps, changes, steps }: Plan, { resources, entries }: Context): ObjectDiff[] {
-  const byKey = new Map(changes.filter(isUpsert).map((change) => [refKey(change.ref), change]));
+  const byKey = new Map(
+    changes.filter((change) => "desired" in change).map((change) => [refKey(change.ref), change]),
+  );
   const owned = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
   const planned = steps
     .flatMap(({ id }) => byKey.get(id) ?? [])
@@ -97,7 +99,7 @@ const ACTIONS = {
   unchanged: "unchanged",
 } as const;
 
-function outcomeOf(change: Upsert): Outcome {
+function outcomeOf(change: Write | Unchanged | Skip): Outcome {
   if (change.op !== "skip") return { action: ACTIONS[change.op] };
   if (change.reason !== "create-only") return EXCLUDED;
   return { action: "skipped", reason: "exists", message: "it exists, and is only ever created" };

@@ -1,5 +1,5 @@
 import { type ManagedFields, type Resource, valueAt } from "@davit/core";
-import { appliedFields, type Handover } from "@davit/plan/internal";
+import { FIELD_MANAGER, type Handover } from "@davit/plan";
 import { type ObjectSelector, selects } from "./selectors.ts";
 
 /** What earlier writers left on an object, to be removed unless the manifest declares it. */
@@ -30,7 +30,9 @@ export function handoverFor(
     .filter((path) => valueAt(live, path) !== undefined && valueAt(desired, path) === undefined);
 
   const entries = live.metadata.managedFields ?? [];
-  const theirs = entries.filter((entry) => entry !== appliedFields(live) && !entry.subresource);
+  const theirs = entries.filter(
+    (entry) => !(entry.manager === FIELD_MANAGER && entry.operation === "Apply") && !entry.subresource,
+  );
   const matches = ({ manager = "", operation }: ManagedFields) =>
     asked.fieldManagers?.some(
       (rule) =>

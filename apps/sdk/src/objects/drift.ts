@@ -17,7 +17,7 @@ import {
   throwIfAny,
   valueAt,
 } from "@davit/core";
-import { FIELD_MANAGER, type Handover, type ObjectOptions } from "@davit/plan/internal";
+import { FIELD_MANAGER, type Handover, type ObjectOptions } from "@davit/plan";
 
 /** Fields that are set when an object is created, and from then on left as the cluster has them. */
 export interface DriftRule {

@@ -1,5 +1,6 @@
 import { treatmentOf } from "@davit/config";
 import {
+  type ApiType,
   formatRef,
   isCustomKind,
   type Manifest,
@@ -12,7 +13,6 @@ import {
   throwIfAny,
   typeLookup,
 } from "@davit/core";
-import { CRDS } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import type { Served } from "@davit/plan";
 import { isManifest } from "../input/load.ts";
@@ -71,7 +71,12 @@ export async function locate(
   const lookUp = typeLookup(served);
   const unserved = listed.map(({ ref }) => ref).filter((ref) => !lookUp(ref));
   throwIfAny(unserved.filter((ref) => !isCustomKind(ref)).map(unknownKind));
-  const definitions = await definitionsOf(cluster, unserved, signal);
+  const definitions = await definitionsOf(
+    cluster,
+    lookUp({ group: "apiextensions.k8s.io", kind: "CustomResourceDefinition" }),
+    unserved,
+    signal,
+  );
 
   const located = new Map<string, Located>();
   for (const { ref: given, uid, adopted, kept, expires } of listed) {
@@ -100,17 +105,18 @@ export async function locate(
 /** The CRDs of these objects' groups. A list names no plurals, by which a record would find them. */
 async function definitionsOf(
   cluster: Cluster,
+  crds: ApiType | undefined,
   refs: readonly Ref[],
   signal?: AbortSignal,
 ): Promise<Resource[]> {
-  if (refs.length === 0) return [];
+  if (refs.length === 0 || !crds) return [];
   const groups = new Set(refs.map(({ group }) => group));
-  const { items } = await cluster.list(CRDS, { metadataOnly: true, signal });
+  const { items } = await cluster.list(crds, { metadataOnly: true, signal });
   const found = await Promise.all(
     items
       .map(({ metadata }) => metadata.name)
       .filter((name) => groups.has(name.slice(name.indexOf(".") + 1)))
-      .map((name) => cluster.get({ type: CRDS, namespace: "", name }, { signal })),
+      .map((name) => cluster.get({ type: crds, namespace: "", name }, { signal })),
   );
   return found.filter((definition) => definition !== undefined);
 }

@@ -1,8 +1,11 @@
 import type { Policy } from "@davit/config";
 import { groupBy, type GroupKind, kindKey, type Matcher } from "@davit/core";
-import { CRD, NAMESPACE } from "@davit/plan/internal";
 
-const DEFINITIONS = new Set([CRD, NAMESPACE, "ClusterRole.rbac.authorization.k8s.io"]);
+const DEFINITIONS = new Set([
+  "CustomResourceDefinition.apiextensions.k8s.io",
+  "Namespace",
+  "ClusterRole.rbac.authorization.k8s.io",
+]);
 
 /** An object is in the first stage that has its kind. */
 const STAGES: readonly { has: (kind: GroupKind, custom: readonly GroupKind[]) => boolean; awaited?: true }[] =

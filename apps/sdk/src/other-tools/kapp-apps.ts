@@ -16,10 +16,10 @@ import {
   type Revision,
 } from "@davit/plan/internal";
 import { type Readiness, readiness } from "@davit/status";
-import { history } from "../history.ts";
-import { inspect, type InspectedObject } from "../inspect.ts";
-import { type AppSummary, listApps, type ListAppsOptions } from "../list.ts";
-import type { ProgramOptions } from "../options.ts";
+import { history } from "../commands/history.ts";
+import type { ProgramOptions } from "../options/options.ts";
+import { inspect, type InspectedObject } from "../reading/inspect.ts";
+import { type AppSummary, listApps, type ListAppsOptions } from "../reading/list.ts";
 
 export interface KappApp extends AppSummary {
   /** Whose record it has. An app that is half way through its takeover counts as davit's. */

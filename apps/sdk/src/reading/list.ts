@@ -2,7 +2,7 @@ import type { Labelling } from "@davit/config";
 import type { Problem, StringMap } from "@davit/core";
 import { checkName, listRecords } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import { type AppId, deletedAt, expiryOf, type Revision } from "@davit/plan/internal";
+import type { AppId, Revision } from "@davit/plan";
 import type { AppOptions } from "../options/options.ts";
 
 export interface ListAppsOptions extends Omit<AppOptions, "app"> {
@@ -31,19 +31,15 @@ export async function listApps(cluster: Cluster, options: ListAppsOptions = {}):
   if (namespace !== undefined) checkName({ namespace, name: "any" });
   const { deleted, signal } = options;
   const listed = await listRecords(cluster, { namespace, deleted, signal });
-  const shown = deleted ? listed.filter(({ record }) => record && deletedAt(record)) : listed;
-  const timeOf = (ms?: number) => (ms === undefined ? undefined : new Date(ms).toISOString());
-  return shown.map(({ app, record, createdAt, updatedAt, problem }) => ({
-    ...app,
-    group: record?.group,
-    objects: record?.entries.length,
-    createdAt,
-    updatedAt,
-    deletedAt: record && deletedAt(record),
-    expiresAt: timeOf(record && expiryOf(record)),
-    latest: record?.history?.at(-1),
-    labelling: record?.labelling,
-    labels: record?.labels,
-    problem,
-  }));
+  return listed
+    .filter(({ deletedAt }) => !deleted || deletedAt)
+    .map(({ app, record, ...facts }) => ({
+      ...app,
+      group: record?.group,
+      objects: record?.entries.length,
+      ...facts,
+      latest: record?.history?.at(-1),
+      labelling: record?.labelling,
+      labels: record?.labels,
+    }));
 }

@@ -2,7 +2,7 @@ import { PassThrough } from "node:stream";
 import { DavitError, type Problem, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { ancestry, followLogs, type LogLine, type LogSource, readLogs } from "@davit/observe/internal";
-import { markOf, markOn } from "@davit/plan/internal";
+import { APP_LABEL, markOf } from "@davit/plan";
 import { existingRecord } from "../options/app-id.ts";
 import type { AppOptions } from "../options/options.ts";
 import { namespacesOf } from "./inspect.ts";
@@ -69,7 +69,7 @@ async function scopeOf(cluster: Cluster, options: LogsOptions) {
     if (labelling && pod.metadata.labels?.[labelling.key] === labelling.value) return true;
     // The mark also finds the workloads that a later deploy adds.
     return (await ancestorsOf(pod)).some(({ uid, live }) => {
-      const mark = live && markOn(live);
+      const mark = live?.metadata.labels?.[APP_LABEL];
       return mark === undefined ? recorded.has(uid) : mark === markOf(app);
     });
   }

@@ -1,5 +1,5 @@
 import { DavitError, type Problem } from "@davit/core";
-import { hasChanges, massDeleteProblem, type Plan } from "@davit/plan/internal";
+import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
 import type { RunOptions } from "../options/options.ts";
 
 const UNWATCHED: Problem = {
@@ -15,8 +15,7 @@ export async function withConsent(
   const plan = atomic && wait === false ? { ...made, warnings: [...made.warnings, UNWATCHED] } : made;
   onEvent?.({ type: "planned", plan });
   const { massDelete } = plan;
-  if (massDelete && !(await confirmMassDelete?.(massDelete)))
-    throw new DavitError(massDeleteProblem(massDelete));
+  if (massDelete && !(await confirmMassDelete?.(massDelete))) refuseMassDelete(plan);
   if (confirm && hasChanges(plan) && !(await confirm(plan))) {
     throw new DavitError({
       code: "NOT_CONFIRMED",
@@ -24,4 +23,10 @@ export async function withConsent(
     });
   }
   return { ...plan, massDelete: undefined };
+}
+
+/** Throws the `MASS_DELETE` with which a run would refuse this plan, so that a preview can fail in the same way. */
+export function refuseMassDelete(plan: Plan): void {
+  const obstacle = obstacleIn(plan);
+  if (obstacle?.code === "MASS_DELETE") throw new DavitError(obstacle);
 }

@@ -1,8 +1,8 @@
 import { asksForDeployLogs, deployLogContainers } from "@davit/config/internal";
-import { DavitError, type Problem, refKey } from "@davit/core";
+import { DavitError, isCustomKind, podTemplatePath, type Problem, refKey } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { ancestry, followLogs, type LogLine, type LogSource } from "@davit/observe/internal";
-import { isUpsert, mayHavePods, type Plan } from "@davit/plan/internal";
+import type { Plan } from "@davit/plan";
 
 interface DeployLogsOptions {
   /** Whose logs: those of pods with kapp's `deploy-logs` annotation, which is the default, of all, or of none. */
@@ -65,8 +65,10 @@ function sourceOf(
   plan: Plan,
   { all, signal }: { all: boolean; signal: AbortSignal },
 ): LogSource | undefined {
-  const wanted = plan.changes.filter(isUpsert);
-  const owners = wanted.filter(({ ref, desired }) => (all ? mayHavePods(ref) : asksForDeployLogs(desired)));
+  const wanted = plan.changes.filter((change) => "desired" in change);
+  const owners = wanted.filter(({ ref, desired }) =>
+    all ? podTemplatePath(ref) || isCustomKind(ref) : asksForDeployLogs(desired),
+  );
   // A cluster-scoped owner's pods may be anywhere in the app.
   const placed = owners.some(({ ref }) => ref.namespace === "") ? wanted : owners;
   const namespaces = placed.map(({ ref }) => ref.namespace).filter((namespace) => namespace !== "");

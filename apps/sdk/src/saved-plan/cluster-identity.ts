@@ -1,6 +1,6 @@
-import { type Ref, refKey, typeLookup, uidOf, unlessForbidden } from "@davit/core";
+import { refKey, typeLookup, uidOf, unlessForbidden } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { namespaceRef, type Plan } from "@davit/plan/internal";
+import type { Plan } from "@davit/plan";
 
 /** An address proves nothing: a new local cluster gets the old one's. A narrow role can read only some of these. */
 export async function clusterIdentityOf(
@@ -9,13 +9,14 @@ export async function clusterIdentityOf(
   { signal }: { readonly signal?: AbortSignal },
 ): Promise<Record<string, string>> {
   const lookUp = typeLookup(await cluster.discover({ signal }));
-  const refs: Ref[] = [
-    namespaceRef("kube-system"),
-    ...apps.slice(0, 1).map(({ record }) => namespaceRef(record.app.namespace)),
-  ];
-  const rootCa = refs
-    .slice(1)
-    .map(({ name }) => ({ group: "", kind: "ConfigMap", namespace: name, name: "kube-root-ca.crt" }));
+  const own = apps.slice(0, 1).map(({ record }) => record.app.namespace);
+  const refs = ["kube-system", ...own].map((name) => ({ group: "", kind: "Namespace", namespace: "", name }));
+  const rootCa = own.map((namespace) => ({
+    group: "",
+    kind: "ConfigMap",
+    namespace,
+    name: "kube-root-ca.crt",
+  }));
   const found = await Promise.all(
     [...refs, ...rootCa].map(async (ref) => {
       const type = lookUp(ref);

@@ -89,13 +89,13 @@ export class History {
   /** Notes the outcome, and saves the records. Manifests are stored before that, and old Secrets deleted after. */
   async close(): Promise<void> {
     const run = this.#run;
-    const { cluster, records, control, journal, plan, heads } = run;
+    const { records, control, journal, plan } = run;
     await this.#orWarn("An undo may take back what the run did not get to.", () => journal.close(run));
     const isDone = control.problems.length === 0;
     if (!isDone && journal.hasBegun) run.options.onJournal?.(this.#undoneRuns());
     const closed = await Promise.all(plan.apps.map((app) => this.#closeApp(app, isDone)));
     const gone = closed.flatMap(({ app, isGone }) => (isGone ? app.record.app.name : []));
-    await records.save(cluster, { gone, heads, signal: control.maySave() });
+    await records.save(control.maySave(), gone);
     await Promise.all([
       ...closed.map(({ app, all, kept, isGone }) => {
         const hasUnused =
@@ -120,6 +120,9 @@ export class History {
         finishedAt: new Date().toISOString(),
         manifests: isDone ? (returnedTo?.manifests ?? (await this.#store(app, opened))) : undefined,
         ended: (isDone && app.remove) || undefined,
+        incomplete:
+          (app.undo && (tally.held.length > 0 || plan.warnings.some(({ code }) => code === "NOT_UNDONE"))) ||
+          undefined,
       });
     }
     const { history: all = [] } = records.recordOf(name);

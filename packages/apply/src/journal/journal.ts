@@ -1,18 +1,18 @@
-import { DavitError, groupBy, type Ref, refKey, type Resource, uidOf } from "@davit/core";
-import { readRecord, writeJournal } from "@davit/inventory/internal";
+import { DavitError, groupBy, type Ref, refKey, type Resource } from "@davit/core";
+import { mayStoreJournal, writeJournal } from "@davit/inventory/internal";
 import { readObjects } from "@davit/observe";
 import {
+  type AppId,
   type AppRecord,
   copiesFor,
   type Copy,
-  exists,
+  copyAgain,
   hasSameContent,
-  isFinished,
   isFuller,
   isWrite,
   type Journal,
   type Observed,
-  revert,
+  recordCopyOf,
   touchedBy,
 } from "@davit/plan/internal";
 import type { Run } from "../run.ts";
@@ -37,18 +37,22 @@ export class JournalWriter {
   #queue: Promise<unknown> = Promise.resolve();
 
   /** Stores what the plan will change, and names that in the revisions that have just been opened. */
-  async open(run: Run, { undoable }: { undoable: boolean }): Promise<void> {
-    const { cluster, control, plan, heads } = run;
+  async open(run: Run): Promise<void> {
+    const { cluster, control, plan, records, options } = run;
     if (plan.apps.some(({ record }) => record.unstored)) return;
     this.#stored = await Promise.all(
       plan.apps.map(async ({ record }) =>
         // A damaged record can only be forgotten, and has nothing to copy.
-        plan.purge ? record : readRecord(cluster, record.app, { heads, signal: control.stop }),
+        plan.purge ? record : records.readStored(record.app, control.stop),
       ),
     );
     const copies = copiesFor(plan, { stored: this.#stored, observed: await observedFor(run) });
     for (const item of copies) this.#items.set(refKey(item.copy.ref), item);
-    [this.#isKept, this.#isStored] = [true, undoable && copies.length > 0];
+    const app = copies.length > 0 ? plan.apps[0]?.record.app : undefined;
+    // A plan that was made without asking may say nothing.
+    const mayStore = (id: AppId) =>
+      options.historyLimit !== 0 && mayStoreJournal(cluster, id, { signal: control.stop });
+    [this.#isKept, this.#isStored] = [true, app !== undefined && (plan.undoable ?? (await mayStore(app)))];
     if (!this.#isStored) return;
     const opened = this.journals(run).filter(({ app }) => run.records.openRevisionOf(app));
     await Promise.all(opened.map(({ app, journal }) => this.#store(run, app, journal)));
@@ -66,17 +70,9 @@ export class JournalWriter {
     const item = this.#items.get(refKey(ref)) ?? this.#add(subject, plural);
     const { copy, isBegun } = item;
     item.isBegun = true;
-    // What the run has made itself needs no copy.
-    if (!live || copy.op === "create" || (copy.before && uidOf(copy.before) !== uidOf(live))) return;
-    const { before: old, after } = copy;
-    // It may have an earlier write of ours, whose answer was lost.
-    const before = isBegun && old && after ? revert({ before: old, after }, live).object : live;
-    const op =
-      copy.op === "recreate" ? copy.op : deletes ? "delete" : copy.op === "none" ? "update" : copy.op;
-    const isCurrent =
-      old && hasSameContent(old, before) && (op === "update" || isFinished(old) === isFinished(live));
-    if (isCurrent && op === copy.op) return;
-    item.copy = { ...copy, op, before: isCurrent && op === "update" ? old : before, after: next ?? after };
+    const newer = live && copyAgain(copy, { live, next, deletes, isBegun });
+    if (!newer) return;
+    item.copy = newer;
     await this.#append(run, [item]);
   }
 
@@ -108,11 +104,7 @@ export class JournalWriter {
   journals({ plan }: Run): { app: string; journal: Journal }[] {
     const byApp = groupBy([...this.#items.values()], ({ app }) => app);
     return plan.apps.map(({ record: { app }, policy }, index) => {
-      const stored = this.#stored[index];
-      const { group, labelling, labels, waitRules, entries = [] } = stored ?? {};
-      const remembered = entries.filter(({ completed }) => completed);
-      const record =
-        stored && exists(stored) ? { group, labelling, labels, waitRules, entries: remembered } : undefined;
+      const record = recordCopyOf(this.#stored[index]);
       const copies = (byApp.get(app.name) ?? []).map(({ copy }) => copy);
       return { app: app.name, journal: { record, policy, copies } };
     });
@@ -132,7 +124,7 @@ export class JournalWriter {
     const appending = this.#queue.then(async () => {
       for (const [app, some] of groupBy(items, (item) => item.app))
         await this.#store(run, app, { copies: some.map(({ copy }) => copy) });
-      await run.records.save(run.cluster, { heads: run.heads, signal: run.control.maySave() });
+      await run.records.save(run.control.maySave());
     });
     this.#queue = appending.catch(() => {});
     await appending;
@@ -147,7 +139,7 @@ export class JournalWriter {
         if (!(cause instanceof DavitError)) throw cause;
         const message = `The copies for undoing the run could not be stored: ${cause.message}`;
         const hint =
-          "What has no copy is not changed. To run without copies, pass --history-limit 0, or --purge to delete.";
+          "What has no copy is not changed. To do without copies and history, pass --history-limit 0, or --purge to delete.";
         throw new DavitError({ code: cause.code, message, hint }, { cause });
       },
     );

@@ -1,14 +1,14 @@
-import { compareRefs, type Ref, refKey } from "@davit/core";
-import { deleteRecord, type Heads, writeRecord } from "@davit/inventory/internal";
-import type { Cluster } from "@davit/kube";
+import { compareRefs, type Ref, refKey, throwIfAny } from "@davit/core";
 import {
-  type AppId,
-  type AppPlan,
-  type AppRecord,
-  type Entry,
-  FINISHED,
-  type Revision,
-} from "@davit/plan/internal";
+  deleteRecord,
+  type Heads,
+  readRecord,
+  readRevision,
+  staleRecord,
+  writeRecord,
+} from "@davit/inventory/internal";
+import type { Cluster } from "@davit/kube";
+import type { AppId, AppPlan, AppRecord, Entry, Revision } from "@davit/plan";
 
 interface OpenRecord {
   record: AppRecord;
@@ -28,7 +28,12 @@ export interface Subject {
 export class Records {
   readonly #records: Map<string, OpenRecord>;
 
-  constructor(apps: readonly AppPlan[]) {
+  /** A run that has the lock is the only writer, so it need not read again what it has just read or written. */
+  readonly #heads: Heads = new Map();
+  readonly #cluster: Cluster;
+
+  constructor(cluster: Cluster, apps: readonly AppPlan[]) {
+    this.#cluster = cluster;
     this.#records = new Map(
       apps.map(({ record, remove, unsettled }) => {
         const entries = new Map(record.entries.map((entry) => [refKey(entry.ref), entry]));
@@ -37,46 +42,66 @@ export class Records {
     );
   }
 
+  /** Rejects if a record is no longer the one that the plan was made from. */
+  async checkStored(signal?: AbortSignal): Promise<void> {
+    const stored = [...this.#records.values()]
+      .map(({ record }) => record)
+      .filter(({ unstored }) => !unstored);
+    const revisions = await Promise.all(
+      stored.map(({ app }) => readRevision(this.#cluster, app, { heads: this.#heads, signal })),
+    );
+    throwIfAny(
+      stored.flatMap(({ app, revision }, index) =>
+        revision === revisions[index] ? [] : staleRecord(app).problems,
+      ),
+    );
+  }
+
+  /** As the run found it, until it is first saved. */
+  readStored(app: AppId, signal: AbortSignal): Promise<AppRecord> {
+    return readRecord(this.#cluster, app, { heads: this.#heads, signal });
+  }
+
   appOf({ app }: Subject): AppId {
-    return this.#book(app).record.app;
+    return this.#open(app).record.app;
   }
 
   /** Without the entries' latest state. */
   recordOf(app: string): AppRecord {
-    return this.#book(app).record;
+    return this.#open(app).record;
   }
 
   entriesOf(app: string): Entry[] {
-    return [...this.#book(app).entries.values()];
+    return [...this.#open(app).entries.values()];
   }
 
   /** Whether nothing is left of an app that is being removed. */
   isEmptied(app: string): boolean {
-    const { remove, entries, record } = this.#book(app);
+    const { remove, entries, record } = this.#open(app);
     return remove && entries.size === 0 && !record.retiring?.length;
   }
 
   /** The revision of this run, if it changes the app. */
   openRevisionOf(app: string): Revision | undefined {
-    const latest = this.#book(app).record.history?.at(-1);
+    const latest = this.#open(app).record.history?.at(-1);
     return latest?.outcome === "running" ? latest : undefined;
   }
 
   amendRevision(app: string, fields: Partial<Revision>): void {
-    const { history = [] } = this.#book(app).record;
+    const { history = [] } = this.#open(app).record;
     this.amend(app, {
       history: history.map((one) => (one === history.at(-1) ? { ...one, ...fields } : one)),
     });
   }
 
   amend(app: string, fields: Pick<AppRecord, "history" | "retiring">): void {
-    const book = this.#book(app);
-    book.record = { ...book.record, ...fields };
-    book.dirty = true;
+    const open = this.#open(app);
+    open.record = { ...open.record, ...fields };
+    open.dirty = true;
   }
 
   entryOf({ app, ref }: Subject): Entry | undefined {
-    return this.#book(app).entries.get(refKey(ref));
+    return this.#open(app).entries.get(refKey(ref));
   }
 
   /** Every entry, with those released during this run. */
@@ -89,9 +114,9 @@ export class Records {
   /** The object is this app's now, and so no other member's. */
   set(app: string, entry: Entry): void {
     for (const other of this.#records.keys()) if (other !== app) this.drop({ app: other, ref: entry.ref });
-    const book = this.#book(app);
-    book.entries.set(refKey(entry.ref), entry);
-    book.dirty = true;
+    const open = this.#open(app);
+    open.entries.set(refKey(entry.ref), entry);
+    open.dirty = true;
   }
 
   /** After an undo, the record again remembers the Jobs and hooks that had succeeded. */
@@ -99,42 +124,40 @@ export class Records {
     for (const { ref, plural, completed, fingerprint } of entries) {
       const known = this.entryOf({ app, ref });
       if (!known?.uid) this.set(app, { ref, plural, completed, fingerprint });
-      else if (completed !== FINISHED) this.set(app, { ...known, completed });
+      else this.set(app, { ...known, completed });
     }
   }
 
   drop({ app, ref }: Subject): void {
-    const book = this.#book(app);
-    if (book.entries.delete(refKey(ref))) book.dirty = true;
+    const open = this.#open(app);
+    if (open.entries.delete(refKey(ref))) open.dirty = true;
   }
 
   release(subject: Subject): void {
     const entry = this.entryOf(subject);
-    if (entry) this.#book(subject.app).released.set(refKey(entry.ref), entry);
+    if (entry) this.#open(subject.app).released.set(refKey(entry.ref), entry);
     this.drop(subject);
   }
 
   /** Writes the records that have changed, and deletes those of the apps in `gone`. */
-  async save(
-    cluster: Cluster,
-    { gone = [], ...options }: { gone?: readonly string[]; heads: Heads; signal: AbortSignal },
-  ): Promise<void> {
-    for (const [app, book] of this.#records) {
-      if (book.record.unstored) continue;
+  async save(signal: AbortSignal, gone: readonly string[] = []): Promise<void> {
+    const [cluster, options] = [this.#cluster, { heads: this.#heads, signal }];
+    for (const [app, open] of this.#records) {
+      if (open.record.unstored) continue;
       if (gone.includes(app)) {
-        await deleteRecord(cluster, book.record, options);
-      } else if (book.dirty) {
-        const entries = [...book.entries.values()].sort((left, right) => compareRefs(left.ref, right.ref));
-        const { revision } = await writeRecord(cluster, { ...book.record, entries }, options);
+        await deleteRecord(cluster, open.record, options);
+      } else if (open.dirty) {
+        const entries = [...open.entries.values()].sort((left, right) => compareRefs(left.ref, right.ref));
+        const { revision } = await writeRecord(cluster, { ...open.record, entries }, options);
         // Other objects may have been written meanwhile, and a run ends with a change to its revision anyway.
-        [book.record, book.dirty] = [{ ...book.record, revision }, false];
+        [open.record, open.dirty] = [{ ...open.record, revision }, false];
       }
     }
   }
 
-  #book(app: string): OpenRecord {
-    const book = this.#records.get(app);
-    if (!book) throw new Error(`The plan has a change for ${app}, which is not one of its apps.`);
-    return book;
+  #open(app: string): OpenRecord {
+    const open = this.#records.get(app);
+    if (!open) throw new Error(`The plan has a change for ${app}, which is not one of its apps.`);
+    return open;
   }
 }

@@ -1,5 +1,4 @@
 import { formatRef, type Problem, refKey, throwIfAny, uidOf } from "@davit/core";
-import { readRevision, staleRecord } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { type Query, readObjects } from "@davit/observe";
 import {
@@ -8,42 +7,26 @@ import {
   isAction,
   isWrite,
   liveAt,
-  type LiveObjects,
   markOf,
   type Observed,
   observedIn,
   type Plan,
   seenClosely,
 } from "@davit/plan/internal";
-
-interface Options {
-  readonly signal?: AbortSignal;
-}
-
-/** Rejects if a plan's records or the objects that it touches have changed, or if one that it counts on is gone. */
-export async function checkFresh(cluster: Cluster, plan: Plan, options: Options): Promise<Observed> {
-  const hint = "Make a new plan, and review that.";
-  const { problems, live = new Map() } = await changesSince(cluster, plan, options);
-  throwIfAny(problems.map((problem) => ({ ...problem, hint })));
-  return observedIn({ live, tried: [] });
-}
+import { Records } from "../journal/records.ts";
 
 /** A Job with a TTL goes by itself. */
 function isCountedOn(change: Change): boolean {
   return change.op === "unchanged" && change.seen !== undefined && completionOf(change.desired) === undefined;
 }
 
-async function changesSince(
+/** Rejects if a plan's records or the objects that it touches have changed, or if one that it counts on is gone. */
+export async function checkFresh(
   cluster: Cluster,
   { apps, changes }: Plan,
-  { signal }: Options,
-): Promise<{ problems: Problem[]; live?: LiveObjects }> {
-  const revisions = await Promise.all(
-    apps.map(({ record }) => readRevision(cluster, record.app, { signal })),
-  );
-  const stale = apps.filter(({ record }, index) => record.revision !== revisions[index]);
-  if (stale.length > 0) return { problems: stale.flatMap(({ record }) => staleRecord(record.app).problems) };
-
+  { signal }: { readonly signal?: AbortSignal },
+): Promise<Observed> {
+  await new Records(cluster, apps).checkStored(signal);
   const plurals = new Map(
     apps.flatMap(({ record }) => record.entries.map(({ ref, plural }) => [refKey(ref), plural] as const)),
   );
@@ -73,11 +56,14 @@ async function changesSince(
     if (!object || uidOf(object) !== seen?.uid) return "was deleted";
     return isCountedOn(change) || seenClosely(object).content === seen.content ? undefined : "was changed";
   }
-  const problems = touched.flatMap((change): Problem[] => {
-    const [{ ref }, fate] = [change, fateOf(change)];
-    return fate
-      ? [{ code: "STALE_PLAN", message: `${formatRef(ref)} ${fate} since the plan was made.`, ref }]
-      : [];
-  });
-  return { problems, live };
+  const hint = "Make a new plan, and review that.";
+  throwIfAny(
+    touched.flatMap((change): Problem[] => {
+      const [{ ref }, fate] = [change, fateOf(change)];
+      return fate
+        ? [{ code: "STALE_PLAN", message: `${formatRef(ref)} ${fate} since the plan was made.`, hint, ref }]
+        : [];
+    }),
+  );
+  return observedIn({ live, tried: [] });
 }

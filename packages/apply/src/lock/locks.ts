@@ -1,4 +1,4 @@
-import { acquireLock, readRevision } from "@davit/inventory/internal";
+import { acquireLock } from "@davit/inventory";
 import type { AppId, Plan } from "@davit/plan";
 import { allOrStop, type Session } from "../run.ts";
 
@@ -24,17 +24,4 @@ export async function lockAll(session: Session, { group, apps }: Plan): Promise<
     apps.filter(({ record }) => !record.unstored).map(({ record }) => take(record.app, "app")),
   );
   return waited;
-}
-
-/** The first app whose record is no longer the one that the plan was made from. */
-export async function staleApp(
-  { cluster, control, heads }: Session,
-  { apps }: Plan,
-): Promise<AppId | undefined> {
-  const revisions = await Promise.all(
-    apps.map(async ({ record }) =>
-      record.unstored ? record.revision : readRevision(cluster, record.app, { heads, signal: control.stop }),
-    ),
-  );
-  return apps.find(({ record }, index) => record.revision !== revisions[index])?.record.app;
 }

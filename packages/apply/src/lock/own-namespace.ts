@@ -1,5 +1,5 @@
-import { refKey, typeLookup } from "@davit/core";
-import { type Change, type Delete, namespaceRef, type Plan } from "@davit/plan/internal";
+import { kindKey, typeLookup } from "@davit/core";
+import type { Change, Delete, Plan } from "@davit/plan";
 import { deleteThroughGate } from "../prune/delete.ts";
 import { settle } from "../prune/prune.ts";
 import { recheck } from "../prune/recheck.ts";
@@ -9,10 +9,10 @@ import { type Run, targetOf } from "../run.ts";
 // The Namespace of the record and the lock may be part of the app. It is then created before them, and deleted last.
 
 export function ownNamespaceChange<Op extends "create" | "delete">({ apps, changes }: Plan, op: Op) {
-  const home = apps.find(({ record }) => !record.unstored)?.record.app.namespace;
-  const key = refKey(namespaceRef(home ?? ""));
+  const own = apps.find(({ record }) => !record.unstored)?.record.app.namespace;
   return changes.find(
-    (change): change is Extract<Change, { op: Op }> => change.op === op && refKey(change.ref) === key,
+    (change): change is Extract<Change, { op: Op }> =>
+      change.op === op && kindKey(change.ref) === "Namespace" && change.ref.name === own,
   );
 }
 

@@ -1,9 +1,10 @@
 import { type ApiType, refKey, type Resource } from "@davit/core";
-import type { Held, Recheck, Release } from "@davit/plan/internal";
+import type { Held, Release } from "@davit/plan";
 import { explained } from "../events.ts";
 import type { Subject } from "../journal/records.ts";
 import { type Run, targetOf } from "../run.ts";
-import { untilFresh } from "../write/stale.ts";
+import { untilFresh } from "../write/send.ts";
+import { recheck } from "./recheck.ts";
 
 export type Deletion =
   | { readonly outcome: "gone" }
@@ -11,7 +12,11 @@ export type Deletion =
   | { readonly outcome: "spared"; readonly verdict: Held | Release };
 
 /** The only place where an app's object is deleted: on the gate's word, and only in the version that it judged. */
-export function deleteThroughGate(run: Run, subject: Subject, check: Recheck): Promise<Deletion> {
+export function deleteThroughGate(
+  run: Run,
+  subject: Subject,
+  check: Awaited<ReturnType<typeof recheck>>,
+): Promise<Deletion> {
   const { cluster, control } = run;
   const { ref } = subject;
   const first = check(subject);

@@ -1,4 +1,4 @@
-import { type Change, isUpsert } from "@davit/plan/internal";
+import type { Change } from "@davit/plan";
 import type { Run } from "../run.ts";
 import { deleteThroughGate } from "./delete.ts";
 import { recheck } from "./recheck.ts";
@@ -9,7 +9,9 @@ export async function clearHooks(
   changes: readonly Change[],
   outcome: "succeeded" | "failed",
 ): Promise<void> {
-  const hooks = changes.filter(isUpsert).filter(({ hook }) => hook?.deleteAfter.includes(outcome));
+  const hooks = changes
+    .filter((change) => "desired" in change)
+    .filter(({ hook }) => hook?.deleteAfter.includes(outcome));
   if (hooks.length === 0) return;
   const check = await recheck(run, { op: "clear-hook", subjects: hooks }, run.control.halt);
   for (const hook of hooks) {

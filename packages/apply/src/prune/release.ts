@@ -8,7 +8,7 @@ import {
   withoutMarks,
 } from "@davit/plan/internal";
 import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
-import { untilFresh } from "../write/stale.ts";
+import { untilFresh } from "../write/send.ts";
 
 /** Takes objects out of the record, and our label off them, so that another app can have them without a flag. */
 export function releaseObjects(run: Run, releases: readonly Release[]): Promise<void> {

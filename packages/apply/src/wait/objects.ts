@@ -46,9 +46,10 @@ export async function waitForAll(cluster: Cluster, options: WaitForAll): Promise
     await waitFor(session, ref, {
       signal: control.stop,
       isDiagnosed: event === "ready",
-      async *states() {
+      async *states(ended) {
         for (let pauseMs = 0; ; pauseMs = intervalMs) {
           const live = (await (next ??= poll(pauseMs))).get(refKey(ref));
+          ended.throwIfAborted();
           isKnown = live !== undefined;
           yield live ?? undefined;
         }

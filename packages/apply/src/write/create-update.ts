@@ -19,8 +19,7 @@ import {
 } from "@davit/plan/internal";
 import { checkUpdate } from "../prune/recheck.ts";
 import { policyOf, type Run, targetOf } from "../run.ts";
-import { send } from "./send.ts";
-import { changedSincePlan, untilFresh } from "./stale.ts";
+import { changedSincePlan, despiteLag, send, untilFresh } from "./send.ts";
 
 export interface Written {
   readonly sent: Resource;
@@ -83,7 +82,9 @@ export function rebasedNow(run: Run, change: Write, live: Resource): Promise<Res
 /** The object afresh, provided that it is still the planned one and has not changed hands. */
 export async function reread(run: Run, change: Update | Recreate): Promise<Resource> {
   const { ref, seen, desired } = change;
-  const live = await run.cluster.get(targetOf(change), { signal: run.control.halt });
+  const live = await despiteLag(run, change, () =>
+    run.cluster.get(targetOf(change), { signal: run.control.halt }),
+  );
   if (!live || uidOf(live) !== seen.uid || live.metadata.deletionTimestamp)
     throw changedSincePlan(ref, "was deleted");
   const mark = markOn(live);

@@ -14,7 +14,7 @@ import { recheck } from "../prune/recheck.ts";
 import { type Run, targetOf } from "../run.ts";
 import { untilGone } from "../wait/wait.ts";
 import { reread } from "./create-update.ts";
-import { untilFresh } from "./stale.ts";
+import { untilFresh } from "./send.ts";
 import { putMarkOn } from "./takeover.ts";
 
 /** Proves the replacement once more, deletes through the gate, and creates. */

@@ -18,8 +18,7 @@ import { checkUpdate } from "../prune/recheck.ts";
 import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
 import { reread } from "./create-update.ts";
 import { recreate } from "./recreate.ts";
-import { senderFor } from "./send.ts";
-import { changedSincePlan, untilFresh } from "./stale.ts";
+import { changedSincePlan, senderFor, untilFresh } from "./send.ts";
 
 /** Puts an object back from its copy: first its values, then whose they are. */
 export async function restore(run: Run, change: Write, how: Restore): Promise<Resource> {

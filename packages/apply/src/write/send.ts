@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
+import { DavitError, formatRef, kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { CACHE_LAG_MS, sendWrite } from "@davit/observe/internal";
-import { applyManifest, CRD, type Send, type Upsert } from "@davit/plan/internal";
+import { applyManifest, CRD, isStale, type Send, type Upsert } from "@davit/plan/internal";
 import type { Run } from "../run.ts";
 
 /** A webhook's endpoints and certificate follow its backend's readiness. */
@@ -19,21 +19,26 @@ export function send(
   return applyManifest(senderFor(run, change), change, body, over);
 }
 
-/** Sends a change's requests, each again only while its refusal is one that time mends. */
 export function senderFor(run: Run, change: Sent): Send {
   const { cluster, control, plan } = run;
-  return async (write) => {
-    const started = performance.now();
-    for (let pauseMs = 50; ; pauseMs = Math.min(2 * pauseMs, 2000)) {
-      try {
-        return await sendWrite(cluster, write, { force: plan.forceConflicts, signal: control.mayWrite() });
-      } catch (error) {
-        const limitMs = error instanceof ApiError ? retryLimitFor(run, change.deferred, error.refusal) : 0;
-        if (performance.now() - started >= limitMs || control.stop.aborted) throw error;
-        await sleep(pauseMs);
-      }
+  return (write) =>
+    despiteLag(run, change, () =>
+      sendWrite(cluster, write, { force: plan.forceConflicts, signal: control.mayWrite() }),
+    );
+}
+
+/** Repeats a request only while its refusal is one that time mends. */
+export async function despiteLag<T>(run: Run, { deferred }: Sent, request: () => Promise<T>): Promise<T> {
+  const started = performance.now();
+  for (let pauseMs = 50; ; pauseMs = Math.min(2 * pauseMs, 2000)) {
+    try {
+      return await request();
+    } catch (error) {
+      const limitMs = error instanceof ApiError ? retryLimitFor(run, deferred, error.refusal) : 0;
+      if (performance.now() - started >= limitMs || run.control.stop.aborted) throw error;
+      await sleep(pauseMs);
     }
-  };
+  }
 }
 
 function retryLimitFor(
@@ -50,4 +55,25 @@ function retryLimitFor(
     op !== "create" && refKey(ref) === refKey(deferred);
   const hasOldVersion = kindKey(deferred) === CRD || deferred.group === "admissionregistration.k8s.io";
   return hasOldVersion && plan.changes.some(isChanged) ? CACHE_LAG_MS : 0;
+}
+
+/** What is applied is what was shown, or the run stops. */
+export function changedSincePlan(ref: Ref, how: string): DavitError {
+  const message = `${formatRef(ref)} ${how} since the plan was made.`;
+  return new DavitError({ code: "STALE_PLAN", message, hint: "Run the command again.", ref });
+}
+
+/** A precondition can fail again and again on an object that a controller is busy with. */
+const MOST_ATTEMPTS = 20;
+
+/** Repeats a guarded write while its precondition fails. On a retry, the attempt must read the object anew. */
+export async function untilFresh<T>(ref: Ref, attempt: (isRetry: boolean) => Promise<T>): Promise<T> {
+  for (let count = 0; count < MOST_ATTEMPTS; count++) {
+    try {
+      return await attempt(count > 0);
+    } catch (error) {
+      if (!isStale(error)) throw error;
+    }
+  }
+  throw changedSincePlan(ref, "has not stopped changing");
 }

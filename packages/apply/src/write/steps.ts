@@ -1,5 +1,4 @@
 import { refKey } from "@davit/core";
-import { isUpsert } from "@davit/plan/internal";
 import { allObjects, objectFailed, type Run } from "../run.ts";
 import { upsert } from "./upsert.ts";
 import { deferredCreates, validateNow } from "./validate.ts";
@@ -7,7 +6,9 @@ import { deferredCreates, validateNow } from "./validate.ts";
 /** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
 export async function applySteps(run: Run): Promise<void> {
   const { plan, control, tally } = run;
-  const changes = new Map(plan.changes.filter(isUpsert).map((change) => [refKey(change.ref), change]));
+  const changes = new Map(
+    plan.changes.filter((change) => "desired" in change).map((change) => [refKey(change.ref), change]),
+  );
   for (const { ref } of tally.applied) changes.delete(refKey(ref));
   const deferred = deferredCreates(plan);
 

@@ -1,10 +1,9 @@
 import { numberAt, type Resource, uidOf } from "@davit/core";
-import { PODS } from "@davit/observe/internal";
 import { isStuck, type Upsert } from "@davit/plan/internal";
 import { explained } from "../events.ts";
 import type { Run } from "../run.ts";
 import { statesOf } from "../wait/states.ts";
-import { untilFresh } from "./stale.ts";
+import { untilFresh } from "./send.ts";
 
 /** Deletes the pods that the plan names, if they are still stuck once the controller has seen the new template. */
 export async function replaceStuckPods(run: Run, change: Upsert, known: Resource): Promise<void> {
@@ -16,8 +15,8 @@ export async function replaceStuckPods(run: Run, change: Upsert, known: Resource
       break;
 
   for (const { name, uid } of change.stuckPods ?? []) {
-    const target = { type: PODS, namespace, name };
     const ref = { group: "", kind: "Pod", namespace, name };
+    const target = { type: { ...ref, version: "v1", plural: "pods", namespaced: true }, namespace, name };
     await untilFresh(ref, async () => {
       const pod = await cluster.get(target, { signal: control.stop });
       if (!set || !pod || uidOf(pod) !== uid || !isStuck(pod, set)) return;

@@ -11,7 +11,7 @@ import { asTaken, type Entry, FIELD_MANAGER, isClaimable, isWrite, markOf } from
 import { explained } from "../events.ts";
 import type { Subject } from "../journal/records.ts";
 import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
-import { untilFresh } from "./stale.ts";
+import { untilFresh } from "./send.ts";
 
 /** Marks the imported objects that no write of the plan will. They are in the stored record by now. */
 export async function markImports(run: Run): Promise<void> {

@@ -19,7 +19,7 @@ import { isAwaited, untilGone, untilItExists, untilReady } from "../wait/wait.ts
 import { create, rebasedNow, update, type Written } from "./create-update.ts";
 import { recreate } from "./recreate.ts";
 import { restore } from "./restore.ts";
-import { changedSincePlan } from "./stale.ts";
+import { changedSincePlan } from "./send.ts";
 import { replaceStuckPods } from "./stuck-pods.ts";
 
 /** Writes one object if the plan says so, and waits for it. */

@@ -1,9 +1,9 @@
 import { itemsOf } from "./keys.ts";
 import { cannotBe, type AnnotationParser } from "./parsers.ts";
-import type { Occasion, Phase, Treatment } from "./settings.ts";
+import type { HookEvent, Phase, Treatment } from "./settings.ts";
 
 /** When a hook of this name runs. A `test` hook is skipped silently, and an `unsupported` one with a warning. */
-type Timing = readonly [Phase, ...Occasion[]] | "test" | "unsupported" | "ignored" | "ordinary";
+type Timing = readonly [Phase, ...HookEvent[]] | "test" | "unsupported" | "ignored" | "ordinary";
 
 const ALWAYS = ["install", "upgrade", "rollback"] as const;
 

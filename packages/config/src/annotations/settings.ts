@@ -4,7 +4,7 @@ import type { Deletion } from "../policy.ts";
 export type UpdateStrategy = "in-place" | "recreate-if-immutable" | "recreate" | "never";
 
 /** The kind of deploy that a hook runs in, and whether it runs before, with or after the other objects. */
-export type Occasion = "install" | "upgrade" | "rollback";
+export type HookEvent = "install" | "upgrade" | "rollback";
 export type Phase = "pre" | "with" | "post";
 
 /** What an object's annotations, ours and other tools', ask for. */
@@ -32,7 +32,7 @@ export interface Treatment {
   readonly restartsWithConfig?: true;
 
   /** When a hook runs. */
-  readonly hook?: Readonly<Partial<Record<Occasion, Phase>>>;
+  readonly hook?: Readonly<Partial<Record<HookEvent, Phase>>>;
   readonly deleteAfter?: readonly ("succeeded" | "failed")[];
   readonly weight?: number;
   readonly wave?: number;

@@ -13,8 +13,3 @@ const DEPLOYER_MANAGERS: readonly RegExp[] = [
 export function isDeployerManager(manager: string): boolean {
   return DEPLOYER_MANAGERS.some((pattern) => pattern.test(manager));
 }
-
-/** Whether a field manager may be a person at a command line. */
-export function isHandEditManager(manager: string): boolean {
-  return manager.startsWith("kubectl");
-}

@@ -1,5 +1,5 @@
 import { DavitError, unlessForbidden } from "@davit/core";
-import { exists, markOf } from "@davit/plan/internal";
+import { markOf } from "@davit/plan";
 import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { shardNamesIn } from "../format.ts";
 import { checkName, recordTarget } from "../names.ts";
@@ -19,7 +19,7 @@ export const readDavit: Reader = async (cluster, { name, namespace }, options) =
     unlessForbidden(listParts(cluster, app, options)).then((found) => found ?? []),
     ...shardNamesIn(head).map((shard) => cluster.get({ type: CONFIG_MAPS, namespace, name: shard }, options)),
   ]);
-  if (!exists(record)) return undefined;
+  if (record.entries.length === 0 && record.history?.at(-1)?.ended) return undefined;
   const message = `A run of app ${name} was cut short, and its record is not sure of all that it created.`;
   if (record.entries.some(({ pending }) => pending)) {
     throw new DavitError({

@@ -9,7 +9,9 @@ import {
   uidOf,
   withoutControls,
 } from "@davit/core";
-import { type Entry, markOn, type Predecessor, type Retired, STATE_LABEL } from "@davit/plan/internal";
+import { APP_LABEL, type Entry, type Predecessor } from "@davit/plan";
+import type { Retired } from "../document.ts";
+import { stateOf } from "../names.ts";
 
 /** A live object, with the type through which it was read. */
 export interface Found {
@@ -25,7 +27,7 @@ export function distinct(found: readonly Found[]): Found[] {
 }
 
 export function isDavits(live: Resource): boolean {
-  return markOn(live) !== undefined || live.metadata.labels?.[STATE_LABEL] !== undefined;
+  return (live.metadata.labels?.[APP_LABEL] ?? stateOf(live)) !== undefined;
 }
 
 /** What a davit app has already is never imported. */

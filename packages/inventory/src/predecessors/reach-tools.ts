@@ -1,7 +1,7 @@
 import { foreignOwner } from "@davit/config";
 import { DavitError, type Ref, refOf, typeLookup, uidOf, unlessForbidden, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId, Taken } from "@davit/plan/internal";
+import type { AppId, Taken } from "@davit/plan";
 import { fluxOwnerOf, getFluxObject, inventoryOf } from "./flux.ts";
 import { decodeRelease } from "./helm-release.ts";
 import {

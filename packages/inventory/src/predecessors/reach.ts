@@ -8,7 +8,7 @@ import {
   withoutControls,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { Taken } from "@davit/plan/internal";
+import type { Taken } from "@davit/plan";
 import { currentGroup } from "./kinds.ts";
 import { type Claim, declaredMarks, type Lookup, TOOLS } from "./reach-tools.ts";
 

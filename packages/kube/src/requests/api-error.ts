@@ -27,16 +27,6 @@ export function hasStatus(error: unknown, ...statuses: readonly number[]): boole
   return error instanceof ApiError && statuses.includes(error.refusal.status);
 }
 
-/** Resolves to undefined if the user lacks the right. The caller must then treat the answer as unknown. */
-export async function unlessForbidden<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (hasStatus(error, 403)) return undefined;
-    throw error;
-  }
-}
-
 function describe({ status, reason, message }: Refusal): Problem {
   const text = oneLine(message, 500);
   if (status === 401) {

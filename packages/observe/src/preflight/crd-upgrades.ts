@@ -10,7 +10,7 @@ import {
   withoutControls,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { CRD, type Plan } from "@davit/plan/internal";
+import type { Plan } from "@davit/plan";
 import { CRDS } from "../api-types.ts";
 import { targetOf } from "../requests.ts";
 import { narrowings } from "./schema-changes.ts";
@@ -29,7 +29,7 @@ export async function checkCrdUpgrades(
   plan: Plan,
   { signal }: { signal?: AbortSignal },
 ): Promise<Problem[]> {
-  const upgrades = writtenBy(plan).filter(({ ref, isNew }) => !isNew && kindKey(ref) === CRD);
+  const upgrades = writtenBy(plan).filter(({ ref, isNew }) => !isNew && kindKey(ref) === kindKey(CRDS));
   const problems = await Promise.all(
     upgrades.map(async ({ ref, desired, source }) => {
       const live = await cluster.get(targetOf({ type: CRDS, ref }), { signal });

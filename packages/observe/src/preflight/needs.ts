@@ -1,5 +1,5 @@
 import { type ApiType, formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
-import { type AppId, type Change, lockName, NAMESPACE, type Plan, recordName } from "@davit/plan/internal";
+import { type AppId, type Change, lockName, type Plan, recordName } from "@davit/plan/internal";
 import { CONFIG_MAPS, LEASES } from "../api-types.ts";
 import type { Right } from "./rights.ts";
 
@@ -85,7 +85,7 @@ interface Access {
 
 function need(purpose: string, { ref, plural, verbs, isPosted }: Access): Need {
   // The server authorizes a request for a Namespace as one inside it.
-  const namespace = kindKey(ref) === NAMESPACE ? ref.name : ref.namespace;
+  const namespace = kindKey(ref) === "Namespace" ? ref.name : ref.namespace;
   const rights = verbs.map((verb) => ({
     verb,
     group: ref.group,

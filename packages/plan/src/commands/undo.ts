@@ -1,5 +1,5 @@
-import { joinPolicies, treatmentOf } from "@davit/config";
-import { DavitError, formatRef, type Problem, refKey, throwIfAny } from "@davit/core";
+import { defaultPolicy, joinPolicies, treatmentOf } from "@davit/config";
+import { DavitError, type Problem, refKey, throwIfAny } from "@davit/core";
 import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
 import type { AppInput } from "../input/wanted.ts";
 import { runsOnce } from "../lifecycle/jobs.ts";
@@ -7,11 +7,11 @@ import type { UndoIntent } from "../model/intent.ts";
 import { markOn } from "../model/mark.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Port, Store } from "../model/port.ts";
-import { type AppRecord, existing, notFound } from "../model/record.ts";
+import { type AppRecord, existing, notFound, type Revision } from "../model/record.ts";
 import type { Command } from "../model/request.ts";
 import { lastGood } from "../records/history.ts";
-import { revisionsToUndo } from "../undo/choose.ts";
-import type { UndoneRun } from "../undo/journal.ts";
+import { revisionsToUndo, runsSince } from "../undo/choose.ts";
+import type { Journal, UndoneRun } from "../undo/journal.ts";
 
 export async function undoCommand(intent: UndoIntent, port: Port): Promise<Command> {
   const { objects, force, failed } = intent;
@@ -33,7 +33,7 @@ export async function undoCommand(intent: UndoIntent, port: Port): Promise<Comma
     leave({ code, message }, ref) {
       const isFinal = code === "REJECTED" || code === "IMMUTABLE" || (code === "HELD" && atomic);
       if (!isFinal || !copied.has(refKey(ref))) return undefined;
-      return { code: "NOT_UNDONE", message: `${formatRef(ref)} is left as it is. ${message}`, ref };
+      return { code: "NOT_UNDONE", message: `${message.replace(/\.$/, "")}. It is left as it is.`, ref };
     },
     request: () => ({
       ...intent,
@@ -60,10 +60,23 @@ async function storedRuns(intent: UndoIntent, store: Store): Promise<Chosen[]> {
     : [existing(await store.record(intent.app), { deleted: true })];
   if (intent.group && records.length === 0) throw notFound(intent.group, "group");
   return Promise.all(
-    revisionsToUndo(records, intent.revision).map(async ({ record, revision }) => ({
-      record,
-      run: { app: record.app, revision: revision.number, journal: await store.journal(record.app, revision) },
-    })),
+    revisionsToUndo(records, intent).map(async ({ record, revisions }) => {
+      const { app } = record;
+      const read = (some: readonly Revision[]) => Promise.all(some.map((one) => store.journal(app, one)));
+      const revision = revisions.at(-1)?.number ?? 0;
+      const [journals, later] = await Promise.all([read(revisions), read(runsSince(record, revision))]);
+      const keysIn = (some: readonly Journal[]) =>
+        some.flatMap(({ copies }) => copies).map((copy) => [refKey(copy.ref), copy] as const);
+      const [idle, done] = [true, false].map((isIdle) =>
+        keysIn(journals).filter(([, { op }]) => (op === "none") === isIdle),
+      );
+      const copies = [...new Map([...(idle ?? []), ...(done ?? [])]).values()];
+      const changedSince = new Set(keysIn(later).flatMap(([key, { op }]) => (op === "none" ? [] : key)));
+      return {
+        record,
+        run: { app, revision, journal: { policy: defaultPolicy, ...journals[0], copies }, changedSince },
+      };
+    }),
   );
 }
 

@@ -1,8 +1,8 @@
 import { groupBy, type Ref, refKey, refOf, uidOf } from "@davit/core";
 import { baseKeyOf, versionOf } from "../lifecycle/versions.ts";
+import type { Retain } from "../model/change.ts";
 import { liveAt } from "../model/live.ts";
 import { markOf } from "../model/mark.ts";
-import type { Retain } from "../model/plan.ts";
 import type { World } from "../model/world.ts";
 import { isClaimable, otherTool } from "../records/ownership.ts";
 import { asTaken } from "../records/takeover.ts";

@@ -1,4 +1,4 @@
-import { type Deletion, type Policy, treatmentOf } from "@davit/config/internal";
+import { type Policy, treatmentOf } from "@davit/config";
 import { matches, type Resource } from "@davit/core";
 import type { Entry } from "../model/record.ts";
 import type { Draft } from "../writes/draft.ts";
@@ -6,7 +6,7 @@ import type { Candidate } from "./gate.ts";
 import { hasRebasedData } from "./losses/only-copy.ts";
 
 /** What the last rule that matches an object says of deleting it. */
-export function deletionByRule(resource: Resource, rules: Policy["deletionRules"]): Deletion | undefined {
+export function deletionByRule(resource: Resource, rules: Policy["deletionRules"]): Entry["deletion"] {
   return rules.findLast(({ match }) => matches(match, resource))?.deletion;
 }
 
@@ -24,6 +24,6 @@ export function marksOn(draft: Draft): Pick<Entry, "deletion" | "rebased"> {
 }
 
 /** An annotation goes before the rules, whose word the entry has. */
-export function deletionOf({ live, next = live, entry }: Candidate): Deletion | undefined {
+export function deletionOf({ live, next = live, entry }: Candidate): Entry["deletion"] {
   return treatmentOf(next).deletion ?? entry.deletion ?? treatmentOf(live).deletion;
 }

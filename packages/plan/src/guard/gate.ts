@@ -1,8 +1,8 @@
 import { treatmentOf } from "@davit/config";
 import { kindKey, type Resource } from "@davit/core";
+import type { Release } from "../model/change.ts";
 import { NAMESPACE } from "../model/kinds.ts";
 import { describeMark, markOf, markOn } from "../model/mark.ts";
-import type { Release } from "../model/plan.ts";
 import type { AppId, Entry } from "../model/record.ts";
 import { isRecordedAs, otherTool } from "../records/ownership.ts";
 import { isNamespaceDefault } from "./namespace-defaults.ts";

@@ -1,7 +1,7 @@
 import { type Ref, refKey } from "@davit/core";
+import type { Delete, Held, Hold, Release, Removal } from "../model/change.ts";
 import { seenClosely, seenOf } from "../model/live.ts";
 import { markOf, markOn } from "../model/mark.ts";
-import type { Delete, Held, Hold, Release, Removal } from "../model/plan.ts";
 import { isRecordedAs } from "../records/ownership.ts";
 import { keysLost, withheldFrom } from "../undo/journal.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";

@@ -1,6 +1,6 @@
 import { treatmentOf } from "@davit/config";
 import { compareRefs, firstFew, formatRef, refKey, type Resource } from "@davit/core";
-import type { Hold } from "../model/plan.ts";
+import type { Hold } from "../model/change.ts";
 import type { Candidate } from "./gate.ts";
 import type { Affected, View } from "./view.ts";
 

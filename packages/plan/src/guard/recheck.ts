@@ -1,14 +1,7 @@
 import { type ApiType, type Ref, refKey, type Resource, type Served, typeLookup } from "@davit/core";
+import { type Change, isRemoval, isUpsert, isWrite, type Removal, type Upsert } from "../model/change.ts";
 import { liveAt, type LiveObjects, type Questions, type Surroundings } from "../model/live.ts";
-import {
-  type Change,
-  isRemoval,
-  isUpsert,
-  isWrite,
-  type Plan,
-  type Removal,
-  type Upsert,
-} from "../model/plan.ts";
+import type { Plan } from "../model/plan.ts";
 import { queriesFor, type Query } from "../model/port.ts";
 import type { AppId, Entry } from "../model/record.ts";
 import { mergeLocally } from "../writes/preview.ts";

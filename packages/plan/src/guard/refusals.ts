@@ -1,5 +1,5 @@
 import { formatRef, type Problem, type Ref } from "@davit/core";
-import { type Held, type Hold, reasonsOf, type Release } from "../model/plan.ts";
+import { type Held, type Hold, reasonsOf, type Release } from "../model/change.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import type { Candidate } from "./gate.ts";
 import type { GuardOptions } from "./guard.ts";

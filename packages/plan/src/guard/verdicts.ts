@@ -1,5 +1,6 @@
 import { refKey, throwIfAny } from "@davit/core";
-import { isWrite, type Plan, reasonsOf, type Removal, type Upsert } from "../model/plan.ts";
+import { isWrite, reasonsOf, type Removal, type Upsert } from "../model/change.ts";
+import type { Plan } from "../model/plan.ts";
 import type { World } from "../model/world.ts";
 import type { Decided } from "../records/entries.ts";
 import { type Undeclared, undeclaredObjects } from "./candidates.ts";

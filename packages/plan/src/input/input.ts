@@ -1,5 +1,7 @@
 import { type Policy, readPolicy } from "@davit/config";
 import { formatRef, type Problem, refOf, throwIfAny } from "@davit/core";
+import { emptyInputProblems } from "../guard/consent.ts";
+import type { Consent } from "../model/intent.ts";
 import type { AppId } from "../model/record.ts";
 import type { AppInput, Placement } from "./wanted.ts";
 
@@ -12,13 +14,18 @@ interface Parsed extends Pick<AppInput, "manifests" | "blank" | "skipped" | "war
 export function inputOf(
   app: AppId,
   parsed: Parsed,
-  { placement, policy: more }: { readonly placement?: Placement; readonly policy?: Partial<Policy> } = {},
+  {
+    placement,
+    policy: more,
+    allowEmpty,
+  }: { readonly placement?: Placement; readonly policy?: Partial<Policy> } & Pick<Consent, "allowEmpty"> = {},
 ): AppInput {
   const { manifests, policy, leftOut, warnings, problems, withoutScripts } = readPolicy(
     parsed.manifests,
     more,
   );
   throwIfAny([...(parsed.problems ?? []), ...problems]);
+  if (!allowEmpty) throwIfAny(emptyInputProblems([{ app, manifests, policy, blank: parsed.blank }]));
   return {
     app,
     manifests,

@@ -1,8 +1,8 @@
-import { type Occasion, treatmentOf, type UpdateStrategy } from "@davit/config/internal";
+import { treatmentOf, type UpdateStrategy } from "@davit/config";
 import { gather, groupBy, kindKey, refKey, type Resource, secretPaths, valueAt } from "@davit/core";
 import type { Undeclared } from "../guard/candidates.ts";
+import type { HookEvent, Upsert } from "../model/change.ts";
 import { CRD } from "../model/kinds.ts";
-import type { Upsert } from "../model/plan.ts";
 import type { AppRecord, Entry, Revision } from "../model/record.ts";
 import type { PlanRequest } from "../model/request.ts";
 import { lastGood } from "../records/history.ts";
@@ -21,7 +21,7 @@ interface Scene extends Pick<PlanRequest, "action" | "records"> {
 export async function withDueHooks(
   tried: readonly Tried[],
   scene: Scene,
-  drafts: { again(hook: Tried, event: Occasion): Promise<Tried> },
+  drafts: { again(hook: Tried, event: HookEvent): Promise<Tried> },
 ): Promise<readonly Tried[]> {
   if (!tried.some(({ draft }) => draft.skip === "hook")) return tried;
   const byApp = groupBy(tried, ({ draft }) => draft.app.name);
@@ -44,7 +44,7 @@ function dueEvent(
   record: AppRecord,
   tried: readonly Tried[],
   { action, records, undeclared }: Scene,
-): Occasion | undefined {
+): HookEvent | undefined {
   // A hook that moves within a group need not run again.
   const entries = records.flatMap((member) => member.entries);
   // What a failed run did to hooks is no reason for its undo to run them.

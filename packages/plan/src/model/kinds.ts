@@ -1,14 +1,4 @@
-import {
-  type ApiType,
-  arrayAt,
-  type GroupKind,
-  isCustomKind,
-  podTemplatePath,
-  type Ref,
-  type Resource,
-  stringAt,
-  valueAt,
-} from "@davit/core";
+import { type ApiType, arrayAt, type Ref, type Resource, stringAt, valueAt } from "@davit/core";
 
 export const NAMESPACE = "Namespace";
 export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
@@ -22,11 +12,6 @@ export const CONTAINER_KINDS: ReadonlySet<string> = new Set([NAMESPACE, CRD]);
 
 export function isNeverRecreated(kind: string): boolean {
   return DATA_KINDS.has(kind) || CONTAINER_KINDS.has(kind);
-}
-
-/** An operator may make pods for any custom kind. */
-export function mayHavePods(kind: GroupKind): boolean {
-  return podTemplatePath(kind) !== undefined || isCustomKind(kind);
 }
 
 export function namespaceRef(name: string): Ref {

@@ -9,8 +9,8 @@ import {
   uidOf,
 } from "@davit/core";
 import { digest, sorted } from "../writes/fingerprint.ts";
+import type { Seen } from "./change.ts";
 import { markOn } from "./mark.ts";
-import type { Seen } from "./plan.ts";
 
 /** Live objects by `refKey`. `null` is proven absence; a missing key is unknown, and never counts as absent. */
 export type LiveObjects = ReadonlyMap<string, Resource | null>;

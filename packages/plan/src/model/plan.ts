@@ -1,18 +1,7 @@
-import type { Phase, Policy, Treatment } from "@davit/config/internal";
-import {
-  type ApiType,
-  type FieldPath,
-  firstFew,
-  type Problem,
-  type Ref,
-  type Resource,
-  type Source,
-} from "@davit/core";
-import type { Diff } from "@davit/diff";
+import type { Policy } from "@davit/config";
+import { firstFew, type Problem, type Ref } from "@davit/core";
 import type { Step } from "@davit/order";
-import type { RebaseRule } from "@davit/rebase";
-import type { Readiness } from "@davit/status";
-import type { Restore } from "../undo/steps.ts";
+import { type Change, isAction } from "./change.ts";
 import type { AppId, AppRecord, Entry, Revision, Snapshot } from "./record.ts";
 
 /** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased`, `restore` and `snapshot`, and only there. */
@@ -79,200 +68,6 @@ export interface MassDelete {
   readonly apps?: readonly string[];
 }
 
-export type Change = Upsert | Removal | Retain | Import;
-export type Upsert = Write | Unchanged | Skip;
-export type Write = Create | Update | Recreate;
-export type Removal = Delete | Held | Release;
-
-interface Subject {
-  /** The name of one of the plan's apps. */
-  readonly app: string;
-  readonly ref: Ref;
-}
-
-interface Declared extends Subject {
-  readonly type: ApiType;
-  readonly source: Source;
-  /** The manifest, normalised and marked, before any rebase. */
-  readonly desired: Resource;
-  /** For a version, the identity that the manifest has. */
-  readonly basedOn?: Ref;
-  /** Whether it is waited for, if a program decided that over its annotations and the run's option. */
-  readonly wait?: boolean;
-  /** Present if `desired` comes from a journal, and is a whole object. */
-  readonly restore?: Restore;
-  /** The pods of a StatefulSet that would block its rollout for ever, and so are deleted. */
-  readonly stuckPods?: readonly { readonly name: string; readonly uid: string }[];
-  /** Present for a hook that runs. */
-  readonly hook?: { readonly phase: Phase; readonly deleteAfter: NonNullable<Treatment["deleteAfter"]> };
-}
-
-/** The live object that a decision was made about. */
-export interface Seen {
-  readonly uid: string;
-  readonly resourceVersion: string;
-  readonly createdAt?: string;
-  /** For an object that the plan touches: changes with anything but its status. */
-  readonly content?: string;
-  readonly mark?: string;
-  /** The other tool that claimed it. */
-  readonly tool?: string;
-}
-
-export interface Create extends Declared {
-  readonly op: "create";
-  readonly diff: Diff;
-  /** What this plan must write before the server can validate the object. */
-  readonly deferred?: Ref;
-  /** The uid of a terminating object that still has the name. */
-  readonly replaces?: string;
-  /** The losses that `--allow-delete` agreed to. */
-  readonly despite?: readonly Hold[];
-}
-
-export interface Update extends Declared {
-  /** An `adopt` is an update of an object that the app did not have. */
-  readonly op: "update" | "adopt";
-  readonly seen: Seen;
-  /** `desired` after the rebase. It is only valid under `seen.resourceVersion`. */
-  readonly rebased: Resource;
-  readonly diff: Diff;
-  readonly deferred?: Ref;
-  /** Who had the object until now. */
-  readonly from?: string;
-  /** The manifest is the one that was last applied, so the live object is what has changed. */
-  readonly drift?: true;
-  /** Rules for this object alone, after the policy's. */
-  readonly rebaseRules?: readonly RebaseRule[];
-  readonly handover?: Handover;
-  readonly overrides: readonly FieldOverride[];
-  /** The losses that `--allow-delete` agreed to. */
-  readonly despite?: readonly Hold[];
-  /** The object alone showed that nothing is lost, so the gate only judges again if it has changed. */
-  readonly safe?: true;
-}
-
-export interface Recreate extends Declared {
-  readonly op: "recreate";
-  readonly seen: Seen;
-  readonly diff: Diff;
-  /** The fields that cannot change in place. There are none if it is replaced on request, or is a hook that runs again. */
-  readonly immutable: readonly string[];
-  /** The losses that `--allow-delete` agreed to. */
-  readonly despite?: readonly Hold[];
-}
-
-export interface Unchanged extends Declared {
-  readonly op: "unchanged";
-  /** Missing for a Job that succeeded and was removed by its TTL. */
-  readonly seen?: Seen;
-  readonly readiness: Readiness;
-}
-
-/** In the input, and not written. */
-export interface Skip extends Declared {
-  readonly op: "skip";
-  /** Someone else makes an `external` object, and the run waits for it. A `hook` is not due. */
-  readonly reason: "filtered" | "ignored" | "external" | "create-only" | "hook";
-  readonly seen?: Seen;
-  readonly readiness: Readiness;
-}
-
-/** Not in the input, and wanted all the same. */
-export interface Retain extends Subject {
-  readonly op: "retain";
-  readonly reason: "version" | "out-of-scope";
-}
-
-/** Another owner's object that gets our mark and no other change. */
-export interface Import extends Subject {
-  readonly op: "import";
-  readonly from: string;
-  readonly seen: Seen;
-}
-
-export interface Delete extends Subject {
-  readonly op: "delete";
-  readonly seen: Seen;
-  /** The holds that `--allow-delete` lifted, and those that do not stop the deletion of an app. */
-  readonly despite: readonly Hold[];
-}
-
-/** Unwanted, but not deleted. It stays in the record. */
-export interface Held extends Subject {
-  readonly op: "hold";
-  readonly holds: readonly Hold[];
-  /** The values of `--allow-delete` that together let it go. Empty if nothing does. */
-  readonly allowDelete: readonly string[];
-  /** Those flags as a sentence, or else the way out. */
-  readonly hint: string;
-}
-
-export interface Hold {
-  readonly reason:
-    | "data"
-    | "contents"
-    | "dependents"
-    | "adopted"
-    | "in-use"
-    | "only-copy"
-    | "outside"
-    | "unchecked"
-    | "record"
-    | "kept";
-  readonly message: string;
-  /** What would be lost with it. */
-  readonly protects: readonly Ref[];
-  /** No flag lifts it: what it protects is wanted or kept, or is the record of an app that stays. */
-  readonly binding?: true;
-}
-
-/** Leaves the record and stays in the cluster. */
-export interface Release extends Subject {
-  readonly op: "release";
-  readonly reason: "kept" | "system" | "forgotten" | "replaced" | "taken";
-  readonly message: string;
-  /** Present if the object still has our mark, which is then removed. */
-  readonly unmark?: Seen;
-}
-
-/** Field ownership that becomes ours just before the apply, so that the apply can remove what it omits. */
-export interface Handover {
-  /** All that these field managers own. */
-  readonly managers: readonly string[];
-  /** Entries of those managers that stay theirs all the same. */
-  readonly spared?: readonly { readonly manager?: string; readonly operation?: string }[];
-  /** Every entry is relabelled with this, since the server reads the object in each version that an entry names. */
-  readonly apiVersion?: string;
-  /** These fields, whoever owns them. */
-  readonly fields: readonly FieldPath[];
-  /** Hand edits that cannot stand beside the manifest, as members of their managers' field sets. */
-  readonly edits?: readonly { readonly manager: string; readonly members: readonly (readonly string[])[] }[];
-}
-
-/** Fields whose value another manager set, and the manifest replaces. */
-export interface FieldOverride {
-  readonly manager: string;
-  readonly fields: readonly string[];
-}
-
-export function isUpsert(change: Change): change is Upsert {
-  return "desired" in change;
-}
-
-export function isWrite(change: Change): change is Write {
-  return isUpsert(change) && change.op !== "unchanged" && change.op !== "skip";
-}
-
-export function isRemoval(change: Change): change is Removal {
-  return change.op === "delete" || change.op === "hold" || change.op === "release";
-}
-
-/** Whether the run does anything to this object. */
-export function isAction({ op }: Change): boolean {
-  return op !== "unchanged" && op !== "skip" && op !== "retain" && op !== "hold";
-}
-
 /** Whether the plan changes anything that its user must agree to. */
 export function hasChanges({ apps, changes }: Pick<Plan, "apps" | "changes">): boolean {
   return (
@@ -286,22 +81,16 @@ export function hasChanges({ apps, changes }: Pick<Plan, "apps" | "changes">): b
 }
 
 /** Why a plan cannot be applied as it stands, if it cannot. */
-export function obstacleIn({ massDelete, approximate }: Plan): Problem | undefined {
-  if (massDelete) return massDeleteProblem(massDelete);
+export function obstacleIn({ action, massDelete, approximate }: Plan): Problem | undefined {
   const message = "The plan is approximate, since rights were missing to validate it.";
-  return approximate && { code: "FORBIDDEN", message, hint: "Plan again with the rights to deploy." };
-}
-
-export function massDeleteProblem({ count, recorded, apps }: MassDelete): Problem {
-  const whose = apps ? ` of ${firstFew(apps)}` : "";
+  if (!massDelete)
+    return approximate && { code: "FORBIDDEN", message, hint: "Plan again with the rights to deploy." };
+  const { count, recorded, apps } = massDelete;
+  const [doubt, proof] =
+    action === "undo" ? ["", "that is meant"] : [", which looks like incomplete input", "the input is whole"];
   return {
     code: "MASS_DELETE",
-    message: `This would prune ${count} of the ${recorded} recorded objects${whose}, which looks like incomplete input.`,
-    hint: "If the input is whole, pass --allow-mass-delete. --yes is not enough.",
+    message: `This would prune ${count} of the ${recorded} recorded objects${apps ? ` of ${firstFew(apps)}` : ""}${doubt}.`,
+    hint: `If ${proof}, pass --allow-mass-delete. --yes is not enough.`,
   };
-}
-
-/** Why an object is held, as a clause. */
-export function reasonsOf({ holds }: Pick<Held, "holds">): string {
-  return holds.map(({ message }) => message).join("; ");
 }

@@ -1,4 +1,4 @@
-import type { Deletion, Labelling, Policy } from "@davit/config/internal";
+import type { Labelling, Policy, Treatment } from "@davit/config";
 import {
   DavitError,
   type JsonObject,
@@ -36,7 +36,7 @@ export interface Entry {
   /** The annotation by which its manifest says keep, where that is not written to the object. */
   readonly kept?: string;
   /** What its last manifest or Config said of deleting it. It outlasts both, since they may be lost together. */
-  readonly deletion?: Deletion;
+  readonly deletion?: Treatment["deletion"];
   /** A rebase rule copied live values into its data, so davit's owning a key does not show that a manifest had it. */
   readonly rebased?: true;
   /** Other field managers that wrote it from a manifest. Only a record that the caller keeps has them. */
@@ -109,6 +109,8 @@ export interface Revision {
   readonly forgot?: readonly string[];
   /** The revision that it took back. */
   readonly undoes?: number;
+  /** It is an undo that held something, or left it as it was. */
+  readonly incomplete?: true;
   /** It left no app, but for what was held. */
   readonly ended?: true;
 }
@@ -163,11 +165,9 @@ export const EXPIRY_LABEL = "davit.dev/expires";
 /** On davit's own ConfigMaps and Leases. The value is the mark of their app. */
 export const STATE_LABEL = "davit.dev/state-of";
 
-export const RECORD_PREFIX = "davit.app.";
-
 /** Of the ConfigMap that holds an app's record. */
 export function recordName({ name }: AppId): string {
-  return `${RECORD_PREFIX}${name}`;
+  return `davit.app.${name}`;
 }
 
 /** Of the Lease that locks an app or a group. */

@@ -3,8 +3,8 @@ import { compareRefs, groupBy, refKey, uidOf } from "@davit/core";
 import { marksOn } from "../guard/deletion.ts";
 import type { Candidate } from "../guard/gate.ts";
 import { completionOf, FINISHED, jobOutcome, runsOnce } from "../lifecycle/jobs.ts";
+import type { Upsert } from "../model/change.ts";
 import { appliedFields, markOf, markOn } from "../model/mark.ts";
-import type { Upsert } from "../model/plan.ts";
 import type { AppRecord, Entry } from "../model/record.ts";
 import type { PlanRequest } from "../model/request.ts";
 import type { World } from "../model/world.ts";
@@ -136,7 +136,7 @@ function restoredEntry({ draft, change }: Decided): Entry | undefined {
 function skippedEntry(draft: Draft): Entry | undefined {
   const { app, ref, skip } = draft;
   const { plural } = draft.type;
-  // A hook for another occasion must not look overdue when that occasion comes.
+  // A hook for another event must not look overdue when that event comes.
   const completed = skip === "hook" ? completionOf(draft.desired, { isHook: true }) : undefined;
   const bare = completed === undefined ? undefined : { ref, plural, completed };
   if (!draft.live) {

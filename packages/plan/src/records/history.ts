@@ -1,7 +1,8 @@
 import { joinPolicies, type Policy } from "@davit/config";
 import { arrayAt, formatRef, groupBy, isArray, type Json, refKey, refOf, stringifyJson } from "@davit/core";
 import { baseKeyOf } from "../lifecycle/versions.ts";
-import { type Change, isAction, type Plan } from "../model/plan.ts";
+import { type Change, isAction } from "../model/change.ts";
+import type { Plan } from "../model/plan.ts";
 import type { AppRecord, Entry, Revision, Snapshot } from "../model/record.ts";
 
 const MOST_LISTED = 10;
@@ -52,11 +53,11 @@ export function isUnfinishedUndo({ history = [] }: AppRecord): boolean {
   return latest?.undoes !== undefined && latest.outcome !== "succeeded";
 }
 
-/** The newest `limit` revisions. The latest and the last good one always stay. */
+/** The newest `limit` revisions. The latest, the last good one and the last that can be undone always stay. */
 export function trimHistory(history: readonly Revision[], limit: number): Revision[] {
-  const good = lastGood(history);
+  const lasting = [lastGood(history), history.findLast(({ journal }) => journal)];
   const kept = history.filter(
-    (revision, index) => revision === good || history.length - index <= Math.max(limit, 1),
+    (revision, index) => lasting.includes(revision) || history.length - index <= Math.max(limit, 1),
   );
   const restorable = kept
     .filter(({ manifests }) => manifests)

@@ -1,5 +1,5 @@
 import { refKey } from "@davit/core";
-import { type Change, isUpsert } from "../model/plan.ts";
+import { type Change, isUpsert } from "../model/change.ts";
 import type { AppRecord, Entry } from "../model/record.ts";
 
 /** Each entry whose object another member of the group wants. Until that has the new mark, both records list it. */

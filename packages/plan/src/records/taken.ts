@@ -1,7 +1,8 @@
 import { type Problem, refKey, type Resource, type Source, throwIfAny, uidOf } from "@davit/core";
+import { isUpsert, isWrite } from "../model/change.ts";
 import type { Settings } from "../model/intent.ts";
 import type { LiveObjects } from "../model/live.ts";
-import { isUpsert, isWrite, type Plan } from "../model/plan.ts";
+import type { Plan } from "../model/plan.ts";
 import type { Port } from "../model/port.ts";
 import type { AppId } from "../model/record.ts";
 import type { World } from "../model/world.ts";

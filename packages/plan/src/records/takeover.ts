@@ -1,6 +1,6 @@
-import { labelKeysOf, type Labelling } from "@davit/config/internal";
+import type { Labelling } from "@davit/config";
 import { type Ref, refKey, type Resource, withValue } from "@davit/core";
-import { describeMark, markOn, withMark } from "../model/mark.ts";
+import { describeMark, markKeysOf, markOn, withMark } from "../model/mark.ts";
 import type { AppRecord, Entry, Predecessor } from "../model/record.ts";
 import { takeoverOf, withHandover } from "../writes/handover.ts";
 import { otherTool } from "./ownership.ts";
@@ -31,7 +31,7 @@ function joined<T extends { ref: Ref }>(earlier: readonly T[], later: readonly T
 export function asTaken(live: Resource, mark: string, labelling?: Labelling): Resource {
   const handover = takeoverOf(live);
   const owned = withHandover(live, handover);
-  const kept = new Set<unknown>(labelKeysOf(labelling));
+  const kept = new Set<unknown>(markKeysOf(labelling));
   return (handover?.fields ?? [])
     .filter(([, place, key]) => place !== "labels" || !kept.has(key))
     .reduce((result, path) => withValue(result, path, undefined), withMark(owned, mark));

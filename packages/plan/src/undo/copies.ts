@@ -1,11 +1,16 @@
-import { type Ref, refKey, type Resource, withValue } from "@davit/core";
+import { kindKey, type Ref, refKey, type Resource, stringAt, uidOf, withValue } from "@davit/core";
+import { CONFIG_KINDS } from "../guard/references.ts";
+import { isFinished } from "../lifecycle/jobs.ts";
+import { type Change, isAction, isWrite } from "../model/change.ts";
 import { markOf, withoutMarks } from "../model/mark.ts";
-import { type Change, isAction, isWrite, type Plan } from "../model/plan.ts";
-import type { AppRecord } from "../model/record.ts";
+import type { Plan } from "../model/plan.ts";
+import { type AppRecord, exists } from "../model/record.ts";
 import type { World } from "../model/world.ts";
 import { asTaken } from "../records/takeover.ts";
 import { mergeLocally } from "../writes/preview.ts";
-import type { Copy } from "./journal.ts";
+import { hasSameContent } from "./content.ts";
+import type { Copy, Journal } from "./journal.ts";
+import { revert } from "./revert.ts";
 
 /** By `refKey`, objects as a plan saw them and as its dry runs left them. A plan itself has no live Secret's values. */
 export type Observed = ReadonlyMap<string, { readonly live: Resource; readonly next?: Resource }>;
@@ -72,9 +77,17 @@ export function copiesFor(
     const record = records.get(app);
     if (!record) return [];
     const despite = change && "despite" in change ? change.despite : undefined;
-    const lost = despite?.filter(({ reason }) => IRREVERSIBLE.has(reason)).map(({ message }) => message);
+    const seen = observed.get(refKey(ref));
+    // A copy is all there is to a ConfigMap or Secret, and a volume that is retained keeps its data.
+    const isWhole =
+      CONFIG_KINDS.has(kindKey(ref)) ||
+      stringAt(seen?.live, ["spec", "persistentVolumeReclaimPolicy"]) === "Retain";
+    const losses = despite?.filter(
+      ({ reason }) => IRREVERSIBLE.has(reason) && !(isWhole && reason === "data"),
+    );
+    const lost = losses?.map(({ message }) => `no copy brings back what the run lost, as ${message}`);
     const facts = { ref, plural, listed: listings.get(refKey(ref)), lost: lost?.length ? lost : undefined };
-    return { app, copy: { ...facts, ...formsOf(touched, record, observed.get(refKey(ref))) } };
+    return { app, copy: { ...facts, ...formsOf(touched, record, seen) } };
   });
 }
 
@@ -101,3 +114,31 @@ function formsOf(
 }
 
 const withoutStatus = (resource: Resource) => withValue(resource, ["status"], undefined);
+
+/** The copy to store instead, if the object that is about to be written is no longer as `copy` has it. */
+export function copyAgain(
+  copy: Copy,
+  { live, next, deletes, isBegun }: { live: Resource; next?: Resource; deletes?: boolean; isBegun?: boolean },
+): Copy | undefined {
+  const { before: old, after } = copy;
+  // What the run has made itself needs no copy.
+  if (copy.op === "create" || (old && uidOf(old) !== uidOf(live))) return undefined;
+  const op =
+    copy.op === "recreate" || (copy.op === "delete" && !deletes) ? copy.op : deletes ? "delete" : "update";
+  // A CRD that the run has narrowed hides fields that are still stored.
+  const isUnwritten =
+    old?.apiVersion === live.apiVersion && old.metadata.resourceVersion === live.metadata.resourceVersion;
+  // It may have an earlier write of ours, whose answer was lost.
+  const before = isBegun && old && after ? revert({ before: old, after }, live).object : live;
+  const isCurrent =
+    isUnwritten ||
+    (old && hasSameContent(old, before) && (op === "update" || isFinished(old) === isFinished(live)));
+  return isCurrent && op === copy.op ? undefined : { ...copy, op, before, after: next ?? after };
+}
+
+/** What a revision's journal has of the record as the run found it. */
+export function recordCopyOf(record: AppRecord | undefined): Journal["record"] {
+  if (!record || !exists(record)) return undefined;
+  const { group, labelling, labels, waitRules, entries } = record;
+  return { group, labelling, labels, waitRules, entries: entries.filter(({ completed }) => completed) };
+}

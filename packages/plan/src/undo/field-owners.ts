@@ -7,7 +7,7 @@ import {
   type Resource,
   valueAt,
 } from "@davit/core";
-import { isOurs, UNDO_MANAGER } from "../model/mark.ts";
+import { isOurs, markOn, UNDO_MANAGER } from "../model/mark.ts";
 import { type Member, membersOf, picks, treeOf } from "../writes/field-set.ts";
 import type { Copy } from "./journal.ts";
 import { withLiveValues } from "./revert.ts";
@@ -49,12 +49,14 @@ export function restoredOwners(
     const isWhole = equalJson(valueAt(shape, member), {});
     return isWhole ? equalJson(was, is) : (was === undefined) === (is === undefined);
   };
+  // What later runs applied would stand in the way of the tool that gets the object back.
+  const isReturned = markOn(object) === undefined && !had.some(({ entry }) => isOurs(entry));
   const holdings = [
     ...had.filter(({ member }) => isAsBefore(member)),
     ...has.filter(({ entry, member, id }) =>
       isAsBefore(member) ? !isOurs(entry) && !fromRun.has(id) : valueOf(object, member) !== undefined,
     ),
-  ].filter(({ entry }) => entry.manager !== UNDO_MANAGER);
+  ].filter(({ entry }) => entry.manager !== UNDO_MANAGER && !(isReturned && isOurs(entry)));
   return [
     ...[...groupBy(holdings, ({ entry }) => idOf(entry)).values()].map((same) => ({
       ...same[0].entry,

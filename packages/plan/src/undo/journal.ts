@@ -1,5 +1,6 @@
 import type { Policy } from "@davit/config";
 import {
+  arrayAt,
   equalJson,
   type FieldPath,
   firstFew,
@@ -12,6 +13,7 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
+import { selectorFor } from "../guard/allow-delete.ts";
 import { isOurs, wasApplied } from "../model/mark.ts";
 import type { AppId, AppRecord, Entry } from "../model/record.ts";
 
@@ -85,6 +87,7 @@ export function isFuller({ op, before, retired }: Copy): boolean {
   if (op !== "delete" || !before || retired) return false;
   if (kindOf(before) === "PersistentVolumeClaim")
     return stringAt(before, ["spec", "volumeName"]) !== undefined;
+  if (arrayAt(before, ["spec", "ports"]).some((port) => valueAt(port, ["nodePort"]))) return true;
   return (before.metadata.managedFields ?? []).some(
     (entry) =>
       !isOurs(entry) &&
@@ -99,4 +102,10 @@ export interface UndoneRun {
   readonly app: AppId;
   readonly revision: number;
   readonly journal: Journal;
+  /** The keys of the objects that later runs have changed. */
+  readonly changedSince?: ReadonlySet<string>;
+}
+
+export function undoCommandFor({ app, revision }: Pick<UndoneRun, "app" | "revision">, ref: Ref): string {
+  return `davit undo -a ${app.name} -n ${app.namespace} --revision ${revision} ${selectorFor(ref)}`;
 }

@@ -83,6 +83,8 @@ class Merge {
   }
 
   #fill(member: Member, sides: Sides): Json | undefined {
+    // Of what the server gave it, only a node port can change in place.
+    if (member.at(-1) === "f:nodePort" && !this.#isOwned("live", member)) return sides.before ?? sides.live;
     if (member.length > 1 && !this.#isOwned("before", member)) return sides.live;
     if (sides.live === undefined || sides.live === "") return sides.before;
     return this.#inside(member, sides)?.value ?? this.#clash(member, sides);
@@ -117,6 +119,7 @@ class Merge {
   /** Whether the live value is the run's, or what the server made of that. */
   #isRuns(member: Member, { after, live }: Sides): boolean {
     if (!equalJson(live, after)) return live !== undefined && !this.#isOwned("live", member);
+    if (live === undefined) return true;
     // The write may never have happened, and someone else have had the same idea.
     const owners = ownersOf(this.#forms.live, member);
     const expected = ownersOf(this.#forms.after, member).map(({ manager }) => manager);

@@ -6,15 +6,18 @@ import {
   refKey,
   type Resource,
   splitApiVersion,
+  stringAt,
   uidOf,
   withValue,
 } from "@davit/core";
 import { isNamespaceDefault } from "../guard/namespace-defaults.ts";
+import { CONFIG_KINDS } from "../guard/references.ts";
 import { FINISHED, isFinished } from "../lifecycle/jobs.ts";
 import { crdRef, isNeverRecreated } from "../model/kinds.ts";
 import { describeMark, markOf, markOn } from "../model/mark.ts";
 import type { AppId, Entry } from "../model/record.ts";
 import { otherTool } from "../records/ownership.ts";
+import { isHandEdit } from "../writes/handover.ts";
 import { hasSameContent } from "./content.ts";
 import { type Recreated, recreatedFrom, type Ties } from "./deleted.ts";
 import { hasOwners, restoredOwners } from "./field-owners.ts";
@@ -60,6 +63,7 @@ export interface Facts extends Ties {
   readonly entryOf: (live: Resource) => Entry | undefined;
   /** The keys of the CRDs that are put back. */
   readonly redefined: ReadonlySet<string>;
+  readonly changedSince?: ReadonlySet<string>;
   readonly force: boolean;
 }
 
@@ -69,7 +73,7 @@ export function stepFor(copy: Copy, found: Resource | undefined, facts: Facts): 
   const isOurs = live !== undefined && facts.entryOf(live) !== undefined;
   // A create is also planned for an object that exists while its kind is not served.
   const isNew = live !== undefined && uidOf(live) !== listed?.entry.uid;
-  if (op === "create") return { prune: isNew && (isOurs || copy.retired) ? live : undefined, lost };
+  if (op === "create") return isNew && (isOurs || copy.retired) ? takeAway(copy, live, facts) : {};
   if (!before) return {};
   if (listed && !facts.apps.some(({ name }) => name === listed.app))
     return { lost: [`it came from app ${listed.app}, which only an undo of the whole group returns it to`] };
@@ -91,6 +95,16 @@ export function stepFor(copy: Copy, found: Resource | undefined, facts: Facts): 
   // A delete that never happened has lost nothing.
   const step = putBack({ ...copy, before, after: after ?? before }, live, facts);
   return { ...step, lost: op === "delete" || (op === "recreate" && isSame) ? undefined : lost };
+}
+
+/** What the run created goes, unless a later run or a person has changed it. For values, the gate decides. */
+function takeAway({ ref, lost }: Copy, live: Resource, { changedSince, force }: Facts): Step {
+  const editors = (CONFIG_KINDS.has(kindKey(ref)) ? [] : (live.metadata.managedFields ?? []))
+    .map(({ manager = "" }) => manager)
+    .filter(isHandEdit);
+  const changers = changedSince?.has(refKey(ref)) ? ["a later run", ...editors] : editors;
+  const clashes = [...new Set(changers)].map((changer) => `what ${changer} set`);
+  return { prune: clashes.length === 0 || force ? live : undefined, clashes, lost };
 }
 
 const hasSameData = (left: Resource, right: Resource) =>
@@ -126,7 +140,9 @@ function bringBack(copy: Copy, before: Resource, facts: Facts, successor?: Resou
   const whole = { ...copy, before: old, after: undefined };
   const step = successor ? putBack(whole, successor, facts) : { write: writeOf(whole, old, facts) };
   const restore = { ...step.write.restore, owners: owners.length > 0 ? owners : undefined, volume };
-  return { ...step, write: { ...step.write, restore }, lost };
+  const [was, is] = [before, successor ?? before].map((form) => stringAt(form, ["spec", "clusterIP"]));
+  const moved = was === is ? [] : [`its cluster IP was ${was}, and cannot change in place`];
+  return { ...step, write: { ...step.write, restore }, lost: [...lost, ...moved] };
 }
 
 function putBack(copy: Restore["copy"], live: Resource, facts: Facts) {

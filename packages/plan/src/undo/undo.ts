@@ -12,7 +12,7 @@ import {
   typeLookup,
   uidOf,
 } from "@davit/core";
-import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
+import { selectorOf } from "../guard/allow-delete.ts";
 import type { AppInput } from "../input/wanted.ts";
 import { CRD, crdRef } from "../model/kinds.ts";
 import { liveAt, type LiveObjects } from "../model/live.ts";
@@ -22,7 +22,7 @@ import type { Undo } from "../model/request.ts";
 import { isRecordedAs, otherTool } from "../records/ownership.ts";
 import type { Draft } from "../writes/draft.ts";
 import { keptCrds } from "./crds.ts";
-import type { Copy, UndoneRun } from "./journal.ts";
+import { type Copy, undoCommandFor, type UndoneRun } from "./journal.ts";
 import { type Facts, shortfallsOf, type Step, stepFor } from "./steps.ts";
 
 /** A journal as the planner takes it. */
@@ -91,7 +91,7 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
   };
   const planned = copies.map(({ run, copy }) => {
     const found = liveAt(live, copy.ref);
-    return { run, copy, found, step: stepFor(copy, found, { ...shared, app: run.app }) };
+    return { run, copy, found, step: stepFor(copy, found, { ...shared, ...run }) };
   });
   const { steps, mayPrune } = keptCrds(planned);
 
@@ -127,10 +127,9 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
     ending: new Set(
       undo.runs.flatMap(({ app, journal }) => (journal.record || stays.has(app.name) ? [] : app.name)),
     ),
-    warnings: steps.flatMap(({ run: { app, revision }, copy, step }) => {
-      const command = `davit undo -a ${app.name} -n ${app.namespace} --revision ${revision} ${selectorFor(copy.ref)}`;
-      const told = undo.force ? { lost: step.lost } : step;
-      return shortfallsOf(copy, told, `To overwrite it, run: ${command} --force-conflicts`);
+    warnings: steps.flatMap(({ run, copy, step }) => {
+      const hint = `To overwrite it, run: ${undoCommandFor(run, copy.ref)} --force-conflicts`;
+      return shortfallsOf(copy, undo.force ? { lost: step.lost } : step, hint);
     }),
   };
 }

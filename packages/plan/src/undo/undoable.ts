@@ -1,5 +1,4 @@
 import { formatRef, type Problem, refKey, refOf } from "@davit/core";
-import { selectorFor } from "../guard/allow-delete.ts";
 import type { Settings } from "../model/intent.ts";
 import { namespaceRef } from "../model/kinds.ts";
 import { hasChanges, type Plan } from "../model/plan.ts";
@@ -7,7 +6,7 @@ import type { Port, Store } from "../model/port.ts";
 import type { AppId } from "../model/record.ts";
 import type { World } from "../model/world.ts";
 import { type Observed, observedIn, touchedBy } from "./copies.ts";
-import { keysLost, withheldFrom } from "./journal.ts";
+import { keysLost, undoCommandFor, withheldFrom } from "./journal.ts";
 
 /** Plans as if the run can be undone. If it turns out that it cannot, plans again, since the gate then holds more. */
 export async function withJournal(
@@ -70,7 +69,7 @@ export function fullerCopies({ apps, changes }: Pick<Plan, "apps" | "changes">):
       const number = change.op === "create" && !change.restore && copies.get(refKey(ref));
       if (!number) return [];
       const message = `${formatRef(ref)} is created from its manifest. Revision ${number} deleted one that had more, and has a copy of it.`;
-      const hint = `To get that back, run: davit undo -a ${app.name} -n ${app.namespace} --revision ${number} ${selectorFor(ref)}`;
+      const hint = `To get that back, run: ${undoCommandFor({ app, revision: number }, ref)}`;
       return [{ code: "FULLER_COPY", message, hint, ref }];
     });
   });

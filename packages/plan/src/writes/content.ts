@@ -1,7 +1,7 @@
-import { BOOKKEEPING, foreignOwner, labelKeysOf } from "@davit/config/internal";
+import { BOOKKEEPING, foreignOwner } from "@davit/config/internal";
 import { type FieldPath, objectAt, type Resource, withValue } from "@davit/core";
 import { diff } from "@davit/diff";
-import { MARK_PATH } from "../model/mark.ts";
+import { markKeysOf } from "../model/mark.ts";
 import type { Tried } from "./decide.ts";
 
 /**
@@ -14,9 +14,8 @@ export function changesContent({ draft, dryRun }: Tried): boolean {
   if (!dryRun) return false;
   if (dryRun.outcome !== "accepted") return true;
   const marks: FieldPath[] = [
-    MARK_PATH,
     ...BOOKKEEPING,
-    ...labelKeysOf(draft.labelling).map((key) => ["metadata", "labels", key]),
+    ...markKeysOf(draft.labelling).map((key) => ["metadata", "labels", key]),
     // A run that was killed after its handover has left these among our own fields.
     ...(foreignOwner(draft.live)?.marks ?? []),
     ...(draft.handover?.fields ?? []),

@@ -1,13 +1,13 @@
-import { type Occasion, type Phase, treatmentOf, type UpdateStrategy } from "@davit/config/internal";
+import { treatmentOf, type UpdateStrategy } from "@davit/config";
 import { kindKey, refKey, type Resource, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
 import { recreationOfHook } from "../lifecycle/hooks.ts";
 import { completionOf, FINISHED } from "../lifecycle/jobs.ts";
+import type { Handover, HookEvent, Phase, Skip } from "../model/change.ts";
 import type { Selection, WriteOptions } from "../model/intent.ts";
 import { isNeverRecreated } from "../model/kinds.ts";
 import { markOf, markOn } from "../model/mark.ts";
-import type { Handover, Skip } from "../model/plan.ts";
 import type { RecordIndex } from "../records/ownership.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
 import { fingerprintOf, isManifestOf } from "./fingerprint.ts";
@@ -31,7 +31,7 @@ export interface ObjectOptions {
 export interface DraftOptions extends WriteOptions, Pick<Selection, "filter"> {
   readonly scripts?: Scripts;
   /** The hooks for this event run. Without one, none does. */
-  readonly hooks?: Occasion;
+  readonly hooks?: HookEvent;
 }
 
 /** What holds for an object whether or not it exists. */

@@ -1,8 +1,7 @@
-import type { Phase } from "@davit/config/internal";
 import type { Resource } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import type { Wanted } from "../input/wanted.ts";
-import type { Handover, Skip } from "../model/plan.ts";
+import type { Handover, Phase, Skip } from "../model/change.ts";
 import type { Entry } from "../model/record.ts";
 import type { Ownership } from "../records/ownership.ts";
 import type { Restore } from "../undo/steps.ts";

@@ -8,8 +8,8 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
+import type { Handover } from "../model/change.ts";
 import { appliedFields, FIELD_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
-import type { Handover } from "../model/plan.ts";
 import type { Entry } from "../model/record.ts";
 import { otherTool } from "../records/ownership.ts";
 import { isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.ts";
@@ -99,3 +99,6 @@ function membersBelow(live: Resource, path: FieldPath): Member[] {
 function asData([first = "", ...rest]: Member): Member {
   return [first === "f:stringData" ? "f:data" : first, ...rest];
 }
+
+/** Whether a field manager may be a person at a command line. */
+export const isHandEdit = (manager: string) => manager.startsWith("kubectl");

@@ -1,4 +1,3 @@
-import { isHandEditManager } from "@davit/config/internal";
 import {
   arrayAt,
   type FieldPath,
@@ -10,8 +9,9 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import type { Handover } from "../model/plan.ts";
+import type { Handover } from "../model/change.ts";
 import { isWithin, keyFields, type Member, memberAt, membersOf } from "./field-set.ts";
+import { isHandEdit } from "./handover.ts";
 
 interface Merge {
   readonly desired: Resource;
@@ -79,7 +79,7 @@ function clashingEdits({ desired, live }: Merge, { causes }: Refusal) {
     return parents.some((parent) => isWithin(keys, parent)) && isInDeclaredItems(member, live, desired);
   };
   return (live.metadata.managedFields ?? [])
-    .filter(({ manager = "", subresource }) => isHandEditManager(manager) && !subresource)
+    .filter(({ manager = "", subresource }) => isHandEdit(manager) && !subresource)
     .map(({ manager = "", fieldsV1 }) => ({ manager, members: membersOf(fieldsV1).filter(clashes) }))
     .filter(({ members }) => members.length > 0);
 }

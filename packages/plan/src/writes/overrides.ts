@@ -1,6 +1,6 @@
 import { groupBy, type Resource } from "@davit/core";
+import type { FieldOverride, Handover } from "../model/change.ts";
 import { isOurs } from "../model/mark.ts";
-import type { FieldOverride, Handover } from "../model/plan.ts";
 import { formatMember, membersOf } from "./field-set.ts";
 
 /** The fields that other managers lose to an apply, as its dry run shows, or to the repair that makes it valid. */

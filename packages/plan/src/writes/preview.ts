@@ -9,8 +9,8 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
+import type { Handover } from "../model/change.ts";
 import { appliedFields } from "../model/mark.ts";
-import type { Handover } from "../model/plan.ts";
 import { keyFields, membersOf, picks, treeOf } from "./field-set.ts";
 import { handOver } from "./handover.ts";
 

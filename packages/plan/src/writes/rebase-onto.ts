@@ -2,8 +2,8 @@ import type { Policy } from "@davit/config";
 import { numberAt, type Resource, type Scripts, valueAt, withValue } from "@davit/core";
 import { rebase, type RebaseRule } from "@davit/rebase";
 import { normalize } from "../input/normalize.ts";
+import type { Handover } from "../model/change.ts";
 import { appliedFields, markOn, withMark } from "../model/mark.ts";
-import type { Handover } from "../model/plan.ts";
 
 const REPLICAS = ["spec", "replicas"];
 

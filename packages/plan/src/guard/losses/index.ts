@@ -1,6 +1,6 @@
 import { kindOf } from "@davit/core";
+import type { Hold } from "../../model/change.ts";
 import { DATA_KINDS } from "../../model/kinds.ts";
-import type { Hold } from "../../model/plan.ts";
 import { deletionOf } from "../deletion.ts";
 import type { Candidate } from "../gate.ts";
 import { type DeleteCheck, isTerminating, type Overwrite, type UpdateCheck } from "../hold.ts";

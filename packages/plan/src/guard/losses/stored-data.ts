@@ -28,7 +28,7 @@ export const scaledAwayClaims: UpdateCheck = ({ entry: { ref }, live, next }) =>
   return holdFor("data", () => "scaling it down under whenScaled: Delete deletes", lost);
 };
 
-/** The names of a StatefulSet's claim templates, if its policy deletes their claims on this occasion. */
+/** The names of a StatefulSet's claim templates, if its policy deletes their claims on this event. */
 function claimsDeleted(set: Resource, when: "whenDeleted" | "whenScaled"): string[] {
   if (stringAt(set, ["spec", "persistentVolumeClaimRetentionPolicy", when]) !== "Delete") return [];
   return arrayAt(set, ["spec", "volumeClaimTemplates"]).map(
