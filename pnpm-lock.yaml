@@ -307,6 +307,9 @@ importers:
 
   examples:
     devDependencies:
+      '@davit/apply':
+        specifier: workspace:*
+        version: link:../packages/apply
       '@davit/cli':
         specifier: workspace:*
         version: link:../apps/cli
@@ -316,12 +319,21 @@ importers:
       '@davit/diff':
         specifier: workspace:*
         version: link:../packages/diff
+      '@davit/kube':
+        specifier: workspace:*
+        version: link:../packages/kube
+      '@davit/observe':
+        specifier: workspace:*
+        version: link:../packages/observe
       '@davit/order':
         specifier: workspace:*
         version: link:../packages/order
       '@davit/parse':
         specifier: workspace:*
         version: link:../packages/parse
+      '@davit/plan':
+        specifier: workspace:*
+        version: link:../packages/plan
       '@davit/rebase':
         specifier: workspace:*
         version: link:../packages/rebase

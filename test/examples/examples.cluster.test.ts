@@ -52,3 +52,13 @@ test.concurrent("the SDK program deploys, prunes, and refuses an empty list", as
   );
   await expect(node("examples/sdk/deploy.js")).rejects.toThrow("EMPTY_INPUT: ");
 });
+
+test.concurrent("the packages deploy without the SDK, with steps of the program's own", async () => {
+  const { api, deployment, node } = await setUp();
+  const program = "examples/packages/deploy.js shop payments";
+  expect(await node(`${program} examples/shop`)).toMatch(/^[1-9] written, 0 deleted/);
+  expect((await api.get(deployment("web"))).metadata.labels.team).toBe("payments");
+  expect(await node(`${program} examples/shop`)).toMatch(/^0 written/);
+  await expect(node(`${program} examples/rebase/worker.yaml`)).rejects.toThrow("Ask the network team");
+  expect(await api.get(deployment("worker"))).toBeUndefined();
+});

@@ -9,7 +9,6 @@ export {
 export {
   builtInConfig,
   isConfigDocument,
-  KAPP_VERSION,
   type Labelling,
   type Policy,
   type UpdateStrategy,
@@ -158,6 +157,7 @@ export {
   type KappSearchOptions,
   listKappApps,
 } from "./other-tools/kapp-apps.ts";
+export { KAPP_VERSION, kappWildcard } from "./other-tools/kapp-config.ts";
 export { inspect, type InspectedObject, type Inspection } from "./reading/inspect.ts";
 export { type AppSummary, listApps, type ListAppsOptions } from "./reading/list.ts";
 export { logs, type LogsOptions } from "./reading/logs.ts";

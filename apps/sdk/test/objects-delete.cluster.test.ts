@@ -233,3 +233,15 @@ test.concurrent("waitUntilGone waits for finalizers, and not for a new object un
   await Promise.all([waiting, gone(deleted)]);
   expect(messages.at(-1)).toBe("deleted");
 });
+
+test.for(["timeoutMs", "intervalMs"])("a wait refuses NaN as its %s", async (option, context) => {
+  const { cluster } = await setUpOwner(context);
+  const error = await failureOf(waitUntilReady(cluster, configMap("absent"), { [option]: Number.NaN }));
+  context.expect(error.code).toBe("INVALID_OPTION");
+});
+
+test("an object that is applied as an ordinary one is not also reported as skipped", async (context) => {
+  const { apply } = await setUpOwner(context);
+  const hook = configMap({ name: "check", annotations: { "helm.sh/hook": "test" } });
+  context.expect(await apply([hook], { policy: { hooks: false } })).toMatchObject([{ action: "created" }]);
+});

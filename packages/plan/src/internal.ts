@@ -1,5 +1,6 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
+export { baseKeyOf } from "./lifecycle/versions.ts";
 export { ownedByHeld } from "./guard/guard.ts";
 export { isNamespaceDefault, isTransientKind } from "./guard/namespace-defaults.ts";
 export { ancestorsOf, ownersOf } from "./guard/owners.ts";

@@ -3,7 +3,7 @@ import type { Undeclared } from "./guard/candidates.ts";
 import { checkShrinking, emptyInputProblems } from "./guard/consent.ts";
 import { judgeLosses } from "./guard/verdicts.ts";
 import { withStuckPods } from "./lifecycle/stuck-pods.ts";
-import type { Change, Removal } from "./model/change.ts";
+import type { Change } from "./model/change.ts";
 import type { Consent, WriteOptions } from "./model/intent.ts";
 import { seenClosely } from "./model/live.ts";
 import type { Plan } from "./model/plan.ts";
@@ -68,19 +68,8 @@ export function decidePlan(world: World, request: Asked, conditions: Conditions)
   );
   const entries = openingEntries(decided, undeclared, world, request);
   const apps = records.map((stored) => appPlanOf(stored, { world, undeclared, drafts, entries }, request));
-  const superseded = new Set(doomed.filter((one) => one.superseded).map(({ entry }) => refKey(entry.ref)));
-  const leaving = new Set(apps.filter(({ remove }) => remove).map(({ record }) => record.app.name));
-  const usual = action === "rollback" ? "rolled-back" : "pruned";
-  function withReason(change: Removal): Removal {
-    const own = leaving.has(change.app)
-      ? "app-deleted"
-      : superseded.has(refKey(change.ref))
-        ? "superseded"
-        : usual;
-    return change.op === "delete" ? { ...change, reason: action === "undo" ? "undone" : own } : change;
-  }
   const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
-  const changes = [...upserts, ...removals.map(withReason), ...retentions].sort(byAppThenRef(records));
+  const changes = [...upserts, ...removals, ...retentions].sort(byAppThenRef(records));
   const origins = [...inputs, ...[...(predecessors?.values() ?? [])].flat()];
   return {
     server: world.server,

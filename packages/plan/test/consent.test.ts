@@ -95,7 +95,7 @@ describe("a mass delete", () => {
   });
 
   test("says how many, and names the flag", () => {
-    expect(massDeleteProblem({ count: 18, recorded: 20 })).toMatchObject({
+    expect(obstacleIn({ massDelete: { count: 18, recorded: 20 } })).toMatchObject({
       code: "MASS_DELETE",
       message: expect.stringContaining("18 of the 20"),
       hint: expect.stringContaining("--allow-mass-delete"),

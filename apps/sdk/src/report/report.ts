@@ -1,4 +1,4 @@
-import type { Problem, Ref, Source } from "@davit/core";
+import { type Problem, type Ref, type Source, refKey } from "@davit/core";
 import type { FieldChange } from "@davit/diff";
 import {
   type AppId,
@@ -11,7 +11,8 @@ import {
   type MassDelete,
   type Plan,
   type Write,
-} from "@davit/plan";
+  baseKeyOf,
+} from "@davit/plan/internal";
 import { restarts } from "./restarts.ts";
 
 /** Goes up when a field of a report or of `-o json` is removed, or changes its meaning. */
@@ -95,6 +96,7 @@ export function reportOf(plan: Plan, options: ReportOptions = {}): PlanReport {
     unchanged: 0,
   };
   for (const { op } of plan.changes) summary[op]++;
+  const reasonOf = deleteReasons(plan);
   return {
     version: REPORT_VERSION,
     context: options.context,
@@ -108,11 +110,28 @@ export function reportOf(plan: Plan, options: ReportOptions = {}): PlanReport {
     apps: plan.apps.map((app) => appReportOf(app, plan.changes)),
     hasChanges: hasChanges(plan),
     summary,
-    changes: plan.changes.map(changeReportOf),
+    changes: plan.changes.map((change) =>
+      change.op === "delete"
+        ? { ...changeReportOf(change), reason: reasonOf(change) }
+        : changeReportOf(change),
+    ),
     massDelete,
     warnings,
     finished: plan.finished,
     skipped,
+  };
+}
+
+function deleteReasons({ apps, changes, action }: Plan): (change: Change) => string {
+  const leaving = new Set(apps.filter(({ remove }) => remove).map(({ record }) => record.app.name));
+  const versioned = new Set(
+    changes.flatMap((change) => ("basedOn" in change && change.basedOn ? refKey(change.basedOn) : [])),
+  );
+  return ({ app, ref }) => {
+    if (action === "undo") return "undone";
+    if (leaving.has(app)) return "app-deleted";
+    if (versioned.has(baseKeyOf(ref) ?? "")) return "superseded";
+    return action === "rollback" ? "rolled-back" : "pruned";
   };
 }
 
@@ -172,7 +191,7 @@ function detailsOf(change: Change): Partial<ChangeReport> {
     case "release":
       return { reason: change.reason, message: change.message };
     case "delete":
-      return { despite: change.despite, reason: change.reason ?? "pruned" };
+      return { despite: change.despite };
   }
 }
 

@@ -150,7 +150,7 @@ class Waiter {
     if (isPast(stallMs, this.#run.progress.at))
       this.#giveUp(`is not done, and nothing has finished for ${seconds(stallMs)}: ${this.#told}`);
     if (now >= (this.#failsAt ?? Number.POSITIVE_INFINITY))
-      this.#giveUp(`failed, by its wait rule's timeout: ${this.#told}`);
+      this.#giveUp(`failed: ${this.#told}, for longer than its wait rule's timeout`);
 
     const { live } = this;
     if (!live || !this.#graceMs || now < this.#nextLookAt || !podTemplatePath(this.#ref)) return;

@@ -122,7 +122,6 @@ export interface Delete extends Subject {
   readonly seen: Seen;
   /** The holds that `--allow-delete` lifted, and those that do not stop the deletion of an app. */
   readonly despite: readonly Hold[];
-  readonly reason?: "pruned" | "superseded" | "app-deleted" | "rolled-back" | "undone";
 }
 
 /** Unwanted, but not deleted. It stays in the record. */
