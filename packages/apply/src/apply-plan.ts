@@ -1,4 +1,4 @@
-import { DavitError } from "@davit/core";
+import { DavitError, hasCode } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { hasChanges, obstacleIn, type Plan } from "@davit/plan";
 import { History, whoIsWriting } from "./close/history.ts";
@@ -28,7 +28,7 @@ export async function applyPlan(
   // An interrupt is reported by the run.
   const fresh = options.observed ?? (signal.aborted ? new Map() : checkFresh(cluster, plan, options));
   const observed = await Promise.resolve(fresh).catch((error: unknown) => {
-    if (!replan || !isStalePlan(error)) throw error;
+    if (!replan || !hasCode(error, "STALE_PLAN")) throw error;
   });
   if (!observed)
     return applyPlan(cluster, (await replan?.(signal)) ?? plan, { ...options, observed: new Map() });
@@ -57,8 +57,6 @@ export async function applyPlan(
   return resultOf(run);
 }
 
-const isStalePlan = (error: unknown) => error instanceof DavitError && error.code === "STALE_PLAN";
-
 function checkApplicable(cluster: Cluster, plan: Plan): void {
   const obstacle = obstacleIn(plan);
   if (obstacle) throw new DavitError(obstacle);
@@ -82,7 +80,7 @@ async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise
   const waited = await lockAll(run, plan);
   const isStale = await run.records.checkStored(control.stop).then(
     () => false,
-    (error: unknown) => (replan && isStalePlan(error)) || Promise.reject(error as Error),
+    (error: unknown) => (replan && hasCode(error, "STALE_PLAN")) || Promise.reject(error as Error),
   );
   // A run that was killed may have changed objects and not its record.
   if (!replan || !(isStale || waited)) return run;

@@ -90,6 +90,16 @@ function describe({ source, message }: Problem): string {
   return source ? `${formatSource(source)}: ${message}` : message;
 }
 
+/** The error for an option that the caller got wrong. */
+export function invalidOption(message: string, hint?: string): DavitError {
+  return new DavitError({ code: "INVALID_OPTION", message, hint });
+}
+
+/** Whether an error is a `DavitError` whose first problem has one of these codes. */
+export function hasCode(error: unknown, ...codes: readonly ProblemCode[]): boolean {
+  return error instanceof DavitError && codes.includes(error.code);
+}
+
 export function throwIfAny(problems: readonly Problem[]): void {
   if (problems.length > 0) throw new DavitError(problems);
 }

@@ -1,9 +1,11 @@
-export { groupBy } from "./collections.ts";
+export { cached, groupBy } from "./collections.ts";
 export type { Diagnosis } from "./diagnosis.ts";
 export { durationMs } from "./duration.ts";
 export {
   DavitError,
   gather,
+  hasCode,
+  invalidOption,
   type Problem,
   type ProblemCode,
   type Refusal,
@@ -36,7 +38,7 @@ export {
   parseJson,
   stringifyJson,
 } from "./json.ts";
-export { isCustomKind, kindOf, podTemplatePath } from "./kinds.ts";
+export { clusterType, isCustomKind, kindOf, namespacedType, podTemplatePath } from "./kinds.ts";
 export { hasFields, type Matcher, matches, pathsMatching } from "./matcher.ts";
 export {
   arrayAt,

@@ -1,4 +1,4 @@
-import { type GroupKind, kindKey, refOf } from "./identity.ts";
+import { type ApiType, type GroupKind, kindKey, refOf } from "./identity.ts";
 import type { FieldPath } from "./path.ts";
 import type { Resource } from "./resource.ts";
 
@@ -57,4 +57,13 @@ export function podTemplatePath(groupKind: GroupKind): FieldPath | undefined {
 /** The resource's key in a table of kinds. */
 export function kindOf(resource: Resource): string {
   return kindKey(refOf(resource));
+}
+
+/** A built-in kind that is served at `v1`, for addressing it without asking discovery. */
+export function namespacedType(group: string, kind: string, plural = `${kind.toLowerCase()}s`): ApiType {
+  return { group, version: "v1", kind, plural, namespaced: true };
+}
+
+export function clusterType(group: string, kind: string, plural?: string): ApiType {
+  return { ...namespacedType(group, kind, plural), namespaced: false };
 }

@@ -1,4 +1,4 @@
-import { DavitError } from "./errors.ts";
+import { invalidOption } from "./errors.ts";
 import type { StringMap } from "./resource.ts";
 
 /** `a=b` is `In` with one value, and `a!=b` is `NotIn`. */
@@ -32,11 +32,10 @@ export function parseSelector(text: string): Selector {
   return text.split(/,(?![^(]*\))/).map((term) => {
     const requirement = requirementOf(term.trim());
     if (requirement && isValid(requirement)) return requirement;
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: `${JSON.stringify(text)} is not a label selector.`,
-      hint: "Join terms such as a=b, a!=b, a in (b,c), a notin (b), a and !a with commas.",
-    });
+    throw invalidOption(
+      `${JSON.stringify(text)} is not a label selector.`,
+      "Join terms such as a=b, a!=b, a in (b,c), a notin (b), a and !a with commas.",
+    );
   });
 }
 

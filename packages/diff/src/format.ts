@@ -1,4 +1,4 @@
-import { DavitError, type JsonObject } from "@davit/core";
+import { invalidOption, type JsonObject } from "@davit/core";
 import { align } from "./align.ts";
 import type { Diff } from "./diff.ts";
 import { hunks, type Row } from "./hunks.ts";
@@ -61,9 +61,5 @@ function more(count: number, noun: string): string {
 
 function requireCount(option: string, value: number): void {
   if (value >= 0 && Math.floor(value) === value) return;
-  throw new DavitError({
-    code: "INVALID_OPTION",
-    message: `${option} cannot be ${value}`,
-    hint: "Give a whole number of lines, zero or more.",
-  });
+  throw invalidOption(`${option} cannot be ${value}`, "Give a whole number of lines, zero or more.");
 }

@@ -1,4 +1,4 @@
-import { DavitError, type Resource, type StringMap } from "@davit/core";
+import { invalidOption, type Resource, type StringMap } from "@davit/core";
 import type { Target } from "@davit/kube";
 import { type AppId, lockName, markOf, recordName, STATE_LABEL } from "@davit/plan/internal";
 import { CONFIG_MAPS, LEASES } from "./api-types.ts";
@@ -40,15 +40,14 @@ const LONGEST_NAMESPACE = 63;
 
 /** Names become object names and label selectors, so nothing else may get that far. */
 export function checkName(id: AppId, what: "app" | "group" = "app"): AppId {
-  const refuse = (message: string, hint: string) => new DavitError({ code: "INVALID_OPTION", message, hint });
   if (id.name.length > LONGEST_NAME || !NAME.test(id.name)) {
-    throw refuse(
+    throw invalidOption(
       `${JSON.stringify(id.name)} is not a valid ${what} name.`,
       `Use up to ${LONGEST_NAME} lower-case letters, digits, "-" and ".", with a letter or digit at each end.`,
     );
   }
   if (id.namespace.length > LONGEST_NAMESPACE || !NAMESPACE.test(id.namespace)) {
-    throw refuse(
+    throw invalidOption(
       `${JSON.stringify(id.namespace)} is not a valid namespace.`,
       `Use up to ${LONGEST_NAMESPACE} lower-case letters, digits and "-", with a letter or digit at each end.`,
     );

@@ -1,9 +1,5 @@
 import { DavitError, type Source } from "@davit/core";
 
-export function invalidOption(message: string, hint?: string): DavitError {
-  return new DavitError({ code: "INVALID_OPTION", message, hint });
-}
-
 export function invalidKubeconfig(message: string, hint: string, source?: Source): DavitError {
   return new DavitError({ code: "INVALID_KUBECONFIG", message, hint, ...(source && { source }) });
 }

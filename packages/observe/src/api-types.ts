@@ -1,15 +1,6 @@
-import type { ApiType } from "@davit/core";
+import { clusterType, namespacedType } from "@davit/core";
 
 // The built-in kinds that are addressed without asking discovery first.
-
-/** A kind that is served at `v1`. */
-export function namespacedType(group: string, kind: string, plural = `${kind.toLowerCase()}s`): ApiType {
-  return { group, version: "v1", kind, plural, namespaced: true };
-}
-
-export function clusterType(group: string, kind: string, plural?: string): ApiType {
-  return { ...namespacedType(group, kind, plural), namespaced: false };
-}
 
 export const CONFIG_MAPS = namespacedType("", "ConfigMap");
 export const SECRETS = namespacedType("", "Secret");

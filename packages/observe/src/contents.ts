@@ -2,6 +2,7 @@ import {
   type ApiType,
   apiVersionOf,
   DavitError,
+  hasCode,
   kindKey,
   kindOf,
   type Ref,
@@ -11,7 +12,6 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { isTransientKind, type Listed, type Served } from "@davit/plan/internal";
-import { isUnserved } from "./discovery-lag.ts";
 import { unlessKindGone } from "./gone-kinds.ts";
 
 interface Options {
@@ -67,7 +67,11 @@ export async function listAll(cluster: Cluster, types: readonly ApiType[], scope
         const listing = cluster.list(type, { namespace, metadataOnly, signal });
         return (await unlessKindGone(cluster, type, listing, signal))?.items ?? [];
       } catch (error) {
-        if (!(error instanceof DavitError) || signal?.aborted || (isUnserved(error) && !isLastTry))
+        if (
+          !(error instanceof DavitError) ||
+          signal?.aborted ||
+          (hasCode(error, "API_UNAVAILABLE") && !isLastTry)
+        )
           throw error;
         failed.push(kindKey({ group: type.group, kind: type.plural }));
         return [];

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DavitError } from "@davit/core";
+import { hasCode } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Served } from "@davit/plan";
 import { CACHE_LAG_MS } from "./requests.ts";
@@ -17,13 +17,9 @@ export async function despiteDiscoveryLag<T>(
     try {
       return await read(latest, isLastTry);
     } catch (error) {
-      if (isLastTry || !isUnserved(error)) throw error;
+      if (isLastTry || !hasCode(error, "API_UNAVAILABLE")) throw error;
     }
     await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
     latest = await cluster.discover({ refresh: true, signal });
   }
-}
-
-export function isUnserved(error: unknown): boolean {
-  return error instanceof DavitError && error.code === "API_UNAVAILABLE";
 }

@@ -1,5 +1,6 @@
 import {
   type ApiType,
+  clusterType,
   DavitError,
   isCustomKind,
   refusalOf,
@@ -9,7 +10,7 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { crdRef, type Served } from "@davit/plan/internal";
-import { clusterType, CRDS } from "./api-types.ts";
+import { CRDS } from "./api-types.ts";
 import { targetOf } from "./requests.ts";
 
 /**

@@ -4,6 +4,7 @@ import {
   formatRef,
   gather,
   groupBy,
+  hasCode,
   isCustomKind,
   kindKey,
   refKey,
@@ -99,9 +100,7 @@ async function inBatches(
   await gather(
     [...batches.values()].map(async (batch) => {
       const found = await read(batch, typeOf(batch[0])).catch((error: unknown) => {
-        const isUnknown =
-          error instanceof DavitError && ["FORBIDDEN", "API_UNAVAILABLE"].includes(error.code);
-        if (!partial || !isUnknown) throw error;
+        if (!partial || !hasCode(error, "FORBIDDEN", "API_UNAVAILABLE")) throw error;
       });
       if (found) for (const query of batch) live.set(refKey(query.ref), found.get(query.ref.name) ?? null);
     }),

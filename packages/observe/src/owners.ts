@@ -1,7 +1,9 @@
 import {
+  cached,
   DavitError,
   formatRef,
   gather,
+  hasCode,
   isCustomKind,
   kindOf,
   type OwnerReference,
@@ -14,7 +16,6 @@ import {
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { ownersOf, type Served } from "@davit/plan/internal";
-import { isUnserved } from "./discovery-lag.ts";
 import { isFullyListed, unlessKindGone } from "./gone-kinds.ts";
 
 interface Options {
@@ -83,9 +84,10 @@ export class Owners {
       return (await unlessKindGone(this.#cluster, type, reading, signal)) ?? null;
     } catch (cause) {
       if (refusalOf(cause)?.status === 403) return "forbidden";
-      if (!(cause instanceof DavitError) || !(cause instanceof ApiError || isUnserved(cause))) throw cause;
+      if (!(cause instanceof DavitError) || !(cause instanceof ApiError || hasCode(cause, "API_UNAVAILABLE")))
+        throw cause;
       if (isCustomKind(type)) {
-        if (isUnserved(cause) && !isLastTry) throw cause;
+        if (hasCode(cause, "API_UNAVAILABLE") && !isLastTry) throw cause;
         return "unavailable";
       }
       const owner = `${kind}/${name}, the owner of ${formatRef(refOf(dependent))},`;
@@ -96,10 +98,7 @@ export class Owners {
   }
 
   #isListed(apiVersion: string): Promise<boolean> {
-    const answer =
-      this.#listedGroups.get(apiVersion) ??
-      isFullyListed(this.#cluster, splitApiVersion(apiVersion), this.#options);
-    this.#listedGroups.set(apiVersion, answer);
-    return answer;
+    const ask = () => isFullyListed(this.#cluster, splitApiVersion(apiVersion), this.#options);
+    return cached(this.#listedGroups, apiVersion, ask);
   }
 }

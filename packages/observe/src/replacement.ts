@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   arrayAt,
+  clusterType,
   type Json,
   kindOf,
   numberAt,
@@ -16,7 +17,7 @@ import {
 } from "@davit/core";
 import { ApiError, type Cluster, type Target } from "@davit/kube";
 import { FIELD_MANAGER } from "@davit/plan";
-import { CLAIMS, clusterType } from "./api-types.ts";
+import { CLAIMS } from "./api-types.ts";
 
 interface Options {
   readonly target: Target;

@@ -1,8 +1,10 @@
 import {
   type ApiType,
+  clusterType,
   gather,
   isCustomKind,
   kindOf,
+  namespacedType,
   refKey,
   refOf,
   type Resource,
@@ -20,7 +22,7 @@ import {
   type Surroundings,
   typeKey,
 } from "@davit/plan/internal";
-import { CLAIMS, clusterType, CRDS, namespacedType, PODS } from "./api-types.ts";
+import { CLAIMS, CRDS, PODS } from "./api-types.ts";
 import { listAll, readContents } from "./contents.ts";
 import { despiteDiscoveryLag } from "./discovery-lag.ts";
 import { Owners } from "./owners.ts";

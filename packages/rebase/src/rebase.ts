@@ -1,7 +1,7 @@
 import {
-  DavitError,
   equalJson,
   type FieldPath,
+  invalidOption,
   isObject,
   type Matcher,
   matches,
@@ -61,7 +61,7 @@ function edit(rule: RebaseRule, objects: Record<RebaseSource, Resource>, scripts
   if (rule.type === "script") {
     if (scripts) return scripts.overlay(rule.script, { existing: live, new: desired, _current: result });
     const message = "A rebase rule is a script, and nothing was given to run it.";
-    throw new DavitError({ code: "INVALID_OPTION", message, hint: "Pass the scripts option." });
+    throw invalidOption(message, "Pass the scripts option.");
   }
   if (rule.path.length === 0) return result;
   if (rule.type === "remove") return remove(result, rule.path);

@@ -1,4 +1,4 @@
-import { DavitError } from "@davit/core";
+import { invalidOption } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Revision } from "@davit/plan";
 import { appIdOf, existingRecord } from "../options/app-id.ts";
@@ -19,10 +19,7 @@ export async function trimHistory(
   checkWriting(options);
   const { keep, signal } = options;
   if (!Number.isInteger(keep) || keep < 0) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "The number of revisions to keep must be a whole number, 0 or more.",
-    });
+    throw invalidOption("The number of revisions to keep must be a whole number, 0 or more.");
   }
   await runIntent(
     cluster,

@@ -1,6 +1,6 @@
 import { needsNoName as nameless } from "@davit/config";
 import {
-  DavitError,
+  invalidOption,
   type Manifest,
   type Problem,
   type Resource,
@@ -31,11 +31,7 @@ export async function loadInput(options: LoadInputOptions): Promise<LoadedInput>
 export async function load(options: LoadInputOptions) {
   const { files, stdin, resources, kustomize, blank = [], folders, env, signal } = options;
   if (!files && !resources && !kustomize) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "No input was named.",
-      hint: "Pass files or resources.",
-    });
+    throw invalidOption("No input was named.", "Pass files or resources.");
   }
   const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
   const built = await Promise.all(

@@ -1,6 +1,6 @@
 import { type ApplyEvent, waitForAll, type WaitForAll } from "@davit/apply/internal";
 import { joinPolicies, type Policy } from "@davit/config";
-import { DavitError, refKey, type Resource, uidOf } from "@davit/core";
+import { hasCode, refKey, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { readObjects } from "@davit/observe";
 import { markOf } from "@davit/plan";
@@ -96,7 +96,7 @@ async function waitUntil(
       const live = await readObjects(cluster, queries, { served: found.served, marks, signal: stop }).catch(
         (error: unknown) => {
           // While a CRD comes or goes, discovery and the server disagree about its kind. That is no answer, and no failure.
-          if (!(error instanceof DavitError) || error.code !== "API_UNAVAILABLE") throw error;
+          if (!hasCode(error, "API_UNAVAILABLE")) throw error;
           return undefined;
         },
       );

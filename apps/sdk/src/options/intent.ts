@@ -1,4 +1,4 @@
-import { DavitError } from "@davit/core";
+import { invalidOption } from "@davit/core";
 import type { AppId, AppInput, WriteOptions } from "@davit/plan";
 import { checkPlanning } from "./check.ts";
 import type { PlanningOptions, PurgeOptions, RemovalOptions } from "./options.ts";
@@ -39,12 +39,7 @@ export function deleteIntent(subject: Subject, options: RemovalOptions & PurgeOp
 }
 
 /** An empty list is easily made by mistake, and must not stand for everything. */
-export function objectsOf({
-  objects,
-}: {
-  readonly objects?: readonly string[];
-}): readonly string[] | undefined {
+export function objectsOf({ objects }: { readonly objects?: readonly string[] }) {
   if (objects?.length !== 0) return objects;
-  const hint = "To mean all of them, leave the option out.";
-  throw new DavitError({ code: "INVALID_OPTION", message: "objects names no object.", hint });
+  throw invalidOption("objects names no object.", "To mean all of them, leave the option out.");
 }

@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream";
-import { DavitError, type Problem, type Resource } from "@davit/core";
+import { invalidOption, type Problem, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { ancestry, followLogs, type LogLine, type LogSource, readLogs } from "@davit/observe/internal";
 import { APP_LABEL, markOf } from "@davit/plan";
@@ -31,7 +31,7 @@ export async function* logs(cluster: Cluster, options: LogsOptions): AsyncIterab
   const { lines = -1, pods = () => true, containers = () => true, onWarning } = options;
   if (!Number.isSafeInteger(lines)) {
     const message = "The number of lines must be a whole number.";
-    throw new DavitError({ code: "INVALID_OPTION", message, hint: "Use a negative one for all lines." });
+    throw invalidOption(message, "Use a negative one for all lines.");
   }
   const left = new AbortController();
   const signal = AbortSignal.any([left.signal, ...(options.signal ? [options.signal] : [])]);

@@ -1,4 +1,4 @@
-import { refusalOf, type Resource } from "@davit/core";
+import { clusterType, refusalOf, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 
 export interface EnsureNamespaceOptions {
@@ -9,8 +9,6 @@ export interface EnsureNamespaceOptions {
   readonly dryRun?: boolean;
 }
 
-const NAMESPACES = { group: "", version: "v1", kind: "Namespace", plural: "namespaces", namespaced: false };
-
 /**
  * Creates the Namespace if it is missing, and says whether it was. It belongs to no app, so nothing ever prunes
  * it. For a user who may neither read nor create it, it counts as present: if it is not, their next write says so.
@@ -20,7 +18,7 @@ export async function ensureNamespace(
   options: EnsureNamespaceOptions = {},
 ): Promise<boolean> {
   const { namespace: name = cluster.namespace, dryRun, signal } = options;
-  const target = { type: NAMESPACES, namespace: "", name };
+  const target = { type: clusterType("", "Namespace"), namespace: "", name };
   const found = await cluster.get(target, { signal }).catch((error: unknown) => {
     if (refusalOf(error)?.status === 403) return "unknown" as const;
     throw error;

@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { treatmentOf } from "@davit/config";
-import { kindKey, matches, refusalOf, type Resource, stringAt, unlessForbidden } from "@davit/core";
+import {
+  clusterType,
+  kindKey,
+  matches,
+  refusalOf,
+  type Resource,
+  stringAt,
+  unlessForbidden,
+} from "@davit/core";
 import { CRD, isWrite, readinessRulesOf, runScripts, type Upsert } from "@davit/plan/internal";
 import { readiness, type Readiness } from "@davit/status";
 import { policyOf, type Run, targetOf } from "../run.ts";
@@ -97,13 +105,7 @@ export function untilItExists(run: Run, subject: Watched): Promise<Resource | un
   });
 }
 
-const STORAGE_CLASSES = {
-  group: "storage.k8s.io",
-  version: "v1",
-  kind: "StorageClass",
-  plural: "storageclasses",
-  namespaced: false,
-};
+const STORAGE_CLASSES = clusterType("storage.k8s.io", "StorageClass", "storageclasses");
 
 /** Such a claim only binds once a pod uses it, and pods are applied after claims. A class we may not read may be one. */
 async function bindsOnFirstUse({ cluster, control }: Run, live: Resource): Promise<boolean> {

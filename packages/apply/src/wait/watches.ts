@@ -1,4 +1,4 @@
-import { type ApiType, kindKey, type Resource, uidOf } from "@davit/core";
+import { type ApiType, cached, kindKey, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { APP_LABEL } from "@davit/plan";
 
@@ -60,9 +60,7 @@ export class Watches {
   /** Resolves once no later change can be missed. It never rejects. */
   open(type: ApiType, namespace: string): Promise<Watch> {
     const key = `${kindKey(type)}/${type.version}/${namespace}`;
-    const watch = this.#watches.get(key) ?? this.#start(type, namespace);
-    this.#watches.set(key, watch);
-    return watch;
+    return cached(this.#watches, key, () => this.#start(type, namespace));
   }
 
   close(): void {

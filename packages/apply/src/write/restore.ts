@@ -1,4 +1,13 @@
-import { firstFew, formatRef, type Ref, refKey, type Resource, stringAt, uidOf } from "@davit/core";
+import {
+  clusterType,
+  firstFew,
+  formatRef,
+  type Ref,
+  refKey,
+  type Resource,
+  stringAt,
+  uidOf,
+} from "@davit/core";
 import { ApiError } from "@davit/kube";
 import {
   creatable,
@@ -95,17 +104,9 @@ function patchMetadata(run: Run, change: Upsert, live: Resource, fields: object)
   });
 }
 
-const VOLUMES = {
-  group: "",
-  version: "v1",
-  kind: "PersistentVolume",
-  plural: "persistentvolumes",
-  namespaced: false,
-};
-
 /** The name that stays in `claimRef` keeps the volume from every other claim. */
 function freeVolume({ cluster, control }: Run, name: string, claim: Ref): Promise<void> {
-  const target = { type: VOLUMES, namespace: "", name };
+  const target = { type: clusterType("", "PersistentVolume"), namespace: "", name };
   return untilFresh(claim, async () => {
     const volume = await cluster.get(target, { signal: control.halt });
     const reserved = (field: string) => stringAt(volume, ["spec", "claimRef", field]);

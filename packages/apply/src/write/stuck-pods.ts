@@ -1,4 +1,4 @@
-import { numberAt, type Resource, uidOf } from "@davit/core";
+import { namespacedType, numberAt, type Resource, uidOf } from "@davit/core";
 import { isStuck, type Upsert } from "@davit/plan/internal";
 import { explained } from "../events.ts";
 import type { Run } from "../run.ts";
@@ -16,7 +16,7 @@ export async function replaceStuckPods(run: Run, change: Upsert, known: Resource
 
   for (const { name, uid } of change.stuckPods ?? []) {
     const ref = { group: "", kind: "Pod", namespace, name };
-    const target = { type: { ...ref, version: "v1", plural: "pods", namespaced: true }, namespace, name };
+    const target = { type: namespacedType("", "Pod"), namespace, name };
     await untilFresh(ref, async () => {
       const pod = await cluster.get(target, { signal: control.stop });
       if (!set || !pod || uidOf(pod) !== uid || !isStuck(pod, set)) return;

@@ -4,6 +4,7 @@ import {
   DavitError,
   formatRef,
   type GroupKind,
+  invalidOption,
   isCustomKind,
   kindKey,
   kindOf,
@@ -82,11 +83,10 @@ async function findParent(
 async function typeNamed(cluster: Cluster, resource: string, signal?: AbortSignal): Promise<ApiType> {
   const type = await lookUpResource(cluster, resource, signal);
   if (type && (isCustomKind(type) || ["Secret", "ConfigMap"].includes(kindKey(type)))) return type;
-  throw new DavitError({
-    code: "INVALID_OPTION",
-    message: `${JSON.stringify(resource)} is not a resource that can be an ApplySet's parent.`,
-    hint: "Write NAME, secrets/NAME, configmaps/NAME or PLURAL.GROUP/NAME.",
-  });
+  throw invalidOption(
+    `${JSON.stringify(resource)} is not a resource that can be an ApplySet's parent.`,
+    "Write NAME, secrets/NAME, configmaps/NAME or PLURAL.GROUP/NAME.",
+  );
 }
 
 async function lookUpResource(cluster: Cluster, resource: string, signal?: AbortSignal) {

@@ -1,4 +1,4 @@
-import { DavitError } from "@davit/core";
+import { DavitError, invalidOption } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { AppId, Predecessor } from "@davit/plan";
 import { readApplySet } from "./applyset.ts";
@@ -27,18 +27,13 @@ export async function findPredecessor(
 ): Promise<Predecessor | undefined> {
   const read = READERS.get(source.tool);
   if (!read) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: `Cannot take over from ${JSON.stringify(source.tool)}.`,
-      hint: `Name one of ${[...READERS.keys()].join(", ")}.`,
-    });
+    throw invalidOption(
+      `Cannot take over from ${JSON.stringify(source.tool)}.`,
+      `Name one of ${[...READERS.keys()].join(", ")}.`,
+    );
   }
   if (source.selector !== undefined && source.tool !== "kapp") {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "Only a kapp app can be named by a selector.",
-      hint: "Give the owner's name instead.",
-    });
+    throw invalidOption("Only a kapp app can be named by a selector.", "Give the owner's name instead.");
   }
   return read(cluster, source, options);
 }

@@ -1,5 +1,5 @@
 import type { Labelling } from "@davit/config";
-import { DavitError, type Resource } from "@davit/core";
+import { invalidOption, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { APP_LABEL, type Entry } from "@davit/plan";
 import { membersOf, pairSelector } from "./found.ts";
@@ -17,11 +17,10 @@ export async function listOwnedForDeletion(
 ): Promise<Entry[]> {
   const selector = pairSelector(key, value);
   if (!selector) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: `${JSON.stringify(`${key}=${value}`)} is not a valid label.`,
-      hint: "Give one key and a value that is not empty.",
-    });
+    throw invalidOption(
+      `${JSON.stringify(`${key}=${value}`)} is not a valid label.`,
+      "Give one key and a value that is not empty.",
+    );
   }
   const asking = (await findLabelled(cluster, selector, options)).filter(
     ({ live }) => live.metadata.annotations?.["kapp.k14s.io/owned-for-deletion"] !== undefined,

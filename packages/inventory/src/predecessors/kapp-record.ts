@@ -2,8 +2,8 @@ import type { Labelling } from "@davit/config";
 import {
   arrayAt,
   compareText,
-  DavitError,
   type GroupKind,
+  invalidOption,
   isArray,
   type Json,
   type Resource,
@@ -139,7 +139,7 @@ export async function listPredecessors(
   { tool, namespace, group, signal }: ListPredecessorsOptions,
 ): Promise<ListedPredecessor[]> {
   if (tool !== "kapp") {
-    throw new DavitError({ code: "INVALID_OPTION", message: "Only kapp's apps can be listed." });
+    throw invalidOption("Only kapp's apps can be listed.");
   }
   const { items } = await cluster.list(CONFIG_MAPS, { namespace, labelSelector: IS_APP, signal });
   const byApp = new Map<string, Resource>();

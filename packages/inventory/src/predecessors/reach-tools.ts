@@ -1,5 +1,15 @@
 import { foreignOwner } from "@davit/config";
-import { DavitError, type Ref, refOf, typeLookup, uidOf, unlessForbidden, valueAt } from "@davit/core";
+import {
+  cached,
+  DavitError,
+  hasCode,
+  type Ref,
+  refOf,
+  typeLookup,
+  uidOf,
+  unlessForbidden,
+  valueAt,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { AppId, Taken } from "@davit/plan";
 import { fluxOwnerOf, getFluxObject, inventoryOf } from "./flux.ts";
@@ -39,8 +49,7 @@ type ClaimsOn = (
 ) => Promise<Claim[]>;
 
 function once<T>({ answers }: Lookup, key: string, read: () => Promise<T>): Promise<T> {
-  if (!answers.has(key)) answers.set(key, read());
-  return answers.get(key) as Promise<T>;
+  return cached(answers, key, read) as Promise<T>;
 }
 
 /** For a place where nothing says that there is a record. */
@@ -52,7 +61,7 @@ const asRequired = <T>(request: Promise<T[]>) => request;
 
 /** A damaged record that the object does not name is no concern of this run, and its own tool cannot read it either. */
 function noneIfDamaged(error: unknown): never[] {
-  if (error instanceof DavitError && error.code === "DAMAGED_RECORD") return [];
+  if (hasCode(error, "DAMAGED_RECORD")) return [];
   throw error;
 }
 

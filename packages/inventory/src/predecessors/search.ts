@@ -1,4 +1,12 @@
-import { type ApiType, DavitError, kindKey, type Problem, refusalOf, type Resource } from "@davit/core";
+import {
+  type ApiType,
+  DavitError,
+  invalidOption,
+  kindKey,
+  type Problem,
+  refusalOf,
+  type Resource,
+} from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { distinct, type Found } from "./found.ts";
 import type { SearchOptions } from "./source.ts";
@@ -44,11 +52,7 @@ export async function searchCluster(
       (type.namespaced || !onlyNamespaces),
   );
   if (onlyNamespaces && namespaces.length === 0) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "The search is limited to namespaces, but none is named.",
-      hint: "Name at least one.",
-    });
+    throw invalidOption("The search is limited to namespaces, but none is named.", "Name at least one.");
   }
   const searches = types.map(async (type) => {
     if (!onlyNamespaces) {

@@ -1,7 +1,6 @@
-import { type ApiType, DavitError } from "@davit/core";
+import { type ApiType, DavitError, invalidOption } from "@davit/core";
 import { untilAborted } from "../abort.ts";
 import type { LogOptions, Target } from "../cluster.ts";
-import { invalidOption } from "../errors.ts";
 import type { Client } from "../requests/client.ts";
 import type { Incoming } from "../transport/exchange.ts";
 import { objectPath, withQuery } from "./paths.ts";

@@ -1,6 +1,13 @@
-import { arrayAt, type Json, kindKey, numberAt, type Resource, stringifyJson } from "@davit/core";
+import {
+  arrayAt,
+  invalidOption,
+  type Json,
+  kindKey,
+  numberAt,
+  type Resource,
+  stringifyJson,
+} from "@davit/core";
 import type { Cluster, Target, WriteOptions } from "../cluster.ts";
-import { invalidOption } from "../errors.ts";
 import { ApiError } from "../requests/api-error.ts";
 import type { Client } from "../requests/client.ts";
 import type { Call } from "../requests/sender.ts";

@@ -1,6 +1,5 @@
-import { type ApiType, kindKey } from "@davit/core";
+import { type ApiType, invalidOption, kindKey } from "@davit/core";
 import type { Selection, Target } from "../cluster.ts";
-import { invalidOption } from "../errors.ts";
 
 type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 

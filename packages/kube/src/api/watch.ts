@@ -1,10 +1,9 @@
-import { type ApiType, type Json, parseJson, stringAt, valueAt } from "@davit/core";
+import { type ApiType, invalidOption, type Json, parseJson, stringAt, valueAt } from "@davit/core";
 import { sleep, untilAborted } from "../abort.ts";
 import type { WatchEvent, WatchOptions } from "../cluster.ts";
-import { invalidOption } from "../errors.ts";
 import { ApiError, refusalOf } from "../requests/api-error.ts";
 import type { Client } from "../requests/client.ts";
-import { backoffMs, RetryBudget, retriesForRefusal } from "../requests/retry.ts";
+import { backoffMs, retriesForRefusal, RetryBudget } from "../requests/retry.ts";
 import { unexpectedAnswer } from "../requests/sender.ts";
 import { readLines } from "../transport/body.ts";
 import { asResource } from "./encoding.ts";

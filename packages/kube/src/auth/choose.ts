@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
+import { invalidOption } from "@davit/core";
 import type { Endpoint } from "../config/endpoint.ts";
 import type { Entry } from "../config/entry.ts";
-import { codeOf, credentialsFailed, invalidKubeconfig, invalidOption } from "../errors.ts";
+import { codeOf, credentialsFailed, invalidKubeconfig } from "../errors.ts";
 import type { ConnectionOptions } from "../options.ts";
 import {
   basic,

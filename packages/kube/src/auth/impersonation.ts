@@ -1,6 +1,5 @@
-import { objectAt } from "@davit/core";
+import { invalidOption, objectAt } from "@davit/core";
 import type { Entry } from "../config/entry.ts";
-import { invalidOption } from "../errors.ts";
 import type { ConnectionOptions } from "../options.ts";
 
 export function impersonationHeaders(user: Entry, options: ConnectionOptions): Record<string, string[]> {

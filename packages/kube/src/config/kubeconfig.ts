@@ -1,10 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { arrayAt, isArray, isObject, type Json, type JsonObject, objectAt, stringAt } from "@davit/core";
+import {
+  arrayAt,
+  invalidOption,
+  isArray,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectAt,
+  stringAt,
+} from "@davit/core";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { boolYaml11Tag, CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
-import { codeOf, invalidKubeconfig, invalidOption } from "../errors.ts";
+import { codeOf, invalidKubeconfig } from "../errors.ts";
 import type { ConnectionOptions, Environment } from "../options.ts";
 import { Entry } from "./entry.ts";
 

@@ -1,12 +1,12 @@
-import { DavitError } from "@davit/core";
+import { DavitError, invalidOption } from "@davit/core";
 import { abortable, follow, sleep } from "../abort.ts";
 import { type Credential, CredentialCache } from "../auth/credentials.ts";
 import type { Settings } from "../config/settings.ts";
-import { codeOf, invalidOption } from "../errors.ts";
+import { codeOf } from "../errors.ts";
 import type { ConnectionOptions } from "../options.ts";
 import { ApiError, parseRefusal, redactRefusal } from "./api-error.ts";
 import { Limiter, type Outcome } from "./limiter.ts";
-import { RetryBudget, retriesForNetwork, retriesForRefusal } from "./retry.ts";
+import { retriesForNetwork, retriesForRefusal, RetryBudget } from "./retry.ts";
 import { type Answer, type Call, isSuccess, Sender } from "./sender.ts";
 import { unreachable } from "./unreachable.ts";
 

@@ -1,9 +1,9 @@
 import type { OutgoingHttpHeaders } from "node:http";
-import { DavitError, type Json, parseJson } from "@davit/core";
+import { DavitError, invalidOption, type Json, parseJson } from "@davit/core";
 import { follow } from "../abort.ts";
 import type { Credential } from "../auth/credentials.ts";
 import type { Settings } from "../config/settings.ts";
-import { invalidOption, oneLine, withCode } from "../errors.ts";
+import { oneLine, withCode } from "../errors.ts";
 import type { ConnectionOptions } from "../options.ts";
 import { cutShort, readBody } from "../transport/body.ts";
 import type { Incoming } from "../transport/exchange.ts";

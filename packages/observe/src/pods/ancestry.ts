@@ -1,4 +1,13 @@
-import { kindKey, type OwnerReference, type Ref, refOf, type Resource, typeLookup, uidOf } from "@davit/core";
+import {
+  cached,
+  kindKey,
+  type OwnerReference,
+  type Ref,
+  refOf,
+  type Resource,
+  typeLookup,
+  uidOf,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { unlessUnreadable } from "./tolerance.ts";
 import { kindOfOwner, KINDS_BELOW_CUSTOM } from "./types.ts";
@@ -55,10 +64,4 @@ export function ancestry(
     }
     return [...found.values()];
   };
-}
-
-function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Problem, refOf, refusalOf, type Resource, uidOf } from "@davit/core";
+import { cached, type Problem, refOf, refusalOf, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { PODS } from "../api-types.ts";
 import { runsOf } from "./containers.ts";
@@ -105,11 +105,10 @@ class Follower implements LogFollower {
 
   async #see(pod: Resource, { existing = false } = {}): Promise<void> {
     const { choose, tailLines, onLine } = this.#options;
-    const followed: FollowedPod = this.#pods.get(uidOf(pod)) ?? {
+    const followed = cached(this.#pods, uidOf(pod), () => ({
       accepts: choose(pod, { existing }),
-      tails: new Map(),
-    };
-    this.#pods.set(uidOf(pod), followed);
+      tails: new Map<string, Tail>(),
+    }));
     const accepts = await followed.accepts;
     for (const run of runsOf(pod).filter(({ container }) => accepts?.(container))) {
       const backlog = existing ? { tailLines } : undefined;

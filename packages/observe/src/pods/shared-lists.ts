@@ -1,4 +1,4 @@
-import { type ApiType, kindKey, type Resource, unlessForbidden } from "@davit/core";
+import { type ApiType, cached, kindKey, type Resource, unlessForbidden } from "@davit/core";
 import type { Cluster, ListOptions } from "@davit/kube";
 import { unlessUnreadable } from "./tolerance.ts";
 
@@ -31,8 +31,7 @@ export function sharedList(
       setTimeout(() => lists.delete(key), keepMs).unref();
     }
   };
-  const list = lists.get(key) ?? unlessUnreadable(start());
-  lists.set(key, list);
+  const list = cached(lists, key, () => unlessUnreadable(start()));
   return signal ? untilAborted(list, signal) : list;
 }
 

@@ -1,5 +1,12 @@
-import { type ApiType, type GroupKind, kindKey, type OwnerReference, splitApiVersion } from "@davit/core";
-import { CLAIMS, namespacedType, PODS } from "../api-types.ts";
+import {
+  type ApiType,
+  type GroupKind,
+  kindKey,
+  namespacedType,
+  type OwnerReference,
+  splitApiVersion,
+} from "@davit/core";
+import { CLAIMS, PODS } from "../api-types.ts";
 
 export const EVENTS = namespacedType("", "Event");
 export const REPLICA_SETS = namespacedType("apps", "ReplicaSet");

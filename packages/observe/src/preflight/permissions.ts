@@ -1,8 +1,10 @@
 import {
   arrayAt,
+  clusterType,
   formatRef,
   type Json,
   kindKey,
+  namespacedType,
   type Problem,
   type Ref,
   refKey,
@@ -13,7 +15,6 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Plan } from "@davit/plan";
-import { clusterType, namespacedType } from "../api-types.ts";
 import { targetOf } from "../requests.ts";
 import { needsOf } from "./needs.ts";
 import { inWords, type Reviewer, reviewer, type Right, rightsIn } from "./rights.ts";

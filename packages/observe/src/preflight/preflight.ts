@@ -1,4 +1,4 @@
-import { DavitError, type Problem, throwIfAny } from "@davit/core";
+import { DavitError, invalidOption, throwIfAny } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { AppPlan, Plan } from "@davit/plan";
 import { checkCrdUpgrades } from "./crd-upgrades.ts";
@@ -11,13 +11,7 @@ export interface PreflightOptions {
   readonly signal?: AbortSignal;
 }
 
-type Check = (
-  cluster: Cluster,
-  plan: Plan,
-  options: PreflightCheck & { signal?: AbortSignal },
-) => Promise<Problem[]>;
-
-const CHECKS = new Map<string, Check>([
+const CHECKS = new Map<string, typeof checkPermissions>([
   ["PermissionValidation", checkPermissions],
   ["CRDUpgradeSafety", checkCrdUpgrades],
 ]);
@@ -30,15 +24,14 @@ export async function preflight(
 ): Promise<void> {
   const runs = [...new Map(checks.map((check) => [check.name, check])).values()].map((check) => {
     const run = CHECKS.get(check.name);
-    if (!run) throw invalid(`There is no preflight check ${JSON.stringify(check.name)}.`, [...CHECKS.keys()]);
-    if (!["access", "rules", undefined].includes(check.review)) {
-      throw invalid(`There is no kind of review ${JSON.stringify(check.review)}.`, ["access", "rules"]);
-    }
+    if (!run) throw noSuch("preflight check", check.name, [...CHECKS.keys()]);
+    if (!["access", "rules", undefined].includes(check.review))
+      throw noSuch("kind of review", check.review, ["access", "rules"]);
     return () => run(cluster, plan, { ...check, signal });
   });
   throwIfAny((await Promise.all(runs.map((run) => run()))).flat());
 }
 
-function invalid(message: string, choices: readonly string[]): DavitError {
-  return new DavitError({ code: "INVALID_OPTION", message, hint: `Use ${choices.join(" or ")}.` });
+function noSuch(what: string, name: unknown, choices: readonly string[]): DavitError {
+  return invalidOption(`There is no ${what} ${JSON.stringify(name)}.`, `Use ${choices.join(" or ")}.`);
 }

@@ -1,6 +1,15 @@
-import { arrayAt, groupBy, type Json, type JsonObject, kindKey, valueAt, withoutControls } from "@davit/core";
+import {
+  arrayAt,
+  cached,
+  clusterType,
+  groupBy,
+  type Json,
+  type JsonObject,
+  kindKey,
+  valueAt,
+  withoutControls,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { clusterType } from "../api-types.ts";
 
 /** One verb on one thing. An empty `namespace` or `name` stands for all. */
 export type Right = { readonly verb: string } & (
@@ -43,16 +52,10 @@ export function reviewer(
 ): Reviewer {
   const answers = new Map<string, Promise<Json | undefined>>();
   const ask = (kind: string, spec: JsonObject) => {
-    const key = JSON.stringify(spec);
-    const type = clusterType(GROUP, kind);
+    const target = { type: clusterType(GROUP, kind), namespace: "", name: "" };
     const body = { apiVersion: `${GROUP}/v1`, kind, metadata: { name: "" }, spec };
-    const answer =
-      answers.get(key) ??
-      cluster
-        .create({ type, namespace: "", name: "" }, body, { dryRun: true, signal })
-        .then(({ status }) => status);
-    answers.set(key, answer);
-    return answer;
+    const create = async () => (await cluster.create(target, body, { dryRun: true, signal })).status;
+    return cached(answers, JSON.stringify(spec), create);
   };
   const isAllowed = async (spec: JsonObject) =>
     valueAt(await ask("SelfSubjectAccessReview", spec), ["allowed"]) === true;

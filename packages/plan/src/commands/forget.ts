@@ -1,5 +1,5 @@
 import { defaultPolicy } from "@davit/config";
-import { DavitError, type Ref, refKey, throwIfAny } from "@davit/core";
+import { hasCode, type Ref, refKey, throwIfAny } from "@davit/core";
 import { selectorOf } from "../guard/allow-delete.ts";
 import { releaseOf } from "../guard/guard.ts";
 import type { Release } from "../model/change.ts";
@@ -16,7 +16,7 @@ export async function planForget(intent: ForgetIntent, port: Port): Promise<Plan
   const { app, objects } = intent;
   const { store, server } = port;
   const record = await store.record(app).catch((error: unknown) => {
-    if (!(error instanceof DavitError) || error.code !== "DAMAGED_RECORD" || objects) throw error;
+    if (!hasCode(error, "DAMAGED_RECORD") || objects) throw error;
   });
   if (!record) {
     const damaged = { app, entries: [], revision: await store.revision(app) };

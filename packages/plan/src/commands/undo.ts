@@ -1,5 +1,5 @@
 import { defaultPolicy, joinPolicies, treatmentOf } from "@davit/config";
-import { DavitError, type Problem, refKey, throwIfAny } from "@davit/core";
+import { DavitError, hasCode, type Problem, refKey, throwIfAny } from "@davit/core";
 import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
 import type { AppInput } from "../input/wanted.ts";
 import { runsOnce } from "../lifecycle/jobs.ts";
@@ -121,7 +121,7 @@ async function inputFor(
   const good = lastGood(history.filter(({ number }) => number < run.revision));
   const stored = good?.manifests
     ? await store.manifests(app, good).catch((error: unknown) => {
-        if (!(error instanceof DavitError) || !["NO_REVISION", "FORBIDDEN"].includes(error.code)) throw error;
+        if (!hasCode(error, "NO_REVISION", "FORBIDDEN")) throw error;
       })
     : undefined;
   const own = run.journal.policy;

@@ -1,4 +1,4 @@
-import { DavitError, type GroupKind, type Ref } from "@davit/core";
+import { type GroupKind, invalidOption, type Ref } from "@davit/core";
 
 /** kubectl's abbreviations for the kinds that are named most often. */
 const SHORT_NAMES = new Map([
@@ -20,11 +20,10 @@ const SHORT_NAMES = new Map([
 export function selectorOf(text: string): (ref: Ref) => boolean {
   const [, written, name] = /^([A-Za-z][A-Za-z0-9.-]*)(?:\/([^/]+))?$/.exec(text) ?? [];
   if (written === undefined) {
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: `${JSON.stringify(text)} is not KIND or KIND/NAME.`,
-      hint: "Write it like PersistentVolumeClaim/data.",
-    });
+    throw invalidOption(
+      `${JSON.stringify(text)} is not KIND or KIND/NAME.`,
+      "Write it like PersistentVolumeClaim/data.",
+    );
   }
   const kind = SHORT_NAMES.get(written.toLowerCase()) ?? written.toLowerCase();
   const isKind = (other: GroupKind) =>

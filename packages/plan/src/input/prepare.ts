@@ -1,8 +1,8 @@
 import { withCarried, withLabels, withStamps } from "@davit/config/internal";
 import {
-  DavitError,
   equalJson,
   groupBy,
+  invalidOption,
   isObject,
   type Json,
   objectAt,
@@ -91,10 +91,7 @@ function edited(objects: readonly Wanted[], manifests: readonly Resource[]): Wan
       const stored = treatment.versioned ? declared : withChanges(declared, object.desired, marked);
       return { ...object, desired: marked, declared: stored as Resource };
     }
-    throw new DavitError({
-      code: "INVALID_OPTION",
-      message: "The edit option must return every object, in order and under its name.",
-    });
+    throw invalidOption("The edit option must return every object, in order and under its name.");
   });
 }
 
