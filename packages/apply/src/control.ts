@@ -46,7 +46,7 @@ export class Control {
     return this.#halt.signal;
   }
 
-  /** Whether the run ended for lack of time or patience, so that what it was waiting for is worth telling. */
+  /** Whether the run ended by a timeout or an interrupt. The error then says what it was waiting for. */
   get ranOut(): boolean {
     return this.problems.some(({ code }) => code === "TIMEOUT" || code === "INTERRUPTED");
   }

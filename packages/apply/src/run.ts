@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { defaultPolicy, type Policy } from "@davit/config";
-import { type ApiType, DavitError, type Ref, refKey } from "@davit/core";
+import { type ApiType, DavitError, type Ref, refKey, typeLookup } from "@davit/core";
 import type { Cluster, Target } from "@davit/kube";
-import { type Held, isAction, markOf, type Plan, type Release } from "@davit/plan";
+import { isAction, markOf, type Plan } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Control } from "./control.ts";
-import type { ApplyEvent, ApplyResult, WriteOp } from "./events.ts";
+import type { ApplyEvent, ApplyResult } from "./events.ts";
 import { JournalWriter } from "./journal/journal.ts";
 import { Records } from "./journal/records.ts";
 import type { ApplyOptions } from "./options.ts";
@@ -29,19 +29,13 @@ export interface Run extends Session {
   readonly journal: JournalWriter;
   readonly watches: Watches;
   readonly limit: LimitFunction;
-  readonly tally: Tally;
+  /** What has been done so far. */
+  readonly result: { readonly [List in ResultList]: ApplyResult[List][number][] };
   /** By `refKey`, the objects whose delete the server has accepted. They go, however the run ends. */
   readonly doomed: Set<string>;
 }
 
-interface Tally {
-  readonly applied: { op: WriteOp; ref: Ref }[];
-  readonly imported: Ref[];
-  readonly deleted: Ref[];
-  readonly terminating: Ref[];
-  readonly held: Held[];
-  readonly released: Release[];
-}
+type ResultList = "applied" | "imported" | "deleted" | "terminating" | "held" | "released";
 
 export function startSession(cluster: Cluster, options: ApplyOptions): Session {
   const { wait = true, timeoutMs = 300_000, signal } = options;
@@ -54,14 +48,7 @@ export function startSession(cluster: Cluster, options: ApplyOptions): Session {
     }
   };
   const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
-  return {
-    cluster,
-    control,
-    wait,
-    options,
-    emit,
-    progress: { at: performance.now(), diagnosed: 0 },
-  };
+  return { cluster, control, wait, options, emit, progress: { at: performance.now(), diagnosed: 0 } };
 }
 
 export function startRun(session: Session, plan: Plan): Run {
@@ -76,7 +63,7 @@ export function startRun(session: Session, plan: Plan): Run {
     limit: pLimit(session.options.concurrency ?? 64),
     progress: { ...session.progress, at: performance.now() },
     doomed: new Set(),
-    tally: {
+    result: {
       applied: [],
       imported: [],
       deleted: [],
@@ -125,15 +112,15 @@ export async function allObjects(run: Session, tasks: readonly Promise<unknown>[
   run.control.stop.throwIfAborted();
 }
 
-export function resultOf({ plan, tally, records }: Run): ApplyResult {
-  const { applied, deleted, terminating, held, released } = tally;
-  const imported = new Set(tally.imported.map(refKey));
+export function resultOf({ plan, result, records }: Run): ApplyResult {
+  const { applied, deleted, terminating, held, released } = result;
+  const imported = new Set(result.imported.map(refKey));
   const done = new Set(
     [...deleted, ...terminating, ...[...applied, ...held, ...released].map(({ ref }) => ref)].map(refKey),
   );
   const unstored = plan.apps.filter(({ record }) => record.unstored);
   return {
-    ...tally,
+    ...result,
     ...(unstored.length > 0 && {
       entries: unstored.flatMap(({ record }) => records.entriesOf(record.app.name)),
     }),
@@ -146,6 +133,21 @@ export function resultOf({ plan, tally, records }: Run): ApplyResult {
   };
 }
 
-export function targetOf({ type, ref }: { readonly type: ApiType; readonly ref: Ref }): Target {
+export interface Addressed {
+  readonly type: ApiType;
+  readonly ref: Ref;
+}
+
+export function targetOf({ type, ref }: Addressed): Target {
   return { type, namespace: ref.namespace, name: ref.name };
+}
+
+/** Reads one object. By default the read outlasts a failure elsewhere, as a write under way does. */
+export function getLive(run: Run, subject: Addressed, signal = run.control.halt) {
+  return run.cluster.get(targetOf(subject), { signal });
+}
+
+/** The preferred version of an object's kind, if that is served. */
+export async function servedType(run: Run, ref: Ref, signal = run.control.halt) {
+  return typeLookup(await run.cluster.discover({ signal }))(ref);
 }

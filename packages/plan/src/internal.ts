@@ -31,7 +31,7 @@ export { readWorld } from "./read-world.ts";
 export {
   completeSnapshot,
   isUnfinishedUndo,
-  isUnproven,
+  needsGoodRevision,
   lastGood,
   summaryOf,
   trimHistory,

@@ -12,9 +12,9 @@ import {
   completeSnapshot,
   hasChanges,
   isUnfinishedUndo,
-  isUnproven,
   lastGood,
   movesIn,
+  needsGoodRevision,
   type Revision,
   summaryOf,
   trimHistory,
@@ -49,23 +49,20 @@ export class History {
     );
     const startedAt = new Date().toISOString();
     for (const app of apps) {
-      const {
-        app: { name },
-        history = [],
-        unstored,
-      } = app.record;
+      const { history = [], unstored } = app.record;
+      const { name } = app.record.app;
       const changes = run.plan.changes.filter((change) => change.app === name);
       // We have the lock, so a run that is still noted as running has died.
       const past = history.map(
         (old): Revision => (old.outcome === "running" ? { ...old, outcome: "failed" } : old),
       );
-      const isNews =
+      const isRecorded =
         hasChanges({ apps: [app], changes }) ||
         moves.some(({ from }) => from === name) ||
         (app.undo
           ? isUnfinishedUndo(app.record)
-          : app.snapshot && isUnproven(app.record, app.snapshot.partial));
-      if (!unstored && isNews) {
+          : app.snapshot && needsGoodRevision(app.record, app.snapshot.partial));
+      if (!unstored && isRecorded) {
         const number = (past.at(-1)?.number ?? 0) + 1;
         const revision = {
           number,
@@ -107,12 +104,12 @@ export class History {
   }
 
   async #closeApp(app: AppPlan, isDone: boolean) {
-    const { records, plan, tally } = this.#run;
+    const { records, plan, result } = this.#run;
     const { name } = app.record.app;
     const opened = records.openRevisionOf(name);
     if (opened) {
       // A delete that leaves something has not done its job.
-      const isHeld = plan.action === "delete" && tally.held.some((held) => held.app === name);
+      const isHeld = plan.action === "delete" && result.held.some((held) => held.app === name);
       const returnedTo = app.record.history?.find(({ number }) => number === app.undo?.returnsTo);
       records.amendRevision(name, {
         ...this.#doneTo(name),
@@ -121,7 +118,7 @@ export class History {
         manifests: isDone ? (returnedTo?.manifests ?? (await this.#store(app, opened))) : undefined,
         ended: (isDone && app.remove) || undefined,
         incomplete:
-          (app.undo && (tally.held.length > 0 || plan.warnings.some(({ code }) => code === "NOT_UNDONE"))) ||
+          (app.undo && (result.held.length > 0 || plan.warnings.some(({ code }) => code === "NOT_UNDONE"))) ||
           undefined,
       });
     }

@@ -4,12 +4,8 @@ import { allOrStop, type Session } from "../run.ts";
 
 /** Locks the group, then its apps. Returns whether another run had any of them first. */
 export async function lockAll(session: Session, { group, apps }: Plan): Promise<boolean> {
-  const {
-    cluster,
-    control,
-    options: { leaseSeconds },
-    emit,
-  } = session;
+  const { cluster, control, options, emit } = session;
+  const { leaseSeconds } = options;
   let waited = false;
   const take = async (id: AppId, of: "app" | "group") => {
     const onWait = (holder: string) => emit({ type: "locked-out", name: id.name, holder });

@@ -1,10 +1,10 @@
-import { kindKey, typeLookup } from "@davit/core";
+import { kindKey } from "@davit/core";
 import type { Change, Delete, Plan } from "@davit/plan";
 import { deleteThroughGate } from "../prune/delete.ts";
 import { settle } from "../prune/prune.ts";
 import { recheck } from "../prune/recheck.ts";
 import { releaseObjects } from "../prune/release.ts";
-import { type Run, targetOf } from "../run.ts";
+import { getLive, type Run, servedType } from "../run.ts";
 
 // The Namespace of the record and the lock may be part of the app. It is then created before them, and deleted last.
 
@@ -39,10 +39,9 @@ export async function finishNamespaceDelete(run: Run): Promise<boolean> {
   const isLast = run.plan.changes.every(
     (other) => other === change || other.ref.namespace === change?.ref.name,
   );
-  const type =
-    change && isLast && typeLookup(await run.cluster.discover({ signal: run.control.stop }))(change.ref);
+  const type = change && isLast && (await servedType(run, change.ref, run.control.stop));
   if (!type) return false;
-  const live = await run.cluster.get(targetOf({ type, ref: change.ref }), { signal: run.control.stop });
+  const live = await getLive(run, { type, ref: change.ref }, run.control.stop);
   if (live && live.metadata.deletionTimestamp === undefined) return false;
   await settle(run, change, live ? { outcome: "terminating", type, live } : { outcome: "gone" });
   return true;

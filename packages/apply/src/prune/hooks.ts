@@ -23,7 +23,7 @@ export async function clearHooks(
     }
     if (deletion.outcome === "gone")
       run.records.set(app, { ref, plural: type.plural, completed: run.records.entryOf(hook)?.completed });
-    run.tally.deleted.push(ref);
+    run.result.deleted.push(ref);
     run.emit({ type: "deleted", ref });
   }
 }

@@ -32,7 +32,7 @@ export async function prune(run: Run, except?: Delete): Promise<void> {
     }
   }
   // The recheck may have held the owner of a kept object, which then stays in the record to hold it next time too.
-  const owned = ownedByHeld(run.tally.held);
+  const owned = ownedByHeld(run.result.held);
   await releaseObjects(
     run,
     releases.filter(({ reason, ref }) => reason !== "kept" || !owned.has(refKey(ref))),
@@ -46,12 +46,12 @@ export async function settle(run: Run, change: Delete, deletion: Deletion): Prom
     const { verdict } = deletion;
     run.emit({ type: "spared", ref, verdict });
     if (verdict.op === "release") return [verdict];
-    run.tally.held.push(verdict);
+    run.result.held.push(verdict);
     return [];
   }
   if (deletion.outcome === "terminating") {
     if (!run.wait || treatmentOf(deletion.live).wait === false) {
-      run.tally.terminating.push(ref);
+      run.result.terminating.push(ref);
       run.emit({ type: "deleted", ref });
       return [];
     }
@@ -59,7 +59,7 @@ export async function settle(run: Run, change: Delete, deletion: Deletion): Prom
   }
   run.progress.at = performance.now();
   run.records.drop(change);
-  run.tally.deleted.push(ref);
+  run.result.deleted.push(ref);
   run.emit({ type: "deleted", ref });
   return [];
 }

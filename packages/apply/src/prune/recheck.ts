@@ -3,9 +3,10 @@ import { readAfresh } from "@davit/observe/internal";
 import { type Recheck, recheckDeletes, recheckUpdate, type Update } from "@davit/plan/internal";
 import type { Run } from "../run.ts";
 
-function progressOf({ plan, records, tally, wait }: Run) {
+function progressOf({ plan, records, result, wait }: Run) {
   const refsOf = (items: readonly { readonly ref: Ref }[]) => items.map(({ ref }) => ref);
-  return { plan, wait, tracked: records.tracked(), written: refsOf(tally.applied), held: refsOf(tally.held) };
+  const [written, held] = [refsOf(result.applied), refsOf(result.held)];
+  return { plan, wait, tracked: records.tracked(), written, held };
 }
 
 function askerFor({ cluster, marks }: Run, signal: AbortSignal): Parameters<typeof recheckDeletes>[2] {
@@ -24,12 +25,8 @@ export function recheck(
 export async function checkUpdate(run: Run, change: Update, live: Resource, next: Resource): Promise<void> {
   const { ref, type, source } = change;
   const entry = run.records.entryOf(change) ?? { ref, plural: type.plural, uid: uidOf(live) };
+  const ask = askerFor(run, run.control.halt);
   const update = { app: run.records.appOf(change), entry, live, next };
-  const refusal = await recheckUpdate(
-    () => progressOf(run),
-    update,
-    run.plan,
-    askerFor(run, run.control.halt),
-  );
+  const refusal = await recheckUpdate(() => progressOf(run), update, run.plan, ask);
   if (refusal) throw new DavitError({ ...refusal, source });
 }

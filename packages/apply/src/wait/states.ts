@@ -1,11 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ApiType, type Ref, type Resource, uidOf } from "@davit/core";
-import { type Run, targetOf } from "../run.ts";
-
-export interface Watched {
-  readonly type: ApiType;
-  readonly ref: Ref;
-}
+import { type Resource, uidOf } from "@davit/core";
+import { type Addressed, getLive, type Run } from "../run.ts";
 
 interface Following {
   readonly known: Resource;
@@ -20,7 +15,7 @@ export const POLL_MS = 500;
 /** Each state of one object from `known` on, ending with undefined once it is gone. It polls only if it must. */
 export async function* statesOf(
   run: Run,
-  subject: Watched,
+  subject: Addressed,
   { known, justWritten, polls, signal }: Following,
 ): AsyncGenerator<Resource | undefined> {
   yield known;
@@ -36,7 +31,7 @@ export async function* statesOf(
     last = watch.lastSeen(uid);
   }
   for (;;) {
-    const live = await run.cluster.get(targetOf(subject), { signal });
+    const live = await getLive(run, subject, signal);
     yield live && uidOf(live) === uid ? live : undefined;
     await sleep(POLL_MS, undefined, { signal });
   }

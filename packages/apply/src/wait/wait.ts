@@ -11,8 +11,8 @@ import {
 } from "@davit/core";
 import { CRD, isWrite, readinessRulesOf, runScripts, type Upsert } from "@davit/plan/internal";
 import { readiness, type Readiness } from "@davit/status";
-import { policyOf, type Run, targetOf } from "../run.ts";
-import { POLL_MS, statesOf, type Watched } from "./states.ts";
+import { type Addressed, getLive, policyOf, type Run } from "../run.ts";
+import { POLL_MS, statesOf } from "./states.ts";
 import { notReady, waitFor } from "./waiter.ts";
 
 export function isAwaited(run: Run, { ref, desired, hook, wait }: Upsert): boolean {
@@ -66,7 +66,7 @@ const DONE: Readiness = { state: "ready", message: "done" };
 /** Waits until an object that is terminating has gone. */
 export async function untilGone(
   run: Run,
-  subject: Watched,
+  subject: Addressed,
   known: Resource,
   stop = run.control.stop,
 ): Promise<void> {
@@ -85,13 +85,13 @@ export async function untilGone(
 }
 
 /** Waits for someone else to make an object. Its kind may not be served yet either. */
-export function untilItExists(run: Run, subject: Watched): Promise<Resource | undefined> {
+export function untilItExists(run: Run, subject: Addressed): Promise<Resource | undefined> {
   return waitFor(run, subject.ref, {
     limitMs: run.options.blockedTimeoutMs,
     signal: run.control.stop,
     async *states(signal) {
       for (;;) {
-        yield await run.cluster.get(targetOf(subject), { signal }).catch((error: unknown) => {
+        yield await getLive(run, subject, signal).catch((error: unknown) => {
           if (refusalOf(error)?.status !== 404) throw error;
           return undefined;
         });

@@ -94,8 +94,7 @@ class Waiter {
   live: Resource | undefined;
   readonly #run: Session;
   readonly #ref: Ref;
-  readonly #limitMs: number | undefined;
-  readonly #stallMs: number | undefined;
+  readonly #limits: Limits;
   readonly #exhausted = new AbortController();
   readonly #timer: NodeJS.Timeout;
   readonly #startedAt = performance.now();
@@ -107,8 +106,7 @@ class Waiter {
   constructor(run: Session, ref: Ref, limits: Limits) {
     this.#run = run;
     this.#ref = ref;
-    this.#limitMs = limits.limitMs;
-    this.#stallMs = limits.stallMs;
+    this.#limits = limits;
     this.signal = AbortSignal.any([limits.signal, this.#exhausted.signal]);
     this.#nextLookAt = this.#startedAt + this.#lookEveryMs;
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
@@ -144,7 +142,7 @@ class Waiter {
     const now = performance.now();
     const isPast = (limitMs: number | undefined, since: number): limitMs is number =>
       Boolean(limitMs) && now - since >= (limitMs ?? 0);
-    const [limitMs, stallMs] = [this.#limitMs, this.#stallMs];
+    const { limitMs, stallMs } = this.#limits;
     if (isPast(limitMs, this.#startedAt))
       this.#giveUp(`is not done after ${seconds(limitMs)}: ${this.#told}`);
     if (isPast(stallMs, this.#run.progress.at))

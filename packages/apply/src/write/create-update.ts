@@ -2,7 +2,6 @@ import { treatmentOf } from "@davit/config";
 import { type Resource, uidOf } from "@davit/core";
 import {
   type Create,
-  FIELD_MANAGER,
   type Handover,
   handOver,
   isNamespaceDefault,
@@ -18,8 +17,8 @@ import {
   type Write,
 } from "@davit/plan/internal";
 import { checkUpdate } from "../prune/recheck.ts";
-import { policyOf, type Run, targetOf } from "../run.ts";
-import { changedSincePlan, despiteLag, send, untilFresh } from "./send.ts";
+import { getLive, policyOf, type Run } from "../run.ts";
+import { changedSincePlan, despiteLag, send, sendPatch, untilFresh } from "./send.ts";
 
 export interface Written {
   readonly sent: Resource;
@@ -39,17 +38,15 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
   return untilFresh(change.ref, async (isRetry) => {
     await run.journal.before(run, change);
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.
-    const found = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : undefined;
+    const found = isRetry ? await getLive(run, change) : undefined;
     if (!found || (mayApplyOver(found) && !found.metadata.deletionTimestamp)) {
-      return { sent: body, live: await send(run, change, { body, over: found?.metadata }) };
+      return { sent: body, live: await send(run, change, body, found?.metadata) };
     }
     const isFree = markOn(found) === undefined && !otherTool(found) && !found.metadata.deletionTimestamp;
     if (!isFree || !treatmentOf(body).adoptsLatecomer)
       throw changedSincePlan(change.ref, "was created by someone else");
     const sent = await rebasedNow(run, change, found);
-    const live = treatmentOf(sent).untouched
-      ? found
-      : await send(run, change, { body: sent, over: found.metadata });
+    const live = treatmentOf(sent).untouched ? found : await send(run, change, sent, found.metadata);
     return { sent, live, adopted: true };
   });
 }
@@ -65,7 +62,7 @@ export function update(run: Run, change: Update): Promise<Written> {
     if (live && handover) live = await takeFields(run, change, live, handover);
     handover = undefined;
     const body = live ? await rebasedNow(run, change, live) : change.rebased;
-    return { sent: body, live: await send(run, change, { body, over: live?.metadata ?? change.seen }) };
+    return { sent: body, live: await send(run, change, body, live?.metadata ?? change.seen) };
   });
 }
 
@@ -82,9 +79,7 @@ export function rebasedNow(run: Run, change: Write, live: Resource): Promise<Res
 /** The object afresh, provided that it is still the planned one and has not changed hands. */
 export async function reread(run: Run, change: Update | Recreate): Promise<Resource> {
   const { ref, seen, desired } = change;
-  const live = await despiteLag(run, change, () =>
-    run.cluster.get(targetOf(change), { signal: run.control.halt }),
-  );
+  const live = await despiteLag(run, change, () => getLive(run, change));
   if (!live || uidOf(live) !== seen.uid || live.metadata.deletionTimestamp)
     throw changedSincePlan(ref, "was deleted");
   const mark = markOn(live);
@@ -98,20 +93,11 @@ export async function reread(run: Run, change: Update | Recreate): Promise<Resou
   return live;
 }
 
-function takeFields(
-  { cluster, control }: Run,
-  change: Update,
-  live: Resource,
-  handover: Handover,
-): Promise<Resource> {
+function takeFields(run: Run, change: Update, live: Resource, handover: Handover): Promise<Resource> {
   const patch = [
     { op: "add", path: "/metadata/managedFields", value: handOver(live, handover) },
     // Replacing the version makes it a precondition that fails with a plain 409, unlike a `test`.
     { op: "replace", path: "/metadata/resourceVersion", value: live.metadata.resourceVersion },
   ];
-  return cluster.patch(targetOf(change), patch, {
-    type: "json",
-    fieldManager: FIELD_MANAGER,
-    signal: control.mayWrite(),
-  });
+  return sendPatch(run, change, patch);
 }

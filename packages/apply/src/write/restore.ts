@@ -24,10 +24,10 @@ import {
   writeWhole,
 } from "@davit/plan/internal";
 import { checkUpdate } from "../prune/recheck.ts";
-import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
+import { allOrStop, getLive, inSlot, type Run } from "../run.ts";
 import { reread } from "./create-update.ts";
 import { recreate } from "./recreate.ts";
-import { changedSincePlan, senderFor, untilFresh } from "./send.ts";
+import { changedSincePlan, senderFor, sendPatch, untilFresh } from "./send.ts";
 
 /** Puts an object back from its copy: first its values, then whose they are. */
 export async function restore(run: Run, change: Write, how: Restore): Promise<Resource> {
@@ -53,7 +53,7 @@ export async function restore(run: Run, change: Write, how: Restore): Promise<Re
             return putValues(run, change, how, { object, live });
           });
   return untilFresh(change.ref, async (isRetry) => {
-    const live = isRetry ? await run.cluster.get(targetOf(change), { signal: run.control.halt }) : written;
+    const live = isRetry ? await getLive(run, change) : written;
     if (!live || uidOf(live) !== uidOf(written)) throw changedSincePlan(change.ref, "was deleted");
     const owners = restoredOwners(copy, live);
     // An empty list would leave them as they are.
@@ -71,7 +71,7 @@ async function createAgain(run: Run, change: Write, how: Restore, object: Resour
   }
   // It may be our own, whose answer was lost, or one that a new Namespace has got from its controller.
   return untilFresh(change.ref, async () => {
-    const live = await run.cluster.get(targetOf(change), { signal: run.control.halt });
+    const live = await getLive(run, change);
     const isOwn = live?.metadata.managedFields?.some(({ manager }) => manager === UNDO_MANAGER);
     if (live && isOwn) return live;
     if (!live || !isNamespaceDefault(change.ref) || markOn(live) !== undefined)
@@ -97,18 +97,15 @@ function notUndone({ emit }: Run, ref: Ref, clause: string): void {
 
 function patchMetadata(run: Run, change: Upsert, live: Resource, fields: object): Promise<Resource> {
   const patch = { metadata: { ...fields, resourceVersion: live.metadata.resourceVersion } };
-  return run.cluster.patch(targetOf(change), patch, {
-    type: "merge",
-    fieldManager: UNDO_MANAGER,
-    signal: run.control.mayWrite(),
-  });
+  return sendPatch(run, change, patch, UNDO_MANAGER);
 }
 
 /** The name that stays in `claimRef` keeps the volume from every other claim. */
-function freeVolume({ cluster, control }: Run, name: string, claim: Ref): Promise<void> {
-  const target = { type: clusterType("", "PersistentVolume"), namespace: "", name };
+function freeVolume(run: Run, name: string, claim: Ref): Promise<void> {
+  const type = clusterType("", "PersistentVolume");
+  const subject = { type, ref: { ...type, namespace: "", name } };
   return untilFresh(claim, async () => {
-    const volume = await cluster.get(target, { signal: control.halt });
+    const volume = await getLive(run, subject);
     const reserved = (field: string) => stringAt(volume, ["spec", "claimRef", field]);
     if (!volume || reserved("name") !== claim.name || reserved("namespace") !== claim.namespace)
       throw changedSincePlan(claim, "has lost its volume");
@@ -116,11 +113,7 @@ function freeVolume({ cluster, control }: Run, name: string, claim: Ref): Promis
       metadata: { resourceVersion: volume.metadata.resourceVersion },
       spec: { claimRef: { uid: null, resourceVersion: null } },
     };
-    await cluster.patch(target, patch, {
-      type: "merge",
-      fieldManager: UNDO_MANAGER,
-      signal: control.mayWrite(),
-    });
+    await sendPatch(run, subject, patch, UNDO_MANAGER);
   });
 }
 
@@ -130,7 +123,7 @@ export function relink(run: Run): Promise<void> {
   const dependents = run.plan.changes.filter(isUpsert).filter((change) => change.restore?.owners);
   const link = (change: Upsert) =>
     untilFresh(change.ref, async () => {
-      const live = await run.cluster.get(targetOf(change), { signal: run.control.halt });
+      const live = await getLive(run, change);
       if (!live || uidOf(live) !== uids.get(refKey(change.ref))) return;
       const { ownerReferences: present = [], managedFields } = live.metadata;
       const added = (change.restore?.owners ?? []).flatMap(({ ref, reference }) => {

@@ -1,9 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DavitError, formatRef, kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
+import {
+  DavitError,
+  formatRef,
+  isArray,
+  type Json,
+  kindKey,
+  type Ref,
+  refKey,
+  type Refusal,
+  type Resource,
+} from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { CACHE_LAG_MS, sendWrite } from "@davit/observe/internal";
-import { applyManifest, CRD, isStale, type Send, type Upsert } from "@davit/plan/internal";
-import type { Run } from "../run.ts";
+import { applyManifest, CRD, FIELD_MANAGER, isStale, type Send, type Upsert } from "@davit/plan/internal";
+import { type Addressed, type Run, targetOf } from "../run.ts";
 
 /** A webhook's endpoints and certificate follow its backend's readiness. */
 const WEBHOOK_START_MS = 30_000;
@@ -11,12 +21,14 @@ const WEBHOOK_START_MS = 30_000;
 type Sent = Upsert & { readonly deferred?: Ref };
 
 /** One guarded server-side apply. */
-export function send(
-  run: Run,
-  change: Sent,
-  { body, over }: { body: Resource; over?: Parameters<typeof applyManifest>[3] },
-) {
+export function send(run: Run, change: Sent, body: Resource, over?: Parameters<typeof applyManifest>[3]) {
   return applyManifest(senderFor(run, change), change, body, over);
+}
+
+/** A list is sent as a JSON patch, and a map as a merge patch. */
+export function sendPatch(run: Run, subject: Addressed, patch: Json, fieldManager = FIELD_MANAGER) {
+  const type = isArray(patch) ? "json" : "merge";
+  return run.cluster.patch(targetOf(subject), patch, { type, fieldManager, signal: run.control.mayWrite() });
 }
 
 export function senderFor(run: Run, change: Sent): Send {
@@ -27,7 +39,7 @@ export function senderFor(run: Run, change: Sent): Send {
     );
 }
 
-/** Repeats a request only while its refusal is one that time mends. */
+/** Repeats a request while the server refuses it for a passing reason, such as a webhook that is starting. */
 export async function despiteLag<T>(run: Run, { deferred }: Sent, request: () => Promise<T>): Promise<T> {
   const started = performance.now();
   for (let pauseMs = 50; ; pauseMs = Math.min(2 * pauseMs, 2000)) {

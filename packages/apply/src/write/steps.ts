@@ -5,11 +5,11 @@ import { deferredCreates, validateNow } from "./validate.ts";
 
 /** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
 export async function applySteps(run: Run): Promise<void> {
-  const { plan, control, tally } = run;
+  const { plan, control, result } = run;
   const changes = new Map(
     plan.changes.filter((change) => "desired" in change).map((change) => [refKey(change.ref), change]),
   );
-  for (const { ref } of tally.applied) changes.delete(refKey(ref));
+  for (const { ref } of result.applied) changes.delete(refKey(ref));
   const deferred = deferredCreates(plan);
 
   /** Whether the dependants of each step may start. */

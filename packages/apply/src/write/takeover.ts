@@ -1,17 +1,9 @@
-import {
-  type ApiType,
-  DavitError,
-  formatRef,
-  type Ref,
-  refKey,
-  type Resource,
-  typeLookup,
-} from "@davit/core";
-import { asTaken, type Entry, FIELD_MANAGER, isClaimable, isWrite, markOf } from "@davit/plan/internal";
+import { type ApiType, DavitError, formatRef, type Ref, refKey, type Resource } from "@davit/core";
+import { asTaken, type Entry, isClaimable, isWrite, markOf } from "@davit/plan/internal";
 import { explained } from "../events.ts";
 import type { Subject } from "../journal/records.ts";
-import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
-import { untilFresh } from "./send.ts";
+import { type Addressed, allOrStop, getLive, inSlot, type Run, servedType } from "../run.ts";
+import { sendPatch, untilFresh } from "./send.ts";
 
 /** Marks the imported objects that no write of the plan will. They are in the stored record by now. */
 export async function markImports(run: Run): Promise<void> {
@@ -32,37 +24,29 @@ async function markImport(run: Run, app: string, entry: Entry): Promise<void> {
   const { ref } = entry;
   const subject = { app, ref, type: await typeOf(run, ref) };
   const isMarked = await untilFresh(ref, async () => {
-    const live = await run.cluster.get(targetOf(subject), { signal: run.control.halt });
+    const live = await getLive(run, subject);
     return live && isClaimable(live, entry, run.records.appOf(subject)) && putMarkOn(run, subject, live);
   }).catch((cause: unknown) => {
     throw explained(cause, ref, "could not be marked");
   });
   run.records.set(app, { ...entry, from: undefined });
   if (!isMarked) return;
-  run.tally.imported.push(ref);
+  run.result.imported.push(ref);
   run.emit({ type: "imported", ref });
 }
 
 /** Makes an object ours, and its earlier deployers' fields with it, without changing anything outside its metadata. */
-export async function putMarkOn(
-  run: Run,
-  subject: Subject & { readonly type: ApiType },
-  live: Resource,
-): Promise<Resource> {
+export async function putMarkOn(run: Run, subject: Subject & Addressed, live: Resource): Promise<Resource> {
   const { app, labelling } = run.records.recordOf(subject.app);
   const next = asTaken(live, markOf(app), labelling);
   await run.journal.before(run, subject, { live, next });
   // The metadata includes the version that was read, which makes it a precondition.
   const patch = [{ op: "replace", path: "/metadata", value: next.metadata }];
-  return run.cluster.patch(targetOf(subject), patch, {
-    type: "json",
-    fieldManager: FIELD_MANAGER,
-    signal: run.control.mayWrite(),
-  });
+  return sendPatch(run, subject, patch);
 }
 
-export async function typeOf({ cluster, control }: Run, ref: Ref): Promise<ApiType> {
-  const type = typeLookup(await cluster.discover({ signal: control.halt }))(ref);
+export async function typeOf(run: Run, ref: Ref): Promise<ApiType> {
+  const type = await servedType(run, ref);
   if (type) return type;
   const message = `${formatRef(ref)} is a part of the takeover, and its API is not served.`;
   throw new DavitError({ code: "API_UNAVAILABLE", message, hint: "Try again once it is.", ref });

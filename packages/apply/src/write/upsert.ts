@@ -14,7 +14,7 @@ import {
 } from "@davit/plan/internal";
 import { hasReadiness } from "@davit/status";
 import { clearHooks } from "../prune/hooks.ts";
-import { inSlot, policyOf, type Run, targetOf } from "../run.ts";
+import { getLive, inSlot, policyOf, type Run } from "../run.ts";
 import { isAwaited, untilGone, untilItExists, untilReady } from "../wait/wait.ts";
 import { create, rebasedNow, update, type Written } from "./create-update.ts";
 import { recreate } from "./recreate.ts";
@@ -51,8 +51,7 @@ async function unreadyObject(run: Run, change: Unchanged | Skip): Promise<Resour
   if (!change.stuckPods && (change.readiness.state === "ready" || !isAwaited(run, change))) return undefined;
   const uid = change.seen?.uid ?? "";
   const watch = await run.watches.open(change.type, change.ref.namespace);
-  const live =
-    watch.lastSeen(uid)?.object ?? (await run.cluster.get(targetOf(change), { signal: run.control.stop }));
+  const live = watch.lastSeen(uid)?.object ?? (await getLive(run, change, run.control.stop));
   if (!live || uidOf(live) !== uid) throw changedSincePlan(change.ref, "was deleted");
   return live;
 }
@@ -64,14 +63,11 @@ export async function write(run: Run, change: Write): Promise<Resource> {
   if (isAwaited(run, change) && hasReadiness(change.desired, policyOf(run, change).waitRules)) {
     await run.watches.open(type, ref.namespace);
   }
-  const {
-    sent,
-    live,
-    adopted: wasLate,
-  } = await inSlot(run, () => dispatch(run, change)).catch((error: unknown) => {
+  const written = await inSlot(run, () => dispatch(run, change)).catch((error: unknown) => {
     if (!(error instanceof ApiError) || error.refusal.status === 401) throw error;
     throw new DavitError(rejectionOf(change, error.refusal), { cause: error });
   });
+  const { sent, live } = written;
   run.journal.after(ref, live);
   const { adopted, deletion, rebased } = run.records.entryOf(change) ?? {};
   const entry = change.restore
@@ -79,7 +75,7 @@ export async function write(run: Run, change: Write): Promise<Resource> {
     : {
         ref,
         plural: type.plural,
-        adopted: op === "create" || op === "recreate" ? wasLate : adopted,
+        adopted: op === "create" || op === "recreate" ? written.adopted : adopted,
         deletion,
         rebased,
         fingerprint: fingerprintOf(sent, live),
@@ -87,7 +83,7 @@ export async function write(run: Run, change: Write): Promise<Resource> {
   if (entry) run.records.set(app, { ...entry, uid: uidOf(live), restoring: undefined });
   else for (const { record } of run.plan.apps) run.records.drop({ app: record.app.name, ref });
   run.progress.at = performance.now();
-  run.tally.applied.push({ op, ref });
+  run.result.applied.push({ op, ref });
   run.emit({ type: "applied", op, ref });
   return live;
 }
@@ -105,6 +101,6 @@ async function dispatch(run: Run, change: Write): Promise<Written> {
 
 async function untilNameIsFree(run: Run, change: Create): Promise<void> {
   if (change.replaces === undefined) return;
-  const old = await run.cluster.get(targetOf(change), { signal: run.control.stop });
+  const old = await getLive(run, change, run.control.stop);
   if (old && uidOf(old) === change.replaces) await untilGone(run, change, old);
 }

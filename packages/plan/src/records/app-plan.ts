@@ -8,7 +8,7 @@ import type { PlanRequest, Undo } from "../model/request.ts";
 import type { World } from "../model/world.ts";
 import type { Draft } from "../writes/draft.ts";
 import { openingRecord } from "./entries.ts";
-import { isUnfinishedUndo, isUnproven } from "./history.ts";
+import { isUnfinishedUndo, needsGoodRevision } from "./history.ts";
 
 /** What has been decided for the whole run. The maps are by the name of an app. */
 interface Decisions {
@@ -28,8 +28,8 @@ export function appPlanOf(
   const input = world.inputs.find(({ app }) => app.name === name);
   const policy = input?.policy ?? defaultPolicy;
   const partial = world.outOfScope !== undefined;
-  const unproven =
-    action === "undo" ? isUnfinishedUndo(stored) : input !== undefined && isUnproven(stored, partial);
+  const needsRevision =
+    action === "undo" ? isUnfinishedUndo(stored) : input !== undefined && needsGoodRevision(stored, partial);
   // An adoption comes with no Config, so the rules of the last deploy stand.
   const isDeployed = action === "deploy" || action === "rollback";
   const record = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
@@ -38,7 +38,7 @@ export function appPlanOf(
     ...openingRecord(record, [...(world.undoing?.hidden.get(name) ?? []), ...(entries.get(name) ?? [])], {
       group: group?.name ?? stored.group,
       partial: partial && !remove,
-      unproven,
+      needsRevision,
     }),
     remove,
     policy,

@@ -59,13 +59,13 @@ function withMarks(entry: Entry, draft: Draft, partial: boolean): Entry {
 }
 
 /**
- * `partial` says that the run is about a part of the app, and so cannot tell which finished Jobs to forget. `unproven`
- * says that its success would be news to the history.
+ * `partial` says that the run is about a part of the app, and so cannot tell which finished Jobs to forget. `needsRevision`
+ * says that the history must record its success even if no object changes.
  */
 export function openingRecord(
   stored: AppRecord,
   listed: readonly Entry[],
-  { group, partial, unproven }: { group?: string; partial: boolean; unproven: boolean },
+  { group, partial, needsRevision }: { group?: string; partial: boolean; needsRevision: boolean },
 ): { record: AppRecord; unsettled: boolean } {
   const finished = partial ? stored.entries.filter(({ completed }) => completed) : [];
   const byKey = new Map([...finished, ...listed].map((entry) => [refKey(entry.ref), entry]));
@@ -73,7 +73,7 @@ export function openingRecord(
     !stored.unstored &&
     (stored.revision === undefined ||
       stored.amended === true ||
-      unproven ||
+      needsRevision ||
       stored.group !== group ||
       stored.entries.length !== byKey.size ||
       stored.entries.some((entry) => !isAsGood(entry, byKey.get(refKey(entry.ref)))));

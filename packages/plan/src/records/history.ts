@@ -41,8 +41,8 @@ export function isGood({ outcome, action, undoes, manifests }: Revision): boolea
   return outcome === "succeeded" && action !== "forget" && (undoes === undefined || manifests !== undefined);
 }
 
-/** After any run but a good one, a whole deploy that succeeds is a good revision even if it had nothing left to write. */
-export function isUnproven({ history = [] }: AppRecord, partial: boolean): boolean {
+/** Whether a whole deploy is recorded even if it changes nothing, so that a rollback has a good revision to return to. */
+export function needsGoodRevision({ history = [] }: AppRecord, partial: boolean): boolean {
   const latest = history.findLast(({ action, ended }) => action !== "forget" || ended);
   if (partial || !latest) return false;
   return !isGood(latest) || latest.ended === true || (latest.action === "rollback" && !latest.manifests);
