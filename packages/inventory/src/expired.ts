@@ -11,12 +11,8 @@ export async function clearExpired(
   { signal }: { readonly signal?: AbortSignal },
 ): Promise<void> {
   const now = Date.now();
-  const labelSelector = expiredSelector(now);
-  for (const { app, record, deletedAt: until, expiresAt = "" } of await listWhere(cluster, {
-    namespace,
-    labelSelector,
-    signal,
-  })) {
+  const listed = await listWhere(cluster, { namespace, labelSelector: expiredSelector(now), signal });
+  for (const { app, record, deletedAt: until, expiresAt = "" } of listed) {
     if (!record || !(Date.parse(expiresAt) < now)) continue;
     await deleteParts(cluster, app, { kept: [], all: record.history, until, signal });
     await deleteRecord(cluster, record, { signal });

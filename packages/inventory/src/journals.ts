@@ -2,11 +2,7 @@ import { joinPolicies } from "@davit/config";
 import { groupBy, isArray, isSecret, refKey, valueAt } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { type AppId, type Copy, type Journal, type Revision, storable } from "@davit/plan/internal";
-import { readParts, writeParts } from "./secrets.ts";
-
-interface Options {
-  readonly signal?: AbortSignal;
-}
+import { type Options, readParts, writeParts } from "./secrets.ts";
 
 /** Stores a journal, or further copies for one. Returns what the revision's `journal` must gain. */
 export async function writeJournal(

@@ -85,13 +85,9 @@ export function listRecords(
 
 export async function listWhere(
   cluster: Cluster,
-  {
-    namespace,
-    labelSelector,
-    signal,
-  }: Options & { readonly namespace?: string; readonly labelSelector: string },
+  scope: { readonly namespace?: string; readonly labelSelector: string; readonly signal?: AbortSignal },
 ): Promise<ListedRecord[]> {
-  const { items } = await cluster.list(CONFIG_MAPS, { namespace, labelSelector, signal });
+  const { items } = await cluster.list(CONFIG_MAPS, scope);
   const heads = items.filter(appNameIn);
   const listed = await Promise.all(
     heads.map(async (head): Promise<ListedRecord> => {
@@ -102,7 +98,7 @@ export async function listWhere(
       const updatedAt = stringAt(head, ["data", "updatedAt"]);
       const createdAt = head.metadata.creationTimestamp;
       try {
-        const record = await open(cluster, app, head, { signal });
+        const record = await open(cluster, app, head, { signal: scope.signal });
         const expiry = expiryOf(record);
         const expiresAt = expiry === undefined ? undefined : new Date(expiry).toISOString();
         return { app, createdAt, updatedAt, deletedAt: deletedAt(record), expiresAt, record };

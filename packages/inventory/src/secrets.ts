@@ -18,7 +18,7 @@ import { labelsOf, selectorFor, stateOf } from "./names.ts";
 
 // A revision's manifests and its journal: lines of JSON, gzipped and split over as many Secrets as it takes.
 
-interface Options {
+export interface Options {
   readonly signal?: AbortSignal;
 }
 

@@ -2,11 +2,7 @@ import { joinPolicies } from "@davit/config";
 import { arrayAt, isArray, isObject, type Json, stringAt, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { AppId, Revision, Snapshot } from "@davit/plan";
-import { readParts, writeParts } from "./secrets.ts";
-
-interface Options {
-  readonly signal?: AbortSignal;
-}
+import { type Options, readParts, writeParts } from "./secrets.ts";
 
 /** Stores a revision's input. Returns what its `manifests` must be. */
 export function writeSnapshot(

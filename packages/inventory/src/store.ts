@@ -3,8 +3,9 @@ import type { Cluster } from "@davit/kube";
 import { markOf, type Store } from "@davit/plan";
 import { mayStoreJournal, readJournal } from "./journals.ts";
 import { checkName } from "./names.ts";
-import { findPredecessor, formerMembers, noPredecessor } from "./predecessors/find.ts";
+import { findPredecessor, noPredecessor } from "./predecessors/find.ts";
 import { listOwnedForDeletion } from "./predecessors/kapp-inherited.ts";
+import { listPredecessors } from "./predecessors/kapp-record.ts";
 import { checkOutOfReach } from "./predecessors/reach.ts";
 import type { NamedSource } from "./predecessors/source.ts";
 import { listRecords, readRecord, readRevision } from "./read.ts";
@@ -29,7 +30,12 @@ export function storeOf(cluster: Cluster, options: { readonly signal?: AbortSign
       if (!found && required) throw noPredecessor(source);
       return found;
     },
-    formerMembers: (group, sources) => formerMembers(cluster, group, { ...options, sources }),
+    async formerMembers({ name: group, namespace }, owners) {
+      // Only kapp has groups.
+      if (!owners.some(({ tool }) => tool === "kapp")) return [];
+      const listed = await listPredecessors(cluster, { ...options, tool: "kapp", namespace, group });
+      return listed.map(({ app }) => app);
+    },
     async inherited({ app, entries, labelling }) {
       const namespaces = [...new Set([app.namespace, ...entries.flatMap(({ ref }) => ref.namespace || [])])];
       return labelling

@@ -5,31 +5,26 @@ import {
   hasCode,
   kindKey,
   kindOf,
-  type Ref,
   type Resource,
   stringAt,
   typeLookup,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { isTransientKind, type Listed, type Served } from "@davit/plan/internal";
+import { isTransientKind, type Listed, type Questions } from "@davit/plan/internal";
+import type { Try } from "./discovery-lag.ts";
 import { unlessKindGone } from "./gone-kinds.ts";
 
-interface Options {
-  readonly served: Served;
-  /** All that the run deletes. */
-  readonly deleting: readonly Ref[];
-  /** Until the last try, a kind that is not where discovery says rejects, so that all is read again. */
-  readonly isLastTry: boolean;
-  readonly signal?: AbortSignal;
-}
-
-interface Scope extends Pick<Options, "isLastTry" | "signal"> {
+interface Scope extends Try {
   readonly namespace?: string;
   readonly metadataOnly?: boolean;
 }
 
-/** What is in a Namespace, or the instances of a CRD. */
-export async function readContents(cluster: Cluster, container: Resource, options: Options): Promise<Listed> {
+/** What is in a Namespace, or the instances of a CRD. `deleting` is all that the run deletes. */
+export async function readContents(
+  cluster: Cluster,
+  container: Resource,
+  options: Try & Pick<Questions, "deleting">,
+): Promise<Listed> {
   const { served, deleting } = options;
   if (kindOf(container) !== "Namespace") {
     const group = stringAt(container, ["spec", "group"]) ?? "";

@@ -4,6 +4,14 @@ import type { Cluster } from "@davit/kube";
 import type { Served } from "@davit/plan";
 import { CACHE_LAG_MS } from "./requests.ts";
 
+/** One try of a read that `despiteDiscoveryLag` repeats. */
+export interface Try {
+  readonly served: Served;
+  /** Until the last try, a kind that is not where discovery says rejects, so that all is read again. */
+  readonly isLastTry: boolean;
+  readonly signal?: AbortSignal;
+}
+
 /** Discovery and a kind's paths follow its CRD at different moments. While they disagree, discovery is asked again. */
 export async function despiteDiscoveryLag<T>(
   cluster: Cluster,

@@ -47,17 +47,6 @@ export function readObjects(
   return inBatches(queries, options, (batch, type) => readAsServed(cluster, type, batch, options));
 }
 
-/** The same without a wait for discovery, for a caller that repeats this together with other reads. */
-function readObjectsOnce(
-  cluster: Cluster,
-  queries: readonly Query[],
-  options: ReadObjectsOptions,
-): Promise<LiveObjects> {
-  return inBatches(queries, options, (batch, type) =>
-    type ? readBatch(cluster, type, batch, options) : readUnserved(cluster, type, batch, options),
-  );
-}
-
 /** The recorded objects, and the answers to the questions that they raise. No loss is judged by a read from before a pause. */
 export async function readAfresh(
   cluster: Cluster,
@@ -67,18 +56,15 @@ export async function readAfresh(
   const { marks, signal } = options;
   const discovered = await cluster.discover({ refresh: true, signal });
   return despiteDiscoveryLag(cluster, { served: discovered, signal }, async (served, isLastTry) => {
-    const live = await readObjectsOnce(cluster, queries, { served, marks, signal });
-    const surroundings = await readSurroundingsOnce(cluster, options.questionsOn(live), {
-      served,
-      isLastTry,
-      signal,
-    });
+    // A lag in discovery repeats all of these reads together, so none of them waits for it alone.
+    const reading = { served, marks, signal };
+    const live = await inBatches(queries, reading, (batch, type) =>
+      type ? readBatch(cluster, type, batch, reading) : readUnserved(cluster, type, batch, reading),
+    );
+    const questions = options.questionsOn(live);
+    const surroundings = await readSurroundingsOnce(cluster, questions, { served, isLastTry, signal });
     return { live, surroundings, served };
   });
-}
-
-function markSelector(marks: readonly string[]): string {
-  return `${APP_LABEL} in (${marks.join(",")})`;
 }
 
 function typesIn(served: Served): (query: Query) => ApiType | undefined {
@@ -152,9 +138,9 @@ async function readBatch(
     return listed && new Map(listed.items.map((item) => [item.metadata.name, item]));
   };
 
+  const labelSelector = `${APP_LABEL} in (${marks.join(",")})`;
   const worthListing = batch.length > FEW && batch.some(({ recorded }) => recorded);
-  const found: ByName =
-    (worthListing && (await list({ labelSelector: markSelector(marks) }))) || new Map<string, Resource>();
+  const found: ByName = (worthListing && (await list({ labelSelector }))) || new Map<string, Resource>();
   let missing = batch.filter(({ ref }) => !found.has(ref.name));
   // Missing from the labelled list proves nothing. New objects are mostly absent, which one list of names shows.
   if (missing.filter(({ recorded }) => !recorded).length > FEW) {

@@ -15,15 +15,9 @@ import {
   uidOf,
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
-import { ownersOf, type Served } from "@davit/plan/internal";
+import { ownersOf } from "@davit/plan/internal";
+import type { Try } from "./discovery-lag.ts";
 import { isFullyListed, unlessKindGone } from "./gone-kinds.ts";
-
-interface Options {
-  readonly served: Served;
-  /** Until the last try, a kind that is not where discovery says rejects, so that all is read again. */
-  readonly isLastTry: boolean;
-  readonly signal?: AbortSignal;
-}
 
 /** Null if it is proven gone. */
 type Reading = Resource | null | "forbidden" | "unavailable";
@@ -36,12 +30,12 @@ export class Owners {
   /** What was found, with what was given. */
   readonly known: Map<string, Resource | null>;
   readonly #cluster: Cluster;
-  readonly #options: Options;
+  readonly #options: Try;
   readonly #lookUp: ReturnType<typeof typeLookup>;
   readonly #asked: Set<string>;
   readonly #listedGroups = new Map<string, Promise<boolean>>();
 
-  constructor(cluster: Cluster, known: readonly Resource[], options: Options) {
+  constructor(cluster: Cluster, known: readonly Resource[], options: Try) {
     this.#cluster = cluster;
     this.#options = options;
     this.#lookUp = typeLookup(options.served);

@@ -25,6 +25,7 @@ interface Options {
   readonly signal?: AbortSignal;
 }
 
+const DRY_RUN = { fieldManager: FIELD_MANAGER, dryRun: true };
 /** A dry run does not reach etcd, which refuses more than this. */
 const LARGEST_STORED_BYTES = 1.5 * 1024 * 1024;
 
@@ -39,13 +40,11 @@ export async function objectionToReplacement(
 ): Promise<Refusal | undefined> {
   const { target, live, signal } = options;
   if (Buffer.byteLength(stringifyJson(replacement)) > LARGEST_STORED_BYTES)
-    return unproven("it is too large to be stored");
+    return objection("it is too large to be stored");
   const probe = kindOf(live) === "Service" ? withoutOwnNodePorts(replacement, live) : replacement;
 
-  const created = await refusalTo(
-    cluster.create(target, probe, { fieldManager: FIELD_MANAGER, dryRun: true, signal }),
-  );
-  if (created?.reason !== "AlreadyExists") return created ?? unproven("the object is no longer there");
+  const created = await refusalTo(cluster.create(target, probe, { ...DRY_RUN, signal }));
+  if (created?.reason !== "AlreadyExists") return created ?? objection("the object is no longer there");
   const unseen = await BLIND_SPOTS.get(kindOf(live))?.(cluster, probe, options);
   return unseen ?? refusalTo(cluster.delete(target, { uid: uidOf(live), dryRun: true, signal }));
 }
@@ -59,11 +58,7 @@ export async function previewReplacement(
   const name = `davit-${randomUUID()}`;
   const renamed = withValue(replacement, ["metadata", "name"], name);
   try {
-    const created = await cluster.create({ ...target, name }, renamed, {
-      fieldManager: FIELD_MANAGER,
-      dryRun: true,
-      signal,
-    });
+    const created = await cluster.create({ ...target, name }, renamed, { ...DRY_RUN, signal });
     // A Job's generated labels have the name too, and a uid that will not be the real one.
     return parseJson(
       stringifyJson(created)
@@ -94,7 +89,7 @@ async function refusalTo(request: Promise<unknown>): Promise<Refusal | undefined
   }
 }
 
-function unproven(message: string): Refusal {
+function objection(message: string): Refusal {
   return { status: 422, reason: "Invalid", message, causes: [] };
 }
 
@@ -126,16 +121,16 @@ async function objectionToAllocations(
   { target, live, signal }: Options,
 ) {
   if (nodePortsOf(service).length > 0)
-    return unproven("a dry run cannot check a new node port; set it in a later deploy");
+    return objection("a dry run cannot check a new node port; set it in a later deploy");
   const addresses = addressesOf(service).filter((address) => !addressesOf(live).includes(address));
   if (addresses.length === 0) return undefined;
   const others = await unlessForbidden(cluster.list(target.type, { signal }));
   if (!others)
-    return unproven("whether its new cluster IP is free cannot be checked without listing all Services");
+    return objection("whether its new cluster IP is free cannot be checked without listing all Services");
   const taken = others.items.some((other) =>
     addressesOf(other).some((address) => addresses.includes(address)),
   );
-  return taken ? unproven("its new cluster IP belongs to another Service") : undefined;
+  return taken ? objection("its new cluster IP belongs to another Service") : undefined;
 }
 
 /** Older servers accept any claim template, and only the controller finds that it cannot make the claim. */
@@ -159,7 +154,7 @@ async function objectionToClaimTemplates(
   const complaints = refusals
     .find((refusal) => refusal?.status === 422)
     ?.causes.map(({ field, message }) => `${field}: ${message}`);
-  return complaints && unproven(`a claim template is invalid: ${complaints.join("; ")}`);
+  return complaints && objection(`a claim template is invalid: ${complaints.join("; ")}`);
 }
 
 const SELF_REVIEWS = clusterType("authentication.k8s.io", "SelfSubjectReview");
@@ -184,7 +179,7 @@ async function objectionToLockOut(cluster: Cluster, _binding: Resource, { live, 
     return user === stringAt(review, ["status", "userInfo", "username"]);
   };
   if (groups.includes("system:masters") || !arrayAt(live, ["subjects"]).some(isUser)) return undefined;
-  return unproven(
+  return objection(
     "it gives this user rights that its replacement may need; add a binding of another name instead",
   );
 }

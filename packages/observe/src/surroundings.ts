@@ -18,19 +18,13 @@ import {
   neededBy,
   ownersOf,
   type Questions,
-  type Served,
   type Surroundings,
   typeKey,
 } from "@davit/plan/internal";
 import { CLAIMS, CRDS, PODS } from "./api-types.ts";
 import { listAll, readContents } from "./contents.ts";
-import { despiteDiscoveryLag } from "./discovery-lag.ts";
+import { despiteDiscoveryLag, type Try } from "./discovery-lag.ts";
 import { Owners } from "./owners.ts";
-
-interface Options {
-  readonly served: Served;
-  readonly signal?: AbortSignal;
-}
 
 /** An owner is in its dependent's namespace or in none, so these can only have a cluster-scoped one. */
 const CLUSTER_SCOPED = [clusterType("", "PersistentVolume"), clusterType("", "Namespace"), CRDS];
@@ -45,7 +39,7 @@ const placesOf = (objects: readonly Resource[]) =>
 export function readSurroundings(
   cluster: Cluster,
   questions: Questions,
-  options: Options,
+  options: Omit<Try, "isLastTry">,
 ): Promise<Surroundings> {
   // Each try reads all of them, so that no list dates from before a pause.
   return despiteDiscoveryLag(cluster, options, (served, isLastTry) =>
@@ -57,7 +51,7 @@ export function readSurroundings(
 export async function readSurroundingsOnce(
   cluster: Cluster,
   { doomed, claimsIn = [], unreadySets = [], named, kinds, dependents, known, deleting }: Questions,
-  options: Options & { readonly isLastTry: boolean },
+  options: Try,
 ): Promise<Surroundings> {
   const forbidden: Surroundings["forbidden"][number][] = [];
   const list = async (what: "claims" | "pods", type: ApiType, namespace: string) => {

@@ -1,6 +1,7 @@
 export type { Served } from "@davit/core";
 export type { Candidate } from "./guard/gate.ts";
-export { guard, type GuardOptions } from "./guard/guard.ts";
+export { guard } from "./guard/guard.ts";
+export type { GuardOptions } from "./guard/view.ts";
 export { inputOf } from "./input/input.ts";
 export type { AppInput, Placement } from "./input/wanted.ts";
 export { makePlan, type MakePlanOptions } from "./make-plan.ts";

@@ -41,12 +41,8 @@ export type Asked = Omit<PlanRequest, "records" | "inputs" | "served">;
 
 export function decidePlan(world: World, request: Asked, conditions: Conditions): Plan {
   const { records, inputs } = world;
-  const {
-    group,
-    predecessors,
-    consent = {},
-    writes: { forceConflicts = true, validate = true } = {},
-  } = request;
+  const { group, predecessors, consent = {} } = request;
+  const { forceConflicts = true, validate = true } = request.writes ?? {};
   const { allowDelete = [] } = consent;
   const undoable = conditions.undoable && !records[0]?.unstored;
   const action = request.undo?.atomic ? "rollback" : request.action;
@@ -112,12 +108,8 @@ function decideAll(world: World, options: Parameters<typeof decideWrites>[1]): D
   return decisions.filter((decision) => "change" in decision);
 }
 
-function retentionOf({
-  app,
-  entry: { ref, from = "" },
-  retained = "out-of-scope",
-  original,
-}: Undeclared): Change {
+function retentionOf({ app, entry, retained = "out-of-scope", original }: Undeclared): Change {
+  const { ref, from = "" } = entry;
   return original === undefined
     ? { op: "retain", app: app.name, ref, reason: retained }
     : { op: "import", app: app.name, ref, from: formerOwnerOf(original, from), seen: seenClosely(original) };

@@ -5,12 +5,8 @@ import type { Change } from "./model/change.ts";
 import type { AppPlan, Plan } from "./model/plan.ts";
 
 /** What a plan may do as it was asked to, but probably not as it was meant to. */
-export function warningsAbout({
-  apps,
-  changes,
-  allowDelete,
-}: Pick<Plan, "apps" | "changes" | "allowDelete">): Problem[] {
-  return [...idleLabelRules(apps), ...idleSelectors(allowDelete, changes)];
+export function warningsAbout(plan: Pick<Plan, "apps" | "changes" | "allowDelete">): Problem[] {
+  return [...idleLabelRules(plan.apps), ...idleSelectors(plan.allowDelete, plan.changes)];
 }
 
 /** A typo, or a consent that has outlived its purpose. */

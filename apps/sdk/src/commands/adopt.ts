@@ -11,12 +11,8 @@ export interface PlanAdoptOptions extends AppOptions {
 export type AdoptOptions = PlanAdoptOptions & Omit<RunOptions, "atomic" | "confirmMassDelete">;
 
 function intentFor(cluster: Cluster, options: PlanAdoptOptions & Pick<RunOptions, "historyLimit">): Intent {
-  return {
-    action: "adopt",
-    app: appIdOf(cluster, options),
-    from: options.from,
-    historyLimit: options.historyLimit,
-  };
+  const { from, historyLimit } = options;
+  return { action: "adopt", app: appIdOf(cluster, options), from, historyLimit };
 }
 
 /** What `adopt` would do. It writes nothing. */

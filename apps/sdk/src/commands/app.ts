@@ -6,10 +6,9 @@ import { appIdOf } from "../options/app-id.ts";
 import { deleteIntent, deployIntent } from "../options/intent.ts";
 import type {
   AppOptions,
+  DeleteOptions,
   InputOptions,
   PlanningOptions,
-  PurgeOptions,
-  RemovalOptions,
   RunOptions,
 } from "../options/options.ts";
 import { withConsent } from "../run/consent.ts";
@@ -17,7 +16,7 @@ import { execute, failIfHeld, planOnly, runIntent, type RunResult } from "../run
 
 export type PlanOptions = AppOptions & InputOptions & PlanningOptions;
 export type DeployOptions = PlanOptions & RunOptions;
-export type DeleteAppOptions = AppOptions & RemovalOptions & PurgeOptions & Omit<RunOptions, "atomic">;
+export type DeleteAppOptions = AppOptions & DeleteOptions & Omit<RunOptions, "atomic">;
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {
@@ -38,10 +37,7 @@ export async function deploy(cluster: Cluster, options: DeployOptions): Promise<
 }
 
 /** What `deleteApp` would do. It writes nothing. */
-export async function planDelete(
-  cluster: Cluster,
-  options: AppOptions & RemovalOptions & PurgeOptions,
-): Promise<Plan> {
+export async function planDelete(cluster: Cluster, options: AppOptions & DeleteOptions): Promise<Plan> {
   return planOnly(cluster, deleteIntent({ app: appIdOf(cluster, options) }, options), options);
 }
 

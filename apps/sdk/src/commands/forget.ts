@@ -12,12 +12,8 @@ export interface PlanForgetOptions extends AppOptions {
 export type ForgetOptions = PlanForgetOptions & Omit<RunOptions, "atomic" | "wait" | "confirmMassDelete">;
 
 function intentFor(cluster: Cluster, options: PlanForgetOptions & Pick<RunOptions, "historyLimit">): Intent {
-  return {
-    action: "forget",
-    app: appIdOf(cluster, options),
-    objects: objectsOf(options),
-    historyLimit: options.historyLimit,
-  };
+  const { historyLimit } = options;
+  return { action: "forget", app: appIdOf(cluster, options), objects: objectsOf(options), historyLimit };
 }
 
 /** What `forget` would do. It writes nothing. */

@@ -8,11 +8,10 @@ import { findMembers } from "../input/members.ts";
 import { groupIdOf } from "../options/app-id.ts";
 import { deleteIntent, deployIntent } from "../options/intent.ts";
 import type {
+  DeleteOptions,
   GroupOptions,
   InputOptions,
   PlanningOptions,
-  PurgeOptions,
-  RemovalOptions,
   RunOptions,
 } from "../options/options.ts";
 import { failIfHeld, planOnly, runIntent, type RunResult } from "../run/run.ts";
@@ -27,7 +26,7 @@ type Members =
 
 export type PlanGroupOptions = GroupOptions & PlanningOptions & Members;
 export type DeployGroupOptions = PlanGroupOptions & RunOptions;
-export type DeleteGroupOptions = GroupOptions & RemovalOptions & PurgeOptions & Omit<RunOptions, "atomic">;
+export type DeleteGroupOptions = GroupOptions & DeleteOptions & Omit<RunOptions, "atomic">;
 
 /** What `deployGroup` would do, as one plan. It writes nothing. */
 export async function planGroup(cluster: Cluster, options: PlanGroupOptions): Promise<Plan> {
@@ -44,7 +43,7 @@ export async function deployGroup(cluster: Cluster, options: DeployGroupOptions)
 /** What `deleteGroup` would do. It writes nothing. */
 export async function planDeleteGroup(
   cluster: Cluster,
-  options: GroupOptions & RemovalOptions & PurgeOptions,
+  options: GroupOptions & DeleteOptions,
 ): Promise<Plan> {
   return planOnly(cluster, groupIntent(cluster, [], options), options);
 }

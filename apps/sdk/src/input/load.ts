@@ -35,7 +35,7 @@ export async function load(options: LoadInputOptions) {
   }
   const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
   const built = await Promise.all(
-    (kustomize ?? []).map((directory) => kustomized(directory, { env, signal, nameless })),
+    (kustomize ?? []).map((directory) => kustomized(directory, { env, signal })),
   );
   const parts = [loaded, ...built, ...(resources ?? []).map(checked)];
   return {

@@ -1,6 +1,6 @@
-import type { Policy } from "@davit/config";
+import { needsNoName as nameless, type Policy } from "@davit/config";
 import { DavitError, type Problem, type Scripts } from "@davit/core";
-import { type Parsed, parseManifests, type ParseOptions } from "@davit/parse";
+import { type Parsed, parseManifests } from "@davit/parse";
 import type { ProgramOptions } from "../options/options.ts";
 
 // Most runs need no other program, so the package that starts them is loaded late.
@@ -13,12 +13,11 @@ const NO_YTT: Problem = {
 
 /** What runs the policies' scripts, if they have any. Rejects with `problem` if they do and there is no ytt. */
 export async function scriptsFor(
-  holders: readonly { readonly policy: Policy }[],
+  policies: readonly Partial<Policy>[],
   { env, problem = NO_YTT }: ProgramOptions & { readonly problem?: Problem },
 ): Promise<Scripts | undefined> {
-  const hasScript = ({ policy }: { policy: Policy }) =>
-    [...policy.rebaseRules, ...policy.waitRules].some((rule) => "script" in rule);
-  if (!holders.some(hasScript)) return undefined;
+  const rules = policies.flatMap(({ rebaseRules = [], waitRules = [] }) => [...rebaseRules, ...waitRules]);
+  if (!rules.some((rule) => "script" in rule)) return undefined;
   const scripts = (await import("@davit/render")).yttScripts({ env });
   if (!scripts) throw new DavitError(problem);
   return scripts;
@@ -27,11 +26,7 @@ export async function scriptsFor(
 /** What kustomize makes of a folder. Lines are those of its output. */
 export async function kustomized(
   directory: string,
-  {
-    env,
-    signal,
-    nameless,
-  }: ProgramOptions & Pick<ParseOptions, "nameless"> & { readonly signal?: AbortSignal },
+  { env, signal }: ProgramOptions & { readonly signal?: AbortSignal },
 ): Promise<Parsed & { blank: string[] }> {
   const notes: Problem[] = [];
   const onWarning = (message: string) =>
@@ -44,3 +39,5 @@ export async function kustomized(
     blank: parsed.manifests.length === 0 ? [directory] : [],
   };
 }
+
+export const policiesOf = (apps: readonly { readonly policy: Policy }[]) => apps.map(({ policy }) => policy);

@@ -9,6 +9,7 @@ import {
   type ChangeSetEntry,
   executeForChangeSet,
   expiryOf,
+  knownOf,
   type Outcome,
 } from "./change-set.ts";
 import { type Declared, resourceOf } from "./listed.ts";
@@ -33,7 +34,7 @@ export async function applyObjects(
     wait: options.wait ?? false,
     changeSetOf({ entries = [], notDone }) {
       const undone = new Set(notDone.map(refKey));
-      return outcomesOf(planned.plan, { resources, entries })
+      return outcomesOf(planned.plan, resources, entries)
         .filter(({ ref }) => !undone.has(refKey(ref)))
         .map(({ diff: _diff, ...entry }) => entry);
     },
@@ -48,17 +49,13 @@ export async function diffObjects(
 ): Promise<ObjectDiff[]> {
   const resources = [objects].flat();
   const { plan } = await planApply(cluster, resources, options);
-  return outcomesOf(plan, { resources, entries: plan.apps.flatMap(({ record }) => record.entries) });
+  const entries = plan.apps.flatMap(({ record }) => record.entries);
+  return outcomesOf(plan, resources, entries);
 }
 
-interface Context {
-  readonly resources: readonly Declared[];
-  /** What is the owner's. */
-  readonly entries: readonly Entry[];
-}
-
-/** In the order of applying. */
-function outcomesOf({ apps, changes, steps }: Plan, { resources, entries }: Context): ObjectDiff[] {
+/** In the order of applying. `entries` lists the owner's objects. */
+function outcomesOf(plan: Plan, resources: readonly Declared[], entries: readonly Entry[]): ObjectDiff[] {
+  const { apps, changes, steps } = plan;
   const byKey = new Map(
     changes.filter((change) => "desired" in change).map((change) => [refKey(change.ref), change]),
   );
@@ -67,13 +64,10 @@ function outcomesOf({ apps, changes, steps }: Plan, { resources, entries }: Cont
     .flatMap(({ id }) => byKey.get(id) ?? [])
     .map((change): ObjectDiff => {
       const { ref, desired } = change;
-      const { uid, adopted, kept } = owned.get(refKey(ref)) ?? {};
       return {
         ref,
         ...outcomeOf(change),
-        ...(uid && { uid }),
-        ...(adopted && { adopted }),
-        ...(kept && { kept }),
+        ...knownOf(owned.get(refKey(ref)) ?? {}),
         ...expiryOf(ref, desired),
         ...(isWrite(change) && { diff: change.diff }),
       };

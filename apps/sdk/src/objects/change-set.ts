@@ -52,6 +52,11 @@ export function formatChangeSet(changeSet: ChangeSet): string {
     .join("\n");
 }
 
+/** Leaves out the fields that are not set, since callers store and compare entries. */
+export function knownOf({ uid, adopted, kept }: Omit<ListedObject, "ref">): Omit<ListedObject, "ref"> {
+  return { ...(uid && { uid }), ...(adopted && { adopted }), ...(kept && { kept }) };
+}
+
 export function expiryOf(ref: Ref, manifest: Resource): Pick<ListedObject, "expires"> {
   const hasTtl = valueAt(manifest, ["spec", "ttlSecondsAfterFinished"]) != null;
   return kindKey(ref) === "Job.batch" && hasTtl ? { expires: true } : {};

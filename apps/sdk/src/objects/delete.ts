@@ -5,7 +5,7 @@ import { type Change, type Plan, reasonsOf } from "@davit/plan";
 import { deleteIntent } from "../options/intent.ts";
 import type { ApplyOptions, RemovalOptions } from "../options/options.ts";
 import { planIntent } from "../run/run.ts";
-import { type ChangeSet, executeForChangeSet, type Outcome } from "./change-set.ts";
+import { type ChangeSet, executeForChangeSet, knownOf, type Outcome } from "./change-set.ts";
 import { listOf, locate, type Located, type Objects } from "./listed.ts";
 import { type Owner, ownerIdOf } from "./owner.ts";
 import { type ObjectSelector, selects } from "./selectors.ts";
@@ -63,13 +63,7 @@ function changeSetOf(
     const change = verdicts.get(refKey(ref));
     if (change?.op === "delete" && undone.has(refKey(ref))) return [];
     const uid = change?.op === "delete" ? change.seen.uid : known;
-    return {
-      ref,
-      ...outcomeOf(change, uid),
-      ...(uid && { uid }),
-      ...(adopted && { adopted }),
-      ...(kept && { kept }),
-    };
+    return { ref, ...outcomeOf(change, uid), ...knownOf({ uid, adopted, kept }) };
   });
 }
 

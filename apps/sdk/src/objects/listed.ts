@@ -32,6 +32,12 @@ export interface Located extends ListedObject {
   readonly plural: string;
 }
 
+const UNNAMED: Problem = {
+  code: "INVALID_MANIFEST",
+  message: "This names no object.",
+  hint: "Pass a manifest with apiVersion, kind and metadata.name, or an entry of a change set.",
+};
+
 /** The caller's objects as lines of an inventory. Rejects those that name no object. */
 export function listOf(objects: Objects): ListedObject[] {
   const listed = [objects].flat().map((item) => {
@@ -46,17 +52,8 @@ export function listOf(objects: Objects): ListedObject[] {
     return [group, kind, namespace, name].every((part) => typeof part === "string") && name !== "";
   };
   throwIfAny(
-    listed.flatMap((item, index): Problem[] =>
-      isWhole(item)
-        ? []
-        : [
-            {
-              code: "INVALID_MANIFEST",
-              message: "This names no object.",
-              hint: "Pass a manifest with apiVersion, kind and metadata.name, or an entry of a change set.",
-              source: { file: `objects[${index}]` },
-            },
-          ],
+    listed.flatMap((item, index) =>
+      isWhole(item) ? [] : { ...UNNAMED, source: { file: `objects[${index}]` } },
     ),
   );
   return listed.filter(isWhole);
@@ -71,19 +68,15 @@ export async function locate(
   const lookUp = typeLookup(served);
   const unserved = listed.map(({ ref }) => ref).filter((ref) => !lookUp(ref));
   throwIfAny(unserved.filter((ref) => !isCustomKind(ref)).map(unknownKind));
-  const definitions = await definitionsOf(
-    cluster,
-    lookUp({ group: "apiextensions.k8s.io", kind: "CustomResourceDefinition" }),
-    unserved,
-    signal,
-  );
+  const crds = lookUp({ group: "apiextensions.k8s.io", kind: "CustomResourceDefinition" });
+  const definitions = await definitionsOf(cluster, crds, unserved, signal);
 
   const located = new Map<string, Located>();
   for (const { ref: given, uid, adopted, kept, expires } of listed) {
     const { group, kind, name } = given;
     const type = lookUp(given);
-    const home = type && (type.namespaced ? given.namespace || namespace : "");
-    const ref = { group, kind, namespace: home ?? given.namespace, name };
+    const resolved = type && (type.namespaced ? given.namespace || namespace : "");
+    const ref = { group, kind, namespace: resolved ?? given.namespace, name };
     const names = definitions.find(
       ({ spec }) => stringAt(spec, ["group"]) === group && stringAt(spec, ["names", "kind"]) === kind,
     );

@@ -1,5 +1,5 @@
 import { type ApplyEvent, waitForAll, type WaitForAll } from "@davit/apply/internal";
-import { joinPolicies, type Policy } from "@davit/config";
+import type { Policy } from "@davit/config";
 import { hasCode, refKey, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { readObjects } from "@davit/observe";
@@ -37,7 +37,7 @@ export async function waitUntilReady(
   options: WaitUntilReadyOptions = {},
 ): Promise<void> {
   const { failFast, waitRules = [] } = options;
-  const scripts = await scriptsFor([{ policy: joinPolicies([{ waitRules }]) }], options);
+  const scripts = await scriptsFor([{ waitRules }], options);
   const startedAtMs = Date.now();
   return waitUntil(cluster, objects, { ...options, event: "ready", failFast }, (live, { expires }) => {
     if (!live) return expires ? DONE : { state: "progressing", message: "it does not exist" };

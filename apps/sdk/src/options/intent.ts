@@ -1,7 +1,7 @@
 import { invalidOption } from "@davit/core";
 import type { AppId, AppInput, WriteOptions } from "@davit/plan";
 import { checkPlanning } from "./check.ts";
-import type { PlanningOptions, PurgeOptions, RemovalOptions } from "./options.ts";
+import type { DeleteOptions, PlanningOptions, PurgeOptions } from "./options.ts";
 
 // Options become an intent here, and go no further down.
 
@@ -32,7 +32,7 @@ export function deployIntent(inputs: readonly AppInput[], options: PlanningOptio
   return { action: "deploy", ...settingsOf(options), ...own } as const;
 }
 
-export function deleteIntent(subject: Subject, options: RemovalOptions & PurgeOptions) {
+export function deleteIntent(subject: Subject, options: DeleteOptions) {
   const { purge, filter, takeOver, policy } = options;
   const own = { ...subject, purge, selection: { filter }, takeOver, deletionRules: policy?.deletionRules };
   return { action: "delete", ...settingsOf(options, { deletes: true }), ...own } as const;

@@ -54,6 +54,8 @@ export interface RemovalOptions
   readonly wait?: boolean;
 }
 
+export type DeleteOptions = RemovalOptions & PurgeOptions;
+
 export interface PlanningOptions extends RemovalOptions, Selection, WriteOptions, Consent {
   /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
   readonly approximate?: boolean;

@@ -1,4 +1,3 @@
-import { joinPolicies } from "@davit/config";
 import { compareRefs, type Ref, refKey, refOf, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { descendantsOf, type Family, labelledPods, membersOf, readObjects } from "@davit/observe/internal";
@@ -64,9 +63,7 @@ export async function survey(cluster: Cluster, options: AppOptions & ProgramOpti
 
   const { waitRules = [] } = record;
   // Without ytt, the readiness of an object with a script says that it is needed.
-  const scripts = await scriptsFor([{ policy: joinPolicies([{ waitRules }]) }], options).catch(
-    () => undefined,
-  );
+  const scripts = await scriptsFor([{ waitRules }], options).catch(() => undefined);
   const rules = { waitRules, scripts, nowMs: Date.now() };
   const findings = record.entries.map((entry): Finding => {
     const object = live.get(refKey(entry.ref));

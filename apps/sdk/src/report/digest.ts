@@ -125,7 +125,7 @@ function factsOf({ apps, changes, skipped, finished = [] }: PlanReport): Digest[
   return lists.filter(([, items]) => items.length > 0).map(([label, items]) => [label, abridged(items)]);
 }
 
-/** An undo spares nothing: the rest of the app is none of its business. */
+/** An undo is only about the objects of one run, so the others are not listed as skipped or retained. */
 const isUndo = (apps: PlanReport["apps"]) => apps.some(({ undoes }) => undoes !== undefined);
 
 function summaryOf({ apps, summary, hasChanges, approximate }: PlanReport): string {

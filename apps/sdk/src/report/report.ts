@@ -158,7 +158,7 @@ export function changeReportOf(change: Change): ChangeReport {
 function detailsOf(change: Change): Partial<ChangeReport> {
   switch (change.op) {
     case "create":
-      return { deferred: change.deferred, despite: unlessEmpty(change.despite), ...writeDetailsOf(change) };
+      return { deferred: change.deferred, ...writeDetailsOf(change) };
     case "update":
     case "adopt": {
       const { drift, deferred, from, overrides } = change;
@@ -166,18 +166,10 @@ function detailsOf(change: Change): Partial<ChangeReport> {
         managers: change.handover.managers,
         fields: change.handover.fields,
       };
-      return {
-        drift,
-        deferred,
-        from,
-        handover,
-        overrides,
-        despite: unlessEmpty(change.despite),
-        ...writeDetailsOf(change),
-      };
+      return { drift, deferred, from, handover, overrides, ...writeDetailsOf(change) };
     }
     case "recreate":
-      return { immutable: change.immutable, despite: unlessEmpty(change.despite), ...writeDetailsOf(change) };
+      return { immutable: change.immutable, ...writeDetailsOf(change) };
     case "unchanged":
       return { source: change.source };
     case "skip":
@@ -195,10 +187,9 @@ function detailsOf(change: Change): Partial<ChangeReport> {
   }
 }
 
-const unlessEmpty = (holds?: readonly Hold[]) => (holds?.length ? holds : undefined);
-
 function writeDetailsOf(change: Write): Partial<ChangeReport> {
   const { source, diff, hook, restore } = change;
+  const despite = change.despite?.length ? change.despite : undefined;
   const undoing = restore && ({ restored: true, returned: restore.entry ? undefined : true } as const);
-  return { source, fields: diff.fields, hook, restarts: restarts(change) || undefined, ...undoing };
+  return { despite, source, fields: diff.fields, hook, restarts: restarts(change) || undefined, ...undoing };
 }

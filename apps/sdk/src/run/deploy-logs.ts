@@ -13,22 +13,20 @@ interface DeployLogsOptions {
   readonly signal?: AbortSignal;
 }
 
-interface DeployLogs {
-  /** Passes on the last lines, for five seconds at most. Nothing arrives afterwards. */
-  stop(): Promise<void>;
-}
-
 const START_LIMIT_MS = 10_000;
 const DRAIN_LIMIT_MS = 5000;
 /** A pod that was there before the deploy may have months of log. */
 const BACKLOG_LINES = 10;
 
-/** Shows the logs of a plan's pods while it is applied. Call it before the first write. It never rejects. */
+/**
+ * Shows the logs of a plan's pods while it is applied. Call it before the first write. It never rejects.
+ * `stop` passes on the last lines, for five seconds at most. Nothing arrives afterwards.
+ */
 export async function streamDeployLogs(
   cluster: Cluster,
   plan: Plan,
   options: DeployLogsOptions,
-): Promise<DeployLogs> {
+): Promise<{ stop(): Promise<void> }> {
   const { logs = "annotated", onLog, onWarning } = options;
   const stopped = new AbortController();
   const signal = AbortSignal.any([stopped.signal, ...(options.signal ? [options.signal] : [])]);

@@ -4,7 +4,7 @@ import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { portOf, preflight } from "@davit/observe";
 import { createPlan, hasChanges, type Intent, type Plan, type Planned, reasonsOf } from "@davit/plan";
-import { scriptsFor } from "../input/programs.ts";
+import { policiesOf, scriptsFor } from "../input/programs.ts";
 import { checkWriting } from "../options/check.ts";
 import type { ApplyOptions, PlanningOptions, RunEvent, RunOptions } from "../options/options.ts";
 import { withConsent } from "./consent.ts";
@@ -24,11 +24,7 @@ export async function planIntent(
   options: PlannerOptions,
 ): Promise<Planned> {
   const { env, signal } = options;
-  const scripts = (policies: readonly Policy[]) =>
-    scriptsFor(
-      policies.map((policy) => ({ policy })),
-      { env },
-    );
+  const scripts = (policies: readonly Policy[]) => scriptsFor(policies, { env });
   const planned = await createPlan(intent, { ...portOf(cluster, { signal }), scripts });
   const configured = planned.plan.apps.flatMap(({ policy }) => policy.preflight);
   const checks =
@@ -70,7 +66,7 @@ export async function execute(
 ): Promise<ApplyResult> {
   checkWriting(options);
   const { onEvent, logs, signal } = options;
-  const scripts = await scriptsFor(current().apps, options);
+  const scripts = await scriptsFor(policiesOf(current().apps), options);
   const stream = await streamDeployLogs(cluster, current(), {
     logs: onEvent && hasChanges(current()) ? logs : "none",
     onLog: (line) => onEvent?.({ type: "log", ...line }),

@@ -36,8 +36,8 @@ export const readApplySet: Reader = async (cluster, source, { signal }) => {
   const { ignoreUnavailable } = source;
   const listed = await kindsOf(cluster, live, signal);
   const kinds = await resolveKinds(cluster, listed, { owner, ignoreUnavailable, signal });
-  const home = live.metadata.namespace ?? source.namespace;
-  const namespaces = [...new Set([home, ...(listAt(live, "additional-namespaces") ?? [])])];
+  const own = live.metadata.namespace ?? source.namespace;
+  const namespaces = [...new Set([own, ...(listAt(live, "additional-namespaces") ?? [])])];
   const places = [...kinds.types.values()].flatMap((type) =>
     (type.namespaced ? namespaces : [""]).map((namespace) => ({ type, namespace })),
   );

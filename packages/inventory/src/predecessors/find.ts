@@ -1,11 +1,10 @@
 import { DavitError, invalidOption } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId, Predecessor } from "@davit/plan";
+import type { Predecessor } from "@davit/plan";
 import { readApplySet } from "./applyset.ts";
 import { readDavit } from "./davit.ts";
 import { readFlux } from "./flux.ts";
 import { readHelm } from "./helm.ts";
-import { listPredecessors } from "./kapp-record.ts";
 import { readKapp } from "./kapp.ts";
 import { readMlp } from "./mlp.ts";
 import type { NamedSource, Reader, TakeoverSource } from "./source.ts";
@@ -46,17 +45,4 @@ export function noPredecessor({ tool, selector, name, namespace }: NamedSource):
     message: `${tool} has nothing ${named}in namespace ${namespace}.`,
     hint: "Check the name and the namespace. If it was adopted earlier, there is nothing left to do.",
   });
-}
-
-/** The apps that the sources' tools have in a group of this name. Only kapp has groups. */
-export async function formerMembers(
-  cluster: Cluster,
-  { name: group, namespace }: AppId,
-  {
-    sources,
-    signal,
-  }: { readonly sources: readonly { readonly tool: string }[]; readonly signal?: AbortSignal },
-): Promise<AppId[]> {
-  if (!sources.some(({ tool }) => tool === "kapp")) return [];
-  return (await listPredecessors(cluster, { tool: "kapp", namespace, group, signal })).map(({ app }) => app);
 }

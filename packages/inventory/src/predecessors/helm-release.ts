@@ -26,14 +26,14 @@ export async function decodeRelease(stored: Resource): Promise<Release> {
   const fail = (why: string) => damaged(stored, { tool: "Helm", why });
   const release = unpack(stored);
   if (stringAt(release, ["name"]) === undefined) throw fail("it holds no readable release");
-  const home = stringAt(release, ["namespace"]) || (stored.metadata.namespace ?? "");
+  const installedIn = stringAt(release, ["namespace"]) || (stored.metadata.namespace ?? "");
   const refsIn = async (holder: Json | undefined) => {
     const documents = await readDocuments(stringAt(holder, ["manifest"]) ?? "");
     if (!documents) throw fail("its manifest is not YAML");
     return documents.flatMap(itemsOf).map((item) => {
       const [apiVersion, kind] = [stringAt(item, ["apiVersion"]), stringAt(item, ["kind"])];
       if (!apiVersion || !kind) throw fail("its manifest has a document that is no object");
-      const namespace = stringAt(item, ["metadata", "namespace"]) || home;
+      const namespace = stringAt(item, ["metadata", "namespace"]) || installedIn;
       return {
         group: splitApiVersion(apiVersion).group,
         kind,
@@ -45,7 +45,7 @@ export async function decodeRelease(stored: Resource): Promise<Release> {
   const [objects = [], ...hooks] = await Promise.all([release, ...arrayAt(release, ["hooks"])].map(refsIn));
   // Helm cannot find an object with a generated name again either.
   const isNamed = ({ name }: Ref) => name !== "";
-  return { namespace: home, objects: objects.filter(isNamed), hooks: hooks.flat().filter(isNamed) };
+  return { namespace: installedIn, objects: objects.filter(isNamed), hooks: hooks.flat().filter(isNamed) };
 }
 
 function unpack(stored: Resource): Json | undefined {

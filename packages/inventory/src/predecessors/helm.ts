@@ -36,11 +36,11 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
   const listing = await readListed(cluster, [...objects, ...hooks], { owner, ignoreUnavailable, signal });
 
   const hookKeys = new Set(hooks.flatMap((ref) => [refKey(ref), refKey({ ...ref, namespace: "" })]));
-  const homes = new Set<string | undefined>(releases.map((release) => release.namespace));
+  const namespaces = new Set<string | undefined>(releases.map((release) => release.namespace));
   const isOwned = (live: Resource) => {
     const { "meta.helm.sh/release-name": release, ...annotations } = live.metadata.annotations ?? {};
     if (release !== undefined)
-      return release === name && homes.has(annotations["meta.helm.sh/release-namespace"]);
+      return release === name && namespaces.has(annotations["meta.helm.sh/release-namespace"]);
     return (
       hookKeys.has(refKey(refOf(live))) &&
       annotations["helm.sh/hook"] !== undefined &&

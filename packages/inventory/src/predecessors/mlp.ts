@@ -58,11 +58,11 @@ function isOwned(live: Resource): boolean {
   return live.metadata.labels?.["app.kubernetes.io/managed-by"] === "mia-platform" || isWrittenBy(live, TOOL);
 }
 
-function refsInConfigMap(inventory: Resource, home: string): Ref[] {
+function refsInConfigMap(inventory: Resource, namespace: string): Ref[] {
   return Object.keys(objectAt(inventory, ["data"])).map((id) => {
     const ref = parseInventoryId(id);
     if (!ref) throw damaged(inventory, { tool: TOOL, why: `the key ${id} names no object` });
-    return { ...ref, namespace: ref.namespace || home };
+    return { ...ref, namespace: ref.namespace || namespace };
   });
 }
 

@@ -79,10 +79,10 @@ const helm: ClaimsOn = async ({ app, live, tools, from }, lookup, isAmong) => {
   const { "meta.helm.sh/release-name": name, "meta.helm.sh/release-namespace": marked } =
     live.metadata.annotations ?? {};
   const own = refOf(live).namespace || app.namespace;
-  const home = marked || own;
+  const releaseNamespace = marked || own;
 
   async function claimOf(release: StoredRelease): Promise<Claim[]> {
-    const isNamed = release.name === name && release.namespace === home;
+    const isNamed = release.name === name && release.namespace === releaseNamespace;
     const reading = readCurrent(release, lookup);
     const revisions = await (isNamed ? reading : reading.catch(noneIfDamaged));
     return revisions
@@ -104,8 +104,8 @@ const helm: ClaimsOn = async ({ app, live, tools, from }, lookup, isAmong) => {
     return (await Promise.all(lists.map(reading))).flat();
   }
 
-  const claims = await claimsAmong({ namespace: home }, from === "Helm" ? ifAllowed : asRequired);
-  if (own !== home) claims.push(...(await claimsAmong({ namespace: own }, ifAllowed)));
+  const claims = await claimsAmong({ namespace: releaseNamespace }, from === "Helm" ? ifAllowed : asRequired);
+  if (own !== releaseNamespace) claims.push(...(await claimsAmong({ namespace: own }, ifAllowed)));
   if (claims.length > 0 || from === "Helm" || !(name || isFromFlux)) return claims;
   // The helm program stores a release in the release's namespace. Flux may store it in any.
   return claimsAmong({ name }, isFromFlux ? asRequired : ifAllowed);

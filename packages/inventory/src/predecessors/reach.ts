@@ -19,13 +19,10 @@ import { type Claim, declaredMarks, type Lookup, TOOLS } from "./reach-tools.ts"
 export async function checkOutOfReach(
   cluster: Cluster,
   objects: readonly Taken[],
-  {
-    retiring: parts,
-    signal,
-  }: { readonly retiring: readonly { readonly uid: string }[]; readonly signal?: AbortSignal },
+  options: { readonly retiring: readonly { readonly uid: string }[]; readonly signal?: AbortSignal },
 ): Promise<Problem[]> {
-  const retiring = new Set(parts.map(({ uid }) => uid));
-  const lookup: Lookup = { cluster, signal, answers: new Map() };
+  const retiring = new Set(options.retiring.map(({ uid }) => uid));
+  const lookup: Lookup = { cluster, signal: options.signal, answers: new Map() };
 
   async function check(taken: Taken): Promise<{ refused?: Problem; unknown?: Problem }> {
     const ref = refOf(taken.live);

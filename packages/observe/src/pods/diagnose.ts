@@ -47,13 +47,8 @@ export async function diagnose(
           lastLines(cluster, pod, { container, trouble, signal }),
         ]);
         const fallback = { reason: "NotReady", message: readiness(pod).message };
-        const { reason, message } =
-          trouble ??
-          mountTroubles(
-            pod,
-            warnings.map(({ event }) => event),
-          )[0] ??
-          fallback;
+        const events = warnings.map(({ event }) => event);
+        const { reason, message } = trouble ?? mountTroubles(pod, events)[0] ?? fallback;
         return { pod: { ref: refOf(pod), container, reason, message, logs }, warnings };
       }),
     ),

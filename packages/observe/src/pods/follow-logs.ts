@@ -7,13 +7,6 @@ import { runsOf } from "./containers.ts";
 import { listPods, type LogLine, type LogSource, type PodList } from "./log-source.ts";
 import { Tail } from "./tail.ts";
 
-export interface LogFollower {
-  /** Resolves on abort or after `finish`. Rejects if following cannot go on, as without the right to read logs. */
-  readonly ended: Promise<void>;
-  /** Stops following, and passes on what has been written until now. It may be cut short by the source's signal. */
-  finish(): Promise<void>;
-}
-
 interface FollowOptions extends LogSource {
   /** A container's next line waits for this. */
   readonly onLine: (line: LogLine) => void | Promise<void>;
@@ -23,7 +16,7 @@ const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 10_000;
 
 /** Follows the logs of pods as they come, restart and go. Resolves once it knows which pods exist already. */
-export async function followLogs(cluster: Cluster, options: FollowOptions): Promise<LogFollower> {
+export async function followLogs(cluster: Cluster, options: FollowOptions): Promise<Follower> {
   return new Follower(cluster, options, await listPods(cluster, options));
 }
 
@@ -32,7 +25,8 @@ interface FollowedPod {
   readonly tails: Map<string, Tail>;
 }
 
-class Follower implements LogFollower {
+class Follower {
+  /** Resolves on abort or after `finish`. Rejects if following cannot go on, as without the right to read logs. */
   readonly ended: Promise<void>;
   readonly #cluster: Cluster;
   readonly #options: FollowOptions;
@@ -56,6 +50,7 @@ class Follower implements LogFollower {
     this.ended = this.#settle();
   }
 
+  /** Stops following, and passes on what has been written until now. It may be cut short by the source's signal. */
   async finish(): Promise<void> {
     this.#stopping.abort();
     await this.ended;

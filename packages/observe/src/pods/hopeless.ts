@@ -7,25 +7,16 @@ import { mayAwaitVolumes, missingObject, mountTroubles } from "./mounts.ts";
 import { sharedList } from "./shared-lists.ts";
 import { EVENTS } from "./types.ts";
 
-export interface HopelessPod extends PodTrouble {
-  readonly pod: Ref;
-}
-
-interface HopelessOptions {
-  /**
-   * When the deploy began, in milliseconds. Crashes before it do not count: the deploy may have mended the pod's
-   * configuration, which shows only when its back-off of up to five minutes ends.
-   */
-  readonly sinceMs?: number;
-  readonly signal?: AbortSignal;
-}
-
-/** The trouble that keeps a workload's rollout from ever succeeding, if any is known. Rejects only on abort. */
+/**
+ * The trouble that keeps a workload's rollout from ever succeeding, if any is known. Rejects only on abort.
+ * Crashes before `sinceMs`, the start of the deploy, do not count: the deploy may have mended the pod's configuration,
+ * which shows only when its back-off of up to five minutes ends.
+ */
 export async function hopelessPod(
   cluster: Cluster,
   workload: Resource,
-  { sinceMs = 0, signal }: HopelessOptions = {},
-): Promise<HopelessPod | undefined> {
+  { sinceMs = 0, signal }: { readonly sinceMs?: number; readonly signal?: AbortSignal } = {},
+): Promise<(PodTrouble & { readonly pod: Ref }) | undefined> {
   const scope = { namespace: workload.metadata.namespace, signal };
   const { pods } = await currentRevision(
     workload,

@@ -62,23 +62,25 @@ async function lackingOf(rights: readonly Right[], may: Reviewer): Promise<Right
   return rights.filter((_, index) => !allowed[index]);
 }
 
+function denied({ ref, source }: Written, message: string, hint: string): Problem[] {
+  return [{ code: "PREFLIGHT", message, hint, ref, source }];
+}
+
 const pluralOf = ({ kind }: Ref) => `${kind.toLowerCase()}s`;
 
 /** Nobody may write a role with more than they have, unless they may `escalate` it. */
-async function checkRole(
-  { ref, desired, source, isRehearsed }: Written,
-  { may }: Context,
-): Promise<Problem[]> {
+async function checkRole(written: Written, { may }: Context): Promise<Problem[]> {
+  const { ref, desired, isValidated } = written;
   const { namespace, name } = ref;
   const escalate = { verb: "escalate", group: RBAC, resource: pluralOf(ref), namespace, name };
-  if (isRehearsed || (await may(escalate))) return [];
+  if (isValidated || (await may(escalate))) return [];
   // An aggregated role can come to hold anything.
   const rules = valueAt(desired, ["aggregationRule"]) == null ? arrayAt(desired, ["rules"]) : EVERYTHING;
   const lacking = await lackingOf(rightsIn(rules, namespace), may);
   if (lacking.length === 0) return [];
   const message = `${formatRef(ref)} grants what you may not do yourself: ${inWords(lacking)}.`;
   const hint = `Narrow its rules, or get those rights or the right to ${inWords([escalate])}.`;
-  return [{ code: "PREFLIGHT", message, hint, ref, source }];
+  return denied(written, message, hint);
 }
 
 const EVERYTHING = [
@@ -87,26 +89,17 @@ const EVERYTHING = [
 ];
 
 /** Nobody may bind a role with more than they have, unless they may `bind` it. */
-async function checkBinding(
-  { ref, desired, source, isRehearsed }: Written,
-  context: Context,
-): Promise<Problem[]> {
+async function checkBinding(written: Written, context: Context): Promise<Problem[]> {
+  const { ref, desired, isValidated } = written;
   const [kind = "", name = ""] = ["kind", "name"].map((field) => stringAt(desired, ["roleRef", field]));
   const role = { group: RBAC, kind, name, namespace: kind === "Role" ? ref.namespace : "" };
   const bind = { verb: "bind", group: RBAC, resource: pluralOf(role), namespace: ref.namespace, name };
   // A dry run has tested it against the live role.
-  if (isRehearsed && !context.wanted.has(refKey(role))) return [];
+  if (isValidated && !context.wanted.has(refKey(role))) return [];
   // The server says best what is wrong with a malformed roleRef.
   if (!ROLES.has(kindKey(role)) || name === "" || (await context.may(bind))) return [];
-  const refuse = (message: string, remedy: string): Problem[] => [
-    {
-      code: "PREFLIGHT",
-      message,
-      hint: `${remedy}, or get the right to ${inWords([bind])}.`,
-      ref,
-      source,
-    },
-  ];
+  const refuse = (message: string, remedy: string) =>
+    denied(written, message, `${remedy}, or get the right to ${inWords([bind])}.`);
   const rules = await rulesOf(role, context);
   if (rules === "absent")
     return refuse(`${formatRef(ref)} binds ${formatRef(role)}, which does not exist.`, "Add the role");

@@ -9,7 +9,7 @@ export interface Written {
   readonly source: Source;
   readonly isNew: boolean;
   /** Whether the server has accepted it in a dry run, which includes RBAC's test for escalation. */
-  readonly isRehearsed: boolean;
+  readonly isValidated: boolean;
 }
 
 export function writtenBy({ changes, validate }: Plan): Written[] {
@@ -18,6 +18,6 @@ export function writtenBy({ changes, validate }: Plan): Written[] {
     desired: "rebased" in change ? change.rebased : change.desired,
     source: change.source,
     isNew: change.op === "create",
-    isRehearsed: validate && !("deferred" in change && change.deferred),
+    isValidated: validate && !("deferred" in change && change.deferred),
   }));
 }

@@ -67,10 +67,10 @@ async function storedRuns(intent: UndoIntent, store: Store): Promise<Chosen[]> {
       const [journals, later] = await Promise.all([read(revisions), read(runsSince(record, revision))]);
       const keysIn = (some: readonly Journal[]) =>
         some.flatMap(({ copies }) => copies).map((copy) => [refKey(copy.ref), copy] as const);
-      const [idle, done] = [true, false].map((isIdle) =>
-        keysIn(journals).filter(([, { op }]) => (op === "none") === isIdle),
-      );
-      const copies = [...new Map([...(idle ?? []), ...(done ?? [])]).values()];
+      // Where one part of the run changed an object and another did not, the change counts.
+      const all = keysIn(journals);
+      const idle = all.filter(([, { op }]) => op === "none");
+      const copies = [...new Map([...idle, ...all.filter(([, { op }]) => op !== "none")]).values()];
       const changedSince = new Set(keysIn(later).flatMap(([key, { op }]) => (op === "none" ? [] : key)));
       return {
         record,

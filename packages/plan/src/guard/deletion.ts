@@ -23,7 +23,7 @@ export function marksOn(draft: Draft): Pick<Entry, "deletion" | "rebased"> {
   };
 }
 
-/** An annotation goes before the rules, whose word the entry has. */
+/** An annotation overrides the deletion rules, whose verdict is stored in the entry. */
 export function deletionOf({ live, next = live, entry }: Candidate): Entry["deletion"] {
   return treatmentOf(next).deletion ?? entry.deletion ?? treatmentOf(live).deletion;
 }

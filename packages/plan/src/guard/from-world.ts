@@ -12,7 +12,7 @@ import { mergeLocally } from "../writes/preview.ts";
 import type { Undeclared } from "./candidates.ts";
 import { marksOn } from "./deletion.ts";
 import type { Overwrite } from "./hold.ts";
-import { questionsAbout, type Situation } from "./situation.ts";
+import { questionsAbout, type RunState } from "./situation.ts";
 
 type Read = Omit<World, "server" | "surroundings">;
 
@@ -51,7 +51,7 @@ export function attemptsIn(
     };
   });
   const unwanted = undeclared.filter(({ retained }) => !retained);
-  const situation: Situation = {
+  const state: RunState = {
     ...consent,
     apps: world.records.map((record) => ({ record, remove: isRemoved(record.app.name, world, undeclared) })),
     wanted,
@@ -61,7 +61,7 @@ export function attemptsIn(
     wait: world.wait ?? true,
   };
   return {
-    situation,
+    state,
     prunes: { op: "prune", subjects: unwanted },
     recreates: { op: "recreate", subjects: recreated },
     updates: { op: "update", subjects: updated },
@@ -71,8 +71,8 @@ export function attemptsIn(
 /** What `makePlan` will need to know around the objects that a run deletes or changes. */
 export function questionsIn(world: Read, undeclared: readonly Undeclared[]): Questions {
   // Consents decide no question, since the plan shows what an allowed loss is.
-  const { situation, ...attempts } = attemptsIn(world, undeclared, { action: "deploy", allowDelete: [] });
-  return questionsAbout(Object.values(attempts), situation);
+  const { state, ...attempts } = attemptsIn(world, undeclared, { action: "deploy", allowDelete: [] });
+  return questionsAbout(Object.values(attempts), state);
 }
 
 function nextOf({ draft, dryRun }: Tried): Resource | undefined {

@@ -1,4 +1,4 @@
-import { type Ref, refKey } from "@davit/core";
+import { refKey } from "@davit/core";
 import type { Delete, Held, Hold, Release, Removal } from "../model/change.ts";
 import { seenClosely, seenOf } from "../model/live.ts";
 import { markOf, markOn } from "../model/mark.ts";
@@ -8,17 +8,7 @@ import { selectorFor, selectorOf } from "./allow-delete.ts";
 import { type Candidate, type Objection, objectionTo } from "./gate.ts";
 import { lossesByDelete } from "./losses/index.ts";
 import { isNamespaceDefault } from "./namespace-defaults.ts";
-import { type Scene, type View, viewOf } from "./view.ts";
-
-export interface GuardOptions extends Scene {
-  readonly allowDelete: readonly string[];
-  /** Candidates that an earlier verdict held. They stay so, whatever this read shows of them. */
-  readonly held?: readonly Ref[];
-  /** The user asked for the whole app to go, and so for what it has outside the cluster. */
-  readonly deletesApp?: boolean;
-  /** The run's journal is stored. */
-  readonly undoable?: boolean;
-}
+import { type GuardOptions, type View, viewOf } from "./view.ts";
 
 /**
  * The one gate for every delete. Of objects that are unwanted or being replaced, it decides which are deleted,
@@ -29,7 +19,8 @@ export function guard(candidates: readonly Candidate[], options: GuardOptions): 
   const objections = new Map(candidates.map((candidate) => [candidate, objectionTo(candidate)]));
   const ours = candidates.filter((candidate) => !objections.get(candidate));
   const ourUids = new Set(ours.map(({ live }) => live.metadata.uid));
-  // In a group, one member may still list what another now has. Neither that nor furniture is an object that stays.
+  // In a group, one member may still list what another now has. That does not count as an object that stays,
+  // and neither do a Namespace's default objects.
   const released = candidates
     .filter(
       (candidate) => objections.get(candidate)?.reason === "kept" || !isNamespaceDefault(candidate.entry.ref),
@@ -128,18 +119,10 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
 
   return new Map(
     [...holds].map(([candidate, reasons]): [Candidate, Delete | Held] => {
-      const subject = { app: candidate.app.name, ref: candidate.entry.ref };
-      return held.has(refKey(subject.ref))
-        ? [candidate, heldOf(candidate, reasons, flagsFor(candidate))]
-        : [
-            candidate,
-            {
-              op: "delete",
-              ...subject,
-              seen: seenClosely(candidate.original ?? candidate.live),
-              despite: reasons,
-            },
-          ];
+      const { app, entry, live, original = live } = candidate;
+      if (held.has(refKey(entry.ref))) return [candidate, heldOf(candidate, reasons, flagsFor(candidate))];
+      const seen = seenClosely(original);
+      return [candidate, { op: "delete", app: app.name, ref: entry.ref, seen, despite: reasons }];
     }),
   );
 }

@@ -12,10 +12,10 @@ import { guardUpdates } from "./refusals.ts";
 import {
   type Attempt,
   dependsOnOthers,
+  guardOptionsFor,
   questionsAbout,
   type Removals,
-  sceneFor,
-  type Situation,
+  type RunState,
 } from "./situation.ts";
 
 // The gate once more, just before a loss: the plan's questions, with fresh answers.
@@ -60,20 +60,20 @@ export async function recheckDeletes(
   { op, subjects }: { op: Removals["op"]; subjects: readonly (Subject & Pick<Candidate, "next">)[] },
   ask: Ask,
 ): Promise<Recheck> {
-  const { situation, attempt, surroundings, served } = await askAbout(progress, ask, (existing) => ({
+  const { state, attempt, surroundings, served } = await askAbout(progress, ask, (existing) => ({
     op,
     subjects: subjects.flatMap((subject) => {
       const found = existing.get(idOf(subject));
       return found ? { ...found, next: subject.next } : [];
     }),
   }));
-  const [scene, lookUp] = [sceneFor(attempt, situation, surroundings), typeLookup(served)];
-  const candidates = op === "prune" ? situation.unwanted : attempt.subjects;
+  const [options, lookUp] = [guardOptionsFor(attempt, state, surroundings), typeLookup(served)];
+  const candidates = op === "prune" ? state.unwanted : attempt.subjects;
 
   function judge(all: readonly Candidate[]): Map<string, Judgement> {
     const objects = new Map(all.map((candidate) => [idOfCandidate(candidate), candidate.live]));
     return new Map(
-      guard(all, scene).flatMap((verdict) => {
+      guard(all, options).flatMap((verdict) => {
         const type = lookUp(verdict.ref);
         return type ? [[idOf(verdict), { type, verdict, live: objects.get(idOf(verdict)) }] as const] : [];
       }),
@@ -92,17 +92,17 @@ export async function recheckDeletes(
 /** The refusal of an update that would lose something. It only asks where the object alone does not tell. */
 export async function recheckUpdate(progress: () => Progress, update: Overwrite, plan: Plan, ask: Ask) {
   const attempt = { op: "update", subjects: [update] } as const;
-  const { situation, surroundings } = dependsOnOthers(update)
+  const { state, surroundings } = dependsOnOthers(update)
     ? await askAbout(progress(), ask, () => attempt)
     : {
-        situation: { ...plan, wanted: [], retained: [], unwanted: [], held: [], wait: true },
+        state: { ...plan, wanted: [], retained: [], unwanted: [], held: [], wait: true },
         surroundings: NOTHING,
       };
   const deleted = new Set(
-    situation.unwanted.length > 0 ? plan.changes.filter(({ op }) => op === "delete").map(idOf) : [],
+    state.unwanted.length > 0 ? plan.changes.filter(({ op }) => op === "delete").map(idOf) : [],
   );
-  const going = situation.unwanted.filter((candidate) => deleted.has(idOfCandidate(candidate)));
-  return guardUpdates([update], going, sceneFor(attempt, situation, surroundings))[0]?.refusal;
+  const going = state.unwanted.filter((candidate) => deleted.has(idOfCandidate(candidate)));
+  return guardUpdates([update], going, guardOptionsFor(attempt, state, surroundings))[0]?.refusal;
 }
 
 const NOTHING: Surroundings = { claims: [], pods: [], contents: new Map(), owners: new Map(), forbidden: [] };
@@ -119,16 +119,16 @@ async function askAbout<T extends Attempt>(
       return live ? { app, entry, live } : [];
     });
     const existing = new Map(found.map((candidate) => [idOfCandidate(candidate), candidate]));
-    return { situation: situationOf(progress, existing), attempt: attemptOn(existing) };
+    return { state: runStateOf(progress, existing), attempt: attemptOn(existing) };
   }
   const answers = await ask(queriesFor(tracked.map(({ entry }) => entry)), (live) => {
-    const { situation, attempt } = stateOf(live);
-    return questionsAbout([attempt], situation);
+    const { state, attempt } = stateOf(live);
+    return questionsAbout([attempt], state);
   });
   return { ...answers, ...stateOf(answers.live) };
 }
 
-function situationOf({ plan, held, wait, ...progress }: Progress, existing: Existing): Situation {
+function runStateOf({ plan, held, wait, ...progress }: Progress, existing: Existing): RunState {
   const written = new Set(progress.written.map(refKey));
   const wanted = plan.changes.filter(isUpsert).map((change) => {
     const { ref, desired } = change;

@@ -2,10 +2,9 @@ import { formatRef, type Problem, type Ref } from "@davit/core";
 import { type Held, type Hold, reasonsOf, type Release } from "../model/change.ts";
 import { selectorFor, selectorOf } from "./allow-delete.ts";
 import type { Candidate } from "./gate.ts";
-import type { GuardOptions } from "./guard.ts";
 import type { Overwrite } from "./hold.ts";
 import { lossesByUpdate } from "./losses/index.ts";
-import { viewOf } from "./view.ts";
+import { type GuardOptions, viewOf } from "./view.ts";
 
 // A write that the gate does not pass cannot be skipped as a prune can: the object would stay wrong.
 

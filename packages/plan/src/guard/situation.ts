@@ -4,18 +4,18 @@ import type { Questions, Surroundings } from "../model/live.ts";
 import type { Plan } from "../model/plan.ts";
 import type { AppRecord } from "../model/record.ts";
 import type { Candidate } from "./gate.ts";
-import type { GuardOptions } from "./guard.ts";
 import type { Overwrite } from "./hold.ts";
 import { narrowingsBy } from "./losses/crd-fields.ts";
 import { changesOwners } from "./losses/missing-owner.ts";
 import { claimReliedOn } from "./losses/stored-data.ts";
 import { isPastNeeding, mayBeNamedByPods } from "./references.ts";
 import { keepsOldPods, replacesPods, type WantedObject } from "./rollouts.ts";
+import type { GuardOptions } from "./view.ts";
 
 // The gate's input is made here and nowhere else: when planning, and again just before a loss.
 
 /** A run as it stands at one moment. */
-export interface Situation extends Pick<Plan, "action" | "allowDelete" | "undoable"> {
+export interface RunState extends Pick<Plan, "action" | "allowDelete" | "undoable"> {
   readonly apps: readonly { readonly record: AppRecord; readonly remove: boolean }[];
   readonly wanted: readonly WantedObject[];
   /** Live objects that the input lacks, and that stay all the same. */
@@ -40,8 +40,8 @@ export function dependsOnOthers(update: Overwrite): boolean {
 }
 
 /** What must be read before these can be judged. */
-export function questionsAbout(attempts: readonly Attempt[], situation: Situation): Questions {
-  const { wanted, retained, unwanted } = situation;
+export function questionsAbout(attempts: readonly Attempt[], state: RunState): Questions {
+  const { wanted, retained, unwanted } = state;
   const updates = attempts.flatMap((attempt) => (attempt.op === "update" ? attempt.subjects : []));
   const removed = attempts.flatMap(({ op, subjects }): readonly Candidate[] =>
     op === "update" ? [] : subjects,
@@ -65,12 +65,13 @@ export function questionsAbout(attempts: readonly Attempt[], situation: Situatio
   };
 }
 
-export function sceneFor(
+/** What stays, what is written and who uses what, at the moment of an attempt. */
+export function guardOptionsFor(
   { op, subjects }: Attempt,
-  situation: Situation,
+  state: RunState,
   surroundings: Surroundings,
 ): GuardOptions {
-  const { action, allowDelete, wanted, retained, unwanted, wait } = situation;
+  const { action, allowDelete, wanted, retained, unwanted, wait } = state;
   const subjectUids = new Set(op === "update" ? [] : subjects.map(({ live }) => uidOf(live)));
   // Prunes come last, so for any other delete the unwanted objects are still there.
   const unpruned = op === "recreate" || op === "clear-hook" ? unwanted.map(({ live }) => live) : [];
@@ -92,13 +93,13 @@ export function sceneFor(
     users: [...users.flatMap(({ desired, live, next = live ?? desired }) => [desired, next]), ...retained],
     rolling: new Set(rolling.flatMap(({ live }) => (live ? uidOf(live) : []))),
     unrolled: new Set(unrolled.map(({ namespace }) => namespace)),
-    apps: situation.apps
+    apps: state.apps
       .filter(({ record }) => !record.unstored)
       .map(({ record: { app, retiring }, remove }) => ({ app, retiring, remove })),
     surroundings,
     allowDelete,
-    held: op === "prune" ? situation.held : [],
+    held: op === "prune" ? state.held : [],
     deletesApp: action === "delete",
-    undoable: situation.undoable,
+    undoable: state.undoable,
   };
 }

@@ -7,14 +7,14 @@ import { type Undeclared, undeclaredObjects } from "./candidates.ts";
 import { attemptsIn } from "./from-world.ts";
 import { guard } from "./guard.ts";
 import { guardUpdates, refusalToRecreate } from "./refusals.ts";
-import { dependsOnOthers, type Removals, sceneFor } from "./situation.ts";
+import { dependsOnOthers, guardOptionsFor, type Removals } from "./situation.ts";
 
 interface Judged {
   /** Each write has the losses that were agreed to. */
   readonly upserts: readonly Upsert[];
   /** The entry of each that is held says why. */
   readonly undeclared: readonly Undeclared[];
-  /** One for each that is not retained. */
+  /** One for each undeclared object that is not retained. */
   readonly removals: readonly Removal[];
   /** Those that are deleted. */
   readonly doomed: readonly Undeclared[];
@@ -27,10 +27,10 @@ export function judgeLosses(
   consent: Pick<Plan, "action" | "allowDelete" | "undoable">,
 ): Judged {
   const undeclared = undeclaredObjects(world);
-  const { situation, prunes, recreates, updates } = attemptsIn(world, undeclared, consent);
+  const { state, prunes, recreates, updates } = attemptsIn(world, undeclared, consent);
   const verdictsOn = (attempt: Removals) =>
     attempt.subjects.length > 0
-      ? guard(attempt.subjects, sceneFor(attempt, situation, world.surroundings))
+      ? guard(attempt.subjects, guardOptionsFor(attempt, state, world.surroundings))
       : [];
 
   const removals = verdictsOn(prunes);
@@ -44,7 +44,7 @@ export function judgeLosses(
   const onRecreates = new Map(verdictsOn(recreates).map((verdict) => [refKey(verdict.ref), verdict]));
   const verdicts =
     updates.subjects.length > 0
-      ? guardUpdates(updates.subjects, doomed, sceneFor(updates, situation, world.surroundings))
+      ? guardUpdates(updates.subjects, doomed, guardOptionsFor(updates, state, world.surroundings))
       : [];
   const onUpdates = new Map(
     updates.subjects.map((update, index) => [refKey(update.entry.ref), { update, ...verdicts[index] }]),

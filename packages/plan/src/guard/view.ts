@@ -7,8 +7,15 @@ import type { Candidate } from "./gate.ts";
 import { ancestorsOf, goesAnyway, type ObjectsByUid } from "./owners.ts";
 import { neededBy } from "./references.ts";
 
-/** The facts that do not depend on which deletes go ahead. */
-export interface Scene {
+/** What the gate is told. None of it depends on which deletes go ahead. */
+export interface GuardOptions {
+  readonly allowDelete: readonly string[];
+  /** Candidates that an earlier verdict held. They stay so, whatever this read shows of them. */
+  readonly held?: readonly Ref[];
+  /** The user asked for the whole app to go, and so for what it has outside the cluster. */
+  readonly deletesApp?: boolean;
+  /** The run's journal is stored. */
+  readonly undoable?: boolean;
   /** The apps' live objects that are not up for deletion. */
   readonly staying: readonly Resource[];
   /** Everything in the input, including what does not exist yet. */
@@ -45,8 +52,8 @@ interface Untraced {
 
 type Index = ReadonlyMap<string, readonly Affected[]>;
 
-/** The scene if `going` are deleted and `held` are not, indexed for the checks. */
-export interface View extends Pick<Scene, "apps" | "surroundings"> {
+/** What remains if `going` are deleted and `held` are not, indexed for the checks. */
+export interface View extends Pick<GuardOptions, "apps" | "surroundings"> {
   readonly held: readonly Candidate[];
   readonly known: ObjectsByUid;
   readonly isGoing: (resource: Resource) => boolean;
@@ -69,11 +76,11 @@ export interface View extends Pick<Scene, "apps" | "surroundings"> {
 
 export const affected = (live: Resource): Affected => ({ ref: refOf(live), live });
 
-export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly Candidate[]): View {
-  const { apps, surroundings, wanted, written = [], unrolled } = scene;
+export function viewOf(options: GuardOptions, going: readonly Candidate[], held: readonly Candidate[]): View {
+  const { apps, surroundings, wanted, written = [], unrolled } = options;
   const goingUids = new Set(going.map(({ live }) => uidOf(live)));
   const isGoing = (resource: Resource) => goingUids.has(uidOf(resource));
-  const staying = [...scene.staying, ...held.map(({ live }) => live)];
+  const staying = [...options.staying, ...held.map(({ live }) => live)];
   const contents = [...surroundings.contents.values()].flatMap(({ objects }) => objects);
   const read = [...contents, ...surroundings.claims, ...staying, ...going.map(({ live }) => live)];
   const known: ObjectsByUid = new Map([
@@ -111,7 +118,7 @@ export function viewOf(scene: Scene, going: readonly Candidate[], held: readonly
       ]),
     ),
     untraced: [...spared, ...containers].flatMap((resource) => untracedFrom(resource, known, surroundings)),
-    users: lazily(() => usersIn(scene, { held, known, isGoing })),
+    users: lazily(() => usersIn(options, { held, known, isGoing })),
     written: lazily(() => new Map(written.map((next) => [refKey(refOf(next)), next]))),
     ours: lazily(() => {
       const all = [...wanted.map((ref) => ({ ref })), ...staying.map(affected)];
@@ -132,13 +139,13 @@ function untracedFrom(resource: Resource, known: ObjectsByUid, { unavailable }: 
 }
 
 function usersIn(
-  { staying, users = staying, rolling, surroundings }: Scene,
+  { staying, users = staying, rolling, surroundings }: GuardOptions,
   { held, known, isGoing }: Pick<View, "held" | "known" | "isGoing">,
 ): Index {
   const needs = (user: Resource) => neededBy(user).map(refKey);
   const objects = indexBy([...users, ...held.map(({ live }) => live)], needs);
   const goes = (object: Resource) => isGoing(object) || (rolling?.has(uidOf(object)) ?? false);
-  // A workload speaks for its pods, whose names say less.
+  // A pod is not listed if its workload is, since the workload's name is easier to recognise.
   const isSpokenFor = (pod: Resource, key: string) =>
     objects.get(key)?.some(({ live }) => live && ancestorsOf(pod, known).has(uidOf(live)));
   const pods = indexBy(

@@ -14,12 +14,12 @@ interface Parsed extends Pick<AppInput, "manifests" | "blank" | "skipped" | "war
 export function inputOf(
   app: AppId,
   parsed: Parsed,
-  {
-    placement,
-    policy: more,
-    allowEmpty,
-  }: { readonly placement?: Placement; readonly policy?: Partial<Policy> } & Pick<Consent, "allowEmpty"> = {},
+  options: { readonly placement?: Placement; readonly policy?: Partial<Policy> } & Pick<
+    Consent,
+    "allowEmpty"
+  > = {},
 ): AppInput {
+  const { placement, policy: more, allowEmpty } = options;
   const { manifests, policy, leftOut, warnings, problems, withoutScripts } = readPolicy(
     parsed.manifests,
     more,

@@ -14,6 +14,7 @@ import {
   withValue,
 } from "@davit/core";
 import { CRD, JOB } from "../model/kinds.ts";
+import { SERVER_FIELDS } from "../undo/content.ts";
 
 /** Rewrites a manifest so that server-side apply does what its author meant. Applying it twice changes nothing. */
 export function normalize(resource: Resource): Resource {
@@ -28,22 +29,10 @@ export function normalize(resource: Resource): Resource {
 }
 
 /** What `kubectl get -o yaml` adds. A stale uid or version would even act as a precondition. */
-const SERVER_FIELDS: readonly FieldPath[] = [
-  ["status"],
-  ...[
-    "uid",
-    "resourceVersion",
-    "generation",
-    "creationTimestamp",
-    "deletionTimestamp",
-    "deletionGracePeriodSeconds",
-    "managedFields",
-    "selfLink",
-  ].map((field) => ["metadata", field]),
+const EXPORTED_FIELDS: readonly FieldPath[] = [
+  ...SERVER_FIELDS,
   ...[
     "kubectl.kubernetes.io/last-applied-configuration",
-    "deployment.kubernetes.io/revision",
-    "deprecated.daemonset.template.generation",
     "pv.kubernetes.io/bind-completed",
     "pv.kubernetes.io/bound-by-controller",
     "volume.kubernetes.io/selected-node",
@@ -51,7 +40,7 @@ const SERVER_FIELDS: readonly FieldPath[] = [
 ];
 
 function withoutServerFields(resource: Resource): Resource {
-  const bare = without(resource, SERVER_FIELDS);
+  const bare = without(resource, EXPORTED_FIELDS);
   const annotations = ["metadata", "annotations"];
   return Object.keys(objectAt(bare, annotations)).length === 0 ? without(bare, [annotations]) : bare;
 }
@@ -113,16 +102,10 @@ function stringDataAsData(secret: Resource): Resource {
 
 /** The protocol is part of a port's key: `""` is created as TCP, and then clashes with itself. */
 function withoutBlankProtocols(service: Resource): Resource {
-  const protocols = arrayAt(service, ["spec", "ports"]).map((_, index) => [
-    "spec",
-    "ports",
-    index,
-    "protocol",
-  ]);
-  return without(
-    service,
-    protocols.filter((path) => stringAt(service, path) === ""),
-  );
+  const ports = ["spec", "ports"];
+  const protocols = arrayAt(service, ports).map((_, index) => [...ports, index, "protocol"]);
+  const blank = protocols.filter((path) => stringAt(service, path) === "");
+  return without(service, blank);
 }
 
 /** A controller fills these rules. A forced apply would empty them until it does so again. */

@@ -111,19 +111,11 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
       const ref = refOf(desired);
       problems.push(...checkManifest(manifest, ref));
 
+      const treatment = treatmentOf(desired, policy);
+      const object = { app, ref, type, served: !!servedType, source, desired, policy, treatment };
       const first = wanted.get(refKey(ref));
-      if (!first)
-        wanted.set(refKey(ref), {
-          app,
-          ref,
-          type,
-          served: !!servedType,
-          source,
-          desired,
-          policy,
-          treatment: treatmentOf(desired, policy),
-        });
-      else if (!equalJson(first.desired, desired)) problems.push(duplicate(first, { app, ref, source }));
+      if (!first) wanted.set(refKey(ref), object);
+      else if (!equalJson(first.desired, desired)) problems.push(duplicate(first, object));
     }
   }
   throwIfAny(problems);

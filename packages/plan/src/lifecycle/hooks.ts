@@ -13,23 +13,20 @@ import { completionOf, runsOnce } from "./jobs.ts";
 
 // When a hook runs, and when it runs again.
 
-interface Scene extends Pick<PlanRequest, "action" | "records"> {
+interface Run extends Pick<PlanRequest, "action" | "records"> {
   readonly undeclared: readonly Undeclared[];
 }
 
 /** Whether an app's hooks run depends on what else changes, so they are first left out, and then tried again. */
 export async function withDueHooks(
   tried: readonly Tried[],
-  scene: Scene,
+  run: Run,
   drafts: { again(hook: Tried, event: HookEvent): Promise<Tried> },
 ): Promise<readonly Tried[]> {
   if (!tried.some(({ draft }) => draft.skip === "hook")) return tried;
   const byApp = groupBy(tried, ({ draft }) => draft.app.name);
   const events = new Map(
-    scene.records.map((record) => [
-      record.app.name,
-      dueEvent(record, byApp.get(record.app.name) ?? [], scene),
-    ]),
+    run.records.map((record) => [record.app.name, dueEvent(record, byApp.get(record.app.name) ?? [], run)]),
   );
   return gather(
     tried.map(async (item) => {
@@ -43,18 +40,14 @@ export async function withDueHooks(
 function dueEvent(
   record: AppRecord,
   tried: readonly Tried[],
-  { action, records, undeclared }: Scene,
+  { action, records, undeclared }: Run,
 ): HookEvent | undefined {
   // A hook that moves within a group need not run again.
   const entries = records.flatMap((member) => member.entries);
   // What a failed run did to hooks is no reason for its undo to run them.
   const isUndo = action === "undo";
-  const event =
-    isUndo || action === "rollback"
-      ? "rollback"
-      : isInstalled(record, tried, entries)
-        ? "upgrade"
-        : "install";
+  const deployEvent = isInstalled(record, tried, entries) ? "upgrade" : "install";
+  const event = isUndo || action === "rollback" ? "rollback" : deployEvent;
   const hooks = tried
     .map(({ draft }) => draft)
     .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[event]);
@@ -108,11 +101,7 @@ function isInstalled(
   const good = lastGood(history);
   if (good && !removes(good)) return true;
   const ownerships = tried.flatMap(({ draft }) => (draft.live && !draft.skip ? draft.ownership : []));
-  if (
-    ownerships.some(
-      (ownership) => ownership.is === "foreign" || (ownership.is === "recorded" && ownership.entry.from),
-    )
-  )
+  if (ownerships.some((one) => one.is === "foreign" || (one.is === "recorded" && one.entry.from)))
     return true;
   const done = new Set(entries.filter(({ completed }) => completed).map(({ ref }) => refKey(ref)));
   return (

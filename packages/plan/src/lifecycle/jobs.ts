@@ -26,11 +26,8 @@ export function jobOutcome(live: Resource): "Complete" | "Failed" | undefined {
 
 export function isFinished(live: Resource): "succeeded" | "failed" | undefined {
   const outcome = kindOf(live) === "Pod" ? valueAt(live, ["status", "phase"]) : jobOutcome(live);
-  return outcome === "Complete" || outcome === "Succeeded"
-    ? "succeeded"
-    : outcome === "Failed"
-      ? "failed"
-      : undefined;
+  if (outcome === "Complete" || outcome === "Succeeded") return "succeeded";
+  return outcome === "Failed" ? "failed" : undefined;
 }
 
 /** In `completed`, for a Job that an undo did not bring back. The entry's fingerprint says which manifest it had. */

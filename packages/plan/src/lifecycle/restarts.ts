@@ -51,14 +51,8 @@ export function withConfigChecksums(wanted: readonly Wanted[], context: Context)
     const [template, keys] = [podTemplatePath(ref), uses.get(object)];
     if (!template || !keys) return object;
     const contents = Object.fromEntries(keys.map((key) => [key, contentOf(sources.get(key))]));
-    return {
-      ...object,
-      desired: withValue(
-        desired,
-        [...template, "metadata", "annotations", CONFIG_CHECKSUM],
-        digest(sorted(contents)),
-      ),
-    };
+    const path = [...template, "metadata", "annotations", CONFIG_CHECKSUM];
+    return { ...object, desired: withValue(desired, path, digest(sorted(contents))) };
   });
 }
 

@@ -3,7 +3,7 @@ import { equalJson, type FieldPath, type Resource, valueAt, withValue } from "@d
 const ANNOTATIONS = ["metadata", "annotations"];
 
 /** What the server and its own controllers keep, and no run changes. */
-const KEPT: readonly FieldPath[] = [
+export const SERVER_FIELDS: readonly FieldPath[] = [
   ["status"],
   ...[
     "uid",
@@ -21,7 +21,7 @@ const KEPT: readonly FieldPath[] = [
 
 /** An object without what the server keeps. */
 export function contentOf(object: Resource): Resource {
-  const content = KEPT.reduce((rest, path) => withValue(rest, path, undefined), object);
+  const content = SERVER_FIELDS.reduce((rest, path) => withValue(rest, path, undefined), object);
   return equalJson(content.metadata.annotations, {}) ? withValue(content, ANNOTATIONS, undefined) : content;
 }
 
@@ -30,5 +30,5 @@ export function hasSameContent(left: Resource, right: Resource): boolean {
 }
 
 export function withContent(live: Resource, content: Resource): Resource {
-  return KEPT.reduce((result, path) => withValue(result, path, valueAt(live, path)), content);
+  return SERVER_FIELDS.reduce((result, path) => withValue(result, path, valueAt(live, path)), content);
 }

@@ -1,25 +1,26 @@
-import { gather, refKey, type Served, splitApiVersion, typeLookup, withValue } from "@davit/core";
-import type { LiveObjects } from "../model/live.ts";
+import {
+  gather,
+  refKey,
+  type Resource,
+  type Served,
+  splitApiVersion,
+  typeLookup,
+  withValue,
+} from "@davit/core";
 import { markOf } from "../model/mark.ts";
 import type { Port } from "../model/port.ts";
-import type { PlanRequest, Undo } from "../model/request.ts";
-import type { DryRun, Tried } from "../writes/decide.ts";
+import type { Undo } from "../model/request.ts";
+import type { DryRun } from "../writes/decide.ts";
 import type { Draft } from "../writes/draft.ts";
 import { answerTo, dryRunRecreate, whileChanging } from "../writes/dry-run.ts";
 import { immutableFields } from "../writes/immutable.ts";
 import { writeWhole } from "../writes/requests.ts";
 import { creatable } from "./creatable.ts";
 import { tiesOf } from "./deleted.ts";
-import { copiesToUndo, undoingOf } from "./undo.ts";
-
-interface Reading extends Pick<PlanRequest, "records" | "inputs" | "served"> {
-  /** The recorded objects. */
-  readonly live: LiveObjects;
-  readonly hooks: readonly Tried[];
-}
+import { copiesToUndo, undoingOf, type UndoInput } from "./undo.ts";
 
 /** Reads the objects of a journal and what they are tied to, and asks the server about each write of the undo. */
-export async function readUndo(undo: Undo, reading: Reading, port: Port) {
+export async function readUndo(undo: Undo, reading: UndoInput, port: Port) {
   const { records, served, live: recorded } = reading;
   const [lookUp, marks] = [typeLookup(served), records.map(({ app }) => markOf(app))];
   const copies = copiesToUndo(undo).map(({ copy }) => copy);
@@ -37,8 +38,7 @@ export async function readUndo(undo: Undo, reading: Reading, port: Port) {
     .map((ref) => ({ ref, plural: lookUp(ref)?.plural ?? "", version: "", recorded: false }));
   const live = new Map([...read, ...(await port.read(ties, { served, marks, partial: true }))]);
 
-  const hooks = new Set(reading.hooks.map(({ draft }) => refKey(draft.ref)));
-  const undoing = undoingOf(undo, { ...reading, live, hooks });
+  const undoing = undoingOf(undo, { ...reading, live });
   const tried = await gather(
     undoing.drafts.map(async (draft) => ({
       draft,
@@ -51,19 +51,12 @@ export async function readUndo(undo: Undo, reading: Reading, port: Port) {
 async function dryRunRestore(draft: Draft, served: Served, port: Port): Promise<DryRun> {
   const { live, desired, restore } = draft;
   // The real write looks at the object again, so a newer version of it will do here.
-  const { result = desired, refusal } = await whileChanging(
-    { wanted: draft, served, live },
-    port,
-    (newer) => {
-      const object = withValue(desired, ["metadata", "resourceVersion"], newer?.metadata.resourceVersion);
-      const writing = writeWhole(port.dryRun, draft, {
-        object,
-        live,
-        before: restore?.copy.before ?? desired,
-      });
-      return answerTo(writing.then((written) => written.result));
-    },
-  );
+  const before = restore?.copy.before ?? desired;
+  const attempt = (newer?: Resource) => {
+    const object = withValue(desired, ["metadata", "resourceVersion"], newer?.metadata.resourceVersion);
+    return answerTo(writeWhole(port.dryRun, draft, { object, live, before }).then(({ result }) => result));
+  };
+  const { result = desired, refusal } = await whileChanging({ wanted: draft, served, live }, port, attempt);
   if (!refusal || refusal.reason === "AlreadyExists") {
     const preview = withValue(result, ["metadata", "managedFields"], desired.metadata.managedFields);
     return { outcome: "accepted", preview };

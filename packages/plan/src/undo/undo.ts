@@ -1,6 +1,5 @@
 import { defaultPolicy, treatmentOf } from "@davit/config";
 import {
-  type ApiType,
   kindKey,
   type Problem,
   type Ref,
@@ -13,19 +12,19 @@ import {
   uidOf,
 } from "@davit/core";
 import { selectorOf } from "../guard/allow-delete.ts";
-import type { AppInput } from "../input/wanted.ts";
 import { CRD, crdRef } from "../model/kinds.ts";
 import { liveAt, type LiveObjects } from "../model/live.ts";
 import { markOf, markOn } from "../model/mark.ts";
-import type { AppRecord, Entry } from "../model/record.ts";
-import type { Undo } from "../model/request.ts";
+import type { AppId, AppRecord, Entry } from "../model/record.ts";
+import type { PlanRequest, Undo } from "../model/request.ts";
 import { isRecordedAs, otherTool } from "../records/ownership.ts";
+import type { Tried } from "../writes/decide.ts";
 import type { Draft } from "../writes/draft.ts";
 import { keptCrds } from "./crds.ts";
 import { type Copy, undoCommandFor, type UndoneRun } from "./journal.ts";
 import { type Facts, shortfallsOf, type Step, stepFor } from "./steps.ts";
 
-/** A journal as the planner takes it. */
+/** What the planner needs to undo a run, worked out from its journal. */
 export interface Undoing {
   readonly records: readonly AppRecord[];
   /** By app, the entries that `records` lack, since they cannot be read yet. They stay. */
@@ -62,18 +61,17 @@ export function hiddenBy(undo: Undo, served: Served): (entry: Entry) => boolean 
   return ({ ref, plural }) => !lookUp(ref) && redefined.has(refKey(crdRef({ group: ref.group, plural })));
 }
 
-interface Scene {
-  readonly records: readonly AppRecord[];
-  readonly inputs: readonly AppInput[];
-  readonly served: Served;
+export interface UndoInput extends Pick<PlanRequest, "records" | "inputs" | "served"> {
   readonly live: LiveObjects;
-  /** The keys of the hooks that the undo runs or leaves alone. */
-  readonly hooks: ReadonlySet<string>;
+  /** The hooks that the undo runs or leaves alone. Their copies are not put back. */
+  readonly hooks: readonly Tried[];
 }
 
-export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: Scene): Undoing {
+/** Decides a step for each copy, and turns the steps into drafts and records for the planner. */
+export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: UndoInput): Undoing {
   const isHidden = hiddenBy(undo, served);
-  const copies = copiesToUndo(undo).filter(({ copy }) => !hooks.has(refKey(copy.ref)));
+  const hookKeys = new Set(hooks.map(({ draft }) => refKey(draft.ref)));
+  const copies = copiesToUndo(undo).filter(({ copy }) => !hookKeys.has(refKey(copy.ref)));
   const listed = new Map(records.map(({ app, entries }) => [app.name, byKey(entries)]));
   const isGone = (ref: Ref) => !liveAt(live, ref) || liveAt(live, ref)?.metadata.deletionTimestamp;
   const deleted = copies.filter(({ copy }) => copy.before && copy.op !== "update" && isGone(copy.ref));
@@ -101,26 +99,28 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
   });
   for (const { copy, found } of steps) if (found) relist(listed, copy, found, shared);
   const stays = new Set(drafts.flatMap(({ app, restore }) => (restore?.entry ? app.name : [])));
-  const ownOf = ({ name }: AppRecord["app"]) => steps.filter(({ run }) => run.app.name === name);
-  const runOf = ({ name }: AppRecord["app"]) => undo.runs.find(({ app }) => app.name === name);
+  const stepsOf = ({ name }: AppId) => steps.filter(({ run }) => run.app.name === name);
+
+  function restored(record: AppRecord): AppRecord {
+    // An undo of single objects leaves the app's own settings as they are.
+    const run = undo.objects ? undefined : undo.runs.find(({ app }) => app.name === record.app.name);
+    const retiring = stepsOf(record.app).flatMap(({ copy: { ref, plural, retired }, step: { prune } }) =>
+      retired && prune ? { ref, plural, uid: uidOf(prune) } : [],
+    );
+    const all = [...(listed.get(record.app.name)?.values() ?? [])];
+    const isAmended = all.length !== record.entries.length || record.retiring !== undefined;
+    const entries = all.filter((entry) => !isHidden(entry));
+    return { ...record, ...run?.journal.record, entries, retiring, amended: isAmended || record.amended };
+  }
   return {
-    records: records.map((record) => {
-      const { journal } = (!undo.objects && runOf(record.app)) || {};
-      const retiring = ownOf(record.app).flatMap(({ copy: { ref, plural, retired }, step: { prune } }) =>
-        retired && prune ? { ref, plural, uid: uidOf(prune) } : [],
-      );
-      const all = [...(listed.get(record.app.name)?.values() ?? [])];
-      const isAmended = all.length !== record.entries.length || record.retiring !== undefined;
-      const entries = all.filter((entry) => !isHidden(entry));
-      return { ...record, ...journal?.record, entries, retiring, amended: isAmended || record.amended };
-    }),
+    records: records.map(restored),
     hidden: new Map(records.map(({ app, entries }) => [app.name, entries.filter(isHidden)])),
     drafts,
     made: new Set(steps.flatMap(({ step }) => (mayPrune && step.prune ? uidOf(step.prune) : []))),
     remembered: new Map(
       undo.runs.map(({ app, journal }) => {
         const earlier = undo.objects ? [] : (journal.record?.entries ?? []);
-        return [app.name, [...earlier, ...ownOf(app).flatMap(({ step }) => step.remember ?? [])]];
+        return [app.name, [...earlier, ...stepsOf(app).flatMap(({ step }) => step.remember ?? [])]];
       }),
     ),
     finished: steps.flatMap(({ copy, step }) => (step.isFinished ? copy.ref : [])),
@@ -166,13 +166,7 @@ function draftFor(
   const isIdle = isDone && !write.restore.owners;
   if (isIdle && !(entry && write.restore.entry)) return [];
   const { version } = splitApiVersion(object.apiVersion);
-  const type: ApiType = {
-    group: ref.group,
-    kind: ref.kind,
-    version,
-    plural,
-    namespaced: ref.namespace !== "",
-  };
+  const type = { group: ref.group, kind: ref.kind, version, plural, namespaced: ref.namespace !== "" };
   const served = lookUp(ref, version) !== undefined;
   const restore = { ...write.restore, clashes: force && clashes?.length ? clashes : undefined };
   const treatment = treatmentOf(object, policy);
@@ -190,7 +184,7 @@ function draftFor(
       recreate: write.mayRecreate ? "if-immutable" : undefined,
       asApplied: isIdle,
       needsDryRun: !isIdle,
-      // Whose an object is says nothing of its health.
+      // An object that only joins or leaves the app is not waited for.
       wait: restore.entry && entry ? undefined : false,
     },
   ];

@@ -168,14 +168,8 @@ function decidePresent(
   if (dryRun?.outcome === "replaceable") {
     // Nothing of the live object survives, so the diff must show others' fields going.
     const { immutable, preview = withLiveReplicas(rebased, live) } = dryRun;
-    return {
-      change: {
-        op: "recreate",
-        ...subject,
-        immutable,
-        diff: diff(withoutBookkeeping(live), preview, policy),
-      },
-    };
+    const changes = diff(withoutBookkeeping(live), preview, policy);
+    return { change: { op: "recreate", ...subject, immutable, diff: changes } };
   }
 
   const accepted = dryRun?.outcome === "accepted" ? dryRun : undefined;

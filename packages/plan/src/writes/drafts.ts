@@ -35,10 +35,8 @@ export class Drafts {
   async of(wanted: readonly Wanted[]): Promise<Tried[]> {
     const { action, records, served, undo, writes, nowMs = Date.now() } = this.#request;
     const isHidden = undo && hiddenBy(undo, served);
-    await this.#read(
-      wanted,
-      records.flatMap(({ entries }) => entries).filter((entry) => !isHidden?.(entry)),
-    );
+    const recorded = records.flatMap(({ entries }) => entries).filter((entry) => !isHidden?.(entry));
+    await this.#read(wanted, recorded);
 
     // A version whose content would change gives way to the next. That changes what refers to it, which may be one too.
     const versions = new Map<string, number>();
@@ -71,12 +69,22 @@ export class Drafts {
 
   /** Tries a hook again, now that it is known to run. */
   again({ draft }: Tried, hooks: DraftOptions["hooks"]): Promise<Tried> {
-    const { app, ref, type, served, source, desired, policy, treatment, declared, basedOn, labelling } =
-      draft;
-    return this.#try(
-      { app, ref, type, served, source, desired, policy, treatment, declared, basedOn, labelling },
-      hooks,
-    );
+    const { app, ref, type, served, source, desired, policy, treatment } = draft;
+    const { declared, basedOn, labelling } = draft;
+    const wanted = {
+      app,
+      ref,
+      type,
+      served,
+      source,
+      desired,
+      policy,
+      treatment,
+      declared,
+      basedOn,
+      labelling,
+    };
+    return this.#try(wanted, hooks);
   }
 
   /** Each dry run is tied to the very version that its draft was made from. */
@@ -121,10 +129,8 @@ export class Drafts {
 
   async #read(wanted: readonly Wanted[], entries: readonly Entry[] = []): Promise<void> {
     const { records, served } = this.#request;
-    const queries = queriesFor(
-      entries,
-      wanted.filter((object) => this.#needsReading(object)),
-    );
+    const needed = wanted.filter((object) => this.#needsReading(object));
+    const queries = queriesFor(entries, needed);
     const marks = records.map(({ app }) => markOf(app));
     for (const [key, object] of await this.#port.read(queries, { served, marks })) this.live.set(key, object);
   }

@@ -1,5 +1,6 @@
 import {
   formatPath,
+  groupBy,
   hasFields,
   isObject,
   type Json,
@@ -19,17 +20,12 @@ export function membersOf(tree: Json | undefined, prefix: Member = []): Member[]
 }
 
 export function treeOf(members: readonly Member[]): JsonObject {
-  const branches = new Map<string, Member[]>();
-  for (const [step, ...rest] of members) {
-    if (step === undefined) continue;
-    const branch = branches.get(step) ?? [];
-    branch.push(rest);
-    branches.set(step, branch);
-  }
+  const deeper = members.filter((member) => member.length > 0);
+  const branches = groupBy(deeper, ([step = ""]) => step);
   const itself = branches.size > 0 && members.some((member) => member.length === 0);
   return Object.fromEntries([
     ...(itself ? [[".", {}] as const] : []),
-    ...[...branches].map(([step, rests]) => [step, treeOf(rests)] as const),
+    ...[...branches].map(([step, same]) => [step, treeOf(same.map((member) => member.slice(1)))] as const),
   ]);
 }
 

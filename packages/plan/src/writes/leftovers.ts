@@ -66,14 +66,8 @@ function clashingEdits({ desired, live }: Merge, { causes }: Refusal) {
   // Indexes in a cause count the merged list, so only the keys around them can be trusted.
   const parents = causes
     .filter(({ field }) => /\[\d+\]\./.test(field))
-    .map(({ field }) =>
-      memberAt(
-        field
-          .replace(/\[.*?\]/g, "")
-          .split(".")
-          .slice(0, -1),
-      ),
-    );
+    .map(({ field }) => field.replace(/\[.*?\]/g, "").split("."))
+    .map((keys) => memberAt(keys.slice(0, -1)));
   const clashes = (member: Member) => {
     const keys = member.filter((step) => step.startsWith("f:"));
     return parents.some((parent) => isWithin(keys, parent)) && isInDeclaredItems(member, live, desired);

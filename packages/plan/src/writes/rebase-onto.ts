@@ -20,12 +20,8 @@ export function rebaseOnto(
   live: Resource,
   { policy, rebaseRules, handover, scripts }: RebaseOptions,
 ): Resource {
-  const rebased = rebase(
-    desired,
-    live,
-    rebaseRules ? [...policy.rebaseRules, ...rebaseRules] : policy.rebaseRules,
-    { scripts },
-  );
+  const rules = rebaseRules ? [...policy.rebaseRules, ...rebaseRules] : policy.rebaseRules;
+  const rebased = rebase(desired, live, rules, { scripts });
   // A rule may have copied the server's own fields, or another app's mark.
   const safe = rebased === desired ? desired : withMark(normalize(rebased), markOn(desired) ?? "");
   return wouldResetReplicas(live, handover) ? withLiveReplicas(safe, live) : safe;

@@ -48,18 +48,9 @@ export function rejectionOf({ ref, source, desired }: Subject, refusal: Refusal)
   const complaints = complaintsIn(refusal);
   if (message.includes("failed to convert new object")) {
     const field = unconvertibleField(desired, message);
-    const text = [
-      field && formatPath(field),
-      shorten(message.replace(/^.*?to proper version: (unable to convert .*?Kind=\w+: )?/, "")),
-    ];
-    return [
-      {
-        code: "REJECTED",
-        message: `${name} is invalid: ${text.filter(Boolean).join(": ")}`,
-        field,
-        ...place,
-      },
-    ];
+    const why = shorten(message.replace(/^.*?to proper version: (unable to convert .*?Kind=\w+: )?/, ""));
+    const text = [field && formatPath(field), why].filter(Boolean).join(": ");
+    return [{ code: "REJECTED", message: `${name} is invalid: ${text}`, field, ...place }];
   }
   if (complaints.length === 0) {
     return [{ code: status >= 500 ? "API_ERROR" : "REJECTED", message: `${name}: ${message}`, ...place }];

@@ -22,14 +22,9 @@ export async function applyManifest(
     : { resourceVersion: "1" };
   // On Node 20, adding keys after a spread is 25 times slower than this.
   const body = { ...manifest, metadata: Object.assign({}, manifest.metadata, precondition) };
+  const { type, ref } = subject;
   try {
-    return await send({
-      verb: "apply",
-      type: subject.type,
-      ref: subject.ref,
-      body,
-      fieldManager: FIELD_MANAGER,
-    });
+    return await send({ verb: "apply", type, ref, body, fieldManager: FIELD_MANAGER });
   } catch (error) {
     const refusal = refusalOf(error);
     const repaired = refusal ? withoutRefusedNulls(manifest, refusal) : manifest;
@@ -52,14 +47,8 @@ export async function writeWhole(
   const body = withValue(object, ["metadata", "managedFields"], live?.metadata.managedFields);
   const { type, ref } = subject;
   try {
-    const result = await send({
-      verb: live ? "overwrite" : "create",
-      type,
-      ref,
-      body,
-      fieldManager: UNDO_MANAGER,
-    });
-    return { result, taken: [] };
+    const verb = live ? "overwrite" : "create";
+    return { result: await send({ verb, type, ref, body, fieldManager: UNDO_MANAGER }), taken: [] };
   } catch (error) {
     const refusal = refusalOf(error);
     const without = refusal && withoutTaken(object, refusal, before);

@@ -70,12 +70,8 @@ export const droppedFields: UpdateCheck = (update, view) => {
 const versionsOf = (crd: Resource) => arrayAt(crd, ["spec", "versions"]);
 
 function storageOf(crd: Resource): string {
-  return (
-    stringAt(
-      versionsOf(crd).find((version) => valueAt(version, ["storage"]) === true),
-      ["name"],
-    ) ?? ""
-  );
+  const stored = versionsOf(crd).find((version) => valueAt(version, ["storage"]) === true);
+  return stringAt(stored, ["name"]) ?? "";
 }
 
 const ANYTHING = { "x-kubernetes-preserve-unknown-fields": true };

@@ -14,7 +14,7 @@ import { type DeleteCheck, hold, isTerminating } from "../hold.ts";
 import { CONFIG_KINDS } from "../references.ts";
 import type { View } from "../view.ts";
 
-/** Unknown is not absent: a loss that could not be ruled out holds like one that was found. */
+/** A loss that cannot be ruled out holds the object, just as one that was found does. */
 export const unchecked: DeleteCheck = (candidate, view) => {
   const doubt =
     unlistedContents(candidate, view) ?? unknownOwner(candidate, view) ?? unlistedPods(candidate, view);
