@@ -80,29 +80,28 @@ export {
   apply,
   deleteApp,
   type DeleteAppOptions,
+  deleteGroup,
+  type DeleteGroupOptions,
   deploy,
+  deployGroup,
+  type DeployGroupOptions,
   type DeployOptions,
   plan,
   planDelete,
-  type PlanOptions,
-} from "./commands/app.ts";
-export { forget, type ForgetOptions, planForget, type PlanForgetOptions } from "./commands/forget.ts";
-export {
-  deleteGroup,
-  type DeleteGroupOptions,
-  deployGroup,
-  type DeployGroupOptions,
   planDeleteGroup,
   planGroup,
   type PlanGroupOptions,
-} from "./commands/group.ts";
-export { history, trimHistory } from "./commands/history.ts";
+  type PlanOptions,
+} from "./commands/deploy.ts";
+export { forget, type ForgetOptions, planForget, type PlanForgetOptions } from "./commands/forget.ts";
 export {
+  history,
   planRollback,
   type PlanRollbackOptions,
   rollback,
   type RollbackOptions,
-} from "./commands/rollback.ts";
+  trimHistory,
+} from "./commands/history.ts";
 export {
   planUndo,
   planUndoGroup,
@@ -114,7 +113,13 @@ export {
   type UndoOptions,
 } from "./commands/undo.ts";
 export { type LoadedInput, loadInput, type LoadInputOptions } from "./input/load.ts";
-export { applyObjects, type ApplyObjectsOptions, diffObjects, type ObjectDiff } from "./objects/apply.ts";
+export {
+  applyObjects,
+  type ApplyObjectsOptions,
+  diffObjects,
+  type DiffObjectsOptions,
+  type ObjectDiff,
+} from "./objects/apply.ts";
 export {
   type ChangeSet,
   type ChangeSetEntry,
@@ -126,7 +131,6 @@ export type { Cleanup } from "./objects/cleanup.ts";
 export { deleteObjects, type DeleteObjectsOptions } from "./objects/delete.ts";
 export type { DriftRule } from "./objects/drift.ts";
 export { type Owner, ownerLabels } from "./objects/owner.ts";
-export type { DiffObjectsOptions } from "./objects/plan-apply.ts";
 export type { ObjectSelector } from "./objects/selectors.ts";
 export {
   type WaitOptions,

@@ -3,5 +3,5 @@ export { checkName } from "./names.ts";
 export { findPredecessor } from "./predecessors/find.ts";
 export type { TakeoverSource } from "./predecessors/source.ts";
 export { type ListedRecord, listRecords, readRecord } from "./read.ts";
-export { readSnapshot } from "./snapshots.ts";
+export { readSnapshot } from "./revisions.ts";
 export { deleteRecord, writeRecord } from "./write.ts";

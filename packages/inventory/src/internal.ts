@@ -1,12 +1,10 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
-export { clearExpired } from "./expired.ts";
-export { mayStoreJournal, writeJournal } from "./journals.ts";
+export { clearExpired, staleRecord } from "./write.ts";
+export { mayStoreJournal, writeJournal, writeSnapshot } from "./revisions.ts";
 export { localUser } from "./lock.ts";
 export { listPredecessors } from "./predecessors/kapp-record.ts";
 export { listLabelled } from "./predecessors/search.ts";
 export { type Heads, readRevision } from "./read.ts";
 export { deleteParts, partsOf } from "./secrets.ts";
-export { writeSnapshot } from "./snapshots.ts";
 export { storeOf } from "./store.ts";
-export { staleRecord } from "./write.ts";

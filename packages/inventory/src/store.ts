@@ -1,7 +1,6 @@
 import { throwIfAny } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { markOf, type Store } from "@davit/plan";
-import { mayStoreJournal, readJournal } from "./journals.ts";
 import { checkName } from "./names.ts";
 import { findPredecessor, noPredecessor } from "./predecessors/find.ts";
 import { listOwnedForDeletion } from "./predecessors/kapp-inherited.ts";
@@ -9,7 +8,7 @@ import { listPredecessors } from "./predecessors/kapp-record.ts";
 import { checkOutOfReach } from "./predecessors/reach.ts";
 import type { NamedSource } from "./predecessors/source.ts";
 import { listRecords, readRecord, readRevision } from "./read.ts";
-import { readSnapshot } from "./snapshots.ts";
+import { mayStoreJournal, readJournal, readSnapshot } from "./revisions.ts";
 
 /** Answers the planner's questions about what is stored. */
 export function storeOf(cluster: Cluster, options: { readonly signal?: AbortSignal }): Store {

@@ -2,9 +2,10 @@ import { DavitError, type Refusal, refusalOf, type Resource, uidOf } from "@davi
 import { ApiError, type Cluster } from "@davit/kube";
 import { type AppId, type AppRecord, FIELD_MANAGER, markOf } from "@davit/plan";
 import { CONFIG_MAPS } from "./api-types.ts";
-import { checkHead, encodeRecord, revisionOf, shardNamesIn } from "./format.ts";
+import { checkHead, encodeRecord, expiredSelector, revisionOf, shardNamesIn } from "./format.ts";
 import { recordTarget, selectorFor } from "./names.ts";
-import { type Options, readHead } from "./read.ts";
+import { listWhere, type Options, readHead } from "./read.ts";
+import { deleteParts } from "./secrets.ts";
 
 const MOST_ATTEMPTS = 5;
 
@@ -117,4 +118,19 @@ async function deleteShards(
     ({ metadata: { name } }) => name.startsWith("davit.shard.") && !except.includes(name),
   );
   await Promise.all(unused.map((shard) => cluster.delete(targetOf(shard), { uid: uidOf(shard), signal })));
+}
+
+/** Removes what is left of the apps in a namespace that were deleted long enough ago. The record goes last. */
+export async function clearExpired(
+  cluster: Cluster,
+  namespace: string,
+  { signal }: { readonly signal?: AbortSignal },
+): Promise<void> {
+  const now = Date.now();
+  const listed = await listWhere(cluster, { namespace, labelSelector: expiredSelector(now), signal });
+  for (const { app, record, deletedAt: until, expiresAt = "" } of listed) {
+    if (!record || !(Date.parse(expiresAt) < now)) continue;
+    await deleteParts(cluster, app, { kept: [], all: record.history, until, signal });
+    await deleteRecord(cluster, record, { signal });
+  }
 }

@@ -1,8 +1,7 @@
 // For davit's own packages, which are released together. None of what this adds is promised to stay.
 export * from "./index.ts";
 export { readAfresh } from "./objects.ts";
-export { ancestry } from "./pods/ancestry.ts";
-export { labelledPods, membersOf } from "./pods/descendants.ts";
+export { ancestry, labelledPods, membersOf } from "./pods/family.ts";
 export { followLogs } from "./pods/follow-logs.ts";
 export { hopelessPod } from "./pods/hopeless.ts";
 export { objectionToReplacement } from "./replacement.ts";

@@ -23,8 +23,7 @@ import {
   type Served,
   type Surroundings,
 } from "@davit/plan";
-import { despiteDiscoveryLag } from "./discovery-lag.ts";
-import { doubtAboutKind } from "./gone-kinds.ts";
+import { despiteDiscoveryLag, doubtAboutKind } from "./discovery.ts";
 import { targetOf } from "./requests.ts";
 import { readSurroundingsOnce } from "./surroundings.ts";
 

@@ -16,8 +16,7 @@ import {
 } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import { ownersOf } from "@davit/plan/internal";
-import type { Try } from "./discovery-lag.ts";
-import { isFullyListed, unlessKindGone } from "./gone-kinds.ts";
+import { isFullyListed, type Try, unlessKindGone } from "./discovery.ts";
 
 /** Null if it is proven gone. */
 type Reading = Resource | null | "forbidden" | "unavailable";

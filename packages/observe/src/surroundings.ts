@@ -1,13 +1,19 @@
 import {
   type ApiType,
+  apiVersionOf,
   clusterType,
+  DavitError,
   gather,
+  hasCode,
   isCustomKind,
+  kindKey,
   kindOf,
   namespacedType,
   refKey,
   refOf,
   type Resource,
+  stringAt,
+  typeLookup,
   uidOf,
   unlessForbidden,
 } from "@davit/core";
@@ -15,6 +21,8 @@ import type { Cluster } from "@davit/kube";
 import {
   ancestorsOf,
   CONTAINER_KINDS,
+  isTransientKind,
+  type Listed,
   neededBy,
   ownersOf,
   type Questions,
@@ -22,8 +30,7 @@ import {
   typeKey,
 } from "@davit/plan/internal";
 import { CLAIMS, CRDS, PODS } from "./api-types.ts";
-import { listAll, readContents } from "./contents.ts";
-import { despiteDiscoveryLag, type Try } from "./discovery-lag.ts";
+import { despiteDiscoveryLag, type Try, unlessKindGone } from "./discovery.ts";
 import { Owners } from "./owners.ts";
 
 /** An owner is in its dependent's namespace or in none, so these can only have a cluster-scoped one. */
@@ -149,4 +156,68 @@ async function listMadeFor(
       ),
     );
   return (await gather(lists)).flatMap((list) => list?.items ?? []).filter((one) => ownersOf(one).length > 0);
+}
+
+interface Scope extends Try {
+  readonly namespace?: string;
+  readonly metadataOnly?: boolean;
+}
+
+/** What is in a Namespace, or the instances of a CRD. `deleting` is all that the run deletes. */
+async function readContents(
+  cluster: Cluster,
+  container: Resource,
+  options: Try & Pick<Questions, "deleting">,
+): Promise<Listed> {
+  const { served, deleting } = options;
+  if (kindOf(container) !== "Namespace") {
+    const group = stringAt(container, ["spec", "group"]) ?? "";
+    const type = typeLookup(served)({ group, kind: stringAt(container, ["spec", "names", "kind"]) ?? "" });
+    return type
+      ? listAll(cluster, [type], options)
+      : { objects: [], unchecked: "none of its versions is served" };
+  }
+
+  const types = served.types.filter(
+    (type) =>
+      type.preferred &&
+      type.namespaced &&
+      ["list", "delete"].every((verb) => type.verbs.includes(verb)) &&
+      !isTransientKind(kindKey(type)),
+  );
+  const contents = await listAll(cluster, types, { ...options, namespace: container.metadata.name });
+  // An API that the run itself removes first has nothing left for the Namespace to delete.
+  const silent = served.unavailable.find(
+    ({ group, version }) =>
+      !deleting.some(({ kind, name }) => kind === "APIService" && name === `${version}.${group}`),
+  );
+  return {
+    ...contents,
+    unchecked: contents.unchecked ?? (silent && `${apiVersionOf(silent)} does not answer`),
+  };
+}
+
+async function listAll(cluster: Cluster, types: readonly ApiType[], scope: Scope): Promise<Listed> {
+  const { namespace, metadataOnly = true, isLastTry, signal } = scope;
+  const failed: string[] = [];
+  const lists = await Promise.all(
+    types.map(async (type) => {
+      try {
+        const listing = cluster.list(type, { namespace, metadataOnly, signal });
+        return (await unlessKindGone(cluster, type, listing, signal))?.items ?? [];
+      } catch (error) {
+        if (
+          !(error instanceof DavitError) ||
+          signal?.aborted ||
+          (hasCode(error, "API_UNAVAILABLE") && !isLastTry)
+        )
+          throw error;
+        failed.push(kindKey({ group: type.group, kind: type.plural }));
+        return [];
+      }
+    }),
+  );
+  const [first, ...more] = failed.sort();
+  const others = more.length > 0 ? ` and ${more.length} more kinds` : "";
+  return { objects: lists.flat(), unchecked: first && `${first}${others} cannot be listed` };
 }

@@ -14,7 +14,7 @@ export { isUpsert, type Upsert } from "./model/change.ts";
 export { CONTAINER_KINDS, CRD, crdRef } from "./model/kinds.ts";
 export { type Listed, liveAt, seenClosely, typeKey } from "./model/live.ts";
 export { appliedFields, describeMark, markKeysOf, markOn, UNDO_MANAGER, withoutMarks } from "./model/mark.ts";
-export type { Send } from "./model/port.ts";
+export { runScripts, type Send } from "./model/port.ts";
 export {
   deletedAt,
   existing,
@@ -26,7 +26,6 @@ export {
   STATE_LABEL,
 } from "./model/record.ts";
 export type { PlanRequest } from "./model/request.ts";
-export { runScripts } from "./model/scripts.ts";
 export { readWorld } from "./read-world.ts";
 export {
   completeSnapshot,
@@ -36,12 +35,12 @@ export {
   summaryOf,
   trimHistory,
 } from "./records/history.ts";
-export { movesIn } from "./records/moves.ts";
+export { movesIn } from "./records/entries.ts";
 export { isClaimable, isRecordedAs, otherTool } from "./records/ownership.ts";
 export { asTaken } from "./records/takeover.ts";
 export { hasSameContent } from "./undo/content.ts";
 export { copiesFor, copyAgain, type Observed, observedIn, recordCopyOf, touchedBy } from "./undo/copies.ts";
-export { creatable } from "./undo/creatable.ts";
+export { creatable } from "./undo/deleted.ts";
 export { hasOwners, restoredOwners } from "./undo/field-owners.ts";
 export { type Copy, isFuller, storable, type UndoneRun } from "./undo/journal.ts";
 export { revert } from "./undo/revert.ts";

@@ -8,8 +8,8 @@ import {
   type Resource,
   uidOf,
 } from "@davit/core";
+import { questionsIn } from "./guard/attempts.ts";
 import { undeclaredObjects } from "./guard/candidates.ts";
-import { questionsIn } from "./guard/from-world.ts";
 import { resolveInput } from "./input/wanted.ts";
 import { withDueHooks } from "./lifecycle/hooks.ts";
 import { namespacesAtRisk } from "./lifecycle/stuck-pods.ts";

@@ -1,7 +1,9 @@
-import { refKey } from "@davit/core";
-import { allObjects, objectFailed, type Run } from "../run.ts";
+import { DavitError, groupBy, refKey } from "@davit/core";
+import { ApiError } from "@davit/kube";
+import { portOf } from "@davit/observe";
+import { applyManifest, crdRef, type Create, type Plan, rejectionOf } from "@davit/plan/internal";
+import { allObjects, allOrStop, inSlot, objectFailed, type Run } from "../run.ts";
 import { upsert } from "./upsert.ts";
-import { deferredCreates, validateNow } from "./validate.ts";
 
 /** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
 export async function applySteps(run: Run): Promise<void> {
@@ -30,4 +32,38 @@ export async function applySteps(run: Run): Promise<void> {
     }
   });
   await allObjects(run, tasks);
+}
+
+/** By the key of a new Namespace or CRD, the creates that could not be validated without it. */
+function deferredCreates({ changes, validate }: Plan): Map<string | undefined, Create[]> {
+  const creates = validate ? changes.filter((change) => change.op === "create") : [];
+  const created = new Set(creates.map(({ ref }) => refKey(ref)));
+  const waiting = creates.filter(
+    ({ deferred, restore }) => !restore && deferred && created.has(refKey(deferred)),
+  );
+  return groupBy(waiting, ({ deferred }) => deferred && refKey(deferred));
+}
+
+/** Dry-runs them all before any is written, so that one typo does not leave half an app. */
+function validateNow(run: Run, creates: readonly Create[]): Promise<void> {
+  return allOrStop(
+    run,
+    creates.map((change) =>
+      inSlot(run, () =>
+        applyManifest(portOf(run.cluster, { signal: run.control.halt }).dryRun, change, change.desired),
+      ).catch((error: unknown) => {
+        if (!(error instanceof ApiError)) throw error;
+        // Any other refusal may be about something else that is yet to be written. The real write will tell.
+        const faults = rejectionOf(change, error.refusal).filter(({ field }) => field !== undefined);
+        if (faults.length > 0 && !isRedefined(run.plan, change))
+          throw new DavitError(faults, { cause: error });
+      }),
+    ),
+  );
+}
+
+/** An instance in a new Namespace may need a change to its CRD as well. */
+function isRedefined({ changes }: Plan, { type }: Create): boolean {
+  const key = refKey(crdRef(type));
+  return changes.some(({ op, ref }) => (op === "update" || op === "adopt") && refKey(ref) === key);
 }

@@ -13,7 +13,7 @@ import {
   type Write,
 } from "@davit/plan/internal";
 import { hasReadiness } from "@davit/status";
-import { clearHooks } from "../prune/hooks.ts";
+import { clearHooks } from "../prune/prune.ts";
 import { getLive, inSlot, policyOf, type Run } from "../run.ts";
 import { isAwaited, untilGone, untilItExists, untilReady } from "../wait/wait.ts";
 import { create, rebasedNow, update, type Written } from "./create-update.ts";

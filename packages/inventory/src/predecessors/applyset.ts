@@ -16,7 +16,7 @@ import {
 import type { Cluster } from "@davit/kube";
 import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { damaged, type Found, membersOf, missingAfter, retiredIfUnchanged } from "./found.ts";
-import { resolveKinds } from "./kinds.ts";
+import { resolveKinds } from "./listed.ts";
 import { gapProblem, isFailure, searchIn } from "./search.ts";
 import type { NamedSource, Reader } from "./source.ts";
 

@@ -13,8 +13,7 @@ import {
 import type { Cluster } from "@davit/kube";
 import type { AppId } from "@davit/plan";
 import { damaged, type Found, retiredIfUnchanged } from "./found.ts";
-import { unavailable } from "./kinds.ts";
-import { byEvidence, parseInventoryId, readListed } from "./listed.ts";
+import { byEvidence, parseInventoryId, readListed, unavailable } from "./listed.ts";
 import type { Reader } from "./source.ts";
 
 const TOOL = "Flux";

@@ -3,8 +3,14 @@ import type { Cluster } from "@davit/kube";
 import type { AppId } from "@davit/plan";
 import { fluxOwnerOf, getFluxObject } from "./flux.ts";
 import { retired, retiredIfUnchanged } from "./found.ts";
-import { decodeRelease } from "./helm-release.ts";
-import { currentRevisions, listReleases, revisionsOf, STORAGE_TYPES, type Stored } from "./helm-storage.ts";
+import {
+  currentRevisions,
+  decodeRelease,
+  listReleases,
+  revisionsOf,
+  STORAGE_TYPES,
+  type Stored,
+} from "./helm-release.ts";
 import { byEvidence, isWrittenBy, readListed } from "./listed.ts";
 import type { Reader } from "./source.ts";
 

@@ -23,7 +23,7 @@ import {
   retiredIfUnchanged,
 } from "./found.ts";
 import { type KappRecord, readKappChanges, readKappRecord } from "./kapp-record.ts";
-import { type Asking, resolveKinds, unavailable } from "./kinds.ts";
+import { type Asking, resolveKinds, unavailable } from "./listed.ts";
 import { type Gap, gapProblem, isFailure, searchCluster } from "./search.ts";
 import type { NamedSource, Reader, SearchOptions } from "./source.ts";
 

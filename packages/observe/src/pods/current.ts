@@ -12,7 +12,7 @@ import {
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { PODS } from "../api-types.ts";
-import { unlessUnreadable } from "./tolerance.ts";
+import { unlessUnreadable } from "./reads.ts";
 import { REPLICA_SETS } from "./types.ts";
 
 /** Gives at least those objects of a kind that belong to the workload. */

@@ -4,7 +4,7 @@ import { cached, type Problem, refOf, refusalOf, type Resource, uidOf } from "@d
 import type { Cluster } from "@davit/kube";
 import { PODS } from "../api-types.ts";
 import { runsOf } from "./containers.ts";
-import { listPods, type LogLine, type LogSource, type PodList } from "./log-source.ts";
+import { listPods, type LogLine, type LogSource, type PodList } from "./logs.ts";
 import { Tail } from "./tail.ts";
 
 interface FollowOptions extends LogSource {

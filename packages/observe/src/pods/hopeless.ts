@@ -1,10 +1,11 @@
-import { type Ref, refOf, type Resource, stringAt, valueAt } from "@davit/core";
+import { type Ref, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type PodTrouble, podTrouble } from "@davit/status";
-import { statusOfContainer } from "./containers.ts";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
+import { runsOf, statusOfContainer } from "./containers.ts";
 import { currentRevision } from "./current.ts";
-import { mayAwaitVolumes, missingObject, mountTroubles } from "./mounts.ts";
-import { sharedList } from "./shared-lists.ts";
+import { sharedList } from "./reads.ts";
+import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
 
 /**
@@ -48,4 +49,32 @@ function lastCrashMs(pod: Resource, { container }: PodTrouble): number {
   const status = statusOfContainer(pod, container);
   const run = valueAt(status, ["state", "terminated"]) ?? valueAt(status, ["lastState", "terminated"]);
   return Date.parse(stringAt(run, ["finishedAt"]) ?? "");
+}
+
+const NOT_FOUND = /\b(secret|configmap)s? "([a-z0-9.-]+)" not found/;
+const NO_SUCH_KEY = /references non-existent (?:secret|config) key/;
+
+/** Until its volumes are mounted a pod has a node, starts no container, and shows no trouble in its status. */
+function mayAwaitVolumes(pod: Resource): boolean {
+  const isPending = stringAt(pod, ["status", "phase"]) === "Pending";
+  return isPending && stringAt(pod, ["spec", "nodeName"]) !== undefined && runsOf(pod).length === 0;
+}
+
+/** The volumes of a pod whose Secret, ConfigMap or key was missing when the kubelet tried them. */
+export function mountTroubles(pod: Resource, events: readonly Resource[]): PodTrouble[] {
+  if (!mayAwaitVolumes(pod)) return [];
+  return events
+    .filter(
+      (event) => event.reason === "FailedMount" && stringAt(event, ["involvedObject", "uid"]) === uidOf(pod),
+    )
+    .map((event) => terminalLine(stringAt(event, ["message"]) ?? "", 500))
+    .filter((message) => NOT_FOUND.test(message) || NO_SUCH_KEY.test(message))
+    .map((message) => ({ type: "missing-config", hopeless: true, reason: "FailedMount", message }));
+}
+
+/** The object that the kubelet did not find, if that is the trouble. */
+function missingObject({ type, message }: PodTrouble) {
+  const [, kind, name] = NOT_FOUND.exec(message) ?? [];
+  if (type !== "missing-config" || name === undefined) return undefined;
+  return { type: kind === "secret" ? SECRETS : CONFIG_MAPS, name };
 }

@@ -2,7 +2,7 @@ import { DavitError, type Problem, type Ref, refusalOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import type { Run } from "./containers.ts";
 import { LogCursor } from "./log-cursor.ts";
-import { type LogLine, unreadableLog } from "./log-source.ts";
+import { type LogLine, unreadableLog } from "./logs.ts";
 
 interface TailOptions {
   readonly pod: Ref;

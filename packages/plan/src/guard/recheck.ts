@@ -5,10 +5,6 @@ import type { Plan } from "../model/plan.ts";
 import { queriesFor, type Query } from "../model/port.ts";
 import type { AppId, Entry } from "../model/record.ts";
 import { mergeLocally } from "../writes/preview.ts";
-import type { Candidate } from "./gate.ts";
-import { guard } from "./guard.ts";
-import type { Overwrite } from "./hold.ts";
-import { guardUpdates } from "./refusals.ts";
 import {
   type Attempt,
   dependsOnOthers,
@@ -16,7 +12,11 @@ import {
   questionsAbout,
   type Removals,
   type RunState,
-} from "./situation.ts";
+} from "./attempts.ts";
+import type { Candidate } from "./gate.ts";
+import { guard } from "./guard.ts";
+import type { Overwrite } from "./hold.ts";
+import { guardUpdates } from "./refusals.ts";
 
 // The gate once more, just before a loss: the plan's questions, with fresh answers.
 

@@ -3,11 +3,10 @@ import { isWrite, reasonsOf, type Removal, type Upsert } from "../model/change.t
 import type { Plan } from "../model/plan.ts";
 import type { World } from "../model/world.ts";
 import type { Decided } from "../records/entries.ts";
+import { attemptsIn, dependsOnOthers, guardOptionsFor, type Removals } from "./attempts.ts";
 import { type Undeclared, undeclaredObjects } from "./candidates.ts";
-import { attemptsIn } from "./from-world.ts";
 import { guard } from "./guard.ts";
 import { guardUpdates, refusalToRecreate } from "./refusals.ts";
-import { dependsOnOthers, guardOptionsFor, type Removals } from "./situation.ts";
 
 interface Judged {
   /** Each write has the losses that were agreed to. */

@@ -1,7 +1,7 @@
 import { defaultPolicy } from "@davit/config";
 import { compareRefs } from "@davit/core";
+import { isRemoved } from "../guard/attempts.ts";
 import type { Undeclared } from "../guard/candidates.ts";
-import { isRemoved } from "../guard/from-world.ts";
 import type { AppPlan } from "../model/plan.ts";
 import type { AppRecord, Entry, Snapshot } from "../model/record.ts";
 import type { PlanRequest, Undo } from "../model/request.ts";

@@ -3,7 +3,7 @@ import { compareRefs, groupBy, refKey, uidOf } from "@davit/core";
 import { marksOn } from "../guard/deletion.ts";
 import type { Candidate } from "../guard/gate.ts";
 import { completionOf, FINISHED, jobOutcome, runsOnce } from "../lifecycle/jobs.ts";
-import type { Upsert } from "../model/change.ts";
+import { type Change, isUpsert, type Upsert } from "../model/change.ts";
 import { appliedFields, markOf, markOn } from "../model/mark.ts";
 import type { AppRecord, Entry } from "../model/record.ts";
 import type { PlanRequest } from "../model/request.ts";
@@ -11,7 +11,6 @@ import type { World } from "../model/world.ts";
 import type { DryRun, Tried } from "../writes/decide.ts";
 import { adoptionOf, type Draft, type Present } from "../writes/draft.ts";
 import { fingerprintOf } from "../writes/fingerprint.ts";
-import { movesIn } from "./moves.ts";
 import { isRecordedAs, otherTool } from "./ownership.ts";
 
 export type Decided = Tried & { readonly change: Upsert };
@@ -167,4 +166,19 @@ function dryRunFingerprint({ rebased, live }: Present, dryRun?: DryRun): string 
   const applied = dryRun?.outcome === "accepted" ? dryRun.applied : undefined;
   const fingerprint = fingerprintOf(rebased, live);
   return applied && fingerprint === fingerprintOf(rebased, applied) ? fingerprint : undefined;
+}
+
+/** Each entry whose object another member of the group wants. Until that has the new mark, both records list it. */
+export function movesIn(
+  records: readonly AppRecord[],
+  changes: readonly Change[],
+): { from: string; to: string; entry: Entry }[] {
+  if (records.length < 2) return [];
+  const takers = new Map(changes.filter(isUpsert).map(({ app, ref }) => [refKey(ref), app]));
+  return records.flatMap(({ app, entries }) =>
+    entries.flatMap((entry) => {
+      const to = takers.get(refKey(entry.ref)) ?? app.name;
+      return to === app.name ? [] : { from: app.name, to, entry };
+    }),
+  );
 }

@@ -15,8 +15,7 @@ import type { Draft } from "../writes/draft.ts";
 import { answerTo, dryRunRecreate, whileChanging } from "../writes/dry-run.ts";
 import { immutableFields } from "../writes/immutable.ts";
 import { writeWhole } from "../writes/requests.ts";
-import { creatable } from "./creatable.ts";
-import { tiesOf } from "./deleted.ts";
+import { creatable, tiesOf } from "./deleted.ts";
 import { copiesToUndo, undoingOf, type UndoInput } from "./undo.ts";
 
 /** Reads the objects of a journal and what they are tied to, and asks the server about each write of the undo. */

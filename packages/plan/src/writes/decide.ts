@@ -21,11 +21,10 @@ import { formerOwnerOf } from "../records/takeover.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
 import { isManifestOf } from "./fingerprint.ts";
-import { overridesOf } from "./overrides.ts";
+import { overridesOf } from "./handover.ts";
 import { mergeLocally } from "./preview.ts";
 import { withLiveReplicas } from "./rebase-onto.ts";
-import { irreplaceable, ownedElsewhere, refused } from "./refusals.ts";
-import { CONFLICT_HINT } from "./rejection.ts";
+import { CONFLICT_HINT, irreplaceable, ownedElsewhere, refused } from "./rejection.ts";
 
 /** What the server said to a draft. */
 export type DryRun =

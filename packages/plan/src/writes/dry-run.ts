@@ -16,10 +16,9 @@ import { type Port, queriesFor } from "../model/port.ts";
 import { changesContent } from "./content.ts";
 import type { DryRun } from "./decide.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
-import { guessApplied } from "./guess.ts";
 import { immutableFields } from "./immutable.ts";
 import { leftoversOf } from "./leftovers.ts";
-import { afterHandover, mergeLocally } from "./preview.ts";
+import { afterHandover, guessApplied, mergeLocally } from "./preview.ts";
 import { withLiveReplicas } from "./rebase-onto.ts";
 import { applyManifest, isStale } from "./requests.ts";
 

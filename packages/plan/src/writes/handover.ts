@@ -1,6 +1,7 @@
 import { isDeployerManager } from "@davit/config/internal";
 import {
   type FieldPath,
+  groupBy,
   isObject,
   isSecret,
   type ManagedFields,
@@ -8,11 +9,11 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import type { Handover } from "../model/change.ts";
-import { appliedFields, FIELD_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
+import type { FieldOverride, Handover } from "../model/change.ts";
+import { appliedFields, FIELD_MANAGER, isOurs, UNDO_MANAGER } from "../model/mark.ts";
 import type { Entry } from "../model/record.ts";
 import { otherTool } from "../records/ownership.ts";
-import { isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.ts";
+import { formatMember, isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.ts";
 
 // Apply only removes a field that our own entry in managedFields holds, and no other entry does.
 
@@ -102,3 +103,28 @@ function asData([first = "", ...rest]: Member): Member {
 
 /** Whether a field manager may be a person at a command line. */
 export const isHandEdit = (manager: string) => manager.startsWith("kubectl");
+
+/** The fields that other managers lose to an apply, as its dry run shows, or to the repair that makes it valid. */
+export function overridesOf(
+  live: Resource,
+  applied: Resource | undefined,
+  handover?: Handover,
+): FieldOverride[] {
+  if (!applied)
+    return (handover?.edits ?? []).map(({ manager, members }) => ({
+      manager,
+      fields: members.map(formatMember),
+    }));
+  const foreign = (resource: Resource) =>
+    (resource.metadata.managedFields ?? [])
+      .filter((entry) => !isOurs(entry) && !handover?.managers.includes(entry.manager ?? ""))
+      .flatMap(({ manager = "", fieldsV1 }) =>
+        membersOf(fieldsV1).map((member) => ({ manager, field: formatMember(member) })),
+      );
+  const kept = new Set(foreign(applied).map(({ manager, field }) => `${manager} ${field}`));
+  const lost = foreign(live).filter(({ manager, field }) => !kept.has(`${manager} ${field}`));
+  return [...groupBy(lost, ({ manager }) => manager)].map(([manager, items]) => ({
+    manager,
+    fields: items.map(({ field }) => field),
+  }));
+}

@@ -2,7 +2,7 @@ import { refusalOf, type Resource, withValue } from "@davit/core";
 import { FIELD_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
 import type { Send, WriteRequest } from "../model/port.ts";
 import { hasSameContent } from "../undo/content.ts";
-import { withoutTaken } from "../undo/creatable.ts";
+import { withoutTaken } from "../undo/deleted.ts";
 import { withoutRefusedNulls } from "./rejection.ts";
 
 // A dry run and the real write send the same requests.

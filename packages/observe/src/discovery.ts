@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type ApiType,
   clusterType,
   DavitError,
+  hasCode,
   isCustomKind,
   refusalOf,
   type Resource,
@@ -11,7 +13,35 @@ import {
 import type { Cluster } from "@davit/kube";
 import { crdRef, type Served } from "@davit/plan/internal";
 import { CRDS } from "./api-types.ts";
-import { targetOf } from "./requests.ts";
+import { CACHE_LAG_MS, targetOf } from "./requests.ts";
+
+/** One try of a read that `despiteDiscoveryLag` repeats. */
+export interface Try {
+  readonly served: Served;
+  /** Until the last try, a kind that is not where discovery says rejects, so that all is read again. */
+  readonly isLastTry: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** Discovery and a kind's paths follow its CRD at different moments. While they disagree, discovery is asked again. */
+export async function despiteDiscoveryLag<T>(
+  cluster: Cluster,
+  { served, signal }: { readonly served: Served; readonly signal?: AbortSignal },
+  read: (served: Served, isLastTry: boolean) => Promise<T>,
+): Promise<T> {
+  const started = performance.now();
+  let latest = served;
+  for (let pauseMs = 50; ; pauseMs *= 2) {
+    const isLastTry = performance.now() - started >= CACHE_LAG_MS;
+    try {
+      return await read(latest, isLastTry);
+    } catch (error) {
+      if (isLastTry || !hasCode(error, "API_UNAVAILABLE")) throw error;
+    }
+    await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
+    latest = await cluster.discover({ refresh: true, signal });
+  }
+}
 
 /**
  * Why a kind that discovery does not list may still have objects: its API may be down, or serve no version.

@@ -1,6 +1,15 @@
-import { type ApiType, cached, kindKey, type Resource, unlessForbidden } from "@davit/core";
+import { type ApiType, cached, DavitError, kindKey, type Resource, unlessForbidden } from "@davit/core";
 import type { Cluster, ListOptions } from "@davit/kube";
-import { unlessUnreadable } from "./tolerance.ts";
+
+/** For reads that only explain: one that the cluster refuses or does not answer leaves a gap, and fails nothing. */
+export async function unlessUnreadable<T>(read: Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (error instanceof DavitError && !signal?.aborted) return undefined;
+    throw error;
+  }
+}
 
 const FRESH_MS = 1000;
 /** A refusal is unlikely to change, and each one is a line in the audit log. */
