@@ -94,6 +94,12 @@ export async function allOrStop({ control }: Session, tasks: readonly Promise<un
   control.stop.throwIfAborted();
 }
 
+/** `allOrStop` for one task on each item, each in a slot. */
+export function eachInSlot<T>(run: Run, items: readonly T[], task: (item: T) => Promise<unknown>) {
+  const start = (item: T) => inSlot(run, () => task(item));
+  return allOrStop(run, items.map(start));
+}
+
 export function goesOnAfter({ options }: Session, failure: "write" | "wait"): boolean {
   return options.continueAfter?.includes(failure) ?? false;
 }

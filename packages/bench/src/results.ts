@@ -23,13 +23,7 @@ function median(values: readonly number[]): number {
 export function summarize(results: readonly Result[], peers: readonly string[]): Row[] {
   const rows = [...new Set(results.map(({ work }) => work))].flatMap((work) => {
     const same = results.filter((result) => result.work === work);
-    return [...new Set(same.map(({ tool }) => tool))].map((tool) =>
-      mediansOf(
-        work,
-        tool,
-        same.filter((result) => result.tool === tool),
-      ),
-    );
+    return [...new Set(same.map(({ tool }) => tool))].map((tool) => mediansOf(work, tool, same));
   });
   return rows.map((row) => {
     const { baseline } = row;
@@ -43,7 +37,8 @@ export function summarize(results: readonly Result[], peers: readonly string[]):
   });
 }
 
-function mediansOf(work: string, tool: string, runs: readonly Result[]): Result {
+function mediansOf(work: string, tool: string, results: readonly Result[]): Result {
+  const runs = results.filter((result) => result.tool === tool);
   const counts = runs.flatMap(({ requests }) => requests ?? []);
   return {
     work,

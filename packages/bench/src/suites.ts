@@ -38,24 +38,21 @@ function lifecycle(count: number): Suite {
     ];
     const hasKapp = contest.peers.some(({ name }) => name === "kapp");
     const unvalidated = davit("--validate=false");
+    const tools = [davit(), ...(contest.peers.length > 0 ? [unvalidated, ...contest.peers] : [])];
     for (let run = 0; run < contest.runs; run++) {
-      await eachTool(
-        contest,
-        [davit(), ...(contest.peers.length > 0 ? [unvalidated, ...contest.peers] : [])],
-        async (tool, arena) => {
-          for (const [stage, workload] of tool === unvalidated ? stages.slice(0, 1) : stages) {
-            // kubectl and Helm are so slow to prune that, without kapp, they would flatter.
-            const baseline =
-              stage === "prune 10%" && !hasKapp
-                ? { work: `${label(count)}, one change`, tool: "kubectl" }
-                : undefined;
-            contest.record(`${label(count)}, ${stage}`, tool.name, {
-              baseline,
-              ...(await arena.deploy(tool, workload)),
-            });
-          }
-        },
-      );
+      await eachTool(contest, tools, async (tool, arena) => {
+        for (const [stage, workload] of tool === unvalidated ? stages.slice(0, 1) : stages) {
+          // kubectl and Helm are so slow to prune that, without kapp, they would flatter.
+          const baseline =
+            stage === "prune 10%" && !hasKapp
+              ? { work: `${label(count)}, one change`, tool: "kubectl" }
+              : undefined;
+          contest.record(`${label(count)}, ${stage}`, tool.name, {
+            baseline,
+            ...(await arena.deploy(tool, workload)),
+          });
+        }
+      });
     }
   };
 }
@@ -73,15 +70,12 @@ function unchanged(work: string, workload: Workload): Suite {
 }
 
 const latency: Suite = async (contest) => {
+  const tools = [davit(), ...contest.peers.filter(({ name }) => name === "kubectl")];
   for (let run = 0; run < contest.runs; run++) {
-    await eachTool(
-      contest,
-      [davit(), ...contest.peers.filter(({ name }) => name === "kubectl")],
-      async (tool, arena) => {
-        const sample = await arena.deploy(tool, generate(1000), { latencyMs: 30 });
-        contest.record(`${label(1000)}, first deploy, 30 ms round trips`, tool.name, sample);
-      },
-    );
+    await eachTool(contest, tools, async (tool, arena) => {
+      const sample = await arena.deploy(tool, generate(1000), { latencyMs: 30 });
+      contest.record(`${label(1000)}, first deploy, 30 ms round trips`, tool.name, sample);
+    });
   }
 };
 
@@ -93,11 +87,8 @@ const crds: Suite = (contest) =>
       // The first request after new CRDs makes the server rebuild its discovery document.
       await deploy(tool, generate(1000));
       for (let run = 0; run < 3 * contest.runs; run++) {
-        contest.record(
-          `${label(1000)}, unchanged, ${count} unrelated CRDs`,
-          tool.name,
-          await deploy(tool, generate(1000)),
-        );
+        const work = `${label(1000)}, unchanged, ${count} unrelated CRDs`;
+        contest.record(work, tool.name, await deploy(tool, generate(1000)));
       }
     }
   });
@@ -139,13 +130,10 @@ const rollout: Suite = (contest) =>
   });
 
 const startUp: Suite = async ({ runs, record }) => {
+  const timeNode = (...args: string[]) => timeProcess({ command: process.execPath, args });
   for (let run = 0; run < 7 * runs; run++) {
-    record(
-      "Start-up",
-      "davit --help",
-      await timeProcess({ command: process.execPath, args: [DAVIT, "--help"] }),
-    );
-    record("Start-up", "bare node", await timeProcess({ command: process.execPath, args: ["--eval", ""] }));
+    record("Start-up", "davit --help", await timeNode(DAVIT, "--help"));
+    record("Start-up", "bare node", await timeNode("--eval", ""));
   }
 };
 

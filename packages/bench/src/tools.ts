@@ -15,24 +15,17 @@ export interface Tool {
 
 export const isDavit = (name: string) => name.startsWith("davit");
 
+/** davit and kapp take these alike. */
+function deployArgs(manifests: string, namespace: string): string[] {
+  return ["deploy", "-a", "bench", "-n", namespace, "-f", manifests, "--yes", "--wait=false"];
+}
+
 export function davit(...flags: string[]): Tool {
   return {
     name: ["davit", ...flags].join(" "),
     deploy: ({ manifests }, namespace) => ({
       command: process.execPath,
-      args: [
-        DAVIT,
-        "deploy",
-        "-a",
-        "bench",
-        "-n",
-        namespace,
-        "-f",
-        manifests,
-        "--yes",
-        "--wait=false",
-        ...flags,
-      ],
+      args: [DAVIT, ...deployArgs(manifests, namespace), ...flags],
     }),
   };
 }
@@ -72,19 +65,7 @@ export async function findPeers(): Promise<Tool[]> {
   if (kapp === undefined) return peers;
   const deploy: Tool["deploy"] = ({ manifests }, namespace) => ({
     command: kapp,
-    args: [
-      "deploy",
-      "-a",
-      "bench",
-      "-n",
-      namespace,
-      "-f",
-      manifests,
-      "--yes",
-      "--wait=false",
-      "--logs=false",
-      "--dangerous-ignore-failing-api-services",
-    ],
+    args: [...deployArgs(manifests, namespace), "--logs=false", "--dangerous-ignore-failing-api-services"],
   });
   return [...peers, { name: "kapp", deploy }];
 }

@@ -86,15 +86,10 @@ function afterGrace(signal?: AbortSignal): AbortSignal {
 function explained(cause: unknown, { namespace }: AppId): unknown {
   if (!(cause instanceof ApiError)) return cause;
   const { status, about, causes } = cause.refusal;
-  const refuse = (state: string, hint: string) =>
-    new DavitError(
-      {
-        code: "REJECTED",
-        message: `Namespace ${namespace}, where the app's record belongs, ${state}.`,
-        hint,
-      },
-      { cause },
-    );
+  const refuse = (state: string, hint: string) => {
+    const message = `Namespace ${namespace}, where the app's record belongs, ${state}.`;
+    return new DavitError({ code: "REJECTED", message, hint }, { cause });
+  };
   if (status === 404 && about?.kind === "namespaces")
     return refuse("does not exist", "Create it, or add it to the input.");
   const isTerminating = causes.some(({ reason }) => reason === "NamespaceTerminating");
@@ -114,13 +109,8 @@ function hold(
 
   const lose = (why: string) => {
     const message = `The lock ${target.name} was lost: ${why}.`;
-    lost.abort(
-      new DavitError({
-        code: "LOCK_LOST",
-        message,
-        hint: "Nothing more was written. Run the command again.",
-      }),
-    );
+    const hint = "Nothing more was written. Run the command again.";
+    lost.abort(new DavitError({ code: "LOCK_LOST", message, hint }));
   };
   const expireIfLate = () => {
     if (performance.now() - renewedAt > trustedMs) lose("it could not be renewed in time");

@@ -97,10 +97,8 @@ export function decidePlan(world: World, request: Asked, conditions: Conditions)
 
 function decideAll(world: World, options: Parameters<typeof decideWrites>[1]): Decided[] {
   const byApp = groupBy(world.tried, ({ draft }) => draft.app.name);
-  const decisions = decideWrites(
-    world.records.map(({ app }) => byApp.get(app.name) ?? []),
-    options,
-  );
+  const members = world.records.map(({ app }) => byApp.get(app.name) ?? []);
+  const decisions = decideWrites(members, options);
   const refusals = decisions.flatMap((decision) => ("problems" in decision ? decision.problems : []));
   // One missing namespace refuses every object in it.
   const distinct = [...groupBy(refusals, ({ message }) => message).values()].map(([first]) => first);

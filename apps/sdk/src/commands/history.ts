@@ -22,11 +22,8 @@ export async function trimHistory(
   if (!Number.isInteger(keep) || keep < 0) {
     throw invalidOption("The number of revisions to keep must be a whole number, 0 or more.");
   }
-  await runIntent(
-    cluster,
-    { action: "forget", app: appIdOf(cluster, options), objects: [] },
-    { historyLimit: keep, signal },
-  );
+  const intent = { action: "forget", app: appIdOf(cluster, options), objects: [] } as const;
+  await runIntent(cluster, intent, { historyLimit: keep, signal });
   return history(cluster, options);
 }
 

@@ -14,12 +14,8 @@ export async function findMembers(
   const problems: Problem[] = [];
   const unreadable = (file: string) => (error: NodeJS.ErrnoException) => {
     const message = `It cannot be read (${error.code ?? error.message}).`;
-    problems.push({
-      code: "UNREADABLE_INPUT",
-      message,
-      hint: "Check the path and its permissions.",
-      source: { file },
-    });
+    const hint = "Check the path and its permissions.";
+    problems.push({ code: "UNREADABLE_INPUT", message, hint, source: { file } });
   };
 
   const members = [];
@@ -37,12 +33,8 @@ export async function findMembers(
       }
     } else if (found && MANIFEST.test(name)) {
       const message = "This manifest is in the group's folder itself, so no member would deploy it.";
-      problems.push({
-        code: "INVALID_MANIFEST",
-        message,
-        hint: "Move it into a subfolder.",
-        source: { file },
-      });
+      const hint = "Move it into a subfolder.";
+      problems.push({ code: "INVALID_MANIFEST", message, hint, source: { file } });
     }
   }
   throwIfAny(problems);

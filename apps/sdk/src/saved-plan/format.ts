@@ -5,6 +5,7 @@ import {
   numberAt,
   objectAt,
   parseJson,
+  type ProblemCode,
   stringAt,
   stringifyJson,
   valueAt,
@@ -34,9 +35,13 @@ export function beginsLikeAPlan(text: string): boolean {
   return text.slice(0, 100).includes(`"${KIND}"`);
 }
 
+export function fileError(file: string, code: ProblemCode, message: string, hint: string): DavitError {
+  return new DavitError({ code, message, hint, source: { file } });
+}
+
 export function decodePlan(text: string, file: string): SavedPlan {
   const refuse = (message: string, hint = "Make it again with: davit plan --out FILE") =>
-    new DavitError({ code: "DAMAGED_PLAN", message, hint, source: { file } });
+    fileError(file, "DAMAGED_PLAN", message, hint);
   const document = parsed(text.replace(/^\uFEFF/, ""));
   if (stringAt(document, ["kind"]) !== KIND) {
     if (beginsLikeAPlan(text)) throw refuse("This saved plan is damaged or cut short.");
@@ -47,12 +52,8 @@ export function decodePlan(text: string, file: string): SavedPlan {
   }
   const format = numberAt(document, ["format"]) ?? 0;
   if (format > FORMAT) {
-    throw new DavitError({
-      code: "NEWER_FORMAT",
-      message: `This plan has format ${format}, and this davit reads up to ${FORMAT}.`,
-      hint: "Upgrade davit, or plan again.",
-      source: { file },
-    });
+    const message = `This plan has format ${format}, and this davit reads up to ${FORMAT}.`;
+    throw fileError(file, "NEWER_FORMAT", message, "Upgrade davit, or plan again.");
   }
   const content = valueAt(document, ["content"]) ?? null;
   if (format < 1 || stringAt(document, ["sha256"]) !== checksumOf(content)) {

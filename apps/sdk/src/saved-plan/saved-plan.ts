@@ -6,7 +6,7 @@ import { checkFresh } from "@davit/apply/internal";
 import { DavitError, refKey, stringAt, typeLookup, uidOf, unlessForbidden } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { obstacleIn, type Plan } from "@davit/plan";
-import { beginsLikeAPlan, decodePlan, encodePlan } from "./format.ts";
+import { beginsLikeAPlan, decodePlan, encodePlan, fileError } from "./format.ts";
 
 interface Options {
   readonly signal?: AbortSignal;
@@ -52,12 +52,12 @@ export async function openPlan(cluster: Cluster, file: string, options: Options 
   const shared = Object.keys(then).find((key) => stringAt(now, [key]) !== undefined);
   if (shared === undefined ? plan.server !== cluster.server : then[shared] !== now[shared]) {
     const message = `The plan was made for another cluster, ${plan.server === cluster.server ? "at the same address" : `at ${plan.server}`}.`;
-    throw new DavitError({
-      code: "STALE_PLAN",
+    throw fileError(
+      file,
+      "STALE_PLAN",
       message,
-      hint: "Choose that cluster's context, or plan again for this one.",
-      source: { file },
-    });
+      "Choose that cluster's context, or plan again for this one.",
+    );
   }
   await checkFresh(cluster, plan, options);
   return { ...plan, server: cluster.server };
@@ -65,8 +65,7 @@ export async function openPlan(cluster: Cluster, file: string, options: Options 
 
 /** A slip on the command line must not put a plan in the place of a manifest. */
 async function checkReplaceable(file: string): Promise<void> {
-  const refuse = (message: string) =>
-    new DavitError({ code: "UNWRITABLE_OUTPUT", message, hint: "Name another file.", source: { file } });
+  const refuse = (message: string) => fileError(file, "UNWRITABLE_OUTPUT", message, "Name another file.");
   if (file === "-") throw refuse("A plan holds Secrets' values, so it is not written to stdout.");
   const found = await stat(file).catch(() => undefined);
   if (found?.isFile() === false) throw notAFile(file);
@@ -76,49 +75,33 @@ async function checkReplaceable(file: string): Promise<void> {
 }
 
 function notAFile(file: string): DavitError {
-  return new DavitError({
-    code: "INVALID_OPTION",
-    message: "This is not a regular file.",
-    hint: "Name a file for the plan.",
-    source: { file },
-  });
+  return fileError(file, "INVALID_OPTION", "This is not a regular file.", "Name a file for the plan.");
 }
 
 function tooLarge(file: string): DavitError {
   const message = `A saved plan has at most ${LARGEST_BYTES / 2 ** 20} MiB.`;
-  return new DavitError({
-    code: "LIMIT_EXCEEDED",
-    message,
-    hint: "Split the app, or deploy it directly.",
-    source: { file },
-  });
+  return fileError(file, "LIMIT_EXCEEDED", message, "Split the app, or deploy it directly.");
 }
 
 function unusable(file: string, how: "read" | "written", cause: unknown): DavitError {
   const why = cause instanceof Error && "code" in cause ? cause.code : cause;
   const message = `It cannot be ${how} (${String(why)}).`;
   const code = how === "read" ? "UNREADABLE_INPUT" : "UNWRITABLE_OUTPUT";
-  return new DavitError(
-    { code, message, hint: "Check the path and its permissions.", source: { file } },
-    { cause },
-  );
+  const hint = "Check the path and its permissions.";
+  return new DavitError({ code, message, hint, source: { file } }, { cause });
 }
 
 /** An address proves nothing: a new local cluster gets the old one's. A narrow role can read only some of these. */
 async function clusterIdentityOf(
   cluster: Cluster,
   { apps }: Plan,
-  { signal }: { readonly signal?: AbortSignal },
+  { signal }: Options,
 ): Promise<Record<string, string>> {
   const lookUp = typeLookup(await cluster.discover({ signal }));
   const own = apps.slice(0, 1).map(({ record }) => record.app.namespace);
-  const refs = ["kube-system", ...own].map((name) => ({ group: "", kind: "Namespace", namespace: "", name }));
-  const rootCa = own.map((namespace) => ({
-    group: "",
-    kind: "ConfigMap",
-    namespace,
-    name: "kube-root-ca.crt",
-  }));
+  const core = (kind: string, namespace: string, name: string) => ({ group: "", kind, namespace, name });
+  const refs = ["kube-system", ...own].map((name) => core("Namespace", "", name));
+  const rootCa = own.map((namespace) => core("ConfigMap", namespace, "kube-root-ca.crt"));
   const found = await Promise.all(
     [...refs, ...rootCa].map(async (ref) => {
       const type = lookUp(ref);

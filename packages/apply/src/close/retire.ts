@@ -1,7 +1,7 @@
 import { DavitError, formatRef } from "@davit/core";
 import { isStale, type Retired } from "@davit/plan/internal";
 import { explained } from "../events.ts";
-import { allOrStop, inSlot, type Run, targetOf } from "../run.ts";
+import { eachInSlot, type Run, targetOf } from "../run.ts";
 import { typeOf } from "../write/takeover.ts";
 
 /** Deletes the earlier owners' own records, so that they can no longer delete or take back anything. */
@@ -12,12 +12,8 @@ export async function retireRecords(run: Run): Promise<void> {
     const inTurn = retiring.filter(
       (part, index) => part.resourceVersion !== undefined || index === retiring.length - 1,
     );
-    await allOrStop(
-      run,
-      retiring
-        .filter((part) => !inTurn.includes(part))
-        .map((part) => inSlot(run, () => retire(run, app.name, part))),
-    );
+    const together = retiring.filter((part) => !inTurn.includes(part));
+    await eachInSlot(run, together, (part) => retire(run, app.name, part));
     for (const part of inTurn) await retire(run, app.name, part);
     run.records.amend(app.name, { retiring: undefined });
   }

@@ -24,7 +24,7 @@ import {
   writeWhole,
 } from "@davit/plan/internal";
 import { checkUpdate } from "../prune/recheck.ts";
-import { allOrStop, getLive, inSlot, type Run } from "../run.ts";
+import { eachInSlot, getLive, type Run } from "../run.ts";
 import { reread } from "./create-update.ts";
 import { recreate } from "./recreate.ts";
 import { changedSincePlan, senderFor, sendPatch, untilFresh } from "./send.ts";
@@ -121,7 +121,7 @@ function freeVolume(run: Run, name: string, claim: Ref): Promise<void> {
 export function relink(run: Run): Promise<void> {
   const uids = new Map(run.records.tracked().map(({ entry }) => [refKey(entry.ref), entry.uid]));
   const dependents = run.plan.changes.filter(isUpsert).filter((change) => change.restore?.owners);
-  const link = (change: Upsert) =>
+  return eachInSlot(run, dependents, (change) =>
     untilFresh(change.ref, async () => {
       const live = await getLive(run, change);
       if (!live || uidOf(live) !== uids.get(refKey(change.ref))) return;
@@ -132,9 +132,6 @@ export function relink(run: Run): Promise<void> {
       });
       const linked = await patchMetadata(run, change, live, { ownerReferences: [...present, ...added] });
       await patchMetadata(run, change, linked, { managedFields });
-    });
-  return allOrStop(
-    run,
-    dependents.map((change) => inSlot(run, () => link(change))),
+    }),
   );
 }

@@ -2,21 +2,17 @@ import { type ApiType, DavitError, formatRef, type Ref, refKey, type Resource } 
 import { asTaken, type Entry, isClaimable, isWrite, markOf } from "@davit/plan/internal";
 import { explained } from "../events.ts";
 import type { Subject } from "../journal/records.ts";
-import { type Addressed, allOrStop, getLive, inSlot, type Run, servedType } from "../run.ts";
+import { type Addressed, eachInSlot, getLive, type Run, servedType } from "../run.ts";
 import { sendPatch, untilFresh } from "./send.ts";
 
 /** Marks the imported objects that no write of the plan will. They are in the stored record by now. */
 export async function markImports(run: Run): Promise<void> {
   if (run.plan.action === "forget") return;
   const written = new Set(run.plan.changes.filter(isWrite).map(({ ref }) => refKey(ref)));
-  return allOrStop(
-    run,
-    run.plan.apps.flatMap(({ record: { app, entries } }) =>
-      entries
-        .filter(({ from, ref }) => from && !written.has(refKey(ref)))
-        .map((entry) => inSlot(run, () => markImport(run, app.name, entry))),
-    ),
+  const imports = run.plan.apps.flatMap(({ record: { app, entries } }) =>
+    entries.filter(({ from, ref }) => from && !written.has(refKey(ref))).map((entry) => ({ app, entry })),
   );
+  return eachInSlot(run, imports, ({ app, entry }) => markImport(run, app.name, entry));
 }
 
 /** One that has changed hands since the plan gets no mark, and without it the gate never passes it. */

@@ -26,22 +26,17 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
   if (!kustomization) return undefined;
   const { live } = kustomization;
   const owner = `Flux Kustomization ${namespace}/${name}`;
+  const refuse = (why: string, hint: string) =>
+    new DavitError({ code: "OWNED_ELSEWHERE", message: `${owner} ${why}.`, hint, ref: refOf(live) });
   if (valueAt(live, ["spec", "kubeConfig"]) != null) {
-    throw new DavitError({
-      code: "OWNED_ELSEWHERE",
-      message: `${owner} applies its objects to another cluster.`,
-      hint: "Suspend and delete it, then deploy to that cluster with --take-ownership.",
-      ref: refOf(live),
-    });
+    const hint = "Suspend and delete it, then deploy to that cluster with --take-ownership.";
+    throw refuse("applies its objects to another cluster", hint);
   }
   if (valueAt(live, ["spec", "suspend"]) !== true) {
-    throw new DavitError({
-      code: "OWNED_ELSEWHERE",
-      message: `${owner} is not suspended, so it would undo the takeover and delete its objects as it goes.`,
-      hint: `Run \`flux suspend kustomization ${name} -n ${namespace}\`, or set its spec.suspend to true.`,
-      ref: refOf(live),
-    });
+    const hint = `Run \`flux suspend kustomization ${name} -n ${namespace}\`, or set its spec.suspend to true.`;
+    throw refuse("is not suspended, so it would undo the takeover and delete its objects as it goes", hint);
   }
+
   const refs = inventoryOf(live);
   const isOwned = (object: Resource) => {
     const driver = fluxOwnerOf(object, "Kustomization");
@@ -51,10 +46,8 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
   // The one that bootstraps Flux lists itself.
   const found = listing.found.filter((one) => one.live.metadata.uid !== live.metadata.uid);
   const listsAny = refs.some((ref) => refKey(ref) !== refKey(refOf(live)));
-  const { members, missing, warnings } = byEvidence(
-    { ...listing, found },
-    { owner, from: TOOL, listsAny, isOwned },
-  );
+  const evidence = { owner, from: TOOL, listsAny, isOwned };
+  const { members, missing, warnings } = byEvidence({ ...listing, found }, evidence);
   // A restore from a backup drops the status, and leaves the objects.
   const gaps = valueAt(live, ["status", "inventory"]) == null ? [noInventory(live, owner)] : [];
   return {

@@ -71,15 +71,8 @@ async function candidatesIn(
   const listed = new Set<string>();
   const listNew = async (types: readonly ApiType[]) => {
     const fresh = types.filter((type) => !listed.has(kindKey(type)) && listed.add(kindKey(type)));
-    const lists = await Promise.all(
-      fresh.map((type) =>
-        unlessUnreadable(
-          cluster.list(type, type.namespaced ? scope : { signal: scope.signal }),
-          scope.signal,
-        ),
-      ),
-    );
-    return lists.flatMap((list) => list?.items ?? []);
+    const lists = fresh.map((type) => cluster.list(type, type.namespaced ? scope : { signal: scope.signal }));
+    return itemsOf(lists, scope.signal);
   };
   if (!owners.some((owner) => isCustomKind(refOf(owner))))
     return listNew(owners.flatMap((owner) => KINDS_BELOW.get(kindOf(owner)) ?? []));
@@ -106,12 +99,14 @@ export async function labelledPods(
   labelSelector: string,
   { namespaces = [""], signal }: DescendantsOptions,
 ): Promise<Resource[]> {
-  const lists = await Promise.all(
-    namespaces.map((namespace) =>
-      unlessUnreadable(cluster.list(PODS, { namespace, labelSelector, signal }), signal),
-    ),
-  );
-  return lists.flatMap((list) => list?.items ?? []);
+  const lists = namespaces.map((namespace) => cluster.list(PODS, { namespace, labelSelector, signal }));
+  return itemsOf(lists, signal);
+}
+
+/** The items of those lists that can be read. */
+async function itemsOf(lists: readonly ReturnType<Cluster["list"]>[], signal?: AbortSignal) {
+  const answers = await Promise.all(lists.map((list) => unlessUnreadable(list, signal)));
+  return answers.flatMap((list) => list?.items ?? []);
 }
 
 interface Ancestor {
@@ -145,10 +140,8 @@ export function ancestry(
     const ref = { ...kind, namespace, name };
     if (!type) return { ref, uid };
     const listed = await cached(lists, `${kindKey(kind)}/${namespace}`, async () => {
-      const list = await unlessUnreadable(
-        cluster.list(type, { namespace, metadataOnly: true, signal }),
-        signal,
-      );
+      const listing = cluster.list(type, { namespace, metadataOnly: true, signal });
+      const list = await unlessUnreadable(listing, signal);
       return new Map(list?.items.map((item) => [uidOf(item), item]));
     });
     const live =

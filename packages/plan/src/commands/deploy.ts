@@ -11,14 +11,11 @@ import { appsOf, takeOver } from "./takeover.ts";
 
 export async function deployCommand(intent: DeployIntent, port: Port): Promise<Command> {
   const { inputs, group, inventory, takeOver: owners = [] } = intent;
-  const [served, stored] = await Promise.all([
-    port.discover(),
-    inventory
-      ? []
-      : group
-        ? groupRecords(group, intent, port.store)
-        : Promise.all(inputs.map(({ app }) => port.store.record(app))),
-  ]);
+  const read = () =>
+    group
+      ? groupRecords(group, intent, port.store)
+      : Promise.all(inputs.map(({ app }) => port.store.record(app)));
+  const [served, stored] = await Promise.all([port.discover(), inventory ? [] : read()]);
   const found = await Promise.all(
     (inventory ? listedBy(inventory, inputs, served) : stored).map(async (record) => {
       if (!inputs.some(({ app }) => app.name === record.app.name))

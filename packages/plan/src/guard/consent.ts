@@ -90,11 +90,7 @@ function shrinkageOf(
       : listed.get(refKey(draft.ref))?.uid,
   ).length;
   const lacking = oneOfEach(undeclared);
-  const newer = (some: readonly Undeclared[]) =>
-    countSuperseded(
-      some.map(({ live }) => live),
-      wanted,
-    );
+  const newer = (some: readonly Undeclared[]) => countSuperseded(some, wanted);
   const count = counted.length - newer(counted);
   const recorded = stillWanted + lacking.length - (pruned.length - counted.length);
 

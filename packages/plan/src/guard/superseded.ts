@@ -15,10 +15,11 @@ function stemOf(ref: Ref): string {
 const madeAt = (live?: Resource) => (live ? (live.metadata.creationTimestamp ?? "") : "later");
 
 /** How many of the pruned objects have a newer version among the wanted ones. */
-export function countSuperseded(pruned: readonly Resource[], wanted: readonly Affected[]): number {
+export function countSuperseded(pruned: readonly { live: Resource }[], wanted: readonly Affected[]): number {
+  const objects = pruned.map(({ live }) => live);
   const successors = groupBy(wanted, ({ ref }) => stemOf(ref));
   let count = 0;
-  for (const [stem, olds] of groupBy(pruned, (live) => stemOf(refOf(live)))) {
+  for (const [stem, olds] of groupBy(objects, (live) => stemOf(refOf(live)))) {
     const times = (successors.get(stem) ?? []).map(({ live }) => madeAt(live)).sort(compareText);
     const newest = times.at(-1) ?? "";
     for (const old of olds.sort((left, right) => compareText(madeAt(right), madeAt(left)))) {

@@ -64,7 +64,7 @@ export interface View extends Pick<GuardOptions, "apps" | "surroundings"> {
   /** By an owner's uid or key, those of them that would be collected with it. */
   readonly dependents: Index;
   /** By an owner's uid, the Namespaces and CRDs that would be collected with it. */
-  readonly containers: ReadonlyMap<string, readonly Resource[]>;
+  readonly containers: ReadonlyMap<string, readonly Required<Affected>[]>;
   readonly untraced: readonly Untraced[];
   /** By the key of an object, the remaining objects and pods that need it. */
   readonly users: () => Index;
@@ -74,7 +74,7 @@ export interface View extends Pick<GuardOptions, "apps" | "surroundings"> {
   readonly ours: () => { byNamespace: Index; byKind: Index };
 }
 
-export const affected = (live: Resource): Affected => ({ ref: refOf(live), live });
+export const affected = (live: Resource): Required<Affected> => ({ ref: refOf(live), live });
 
 export function viewOf(options: GuardOptions, going: readonly Candidate[], held: readonly Candidate[]): View {
   const { apps, surroundings, wanted, written = [], unrolled } = options;
@@ -96,7 +96,6 @@ export function viewOf(options: GuardOptions, going: readonly Candidate[], held:
   const spared = [...staying, ...claims];
   const wantedKeys = lazily(() => new Set(wanted.map(refKey)));
   const ancestors = (resource: Resource) => [...ancestorsOf(resource, known)];
-  const owned = containers.flatMap((container) => ancestors(container).map((uid) => ({ uid, container })));
 
   return {
     apps,
@@ -111,12 +110,7 @@ export function viewOf(options: GuardOptions, going: readonly Candidate[], held:
       ...ancestors(resource),
       ...serviceOf(resource),
     ]),
-    containers: new Map(
-      [...groupBy(owned, ({ uid }) => uid)].map(([uid, some]) => [
-        uid,
-        some.map(({ container }) => container),
-      ]),
-    ),
+    containers: indexBy(containers, ancestors),
     untraced: [...spared, ...containers].flatMap((resource) => untracedFrom(resource, known, surroundings)),
     users: lazily(() => usersIn(options, { held, known, isGoing })),
     written: lazily(() => new Map(written.map((next) => [refKey(refOf(next)), next]))),
@@ -163,7 +157,7 @@ function serviceOf(resource: Resource): string[] {
   return kindOf(resource) === "Endpoints" ? [refKey({ ...refOf(resource), kind: "Service" })] : [];
 }
 
-function indexBy(resources: readonly Resource[], keysOf: (resource: Resource) => Iterable<string>): Index {
+function indexBy(resources: readonly Resource[], keysOf: (resource: Resource) => Iterable<string>) {
   const pairs = resources.flatMap((resource) =>
     [...keysOf(resource)].map((key) => ({ key, ...affected(resource) })),
   );

@@ -185,11 +185,8 @@ export function asNew(record: AppRecord): AppRecord {
 
 export function notFound({ name, namespace }: AppId, what = "app"): DavitError {
   const message = `There is no ${what} ${name} in namespace ${namespace}.`;
-  return new DavitError({
-    code: "APP_NOT_FOUND",
-    message,
-    hint: "See the apps with: davit list --all-namespaces",
-  });
+  const hint = "See the apps with: davit list --all-namespaces";
+  return new DavitError({ code: "APP_NOT_FOUND", message, hint });
 }
 
 /** Throws unless the record is that of an app or, with `deleted`, of one that is kept for an undo. */
@@ -198,9 +195,6 @@ export function existing(record: AppRecord, { deleted = false } = {}): AppRecord
   if (deleted || exists(record)) return record;
   const { name, namespace } = record.app;
   const message = `There is no app ${name} in namespace ${namespace} any more.`;
-  throw new DavitError({
-    code: "APP_NOT_FOUND",
-    message,
-    hint: `To bring it back, run: davit undo -a ${name} -n ${namespace}`,
-  });
+  const hint = `To bring it back, run: davit undo -a ${name} -n ${namespace}`;
+  throw new DavitError({ code: "APP_NOT_FOUND", message, hint });
 }

@@ -1,14 +1,4 @@
-import {
-  firstFew,
-  formatRef,
-  kindKey,
-  kindOf,
-  refKey,
-  refOf,
-  type Resource,
-  stringAt,
-  uidOf,
-} from "@davit/core";
+import { firstFew, formatRef, kindKey, kindOf, refKey, type Resource, stringAt, uidOf } from "@davit/core";
 import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../../model/kinds.ts";
 import { markOf } from "../../model/mark.ts";
 import { EXPIRY_LABEL, STATE_LABEL } from "../../model/record.ts";
@@ -35,9 +25,9 @@ export const contents: DeleteCheck = ({ entry: { ref }, live }, view) => {
 /** A Namespace or CRD goes with its owner, and takes its contents along. */
 export const ownedContents: DeleteCheck = ({ live }, view) => {
   const owned = (view.containers.get(uidOf(live)) ?? [])
-    .map((container) => ({ container, lost: lostWith(container, view) }))
+    .map(({ ref, live: container }) => ({ ref, lost: lostWith(container, view) }))
     .filter(({ lost }) => lost.length > 0);
-  const names = firstFew(owned.map(({ container }) => formatRef(refOf(container))));
+  const names = firstFew(owned.map(({ ref }) => formatRef(ref)));
   const lost = owned.flatMap((one) => one.lost);
   return holdForLost("dependents", () => `it owns ${names}, and with that`, lost, view);
 };

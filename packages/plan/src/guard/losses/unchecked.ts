@@ -3,7 +3,6 @@ import {
   isCustomKind,
   kindKey,
   type Ref,
-  refOf,
   type Resource,
   uidOf,
   withoutControls,
@@ -28,9 +27,9 @@ function unlistedContents({ entry: { ref }, live }: Candidate, { surroundings, c
   };
   const own = CONTAINER_KINDS.has(kindKey(ref)) ? doubtAbout(live) : undefined;
   if (own !== undefined) return `what is in it cannot be checked: ${own}`;
-  const owned = containers.get(uidOf(live))?.find(doubtAbout);
+  const owned = containers.get(uidOf(live))?.find((one) => doubtAbout(one.live));
   return (
-    owned && `it owns ${formatRef(refOf(owned))}, whose contents cannot be checked: ${doubtAbout(owned)}`
+    owned && `it owns ${formatRef(owned.ref)}, whose contents cannot be checked: ${doubtAbout(owned.live)}`
   );
 }
 
