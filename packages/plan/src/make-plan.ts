@@ -1,4 +1,4 @@
-import { compareRefs, groupBy, refKey, type Scripts, throwIfAny } from "@davit/core";
+import { compareRefs, groupBy, type Scripts, throwIfAny } from "@davit/core";
 import type { Undeclared } from "./guard/candidates.ts";
 import { checkShrinking, emptyInputProblems } from "./guard/consent.ts";
 import { judgeLosses } from "./guard/verdicts.ts";

@@ -17,6 +17,7 @@ export type LoadInputOptions = InputOptions &
 /** An input that has been read. `resources` and `blank` are the options with which to plan or deploy it. */
 export interface LoadedInput {
   readonly resources: readonly Manifest[];
+  /** The files that held no object. */
   readonly blank: readonly string[];
   readonly warnings: readonly Problem[];
 }
@@ -31,7 +32,7 @@ export async function loadInput(options: LoadInputOptions): Promise<LoadedInput>
 export async function load(options: LoadInputOptions) {
   const { files, stdin, resources, kustomize, blank = [], folders, env, signal } = options;
   if (!files && !resources && !kustomize) {
-    throw invalidOption("No input was named.", "Pass files or resources.");
+    throw invalidOption("No input was named.", "Pass files, kustomize or resources.");
   }
   const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
   const built = await Promise.all(

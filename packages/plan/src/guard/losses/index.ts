@@ -16,7 +16,7 @@ import { owned } from "./owned.ts";
 import { precious, reclaimedVolume, scaledAwayClaims, storedData } from "./stored-data.ts";
 import { unchecked } from "./unchecked.ts";
 
-// Every loss that the gate knows. A new one is a check in one of these lists.
+// Every loss that the gate knows. A delete check that finds one holds the object, and an update check refuses the run.
 
 /** What goes with the object itself. None of it counts if that is marked harmless. */
 const ITS_OWN: readonly DeleteCheck[] = [
@@ -27,6 +27,7 @@ const ITS_OWN: readonly DeleteCheck[] = [
   releasedAddress,
   finalized,
 ];
+/** What a delete takes from other objects. */
 const OF_OTHERS: readonly DeleteCheck[] = [
   adopted,
   dependents,
@@ -38,6 +39,7 @@ const OF_OTHERS: readonly DeleteCheck[] = [
   record,
 ];
 
+/** The same two lists, for an update. */
 const ITS_OWN_BY_UPDATE: readonly UpdateCheck[] = [
   onlyCopy,
   changedAddress,
