@@ -23,7 +23,7 @@ export const revision = (number, more = {}) => ({
  * - `history`, with `copies` as the journal and `stored` as the manifests of every revision
  * - `mayStore`: whether a journal may be stored
  */
-export function portFrom(table) {
+function portFrom(table) {
   const {
     has = [],
     live = [],
