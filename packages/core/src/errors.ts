@@ -28,6 +28,7 @@ export type ProblemCode =
   | "API_ERROR"
   | "API_UNAVAILABLE"
   // The plan
+  | "UNKNOWN_FIELD"
   | "UNKNOWN_KIND"
   | "REJECTED"
   | "IMMUTABLE"

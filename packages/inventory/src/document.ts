@@ -5,7 +5,7 @@ export type Retired = NonNullable<AppRecord["retiring"]>[number];
 
 /** The JSON text of a record. */
 export function documentOf(record: AppRecord): string {
-  const { group, labelling, labels, entries, retiring, history, waitRules } = record;
+  const { group, labelling, labels, entries, retiring, history, waitRules, blank } = record;
   const flat = ({ ref, ...rest }: Entry | Retired) => Object.assign({}, ref, rest);
   const unlessEmpty = <T>(list?: readonly T[]) => (list?.length ? list : undefined);
   return JSON.stringify({
@@ -16,6 +16,7 @@ export function documentOf(record: AppRecord): string {
     retiring: unlessEmpty(retiring)?.map(flat),
     history: unlessEmpty(history),
     waitRules: unlessEmpty(waitRules),
+    blank: unlessEmpty(blank),
   });
 }
 
@@ -45,6 +46,7 @@ export function recordIn(text: string): Omit<AppRecord, "app" | "revision"> {
     retiring: list("retiring", "retiring object", retiredIn),
     history: list("history", "revision", revisionIn),
     waitRules: list("waitRules", "wait rule", waitRuleIn),
+    blank: new Stored(document, "it").optional("blank", isTexts),
   };
 }
 
@@ -111,6 +113,7 @@ function entryIn(stored: Stored): Entry {
     pending: stored.flag("pending"),
     adopted: stored.flag("adopted"),
     fingerprint: stored.text("fingerprint"),
+    declared: stored.optional("declared", isObject),
     completed: stored.text("completed"),
     from: stored.text("from"),
     kept: stored.text("kept"),

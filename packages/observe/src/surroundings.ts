@@ -36,6 +36,8 @@ import { Owners } from "./owners.ts";
 /** An owner is in its dependent's namespace or in none, so these can only have a cluster-scoped one. */
 const CLUSTER_SCOPED = [clusterType("", "PersistentVolume"), clusterType("", "Namespace"), CRDS];
 
+const AUTOSCALERS = namespacedType("autoscaling", "HorizontalPodAutoscaler");
+
 const OF_A_SET = "statefulset.kubernetes.io/pod-name";
 
 const isContainer = (object: Resource) => CONTAINER_KINDS.has(kindOf(object));
@@ -57,9 +59,10 @@ export function readSurroundings(
 /** One try, for a caller that repeats this together with other reads. */
 export async function readSurroundingsOnce(
   cluster: Cluster,
-  { doomed, claimsIn = [], unreadySets = [], named, kinds, dependents, known, deleting }: Questions,
+  questions: Questions,
   options: Try,
 ): Promise<Surroundings> {
+  const { doomed, claimsIn = [], unreadySets = [], named, kinds, dependents, known, deleting } = questions;
   const forbidden: Surroundings["forbidden"][number][] = [];
   const list = async (what: "claims" | "pods", type: ApiType, namespace: string) => {
     const scope = {
@@ -78,7 +81,7 @@ export async function readSurroundingsOnce(
       ),
     );
 
-  const [ownable, made, setPods, instances, contents] = await Promise.all([
+  const [ownable, made, setPods, instances, contents, autoscalers] = await Promise.all([
     gather(
       [...new Set([...placesOf(doomed), ...claimsIn])].flatMap((namespace) =>
         [CLAIMS, ...(namespace === "" ? CLUSTER_SCOPED : [])].map((type) => list("claims", type, namespace)),
@@ -97,6 +100,11 @@ export async function readSurroundingsOnce(
       ),
     ),
     contentsOf(doomed.filter(isContainer)),
+    questions.autoscalersIn
+      ? unlessForbidden(
+          cluster.list(AUTOSCALERS, { namespace: questions.autoscalersIn, signal: options.signal }),
+        )
+      : undefined,
   ]);
   const claims = ownable.flat().filter((object) => !isContainer(object));
   const containers = ownable
@@ -128,6 +136,7 @@ export async function readSurroundingsOnce(
     owned,
     pods,
     setPods: setPods.flatMap((listed) => listed?.items ?? []),
+    autoscalers: autoscalers?.items,
     contents: new Map([...contents, ...further]),
     instances: new Map(instances),
     owners: owners.found,

@@ -13,7 +13,15 @@ export { isStuck } from "./lifecycle/stuck-pods.ts";
 export { isUpsert, type Upsert } from "./model/change.ts";
 export { CONTAINER_KINDS, CRD, crdRef } from "./model/kinds.ts";
 export { type Listed, liveAt, seenClosely, typeKey } from "./model/live.ts";
-export { appliedFields, describeMark, markKeysOf, markOn, UNDO_MANAGER, withoutMarks } from "./model/mark.ts";
+export {
+  appliedFields,
+  describeMark,
+  markKeysOf,
+  markOn,
+  REPLACE_MANAGER,
+  UNDO_MANAGER,
+  withoutMarks,
+} from "./model/mark.ts";
 export { runScripts, type Send } from "./model/port.ts";
 export {
   deletedAt,
@@ -45,9 +53,13 @@ export { hasOwners, restoredOwners } from "./undo/field-owners.ts";
 export { type Copy, isFuller, storable, type UndoneRun } from "./undo/journal.ts";
 export { revert } from "./undo/revert.ts";
 export type { Restore } from "./undo/steps.ts";
+export { dryRunUpdate, withOwners } from "./writes/dry-run-update.ts";
 export { fingerprintOf } from "./writes/fingerprint.ts";
 export { handOver, withHandover } from "./writes/handover.ts";
-export { mergeLocally } from "./writes/preview.ts";
+export { isUnreadable } from "./writes/leftovers.ts";
+export { mergeLocally, replacementFor } from "./writes/merge.ts";
 export { rebaseOnto, withLiveReplicas } from "./writes/rebase-onto.ts";
-export { rejectionOf } from "./writes/rejection.ts";
+export { rejectionOf, unknownFieldsIn } from "./writes/rejection.ts";
 export { applyManifest, isStale, writeWhole } from "./writes/requests.ts";
+export { sharedValuesOf } from "./writes/shared.ts";
+export { unknownFieldsWarning, withoutUnknown } from "./writes/unknown-fields.ts";

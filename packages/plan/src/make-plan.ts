@@ -76,7 +76,7 @@ export function decidePlan(world: World, request: Asked, conditions: Conditions)
     group,
     apps,
     changes,
-    steps: scheduleApplies(apps, drafts),
+    steps: scheduleApplies(apps, drafts, upserts),
     waves: scheduleDeletes(apps, doomed),
     forceConflicts,
     validate,

@@ -19,17 +19,19 @@ import type { LiveObjects } from "./model/live.ts";
 import type { Port } from "./model/port.ts";
 import type { PlanRequest } from "./model/request.ts";
 import type { World } from "./model/world.ts";
-import { readUndo } from "./undo/read.ts";
+import { dryRunRestore, readUndo } from "./undo/read.ts";
 import type { DraftOptions } from "./writes/draft-of.ts";
 import { Drafts } from "./writes/drafts.ts";
+import { dryRun } from "./writes/dry-run.ts";
+import { withHolders } from "./writes/holders.ts";
 
 type Reading = PlanRequest & Pick<DraftOptions, "scripts"> & { readonly nowMs?: number };
 
 /** Asks all that the decisions rest on: the live objects, the server's dry runs, and what a loss would take along. */
 export async function readWorld(request: Reading, port: Port): Promise<World> {
   const { inputs, served, undo, wait, deletionRules } = request;
-  const drafts = new Drafts(request, port);
-  const declared = await drafts.of(resolveInput(inputs, served));
+  const drafts = new Drafts(request, resolveInput(inputs, served), port);
+  const declared = await drafts.all();
   const restored = undo && (await readUndo(undo, { ...request, live: drafts.live, hooks: declared }, port));
   const { live = drafts.live, undoing } = restored ?? {};
   const records = undoing?.records ?? request.records;
@@ -38,7 +40,12 @@ export async function readWorld(request: Reading, port: Port): Promise<World> {
   const prune = undoing && ((object: Resource) => undoing.made.has(uidOf(object)));
   const outOfScope = outOfScopeIn(live, prune ? { prune } : request.selection);
   const undeclared = undeclaredObjects({ records, inputs, tried: withoutHooks, live, outOfScope });
-  const tried = await withDueHooks(withoutHooks, { action: request.action, records, undeclared }, drafts);
+  const withHooks = await withDueHooks(withoutHooks, { action: request.action, records, undeclared }, drafts);
+  const tried = await withHolders(withHooks, {
+    undeclared,
+    writes: request.writes,
+    dryRun: (draft) => (draft.restore ? dryRunRestore(draft, served, port) : dryRun(draft, port, request)),
+  });
 
   const read = { records, inputs, live, tried, outOfScope, undoing, wait, deletionRules };
   const questions = { ...questionsIn(read, undeclared), unreadySets: namespacesAtRisk(tried) };

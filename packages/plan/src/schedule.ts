@@ -1,9 +1,9 @@
 import { orderOf, type Policy } from "@davit/config";
-import { compareText, groupBy, kindOf, type Resource } from "@davit/core";
+import { compareText, groupBy, kindKey, kindOf, type Ref, refKey, refOf, type Resource } from "@davit/core";
 import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
 import type { Candidate } from "./guard/gate.ts";
 import { runsOnce } from "./lifecycle/jobs.ts";
-import type { Phase } from "./model/change.ts";
+import type { Phase, Upsert } from "./model/change.ts";
 import { CONTAINER_KINDS } from "./model/kinds.ts";
 import type { AppPlan } from "./model/plan.ts";
 import type { Draft } from "./writes/draft.ts";
@@ -24,11 +24,37 @@ function nodesOf(
   });
 }
 
+/** What could not be validated yet comes after that which it waits for, unless its author's own order says otherwise. */
+function afterTheirCauses(
+  nodes: readonly OrderNode[],
+  deferred: ReadonlyMap<string, Ref>,
+): readonly OrderNode[] {
+  if (deferred.size === 0) return nodes;
+  const causes = new Set([...deferred.values()].map(refKey));
+  return nodes.map((node) => {
+    const key = refKey(refOf(node.resource));
+    const cause = deferred.get(key);
+    const rule =
+      cause && ({ operation: "apply", position: "after", group: refKey(cause), priority: -1 } as const);
+    const groups = causes.has(key) ? [...(node.groups ?? []), key] : node.groups;
+    return { ...node, groups, rules: rule ? [...(node.rules ?? []), rule] : node.rules };
+  });
+}
+
 /** Each member's own graph, starting when the member before it is ready. */
 export function scheduleApplies(
   apps: readonly AppPlan[],
   draftsByApp: ReadonlyMap<string, readonly Draft[]>,
+  changes: readonly Upsert[],
 ): Step[] {
+  // Everything comes after its Namespace and CRD anyway.
+  const deferred = new Map(
+    changes.flatMap((change) =>
+      "deferred" in change && change.deferred && !CONTAINER_KINDS.has(kindKey(change.deferred))
+        ? [[refKey(change.ref), change.deferred] as const]
+        : [],
+    ),
+  );
   const steps: Step[] = [];
   let previous: string[] = [];
   for (const { record, policy } of apps) {
@@ -39,10 +65,12 @@ export function scheduleApplies(
       drafts.flatMap(({ desired, phase }) => (phase ? [[desired, phase] as const] : [])),
     );
     const scoped = (id: string) => (id.startsWith("#") ? `#${name}${id}` : id);
-    const own = orderApplies(nodesOf(resources, policy, phases)).map(({ id, after }) => ({
-      id: scoped(id),
-      after: after.length > 0 ? after.map(scoped) : previous,
-    }));
+    const own = orderApplies(afterTheirCauses(nodesOf(resources, policy, phases), deferred)).map(
+      ({ id, after }) => ({
+        id: scoped(id),
+        after: after.length > 0 ? after.map(scoped) : previous,
+      }),
+    );
     const done = { id: `#${name}`, after: [...previous, ...own.map(({ id }) => id)] };
     for (const step of [...own, done]) steps.push(step);
     previous = [done.id];

@@ -3,10 +3,14 @@ import type { Problem } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
 import type { Change } from "./model/change.ts";
 import type { AppPlan, Plan } from "./model/plan.ts";
+import { unknownFieldsWarning } from "./writes/unknown-fields.ts";
 
 /** What a plan may do as it was asked to, but probably not as it was meant to. */
 export function warningsAbout(plan: Pick<Plan, "apps" | "changes" | "allowDelete">): Problem[] {
-  return [...idleLabelRules(plan.apps), ...idleSelectors(plan.allowDelete, plan.changes)];
+  const unknown = plan.changes.flatMap((change) =>
+    "unknown" in change && change.unknown ? unknownFieldsWarning(change) : [],
+  );
+  return [...unknown, ...idleLabelRules(plan.apps), ...idleSelectors(plan.allowDelete, plan.changes)];
 }
 
 /** A typo, or a consent that has outlived its purpose. */

@@ -1,20 +1,10 @@
 import { withValue } from "@davit/core";
 import { describe, expect, test } from "vitest";
 import { handOver } from "../src/writes/handover.ts";
-import { leftoversOf } from "../src/writes/leftovers.ts";
-import { mergeLocally } from "../src/writes/preview.ts";
-import {
-  changeOf,
-  edit,
-  HELM,
-  invalid,
-  managed,
-  object,
-  ours,
-  problemsOf,
-  refusal,
-  theirs,
-} from "./support.ts";
+import { formatMember } from "../src/writes/field-set.ts";
+import { suspectsOf } from "../src/writes/leftovers.ts";
+import { mergeLocally } from "../src/writes/merge.ts";
+import { changeOf, edit, HELM, invalid, managed, object, ours, problemsOf, theirs } from "./support.ts";
 
 const withManagers = (resource, ...managedFields) => edit(resource, { uid: "u", managedFields });
 const alsoManagedBy = (live, ...entries) =>
@@ -133,45 +123,28 @@ describe("the local preview", () => {
   });
 });
 
-describe("leftovers that make a valid manifest invalid", () => {
-  const strategy = (fields) => object("Deployment web", { spec: { strategy: fields } });
-  const rolling = ours(strategy({ type: "RollingUpdate", rollingUpdate: { maxSurge: 1 } }));
-  const stale = invalid([
-    "Forbidden",
-    "spec.strategy.rollingUpdate",
-    "may not be specified when strategy `type` is 'Recreate'",
-  ]);
+describe("what may be to blame for a 422", () => {
+  const suspects = (desired, live, field) =>
+    suspectsOf(desired, live, invalid(["Invalid", field, "no"])).map(formatMember);
 
-  test("the default rollingUpdate goes when the strategy becomes Recreate", () => {
-    const desired = strategy({ type: "Recreate" });
-    const live = withValue(ours(strategy({ type: "RollingUpdate" })), ["spec"], rolling.spec);
-    const handover = leftoversOf({ desired, live }, stale);
-    expect(mergeLocally(desired, live, handover).spec).toEqual(desired.spec);
+  test("a default that it names", () => {
+    const strategy = (fields) => object("Deployment web", { spec: { strategy: fields } });
+    const live = withValue(ours(strategy({})), ["spec", "strategy", "rollingUpdate"], { maxSurge: 1 });
+    expect(suspects(strategy({ type: "Recreate" }), live, "spec.strategy.rollingUpdate")).toEqual([
+      "spec.strategy.rollingUpdate",
+    ]);
   });
 
-  test.each([
-    ["the strategy stays", strategy({ type: "RollingUpdate" }), stale],
-    ["the refusal is no 422", strategy({ type: "Recreate" }), refusal(403, "forbidden")],
-  ])("there are none if %s", (_, desired, why) => {
-    expect(leftoversOf({ desired, live: rolling }, why)).toBeUndefined();
-  });
-
-  const port = (name, number) => ({ name, port: number });
-  const portOf = (number) => ({ [`k:{"port":${number}}`]: { ".": {}, "f:name": {}, "f:port": {} } });
-
-  test.each([
-    ["a port renumbered by hand goes, and one added by hand stays", "kubectl-edit", [port("debug", 9)]],
-    ["a controller's ports are never taken", "some-operator", undefined],
-  ])("%s", (_, manager, left) => {
-    const desired = object("Service s", { spec: { ports: [port("http", 80)] } });
-    const fieldsV1 = { "f:spec": { "f:ports": { ...portOf(81), ...portOf(9) } } };
+  test("others' fields beside what it names, and none elsewhere", () => {
+    const portOf = (number) => ({ [`k:{"port":${number}}`]: { ".": {}, "f:name": {}, "f:port": {} } });
+    const fieldsV1 = { "f:spec": { "f:ports": { ...portOf(80), ...portOf(81) }, "f:type": {} } };
+    const ports = [80, 81].map((port) => ({ name: "http", port }));
     const live = withManagers(
-      object("Service s", { spec: { ports: [port("http", 81), port("debug", 9)] } }),
-      managed(manager, {}, { fieldsV1 }),
+      object("Service s", { spec: { ports, type: "NodePort" } }),
+      managed("some-operator", {}, { fieldsV1 }),
     );
-    const clash = invalid(["Duplicate", "spec.ports[1].name", 'Duplicate value: "http"']);
-    const handover = leftoversOf({ desired, live }, clash);
-    expect(handover && mergeLocally(desired, live, handover).spec.ports.slice(1)).toEqual(left);
+    const desired = object("Service s", { spec: { ports: ports.slice(0, 1) } });
+    expect(suspects(desired, live, "spec.ports[1].name")).toEqual(["spec.ports[port=81]"]);
   });
 });
 

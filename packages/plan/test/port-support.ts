@@ -1,7 +1,7 @@
 import { defaultPolicy } from "@davit/config";
 import { refKey, refOf } from "@davit/core";
 import { createPlan } from "../src/index.ts";
-import { mergeLocally } from "../src/writes/preview.ts";
+import { mergeLocally } from "../src/writes/merge.ts";
 import { appId, entry, inputOf, print, served, surroundingsOf } from "./support.ts";
 
 export const revision = (number, more = {}) => ({

@@ -3,7 +3,7 @@ import { makePlan } from "../src/index.ts";
 import { prepare } from "../src/input/prepare.ts";
 import { indexRecords } from "../src/records/ownership.ts";
 import { draftOf } from "../src/writes/draft-of.ts";
-import { mergeLocally } from "../src/writes/preview.ts";
+import { mergeLocally } from "../src/writes/merge.ts";
 import { print, titleOf, worldOf } from "./support.ts";
 
 /**
@@ -33,7 +33,7 @@ export function preparedPlanOf(scene) {
   const index = indexRecords(records);
   const tried = prepare(wanted, { records, live, versions, nowMs: 0, edit: scene.edit }).map((object) => {
     const draft = draftOf(object, live.get(refKey(object.ref)) ?? undefined, index, scene);
-    const preview = draft.live ? mergeLocally(draft.rebased, draft.live, draft.handover) : draft.desired;
+    const preview = draft.live ? mergeLocally(draft.rebased, draft.live, draft) : draft.desired;
     return {
       draft,
       dryRun: draft.needsDryRun ? { outcome: "accepted", preview, handover: draft.handover } : undefined,

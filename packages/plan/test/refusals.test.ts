@@ -213,14 +213,18 @@ describe("rejections", () => {
     expect(problems.map((problem) => problem.source.line)).toEqual([1, 3]);
   });
 
-  test("only the blank fields that the server refuses as null are dropped", () => {
+  test("only the nulls that the server refuses are dropped", () => {
     const widget = object("Widget w", { spec: { a: null, b: {}, nullable: null, text: "null" } });
     const causes = ["a", "b", "text"].map((key) => [
       "TypeInvalid",
       `spec.${key}`,
       'must be of type object: "null"',
     ]);
-    expect(withoutRefusedNulls(widget, invalid(...causes)).spec).toEqual({ nullable: null, text: "null" });
+    expect(withoutRefusedNulls(widget, invalid(...causes)).spec).toEqual({
+      b: {},
+      nullable: null,
+      text: "null",
+    });
     expect(withoutRefusedNulls(widget, invalid(["Invalid", "spec.a", "bad"]))).toBe(widget);
   });
 });

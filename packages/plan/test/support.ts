@@ -6,7 +6,7 @@ import { resolveInput } from "../src/input/wanted.ts";
 import { liveAt } from "../src/model/live.ts";
 import { indexRecords } from "../src/records/ownership.ts";
 import { draftOf } from "../src/writes/draft-of.ts";
-import { mergeLocally } from "../src/writes/preview.ts";
+import { mergeLocally } from "../src/writes/merge.ts";
 
 const KINDS = {
   "": "ConfigMap Secret Service ServiceAccount Pod Endpoints Event ResourceQuota LimitRange PersistentVolumeClaim PersistentVolume Namespace",
@@ -222,7 +222,7 @@ export function surroundingsOf(
 }
 
 function accepted({ live, rebased, desired, handover }) {
-  const preview = live ? mergeLocally(rebased, live, handover) : desired;
+  const preview = live ? mergeLocally(rebased, live, { handover: handover }) : desired;
   return { outcome: "accepted", preview, handover };
 }
 

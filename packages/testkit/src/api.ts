@@ -40,7 +40,7 @@ export interface Api {
     kind: string,
     options?: { namespace?: string; labelSelector?: string },
   ): Promise<T[]>;
-  create<M extends Manifest>(object: M): Promise<KubeObject>;
+  create<M extends Manifest>(object: M, options?: { manager?: string }): Promise<KubeObject>;
   /** Forced server-side apply. */
   apply<M extends Ref>(object: M, options?: { manager?: string }): Promise<KubeObject>;
   /** A JSON merge patch. */
@@ -146,7 +146,10 @@ export function createApi(transport: Transport): Api {
       // Items of built-in kinds come without these two, and could not be passed back as refs.
       return items.map((item) => ({ apiVersion, kind, ...item }));
     },
-    create: async (object) => request("POST", await pathOf(object), { body: object }),
+    async create(object, { manager } = {}) {
+      const query = manager ? `?fieldManager=${encodeURIComponent(manager)}` : "";
+      return request("POST", `${await pathOf(object)}${query}`, { body: object });
+    },
     async apply(object, { manager = MANAGER } = {}) {
       const path = `${await objectPath(object)}?force=true&fieldManager=${encodeURIComponent(manager)}`;
       return request("PATCH", path, { body: object, contentType: "application/apply-patch+yaml" });

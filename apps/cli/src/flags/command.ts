@@ -59,9 +59,26 @@ export class DavitCommand extends Command {
     return this.addOption(new Option(`--no-${option.name()}`).hideHelp());
   }
 
+  /** A boolean that is on by default, and has further values. */
+  mode(flag: string, description: string, words: Readonly<Record<string, string | boolean>>): this {
+    const choices = ["true", "false", ...Object.keys(words)];
+    const parse = (text: string) =>
+      parseBoolean(text) ??
+      (Object.hasOwn(words, text)
+        ? words[text]
+        : this.error(`error: option '${flag}' takes ${choices.join(", ")}`));
+    const option = new Option(`${flag} <mode>`, description).choices(choices).argParser(parse).default(true);
+    return this.addOption(option).addOption(new Option(`--no-${option.name()}`).hideHelp());
+  }
+
   override parseOptions(args: string[]): ParseOptionsResult {
     return super.parseOptions(
-      args.map((arg) => {
+      args.map((arg, index) => {
+        const mode = this.options.find(
+          ({ long, argChoices }) => argChoices?.[0] === "true" && long === arg.split("=")[0],
+        );
+        if (mode)
+          return arg === mode.long && !mode.argChoices?.includes(args[index + 1] ?? "") ? `${arg}=true` : arg;
         const [, name, text = ""] = /^--([a-z-]+)=(.*)$/s.exec(arg) ?? [];
         if (!this.options.some((option) => option.long === `--no-${name}`)) return arg;
         const value = parseBoolean(text) ?? this.error(`error: option '--${name}' takes true or false`);

@@ -111,7 +111,10 @@ export const planning: FlagSet = (command) =>
     .boolean("--recreate", "delete and create anew objects whose immutable fields changed")
     .boolean("--take-ownership", "take existing objects, also from another app or tool")
     .boolean("--force-conflicts", "override values that others set in declared fields", true)
-    .boolean("--validate", "dry-run new objects before anything is written", true)
+    .mode("--validate", "dry-run new objects first; warn drops unknown fields", {
+      strict: true,
+      warn: "warn",
+    })
     .addOption(
       new Option("--preflight <check>", "check the plan, instead of as the Config says; repeatable")
         .choices([...CHECKS, "none"])

@@ -43,6 +43,8 @@ export async function deployOptionsOf(context: Context<typeof DEPLOY_FLAGS & typ
       map: flags["map-ns"].length > 0 ? Object.fromEntries(flags["map-ns"]) : undefined,
     },
     update: UPDATES[flags["apply-default-update-strategy"]],
+    // kapp asks for no strict validation, so the server drops what it does not know.
+    validate: "warn",
     // To kapp a hook is an object like any other, and its users' charts count on that.
     policy: { hooks: false },
     labelling: { scopesSelectors: flags["default-label-scoping-rules"] },

@@ -17,7 +17,7 @@ const PLANNING: Choices<PlanningOptions & PurgeOptions> = {
   recreate: BOOLEAN,
   takeOwnership: BOOLEAN,
   update: ["in-place", "recreate-if-immutable", "recreate", "never"],
-  validate: BOOLEAN,
+  validate: [...BOOLEAN, "warn"],
   wait: BOOLEAN,
 };
 

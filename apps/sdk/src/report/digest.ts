@@ -114,12 +114,19 @@ function factsOf({ apps, changes, skipped, finished = [] }: PlanReport): Digest[
     ({ reason }) => reason,
   );
   const managers = changes.flatMap(({ overrides = [] }) => overrides.map(({ manager }) => manager));
+  // The plan has no line for an unchanged object.
+  const left = changes.flatMap(({ op, ref, left: some = [] }) =>
+    op === "unchanged"
+      ? some.flatMap(({ fields }) => fields.map((field) => `${ref.kind}/${ref.name} ${field}`))
+      : [],
+  );
   const lists: (readonly [string, readonly string[]])[] = [
     ["Not part of the app", skipped],
     ...[...SPARED].map(([reason, label]) => [label, names(spared.get(reason))] as const),
     ["Finished, and not run again", finished.map(({ kind, name }) => `${kind}/${name}`)],
     ["Drift (changed in the cluster)", names(changes.filter(({ drift }) => drift))],
     ["Overrides fields of", [...new Set(managers)]],
+    ["Left as others set it", left],
     ["Restarts", names(changes.filter(({ restarts }) => restarts))],
   ];
   return lists.filter(([, items]) => items.length > 0).map(([label, items]) => [label, abridged(items)]);

@@ -47,7 +47,8 @@ export function foldedItems(changes: readonly Listed[], kept: number): Item[] {
   if (changes.length <= MOST_UNFOLDED) return changes.map(itemOf);
   const weight = ({ drift, overrides }: Listed) => Number(drift === true || Boolean(overrides?.length));
   // A loss is never folded away, and a hook may be deleted later.
-  const isGrave = ({ hook, despite, stuckPods }: Listed) => Boolean(hook ?? despite ?? stuckPods);
+  const isGrave = ({ hook, despite, stuckPods, displaces }: Listed) =>
+    Boolean(hook ?? despite ?? stuckPods ?? displaces);
   const others = changes.filter((change) => !isGrave(change));
   const kinds = [...groupBy(others, ({ ref }) => kindKey(ref)).values()];
   return [
@@ -112,8 +113,11 @@ function notesOn(change: Listed): string[] {
     hook && hookNote(hook),
     change.stuckPods && stuckNote(change.stuckPods),
     isNameTaken && "Waits for the one that is terminating to go.",
+    change.displaces &&
+      `First deletes ${abridged(change.displaces.map(formatRef))}, whose address or port it takes.`,
     taken.length > 0 && `First takes over ${abridged(taken)}.`,
     ...overrides.map(({ manager, fields }) => `Overrides what ${manager} set: ${abridged(fields)}.`),
+    ...(change.left ?? []).map(({ manager, fields }) => `Leaves what ${manager} set: ${abridged(fields)}.`),
   ].filter((note) => typeof note === "string");
 }
 

@@ -70,6 +70,10 @@ export interface ChangeReport extends Pick<Write, "hook"> {
   readonly from?: string;
   readonly handover?: Pick<Handover, "managers" | "fields">;
   readonly overrides?: readonly FieldOverride[];
+  /** What others have set, and stays. */
+  readonly left?: readonly FieldOverride[];
+  /** The Services that are deleted first. */
+  readonly displaces?: readonly Ref[];
   readonly immutable?: readonly string[];
   readonly holds?: readonly Hold[];
   readonly despite?: readonly Hold[];
@@ -161,17 +165,17 @@ function detailsOf(change: Change): Partial<ChangeReport> {
       return { deferred: change.deferred, ...writeDetailsOf(change) };
     case "update":
     case "adopt": {
-      const { drift, deferred, from, overrides } = change;
+      const { drift, deferred, from, overrides, left } = change;
       const handover = change.handover && {
         managers: change.handover.managers,
         fields: change.handover.fields,
       };
-      return { drift, deferred, from, handover, overrides, ...writeDetailsOf(change) };
+      return { drift, deferred, from, handover, overrides, left, ...writeDetailsOf(change) };
     }
     case "recreate":
       return { immutable: change.immutable, ...writeDetailsOf(change) };
     case "unchanged":
-      return { source: change.source };
+      return { source: change.source, left: change.left };
     case "skip":
       return { source: change.source, reason: change.reason };
     case "retain":
@@ -188,8 +192,16 @@ function detailsOf(change: Change): Partial<ChangeReport> {
 }
 
 function writeDetailsOf(change: Write): Partial<ChangeReport> {
-  const { source, diff, hook, restore } = change;
+  const { source, diff, hook, restore, displaces } = change;
   const despite = change.despite?.length ? change.despite : undefined;
   const undoing = restore && ({ restored: true, returned: restore.entry ? undefined : true } as const);
-  return { despite, source, fields: diff.fields, hook, restarts: restarts(change) || undefined, ...undoing };
+  return {
+    despite,
+    source,
+    fields: diff.fields,
+    hook,
+    displaces,
+    restarts: restarts(change) || undefined,
+    ...undoing,
+  };
 }

@@ -16,6 +16,8 @@ export async function prune(run: Run, except?: Delete): Promise<void> {
   const deletes = new Map(
     plan.changes.filter((change) => change.op === "delete").map((change) => [refKey(change.ref), change]),
   );
+  for (const change of plan.changes)
+    for (const ref of ("displaces" in change && change.displaces) || []) deletes.delete(refKey(ref));
   const releases = plan.changes.filter((change) => change.op === "release");
   for (const keys of plan.waves) {
     const wave = keys.flatMap((key) => deletes.get(key) ?? []).filter((change) => change !== except);

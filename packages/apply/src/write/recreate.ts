@@ -1,4 +1,4 @@
-import { DavitError, type Resource } from "@davit/core";
+import { DavitError, refKey, type Resource } from "@davit/core";
 import { objectionToReplacement } from "@davit/observe/internal";
 import {
   markOf,
@@ -8,14 +8,16 @@ import {
   refusalToRecreate,
   rejectionOf,
   withLiveReplicas,
+  type Write,
 } from "@davit/plan/internal";
 import { deleteThroughGate } from "../prune/delete.ts";
+import { settle } from "../prune/prune.ts";
 import { recheck } from "../prune/recheck.ts";
 import { type Run, targetOf } from "../run.ts";
 import { untilGone } from "../wait/wait.ts";
-import { reread } from "./create-update.ts";
 import { untilFresh } from "./send.ts";
 import { putMarkOn } from "./takeover.ts";
+import { reread } from "./update.ts";
 
 /** Proves the replacement once more, deletes through the gate, and creates. */
 export async function recreate<T>(
@@ -43,6 +45,23 @@ export async function recreate<T>(
   // From here on, another object's failure must not leave this one missing.
   if (deletion.outcome === "terminating") await untilGone(run, change, deletion.live, control.halt);
   return create(body);
+}
+
+/** Deletes, through the gate and ahead of the other prunes, the Services that hold what a write asks for. */
+export async function makeRoom(run: Run, change: Write): Promise<void> {
+  const keys = new Set(change.displaces?.map(refKey));
+  const subjects = run.plan.changes
+    .filter((one) => one.op === "delete")
+    .filter(({ ref }) => keys.has(refKey(ref)));
+  const check = await recheck(run, { op: "prune", subjects });
+  run.control.stop.throwIfAborted();
+  for (const subject of subjects) {
+    const deletion = await deleteThroughGate(run, subject, check);
+    if (deletion.outcome === "spared") throw new DavitError(refusalToRecreate(deletion.verdict, change.ref));
+    if (deletion.outcome === "terminating")
+      await untilGone(run, { type: deletion.type, ref: subject.ref }, deletion.live, run.control.halt);
+    if (run.records.entryOf(subject)) await settle(run, subject, { outcome: "gone" });
+  }
 }
 
 /** An object that is being taken or moved cannot be applied to, so it is marked by a patch for the gate to pass it. */

@@ -25,9 +25,9 @@ import {
 } from "@davit/plan/internal";
 import { checkUpdate } from "../prune/recheck.ts";
 import { eachInSlot, getLive, type Run } from "../run.ts";
-import { reread } from "./create-update.ts";
 import { recreate } from "./recreate.ts";
 import { changedSincePlan, senderFor, sendPatch, untilFresh } from "./send.ts";
+import { reread } from "./update.ts";
 
 /** Puts an object back from its copy: first its values, then whose they are. */
 export async function restore(run: Run, change: Write, how: Restore): Promise<Resource> {

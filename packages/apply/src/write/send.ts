@@ -12,11 +12,25 @@ import {
 } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { CACHE_LAG_MS, sendWrite } from "@davit/observe/internal";
-import { applyManifest, CRD, FIELD_MANAGER, isStale, type Send, type Upsert } from "@davit/plan/internal";
+import {
+  applyManifest,
+  CONTAINER_KINDS,
+  FIELD_MANAGER,
+  isStale,
+  type Send,
+  type Upsert,
+} from "@davit/plan/internal";
 import { type Addressed, type Run, targetOf } from "../run.ts";
 
 /** A webhook's endpoints and certificate follow its backend's readiness. */
 const WEBHOOK_START_MS = 30_000;
+
+export interface Written {
+  readonly sent: Resource;
+  readonly live: Resource;
+  /** Someone else made the object just before we would have. */
+  readonly adopted?: true;
+}
 
 type Sent = Upsert & { readonly deferred?: Ref };
 
@@ -31,12 +45,10 @@ export function sendPatch(run: Run, subject: Addressed, patch: Json, fieldManage
   return run.cluster.patch(targetOf(subject), patch, { type, fieldManager, signal: run.control.mayWrite() });
 }
 
-export function senderFor(run: Run, change: Sent): Send {
-  const { cluster, control, plan } = run;
+export function senderFor(run: Run, change: Sent, { force = run.plan.forceConflicts } = {}): Send {
+  const { cluster, control } = run;
   return (write) =>
-    despiteLag(run, change, () =>
-      sendWrite(cluster, write, { force: plan.forceConflicts, signal: control.mayWrite() }),
-    );
+    despiteLag(run, change, () => sendWrite(cluster, write, { force, signal: control.mayWrite() }));
 }
 
 /** Repeats a request while the server refuses it for a passing reason, such as a webhook that is starting. */
@@ -62,11 +74,10 @@ function retryLimitFor(
     return (options.blockedTimeoutMs ?? WEBHOOK_START_MS) || Number.POSITIVE_INFINITY;
   if (!deferred || status === 409) return 0;
   if (status === 403 || status === 404) return CACHE_LAG_MS;
-  // A new CRD is served with its schema, but a changed one is served with the old for a moment.
-  const isChanged = ({ op, ref }: { op: string; ref: Ref }) =>
-    op !== "create" && refKey(ref) === refKey(deferred);
-  const hasOldVersion = kindKey(deferred) === CRD || deferred.group === "admissionregistration.k8s.io";
-  return hasOldVersion && plan.changes.some(isChanged) ? CACHE_LAG_MS : 0;
+  // A new CRD is served with its schema, but the server goes by the old form of anything else for a moment.
+  const isNew = ({ op, ref }: { op: string; ref: Ref }) =>
+    op === "create" && refKey(ref) === refKey(deferred);
+  return CONTAINER_KINDS.has(kindKey(deferred)) && plan.changes.some(isNew) ? 0 : CACHE_LAG_MS;
 }
 
 /** What is applied is what was shown, or the run stops. */

@@ -1,7 +1,15 @@
 import { DavitError, groupBy, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { portOf } from "@davit/observe";
-import { applyManifest, crdRef, type Create, type Plan, rejectionOf } from "@davit/plan/internal";
+import {
+  applyManifest,
+  crdRef,
+  type Create,
+  type Plan,
+  rejectionOf,
+  unknownFieldsIn,
+  withoutUnknown,
+} from "@davit/plan/internal";
 import { allObjects, allOrStop, inSlot, objectFailed, type Run } from "../run.ts";
 import { upsert } from "./upsert.ts";
 
@@ -50,9 +58,14 @@ function validateNow(run: Run, creates: readonly Create[]): Promise<void> {
     run,
     creates.map((change) =>
       inSlot(run, () =>
-        applyManifest(portOf(run.cluster, { signal: run.control.halt }).dryRun, change, change.desired),
+        applyManifest(
+          portOf(run.cluster, { signal: run.control.halt }).dryRun,
+          change,
+          withoutUnknown(change.desired, change.unknown),
+        ),
       ).catch((error: unknown) => {
         if (!(error instanceof ApiError)) throw error;
+        if (run.plan.validate === "warn" && unknownFieldsIn(change.desired, error.refusal).length > 0) return;
         // Any other refusal may be about something else that is yet to be written. The real write will tell.
         const faults = rejectionOf(change, error.refusal).filter(({ field }) => field !== undefined);
         if (faults.length > 0 && !isRedefined(run.plan, change))

@@ -1,4 +1,4 @@
-import { DavitError, type Resource, uidOf } from "@davit/core";
+import { DavitError, type FieldPath, refusalOf, type Resource, uidOf } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import {
   completionOf,
@@ -7,20 +7,25 @@ import {
   isWrite,
   jobOutcome,
   rejectionOf,
+  sharedValuesOf,
   type Skip,
   type Unchanged,
+  unknownFieldsIn,
+  unknownFieldsWarning,
   type Upsert,
+  withoutUnknown,
   type Write,
 } from "@davit/plan/internal";
 import { hasReadiness } from "@davit/status";
 import { clearHooks } from "../prune/prune.ts";
 import { getLive, inSlot, policyOf, type Run } from "../run.ts";
 import { isAwaited, untilGone, untilItExists, untilReady } from "../wait/wait.ts";
-import { create, rebasedNow, update, type Written } from "./create-update.ts";
-import { recreate } from "./recreate.ts";
+import { create } from "./create.ts";
+import { makeRoom, recreate } from "./recreate.ts";
 import { restore } from "./restore.ts";
-import { changedSincePlan } from "./send.ts";
+import { changedSincePlan, type Written } from "./send.ts";
 import { replaceStuckPods } from "./stuck-pods.ts";
+import { rebasedNow, update } from "./update.ts";
 
 /** Writes one object if the plan says so, and waits for it. */
 export async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
@@ -63,7 +68,10 @@ export async function write(run: Run, change: Write): Promise<Resource> {
   if (isAwaited(run, change) && hasReadiness(change.desired, policyOf(run, change).waitRules)) {
     await run.watches.open(type, ref.namespace);
   }
-  const written = await inSlot(run, () => dispatch(run, change)).catch((error: unknown) => {
+  const written = await inSlot(run, () => {
+    run.emit({ type: "applying", op, ref });
+    return dispatchKnown(run, change);
+  }).catch((error: unknown) => {
     if (!(error instanceof ApiError) || error.refusal.status === 401) throw error;
     throw new DavitError(rejectionOf(change, error.refusal), { cause: error });
   });
@@ -78,7 +86,8 @@ export async function write(run: Run, change: Write): Promise<Resource> {
         adopted: op === "create" || op === "recreate" ? written.adopted : adopted,
         deletion,
         rebased,
-        fingerprint: fingerprintOf(sent, live),
+        fingerprint: fingerprintOf(sent, live, change.desired),
+        declared: sharedValuesOf(change.desired),
       };
   if (entry) run.records.set(app, { ...entry, uid: uidOf(live), restoring: undefined });
   else for (const { record } of run.plan.apps) run.records.drop({ app: record.app.name, ref });
@@ -88,10 +97,27 @@ export async function write(run: Run, change: Write): Promise<Resource> {
   return live;
 }
 
+/** The unknown fields of an object whose CRD the run has only just written show now. */
+async function dispatchKnown(run: Run, change: Write, late: readonly FieldPath[] = []): Promise<Written> {
+  const unknown = [...(change.unknown ?? []), ...late];
+  try {
+    const written = await dispatch(run, late.length > 0 ? { ...change, unknown } : change);
+    if (late.length > 0)
+      run.emit({ type: "warning", problem: unknownFieldsWarning({ ...change, unknown: late }) });
+    return written;
+  } catch (error) {
+    const refusal =
+      run.plan.validate === "warn" && "deferred" in change && change.deferred && refusalOf(error);
+    const more = refusal ? unknownFieldsIn(withoutUnknown(change.desired, unknown), refusal) : [];
+    if (more.length === 0) throw error;
+    return dispatchKnown(run, change, [...late, ...more]);
+  }
+}
+
 async function dispatch(run: Run, change: Write): Promise<Written> {
-  run.emit({ type: "applying", op: change.op, ref: change.ref });
+  if (change.displaces) await makeRoom(run, change);
   if (change.restore) return { sent: change.desired, live: await restore(run, change, change.restore) };
-  if (change.op === "create") return create(run, change, change.desired);
+  if (change.op === "create") return create(run, change, withoutUnknown(change.desired, change.unknown));
   if (change.op !== "recreate") return update(run, change);
   return recreate(run, change, {
     bodyOf: (live) => rebasedNow(run, change, live),

@@ -1,13 +1,13 @@
 import { arrayAt, type FieldPath, type Resource, refOf, stringAt, valueAt } from "@davit/core";
 import { hasKeyIn, textAt } from "../annotations/keys.ts";
 import { escapeControls } from "../problems/messages.ts";
-import { ARGO_MANAGER } from "./field-managers.ts";
+import { ARGO_MANAGER, withoutVersion } from "./field-managers.ts";
 
 export interface ForeignOwner {
   readonly tool: string;
   /** Every tool that claims the object, this one first. */
   readonly tools: readonly string[];
-  /** The field managers that wrote a tool's signature, whatever its executable was called. */
+  /** The field managers that wrote the tools' marks, whatever program ran them, in any version. */
   readonly managers: readonly string[];
   /** `Helm release shop/web`, for people. */
   readonly description: string;
@@ -21,8 +21,6 @@ interface Tool {
   readonly claim: (live: Resource) => string | undefined;
   readonly labels?: readonly string[];
   readonly annotations?: readonly string[];
-  /** An annotation that only the tool itself writes. */
-  readonly signature?: string;
 }
 
 const label = (live: Resource, key: string) => textAt(live, "labels", key) || undefined;
@@ -87,7 +85,6 @@ const TOOLS: readonly Tool[] = [
       hasKappIdentity(live) ? named("kapp app with label", label(live, "kapp.k14s.io/app")) : undefined,
     labels: ["kapp.k14s.io/app", "kapp.k14s.io/association"],
     annotations: ["kapp.k14s.io/identity", "kapp.k14s.io/original", "kapp.k14s.io/original-diff-md5"],
-    signature: "kapp.k14s.io/identity",
   },
   {
     tool: "ApplySet",
@@ -144,13 +141,22 @@ export function foreignOwner(live: Resource): ForeignOwner | undefined {
       [...new Set(claims.flatMap((claim) => claim[place] ?? []))].map((key) => ["metadata", place, key]),
     )
     .filter((path) => valueAt(live, path) !== undefined);
-  const managers = (live.metadata.managedFields ?? [])
+  const entries = (live.metadata.managedFields ?? []).filter(
+    ({ manager = "" }) => !/^(?:kubectl|davit)/.test(manager),
+  );
+  const writers = entries
     .filter(({ fieldsV1 }) =>
-      claims.some(
-        ({ signature }) => signature && valueAt(fieldsV1, ["f:metadata", "f:annotations", `f:${signature}`]),
+      marks.some((path) =>
+        valueAt(
+          fieldsV1,
+          path.map((key) => `f:${key}`),
+        ),
       ),
     )
-    .map(({ manager = "" }) => manager);
+    .map(({ manager = "" }) => withoutVersion(manager));
+  const managers = entries
+    .map(({ manager = "" }) => manager)
+    .filter((name) => writers.includes(withoutVersion(name)));
   return {
     tool: first.tool,
     tools: claims.map(({ tool }) => tool),

@@ -10,7 +10,7 @@ import { asTaken } from "../records/takeover.ts";
 import type { Tried } from "../writes/decide.ts";
 import { adoptionOf, type Draft, type Present } from "../writes/draft.ts";
 import { withHandover } from "../writes/handover.ts";
-import { mergeLocally } from "../writes/preview.ts";
+import { mergeLocally } from "../writes/merge.ts";
 import type { Undeclared } from "./candidates.ts";
 import { marksOn } from "./deletion.ts";
 import type { Candidate } from "./gate.ts";
@@ -182,7 +182,7 @@ function nextOf({ draft, dryRun }: Tried): Resource | undefined {
   if (dryRun?.outcome === "accepted") return dryRun.preview;
   return dryRun?.outcome === "replaceable" || draft.restore
     ? draft.rebased
-    : mergeLocally(draft.rebased, draft.live, draft.handover);
+    : mergeLocally(draft.rebased, draft.live, draft);
 }
 
 /** The object as the gate will find it once the app has marked and recorded it. */

@@ -15,7 +15,7 @@ import { configNamedBy } from "./references.ts";
 export interface Undeclared extends Candidate {
   /** Why it counts as wanted all the same. */
   readonly retained?: Retain["reason"];
-  /** It is an old version of something wanted. */
+  /** It is an old version of something wanted, or a Service whose address lives on under another name. */
   readonly superseded: boolean;
 }
 
@@ -48,6 +48,8 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
   // A workload that this run does not write goes on naming the version that it has, even while it has no pod.
   const named = new Set((versions.size > 0 ? unwritten : []).flatMap(configNamedBy).map(refKey));
 
+  const displaced = new Set(tried.flatMap(({ holders = [] }) => holders).map(({ ref }) => refKey(ref)));
+
   return found.map((candidate) => {
     const { app, live: object, labelling } = candidate;
     const rules = inputs.find((input) => input.app.name === app.name)?.policy.deletionRules ?? deletionRules;
@@ -55,7 +57,11 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     const entry = deletion ? { ...candidate.entry, deletion } : candidate.entry;
     const isKept = versions.get(candidate) || (versions.has(candidate) && named.has(refKey(entry.ref)));
     const retained = isKept ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
-    const facts = { app, retained, superseded: versions.has(candidate) } as const;
+    const facts = {
+      app,
+      retained,
+      superseded: versions.has(candidate) || displaced.has(refKey(entry.ref)),
+    } as const;
     // What a second tool claims as well may have moved to that one, so it is not taken just to be pruned.
     const isImport =
       isClaimable(object, entry, app) && (retained || new Set(otherTool(object)?.tools).size < 2);

@@ -7,6 +7,7 @@ import type { Consent } from "../model/intent.ts";
 import type { MassDelete } from "../model/plan.ts";
 import type { AppRecord } from "../model/record.ts";
 import type { World } from "../model/world.ts";
+import { blankFileProblems } from "./blank-files.ts";
 import type { Undeclared } from "./candidates.ts";
 import { countSuperseded } from "./superseded.ts";
 
@@ -37,7 +38,13 @@ export function checkShrinking(
     throwIfAny(
       inputs
         .filter(({ app }) => !emptied.has(app.name))
-        .flatMap((input) => blankFileProblems(input, pruned.length)),
+        .flatMap((input) =>
+          blankFileProblems(
+            input,
+            records.find(({ app }) => app.name === input.app.name),
+            pruned.length,
+          ),
+        ),
     );
   }
   if (inputs.length === 0 || allowMassDelete) return undefined;
@@ -59,17 +66,6 @@ function oneOfEach(objects: readonly Undeclared[]): Undeclared[] {
     (treatmentOf(live).versioned && baseKeyOf(ref)) || refKey(ref);
   const dropped = objects.filter(({ superseded }) => !superseded);
   return [...groupBy(dropped, manifestOf).values()].map(([first]) => first);
-}
-
-/** A blank file may be one that a failed step truncated, and what is pruned may be what was in it. */
-function blankFileProblems({ blank = [] }: AppInput, pruned: number): Problem[] {
-  if (pruned === 0) return [];
-  return blank.map((file) => ({
-    code: "EMPTY_INPUT",
-    message: `This has no objects, and the run would prune ${pruned} that may have been in it.`,
-    hint: "Restore it or remove it. If it is meant to be blank, pass --allow-empty.",
-    source: { file },
-  }));
 }
 
 const FEWEST_FOR_MASS_DELETE = 3;

@@ -4,7 +4,7 @@ import { liveAt, type LiveObjects, type Questions, type Surroundings } from "../
 import type { Plan } from "../model/plan.ts";
 import { queriesFor, type Query } from "../model/port.ts";
 import type { AppId, Entry } from "../model/record.ts";
-import { mergeLocally } from "../writes/preview.ts";
+import { mergeLocally } from "../writes/merge.ts";
 import {
   type Attempt,
   dependsOnOthers,
@@ -153,6 +153,6 @@ function runStateOf({ plan, held, wait, ...progress }: Progress, existing: Exist
 
 function nextOf(change: Upsert, live?: Resource): Resource | undefined {
   if ((change.op === "update" || change.op === "adopt") && !change.restore)
-    return live && mergeLocally(change.rebased, live, change.handover);
+    return live && mergeLocally(change.rebased, live, change);
   return isWrite(change) ? change.desired : undefined;
 }

@@ -8,11 +8,18 @@ import { type GuardOptions, viewOf } from "./view.ts";
 
 // A write that the gate does not pass cannot be skipped as a prune can: the object would stay wrong.
 
-export function refusalToRecreate(verdict: Held | Release): Problem {
+/** `successor` is the object that was to take its place, if that has another name. */
+export function refusalToRecreate(verdict: Held | Release, successor?: Ref): Problem {
   const { ref } = verdict;
   const why = verdict.op === "hold" ? reasonsOf(verdict) : verdict.message;
   const hint = verdict.op === "hold" ? verdict.hint : "Undo the change, or give the object a new name.";
-  return { code: "HELD", message: `${formatRef(ref)} is not recreated, because ${why}.`, hint, ref };
+  const what = successor ? `replaced by ${formatRef(successor)}` : "recreated";
+  return {
+    code: "HELD",
+    message: `${formatRef(ref)} is not ${what}, because ${why}.`,
+    hint,
+    ref: successor ?? ref,
+  };
 }
 
 export interface UpdateVerdict {

@@ -49,7 +49,13 @@ export function judgeLosses(
     updates.subjects.map((update, index) => [refKey(update.entry.ref), { update, ...verdicts[index] }]),
   );
 
-  const judged = decided.map(({ change }) => {
+  const onPrunes = new Map(removals.map((verdict) => [refKey(verdict.ref), verdict]));
+  const judged = decided.map(({ change: decision, holders }) => {
+    const displaces = holders?.flatMap(({ ref, fate }) => (fate === "replaced" ? ref : []));
+    const change = displaces?.length ? { ...decision, displaces } : decision;
+    for (const verdict of displaces?.map((ref) => onPrunes.get(refKey(ref))) ?? [])
+      if (verdict && verdict.op !== "delete")
+        return { change, refusal: refusalToRecreate(verdict, change.ref) };
     if (change.op === "recreate") {
       const verdict = onRecreates.get(refKey(change.ref));
       if (verdict && verdict.op !== "delete") return { change, refusal: refusalToRecreate(verdict) };

@@ -4,6 +4,7 @@ import {
   apiVersionOf,
   arrayAt,
   equalJson,
+  type FieldPath,
   formatRef,
   formatSource,
   kindKey,
@@ -72,6 +73,8 @@ export interface Wanted {
   readonly declared?: Resource;
   readonly basedOn?: Ref;
   readonly labelling?: Labelling;
+  /** The fields of `desired` that are not sent. */
+  readonly unknown?: readonly FieldPath[];
 }
 
 /** A filter sees the manifest under its own name, with the labels that its live object will have. */

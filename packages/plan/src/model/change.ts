@@ -1,5 +1,5 @@
 import type { Treatment } from "@davit/config";
-import type { ApiType, FieldPath, Ref, Resource, Source } from "@davit/core";
+import type { ApiType, FieldPath, Json, JsonObject, Ref, Resource, Source } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { RebaseRule } from "@davit/rebase";
 import type { Readiness } from "@davit/status";
@@ -29,6 +29,10 @@ interface Declared extends Subject {
   readonly restore?: Restore;
   /** The pods of a StatefulSet that would block its rollout for ever, and so are deleted. */
   readonly stuckPods?: readonly { readonly name: string; readonly uid: string }[];
+  /** The Services that are deleted just before the write, since they hold an address or a port that it asks for. */
+  readonly displaces?: readonly Ref[];
+  /** The fields of `desired` that the server does not know, and that are not sent. */
+  readonly unknown?: readonly FieldPath[];
   /** Present for a hook that runs. */
   readonly hook?: { readonly phase: Phase; readonly deleteAfter: NonNullable<Treatment["deleteAfter"]> };
 }
@@ -71,7 +75,12 @@ export interface Update extends Declared {
   /** Rules for this object alone, after the policy's. */
   readonly rebaseRules?: readonly RebaseRule[];
   readonly handover?: Handover;
+  /** Present if an apply would not give what a fresh install does, so that the object is first replaced in one write. */
+  readonly resets?: readonly Reset[];
+  readonly shared?: Shared;
   readonly overrides: readonly FieldOverride[];
+  /** What others have set, and stays although the manifest lacks it or has another value. */
+  readonly left?: readonly FieldOverride[];
   /** The losses that `--allow-delete` agreed to. */
   readonly despite?: readonly Hold[];
   /** The object alone showed that nothing is lost, so the gate only judges again if it has changed. */
@@ -93,6 +102,7 @@ export interface Unchanged extends Declared {
   /** Missing for a Job that succeeded and was removed by its TTL. */
   readonly seen?: Seen;
   readonly readiness: Readiness;
+  readonly left?: Update["left"];
 }
 
 /** In the input, and not written. */
@@ -172,11 +182,26 @@ export interface Handover {
   readonly apiVersion?: string;
   /** These fields, whoever owns them. */
   readonly fields: readonly FieldPath[];
-  /** Hand edits that cannot stand beside the manifest, as members of their managers' field sets. */
+  /** Single fields, as members of their managers' field sets. */
   readonly edits?: readonly { readonly manager: string; readonly members: readonly (readonly string[])[] }[];
 }
 
-/** Fields whose value another manager set, and the manifest replaces. */
+/** A field that the manifest lacks and that an apply would leave. It is removed, or gets the value of a fresh install. */
+export interface Reset {
+  /** As in a field set. */
+  readonly member: readonly string[];
+  readonly value?: Json;
+}
+
+/** What decides whether a field that a controller writes too keeps its live value. */
+export interface Shared {
+  /** What the last manifest said in such fields, if that is known. */
+  readonly last?: JsonObject;
+  /** An autoscaler targets the workload, and the manifest's count has not changed. */
+  readonly autoscaled?: true;
+}
+
+/** Fields whose value another manager set. */
 export interface FieldOverride {
   readonly manager: string;
   readonly fields: readonly string[];

@@ -45,8 +45,11 @@ export interface WriteOptions {
   readonly update?: UpdateStrategy;
   /** Whether declared fields override other managers' values, instead of being refused. The default is true. */
   readonly forceConflicts?: boolean;
-  /** Whether creates are dry-run. Updates always are, since that is where their diff comes from. The default is true. */
-  readonly validate?: boolean;
+  /**
+   * Whether creates are dry-run. Updates always are, since that is where their diff comes from. The default is true.
+   * With `"warn"`, a field that the server does not know is left out and named, and is no error.
+   */
+  readonly validate?: boolean | "warn";
   readonly treat?: (desired: Resource, live: Resource | undefined) => ObjectOptions | undefined;
   readonly edit?: Edit;
 }

@@ -25,6 +25,8 @@ export interface Questions {
   readonly named: readonly Ref[];
   /** The pods of StatefulSets in these namespaces are read. */
   readonly unreadySets?: readonly string[];
+  /** The HorizontalPodAutoscalers of this namespace are read. */
+  readonly autoscalersIn?: string;
   /** The instances of these are read whole. */
   readonly kinds: readonly ApiType[];
   /** The owners of these are read, and of all that the other questions find. */
@@ -45,6 +47,8 @@ export interface Surroundings {
   readonly owned?: readonly Resource[];
   readonly pods: readonly Resource[];
   readonly setPods?: readonly Resource[];
+  /** Missing if they were not asked for, or may not be listed. */
+  readonly autoscalers?: readonly Resource[];
   /** By the uid of a Namespace or CRD: what is in it. */
   readonly contents: ReadonlyMap<string, Listed>;
   /** By `GROUP/VERSION/KIND`. */

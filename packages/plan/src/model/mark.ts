@@ -7,6 +7,8 @@ export const APP_LABEL = "davit.dev/app";
 export const FIELD_MANAGER = "davit";
 /** Writes the values that an undo puts back. It has them only until their owners are restored. */
 export const UNDO_MANAGER = "davit-undo";
+/** Replaces an object where an apply would not give what a fresh install does. It has our fields until the apply after it. */
+export const REPLACE_MANAGER = "davit-replace";
 export const MARK_PATH = ["metadata", "labels", APP_LABEL] as const;
 
 const LONGEST_LABEL = 63;
@@ -45,7 +47,7 @@ export function withoutMarks(resource: Resource, labelling?: Labelling): Resourc
 }
 
 export function isOurs({ manager }: ManagedFields): boolean {
-  return manager === FIELD_MANAGER || manager === UNDO_MANAGER;
+  return manager === FIELD_MANAGER || manager === UNDO_MANAGER || manager === REPLACE_MANAGER;
 }
 
 export function describeMark(mark: string): string {

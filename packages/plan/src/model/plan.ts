@@ -25,8 +25,8 @@ export interface Plan {
   /** The order of the deletes, as keys. They start once every step has succeeded. */
   readonly waves: readonly (readonly string[])[];
   readonly forceConflicts: boolean;
-  /** Whether deferred creates are dry-run once they can be. */
-  readonly validate: boolean;
+  /** Whether deferred creates are dry-run once they can be, and whether their unknown fields are left out. */
+  readonly validate: boolean | "warn";
   readonly allowDelete: readonly string[];
   /** Present while a mass delete lacks consent. Such a plan cannot be applied. */
   readonly massDelete?: MassDelete;

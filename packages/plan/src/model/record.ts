@@ -29,6 +29,8 @@ export interface Entry {
   readonly adopted?: true;
   /** Of the desired and the live content at the last apply. While it matches, no dry run is needed. */
   readonly fingerprint?: string;
+  /** What its last manifest said in the fields that controllers write too, by their paths. */
+  readonly declared?: JsonObject;
   /** The manifest with which this hook or self-removing Job was seen to succeed. */
   readonly completed?: string;
   /** It was imported, and does not have our mark yet: the tool whose it was, or the mark of another davit app. */
@@ -63,6 +65,8 @@ export interface AppRecord {
   readonly history?: readonly Revision[];
   /** Those of the last deploy, for judging readiness without the input. */
   readonly waitRules?: Policy["waitRules"];
+  /** The ends of the paths of input files that are known to have had none of its objects. */
+  readonly blank?: readonly string[];
   /** It has been changed since it was read, so it must be written even if no object changes. */
   readonly amended?: true;
   /** The caller keeps this list, so nothing is stored or locked. */

@@ -1,12 +1,14 @@
 import { defaultPolicy } from "@davit/config";
-import { compareRefs } from "@davit/core";
+import { compareRefs, equalJson } from "@davit/core";
 import { isRemoved } from "../guard/attempts.ts";
+import { blankFilesOf } from "../guard/blank-files.ts";
 import type { Undeclared } from "../guard/candidates.ts";
 import type { AppPlan } from "../model/plan.ts";
 import type { AppRecord, Entry, Snapshot } from "../model/record.ts";
 import type { PlanRequest, Undo } from "../model/request.ts";
 import type { World } from "../model/world.ts";
 import type { Draft } from "../writes/draft.ts";
+import { withoutUnknown } from "../writes/unknown-fields.ts";
 import { openingRecord } from "./entries.ts";
 import { isUnfinishedUndo, needsGoodRevision } from "./history.ts";
 
@@ -22,8 +24,9 @@ interface Decisions {
 export function appPlanOf(
   stored: AppRecord,
   { world, undeclared, drafts, entries }: Decisions,
-  { action, undo, group, predecessors }: Pick<PlanRequest, "action" | "undo" | "group" | "predecessors">,
+  request: Pick<PlanRequest, "action" | "undo" | "group" | "predecessors" | "consent">,
 ): AppPlan {
+  const { action, undo, group, predecessors, consent } = request;
   const { name } = stored.app;
   const input = world.inputs.find(({ app }) => app.name === name);
   const policy = input?.policy ?? defaultPolicy;
@@ -32,7 +35,26 @@ export function appPlanOf(
     action === "undo" ? isUnfinishedUndo(stored) : input !== undefined && needsGoodRevision(stored, partial);
   // An adoption comes with no Config, so the rules of the last deploy stand.
   const isDeployed = action === "deploy" || action === "rollback";
-  const record = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
+  const ruled = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
+  const wasHeld = ({ app, entry }: Undeclared) =>
+    world.records.some(
+      (one) => one.app.name === app.name && one.entries.some(({ uid, held }) => held && uid === entry.uid),
+    );
+  const isWhole = () =>
+    undeclared.every(
+      (one) =>
+        one.superseded ||
+        one.entry.inherited ||
+        wasHeld(one) ||
+        (consent?.allowEmpty === true && !one.retained),
+    );
+  const blank =
+    input && action === "deploy"
+      ? blankFilesOf(input, stored, !!input.blank?.length && isWhole())
+      : stored.blank;
+  const record = equalJson(blank ?? [], stored.blank ?? [])
+    ? ruled
+    : ({ ...ruled, blank, amended: true } as const);
   const remove = isRemoved(name, world, undeclared);
   return {
     ...openingRecord(record, [...(world.undoing?.hidden.get(name) ?? []), ...(entries.get(name) ?? [])], {
@@ -67,5 +89,6 @@ function declaredIn(drafts: readonly Draft[]): Snapshot["resources"] {
   const inOrder = drafts
     .filter(({ skip }) => skip !== "filtered")
     .sort((left, right) => compareRefs(left.ref, right.ref));
-  return [...new Set(inOrder.map(({ desired, declared = desired }) => declared))];
+  const manifests = new Map(inOrder.map(({ desired, declared = desired, unknown }) => [declared, unknown]));
+  return [...manifests].map(([manifest, unknown]) => withoutUnknown(manifest, unknown));
 }

@@ -1,5 +1,5 @@
 import { treatmentOf } from "@davit/config";
-import { compareRefs, groupBy, refKey, uidOf } from "@davit/core";
+import { compareRefs, equalJson, groupBy, refKey, uidOf } from "@davit/core";
 import { marksOn } from "../guard/deletion.ts";
 import type { Candidate } from "../guard/gate.ts";
 import { completionOf, FINISHED, jobOutcome, runsOnce } from "../lifecycle/jobs.ts";
@@ -11,6 +11,7 @@ import type { World } from "../model/world.ts";
 import type { DryRun, Tried } from "../writes/decide.ts";
 import { adoptionOf, type Draft, type Present } from "../writes/draft.ts";
 import { fingerprintOf } from "../writes/fingerprint.ts";
+import { sharedValuesOf } from "../writes/shared.ts";
 import { isRecordedAs, otherTool } from "./ownership.ts";
 
 export type Decided = Tried & { readonly change: Upsert };
@@ -84,6 +85,7 @@ export function openingRecord(
 function isAsGood(stored: Entry, entry: Entry | undefined): boolean {
   return (
     !stored.held === !entry?.held &&
+    (!stored.declared || equalJson(stored.declared, entry?.declared)) &&
     (["uid", "pending", "adopted", "completed", "from", "kept", "deletion"] as const).every(
       (field) => entry && stored[field] === entry[field],
     )
@@ -107,7 +109,15 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
   const adopted = adoptionOf(draft);
   if (change.op === "recreate") return { ref, plural, uid, adopted, from: known?.from, pending: true };
   if (change.op !== "unchanged")
-    return { ref, plural, uid, adopted, from: known?.from, restoring: known?.restoring };
+    return {
+      ref,
+      plural,
+      uid,
+      adopted,
+      from: known?.from,
+      restoring: known?.restoring,
+      declared: known?.declared,
+    };
 
   const isDone = jobOutcome(draft.live) === "Complete" || (draft.phase !== undefined && !runsOnce(desired));
   const fingerprint = draft.asApplied ? known?.fingerprint : dryRunFingerprint(draft, dryRun);
@@ -118,6 +128,7 @@ function openingEntry({ draft, dryRun, change }: Decided): Entry {
     adopted,
     completed: isDone ? completionOf(desired, { isHook: draft.phase !== undefined }) : undefined,
     fingerprint,
+    declared: sharedValuesOf(desired),
   };
 }
 
@@ -156,16 +167,19 @@ function skippedEntry(draft: Draft): Entry | undefined {
     if (!taken || (skip !== "create-only" && skip !== "hook")) return bare;
     return { ...entry, from: otherTool(live)?.tool ?? markOn(live) ?? "nobody" };
   }
-  const { fingerprint, from = ownership.app.name === app.name ? undefined : markOf(ownership.app) } =
-    ownership.entry;
-  return { ...entry, fingerprint, from, completed: completed ?? ownership.entry.completed };
+  const {
+    fingerprint,
+    declared,
+    from = ownership.app.name === app.name ? undefined : markOf(ownership.app),
+  } = ownership.entry;
+  return { ...entry, fingerprint, declared, from, completed: completed ?? ownership.entry.completed };
 }
 
 /** A dry run that changed no value stands for an apply, if it would not have changed what we own either. */
-function dryRunFingerprint({ rebased, live }: Present, dryRun?: DryRun): string | undefined {
+function dryRunFingerprint({ desired, rebased, live }: Present, dryRun?: DryRun): string | undefined {
   const applied = dryRun?.outcome === "accepted" ? dryRun.applied : undefined;
-  const fingerprint = fingerprintOf(rebased, live);
-  return applied && fingerprint === fingerprintOf(rebased, applied) ? fingerprint : undefined;
+  const fingerprint = fingerprintOf(rebased, live, desired);
+  return applied && fingerprint === fingerprintOf(rebased, applied, desired) ? fingerprint : undefined;
 }
 
 /** Each entry whose object another member of the group wants. Until that has the new mark, both records list it. */

@@ -30,7 +30,8 @@ function joined<T extends { ref: Ref }>(earlier: readonly T[], later: readonly T
 /** An object with our mark, and nothing that makes it another tool's. Some tools leave only their field manager. */
 export function asTaken(live: Resource, mark: string, labelling?: Labelling): Resource {
   const handover = takeoverOf(live);
-  const owned = withHandover(live, handover);
+  // Without managedFields it must stay so, or the first apply would take all its fields for nobody's.
+  const owned = live.metadata.managedFields ? withHandover(live, handover) : live;
   const kept = new Set<unknown>(markKeysOf(labelling));
   return (handover?.fields ?? [])
     .filter(([, place, key]) => place !== "labels" || !kept.has(key))

@@ -7,7 +7,7 @@ import type { Plan } from "../model/plan.ts";
 import { type AppRecord, exists } from "../model/record.ts";
 import type { World } from "../model/world.ts";
 import { asTaken } from "../records/takeover.ts";
-import { mergeLocally } from "../writes/preview.ts";
+import { mergeLocally } from "../writes/merge.ts";
 import { hasSameContent } from "./content.ts";
 import type { Copy, Journal } from "./journal.ts";
 import { revert } from "./revert.ts";
@@ -106,9 +106,7 @@ function formsOf(
   const updated = (after: Resource) =>
     ({ op: "update", before: withoutStatus(live), after: withoutStatus(after) }) as const;
   if (change?.op === "update" || change?.op === "adopt")
-    return updated(
-      next ?? (change.restore ? change.desired : mergeLocally(change.rebased, live, change.handover)),
-    );
+    return updated(next ?? (change.restore ? change.desired : mergeLocally(change.rebased, live, change)));
   if (change?.op === "release" && change.unmark) return updated(withoutMarks(marked ?? live, labelling));
   return marked ? updated(marked) : { op: "none" };
 }

@@ -1,14 +1,6 @@
-import {
-  arrayAt,
-  equalJson,
-  groupBy,
-  type Json,
-  type ManagedFields,
-  type Resource,
-  valueAt,
-} from "@davit/core";
+import { equalJson, groupBy, type ManagedFields, type Resource, valueAt } from "@davit/core";
 import { isOurs, markOn, UNDO_MANAGER } from "../model/mark.ts";
-import { type Member, membersOf, picks, treeOf } from "../writes/field-set.ts";
+import { type Member, membersOf, treeOf, valueOf } from "../writes/field-set.ts";
 import type { Copy } from "./journal.ts";
 import { withLiveValues } from "./revert.ts";
 
@@ -69,14 +61,4 @@ export function restoredOwners(
 export function hasOwners({ metadata }: Resource, entries: readonly ManagedFields[]): boolean {
   const idsIn = (some?: readonly ManagedFields[]) => holdingsIn(some).map(({ id }) => id);
   return equalJson(idsIn(metadata.managedFields).sort(), idsIn(entries).sort());
-}
-
-function valueOf(object: Resource, member: Member): Json | undefined {
-  return member.reduce<Json | undefined>(
-    (value, step) =>
-      step.startsWith("f:")
-        ? valueAt(value, [step.slice(2)])
-        : arrayAt(value, []).find((item) => picks(step, item)),
-    object,
-  );
 }

@@ -12,9 +12,9 @@ import type { Port } from "../model/port.ts";
 import type { Undo } from "../model/request.ts";
 import type { DryRun } from "../writes/decide.ts";
 import type { Draft } from "../writes/draft.ts";
-import { answerTo, dryRunRecreate, whileChanging } from "../writes/dry-run.ts";
+import { dryRunRecreate, whileChanging } from "../writes/dry-run.ts";
 import { immutableFields } from "../writes/immutable.ts";
-import { writeWhole } from "../writes/requests.ts";
+import { answerTo, writeWhole } from "../writes/requests.ts";
 import { creatable, tiesOf } from "./deleted.ts";
 import { copiesToUndo, undoingOf, type UndoInput } from "./undo.ts";
 
@@ -47,7 +47,7 @@ export async function readUndo(undo: Undo, reading: UndoInput, port: Port) {
   return { undoing, live, tried };
 }
 
-async function dryRunRestore(draft: Draft, served: Served, port: Port): Promise<DryRun> {
+export async function dryRunRestore(draft: Draft, served: Served, port: Port): Promise<DryRun> {
   const { live, desired, restore } = draft;
   // The real write looks at the object again, so a newer version of it will do here.
   const before = restore?.copy.before ?? desired;

@@ -8,7 +8,7 @@ import {
   withValue,
 } from "@davit/core";
 import { isOurs } from "../model/mark.ts";
-import { formatMember, type Member, membersOf, treeOf } from "../writes/field-set.ts";
+import { formatMember, type Member, shapeOf } from "../writes/field-set.ts";
 import { contentOf, withContent } from "./content.ts";
 import type { Copy } from "./journal.ts";
 import { itemsOf, reordered } from "./lists.ts";
@@ -63,7 +63,7 @@ class Merge {
     this.#forms = forms;
     this.#force = force;
     const entries = [forms.before, forms.after, forms.live].flatMap((form) => ownersOf(form, []));
-    this.#shape = treeOf(entries.flatMap(({ fieldsV1 }) => membersOf(fieldsV1)));
+    this.#shape = shapeOf(entries);
   }
 
   at(member: Member, sides: Sides, isInAdded = false): Json | undefined {

@@ -17,7 +17,7 @@ import { crdRef, isNeverRecreated } from "../model/kinds.ts";
 import { describeMark, markOf, markOn } from "../model/mark.ts";
 import type { AppId, Entry } from "../model/record.ts";
 import { otherTool } from "../records/ownership.ts";
-import { isHandEdit } from "../writes/handover.ts";
+import { isHandEdit } from "../writes/managers.ts";
 import { hasSameContent } from "./content.ts";
 import { type Recreated, recreatedFrom, type Ties } from "./deleted.ts";
 import { hasOwners, restoredOwners } from "./field-owners.ts";

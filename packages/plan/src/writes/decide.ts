@@ -1,5 +1,6 @@
 import {
   formatRef,
+  type JsonObject,
   kindKey,
   type Problem,
   type Ref,
@@ -13,32 +14,45 @@ import { diff } from "@davit/diff";
 import { readiness } from "@davit/status";
 import { hookOf } from "../lifecycle/hooks.ts";
 import { readinessRulesOf } from "../lifecycle/readiness.ts";
-import { type Handover, isWrite, type Skip, type Upsert } from "../model/change.ts";
+import {
+  type FieldOverride,
+  type Handover,
+  isWrite,
+  type Reset,
+  type Skip,
+  type Upsert,
+} from "../model/change.ts";
 import { crdRef, NAMESPACE } from "../model/kinds.ts";
 import { seenClosely, seenOf } from "../model/live.ts";
 import { otherTool } from "../records/ownership.ts";
 import { formerOwnerOf } from "../records/takeover.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
+import { additionsTo } from "./dropped.ts";
 import { isManifestOf } from "./fingerprint.ts";
-import { overridesOf } from "./handover.ts";
-import { mergeLocally } from "./preview.ts";
+import { overridesOf, withHandover, withResets } from "./handover.ts";
+import { type Holder, problemsWith } from "./holders.ts";
+import { mergeLocally } from "./merge.ts";
 import { withLiveReplicas } from "./rebase-onto.ts";
 import { CONFLICT_HINT, irreplaceable, ownedElsewhere, refused } from "./rejection.ts";
+import { leftToOthers } from "./shared.ts";
+import { withoutUnknown } from "./unknown-fields.ts";
 
 /** What the server said to a draft. */
 export type DryRun =
   | {
       readonly outcome: "accepted";
-      /** The result of the apply, unless only a handover makes it valid. */
+      /** The result of the write, with its owners. A handover has not happened in it yet. */
       readonly applied?: Resource;
       /** The object as it will be. */
       readonly preview: Resource;
       readonly handover?: Handover;
+      readonly resets?: readonly Reset[];
       /** The dry run was forbidden, so this is a guess. */
       readonly local?: true;
     }
-  | { readonly outcome: "refused"; readonly refusal: Refusal }
+  /** `paramRef` is that of the admission policy binding that refused it. */
+  | { readonly outcome: "refused"; readonly refusal: Refusal; readonly paramRef?: JsonObject }
   /** It is to be recreated, and the replacement was proved valid. */
   | { readonly outcome: "replaceable"; readonly immutable: readonly string[]; readonly preview?: Resource }
   /** It is to be recreated, but the replacement would or might fail. */
@@ -47,6 +61,7 @@ export type DryRun =
 export interface Tried {
   readonly draft: Draft;
   readonly dryRun?: DryRun;
+  readonly holders?: readonly Holder[];
 }
 
 export type Decision = Tried & ({ readonly change: Upsert } | { readonly problems: readonly Problem[] });
@@ -62,6 +77,7 @@ export function decideWrites(members: readonly (readonly Tried[])[], options: De
   const decisionOn = (item: Tried, written: Written): Decision => ({
     draft: item.draft,
     dryRun: item.dryRun,
+    holders: item.holders,
     ...decide(item, written, options),
   });
   const decisions: Decision[] = [];
@@ -96,23 +112,25 @@ function changesBehaviour(change: Upsert): boolean {
 
 type Verdict = { readonly change: Upsert } | { readonly problems: readonly Problem[] };
 
-function decide({ draft, dryRun }: Tried, written: Written, options: DecideOptions): Verdict {
+function decide({ draft, dryRun, holders = [] }: Tried, written: Written, options: DecideOptions): Verdict {
   if (draft.skip) return { change: skipOf(draft, draft.skip, options) };
   if (draft.live && draft.ownership.is === "foreign" && !draft.taken) {
     return { problems: [ownedElsewhere(draft, draft.ownership.owner)] };
   }
   if (dryRun?.outcome === "irreplaceable") return { problems: irreplaceable(draft, dryRun.refusal) };
-  let deferred = draft.served ? undefined : crdRef(draft.type);
+  const problems = problemsWith(holders, draft);
+  if (problems.length > 0) return { problems };
+  let deferred = draft.served ? holders.find(({ fate }) => fate === "lets go")?.ref : crdRef(draft.type);
   if (dryRun?.outcome === "refused") {
-    deferred = deferralOf(draft, dryRun.refusal, written);
+    deferred = deferralOf(draft, { ...dryRun.refusal, paramRef: dryRun.paramRef }, written);
     if (deferred === undefined) return { problems: refused(draft, dryRun.refusal) };
   }
   return draft.live ? decidePresent(draft, dryRun, { deferred, ...options }) : decideAbsent(draft, deferred);
 }
 
 function subjectOf(draft: Draft) {
-  const { app, ref, type, source, desired, basedOn, wait, restore } = draft;
-  return { app: app.name, ref, type, source, desired, basedOn, hook: hookOf(draft), wait, restore };
+  const { app, ref, type, source, desired, basedOn, wait, restore, unknown } = draft;
+  return { app: app.name, ref, type, source, desired, basedOn, hook: hookOf(draft), wait, restore, unknown };
 }
 
 function readinessOf({ live, desired, policy }: Present, { scripts, nowMs }: DecideOptions) {
@@ -141,7 +159,7 @@ function decideAbsent(draft: Absent, deferred: Ref | undefined): Verdict {
     const done = { state: "ready", message: "succeeded earlier, and has been removed" } as const;
     return { change: { op: "unchanged", ...subjectOf(draft), readiness: done } };
   }
-  const { desired, policy, terminating } = draft;
+  const [{ policy, terminating }, desired] = [draft, withoutUnknown(draft.desired, draft.unknown)];
   const replaces = terminating && uidOf(terminating);
   return {
     change: { op: "create", ...subjectOf(draft), diff: diff(undefined, desired, policy), deferred, replaces },
@@ -161,7 +179,12 @@ function decidePresent(
     ...subjectOf(draft),
   };
   const unchanged = (): Verdict => ({
-    change: { op: "unchanged", ...subject, readiness: readinessOf(draft, options) },
+    change: {
+      op: "unchanged",
+      ...subject,
+      readiness: readinessOf(draft, options),
+      left: leftIn(draft, live),
+    },
   });
   if (draft.asApplied) return unchanged();
   if (dryRun?.outcome === "replaceable") {
@@ -172,21 +195,18 @@ function decidePresent(
   }
 
   const accepted = dryRun?.outcome === "accepted" ? dryRun : undefined;
-  const handover = accepted ? accepted.handover : draft.handover;
-  const changes = diff(
-    withoutBookkeeping(live),
-    restore
-      ? withoutBookkeeping(accepted?.preview ?? rebased)
-      : (accepted?.preview ?? mergeLocally(rebased, live, handover)),
-    policy,
-  );
+  const { handover, resets } = accepted ?? draft;
+  const next = accepted?.preview ?? (restore ? rebased : mergeLocally(rebased, live, draft));
+  const changes = diff(withoutBookkeeping(live), restore ? withoutBookkeeping(next) : next, policy);
   const entry = ownership.is === "recorded" ? ownership.entry : undefined;
   const op = entry && !entry.from && !draft.taken ? "update" : "adopt";
   if (accepted && op === "update" && !handover && !restore && changes.fields.length === 0) return unchanged();
 
   const overrides = restore?.clashes
     ? [{ manager: "others", fields: restore.clashes }]
-    : overridesOf(live, accepted?.applied, handover);
+    : accepted?.applied
+      ? overridesOf(withoutDropped(draft), accepted.applied, handover)
+      : [];
   if (!forceConflicts && overrides.length > 0) {
     return {
       problems: overrides.map(({ manager, fields }) => ({
@@ -206,12 +226,28 @@ function decidePresent(
       diff: changes,
       deferred,
       from: previousOwner(draft),
-      drift: (!restore && isManifestOf(entry?.fingerprint, rebased)) || undefined,
+      drift:
+        (!restore && [rebased, draft.desired].some((one) => isManifestOf(entry?.fingerprint, one))) ||
+        undefined,
       rebaseRules: draft.rebaseRules,
       handover,
+      resets,
+      shared: draft.shared,
       overrides,
+      left: leftIn(draft, next),
     },
   };
+}
+
+/** To drop a field from the input is no conflict with a person who set it too. */
+function withoutDropped({ live, resets }: Present): Resource {
+  return resets ? withHandover(live, withResets({ resets })) : live;
+}
+
+function leftIn(draft: Present, next: Resource): FieldOverride[] | undefined {
+  const { desired, rebased, live, restore } = draft;
+  const left = restore ? [] : [...additionsTo(draft, next), ...leftToOthers(desired, rebased, live)];
+  return left.length > 0 ? left : undefined;
 }
 
 /** The annotations in which another tool keeps its records go with it, and one may hold the whole manifest. */

@@ -2,7 +2,12 @@ import {
   compareRefs,
   groupBy,
   isCustomKind,
+  isObject,
+  isArray,
+  type Json,
+  type JsonObject,
   kindKey,
+  objectAt,
   type Ref,
   refKey,
   type Refusal,
@@ -11,6 +16,9 @@ import {
 } from "@davit/core";
 import type { Wanted } from "../input/wanted.ts";
 import { crdRef, namespaceRef } from "../model/kinds.ts";
+import type { Draft } from "./draft.ts";
+
+// The server's verdict on an object may rest on another that the plan changes first. It is then asked again later.
 
 /** The objects that a plan writes no later than the one in question. */
 export interface Written {
@@ -19,7 +27,10 @@ export interface Written {
   readonly created: ReadonlySet<string>;
 }
 
-type Explanation = (subject: Wanted, refusal: Refusal, written: Written) => Wanted | undefined;
+/** A refusal, with the `paramRef` of the admission policy binding that it names. */
+type Verdict = Refusal & { readonly paramRef?: JsonObject };
+
+type Explanation = (subject: Draft, refusal: Verdict, written: Written) => Wanted | undefined;
 
 const RBAC = "rbac.authorization.k8s.io";
 
@@ -41,30 +52,67 @@ const boundRole: Explanation = ({ ref, desired }, { status }, { byKey }) => {
   return byKey.get(refKey({ group: RBAC, kind, namespace: kind === "Role" ? ref.namespace : "", name }));
 };
 
-/** Admission names what it missed or enforced. Each row is its wording, and the kind that it speaks of. */
-const ADMISSION: readonly (readonly [RegExp, string])[] = [
-  [/serviceaccount "(?<name>[^"]+)" not found/, "ServiceAccount"],
-  [/no PriorityClass with name (?<name>\S+) was found/, "PriorityClass.scheduling.k8s.io"],
-  [/RuntimeClass "(?<name>[^"]+)" not found/, "RuntimeClass.node.k8s.io"],
-  [/(exceeded|failed) quota: (?<name>[^\s,:]+)/, "ResourceQuota"],
-  [/usage per (Container|Pod|PersistentVolumeClaim) is/, "LimitRange"],
-  [/ValidatingAdmissionPolicy '(?<name>[^']+)'/, "ValidatingAdmissionPolicy.admissionregistration.k8s.io"],
-  [/with binding '(?<name>[^']+)'/, "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io"],
-];
+/** Admission looks at other objects, as a schema cannot. A missing right is no verdict on the object. */
+function isAdmission({ status, message }: Refusal): boolean {
+  const byPolicy = /admission webhook|ValidatingAdmissionPolicy/.test(message);
+  return byPolicy || ((status === 403 || status === 404) && !/ cannot \w+ resource/.test(message));
+}
 
-const admissionInput: Explanation = ({ ref }, { message }, written) => {
-  if (message.includes("violates PodSecurity")) return written.byKey.get(refKey(namespaceRef(ref.namespace)));
-  const inScope = (other: Ref) =>
-    other !== ref && (other.namespace === "" || other.namespace === ref.namespace);
-  return ADMISSION.flatMap(([wording, kind]) => {
-    const match = wording.exec(message);
-    const name = match?.groups?.name;
-    return match
-      ? ofKinds(written, kind).filter(
-          (other) => inScope(other.ref) && (name ?? other.ref.name) === other.ref.name,
-        )
-      : [];
-  })[0];
+const inScopeOf =
+  ({ ref }: Wanted) =>
+  (other: Wanted) =>
+    other.ref !== ref && (other.ref.namespace === "" || other.ref.namespace === ref.namespace);
+
+/** Kinds that admission does not call by their names. */
+const OTHER_WORDS = new Map([
+  ["ResourceQuota", /\bquota\b/],
+  ["ValidatingAdmissionPolicyBinding", /\bbinding\b/],
+]);
+
+/** Two of three point to an object: the message has its kind, the message has its name, the refused object has its name. */
+const pointedTo: Explanation = (subject, refusal, { byKey }) => {
+  if (!isAdmission(refusal)) return undefined;
+  const { message } = refusal;
+  const said = new Set(
+    message
+      .replace(`"${subject.ref.name}"`, "")
+      .split(/[^\w.:-]+/)
+      .map((word) => word.replace(/[.:]+$/, "")),
+  );
+  const named = new Set([subject.desired, subject.live].flatMap(namesIn));
+  return [...byKey.values()].filter(inScopeOf(subject)).find(({ ref: { kind, name } }) => {
+    const wording =
+      OTHER_WORDS.get(kind) ?? new RegExp(`\\b${kind.replace(/\B(?=[A-Z])/g, "[ -]?")}(e?s)?\\b`, "i");
+    const saysKind = kind !== subject.ref.kind && wording.test(message);
+    // The objects of an app often share a name.
+    if (name === subject.ref.name && !saysKind) return false;
+    return [saysKind, said.has(name), named.has(name)].filter(Boolean).length >= 2;
+  });
+};
+
+function namesIn(value: Json | undefined): string[] {
+  if (typeof value === "string") return [value];
+  if (isArray(value)) return value.flatMap(namesIn);
+  const fields = Object.entries(isObject(value) ? value : {});
+  return fields.flatMap(([key, item]) => (/^(?:metadata|status|selector)$/.test(key) ? [] : namesIn(item)));
+}
+
+const policyParams: Explanation = (_, { paramRef }, { byKey }) => {
+  const labels = Object.entries(objectAt(paramRef, ["selector", "matchLabels"]));
+  return [...(paramRef ? byKey.values() : [])].find(
+    ({ ref, desired }) =>
+      (paramRef?.namespace ?? ref.namespace) === ref.namespace &&
+      (paramRef?.name === ref.name ||
+        (labels.length > 0 && labels.every(([key, value]) => desired.metadata.labels?.[key] === value))),
+  );
+};
+
+/** A Namespace's labels and its LimitRanges bear on all that is in it, and no message says so. */
+const namespacePolicy: Explanation = (subject, refusal, written) => {
+  if (!isAdmission(refusal)) return undefined;
+  const isAboutLimits = /usage per|ratio per|failed quota/.test(refusal.message);
+  const limits = ofKinds(written, "LimitRange").find((range) => isAboutLimits && inScopeOf(subject)(range));
+  return limits ?? written.byKey.get(refKey(namespaceRef(subject.ref.namespace)));
 };
 
 const WEBHOOKS = ["Validating", "Mutating"].map(
@@ -85,10 +133,18 @@ const webhook: Explanation = (subject, { message }, written) => {
   );
 };
 
-const EXPLANATIONS = [newNamespace, changedDefinition, boundRole, admissionInput, webhook];
+const EXPLANATIONS = [
+  newNamespace,
+  changedDefinition,
+  boundRole,
+  pointedTo,
+  policyParams,
+  webhook,
+  namespacePolicy,
+];
 
 /** What the plan changes first that explains a refusal, if anything does. */
-export function deferralOf(subject: Wanted, refusal: Refusal, written: Written): Ref | undefined {
+export function deferralOf(subject: Draft, refusal: Verdict, written: Written): Ref | undefined {
   for (const explain of EXPLANATIONS) {
     const first = explain(subject, refusal, written);
     if (first && first.ref !== subject.ref) return first.ref;

@@ -4,15 +4,18 @@ import type { RebaseRule } from "@davit/rebase";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
 import { recreationOfHook } from "../lifecycle/hooks.ts";
 import { completionOf, FINISHED } from "../lifecycle/jobs.ts";
-import type { Handover, HookEvent, Phase, Skip } from "../model/change.ts";
+import type { Handover, HookEvent, Phase, Shared, Skip } from "../model/change.ts";
 import type { Selection, WriteOptions } from "../model/intent.ts";
 import { isNeverRecreated } from "../model/kinds.ts";
 import { markOf, markOn } from "../model/mark.ts";
 import type { RecordIndex } from "../records/ownership.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
+import { droppedFields } from "./dropped.ts";
 import { fingerprintOf, isManifestOf } from "./fingerprint.ts";
-import { joinHandovers, takeoverOf, unfinishedUndo } from "./handover.ts";
+import { joinHandovers, strayFieldsOf, takeoverOf, unfinishedUndo } from "./handover.ts";
+import { emptiesSomething } from "./merge.ts";
 import { rebaseOnto } from "./rebase-onto.ts";
+import { withoutUnknown } from "./unknown-fields.ts";
 
 /** What a program decides for one object, over its annotations and the run's options. */
 export interface ObjectOptions {
@@ -32,6 +35,14 @@ export interface DraftOptions extends WriteOptions, Pick<Selection, "filter"> {
   readonly scripts?: Scripts;
   /** The hooks for this event run. Without one, none does. */
   readonly hooks?: HookEvent;
+  /** Only looked up for an object that seems to have changed. */
+  readonly past?: Past;
+}
+
+export interface Past {
+  readonly shared: Shared;
+  /** Its manifest in the last good revision. */
+  readonly previous?: Resource;
 }
 
 /** What holds for an object whether or not it exists. */
@@ -89,13 +100,27 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
   const marked = recorded !== undefined && !recorded.from && markOn(live) === markOf(app);
   const taken =
     (overrides.takeOwnership ?? options.takeOwnership ?? false) && (!recorded || recorded.adopted === true);
+  const hasChanged = () => !isManifestOf(recorded?.fingerprint, desired);
   const handover = joinHandovers(
-    marked && !taken ? unfinishedUndo(live, recorded) : takeoverOf(live),
+    marked && !taken
+      ? joinHandovers(strayFieldsOf(live, hasChanged), unfinishedUndo(live, recorded))
+      : takeoverOf(live),
     overrides.handover,
   );
+  const { past, scripts } = options;
+  const shared = past?.shared;
   const rebased = skipped
     ? desired
-    : rebaseOnto(desired, live, { policy, rebaseRules, handover, scripts: options.scripts });
+    : rebaseOnto(withoutUnknown(desired, wanted.unknown), live, {
+        policy,
+        rebaseRules,
+        handover,
+        shared,
+        scripts,
+      });
+  const dropped = past && droppedFields({ rebased, live, handover }, past.previous);
+  const resets =
+    dropped && (dropped.length > 0 || emptiesSomething(rebased, live, handover)) ? dropped : undefined;
 
   // A version is never changed: the next one is made instead.
   const update = wanted.basedOn ? "in-place" : (overrides.update ?? treatment.update ?? options.update);
@@ -110,7 +135,7 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
     !handover &&
     recreate !== "always" &&
     recorded.fingerprint !== undefined &&
-    recorded.fingerprint === fingerprintOf(rebased, live);
+    recorded.fingerprint === fingerprintOf(rebased, live, desired);
   const needsDryRun = wanted.served && !skip && !asApplied && (ownership.is !== "foreign" || taken);
   // The spread goes last: on Node 20, adding keys after one is 25 times slower.
   return {
@@ -120,6 +145,8 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
     rebased,
     rebaseRules,
     handover,
+    resets,
+    shared,
     recreate,
     asApplied,
     needsDryRun,

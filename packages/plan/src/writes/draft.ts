@@ -1,7 +1,7 @@
 import type { Resource } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import type { Wanted } from "../input/wanted.ts";
-import type { Handover, Phase, Skip } from "../model/change.ts";
+import type { Handover, Phase, Reset, Shared, Skip } from "../model/change.ts";
 import type { Entry } from "../model/record.ts";
 import type { Ownership } from "../records/ownership.ts";
 import type { Restore } from "../undo/steps.ts";
@@ -36,11 +36,16 @@ export interface Present extends Common {
   readonly rebased: Resource;
   readonly rebaseRules?: readonly RebaseRule[];
   readonly handover?: Handover;
+  /** Present if it is known without the server that an apply will not do. */
+  readonly resets?: readonly Reset[];
+  readonly shared?: Shared;
   /** When it is deleted and created anew, if ever. */
   readonly recreate?: "if-immutable" | "if-changed" | "always";
   /** Neither the manifest nor our fields of the object have changed since the last apply. */
   readonly asApplied: boolean;
 }
+
+export type Overwriting = Pick<Present, "type" | "ref" | "live" | "rebased" | "handover" | "resets">;
 
 /** Set for an object that existed before the app, unless someone asked for it to be taken. */
 export function adoptionOf({ ownership, taken }: Present): true | undefined {

@@ -1,7 +1,8 @@
-import { equalJson, gather, refKey, type Resource } from "@davit/core";
+import { equalJson, gather, kindKey, refKey, type Resource } from "@davit/core";
 import { prepare } from "../input/prepare.ts";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
 import { versionOf } from "../lifecycle/versions.ts";
+import { CRD, crdRef } from "../model/kinds.ts";
 import { liveAt } from "../model/live.ts";
 import { markOf } from "../model/mark.ts";
 import { type Port, queriesFor, runScripts } from "../model/port.ts";
@@ -12,7 +13,10 @@ import { hiddenBy } from "../undo/undo.ts";
 import { changesContent } from "./content.ts";
 import type { Tried } from "./decide.ts";
 import { draftOf, type DraftOptions } from "./draft-of.ts";
+import { withOwners } from "./dry-run-update.ts";
 import { dryRun, whileChanging } from "./dry-run.ts";
+import { pastReader } from "./past.ts";
+import { lenient } from "./unknown-fields.ts";
 
 /** Reads the wanted and the recorded objects, and asks the server what each write would do. */
 export class Drafts {
@@ -21,17 +25,29 @@ export class Drafts {
   readonly #port: Port;
   readonly #index: RecordIndex;
   readonly #options: DraftOptions;
+  readonly #wanted: readonly Wanted[];
+  readonly #pastOf: ReturnType<typeof pastReader>;
+  readonly #lenient?: ReturnType<typeof lenient>;
+  readonly #crdsTried = new Map<string, Promise<Tried>>();
   readonly #versionsTried = new Map<string, Tried>();
 
-  constructor(request: PlanRequest & Pick<DraftOptions, "scripts">, port: Port) {
+  constructor(request: PlanRequest & Pick<DraftOptions, "scripts">, wanted: readonly Wanted[], port: Port) {
+    this.#wanted = wanted;
+    this.#pastOf = pastReader(request, port, wanted);
     this.#request = request;
     this.#port = port;
     this.#index = indexRecords(request.records);
     this.#options = { ...request.writes, filter: request.selection?.filter, scripts: request.scripts };
+    const isRedefined = async ({ type }: Wanted) => {
+      const definition = await this.#crdsTried.get(refKey(crdRef(type)));
+      return definition !== undefined && changesContent(definition);
+    };
+    if (request.writes?.validate === "warn") this.#lenient = lenient(isRedefined);
   }
 
   /** No hook runs in what this returns. */
-  async of(wanted: readonly Wanted[]): Promise<Tried[]> {
+  async all(): Promise<Tried[]> {
+    const wanted = this.#wanted;
     const { action, records, served, undo, writes, nowMs = Date.now() } = this.#request;
     const isHidden = undo && hiddenBy(undo, served);
     const recorded = records.flatMap(({ entries }) => entries).filter((entry) => !isHidden?.(entry));
@@ -86,21 +102,32 @@ export class Drafts {
     return this.#try(wanted, hooks);
   }
 
+  #try(object: Wanted, hooks?: DraftOptions["hooks"]): Promise<Tried> {
+    const attempt = (one: Wanted) => this.#attempt(one, hooks);
+    const tried = this.#lenient ? this.#lenient(object, attempt) : attempt(object);
+    if (this.#lenient && kindKey(object.ref) === CRD) this.#crdsTried.set(refKey(object.ref), tried);
+    return tried;
+  }
+
   /** Each dry run is tied to the very version that its draft was made from. */
-  async #try(object: Wanted, hooks?: DraftOptions["hooks"]): Promise<Tried> {
+  async #attempt(object: Wanted, hooks?: DraftOptions["hooks"]): Promise<Tried> {
     const options = hooks ? { ...this.#options, hooks } : this.#options;
     const isRead = this.live.has(refKey(object.ref)) || this.#needsReading(object);
-    const draftOn = (live: Resource | undefined, scripts = options.scripts) =>
-      draftOf(object, live, this.#index, scripts ? { ...options, scripts } : options);
+    const draftOn = (live: Resource | undefined, given = options) =>
+      given.scripts
+        ? runScripts(given.scripts, (scripts) => draftOf(object, live, this.#index, { ...given, scripts }))
+        : draftOf(object, live, this.#index, given);
     const subject = {
       served: this.#request.served,
       wanted: object,
       live: isRead ? liveAt(this.live, object.ref) : undefined,
     };
     return whileChanging(subject, this.#port, async (live) => {
-      const draft = options.scripts
-        ? await runScripts(options.scripts, (ready) => draftOn(live, ready))
-        : draftOn(live);
+      let draft = await draftOn(live);
+      if (draft.needsDryRun && draft.live) {
+        const [past, owned] = await Promise.all([this.#pastOf(draft), withOwners(draft, this.#port.dryRun)]);
+        draft = await draftOn(owned, { ...options, past });
+      }
       return draft.needsDryRun
         ? { draft, dryRun: await dryRun(draft, this.#port, this.#request) }
         : { draft };

@@ -1,12 +1,11 @@
 import {
   DavitError,
-  equalJson,
   formatRef,
-  type Refusal,
-  refusalOf,
+  type JsonObject,
+  objectAt,
+  refKey,
   type Resource,
   type Served,
-  withValue,
 } from "@davit/core";
 import type { Wanted } from "../input/wanted.ts";
 import type { Settings } from "../model/intent.ts";
@@ -16,11 +15,12 @@ import { type Port, queriesFor } from "../model/port.ts";
 import { changesContent } from "./content.ts";
 import type { DryRun } from "./decide.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
+import { dryRunUpdate } from "./dry-run-update.ts";
 import { immutableFields } from "./immutable.ts";
-import { leftoversOf } from "./leftovers.ts";
-import { afterHandover, guessApplied, mergeLocally } from "./preview.ts";
+import { mergeLocally } from "./merge.ts";
 import { withLiveReplicas } from "./rebase-onto.ts";
-import { applyManifest, isStale } from "./requests.ts";
+import { answerTo, applyManifest, isStale } from "./requests.ts";
+import { withoutUnknown } from "./unknown-fields.ts";
 
 const MOST_ATTEMPTS = 10;
 
@@ -49,14 +49,33 @@ export async function whileChanging<T>(
 }
 
 /** Asks the server what a draft would do. With `approximate`, a local merge stands in where that is forbidden. */
-export async function dryRun(draft: Draft, port: Port, { approximate }: Settings): Promise<DryRun> {
+export async function dryRun(
+  draft: Draft,
+  port: Port,
+  { approximate, served }: Settings & { served: Served },
+): Promise<DryRun> {
   const answer = await (draft.live ? dryRunChange(draft, port) : dryRunCreate(draft, port));
   // Admission answers 403 too, and that is a verdict on the object.
   const { status, message = "" } = "refusal" in answer ? answer.refusal : {};
+  const binding = /^.*ValidatingAdmissionPolicy '[^']+' with binding '([^']+)'/.exec(message)?.[1];
+  if (binding && answer.outcome === "refused")
+    return { ...answer, paramRef: await paramRefOf(binding, port, served) };
   if (!approximate || status !== 403 || !/ cannot \w+ resource/.test(message)) return answer;
   if (!draft.live) return { outcome: "accepted", preview: draft.desired, local: true };
-  const { rebased, live, handover } = draft;
-  return { outcome: "accepted", preview: guessApplied(rebased, live), handover, local: true };
+  const { rebased, live, handover, resets } = draft;
+  return { outcome: "accepted", preview: mergeLocally(rebased, live, { resets }), handover, local: true };
+}
+
+async function paramRefOf(name: string, port: Port, served: Served): Promise<JsonObject> {
+  const ref = {
+    group: "admissionregistration.k8s.io",
+    kind: "ValidatingAdmissionPolicyBinding",
+    namespace: "",
+    name,
+  };
+  const query = { ref, plural: "validatingadmissionpolicybindings", version: "v1", recorded: false };
+  const found = await port.read([query], { served, marks: [], partial: true });
+  return objectAt(found.get(refKey(ref)), ["spec", "paramRef"]);
 }
 
 const requestFor = ({ type, ref }: Draft, body: Resource) => ({
@@ -67,7 +86,7 @@ const requestFor = ({ type, ref }: Draft, body: Resource) => ({
 });
 
 async function dryRunCreate(draft: Absent, port: Port): Promise<DryRun> {
-  const { desired, terminating } = draft;
+  const [{ terminating }, desired] = [draft, withoutUnknown(draft.desired, draft.unknown)];
   const { refusal } = await answerTo(
     terminating
       ? port.dryRun({ verb: "create", ...requestFor(draft, desired) })
@@ -80,7 +99,7 @@ async function dryRunCreate(draft: Absent, port: Port): Promise<DryRun> {
 
 async function dryRunChange(draft: Present, port: Port): Promise<DryRun> {
   if (draft.recreate === "always") return dryRunRecreate(draft, [], port);
-  const update = await dryRunUpdate(draft, port);
+  const update = await dryRunUpdate(draft, port.dryRun);
   const immutable = update.outcome === "refused" ? immutableFields(draft.ref, update.refusal) : undefined;
   const isAsked =
     draft.recreate === "if-changed" &&
@@ -102,40 +121,4 @@ export async function dryRunRecreate(
   return objection
     ? { outcome: "irreplaceable", refusal: objection }
     : { outcome: "replaceable", immutable, preview };
-}
-
-async function dryRunUpdate(draft: Present, port: Port): Promise<DryRun> {
-  const { live, rebased } = draft;
-  const { result: applied, refusal } = await answerTo(
-    applyManifest(port.dryRun, draft, rebased, live.metadata),
-  );
-  if (refusal && immutableFields(draft.ref, refusal)) return { outcome: "refused", refusal };
-
-  const handover = refusal ? leftoversOf(draft, refusal) : draft.handover;
-  if (!handover)
-    return refusal ? { outcome: "refused", refusal } : { outcome: "accepted", applied, preview: applied };
-  const merged = applied ? afterHandover(applied, handover) : mergeLocally(rebased, live, handover);
-  if (applied && equalJson(merged, withValue(applied, ["metadata", "managedFields"], undefined)))
-    return { outcome: "accepted", applied, preview: applied, handover };
-  const replaced = await answerTo(port.dryRun({ verb: "replace", ...requestFor(draft, merged) }));
-  if (!replaced.refusal) return { outcome: "accepted", applied, preview: replaced.result, handover };
-  if (refusal)
-    return { outcome: "refused", refusal: replaced.refusal.status === 422 ? replaced.refusal : refusal };
-  // The apply itself is valid; only the server's defaults are missing from this preview.
-  return { outcome: "accepted", applied, preview: merged, handover };
-}
-
-/** These say nothing about the object. */
-const NOT_AN_ANSWER = new Set([401, 429, 502, 503, 504]);
-
-type Answer = { result: Resource; refusal?: undefined } | { result?: undefined; refusal: Refusal };
-
-export async function answerTo(request: Promise<Resource>): Promise<Answer> {
-  try {
-    return { result: await request };
-  } catch (error) {
-    const refusal = refusalOf(error);
-    if (!refusal || isStale(error) || NOT_AN_ANSWER.has(refusal.status)) throw error;
-    return { refusal };
-  }
 }

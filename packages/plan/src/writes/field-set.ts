@@ -1,12 +1,17 @@
 import {
+  arrayAt,
+  equalJson,
+  type FieldPath,
   formatPath,
   groupBy,
   hasFields,
   isObject,
   type Json,
   type JsonObject,
+  type ManagedFields,
   parseJson,
   stringifyJson,
+  valueAt,
 } from "@davit/core";
 
 /** One member of a managedFields set: steps such as `f:spec`, `k:{"name":"web"}` or `v:"finalizer"`. */
@@ -46,6 +51,56 @@ export function keyFields(step: string): JsonObject {
 /** Whether a step into a list is the one for this item. */
 export function picks(step: string, item: Json): boolean {
   return step.startsWith("k:") ? hasFields(item, keyFields(step)) : step === `v:${stringifyJson(item)}`;
+}
+
+/** As `picks`, for a manifest, which may leave a part of a key to the server's default. */
+export function picksDeclared(step: string, item: Json): boolean {
+  if (!step.startsWith("k:")) return picks(step, item);
+  return Object.entries(keyFields(step)).every(([key, value]) =>
+    equalJson(valueAt(item, [key]) ?? (key === "protocol" ? "TCP" : value), value),
+  );
+}
+
+/** Where an object or a manifest has a member, or would have it. Undefined if it lacks a list item on the way. */
+export function pathOf(root: Json | undefined, member: Member): FieldPath | undefined {
+  const path: (string | number)[] = [];
+  for (const step of member) {
+    const key = step.startsWith("f:")
+      ? step.slice(2)
+      : arrayAt(root, path).findIndex((item) => picksDeclared(step, item));
+    if (key === -1) return undefined;
+    path.push(key);
+  }
+  return path;
+}
+
+export function valueOf(root: Json | undefined, member: Member): Json | undefined {
+  const path = pathOf(root, member);
+  return path && valueAt(root, path);
+}
+
+/** The fields of several managers as one tree. It shows where the server merges, and by which keys. */
+export function shapeOf(entries: readonly ManagedFields[] = []): JsonObject {
+  return treeOf(entries.flatMap(({ fieldsV1 }) => membersOf(fieldsV1)));
+}
+
+export function stepsIn(shape: Json | undefined): string[] {
+  return isObject(shape) ? Object.keys(shape).filter((step) => step !== ".") : [];
+}
+
+export function owns({ fieldsV1 }: ManagedFields, member: Member): boolean {
+  return valueAt(fieldsV1, member) !== undefined;
+}
+
+/** The member itself and all that it is within, the shortest first. */
+export function prefixesOf(member: Member): Member[] {
+  return member.map((_, index) => member.slice(0, index + 1));
+}
+
+export const isItem = (member: Member) => member.at(-1)?.startsWith("f:") === false;
+
+export function distinct(members: readonly Member[]): Member[] {
+  return [...new Map(members.map((member) => [member.join("\n"), member])).values()];
 }
 
 /** `spec.containers[name=web].image` */

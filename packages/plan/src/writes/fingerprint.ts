@@ -1,10 +1,13 @@
 import { hash } from "node:crypto";
 import {
   compareText,
+  equalJson,
+  type FieldPath,
   isArray,
   isObject,
   isSecret,
   type Json,
+  type JsonObject,
   MASK,
   objectAt,
   type Resource,
@@ -14,17 +17,37 @@ import {
   withValue,
 } from "@davit/core";
 import { appliedFields } from "../model/mark.ts";
+import { memberAt } from "./field-set.ts";
 
 /**
- * Stands for "applying `desired` to `live` changes nothing". It covers the fields that we own and no others, so
+ * Stands for "applying `sent` to `live` changes nothing". It covers the fields that we own and no others, so
  * it survives controllers' writes, while any edit to a field of ours changes its value or its owner.
  * Secret values are compared directly and never hashed, because the record is only a ConfigMap.
  */
-export function fingerprintOf(desired: Resource, live: Resource): string | undefined {
+export function fingerprintOf(sent: Resource, live: Resource, declared = sent): string | undefined {
   const owned = appliedFields(live);
-  if (!owned?.fieldsV1 || owned.apiVersion !== desired.apiVersion) return undefined;
-  if (secretPaths(desired).some((path) => valueAt(desired, path) !== valueAt(live, path))) return undefined;
-  return `${halfDigest(masked(desired))}.${halfDigest(project(masked(live), owned.fieldsV1))}`;
+  if (!owned?.fieldsV1 || owned.apiVersion !== sent.apiVersion) return undefined;
+  if (secretPaths(sent).some((path) => valueAt(sent, path) !== valueAt(live, path))) return undefined;
+  // A live value that is sent in place of the declared one changes nothing, so it counts as the declared one.
+  let [manifest, object, fields] = [sent, live, owned.fieldsV1];
+  for (const path of replacedIn(declared, sent, [])) {
+    if (!equalJson(valueAt(sent, path), valueAt(live, path))) continue;
+    const value = valueAt(declared, path);
+    const isStored = !(path.at(-1) === "caBundle" && value === "") && !equalJson(value, []);
+    manifest = withValue(manifest, path, value);
+    object = withValue(object, path, isStored ? value : undefined);
+    if (path.every((key) => typeof key === "string") && valueAt(fields, memberAt(path)) === undefined)
+      fields = sorted(withValue(fields, memberAt(path), {})) as JsonObject;
+  }
+  return `${halfDigest(masked(manifest))}.${halfDigest(project(masked(object), fields))}`;
+}
+
+function replacedIn(declared: Json | undefined, sent: Json | undefined, path: FieldPath): FieldPath[] {
+  if (declared === sent || declared === undefined || sent === undefined) return [];
+  const isAlike = isArray(declared) && isArray(sent) && declared.length === sent.length;
+  const keys = isAlike ? [...declared.keys()] : isObject(declared) && isObject(sent) && Object.keys(declared);
+  if (!keys) return equalJson(declared, sent) ? [] : [path];
+  return keys.flatMap((key) => replacedIn(valueAt(declared, [key]), valueAt(sent, [key]), [...path, key]));
 }
 
 const halfDigest = (value: Json) => digest(value).slice(0, 11);

@@ -9,11 +9,12 @@ import {
   valueAt,
   withValue,
 } from "@davit/core";
-import type { FieldOverride, Handover } from "../model/change.ts";
-import { appliedFields, FIELD_MANAGER, isOurs, UNDO_MANAGER } from "../model/mark.ts";
+import type { FieldOverride, Handover, Reset } from "../model/change.ts";
+import { appliedFields, FIELD_MANAGER, isOurs, REPLACE_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
 import type { Entry } from "../model/record.ts";
 import { otherTool } from "../records/ownership.ts";
 import { formatMember, isWithin, type Member, memberAt, membersOf, treeOf } from "./field-set.ts";
+import { isSetByCluster, UNKNOWN_MANAGER } from "./managers.ts";
 
 // Apply only removes a field that our own entry in managedFields holds, and no other entry does.
 
@@ -22,10 +23,33 @@ export function takeoverOf(live: Resource): Handover | undefined {
   const entries = (live.metadata.managedFields ?? []).filter(({ subresource }) => !subresource);
   const tool = otherTool(live);
   const managers = [...new Set(entries.map(({ manager = "" }) => manager))].filter(
-    (manager) => isDeployerManager(manager) || tool?.managers.includes(manager),
+    (manager) =>
+      isDeployerManager(manager) || manager === REPLACE_MANAGER || tool?.managers.includes(manager),
   );
   const fields = tool?.marks ?? [];
   return managers.length + fields.length > 0 ? { managers, fields } : undefined;
+}
+
+/**
+ * For an object that is the app's: our own fields from a run that died while it replaced the object and, once the manifest
+ * has changed, those whose owners the server has forgotten.
+ */
+export function strayFieldsOf(live: Resource, hasChanged: () => boolean): Handover | undefined {
+  const managers = (live.metadata.managedFields ?? [])
+    .filter(
+      ({ manager, fieldsV1 }) =>
+        manager === REPLACE_MANAGER ||
+        (manager === UNKNOWN_MANAGER &&
+          membersOf(fieldsV1).some((member) => mayBeDeclared(live, member)) &&
+          hasChanged()),
+    )
+    .map(({ manager = "" }) => manager);
+  return managers.length > 0 ? { managers, fields: [] } : undefined;
+}
+
+/** Of the fields that anyone may have set. A Secret's values may be the only copy. */
+function mayBeDeclared(live: Resource, member: Member): boolean {
+  return !isSetByCluster(live, member) && !(isSecret(live) && member[0] === "f:data");
 }
 
 /** An undo that died between an object's values and their owners has left fields of ours under its own name. */
@@ -49,6 +73,12 @@ export function joinHandovers(
   };
 }
 
+/** What is reset becomes ours first, like all else that a write removes. */
+export function withResets({ handover, resets = [] }: { handover?: Handover; resets?: readonly Reset[] }) {
+  const edits = [...(handover?.edits ?? []), { manager: "", members: resets.map(({ member }) => member) }];
+  return { managers: [], fields: [], ...handover, edits } satisfies Handover;
+}
+
 /** The object's managedFields after a handover: ours first, then the others'. */
 export function handOver(
   live: Resource,
@@ -67,13 +97,13 @@ export function handOver(
 
   for (const entry of live.metadata.managedFields ?? []) {
     const members = membersOf(entry.fieldsV1);
-    if (entry === ours || isHanded(entry)) {
-      for (const member of members) gained.push(isSecret(live) ? asData(member) : member);
-    } else if (!members.some(isClaimed)) {
-      others.push(entry);
-    } else if (!members.every(isClaimed)) {
-      others.push({ ...entry, fieldsV1: treeOf(members.filter((member) => !isClaimed(member))) });
-    }
+    const isGained = (member: Member) =>
+      entry === ours ||
+      (isHanded(entry) && (entry.manager !== UNKNOWN_MANAGER || mayBeDeclared(live, member)));
+    for (const member of members.filter(isGained)) gained.push(isSecret(live) ? asData(member) : member);
+    const left = members.filter((member) => !isGained(member) && !isClaimed(member));
+    if (left.length > 0)
+      others.push(left.length < members.length ? { ...entry, fieldsV1: treeOf(left) } : entry);
   }
   const identity = {
     manager: FIELD_MANAGER,
@@ -101,20 +131,8 @@ function asData([first = "", ...rest]: Member): Member {
   return [first === "f:stringData" ? "f:data" : first, ...rest];
 }
 
-/** Whether a field manager may be a person at a command line. */
-export const isHandEdit = (manager: string) => manager.startsWith("kubectl");
-
-/** The fields that other managers lose to an apply, as its dry run shows, or to the repair that makes it valid. */
-export function overridesOf(
-  live: Resource,
-  applied: Resource | undefined,
-  handover?: Handover,
-): FieldOverride[] {
-  if (!applied)
-    return (handover?.edits ?? []).map(({ manager, members }) => ({
-      manager,
-      fields: members.map(formatMember),
-    }));
+/** The fields that other managers lose to a write, as its dry run shows. */
+export function overridesOf(live: Resource, applied: Resource, handover?: Handover): FieldOverride[] {
   const foreign = (resource: Resource) =>
     (resource.metadata.managedFields ?? [])
       .filter((entry) => !isOurs(entry) && !handover?.managers.includes(entry.manager ?? ""))

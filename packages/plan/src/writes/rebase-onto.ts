@@ -2,15 +2,15 @@ import type { Policy } from "@davit/config";
 import { numberAt, type Resource, type Scripts, valueAt, withValue } from "@davit/core";
 import { rebase, type RebaseRule } from "@davit/rebase";
 import { normalize } from "../input/normalize.ts";
-import type { Handover } from "../model/change.ts";
+import type { Handover, Shared } from "../model/change.ts";
 import { appliedFields, markOn, withMark } from "../model/mark.ts";
-
-const REPLICAS = ["spec", "replicas"];
+import { REPLICAS, withSharedValues } from "./shared.ts";
 
 interface RebaseOptions {
   readonly policy: Policy;
   readonly rebaseRules?: readonly RebaseRule[];
   readonly handover?: Handover;
+  readonly shared?: Shared;
   readonly scripts?: Scripts;
 }
 
@@ -18,12 +18,13 @@ interface RebaseOptions {
 export function rebaseOnto(
   desired: Resource,
   live: Resource,
-  { policy, rebaseRules, handover, scripts }: RebaseOptions,
+  { policy, rebaseRules, handover, shared, scripts }: RebaseOptions,
 ): Resource {
   const rules = rebaseRules ? [...policy.rebaseRules, ...rebaseRules] : policy.rebaseRules;
-  const rebased = rebase(desired, live, rules, { scripts });
+  const start = shared ? withSharedValues(desired, { live, handover, shared }) : desired;
+  const rebased = rebase(start, live, rules, { scripts });
   // A rule may have copied the server's own fields, or another app's mark.
-  const safe = rebased === desired ? desired : withMark(normalize(rebased), markOn(desired) ?? "");
+  const safe = rebased === start ? start : withMark(normalize(rebased), markOn(desired) ?? "");
   return wouldResetReplicas(live, handover) ? withLiveReplicas(safe, live) : safe;
 }
 

@@ -1,7 +1,6 @@
 import { adoptionHint } from "@davit/config/internal";
 import {
   arrayAt,
-  equalJson,
   type FieldPath,
   formatPath,
   formatRef,
@@ -65,10 +64,23 @@ export function rejectionOf({ ref, source, desired }: Subject, refusal: Refusal)
     ([field, text]) => ({
       code: "REJECTED",
       message: `${name} is invalid: ${field}: ${shorten(text)}`,
+      hint: text === UNDECLARED ? UNKNOWN_HINT : undefined,
       field: resolveField(desired, field),
       ...place,
     }),
   );
+}
+
+const UNDECLARED = "field not declared in schema";
+const UNKNOWN_HINT = "Correct it or remove it. To deploy without unknown fields, pass --validate=warn.";
+
+/** The fields of a manifest that a refusal calls unknown. It may not name them all. */
+export function unknownFieldsIn(manifest: Resource, refusal: Refusal): FieldPath[] {
+  return complaintsIn(refusal)
+    .filter(([, text]) => text === UNDECLARED)
+    .map(([field]) => ({ field, path: resolveField(manifest, field) }))
+    .filter(({ field, path }) => typeof path.at(-1) === "string" && `.${field}`.endsWith(`.${path.at(-1)}`))
+    .map(({ path }) => path);
 }
 
 export const CONFLICT_HINT =
@@ -79,6 +91,12 @@ function complaintsIn({ status, message, causes }: Refusal): (readonly [field: s
   if (status === 422 && causes.length > 0 && causes.every(({ field }) => field !== "" && field !== "<nil>")) {
     return causes.map(({ field, message: text }) => [field, text]);
   }
+  // A create and a replace say it in other words.
+  if (message.includes("strict decoding error"))
+    return [...message.matchAll(/unknown field "(.+?)"(?:, |$)/g)].map(([, field = ""]) => [
+      field,
+      UNDECLARED,
+    ]);
   if (!message.includes("failed to create typed patch object")) return [];
   return [...message.matchAll(/(?:\): |^\s+)\.(.+?): (.+)$/gm)].map(([, field = "", text = ""]) => [
     field,
@@ -123,17 +141,15 @@ function itemAt(node: Json | undefined, selector: string): string | number {
 }
 
 /**
- * A create drops null from a custom resource's field that cannot be null; an apply refuses it, and even makes such
- * a null out of a map that was emptied. Only the schema knows which nulls are values, so the refusal decides.
- * Returns the manifest itself if it names none.
+ * A create drops null from a custom resource's field that cannot be null, and an apply refuses it. Only the schema knows
+ * which nulls are values, so the refusal decides. Returns the manifest itself if it names none.
  */
 export function withoutRefusedNulls(desired: Resource, { status, causes }: Refusal): Resource {
   if (status !== 422) return desired;
-  const isBlank = (value: Json | undefined) => value === null || equalJson(value, {});
   return causes
     .filter(({ message }) => message.includes('"null"'))
     .map(({ field }) => resolveField(desired, field))
-    .filter((path) => typeof path.at(-1) === "string" && isBlank(valueAt(desired, path)))
+    .filter((path) => typeof path.at(-1) === "string" && valueAt(desired, path) === null)
     .reduce((result, path) => withValue(result, path, undefined), desired);
 }
 

@@ -1,4 +1,4 @@
-import { refusalOf, type Resource, withValue } from "@davit/core";
+import { type Refusal, refusalOf, type Resource, withValue } from "@davit/core";
 import { FIELD_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
 import type { Send, WriteRequest } from "../model/port.ts";
 import { hasSameContent } from "../undo/content.ts";
@@ -66,4 +66,19 @@ export function isStale(error: unknown): boolean {
     reason === "Conflict" &&
     !causes.some((cause) => cause.reason === "FieldManagerConflict")
   );
+}
+
+/** These say nothing about the object. */
+const NOT_AN_ANSWER = new Set([401, 429, 502, 503, 504]);
+
+type Answer = { result: Resource; refusal?: undefined } | { result?: undefined; refusal: Refusal };
+
+export async function answerTo(request: Promise<Resource>): Promise<Answer> {
+  try {
+    return { result: await request };
+  } catch (error) {
+    const refusal = refusalOf(error);
+    if (!refusal || isStale(error) || NOT_AN_ANSWER.has(refusal.status)) throw error;
+    return { refusal };
+  }
 }

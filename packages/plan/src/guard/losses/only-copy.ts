@@ -9,7 +9,7 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import { appliedFields, UNDO_MANAGER } from "../../model/mark.ts";
+import { appliedFields, REPLACE_MANAGER, UNDO_MANAGER } from "../../model/mark.ts";
 import type { Candidate } from "../gate.ts";
 import { type DeleteCheck, hold } from "../hold.ts";
 import { isNamespaceDefault } from "../namespace-defaults.ts";
@@ -68,6 +68,7 @@ function canBeMadeAgain({ entry, live }: Candidate, field: string, key: string):
   const owners = (live.metadata.managedFields ?? []).filter(owns);
   const isDeployer = (owner: ManagedFields) =>
     owner === appliedFields(live) ||
+    owner.manager === REPLACE_MANAGER ||
     entry.deployers?.includes(owner.manager ?? "") ||
     (owner.manager === UNDO_MANAGER && owns({ fieldsV1: entry.restoring }));
   const wasDeclared = owners.some(isDeployer) && !(entry.rebased && owners.length > 1);

@@ -1,0 +1,58 @@
+import { samples } from "@davit/testkit";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { comparable } from "../fresh-support.ts";
+import { opsOf, setUp } from "../support.ts";
+import { install } from "../writing-support.ts";
+import { anApp, WIDGET_SCHEMA } from "./manifests.ts";
+import { admin, count, LONG, printCounts, TIMEOUT_MS } from "./support.ts";
+
+const OPTIONS = { wait: false, recreate: true, allowDelete: ["service"] };
+
+test(
+  "deploying A and then B gives what deploying B afresh does, and B again writes nothing",
+  async () => {
+    const app = await setUp();
+    const definition = samples.crd({ schema: WIDGET_SCHEMA });
+    await install(app, definition);
+    const counts = {};
+    const read = (resources, namespace) =>
+      Promise.all(
+        resources.map((one) => app.get({ ...one, metadata: { name: "x", namespace } }).then(comparable)),
+      );
+
+    async function check(before, after, earlier) {
+      const [upgraded, fresh] = await Promise.all([admin.createNamespace(), admin.createNamespace()]);
+      const deployTo = (namespace, resources) => app.deploy(resources, { ...OPTIONS, namespace });
+      const installed = before.map((one) => ({ ...one, metadata: { ...one.metadata, namespace: upgraded } }));
+      // Helm 3 creates, and so owns the server's defaults too.
+      if (earlier === "helm") for (const one of installed) await admin.api.create(one, { manager: earlier });
+      else await deployTo(upgraded, before);
+      const [{ plan }] = await Promise.all([
+        app.deploy(after, { ...OPTIONS, namespace: upgraded, takeOwnership: true }),
+        deployTo(fresh, after),
+      ]);
+      const [actual, expected] = await Promise.all([read(after, upgraded), read(after, fresh)]);
+      for (const [index, one] of actual.entries())
+        expect(one, `${JSON.stringify(before[index])} and then ${JSON.stringify(after[index])}`).toEqual(
+          expected[index],
+        );
+
+      app.proxy.reset();
+      expect(opsOf((await deployTo(upgraded, after)).plan)).toEqual([]);
+      const sent = app.proxy.requests.filter(
+        ({ method, path }) => method !== "GET" && !path.endsWith("reviews"),
+      );
+      expect(sent.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
+      count(counts, "pairs", after.length);
+      count(counts, "replaced", plan.changes.filter(({ resets }) => resets).length);
+      count(counts, "recreated", plan.changes.filter(({ op }) => op === "recreate").length);
+      await Promise.all([upgraded, fresh].map((name) => admin.api.delete(samples.namespace(name))));
+    }
+    const apps = anApp(definition.spec.group);
+    const property = fc.asyncProperty(apps, apps, fc.constantFrom("davit", "davit", "helm"), check);
+    await fc.assert(property, { numRuns: LONG ? 300 : 6, endOnFailure: true });
+    printCounts("upgrades", counts);
+  },
+  TIMEOUT_MS,
+);

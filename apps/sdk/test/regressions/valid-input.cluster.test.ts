@@ -1,0 +1,248 @@
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { formatPlan, rollback, undo } from "../../src/index.ts";
+import { expectAsFresh } from "../fresh-support.ts";
+import { failureOf, folderWith, opsOf, setUp, uniqueName } from "../support.ts";
+import { changeOf, cleanUp, containers, dryRunsOf, install } from "../writing-support.ts";
+
+// Inputs that are valid, and that something stood in the way of.
+
+const { claim, configMap, crd, deployment, job, object, service, widget } = samples;
+
+describe("others' leftovers", () => {
+  test.each(["an earlier deploy", "the same deploy"])("a version that %s took from the CRD", async (when) => {
+    const app = await setUp();
+    const both = crd({ versions: ["v1", "v1alpha1"] });
+    const one = crd({ group: both.spec.group });
+    cleanUp(app, both);
+    await app.deploy([both, widget(both, "w", { a: 1 })]);
+    const old = app.placed({ ...widget(both, "w"), apiVersion: `${both.spec.group}/v1alpha1` });
+    await app.admin.api.patch(old, { spec: { b: 1 } }, { manager: "old-operator" });
+    if (when === "an earlier deploy") await app.deploy([one, widget(one, "w", { a: 1 })]);
+
+    await app.deploy([one, widget(one, "w", { a: 2 })]);
+    expect((await app.get(widget(one, "w"))).spec).toEqual({ a: 2, b: 1 });
+    await app.deploy([one, widget(one, "w", {})]);
+    expect((await app.get(widget(one, "w"))).spec).toEqual({ b: 1 });
+  });
+
+  test("a field that cannot stand beside the manifest goes, whoever set it, and no other", async () => {
+    const app = await setUp();
+    const text = { type: "string" };
+    const definition = crd({
+      schema: {
+        type: "object",
+        properties: { a: text, b: text, note: text },
+        "x-kubernetes-validations": [{ rule: "!(has(self.a) && has(self.b))" }],
+      },
+    });
+    await install(app, definition);
+    await app.deploy([widget(definition, "w")]);
+    await app.admin.api.apply(app.placed(widget(definition, "w", { a: "1", note: "n" })), {
+      manager: "gone",
+    });
+
+    const input = [widget(definition, "w", { b: "2" })];
+    expect((await failureOf(app.deploy(input, { forceConflicts: false }))).code).toBe("FIELD_CONFLICT");
+    const { plan } = await app.deploy(input);
+    expect(changeOf(plan, "w").overrides).toEqual([{ manager: "gone", fields: ["spec.a"] }]);
+    expect((await app.get(input[0])).spec).toEqual({ b: "2", note: "n" });
+  });
+});
+
+describe("a refusal that the plan lifts", () => {
+  test("a claim grows once its class allows that", async () => {
+    const app = await setUp();
+    const name = uniqueName("fast");
+    const storage = (fields) =>
+      object("storage.k8s.io/v1", "StorageClass", name, { provisioner: "example.com/none", ...fields });
+    const sized = (size) => ({
+      accessModes: ["ReadWriteOnce"],
+      storageClassName: name,
+      resources: { requests: { storage: size } },
+    });
+    const { resources: _, ...kind } = sized();
+    const volume = object("v1", "PersistentVolume", name, {
+      spec: { ...kind, capacity: { storage: "1Mi" }, hostPath: { path: "/x" } },
+    });
+    cleanUp(app, storage(), volume);
+    await app.admin.api.create(volume);
+    await app.deploy([storage(), claim("data", sized("1Mi"))]);
+
+    const grown = claim("data", sized("2Mi"));
+    expect((await failureOf(app.plan([storage(), grown, configMap(name)]))).code).toBe("FORBIDDEN");
+    const { plan } = await app.deploy([storage({ allowVolumeExpansion: true }), grown], { wait: false });
+    expect(changeOf(plan, "data").deferred).toMatchObject({ kind: "StorageClass", name });
+    expect((await app.get(grown)).spec.resources.requests.storage).toBe("2Mi");
+  });
+
+  test("a policy allows more once its parameters do", async () => {
+    const app = await setUp();
+    const name = uniqueName("limit");
+    const admission = (kind, spec) => object("admissionregistration.k8s.io/v1", kind, name, { spec });
+    const rules = [
+      { apiGroups: [""], apiVersions: ["v1"], operations: ["*"], resources: ["serviceaccounts"] },
+    ];
+    const policy = admission("ValidatingAdmissionPolicy", {
+      paramKind: { apiVersion: "v1", kind: "ConfigMap" },
+      matchConstraints: { resourceRules: rules },
+      validations: [{ expression: "object.metadata.name in params.data" }],
+    });
+    const binding = admission("ValidatingAdmissionPolicyBinding", {
+      policyName: name,
+      validationActions: ["Deny"],
+      paramRef: { name: "zz-allowed", namespace: app.namespace, parameterNotFoundAction: "Allow" },
+      matchResources: {
+        namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": app.namespace } },
+      },
+    });
+    const allowed = (...names) =>
+      configMap("zz-allowed", Object.fromEntries(names.map((one) => [one, "yes"])));
+    await app.deploy([allowed("default")]);
+    cleanUp(app, policy, binding);
+    for (const one of [policy, binding]) await app.admin.api.create(one);
+
+    const account = samples.serviceAccount("runner");
+    const refusal = () =>
+      app.plan([allowed("default"), configMap("other"), account]).catch(({ code }) => code);
+    await expect.poll(refusal, { timeout: 20_000 }).toBe("REJECTED");
+    await app.deploy([allowed("default", "runner"), account]);
+    expect(await app.get(account)).toBeDefined();
+  });
+});
+
+describe("a Service that takes another's address or port", () => {
+  async function renamed(field) {
+    const app = await setUp();
+    await app.deploy([service("old", { type: "NodePort" })]);
+    const { clusterIP, ports } = (await app.get(service("old"))).spec;
+    const fixed = { type: "NodePort", ...(field === "clusterIP" ? { clusterIP } : { ports }) };
+    await app.deploy([service("old", fixed)]);
+    return { app, fixed };
+  }
+
+  test.each(["clusterIP", "nodePort"])(
+    "with its %s is refused, replaced on request, and undone",
+    async (field) => {
+      const { app, fixed } = await renamed(field);
+      const before = await app.get(service("old"));
+      const { message, problems } = await failureOf(app.deploy([service("new", fixed)]));
+      expect(message).toMatch(/Service\/old .* holds/);
+      expect(problems[0].hint).toContain("--recreate");
+
+      const { plan } = await app.deploy([service("new", fixed)], { recreate: true });
+      expect(formatPlan(plan)).toContain("First deletes Service/old");
+      expect((await app.get(service("new"))).spec).toMatchObject(fixed);
+      expect(await app.recorded()).toEqual(["Service/new"]);
+
+      await undo(app.cluster, { app: "shop" });
+      expect((await app.get(service("old"))).spec).toEqual(before.spec);
+      expect(await app.recorded()).toEqual(["Service/old"]);
+    },
+  );
+
+  test("deletes nothing if it is invalid, or the gate keeps the old one", async () => {
+    const { app, fixed } = await renamed("nodePort");
+    const uids = await app.uids(service("old"));
+    const invalid = service("new", { ...fixed, sessionAffinity: "Sticky" });
+    expect((await failureOf(app.deploy([invalid], { recreate: true }))).message).toContain("sessionAffinity");
+    await app.admin.api.patch(app.placed(service("old")), {
+      metadata: { annotations: { "davit.dev/deletion": "precious" } },
+    });
+    const { message } = await failureOf(app.deploy([service("new", fixed)], { recreate: true }));
+    expect(message).toMatch(/Service\/old .* is not replaced by Service\/new/);
+    expect(await app.uids(service("old"))).toEqual(uids);
+  });
+
+  test("needs no flag if the other lets go of it in the same deploy", async () => {
+    const { app, fixed } = await renamed("nodePort");
+    await app.deploy([service("new", fixed), service("old")]);
+    expect((await app.get(service("new"))).spec).toMatchObject(fixed);
+  });
+});
+
+describe("a file with only comments", () => {
+  const [a, b, c] = ["a", "b", "c"].map((name) => configMap(name));
+  const from = async (app, files, options) =>
+    app.deploy(undefined, { files: [await folderWith(files)], ...options });
+
+  test("stops no prune if it never had objects, wherever the folder is", async () => {
+    const app = await setUp();
+    await from(app, { "x/notes.yaml": "# later\n", "y/notes.yaml": [a, b], "c.yaml": [c] });
+    const { plan } = await from(app, { "x/notes.yaml": "# later\n", "y/notes.yaml": [a, b] });
+    expect(opsOf(plan)).toEqual(["delete ConfigMap/c"]);
+    const error = await failureOf(from(app, { "y/notes.yaml": "", "c.yaml": [a] }));
+    expect(error.code).toBe("EMPTY_INPUT");
+  });
+
+  test("stops one again once it has had objects", async () => {
+    const app = await setUp();
+    await from(app, { "a.yaml": [a, b, c], "b.yaml": "# later\n" });
+    await from(app, { "a.yaml": [a, b], "b.yaml": [c] });
+    const truncated = { "a.yaml": [a, b], "b.yaml": "" };
+    await from(app, truncated, { prune: false });
+    expect((await failureOf(from(app, truncated))).code).toBe("EMPTY_INPUT");
+  });
+});
+
+describe("an unknown field", () => {
+  const stray = (name) => ({ ...configMap(name), stray: 1 });
+  const WARN = { validate: "warn" };
+
+  test("is an error that names the way out", async () => {
+    const app = await setUp();
+    expect((await failureOf(app.deploy([stray("a")]))).problems[0].hint).toContain("--validate=warn");
+  });
+
+  test("is left out and named on request, at every deploy", async () => {
+    const app = await setUp();
+    const web = (fields, spec) =>
+      deployment("web", { pod: containers(fields), spec: { replicas: 0, ...spec } });
+    const input = [web({ bogus: true, ports: [{ containerPort: 80, typo: 1 }] }, { other: {} })];
+    for (const ops of [["create Deployment/web"], []]) {
+      const { plan } = await app.deploy(input, WARN);
+      expect(opsOf(plan)).toEqual(ops);
+      for (const field of ["containers[0].bogus", "ports[0].typo", "spec.other"])
+        expect(plan.warnings[0].message).toContain(field);
+    }
+    expect((await failureOf(app.deploy(input))).code).toBe("REJECTED");
+    await app.deploy([web()]);
+    await rollback(app.cluster, { app: "shop" });
+    await expectAsFresh(app, [web({ ports: [{ containerPort: 80 }] })]);
+  });
+
+  test("costs an unchanged deploy one dry run for a kind, and runs no hook again", async () => {
+    const app = await setUp();
+    const hook = {
+      ...job({ name: "hook", annotations: { "helm.sh/hook": "post-install,post-upgrade" } }),
+      stray: 1,
+    };
+    const input = [hook, ...["a", "b", "c", "d"].map(stray)];
+    await app.deploy(input, WARN);
+    app.proxy.reset();
+    expect(opsOf(await app.plan(input, WARN))).toEqual(["skip Job/hook"]);
+    expect(dryRunsOf(app)).toHaveLength(1);
+    await app.deploy([...input, stray("e")], WARN);
+  });
+
+  test("of a new CRD is left out too, and comes once the CRD has it", async () => {
+    const app = await setUp();
+    const schemaOf = (...keys) => ({
+      type: "object",
+      properties: Object.fromEntries(keys.map((key) => [key, { type: "integer" }])),
+    });
+    const narrow = crd({ schema: schemaOf("a") });
+    const instance = widget(narrow, "w", { a: 1, b: 2 });
+    cleanUp(app, narrow);
+    const warnings = [];
+    await app.deploy([narrow, instance], {
+      ...WARN,
+      onEvent: ({ problem }) => problem && warnings.push(problem.message),
+    });
+    expect(warnings).toEqual([expect.stringContaining("unknown field spec.b")]);
+    expect((await app.get(instance)).spec).toEqual({ a: 1 });
+
+    await app.deploy([crd({ group: narrow.spec.group, schema: schemaOf("a", "b") }), instance], WARN);
+    expect((await app.get(instance)).spec).toEqual({ a: 1, b: 2 });
+  });
+});

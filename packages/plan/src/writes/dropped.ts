@@ -1,0 +1,76 @@
+import { groupBy, kindOf, type Resource, valueAt } from "@davit/core";
+import { CONFIG_KINDS } from "../guard/references.ts";
+import type { FieldOverride, Handover, Reset } from "../model/change.ts";
+import {
+  distinct,
+  formatMember,
+  isItem,
+  type Member,
+  membersOf,
+  owns,
+  prefixesOf,
+  shapeOf,
+  stepsIn,
+  valueOf,
+} from "./field-set.ts";
+import { handOver, withResets } from "./handover.ts";
+import { isPerson, isSetByCluster, UNKNOWN_MANAGER } from "./managers.ts";
+
+// What people have set and the manifest lacks: it goes if the input had it, and stays if not. An apply leaves both.
+
+interface Merge {
+  readonly rebased: Resource;
+  readonly live: Resource;
+  readonly handover?: Handover;
+}
+
+/** Each such value with its manager. `field` is the list item that it is in, if the manifest lacks all of that. */
+export function undeclaredEdits({ rebased, live, handover }: Merge) {
+  const people = (live.metadata.managedFields ?? []).filter(
+    (entry) => isPerson(entry) && !handover?.managers.includes(entry.manager ?? ""),
+  );
+  const shape = people.length > 0 ? shapeOf(live.metadata.managedFields) : undefined;
+  const isUndeclared = (member: Member) => valueOf(rebased, member) === undefined;
+  return people.flatMap(({ manager = "", fieldsV1 }) =>
+    membersOf(fieldsV1)
+      .filter((member) => stepsIn(valueAt(shape, member)).length === 0)
+      .filter((member) => isUndeclared(member) && !isSetByCluster(live, member))
+      .map((member) => ({
+        manager,
+        field: prefixesOf(member).find((prefix) => isItem(prefix) && isUndeclared(prefix)) ?? member,
+      })),
+  );
+}
+
+/** Those that the input had. We own them too, unless a person has changed the value since the `previous` manifest. */
+export function droppedFields(merge: Merge, previous: Resource | undefined): Reset[] {
+  const fields = distinct(undeclaredEdits(merge).map(({ field }) => field));
+  if (fields.length === 0) return [];
+  const [ours] = handOver(merge.live, withResets(merge));
+  return fields
+    .filter((member) => owns(ours, member) || valueOf(previous, member) !== undefined)
+    .map((member) => ({ member }));
+}
+
+/** Whoever creates an object owns the server's defaults too. */
+const CREATORS = new Set([
+  UNKNOWN_MANAGER,
+  "kubectl-create",
+  "kubectl-expose",
+  "kubectl-run",
+  "kubectl-replace",
+]);
+
+/** Those that stay in `next`, for the plan to mention. */
+export function additionsTo(merge: Merge, next: Resource): FieldOverride[] {
+  const mayBeDefault = (field: Member) =>
+    !isItem(field) && field[0] !== "f:metadata" && !(CONFIG_KINDS.has(kindOf(next)) && field.length > 1);
+  const added = undeclaredEdits(merge).filter(
+    ({ manager, field }) =>
+      valueOf(next, field) !== undefined && !(CREATORS.has(manager) && mayBeDefault(field)),
+  );
+  return [...groupBy(added, ({ manager }) => manager)].map(([manager, edits]) => ({
+    manager,
+    fields: distinct(edits.map(({ field }) => field)).map(formatMember),
+  }));
+}

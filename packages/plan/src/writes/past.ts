@@ -1,0 +1,92 @@
+import { cached, hasCode, kindOf, refKey, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
+import type { Wanted } from "../input/wanted.ts";
+import type { Port } from "../model/port.ts";
+import type { AppId } from "../model/record.ts";
+import type { PlanRequest } from "../model/request.ts";
+import { lastGood } from "../records/history.ts";
+import type { Past } from "./draft-of.ts";
+import type { Present } from "./draft.ts";
+import { undeclaredEdits } from "./dropped.ts";
+import { owns } from "./field-set.ts";
+import { isManifestOf } from "./fingerprint.ts";
+import { isController } from "./managers.ts";
+import { isAsLastDeclared, REPLICAS, sharedValuesOf } from "./shared.ts";
+
+const AUTOSCALERS = new Set(["HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh"]);
+
+/**
+ * Looks up what an object does not show itself: its last manifest, and its autoscaler. Each costs one request for an app
+ * or a namespace, and only if some object needs it.
+ */
+export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wanted[]) {
+  const manifestsOf = once(async (name): Promise<Map<string, Resource>> => {
+    const record = request.records.find(({ app }) => app.name === name);
+    const revision = lastGood(record?.history);
+    const stored = record && revision?.manifests ? await storedIn(record.app, revision) : [];
+    return new Map(stored.map((resource) => [refKey(refOf(resource)), resource]));
+  });
+  const storedIn = (app: AppId, revision: Parameters<Port["store"]["manifests"]>[1]) =>
+    port.store.manifests(app, revision).then(
+      ({ resources }) => resources,
+      (error: unknown) => (hasCode(error, "FORBIDDEN", "NO_REVISION") ? [] : Promise.reject(error)),
+    );
+  const autoscalersIn = once(async (namespace) => {
+    const questions = { doomed: [], named: [], kinds: [], dependents: [], known: [], deleting: [] };
+    const { autoscalers } = await port.related({ ...questions, autoscalersIn: namespace }, request.served);
+    return autoscalers && staying(autoscalers, request, wanted);
+  });
+
+  async function isAutoscaled({ ref, live }: Present): Promise<boolean> {
+    const found = await autoscalersIn(ref.namespace);
+    const declared = wanted.filter(
+      (one) => one.ref.namespace === ref.namespace && AUTOSCALERS.has(kindOf(one.desired)),
+    );
+    const targets = (scaler: Resource) =>
+      stringAt(scaler, ["spec", "scaleTargetRef", "name"]) === ref.name &&
+      (stringAt(scaler, ["spec", "scaleTargetRef", "kind"]) ?? "Deployment") === ref.kind;
+    if ([...(found ?? []), ...declared.map(({ desired }) => desired)].some(targets)) return true;
+    // Without the right to list them, a controller's write is the only sign of one.
+    const managers = found ? [] : (live.metadata.managedFields ?? []);
+    return managers.some((entry) => isController(entry) && owns(entry, ["f:spec", "f:replicas"]));
+  }
+
+  return async (draft: Present): Promise<Past> => {
+    const { ref, desired, ownership } = draft;
+    const { app, entry } = ownership.is === "recorded" ? ownership : {};
+    const isSame = isManifestOf(entry?.fingerprint, desired);
+    const isShared = sharedValuesOf(desired) !== undefined || draft.live.imagePullSecrets !== undefined;
+    const isNeeded = (isShared && !entry?.declared) || undeclaredEdits(draft).length > 0;
+    const previous = isSame
+      ? desired
+      : app && isNeeded
+        ? (await manifestsOf(app.name)).get(refKey(ref))
+        : undefined;
+    const last = entry?.declared ?? (previous && { ...sharedValuesOf(previous) });
+    const mayStay = valueAt(desired, REPLICAS) !== undefined && isAsLastDeclared(desired, REPLICAS, { last });
+    return { previous, shared: { last, autoscaled: (mayStay && (await isAutoscaled(draft))) || undefined } };
+  };
+}
+
+function once<T>(read: (key: string) => Promise<T>): (key: string) => Promise<T> {
+  const answers = new Map<string, Promise<T>>();
+  return (key) => cached(answers, key, () => read(key));
+}
+
+/** The autoscalers that the run neither writes nor prunes. */
+function staying(
+  live: readonly Resource[],
+  { records, selection = {} }: PlanRequest,
+  wanted: readonly Wanted[],
+) {
+  const keys = new Set(wanted.map(({ ref }) => refKey(ref)));
+  const prunes = !selection.filter && (selection.prune ?? true) === true;
+  const recorded = prunes ? records.flatMap(({ entries }) => entries) : [];
+  const going = new Set(recorded.filter(({ ref }) => !keys.has(refKey(ref))).map(({ uid }) => uid));
+  return live.filter(
+    (scaler) =>
+      !keys.has(refKey(refOf(scaler))) &&
+      ![uidOf(scaler), ...(scaler.metadata.ownerReferences ?? []).map(({ uid }) => uid)].some((uid) =>
+        going.has(uid),
+      ),
+  );
+}

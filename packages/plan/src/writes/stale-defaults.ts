@@ -1,0 +1,119 @@
+import { randomUUID } from "node:crypto";
+import {
+  equalJson,
+  isArray,
+  isObject,
+  type Json,
+  kindOf,
+  type Resource,
+  valueAt,
+  withValue,
+} from "@davit/core";
+import type { Reset } from "../model/change.ts";
+import { CRD } from "../model/kinds.ts";
+import { FIELD_MANAGER } from "../model/mark.ts";
+import type { Send } from "../model/port.ts";
+import { withoutAllocations } from "./allocations.ts";
+import type { Overwriting } from "./draft.ts";
+import { type Member, owns, picksDeclared, shapeOf, stepsIn, valueOf } from "./field-set.ts";
+import { handOver, withResets } from "./handover.ts";
+import { isController } from "./managers.ts";
+import { answerTo } from "./requests.ts";
+
+// The server derives some values from the rest of a manifest: a pull policy from a tag, `serviceAccount` from
+// `serviceAccountName`. Once stored they count as given. A value is stale if the old manifest would get it afresh, and
+// the new one would not. What is allocated, or was injected by chance, fails the first half and so stays.
+
+/** Their defaults never vary. */
+const CONSTANT = new Set([CRD, "Secret"]);
+
+/** The stale values in `next`, each with what a fresh install has instead. */
+export async function staleDefaults(subject: Overwriting, next: Resource, send: Send): Promise<Reset[]> {
+  const { live, rebased } = subject;
+  if (CONSTANT.has(kindOf(live))) return [];
+  const [ours] = handOver(live, withResets(subject));
+  const former = declaredPart(live, ours.fieldsV1, rebased) as Resource;
+  const [shape, controllers] = [
+    shapeOf(live.metadata.managedFields),
+    live.metadata.managedFields?.filter(isController),
+  ];
+  const undeclared = undeclaredIn(specOf(next), rebased, shape, []).filter(
+    (member) =>
+      equalJson(valueOf(live, member), valueOf(next, member)) &&
+      !controllers?.some((entry) => owns(entry, member)),
+  );
+  if (undeclared.length === 0 || equalJson(specOf(former), specOf(rebased))) return [];
+
+  for (const afresh of [asNew, inPlace]) {
+    const fresh = await afresh(subject, rebased, send);
+    if (!fresh) continue;
+    const differing = undeclared.flatMap((member) => differences(member, next, fresh));
+    const old = differing.length > 0 ? await afresh(subject, former, send) : fresh;
+    if (!old) continue;
+    return differing
+      .filter((member) => equalJson(valueOf(old, member), valueOf(live, member)))
+      .map((member) => ({ member, value: valueOf(fresh, member) }));
+  }
+  return [];
+}
+
+const specOf = (object: Resource) => ({ ...object, metadata: undefined, status: undefined });
+
+/** What a create would give. It takes a free name, since the answer to one that exists has no object. */
+async function asNew({ type, ref }: Overwriting, manifest: Resource, send: Send) {
+  const name = `davit-${randomUUID().slice(0, 8)}`;
+  const { namespace, labels, annotations } = manifest.metadata;
+  const body = { ...withoutAllocations(manifest), metadata: { name, namespace, labels, annotations } };
+  const request = { type, ref: { ...ref, name }, body, fieldManager: FIELD_MANAGER };
+  return (await answerTo(send({ verb: "create", ...request }))).result;
+}
+
+/** The next best, where a quota or a policy allows no such create. */
+async function inPlace({ type, ref, live }: Overwriting, manifest: Resource, send: Send) {
+  const body = withValue(manifest, ["metadata"], live.metadata);
+  return (await answerTo(send({ verb: "overwrite", type, ref, body, fieldManager: FIELD_MANAGER }))).result;
+}
+
+/** The old manifest, as far as the live object shows it: what we own, and what others have changed of what is declared. */
+function declaredPart(value: Json, ours: Json | undefined, declared: Json | undefined): Json {
+  const steps = stepsIn(ours);
+  if (isObject(value) && (steps.length > 0 || (ours === undefined && isObject(declared)))) {
+    const entries = Object.entries(value).flatMap(([key, item]) => {
+      const [owned, wanted] = [valueAt(ours, [`f:${key}`]), valueAt(declared, [key])];
+      return item === undefined || (owned ?? wanted) === undefined
+        ? []
+        : [[key, declaredPart(item, owned, wanted)] as const];
+    });
+    return Object.fromEntries(entries);
+  }
+  if (!isArray(value) || steps.length === 0) return value;
+  return value.flatMap((item) => {
+    const step = steps.find((one) => picksDeclared(one, item));
+    return step ? [declaredPart(item, valueAt(ours, [step]), valueOf(declared, [step]))] : [];
+  });
+}
+
+/** The fields of an object that its manifest lacks, in the list items that it has. */
+function undeclaredIn(
+  value: Json | undefined,
+  declared: Json | undefined,
+  shape: Json | undefined,
+  at: Member,
+): Member[] {
+  if (value === undefined) return [];
+  if (declared === undefined) return [at];
+  const steps = isObject(value)
+    ? Object.keys(value).map((key) => `f:${key}`)
+    : stepsIn(shape).filter((step) => valueOf(declared, [step]) !== undefined);
+  // What is taken whole is defaulted anew by every apply.
+  return (shape === undefined || stepsIn(shape).length > 0 ? steps : []).flatMap((step) =>
+    undeclaredIn(valueOf(value, [step]), valueOf(declared, [step]), valueAt(shape, [step]), [...at, step]),
+  );
+}
+
+function differences(member: Member, next: Resource, fresh: Resource): Member[] {
+  const [kept, given] = [valueOf(next, member), valueOf(fresh, member)];
+  if (equalJson(kept, given)) return [];
+  if (!isObject(kept) || !isObject(given)) return [member];
+  return Object.keys(kept).flatMap((key) => differences([...member, `f:${key}`], next, fresh));
+}
