@@ -85,7 +85,7 @@ function remarksOn(change: Listed): string[] {
   return [
     restored && op === "create" && (returned ? "the earlier owner's record" : "from its copy"),
     returned && op !== "create" && "leaves the app",
-    restored && op === "update" && diff?.fields.length === 0 && "only who owns its fields",
+    op === "update" && diff?.fields.length === 0 && "only who owns its fields",
     op === "delete" && DELETE_REASONS.get(reason),
     from !== undefined && `from ${from}`,
     drift && "drift",

@@ -55,7 +55,7 @@ const container = (name) =>
       resources: [
         map({ limits: [map({ cpu: [1, "2000m"], memory: ["1Gi"] })], requests: [map({ cpu: [0.5] })] }),
       ],
-      livenessProbe: [probe],
+      ...(name === "main" && { livenessProbe: [probe] }),
       securityContext: [map({ runAsUser: [1000], capabilities: [map({ drop: [["ALL"], []] })] })],
     },
     { name: [name], image: ["app", "app:1", "app:latest"] },

@@ -98,7 +98,7 @@ const STEPS = {
 
   async deleteApp(world, { app }) {
     const deleting = deleteApp(world.cluster, { app, namespace: world.namespace });
-    const fates = fatesOf(world.model, app, {});
+    const fates = fatesOf(world.model, app, { isCopied: true });
     if ([...fates.values()].includes("holds")) await expect(deleting).rejects.toMatchObject({ code: "HELD" });
     else await deleting;
     world.users.delete(app);
@@ -139,10 +139,10 @@ async function patch({ model, namespace }, object, body, effect) {
 }
 
 /** By id, what becomes of each object that the app lists and no longer wants. */
-function fatesOf(model, app, { wanted = [], named, allowDelete = [] }) {
+function fatesOf(model, app, { wanted = [], named, allowDelete = [], isCopied }) {
   const fateOf = (id, { label, keep, listedBy, byHand }) => {
     if (label !== app || keep) return "releases";
-    const wouldLose = listedBy.get(app) || byHand.size > 0 || (named && idOf(named) === id);
+    const wouldLose = listedBy.get(app) || (byHand.size > 0 && !isCopied) || (named && idOf(named) === id);
     return wouldLose && !allowDelete.includes(id.split("/")[0]) ? "holds" : "prunes";
   };
   const unwanted = [...model].filter(([id, { listedBy }]) => listedBy.has(app) && !wanted.includes(id));

@@ -185,6 +185,7 @@ describe("an adopted object", () => {
   test("without managedFields loses what the input lacks", async () => {
     const app = await setUp();
     await app.admin.api.create(app.placed(web(env("A", "OLD"))));
+    await expect.poll(async () => (await app.get(web())).metadata.annotations).toBeDefined();
     await forget(app, web());
     await upgrade(app, undefined, web(env("A")));
   });

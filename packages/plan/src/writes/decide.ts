@@ -28,7 +28,7 @@ import { otherTool } from "../records/ownership.ts";
 import { formerOwnerOf } from "../records/takeover.ts";
 import { deferralOf, indexWritten, type Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
-import { additionsTo } from "./dropped.ts";
+import { additionsTo, catchesUp } from "./dropped.ts";
 import { isManifestOf } from "./fingerprint.ts";
 import { overridesOf, withHandover, withResets } from "./handover.ts";
 import { type Holder, problemsWith } from "./holders.ts";
@@ -200,7 +200,8 @@ function decidePresent(
   const changes = diff(withoutBookkeeping(live), restore ? withoutBookkeeping(next) : next, policy);
   const entry = ownership.is === "recorded" ? ownership.entry : undefined;
   const op = entry && !entry.from && !draft.taken ? "update" : "adopt";
-  if (accepted && op === "update" && !handover && !restore && changes.fields.length === 0) return unchanged();
+  const isAsWanted = accepted && op === "update" && !handover && !restore && changes.fields.length === 0;
+  if (isAsWanted && !catchesUp(draft)) return unchanged();
 
   const overrides = restore?.clashes
     ? [{ manager: "others", fields: restore.clashes }]

@@ -1,6 +1,7 @@
-import { groupBy, kindOf, type Resource, valueAt } from "@davit/core";
+import { groupBy, type Json, kindOf, type Resource, valueAt } from "@davit/core";
 import { CONFIG_KINDS } from "../guard/references.ts";
 import type { FieldOverride, Handover, Reset } from "../model/change.ts";
+import { appliedFields } from "../model/mark.ts";
 import {
   distinct,
   formatMember,
@@ -26,10 +27,9 @@ interface Merge {
 
 /** Each such value with its manager. `field` is the list item that it is in, if the manifest lacks all of that. */
 export function undeclaredEdits({ rebased, live, handover }: Merge) {
-  const people = (live.metadata.managedFields ?? []).filter(
-    (entry) => isPerson(entry) && !handover?.managers.includes(entry.manager ?? ""),
-  );
-  const shape = people.length > 0 ? shapeOf(live.metadata.managedFields) : undefined;
+  if (!live.metadata.managedFields?.some(isPerson)) return [];
+  const people = handOver(live, withResets({ handover })).filter(isPerson);
+  const shape = shapeOf(live.metadata.managedFields);
   const isUndeclared = (member: Member) => valueOf(rebased, member) === undefined;
   return people.flatMap(({ manager = "", fieldsV1 }) =>
     membersOf(fieldsV1)
@@ -51,6 +51,21 @@ export function droppedFields(merge: Merge, previous: Resource | undefined): Res
     .filter((member) => owns(ours, member) || valueOf(previous, member) !== undefined)
     .map((member) => ({ member }));
 }
+
+/** Whether the manifest has caught up with a hand edit. Only an apply then notes that the input has the field. */
+export function catchesUp({ rebased, live }: Merge): boolean {
+  const ours = appliedFields(live);
+  const isNew = (member: Member) =>
+    !(ours && owns(ours, member)) && valueOf(rebased, member) !== undefined && !isSetByCluster(live, member);
+  return (live.metadata.managedFields ?? []).some(
+    (entry) =>
+      isPerson(entry) &&
+      membersOf(entry.fieldsV1).some((member) => isNew(member) && !isEmpty(valueOf(rebased, member))),
+  );
+}
+
+const isEmpty = (value: Json | undefined) =>
+  typeof value === "object" && Object.keys(value ?? {}).length === 0;
 
 /** Whoever creates an object owns the server's defaults too. */
 const CREATORS = new Set([

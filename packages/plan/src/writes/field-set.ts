@@ -17,6 +17,9 @@ import {
 /** One member of a managedFields set: steps such as `f:spec`, `k:{"name":"web"}` or `v:"finalizer"`. */
 export type Member = readonly string[];
 
+/** A field set has a map that was declared empty just as it has one that is taken whole. This one is never that. */
+export const METADATA = "f:metadata";
+
 export function membersOf(tree: Json | undefined, prefix: Member = []): Member[] {
   if (!isObject(tree)) return [];
   const entries = Object.entries(tree);

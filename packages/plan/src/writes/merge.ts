@@ -13,7 +13,7 @@ import {
 } from "@davit/core";
 import type { Handover, Reset } from "../model/change.ts";
 import { appliedFields, REPLACE_MANAGER } from "../model/mark.ts";
-import { pathOf, picksDeclared, shapeOf, stepsIn, valueOf } from "./field-set.ts";
+import { METADATA, pathOf, picksDeclared, shapeOf, stepsIn, valueOf } from "./field-set.ts";
 import { handOver, withResets } from "./handover.ts";
 
 // What a server-side apply does, worked out here for where the server cannot be asked. Nothing is defaulted.
@@ -104,7 +104,11 @@ function mergeMaps({ desired, live, ours, theirs }: Place): JsonObject {
   const entries = [...keys].map((key) => {
     const [inDesired, inLive] = [valueAt(desired, [key]), valueAt(live, [key])];
     const owners = { ours: valueAt(ours, [`f:${key}`]), theirs: valueAt(theirs, [`f:${key}`]) };
-    return [key, merge({ desired: inDesired, live: inLive, ...owners })] as const;
+    const isWithoutFields = `f:${key}` === METADATA && stepsIn(owners.ours).length === 0;
+    return [
+      key,
+      merge({ desired: inDesired, live: inLive, ...owners, ...(isWithoutFields && { ours: undefined }) }),
+    ] as const;
   });
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

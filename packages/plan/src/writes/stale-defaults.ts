@@ -4,7 +4,9 @@ import {
   isArray,
   isObject,
   type Json,
+  type JsonObject,
   kindOf,
+  objectAt,
   type Resource,
   valueAt,
   withValue,
@@ -15,9 +17,19 @@ import { FIELD_MANAGER } from "../model/mark.ts";
 import type { Send } from "../model/port.ts";
 import { withoutAllocations } from "./allocations.ts";
 import type { Overwriting } from "./draft.ts";
-import { type Member, owns, picksDeclared, shapeOf, stepsIn, valueOf } from "./field-set.ts";
+import {
+  type Member,
+  membersOf,
+  METADATA,
+  owns,
+  picksDeclared,
+  shapeOf,
+  stepsIn,
+  treeOf,
+  valueOf,
+} from "./field-set.ts";
 import { handOver, withResets } from "./handover.ts";
-import { isController } from "./managers.ts";
+import { isController, isSetByCluster } from "./managers.ts";
 import { answerTo } from "./requests.ts";
 
 // The server derives some values from the rest of a manifest: a pull policy from a tag, `serviceAccount` from
@@ -31,16 +43,21 @@ const CONSTANT = new Set([CRD, "Secret"]);
 export async function staleDefaults(subject: Overwriting, next: Resource, send: Send): Promise<Reset[]> {
   const { live, rebased } = subject;
   if (CONSTANT.has(kindOf(live))) return [];
-  const [ours] = handOver(live, withResets(subject));
-  const former = declaredPart(live, ours.fieldsV1, rebased) as Resource;
-  const [shape, controllers] = [
-    shapeOf(live.metadata.managedFields),
-    live.metadata.managedFields?.filter(isController),
-  ];
+  const [ours, ...others] = handOver(live, withResets(subject));
+  const changedSince = others
+    .flatMap(({ fieldsV1 }) => membersOf(fieldsV1))
+    .filter((member) => valueOf(rebased, member) !== undefined && !isObject(valueOf(rebased, member)));
+  const declared = membersOf(ours.fieldsV1).filter((member) => member.at(-1) !== METADATA);
+  const owned = ownedPart(live, treeOf([...declared, ...changedSince])) as JsonObject;
+  const { name, namespace } = live.metadata;
+  const metadata = { ...objectAt(owned, ["metadata"]), name, namespace };
+  // The old manifest, as far as the live object shows it.
+  const former: Resource = { ...owned, apiVersion: live.apiVersion, kind: live.kind, metadata };
+  const isSpared = (member: Member) =>
+    others.some((entry) => owns(entry, member) && (isController(entry) || isSetByCluster(live, member)));
+  const shape = shapeOf([live, next].flatMap(({ metadata }) => metadata.managedFields ?? []));
   const undeclared = undeclaredIn(specOf(next), rebased, shape, []).filter(
-    (member) =>
-      equalJson(valueOf(live, member), valueOf(next, member)) &&
-      !controllers?.some((entry) => owns(entry, member)),
+    (member) => equalJson(valueOf(live, member), valueOf(next, member)) && !isSpared(member),
   );
   if (undeclared.length === 0 || equalJson(specOf(former), specOf(rebased))) return [];
 
@@ -74,23 +91,20 @@ async function inPlace({ type, ref, live }: Overwriting, manifest: Resource, sen
   return (await answerTo(send({ verb: "overwrite", type, ref, body, fieldManager: FIELD_MANAGER }))).result;
 }
 
-/** The old manifest, as far as the live object shows it: what we own, and what others have changed of what is declared. */
-function declaredPart(value: Json, ours: Json | undefined, declared: Json | undefined): Json {
-  const steps = stepsIn(ours);
-  if (isObject(value) && (steps.length > 0 || (ours === undefined && isObject(declared)))) {
-    const entries = Object.entries(value).flatMap(([key, item]) => {
-      const [owned, wanted] = [valueAt(ours, [`f:${key}`]), valueAt(declared, [key])];
-      return item === undefined || (owned ?? wanted) === undefined
-        ? []
-        : [[key, declaredPart(item, owned, wanted)] as const];
+function ownedPart(value: Json, fields: Json | undefined): Json {
+  const steps = stepsIn(fields);
+  if (steps.length === 0) return value;
+  if (isArray(value))
+    return value.flatMap((item) => {
+      const step = steps.find((one) => picksDeclared(one, item));
+      return step ? [ownedPart(item, valueAt(fields, [step]))] : [];
     });
-    return Object.fromEntries(entries);
-  }
-  if (!isArray(value) || steps.length === 0) return value;
-  return value.flatMap((item) => {
-    const step = steps.find((one) => picksDeclared(one, item));
-    return step ? [declaredPart(item, valueAt(ours, [step]), valueOf(declared, [step]))] : [];
-  });
+  const entries = steps.map(
+    (step) => [step.slice(2), valueOf(value, [step]), valueAt(fields, [step])] as const,
+  );
+  return Object.fromEntries(
+    entries.flatMap(([key, item, inner]) => (item === undefined ? [] : [[key, ownedPart(item, inner)]])),
+  );
 }
 
 /** The fields of an object that its manifest lacks, in the list items that it has. */
