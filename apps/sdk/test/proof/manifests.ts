@@ -22,7 +22,9 @@ const map = (optional, required = {}) =>
 const some = (...items) =>
   fc.shuffledSubarray(items).chain((chosen) => fc.tuple(...chosen.map((item) => oneOf(item))));
 const joined = (...maps) =>
-  fc.tuple(...maps.map((one) => oneOf(one))).map((parts) => Object.assign({}, ...parts));
+  fc
+    .tuple(...maps.map((one) => oneOf(one)))
+    .map((parts) => Object.assign({}, ...JSON.parse(JSON.stringify(parts))));
 const strings = map({ a: ["1", "2", ""], b: ["1"] });
 
 const probe = joined(
@@ -117,7 +119,8 @@ const serviceSpec = oneOf(
   { type: "ExternalName", externalName: "example.com" },
   ...[
     map({ type: ["ClusterIP"] }),
-    { clusterIP: "None" },
+    // Without a selector, a change to this crashes the request in Kubernetes 1.34.
+    { clusterIP: "None", selector: LABELS },
     exposure,
     map({ allocateLoadBalancerNodePorts: [true] }, { type: ["LoadBalancer"] }),
   ].map((type) =>

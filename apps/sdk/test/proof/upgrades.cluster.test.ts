@@ -7,7 +7,7 @@ import { install } from "../writing-support.ts";
 import { anApp, WIDGET_SCHEMA } from "./manifests.ts";
 import { admin, count, LONG, printCounts, TIMEOUT_MS } from "./support.ts";
 
-const OPTIONS = { wait: false, recreate: true, allowDelete: ["service"] };
+const OPTIONS = { wait: false, recreate: true, allowDelete: ["service", "secret"] };
 
 test(
   "deploying A and then B gives what deploying B afresh does, and B again writes nothing",
@@ -40,8 +40,11 @@ test(
 
       app.proxy.reset();
       expect(opsOf((await deployTo(upgraded, after)).plan)).toEqual([]);
+      // What the upgrade had no need to write has no fingerprint, and so is dry-run.
+      const unwritten = plan.changes.filter(({ op }) => op === "unchanged").map(({ type }) => type.plural);
       const sent = app.proxy.requests.filter(
-        ({ method, path }) => method !== "GET" && !path.endsWith("reviews"),
+        ({ method, path, dryRun }) =>
+          method !== "GET" && !(dryRun && unwritten.some((plural) => path.includes(`/${plural}`))),
       );
       expect(sent.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
       count(counts, "pairs", after.length);

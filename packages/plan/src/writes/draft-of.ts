@@ -13,7 +13,7 @@ import type { Absent, Draft, Present } from "./draft.ts";
 import { droppedFields } from "./dropped.ts";
 import { fingerprintOf, isManifestOf } from "./fingerprint.ts";
 import { joinHandovers, strayFieldsOf, takeoverOf, unfinishedUndo } from "./handover.ts";
-import { emptiesSomething } from "./merge.ts";
+import { changesEmptiness } from "./merge.ts";
 import { rebaseOnto } from "./rebase-onto.ts";
 import { withoutUnknown } from "./unknown-fields.ts";
 
@@ -120,7 +120,7 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
       });
   const dropped = past && droppedFields({ rebased, live, handover }, past.previous);
   const resets =
-    dropped && (dropped.length > 0 || emptiesSomething(rebased, live, handover)) ? dropped : undefined;
+    dropped && (dropped.length > 0 || changesEmptiness(rebased, live, handover)) ? dropped : undefined;
 
   // A version is never changed: the next one is made instead.
   const update = wanted.basedOn ? "in-place" : (overrides.update ?? treatment.update ?? options.update);

@@ -6,7 +6,7 @@ import type { DryRun } from "./decide.ts";
 import type { Overwriting } from "./draft.ts";
 import { immutableFields } from "./immutable.ts";
 import { inOneVersion, isUnreadable, suspectsOf } from "./leftovers.ts";
-import { afterHandover, mergeLocally, replacementFor } from "./merge.ts";
+import { afterHandover, replacementFor } from "./merge.ts";
 import { answerTo, applyManifest } from "./requests.ts";
 import { staleDefaults } from "./stale-defaults.ts";
 
@@ -19,8 +19,8 @@ export async function dryRunUpdate(subject: Overwriting, send: Send): Promise<Ou
   const refusal = applied.outcome === "refused" ? applied.refusal : undefined;
   if (refusal && (immutableFields(ref, refusal) || !mayBeLeftovers(refusal))) return applied;
 
-  const next = applied.outcome === "accepted" ? applied.preview : mergeLocally(rebased, live, subject);
-  // What is dropped may come back from its copy, so that counts as stale too.
+  // Without the server's answer, anything that is live may stay.
+  const next = applied.outcome === "accepted" ? applied.preview : live;
   const resets = [...(subject.resets ?? []), ...(await staleDefaults(subject, next, send))];
   if (!refusal && !subject.resets && resets.length === 0) return applied;
   const handover =

@@ -52,13 +52,14 @@ export function afterHandover(applied: Resource, handover: Handover): Resource {
   return mergeAs(handed, declared ? [declared, ...others] : others, { desired: {}, live: applied });
 }
 
-/** An apply that removes the last entry of a map or list makes it null, even if the manifest declares it empty. */
-export function emptiesSomething(desired: Resource, live: Resource, handover?: Handover): boolean {
+/** An apply makes null of a map or list whose last entry it removes, even one that is declared empty. It removes no empty list. */
+export function changesEmptiness(desired: Resource, live: Resource, handover?: Handover): boolean {
   const [ours] = handOver(live, withResets({ handover }));
   const isEmptied = (owned: Json | undefined, member: readonly string[]): boolean =>
     stepsIn(owned).some((step) => {
       const [inner, declared] = [valueAt(owned, [step]), valueOf(desired, [...member, step])];
-      if (declared === undefined || stepsIn(inner).length === 0) return false;
+      if (declared === undefined) return equalJson(valueOf(live, [...member, step]), []);
+      if (stepsIn(inner).length === 0) return false;
       return equalJson(declared, {}) || equalJson(declared, []) || isEmptied(inner, [...member, step]);
     });
   return isEmptied(ours.fieldsV1, []);

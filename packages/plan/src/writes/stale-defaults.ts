@@ -59,7 +59,9 @@ export async function staleDefaults(subject: Overwriting, next: Resource, send: 
   const undeclared = undeclaredIn(specOf(next), rebased, shape, []).filter(
     (member) => equalJson(valueOf(live, member), valueOf(next, member)) && !isSpared(member),
   );
-  if (undeclared.length === 0 || equalJson(specOf(former), specOf(rebased))) return [];
+  const wasEmpty = (member: Member) => isEmptyList(valueOf(live, member));
+  const isAsBefore = equalJson(specOf(former), specOf(rebased)) && !undeclared.some(wasEmpty);
+  if (undeclared.length === 0 || isAsBefore) return [];
 
   for (const afresh of [asNew, inPlace]) {
     const fresh = await afresh(subject, rebased, send);
@@ -68,10 +70,16 @@ export async function staleDefaults(subject: Overwriting, next: Resource, send: 
     const old = differing.length > 0 ? await afresh(subject, former, send) : fresh;
     if (!old) continue;
     return differing
-      .filter((member) => equalJson(valueOf(old, member), valueOf(live, member)))
+      .filter((member) => wasEmpty(member) || equalJson(valueOf(old, member), valueOf(live, member)))
       .map((member) => ({ member, value: valueOf(fresh, member) }));
   }
   return [];
+}
+
+/** A list with keys that was declared empty has no owner, and neither has a map with only such lists. */
+function isEmptyList(value: Json | undefined): boolean {
+  const inner = isObject(value) ? Object.values(value) : [];
+  return equalJson(value, []) || (inner.length > 0 && inner.every(isEmptyList));
 }
 
 const specOf = (object: Resource) => ({ ...object, metadata: undefined, status: undefined });
