@@ -76,10 +76,10 @@ describe.concurrent("shrinking", () => {
     expect((await refusal(() => deploy(undefined, { files }))).code).toBe("EMPTY_INPUT");
   });
 
-  test("beside a blank file needs --allow-empty only if something is pruned", async (context) => {
+  test("beside a new blank file needs --allow-empty", async (context) => {
     const { deploy, folder, refusal } = await stage(context);
     const files = [await folder({ "anchor.yaml": [anchor], "optional.yaml": "" })];
-    await deploy([configMap("extra")], { files });
+    await deploy([anchor, configMap("extra")]);
     expect((await refusal(() => deploy(undefined, { files }))).code).toBe("EMPTY_INPUT");
     expect((await deploy(undefined, { files, allowEmpty: true })).deleted).toHaveLength(1);
   });

@@ -33,7 +33,9 @@ describe("adopting", () => {
 
   test("removes the other tool's marks, whoever wrote them", () => {
     const annotations = { ...HELM.annotations, note: "stays" };
-    const { diff, seen } = adopt(theirs(object("ConfigMap a", { metadata: { annotations } })));
+    const { diff, seen } = adopt(
+      theirs(object("ConfigMap a", { metadata: { annotations } }), { manager: "kubectl-annotate" }),
+    );
     expect(diff.after.metadata.annotations).toEqual({ note: "stays" });
     expect(seen.tool).toBe("Helm release shop/db");
   });

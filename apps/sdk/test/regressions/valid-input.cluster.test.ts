@@ -78,15 +78,17 @@ describe("a refusal that the plan lifts", () => {
 
   test("a policy allows more once its parameters do", async () => {
     const app = await setUp();
-    const name = uniqueName("limit");
+    // The server watches a built-in kind of parameters only for the first policy that has it.
+    const [name, definition] = [uniqueName("limit"), crd()];
+    await install(app, definition);
     const admission = (kind, spec) => object("admissionregistration.k8s.io/v1", kind, name, { spec });
     const rules = [
       { apiGroups: [""], apiVersions: ["v1"], operations: ["*"], resources: ["serviceaccounts"] },
     ];
     const policy = admission("ValidatingAdmissionPolicy", {
-      paramKind: { apiVersion: "v1", kind: "ConfigMap" },
+      paramKind: { apiVersion: `${definition.spec.group}/v1`, kind: "Widget" },
       matchConstraints: { resourceRules: rules },
-      validations: [{ expression: "object.metadata.name in params.data" }],
+      validations: [{ expression: "object.metadata.name in params.spec.names" }],
     });
     const binding = admission("ValidatingAdmissionPolicyBinding", {
       policyName: name,
@@ -96,16 +98,15 @@ describe("a refusal that the plan lifts", () => {
         namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": app.namespace } },
       },
     });
-    const allowed = (...names) =>
-      configMap("zz-allowed", Object.fromEntries(names.map((one) => [one, "yes"])));
+    const allowed = (...names) => widget(definition, "zz-allowed", { names });
     await app.deploy([allowed("default")]);
     cleanUp(app, policy, binding);
     for (const one of [policy, binding]) await app.admin.api.create(one);
 
     const account = samples.serviceAccount("runner");
     const refusal = () =>
-      app.plan([allowed("default"), configMap("other"), account]).catch(({ code }) => code);
-    await expect.poll(refusal, { timeout: 20_000 }).toBe("REJECTED");
+      app.plan([allowed("default"), configMap("other"), account]).then(opsOf, ({ message }) => message);
+    await expect.poll(refusal, { timeout: 20_000 }).toContain("failed expression");
     await app.deploy([allowed("default", "runner"), account]);
     expect(await app.get(account)).toBeDefined();
   });

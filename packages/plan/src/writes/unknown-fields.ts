@@ -42,7 +42,7 @@ export function lenient(isRedefined: (object: Wanted) => Promise<boolean>) {
   const kinds = new Map<string, { unknown: Map<string, FieldPath>; isAsked: Promise<boolean> }>();
   return async (object: Wanted, attempt: (object: Wanted) => Promise<Tried>): Promise<Tried> => {
     const kind = cached(kinds, typeKey(object.type), () => ({
-      unknown: new Map(),
+      unknown: new Map<string, FieldPath>(),
       isAsked: Promise.resolve(false),
     }));
     async function untilKnown(): Promise<Tried> {
