@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { defaultPolicy, type Policy } from "@davit/config";
 import { type ApiType, DavitError, type Ref, refKey, typeLookup } from "@davit/core";
 import type { Cluster, Target } from "@davit/kube";
+import { statusAwaiter } from "@davit/observe/internal";
 import { isAction, markOf, type Plan } from "@davit/plan";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Control } from "./control.ts";
@@ -9,6 +10,7 @@ import type { ApplyEvent, ApplyResult } from "./events.ts";
 import { JournalWriter } from "./journal/journal.ts";
 import { Records } from "./journal/records.ts";
 import type { ApplyOptions } from "./options.ts";
+import { Progress } from "./wait/progress.ts";
 import { Watches } from "./wait/watches.ts";
 
 export interface Session {
@@ -17,8 +19,8 @@ export interface Session {
   readonly wait: boolean;
   readonly options: ApplyOptions;
   readonly emit: (event: ApplyEvent) => void;
-  /** When a write or a wait last finished, and how many failures have been looked into. */
-  readonly progress: { at: number; diagnosed: number };
+  readonly progress: Progress;
+  readonly awaitingStatus: ReturnType<typeof statusAwaiter>;
 }
 
 /** One plan being carried out. */
@@ -48,7 +50,15 @@ export function startSession(cluster: Cluster, options: ApplyOptions): Session {
     }
   };
   const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
-  return { cluster, control, wait, options, emit, progress: { at: performance.now(), diagnosed: 0 } };
+  return {
+    cluster,
+    control,
+    wait,
+    options,
+    emit,
+    progress: new Progress(),
+    awaitingStatus: statusAwaiter(cluster, control.stop),
+  };
 }
 
 export function startRun(session: Session, plan: Plan): Run {
@@ -61,7 +71,7 @@ export function startRun(session: Session, plan: Plan): Run {
     journal: new JournalWriter(),
     watches: new Watches(session.cluster, marks),
     limit: pLimit(session.options.concurrency ?? 64),
-    progress: { ...session.progress, at: performance.now() },
+    progress: new Progress(),
     doomed: new Set(),
     result: {
       applied: [],

@@ -9,3 +9,4 @@ export { isDeployerManager } from "./other-tools/field-managers.ts";
 export { asksForDeployLogs, deployLogContainers } from "./other-tools/kapp-logs.ts";
 export { wildcard } from "./other-tools/kapp-wildcard.ts";
 export { adoptionHint, BOOKKEEPING } from "./other-tools/owners.ts";
+export { isHelmHook } from "./annotations/hooks.ts";

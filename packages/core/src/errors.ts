@@ -53,6 +53,7 @@ export type ProblemCode =
   | "FULLER_COPY"
   // The run
   | "NOT_READY"
+  | "PAUSED"
   | "TIMEOUT"
   | "INTERRUPTED"
   | "INTERNAL";

@@ -77,6 +77,15 @@ export interface LogOptions extends Abortable {
   readonly timestamps?: boolean;
 }
 
+export interface Column {
+  readonly name: string;
+  /** Such as `string` or `integer`. */
+  readonly type: string;
+  readonly description: string;
+  /** Missing if the object lacks the field. */
+  readonly value?: Json;
+}
+
 /** Who the server takes the caller for, after impersonation. */
 export interface UserInfo {
   readonly username: string;
@@ -97,6 +106,8 @@ export interface Cluster {
   discover(options?: Abortable & { readonly refresh?: boolean }): Promise<Discovery>;
   /** `undefined` only for the server's own NotFound about this very object. Any other 404 rejects. */
   get(target: Target, options?: Abortable): Promise<Resource | undefined>;
+  /** What `kubectl get` shows of an object. There are none if it is absent. */
+  columns(target: Target, options?: Abortable): Promise<Column[]>;
   /** Every page. Items have the type's `apiVersion` and `kind`. */
   list(type: ApiType, options?: ListOptions): Promise<{ items: Resource[]; resourceVersion: string }>;
   /** Resumes after a cut, throws a 410 `ApiError` once the version has expired, and ends on abort or close. */

@@ -1,5 +1,6 @@
 export type {
   Cluster,
+  Column,
   DeleteOptions,
   DiscoveredType,
   Discovery,

@@ -6,3 +6,4 @@ export { followLogs } from "./pods/follow-logs.ts";
 export { hopelessPod } from "./pods/hopeless.ts";
 export { objectionToReplacement } from "./replacement.ts";
 export { CACHE_LAG_MS, sendWrite } from "./requests.ts";
+export { statusAwaiter } from "./first-status.ts";

@@ -1,8 +1,8 @@
 import { orderOf, type Policy } from "@davit/config";
 import { compareText, groupBy, kindKey, kindOf, type Ref, refKey, refOf, type Resource } from "@davit/core";
 import { orderApplies, orderDeletes, type OrderNode, type Step } from "@davit/order";
+import { runsOnce } from "@davit/status";
 import type { Candidate } from "./guard/gate.ts";
-import { runsOnce } from "./lifecycle/jobs.ts";
 import type { Phase, Upsert } from "./model/change.ts";
 import { CONTAINER_KINDS } from "./model/kinds.ts";
 import type { AppPlan } from "./model/plan.ts";

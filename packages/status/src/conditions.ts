@@ -11,7 +11,12 @@ export interface Condition {
 }
 
 export function conditionsOf(live: Resource): Condition[] {
-  return arrayAt(live, ["status", "conditions"]).map((condition) => ({
+  return conditionsIn(live.status);
+}
+
+/** Those of a status, or of a part of one. */
+export function conditionsIn(holder: Json | undefined): Condition[] {
+  return arrayAt(holder, ["conditions"]).map((condition) => ({
     type: stringAt(condition, ["type"]) ?? "",
     status: statusOf(valueAt(condition, ["status"])),
     reason: stringAt(condition, ["reason"]) ?? "",

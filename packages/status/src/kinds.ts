@@ -13,7 +13,7 @@ import { isPaused, judgeDaemonSet, judgeDeployment, judgeReplicaSet, judgeStatef
 
 interface KindRule {
   /** Without one, the kind is ready once it is written. */
-  readonly judge?: (live: Resource) => Readiness;
+  readonly judge?: (live: Resource, options: { readonly toCompletion?: boolean }) => Readiness;
   /** Whether this manifest leaves anything to wait for; by default it does. */
   readonly waits?: (resource: Resource) => boolean;
   /** A better answer than "terminating", where there is one. */

@@ -26,8 +26,14 @@ const WAITING_REASONS = new Map<string, PodTrouble["type"]>([
   ["CreateContainerConfigError", "missing-config"],
 ]);
 const STARTING = new Set(["ContainerCreating", "PodInitializing"]);
-/** The kubelet gives these under the same reasons as mistakes, and gets over them. */
-const PASSING = /QPS exceeded|toomanyrequests|too many requests|failed to sync \w+ cache/i;
+const PASSING =
+  /QPS exceeded|too ?many ?requests|rate limit|failed to sync \w+ cache|time(?:d )?out|deadline exceeded|\b(?:429|50[0234])\b(?![/@:.-]\w)|Service Unavailable|Bad Gateway|Internal Server Error|connection (?:refused|reset)|\bEOF\b|server misbehaving|temporary failure/i;
+
+/** Whether the kubelet will get over this by itself. It gives a busy or slow registry the same reason as a wrong name. */
+export function isPassing(message: string): boolean {
+  // An image's name may have any word in it.
+  return PASSING.test(message.replace(/"[^"]*"|\S+[/@]\S{3,}(?<!i\/o)/g, ""));
+}
 
 /** The kubelet forgives a container that ran for this long. */
 const FORGIVEN_AFTER_MS = 600_000;
@@ -98,7 +104,7 @@ function cannotStart(status: Json): PodTrouble | undefined {
   if (!reason || STARTING.has(reason)) return undefined;
   const message = stringAt(status, ["state", "waiting", "message"]) ?? "cannot start";
   const type = WAITING_REASONS.get(reason) ?? "other";
-  return { type, hopeless: type !== "other" && !PASSING.test(message), reason, message };
+  return { type, hopeless: type !== "other" && !isPassing(message), reason, message };
 }
 
 function exited(status: Json): PodTrouble | undefined {

@@ -1,7 +1,7 @@
 import { arrayAt, type Json, numberAt, type Resource, stringAt, valueAt } from "@davit/core";
 import { findCondition, withCause } from "./conditions.ts";
 import { awaitingController, isBehind, observedBy } from "./generation.ts";
-import { count, failed, progressing, type Readiness, ready } from "./verdict.ts";
+import { count, failed, paused, progressing, type Readiness, ready } from "./verdict.ts";
 
 export function judgePod(live: Resource): Readiness {
   const phase = stringAt(live, ["status", "phase"]) ?? "Pending";
@@ -42,10 +42,10 @@ export function isSuspended(job: Resource): boolean {
   return valueAt(job, ["spec", "suspend"]) === true;
 }
 
-export function judgeJob(live: Resource): Readiness {
+export function judgeJob(live: Resource, { toCompletion = false } = {}): Readiness {
   const outcome = jobOutcome(live);
   if (outcome) return outcome;
-  if (isSuspended(live)) return ready("suspended");
+  if (isSuspended(live)) return toCompletion ? progressing("suspended, and yet to run") : paused("suspended");
   const pods = (field: string) => numberAt(live, ["status", field]) ?? 0;
   const completions = numberAt(live, ["spec", "completions"]) ?? 1;
   const failures = pods("failed") > 0 ? `, ${pods("failed")} failed` : "";

@@ -1,8 +1,8 @@
 import { arrayAt, isCustomKind, kindOf, matches, type Resource, refOf, stringAt } from "@davit/core";
-import { judgeCustom } from "./custom.ts";
+import { isCustomRun, judgeCustom } from "./custom/custom.ts";
 import { isBehind } from "./generation.ts";
 import { KINDS } from "./kinds.ts";
-import { progressing, type Readiness, ready } from "./verdict.ts";
+import { type Assessment, progressing, type Readiness, ready } from "./verdict.ts";
 import { judgeByRule, type ScriptContext, type WaitRule } from "./wait-rules.ts";
 import { enoughAvailable } from "./workloads.ts";
 
@@ -13,24 +13,36 @@ export interface ReadinessOptions extends ScriptContext {
   readonly generation?: number;
   /** A Deployment is ready once so many of its new replicas are available: `"2"` or `"50%"`. */
   readonly minimumAvailable?: string;
-  /** A Pod is not ready until it has succeeded. */
+  /** It is not ready while it runs or is suspended, but once it has succeeded. */
   readonly toCompletion?: boolean;
 }
 
 /** Judges an object by what the server says of it. Never throws, and reads no clock. */
 export function readiness(live: Resource, options: ReadinessOptions = {}): Readiness {
-  const { waitRules = [], generation = live.metadata.generation } = options;
+  const { basis: _basis, paused: _paused, silent: _silent, ...verdict } = assess(live, options);
+  return verdict;
+}
+
+/** `readiness`, with how it came about. */
+export function assess(live: Resource, options: ReadinessOptions = {}): Assessment {
+  const { waitRules = [], generation = live.metadata.generation, toCompletion } = options;
   if (isBehind(live.metadata.generation, generation)) return progressing("waiting for the change to show");
 
   const kind = KINDS.get(kindOf(live));
   if (live.metadata.deletionTimestamp) return kind?.terminating?.(live) ?? terminating(live);
   const rule = waitRules.find(({ match }) => matches(match, live));
-  if (rule) return judgeByRule(live, rule, generation, options);
-  if (isCustomKind(refOf(live))) return judgeCustom(live, generation);
-  const verdict = kind?.judge?.(live) ?? ready("exists");
-  if (verdict.state === "ready")
-    return options.toCompletion && isRunningPod(live) ? progressing("running") : verdict;
-  return enoughAvailable(live, options.minimumAvailable) ?? verdict;
+  if (rule) return { ...judgeByRule(live, rule, generation, options), basis: "rule" };
+  if (isCustomKind(refOf(live))) return judgeCustom(live, { generation, toCompletion });
+  const verdict = kind?.judge?.(live, options) ?? ready("exists");
+  if (verdict.state === "ready") return toCompletion && isRunningPod(live) ? progressing("running") : verdict;
+  return { ...(enoughAvailable(live, options.minimumAvailable) ?? verdict), basis: "kind" };
+}
+
+/** Whether an object does its work once, so that running it again takes a new one. Of an unknown kind, only its end shows that. */
+export function runsOnce(resource: Resource): boolean {
+  return isCustomKind(refOf(resource))
+    ? isCustomRun(resource)
+    : ["Job.batch", "Pod"].includes(kindOf(resource));
 }
 
 /** From the manifest alone: false if the object is ready as soon as it is written, and so needs no watch. */

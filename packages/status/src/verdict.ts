@@ -8,6 +8,20 @@ export interface Readiness {
   readonly failsAfterMs?: number;
 }
 
+/** A verdict with how it came about. */
+export interface Assessment extends Readiness {
+  /** What decided: the user's own rule, davit's rule for the kind, or a guess from the usual fields of a status. */
+  readonly basis?: "rule" | "kind" | "convention";
+  /** It is ready since it is paused or stopped on purpose. What its old pods use is still needed. */
+  readonly paused?: true;
+  /** It is ready since nothing says otherwise. It has no status, or one that means nothing to davit, and may yet get more. */
+  readonly silent?: "no status" | "other status";
+}
+
+export function paused(message: string): Assessment {
+  return { ...ready(message), paused: true };
+}
+
 export function ready(message: string): Readiness {
   return { state: "ready", message: oneLine(message) };
 }

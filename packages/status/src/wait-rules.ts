@@ -1,6 +1,7 @@
-import type { Matcher, Resource, Scripts } from "@davit/core";
+import { isSecret, type Matcher, type Resource, type Scripts } from "@davit/core";
+import { evaluate } from "./cel.ts";
 import { conditionsOf, describe } from "./conditions.ts";
-import { awaitingController, isBehind, isUnobserved } from "./generation.ts";
+import { awaitingController, isBehind, isUnobserved, observedBy } from "./generation.ts";
 import { failed, progressing, type Readiness, ready } from "./verdict.ts";
 
 /** Judges the objects that it matches by their conditions, in place of the built-in rule. */
@@ -19,6 +20,8 @@ export interface WaitRule {
   }[];
   /** A ytt function that decides instead of the conditions. */
   readonly script?: string;
+  /** CEL that decides instead of the conditions, as in Flux's `healthCheckExprs`. */
+  readonly expressions?: { readonly inProgress?: string; readonly failed?: string; readonly current: string };
 }
 
 /** What a script rule needs. The times are those of `Date.now`. */
@@ -37,6 +40,7 @@ export function judgeByRule(
   if (rule.observedGeneration && isUnobserved(live, generation)) return awaitingController();
 
   if (rule.script !== undefined) return judgeByScript(live, rule.script, context);
+  if (rule.expressions) return judgeByExpressions(live, rule.expressions, generation);
   const conditions = conditionsOf(live);
   const hits = rule.conditions.flatMap(({ type, status, outcome, observedGeneration, afterMs }) =>
     conditions
@@ -67,6 +71,30 @@ export function judgeByRule(
   if (unmet) return progressing(describe(unmet));
   const wishes = awaited.map(({ type, status }) => `${type} to be ${status}`).join(" or ");
   return progressing(wishes ? `waiting for ${wishes}` : "its wait rule names no condition for success");
+}
+
+const OUTCOMES = [
+  ["inProgress", progressing],
+  ["failed", failed],
+  ["current", ready],
+] as const;
+
+/** The first that is true decides. One that cannot be worked out, as for a field that is yet to come, means progress. */
+function judgeByExpressions(
+  live: Resource,
+  expressions: NonNullable<WaitRule["expressions"]>,
+  generation: number | undefined,
+): Readiness {
+  if (isBehind(observedBy(live.status), generation)) return awaitingController();
+  for (const [name, verdict] of OUTCOMES) {
+    const expression = expressions[name];
+    const result = expression !== undefined && evaluate(expression, live);
+    if (result === true) return verdict(`${name} is true: ${expression}`);
+    // The reason may quote a value.
+    if (result !== false)
+      return progressing(`${name} cannot be worked out${isSecret(live) ? "" : `: ${result}`}`);
+  }
+  return progressing(`current is false: ${expressions.current}`);
 }
 
 function judgeByScript(live: Resource, script: string, context: ScriptContext): Readiness {

@@ -1,14 +1,14 @@
 import { arrayAt, kindOf, numberAt, type Resource, stringAt, valueAt } from "@davit/core";
 import { type Condition, findCondition, withCause } from "./conditions.ts";
 import { awaitingController, isUnobserved } from "./generation.ts";
-import { count, failed, progressing, type Readiness, ready } from "./verdict.ts";
+import { count, failed, paused, progressing, type Readiness, ready } from "./verdict.ts";
 
 export function isPaused(deployment: Resource): boolean {
   return valueAt(deployment, ["spec", "paused"]) === true;
 }
 
 export function judgeDeployment(live: Resource): Readiness {
-  if (isPaused(live)) return ready("paused");
+  if (isPaused(live)) return paused("paused");
   if (isUnobserved(live)) return awaitingController();
   const wanted = wantedReplicas(live);
   const updated = counter(live, "updatedReplicas");

@@ -9,7 +9,7 @@ const at = (observedGeneration, stated) => ({ ...stated, observedGeneration });
 describe("custom resources", () => {
   verdicts(widget, [
     [null, "ready: reports no readiness"],
-    [having(condition("Synced", "False")), "ready: reports no readiness"],
+    [having(condition("Cached", "False")), "ready: reports no readiness"],
     [having(isReady), "ready: Ready is True"],
     [having(condition("Ready", false)), "progressing: Ready is False"],
     [having(condition("Ready", "Unknown", { reason: "Pending" })), "progressing: Ready is Unknown: Pending"],

@@ -2,9 +2,9 @@ import { type ApplyEvent, waitForAll, type WaitForAll } from "@davit/apply/inter
 import type { Policy } from "@davit/config";
 import { hasCode, refKey, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { readObjects } from "@davit/observe";
+import { readObjects, statusAwaiter } from "@davit/observe/internal";
 import { markOf } from "@davit/plan";
-import { type Readiness, readiness } from "@davit/status";
+import { assess, type Readiness, readiness } from "@davit/status";
 import { scriptsFor } from "../input/programs.ts";
 import type { ProgramOptions } from "../options/options.ts";
 import type { ListedObject } from "./change-set.ts";
@@ -39,13 +39,12 @@ export async function waitUntilReady(
   const { failFast, waitRules = [] } = options;
   const scripts = await scriptsFor([{ waitRules }], options);
   const startedAtMs = Date.now();
-  return waitUntil(cluster, objects, { ...options, event: "ready", failFast }, (live, { expires }) => {
+  const awaitingStatus = statusAwaiter(cluster, options.signal);
+  return waitUntil(cluster, objects, { ...options, event: "ready", failFast }, async (live, { expires }) => {
     if (!live) return expires ? DONE : { state: "progressing", message: "it does not exist" };
     const rules = { waitRules, startedAtMs, nowMs: Date.now() };
-    return (
-      scripts?.run?.((ready) => readiness(live, { ...rules, scripts: ready })) ??
-      readiness(live, { ...rules, scripts })
-    );
+    const judged = scripts?.run?.((ready) => assess(live, { ...rules, scripts: ready }));
+    return awaitingStatus((await judged) ?? assess(live, { ...rules, scripts }), live);
   });
 }
 

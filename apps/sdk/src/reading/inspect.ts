@@ -1,8 +1,15 @@
 import { compareRefs, type Ref, refKey, refOf, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { descendantsOf, type Family, labelledPods, membersOf, readObjects } from "@davit/observe/internal";
+import {
+  descendantsOf,
+  type Family,
+  labelledPods,
+  membersOf,
+  readObjects,
+  statusAwaiter,
+} from "@davit/observe/internal";
 import { type AppRecord, type Entry, isRecordedAs, markOf, markOn, queriesFor } from "@davit/plan/internal";
-import { type Readiness, readiness, type ReadinessOptions } from "@davit/status";
+import { assess, type Readiness, readiness, type ReadinessOptions } from "@davit/status";
 import { scriptsFor } from "../input/programs.ts";
 import { existingRecord } from "../options/app-id.ts";
 import type { AppOptions, ProgramOptions } from "../options/options.ts";
@@ -65,16 +72,19 @@ export async function survey(cluster: Cluster, options: AppOptions & ProgramOpti
   // Without ytt, the readiness of an object with a script says that it is needed.
   const scripts = await scriptsFor([{ waitRules }], options).catch(() => undefined);
   const rules = { waitRules, scripts, nowMs: Date.now() };
-  const findings = record.entries.map((entry): Finding => {
+  const awaitingStatus = statusAwaiter(cluster, signal);
+  async function findingOn(entry: Entry): Promise<Finding> {
     const object = live.get(refKey(entry.ref));
     if (object === undefined) return { entry, missing: "unreadable" };
     const family = object && familyOf.get(object);
     if (!object || !family) return { entry, missing: "absent" };
     if (!isRecordedAs(object, entry, record.app)) return { entry, missing: "replaced" };
     if (![mark, entry.from].includes(markOn(object) ?? mark)) return { entry, missing: "taken" };
-    return { entry, found: judged(family, rules) };
-  });
-  return { record, findings, rules };
+    const { state, message } = await awaitingStatus(assess(object, rules), object);
+    const found = judged(family, rules);
+    return { entry, found: { ...found, readiness: { ...found.readiness, state, message } } };
+  }
+  return { record, findings: await Promise.all(record.entries.map(findingOn)), rules };
 }
 
 /** Where the app's pods may be: wherever it has objects, or else beside its record. */

@@ -53,6 +53,17 @@ describe("what the server derived from the old manifest", () => {
     await expectAsFresh(app, [after]);
   });
 
+  test("also where a hotfix has made the change first", async () => {
+    const app = await setUp();
+    await app.deploy([policy({})]);
+    await app.admin.api.patch(
+      app.placed(policy({})),
+      { spec: { egress: [{}] } },
+      { manager: "kubectl-patch" },
+    );
+    await upgrade(app, undefined, policy({ egress: [{}] }));
+  });
+
   test("what was allocated stays", async () => {
     const app = await setUp();
     await app.deploy([service("web", { type: "NodePort" })]);

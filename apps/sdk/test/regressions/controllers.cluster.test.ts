@@ -54,6 +54,14 @@ describe("replicas", () => {
     expect(opsOf(await app.plan([web(3), scaler]))).toEqual([]);
   });
 
+  test("go back from 0, where an autoscaler does nothing", async () => {
+    const app = await setUp();
+    await app.deploy([web(2), scaler], OPTIONS);
+    await scale(app, 0);
+    await app.deploy([web(2), scaler], OPTIONS);
+    expect(await countIn(app)).toBe(2);
+  });
+
   test("go back once the autoscaler is dropped", async () => {
     const app = await setUp();
     await app.deploy([web(1), scaler], OPTIONS);

@@ -50,7 +50,37 @@ describe("others' leftovers", () => {
   });
 });
 
+test("a volume that is dropped takes others' mounts of it along, and nothing else of theirs", async () => {
+  const app = await setUp();
+  const web = (pod) => deployment("web", { pod, spec: { replicas: 0 } });
+  const volumes = (...names) => names.map((name) => ({ name, emptyDir: {} }));
+  const sidecar = (...names) => ({
+    name: "sidecar",
+    image: "x",
+    volumeMounts: names.map((name) => ({ name, mountPath: `/${name}` })),
+  });
+  await app.deploy([web({ volumes: volumes("v") })]);
+  const injected = {
+    spec: { template: { spec: { containers: [sidecar("v", "w")], volumes: volumes("w") } } },
+  };
+  await app.admin.api.apply(app.placed({ ...web(), ...injected }), { manager: "injector" });
+  await app.deploy([web()]);
+  expect((await app.get(web())).spec.template.spec.containers).toMatchObject([
+    { name: "main" },
+    sidecar("w"),
+  ]);
+});
+
 describe("a refusal that the plan lifts", () => {
+  test("is not one that has nothing to do with a Namespace's new label", async () => {
+    const app = await setUp();
+    const labelled = (version) => samples.namespace({ name: app.namespace, labels: { version } });
+    await app.deploy([labelled("1")]);
+    const pod = object("v1", "Pod", "p", { spec: { ...containers(), priorityClassName: "none" } });
+    await expect.poll(() => app.get(samples.serviceAccount("default"))).toBeDefined();
+    expect((await failureOf(app.plan([labelled("2"), pod]))).message).toContain("PriorityClass");
+  });
+
   test("a claim grows once its class allows that", async () => {
     const app = await setUp();
     const name = uniqueName("fast");

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { treatmentOf } from "@davit/config";
 import {
   clusterType,
+  formatRef,
   kindKey,
   matches,
   refusalOf,
@@ -10,7 +11,7 @@ import {
   unlessForbidden,
 } from "@davit/core";
 import { CRD, isWrite, readinessRulesOf, runScripts, type Upsert } from "@davit/plan/internal";
-import { readiness, type Readiness } from "@davit/status";
+import { assess, type Assessment, readiness, type Readiness } from "@davit/status";
 import { type Addressed, getLive, policyOf, type Run } from "../run.ts";
 import { POLL_MS, statesOf } from "./states.ts";
 import { notReady, waitFor } from "./waiter.ts";
@@ -25,16 +26,18 @@ export async function untilReady(
   run: Run,
   change: Upsert,
   known: Resource,
-  { unblock, onFailed }: { unblock: () => void; onFailed: () => Promise<void> },
+  { unblock, onFailed, sinceMs }: { unblock: () => void; onFailed: () => Promise<void>; sinceMs: number },
 ): Promise<Resource> {
   const { ref, desired, source } = change;
   const { scripts, objectTimeoutMs, stallTimeoutMs } = run.options;
   const rules = readinessRulesOf(desired, policyOf(run, change));
   const fixed = { startedAtMs: Date.now(), generation: known.metadata.generation, ...rules };
-  const verdictOn = (live: Resource) => {
+  async function verdictOn(live: Resource) {
     const nowMs = Date.now();
-    return runScripts(scripts, (ready) => readiness(live, { nowMs, ...fixed, scripts: ready }));
-  };
+    const verdict = await runScripts(scripts, (ready) => assess(live, { nowMs, ...fixed, scripts: ready }));
+    notePause(run, change, verdict);
+    return run.awaitingStatus(verdict, live, change.type);
+  }
   if ((await verdictOn(known)).state === "ready" || (await bindsOnFirstUse(run, known))) return known;
 
   const polls = rules.waitRules?.some(({ script, match }) => script !== undefined && matches(match, known));
@@ -44,6 +47,8 @@ export async function untilReady(
     stallMs: stallTimeoutMs,
     signal: run.control.stop,
     source,
+    sinceMs,
+    isEarly: () => !change.hook && [...run.progress.standingBy.values()].includes(change.app),
     isDiagnosed: true,
     states: (signal) => statesOf(run, change, { known, justWritten: isWrite(change), polls, signal }),
     async judge(live) {
@@ -59,6 +64,12 @@ export async function untilReady(
   });
   run.emit({ type: "ready", ref });
   return ready ?? known;
+}
+
+export function notePause({ emit }: Run, { ref, source }: Upsert, { paused, message }: Assessment): void {
+  const why = message === "paused" ? "" : ` (${message})`;
+  const text = `${formatRef(ref)} is paused or stopped${why}, so it is not waited for.`;
+  if (paused) emit({ type: "warning", problem: { code: "PAUSED", message: text, ref, source } });
 }
 
 const DONE: Readiness = { state: "ready", message: "done" };
@@ -105,11 +116,13 @@ export function untilItExists(run: Run, subject: Addressed): Promise<Resource | 
   });
 }
 
+/** Kubernetes still reads it, and before the field. */
+const OLD_CLASS = "volume.beta.kubernetes.io/storage-class";
 const STORAGE_CLASSES = clusterType("storage.k8s.io", "StorageClass", "storageclasses");
 
 /** Such a claim only binds once a pod uses it, and pods are applied after claims. A class we may not read may be one. */
 async function bindsOnFirstUse({ cluster, control }: Run, live: Resource): Promise<boolean> {
-  const name = stringAt(live, ["spec", "storageClassName"]);
+  const name = live.metadata.annotations?.[OLD_CLASS] ?? stringAt(live, ["spec", "storageClassName"]);
   if (live.kind !== "PersistentVolumeClaim" || !name || stringAt(live, ["status", "phase"]) !== "Pending")
     return false;
   const reading = cluster.get({ type: STORAGE_CLASSES, namespace: "", name }, { signal: control.stop });

@@ -8,10 +8,10 @@ import {
   type Source,
 } from "@davit/core";
 import { diagnose, hopelessPod } from "@davit/observe/internal";
-import type { Readiness } from "@davit/status";
+import type { Assessment } from "@davit/status";
 import { goesOnAfter, type Session } from "../run.ts";
 
-const GRACE_MS = 30_000;
+export const GRACE_MS = 30_000;
 const TICK_MS = 250;
 const LOOK_AT_PODS_MS = 2000;
 
@@ -25,13 +25,17 @@ interface Limits {
   /** For waiting while nothing at all finishes. */
   readonly stallMs?: number;
   readonly signal: AbortSignal;
+  /** As from `Date.now`: what its pods suffered before this is past. By default, the start of the wait. */
+  readonly sinceMs?: number;
+  /** Whether the run has yet to start something that its pods may need. */
+  readonly isEarly?: () => boolean;
 }
 
 export interface Goal<T> extends Limits {
   /** Each state of the object, and undefined while there is none. */
   readonly states: (signal: AbortSignal) => AsyncIterable<T>;
   /** No verdict means that there is nothing to tell yet. */
-  readonly judge: (live: T) => Promise<Readiness | undefined> | Readiness | undefined;
+  readonly judge: (live: T) => Promise<Assessment | undefined> | Assessment | undefined;
   /** Whether its pods and events explain a failure. */
   readonly isDiagnosed?: boolean;
   readonly source?: Source;
@@ -67,6 +71,7 @@ export async function waitFor<T extends Resource | undefined>(
     const unfinished: Problem = {
       code: "NOT_READY",
       message: `Still waiting for ${formatRef(ref)}: ${message?.replace(/\.$/, "")}.`,
+      hint: waiter.hint,
       ref,
     };
     const problem = (isOwn && cause.problems[0]) || unfinished;
@@ -81,6 +86,14 @@ export async function waitFor<T extends Resource | undefined>(
   }
 }
 
+/** What decided that an object is not ready, and how to change that. */
+function hintFor({ kind }: Ref, basis: Assessment["basis"]): string | undefined {
+  const change = 'add healthCheckExprs to a Config. Not to wait for it, annotate it davit.dev/wait: "false".';
+  if (basis === "rule") return "A rule in your Config decides that: see its healthCheckExprs and waitRules.";
+  if (basis === "kind") return `davit's rule for a ${kind} decides that. To replace it, ${change}`;
+  return basis && `davit has no rule for a ${kind}, and guesses by convention. To give it one, ${change}`;
+}
+
 export function notReady(ref: Ref, why: string, more?: Partial<Problem>): DavitError {
   return new DavitError({ code: "NOT_READY", message: `${formatRef(ref)} ${why}.`, ref, ...more });
 }
@@ -91,6 +104,7 @@ class Waiter {
   readonly signal: AbortSignal;
   /** The last reason for waiting, if there was any. */
   message: string | undefined;
+  hint: string | undefined;
   live: Resource | undefined;
   readonly #run: Session;
   readonly #ref: Ref;
@@ -101,6 +115,10 @@ class Waiter {
   #failsAt: number | undefined;
   #nextLookAt: number;
   #trouble: { since: number; message: string } | undefined;
+  /** When something that its pods may need was last seen to be starting. */
+  #excusedAt = 0;
+  readonly #heard = new Set<string>();
+  #isUsers = false;
   #told = "no answer yet";
 
   constructor(run: Session, ref: Ref, limits: Limits) {
@@ -112,15 +130,21 @@ class Waiter {
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
   }
 
-  see({ message, failsAfterMs }: Pick<Readiness, "message" | "failsAfterMs">): void {
+  see({ message, failsAfterMs, basis }: Assessment): void {
     this.#failsAt =
       failsAfterMs === undefined ? undefined : (this.#failsAt ?? performance.now() + failsAfterMs);
-    this.message = message;
+    [this.message, this.hint] = [message, hintFor(this.#ref, basis)];
+    this.#isUsers = basis === "rule";
+    // A crash loop goes round the same few states, which is no progress.
+    if (!this.#heard.has(message)) this.#run.progress.changed();
+    this.#heard.add(message);
+    if (!this.#trouble) this.#run.progress.starting.add(this);
     this.#tell();
   }
 
   end(): void {
     clearInterval(this.#timer);
+    this.#run.progress.starting.delete(this);
     this.#exhausted.abort();
   }
 
@@ -144,11 +168,13 @@ class Waiter {
       Boolean(limitMs) && now - since >= (limitMs ?? 0);
     const { limitMs, stallMs } = this.#limits;
     if (isPast(limitMs, this.#startedAt))
-      this.#giveUp(`is not done after ${seconds(limitMs)}: ${this.#told}`);
+      this.#giveUp(`is not done after ${seconds(limitMs)}: ${this.#told}`, this.hint);
     if (isPast(stallMs, this.#run.progress.at))
-      this.#giveUp(`is not done, and nothing has finished for ${seconds(stallMs)}: ${this.#told}`);
+      this.#giveUp(`is not done, and nothing has finished for ${seconds(stallMs)}: ${this.#told}`, this.hint);
     if (now >= (this.#failsAt ?? Number.POSITIVE_INFINITY))
-      this.#giveUp(`failed: ${this.#told}, for longer than its wait rule's timeout`);
+      this.#giveUp(
+        `failed: ${this.#told}, for longer than its ${this.#isUsers ? "wait rule's timeout" : "operator should need"}`,
+      );
 
     const { live } = this;
     if (!live || !this.#graceMs || now < this.#nextLookAt || !podTemplatePath(this.#ref)) return;
@@ -158,7 +184,7 @@ class Waiter {
   }
 
   async #lookAtPods(live: Resource): Promise<void> {
-    const sinceMs = performance.timeOrigin + this.#startedAt;
+    const { sinceMs = performance.timeOrigin + this.#startedAt, isEarly } = this.#limits;
     const found = await hopelessPod(this.#run.cluster, live, { sinceMs, signal: this.signal });
     this.signal.throwIfAborted();
     const now = performance.now();
@@ -168,7 +194,16 @@ class Waiter {
       message: `pod ${found.pod.name}: ${found.reason}`,
     };
     this.#tell();
-    if (!this.#trouble || now - this.#trouble.since < this.#graceMs) return;
+    const { starting } = this.#run.progress;
+    if (found) starting.delete(this);
+    else starting.add(this);
+    if (!found || !this.#trouble) return;
+
+    // A pod may crash until its database is up, or wait for a Secret that an operator makes. It gets one more try then.
+    if (found.type !== "bad-image" && (starting.size > 0 || isEarly?.())) this.#excusedAt = now;
+    const hasTried =
+      (found.crashedAtMs ?? Number.POSITIVE_INFINITY) >= performance.timeOrigin + this.#excusedAt;
+    if (!hasTried || now - Math.max(this.#trouble.since, this.#excusedAt) < this.#graceMs) return;
     this.#giveUp(
       `cannot succeed: ${this.#trouble.message}`,
       `It has been so for ${seconds(this.#graceMs)}. If it mends itself in time, allow longer with --grace.`,

@@ -1,4 +1,5 @@
-import { DavitError, groupBy, refKey } from "@davit/core";
+import { isHelmHook } from "@davit/config/internal";
+import { cached, DavitError, groupBy, refKey } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { portOf } from "@davit/observe";
 import {
@@ -8,9 +9,11 @@ import {
   type Plan,
   rejectionOf,
   unknownFieldsIn,
+  type Upsert,
   withoutUnknown,
 } from "@davit/plan/internal";
 import { allObjects, allOrStop, inSlot, objectFailed, type Run } from "../run.ts";
+import { GRACE_MS } from "../wait/waiter.ts";
 import { upsert } from "./upsert.ts";
 
 /** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
@@ -24,13 +27,21 @@ export async function applySteps(run: Run): Promise<void> {
 
   /** Whether the dependants of each step may start. */
   const verdicts = new Map<string, Promise<boolean>>();
+  const orStalled = despiteStall(run, changes, verdicts);
   const tasks = plan.steps.map(async ({ id, after }) => {
-    const before = Promise.all(after.flatMap((other) => verdicts.get(other) ?? []));
+    const change = changes.get(id);
+    const isEager = change?.hook?.phase === "post" && isHelmHook(change.desired);
+    if (isEager) run.progress.standingBy.set(id, change.app);
+    const before = Promise.all(
+      after.flatMap((other) => (isEager ? orStalled(other, change.app) : (verdicts.get(other) ?? []))),
+    );
     let letGo = (_mayStart: boolean) => {};
     verdicts.set(id, new Promise((resolve) => (letGo = resolve)));
-    if ((await before).includes(false) || control.stop.aborted) return letGo(false);
+    const mayStart = !(await before).includes(false) && !control.stop.aborted;
+    if (!mayStart) run.progress.standingBy.delete(id);
+    if (!mayStart) return letGo(false);
     try {
-      const [change, waiting] = [changes.get(id), deferred.get(id)];
+      const waiting = deferred.get(id);
       if (change) await upsert(run, change, () => letGo(true));
       if (waiting) await validateNow(run, waiting);
       letGo(true);
@@ -38,8 +49,33 @@ export async function applySteps(run: Run): Promise<void> {
       objectFailed(run, error);
       letGo(false);
     }
+    run.progress.standingBy.delete(id);
   });
   await allObjects(run, tasks);
+}
+
+/** As a step's verdict, but an ordinary object of the app also lets go once the run has made no progress for the grace. */
+function despiteStall(
+  run: Run,
+  changes: ReadonlyMap<string, Upsert>,
+  verdicts: ReadonlyMap<string, Promise<boolean>>,
+) {
+  const { graceMs = GRACE_MS } = run.options;
+  const known = new Map<string, Promise<boolean>>();
+  let afterOf: Map<string, readonly string[]> | undefined;
+  async function verdictOn(id: string, app: string): Promise<boolean> {
+    const [change, own] = [changes.get(id), verdicts.get(id) ?? true];
+    const isOtherApp = change
+      ? change.app !== app
+      : run.plan.apps.some(({ record }) => id === `#${record.app.name}`);
+    if (!graceMs || change?.hook || isOtherApp) return own;
+    afterOf ??= new Map(run.plan.steps.map((step) => [step.id, step.after]));
+    const earlier = await Promise.all((afterOf.get(id) ?? []).map((other) => orStalled(other, app)));
+    if (earlier.includes(false) || !change) return !earlier.includes(false);
+    return Promise.race([own, run.progress.stall(graceMs, run.control.stop).then(() => true)]);
+  }
+  const orStalled = (id: string, app: string) => cached(known, `${app} ${id}`, () => verdictOn(id, app));
+  return orStalled;
 }
 
 /** By the key of a new Namespace or CRD, the creates that could not be validated without it. */

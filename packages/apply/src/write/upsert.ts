@@ -19,7 +19,7 @@ import {
 import { hasReadiness } from "@davit/status";
 import { clearHooks } from "../prune/prune.ts";
 import { getLive, inSlot, policyOf, type Run } from "../run.ts";
-import { isAwaited, untilGone, untilItExists, untilReady } from "../wait/wait.ts";
+import { isAwaited, notePause, untilGone, untilItExists, untilReady } from "../wait/wait.ts";
 import { create } from "./create.ts";
 import { makeRoom, recreate } from "./recreate.ts";
 import { restore } from "./restore.ts";
@@ -29,11 +29,14 @@ import { rebasedNow, update } from "./update.ts";
 
 /** Writes one object if the plan says so, and waits for it. */
 export async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
+  const sinceMs = Date.now();
   const live = isWrite(change) ? await write(run, change) : await unreadyObject(run, change);
   if (!live) return;
   if (change.stuckPods) await replaceStuckPods(run, change, live);
   const onFailed = () => clearHooks(run, [change], "failed");
-  const ready = isAwaited(run, change) ? await untilReady(run, change, live, { unblock, onFailed }) : live;
+  const ready = isAwaited(run, change)
+    ? await untilReady(run, change, live, { unblock, onFailed, sinceMs })
+    : live;
   const completed =
     !change.restore && (change.hook || jobOutcome(ready) === "Complete")
       ? completionOf(change.desired, { isHook: change.hook !== undefined })
@@ -53,12 +56,19 @@ export function owesCompletion(run: Run, change: Unchanged): boolean {
 
 async function unreadyObject(run: Run, change: Unchanged | Skip): Promise<Resource | undefined> {
   if (change.op === "skip" && change.reason === "external" && !change.seen) return untilItExists(run, change);
-  if (!change.stuckPods && (change.readiness.state === "ready" || !isAwaited(run, change))) return undefined;
+  if (!change.stuckPods && !isAwaited(run, change)) return undefined;
+  if (!change.stuckPods && (await stateOf(run, change)) === "ready") return undefined;
   const uid = change.seen?.uid ?? "";
   const watch = await run.watches.open(change.type, change.ref.namespace);
   const live = watch.lastSeen(uid)?.object ?? (await getLive(run, change, run.control.stop));
   if (!live || uidOf(live) !== uid) throw changedSincePlan(change.ref, "was deleted");
   return live;
+}
+
+/** The plan does not know whether an object that says nothing is yet to. */
+async function stateOf(run: Run, change: Unchanged | Skip) {
+  notePause(run, change, change.readiness);
+  return (await run.awaitingStatus(change.readiness, change.desired, change.type)).state;
 }
 
 export async function write(run: Run, change: Write): Promise<Resource> {

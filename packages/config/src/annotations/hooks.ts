@@ -1,3 +1,4 @@
+import type { Resource } from "@davit/core";
 import { itemsOf } from "./keys.ts";
 import { cannotBe, type AnnotationParser } from "./parsers.ts";
 import type { HookEvent, Phase, Treatment } from "./settings.ts";
@@ -87,4 +88,9 @@ export function deletePolicyParser(names: {
         : { ...cannotBe(key, unknown, `It is ignored. Use ${known.join(", ")}.`), warning: true };
     },
   };
+}
+
+/** Plain Helm does not wait before its post hooks, so a chart's pods may need them. */
+export function isHelmHook({ metadata }: Resource): boolean {
+  return metadata.annotations?.["helm.sh/hook"] !== undefined;
 }

@@ -6,11 +6,12 @@ import { quote } from "../problems/messages.ts";
 import { type Field, mapOf } from "./field.ts";
 import { readResourceMatchers } from "./matchers.ts";
 import { readPath, readPlainPath } from "./paths.ts";
-import { readWaitRule } from "./wait-rules.ts";
+import { readHealthCheck, readWaitRule } from "./wait-rules.ts";
 
 export const SECTIONS = [
   "minimumRequiredVersion",
   "rebaseRules",
+  "healthCheckExprs",
   "waitRules",
   "diffMaskRules",
   "deletionRules",
@@ -33,7 +34,10 @@ export function readSections(config: Field): Partial<Policy> {
   fields.diffAgainstLastAppliedFieldExclusionRules.list(readOmitRule);
   return {
     rebaseRules: fields.rebaseRules.list(readRebaseRules).flat(),
-    waitRules: fields.waitRules.list(readWaitRule),
+    waitRules: [
+      ...kindsFirst(fields.healthCheckExprs.list(readHealthCheck)),
+      ...fields.waitRules.list(readWaitRule),
+    ],
     maskRules: fields.diffMaskRules.list(readMaskRule),
     deletionRules: fields.deletionRules.list(readDeletionRule),
     groupBindings: fields.changeGroupBindings.list(readGroupBinding),
@@ -47,6 +51,12 @@ export function readSections(config: Field): Partial<Policy> {
     referenceRules: fields.templateRules.list(readTemplateRule).flat(),
     preflight: readPreflightRules(fields.preflightRules),
   };
+}
+
+/** A check for a kind comes before one for its whole group, wherever it stands. */
+function kindsFirst(checks: Policy["waitRules"]): Policy["waitRules"] {
+  const rank = ({ match }: (typeof checks)[number]) => Number(!("kind" in match && match.kind));
+  return checks.toSorted((left, right) => rank(left) - rank(right));
 }
 
 /** A reader for a rule that has `resourceMatchers` and these keys. */

@@ -1,6 +1,7 @@
-import { durationMs } from "@davit/core";
-import type { WaitRule } from "@davit/status";
-import type { Field } from "./field.ts";
+import { durationMs, splitApiVersion } from "@davit/core";
+import { expressionFault, type WaitRule } from "@davit/status";
+import { escapeControls } from "../problems/messages.ts";
+import { type Field, mapOf } from "./field.ts";
 import { readResourceMatchers } from "./matchers.ts";
 
 export function readWaitRule(entry: Field): WaitRule | undefined {
@@ -60,4 +61,34 @@ function readCondition(entry: Field): WaitRule["conditions"] {
     });
   }
   return outcomes.map(([, outcome]) => ({ type, status, outcome, observedGeneration }));
+}
+
+/** As in Flux, the version is ignored, and without a kind it is for the whole group. */
+export const readHealthCheck = mapOf(
+  ["apiVersion", "kind", "inProgress", "failed", "current"],
+  (fields): WaitRule => {
+    const optional = (field: Field) =>
+      field.given && field.value !== "" ? readExpression(field) : undefined;
+    const { group } = splitApiVersion(fields.apiVersion.text() ?? "");
+    return {
+      match: { type: "is", group, kind: (fields.kind.given && fields.kind.text()) || undefined },
+      observedGeneration: false,
+      conditions: [],
+      expressions: {
+        inProgress: optional(fields.inProgress),
+        failed: optional(fields.failed),
+        current: readExpression(fields.current) ?? "",
+      },
+    };
+  },
+);
+
+function readExpression(field: Field): string | undefined {
+  const expression = typeof field.value === "boolean" ? String(field.value) : field.text();
+  const fault = expression === undefined ? undefined : expressionFault(expression);
+  if (fault === undefined) return expression;
+  return field.report({
+    message: `${field.name} is not a valid CEL test: ${escapeControls(fault)}.`,
+    hint: "Write an expression over the object's top-level keys, such as status.phase == 'Ready'.",
+  });
 }

@@ -5,7 +5,9 @@ import {
   kindKey,
   numberAt,
   type Resource,
+  stringAt,
   stringifyJson,
+  valueAt,
 } from "@davit/core";
 import type { Cluster, Target, WriteOptions } from "../cluster.ts";
 import { ApiError } from "../requests/api-error.ts";
@@ -15,6 +17,7 @@ import { asResource, encodeForApply, redactorFor } from "./encoding.ts";
 import { objectPath, parentPath, withQuery } from "./paths.ts";
 
 const JSON_BODY = { "content-type": "application/json" };
+const AS_TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1, application/json";
 const PATCH_TYPES = { merge: "application/merge-patch+json", json: "application/json-patch+json" };
 
 /** A lock whose renewal waits behind thousands of writes is lost. */
@@ -23,7 +26,7 @@ const URGENT_KINDS = new Set(["Lease.coordination.k8s.io"]);
 /** The calls about one object. */
 export function objectCalls(
   client: Client,
-): Pick<Cluster, "get" | "apply" | "create" | "replace" | "patch" | "delete"> {
+): Pick<Cluster, "get" | "columns" | "apply" | "create" | "replace" | "patch" | "delete"> {
   async function send({ type }: Target, call: Call): Promise<Resource> {
     const { json } = await client.request({ urgent: URGENT_KINDS.has(kindKey(type)), ...call });
     return asResource(json);
@@ -33,6 +36,21 @@ export function objectCalls(
     async get(target, { signal } = {}) {
       const call = { method: "GET", path: objectPath(target), signal } as const;
       return send(target, call).catch((error: unknown) => unlessAbsent(error, target));
+    },
+
+    async columns(target, { signal } = {}) {
+      const path = withQuery(objectPath(target), { includeObject: "None" });
+      const call = { method: "GET", path, headers: { accept: AS_TABLE }, signal } as const;
+      const table = await client.request(call).then(
+        ({ json }) => json,
+        (error: unknown) => unlessAbsent(error, target),
+      );
+      return arrayAt(table, ["columnDefinitions"]).map((column, index) => ({
+        name: stringAt(column, ["name"]) ?? "",
+        type: stringAt(column, ["type"]) ?? "",
+        description: stringAt(column, ["description"]) ?? "",
+        value: valueAt(table, ["rows", 0, "cells", index]) ?? undefined,
+      }));
     },
 
     async apply(target, resource, options) {

@@ -1,6 +1,6 @@
 import { type Ref, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type PodTrouble, podTrouble } from "@davit/status";
+import { isPassing, type PodTrouble, podTrouble } from "@davit/status";
 import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { runsOf, statusOfContainer } from "./containers.ts";
 import { currentRevision } from "./current.ts";
@@ -8,27 +8,45 @@ import { sharedList } from "./reads.ts";
 import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
 
+export interface Hopeless extends PodTrouble {
+  readonly pod: Ref;
+  /** For a crash loop, when it last crashed. */
+  readonly crashedAtMs?: number;
+}
+
 /**
  * The trouble that keeps a workload's rollout from ever succeeding, if any is known. Rejects only on abort.
- * Crashes before `sinceMs`, the start of the deploy, do not count: the deploy may have mended the pod's configuration,
- * which shows only when its back-off of up to five minutes ends.
+ * Crashes and failed pulls before `sinceMs` do not count: the deploy may have mended the pod's configuration or its pull
+ * Secret, which shows only when its back-off of up to five minutes ends.
  */
 export async function hopelessPod(
   cluster: Cluster,
   workload: Resource,
   { sinceMs = 0, signal }: { readonly sinceMs?: number; readonly signal?: AbortSignal } = {},
-): Promise<(PodTrouble & { readonly pod: Ref }) | undefined> {
+): Promise<Hopeless | undefined> {
   const scope = { namespace: workload.metadata.namespace, signal };
   const { pods } = await currentRevision(
     workload,
     async (type) => (await sharedList(cluster, type, scope)) ?? [],
   );
-  const failedMounts = async () =>
-    (await sharedList(cluster, EVENTS, { ...scope, fieldSelector: "reason=FailedMount" })) ?? [];
+  const eventsFor = async (reason: string) =>
+    (await sharedList(cluster, EVENTS, { ...scope, fieldSelector: `reason=${reason}` })) ?? [];
+  // The cluster's times are in whole seconds.
+  const isRecent = (timeMs: number) => timeMs >= sinceMs - (sinceMs % 1000);
 
-  /** What the kubelet said stands for minutes after the object that it missed has come. */
+  /** During a back-off, only the event of the last pull says when it was, and on older kubelets why it failed. */
+  async function mayPullYet(pod: Resource): Promise<boolean> {
+    const [last] = (await eventsFor("Failed"))
+      .filter((event) => isAbout(event, pod) && messageOf(event).startsWith("Failed to pull"))
+      .sort((left, right) => timeOf(right) - timeOf(left));
+    if (last) return isPassing(messageOf(last)) || !isRecent(timeOf(last));
+    return !isRecent(Date.parse(pod.metadata.creationTimestamp ?? ""));
+  }
+
+  /** What the kubelet said stands for minutes after its cause has gone. */
   async function isOutdated(trouble: PodTrouble, pod: Resource): Promise<boolean> {
     if (trouble.type === "crash-loop") return lastCrashMs(pod, trouble) < sinceMs - (sinceMs % 1000);
+    if (trouble.reason === "ErrImagePull" || trouble.reason === "ImagePullBackOff") return mayPullYet(pod);
     const missing = missingObject(trouble);
     if (!missing) return false;
     const query = { ...scope, fieldSelector: `metadata.name=${missing.name}`, metadataOnly: true };
@@ -37,12 +55,29 @@ export async function hopelessPod(
 
   for (const pod of pods) {
     const shown = podTrouble(pod, { nowMs: Date.now() });
-    const troubles = shown ? [shown] : mountTroubles(pod, mayAwaitVolumes(pod) ? await failedMounts() : []);
+    const troubles = shown
+      ? [shown]
+      : mountTroubles(pod, mayAwaitVolumes(pod) ? await eventsFor("FailedMount") : []);
     for (const trouble of troubles) {
-      if (trouble.hopeless && !(await isOutdated(trouble, pod))) return { ...trouble, pod: refOf(pod) };
+      if (!trouble.hopeless || (await isOutdated(trouble, pod))) continue;
+      const crashedAtMs = trouble.type === "crash-loop" ? lastCrashMs(pod, trouble) : undefined;
+      return { ...trouble, pod: refOf(pod), crashedAtMs };
     }
   }
   return undefined;
+}
+
+const isAbout = (event: Resource, pod: Resource) => stringAt(event, ["involvedObject", "uid"]) === uidOf(pod);
+const messageOf = (event: Resource) => stringAt(event, ["message"]) ?? "";
+
+function timeOf(event: Resource): number {
+  const paths = [
+    ["series", "lastObservedTime"],
+    ["lastTimestamp"],
+    ["eventTime"],
+    ["metadata", "creationTimestamp"],
+  ];
+  return Date.parse(paths.map((path) => stringAt(event, path)).find(Boolean) ?? "");
 }
 
 function lastCrashMs(pod: Resource, { container }: PodTrouble): number {
@@ -64,10 +99,8 @@ function mayAwaitVolumes(pod: Resource): boolean {
 export function mountTroubles(pod: Resource, events: readonly Resource[]): PodTrouble[] {
   if (!mayAwaitVolumes(pod)) return [];
   return events
-    .filter(
-      (event) => event.reason === "FailedMount" && stringAt(event, ["involvedObject", "uid"]) === uidOf(pod),
-    )
-    .map((event) => terminalLine(stringAt(event, ["message"]) ?? "", 500))
+    .filter((event) => event.reason === "FailedMount" && isAbout(event, pod))
+    .map((event) => terminalLine(messageOf(event), 500))
     .filter((message) => NOT_FOUND.test(message) || NO_SUCH_KEY.test(message))
     .map((message) => ({ type: "missing-config", hopeless: true, reason: "FailedMount", message }));
 }

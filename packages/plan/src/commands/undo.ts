@@ -1,8 +1,8 @@
 import { defaultPolicy, joinPolicies, treatmentOf } from "@davit/config";
 import { DavitError, hasCode, type Problem, refKey, throwIfAny } from "@davit/core";
+import { runsOnce } from "@davit/status";
 import { selectorFor, selectorOf } from "../guard/allow-delete.ts";
 import type { AppInput } from "../input/wanted.ts";
-import { runsOnce } from "../lifecycle/jobs.ts";
 import type { UndoIntent } from "../model/intent.ts";
 import { markOn } from "../model/mark.ts";
 import type { Plan } from "../model/plan.ts";

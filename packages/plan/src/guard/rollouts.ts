@@ -9,7 +9,7 @@ import {
   stringAt,
   valueAt,
 } from "@davit/core";
-import { readiness } from "@davit/status";
+import { assess, readiness } from "@davit/status";
 
 // Pruning follows the wait, so the pods that a rollout replaces no longer need anything by then.
 
@@ -36,7 +36,9 @@ export function replacesPods(object: WantedObject, wait: boolean): boolean {
 }
 
 export function keepsOldPods(object: WantedObject, wait: boolean): boolean {
-  return podTemplatePath(object.ref) !== undefined && !isRolledOut(object, wait);
+  const { ref, live } = object;
+  if (live && isCustomKind(ref) && assess(live).paused) return true;
+  return podTemplatePath(ref) !== undefined && !isRolledOut(object, wait);
 }
 
 /** Whether the run waits until every pod has been replaced. */

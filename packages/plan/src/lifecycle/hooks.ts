@@ -1,5 +1,6 @@
 import { treatmentOf, type UpdateStrategy } from "@davit/config";
 import { gather, groupBy, kindKey, refKey, type Resource, secretPaths, valueAt } from "@davit/core";
+import { runsOnce } from "@davit/status";
 import type { Undeclared } from "../guard/candidates.ts";
 import type { HookEvent, Upsert } from "../model/change.ts";
 import { CRD } from "../model/kinds.ts";
@@ -9,7 +10,7 @@ import { lastGood } from "../records/history.ts";
 import { changesContent } from "../writes/content.ts";
 import type { Tried } from "../writes/decide.ts";
 import type { Draft, Present } from "../writes/draft.ts";
-import { completionOf, runsOnce } from "./jobs.ts";
+import { completionOf } from "./jobs.ts";
 
 // When a hook runs, and when it runs again.
 
@@ -63,12 +64,9 @@ function dueEvent(
   return isDue ? event : undefined;
 }
 
-/** A Job or Pod only runs again as a new object. Any other hook is updated, and recreated if it must be. */
-export function recreationOfHook(
-  desired: Resource,
-  update?: UpdateStrategy,
-): NonNullable<Present["recreate"]> {
-  return runsOnce(desired) ? "always" : update === "recreate" ? "if-changed" : "if-immutable";
+/** A Job, a Workflow and the like only run again as a new object. Any other hook is updated, and recreated if it must be. */
+export function recreationOfHook(live: Resource, update?: UpdateStrategy): NonNullable<Present["recreate"]> {
+  return runsOnce(live) ? "always" : update === "recreate" ? "if-changed" : "if-immutable";
 }
 
 /** What the plan says of a hook that runs. No policy deletes a CRD, whose instances may come at any moment. */

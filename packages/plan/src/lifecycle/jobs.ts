@@ -12,11 +12,6 @@ export function completionOf(desired: Resource, { isHook = false } = {}): string
   return digest(sorted(masked(withValue(desired, MARK_PATH, undefined))));
 }
 
-/** Whether the kind does its work once, so that running it again takes a new object. */
-export function runsOnce(resource: Resource): boolean {
-  return kindOf(resource) === JOB || kindOf(resource) === "Pod";
-}
-
 export function jobOutcome(live: Resource): "Complete" | "Failed" | undefined {
   const conditions = kindOf(live) === JOB ? arrayAt(live, ["status", "conditions"]) : [];
   return (["Complete", "Failed"] as const).find((type) =>

@@ -2,7 +2,7 @@ import type { Treatment } from "@davit/config";
 import type { ApiType, FieldPath, Json, JsonObject, Ref, Resource, Source } from "@davit/core";
 import type { Diff } from "@davit/diff";
 import type { RebaseRule } from "@davit/rebase";
-import type { Readiness } from "@davit/status";
+import type { Assessment } from "@davit/status";
 import type { Restore } from "../undo/steps.ts";
 
 export type Change = Upsert | Removal | Retain | Import;
@@ -101,7 +101,7 @@ export interface Unchanged extends Declared {
   readonly op: "unchanged";
   /** Missing for a Job that succeeded and was removed by its TTL. */
   readonly seen?: Seen;
-  readonly readiness: Readiness;
+  readonly readiness: Assessment;
   readonly left?: Update["left"];
 }
 
@@ -111,7 +111,7 @@ export interface Skip extends Declared {
   /** Someone else makes an `external` object, and the run waits for it. A `hook` is not due. */
   readonly reason: "filtered" | "ignored" | "external" | "create-only" | "hook";
   readonly seen?: Seen;
-  readonly readiness: Readiness;
+  readonly readiness: Assessment;
 }
 
 /** Not in the input, and wanted all the same. */

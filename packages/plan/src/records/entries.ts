@@ -1,8 +1,9 @@
 import { treatmentOf } from "@davit/config";
 import { compareRefs, equalJson, groupBy, refKey, uidOf } from "@davit/core";
+import { runsOnce } from "@davit/status";
 import { marksOn } from "../guard/deletion.ts";
 import type { Candidate } from "../guard/gate.ts";
-import { completionOf, FINISHED, jobOutcome, runsOnce } from "../lifecycle/jobs.ts";
+import { completionOf, FINISHED, jobOutcome } from "../lifecycle/jobs.ts";
 import { type Change, isUpsert, type Upsert } from "../model/change.ts";
 import { appliedFields, markOf, markOn } from "../model/mark.ts";
 import type { AppRecord, Entry } from "../model/record.ts";

@@ -11,7 +11,7 @@ import {
   withValue,
 } from "@davit/core";
 import { diff } from "@davit/diff";
-import { readiness } from "@davit/status";
+import { assess } from "@davit/status";
 import { hookOf } from "../lifecycle/hooks.ts";
 import { readinessRulesOf } from "../lifecycle/readiness.ts";
 import {
@@ -51,8 +51,8 @@ export type DryRun =
       /** The dry run was forbidden, so this is a guess. */
       readonly local?: true;
     }
-  /** `paramRef` is that of the admission policy binding that refused it. */
-  | { readonly outcome: "refused"; readonly refusal: Refusal; readonly paramRef?: JsonObject }
+  /** `binding` is the spec of the admission policy binding that refused it. */
+  | { readonly outcome: "refused"; readonly refusal: Refusal; readonly binding?: JsonObject }
   /** It is to be recreated, and the replacement was proved valid. */
   | { readonly outcome: "replaceable"; readonly immutable: readonly string[]; readonly preview?: Resource }
   /** It is to be recreated, but the replacement would or might fail. */
@@ -122,7 +122,7 @@ function decide({ draft, dryRun, holders = [] }: Tried, written: Written, option
   if (problems.length > 0) return { problems };
   let deferred = draft.served ? holders.find(({ fate }) => fate === "lets go")?.ref : crdRef(draft.type);
   if (dryRun?.outcome === "refused") {
-    deferred = deferralOf(draft, { ...dryRun.refusal, paramRef: dryRun.paramRef }, written);
+    deferred = deferralOf(draft, { ...dryRun.refusal, binding: dryRun.binding }, written);
     if (deferred === undefined) return { problems: refused(draft, dryRun.refusal) };
   }
   return draft.live ? decidePresent(draft, dryRun, { deferred, ...options }) : decideAbsent(draft, deferred);
@@ -134,7 +134,7 @@ function subjectOf(draft: Draft) {
 }
 
 function readinessOf({ live, desired, policy }: Present, { scripts, nowMs }: DecideOptions) {
-  return readiness(live, { scripts, nowMs, ...readinessRulesOf(desired, policy) });
+  return assess(live, { scripts, nowMs, ...readinessRulesOf(desired, policy) });
 }
 
 function skipOf(draft: Draft, reason: Skip["reason"], options: DecideOptions): Skip {

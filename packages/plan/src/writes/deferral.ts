@@ -22,13 +22,13 @@ import type { Draft } from "./draft.ts";
 
 /** The objects that a plan writes no later than the one in question. */
 export interface Written {
-  readonly byKey: ReadonlyMap<string, Wanted>;
-  readonly byKind: ReadonlyMap<string, readonly Wanted[]>;
+  readonly byKey: ReadonlyMap<string, Draft>;
+  readonly byKind: ReadonlyMap<string, readonly Draft[]>;
   readonly created: ReadonlySet<string>;
 }
 
-/** A refusal, with the `paramRef` of the admission policy binding that it names. */
-type Verdict = Refusal & { readonly paramRef?: JsonObject };
+/** A refusal, with the spec of the admission policy binding that it names. */
+type Verdict = Refusal & { readonly binding?: JsonObject };
 
 type Explanation = (subject: Draft, refusal: Verdict, written: Written) => Wanted | undefined;
 
@@ -97,7 +97,8 @@ function namesIn(value: Json | undefined): string[] {
   return fields.flatMap(([key, item]) => (/^(?:metadata|status|selector)$/.test(key) ? [] : namesIn(item)));
 }
 
-const policyParams: Explanation = (_, { paramRef }, { byKey }) => {
+const policyParams: Explanation = (_, { binding }, { byKey }) => {
+  const paramRef = binding && objectAt(binding, ["paramRef"]);
   const labels = Object.entries(objectAt(paramRef, ["selector", "matchLabels"]));
   return [...(paramRef ? byKey.values() : [])].find(
     ({ ref, desired }) =>
@@ -107,12 +108,21 @@ const policyParams: Explanation = (_, { paramRef }, { byKey }) => {
   );
 };
 
-/** A Namespace's labels and its LimitRanges bear on all that is in it, and no message says so. */
+/** A Namespace's labels and its LimitRanges bear on all that is in it, and no message names them. */
 const namespacePolicy: Explanation = (subject, refusal, written) => {
+  const { message, binding } = refusal;
   if (!isAdmission(refusal)) return undefined;
-  const isAboutLimits = /usage per|ratio per|failed quota/.test(refusal.message);
-  const limits = ofKinds(written, "LimitRange").find((range) => isAboutLimits && inScopeOf(subject)(range));
-  return limits ?? written.byKey.get(refKey(namespaceRef(subject.ref.namespace)));
+  if (/usage per|ratio per|failed quota/.test(message))
+    return ofKinds(written, "LimitRange").find(inScopeOf(subject));
+  const namespace = written.byKey.get(refKey(namespaceRef(subject.ref.namespace)));
+  const [before, after] = [namespace?.live?.metadata.labels, namespace?.desired.metadata.labels];
+  const grounds = `${message} ${stringifyJson(objectAt(binding, ["matchResources", "namespaceSelector"]))}`;
+  const counts = (key: string) =>
+    key.startsWith("pod-security.") ? message.includes("PodSecurity") : grounds.includes(key);
+  const changed = Object.keys({ ...before, ...after }).filter(
+    (key) => before?.[key] !== after?.[key] && key !== "kubernetes.io/metadata.name",
+  );
+  return changed.some(counts) ? namespace : undefined;
 };
 
 const WEBHOOKS = ["Validating", "Mutating"].map(
@@ -152,7 +162,7 @@ export function deferralOf(subject: Draft, refusal: Verdict, written: Written): 
   return undefined;
 }
 
-export function indexWritten(writes: readonly { wanted: Wanted; creates: boolean }[]): Written {
+export function indexWritten(writes: readonly { wanted: Draft; creates: boolean }[]): Written {
   const all = writes.map(({ wanted }) => wanted).sort((left, right) => compareRefs(left.ref, right.ref));
   return {
     byKey: new Map(all.map((wanted) => [refKey(wanted.ref), wanted])),

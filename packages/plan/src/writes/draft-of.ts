@@ -1,5 +1,5 @@
 import { treatmentOf, type UpdateStrategy } from "@davit/config";
-import { kindKey, refKey, type Resource, type Scripts } from "@davit/core";
+import { kindOf, refKey, type Resource, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
 import { recreationOfHook } from "../lifecycle/hooks.ts";
@@ -128,7 +128,7 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
     skipped ??
     (isLeftAlone(live, rebased, desired) ? "ignored" : update === "never" ? "create-only" : undefined);
   const recreate =
-    skip || wanted.basedOn ? undefined : recreationOf(wanted, { update, phase, allowed: options.recreate });
+    skip || wanted.basedOn ? undefined : recreationOf(live, { update, phase, allowed: options.recreate });
   const asApplied =
     marked &&
     !taken &&
@@ -147,6 +147,7 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
     handover,
     resets,
     shared,
+    previous: past?.previous,
     recreate,
     asApplied,
     needsDryRun,
@@ -180,11 +181,11 @@ function isLeftAlone(live: Resource, rebased: Resource, desired: Resource): bool
 }
 
 function recreationOf(
-  { ref, desired }: Wanted,
+  live: Resource,
   { update, phase, allowed }: { update?: UpdateStrategy; phase?: Phase; allowed?: boolean },
 ): Present["recreate"] {
-  if (isNeverRecreated(kindKey(ref))) return undefined;
-  if (phase) return recreationOfHook(desired, update);
+  if (isNeverRecreated(kindOf(live))) return undefined;
+  if (phase) return recreationOfHook(live, update);
   if (update === "recreate") return "if-changed";
   return allowed || update === "recreate-if-immutable" ? "if-immutable" : undefined;
 }

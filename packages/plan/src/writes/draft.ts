@@ -39,13 +39,18 @@ export interface Present extends Common {
   /** Present if it is known without the server that an apply will not do. */
   readonly resets?: readonly Reset[];
   readonly shared?: Shared;
+  /** Its manifest in the last good revision, if people have edited it. */
+  readonly previous?: Resource;
   /** When it is deleted and created anew, if ever. */
   readonly recreate?: "if-immutable" | "if-changed" | "always";
   /** Neither the manifest nor our fields of the object have changed since the last apply. */
   readonly asApplied: boolean;
 }
 
-export type Overwriting = Pick<Present, "type" | "ref" | "live" | "rebased" | "handover" | "resets">;
+export type Overwriting = Pick<
+  Present,
+  "type" | "ref" | "live" | "rebased" | "handover" | "resets" | "previous"
+>;
 
 /** Set for an object that existed before the app, unless someone asked for it to be taken. */
 export function adoptionOf({ ownership, taken }: Present): true | undefined {

@@ -15,7 +15,7 @@ import {
   valueOf,
 } from "./field-set.ts";
 import { handOver, withResets } from "./handover.ts";
-import { isPerson, isSetByCluster, UNKNOWN_MANAGER } from "./managers.ts";
+import { isPerson, isSetByCluster, mayBePerson, UNKNOWN_MANAGER } from "./managers.ts";
 
 // What people have set and the manifest lacks: it goes if the input had it, and stays if not. An apply leaves both.
 
@@ -26,9 +26,9 @@ interface Merge {
 }
 
 /** Each such value with its manager. `field` is the list item that it is in, if the manifest lacks all of that. */
-export function undeclaredEdits({ rebased, live, handover }: Merge) {
-  if (!live.metadata.managedFields?.some(isPerson)) return [];
-  const people = handOver(live, withResets({ handover })).filter(isPerson);
+function undeclaredEdits({ rebased, live, handover }: Merge, isEditor = isPerson) {
+  if (!live.metadata.managedFields?.some(isEditor)) return [];
+  const people = handOver(live, withResets({ handover })).filter(isEditor);
   const shape = shapeOf(live.metadata.managedFields);
   const isUndeclared = (member: Member) => valueOf(rebased, member) === undefined;
   return people.flatMap(({ manager = "", fieldsV1 }) =>
@@ -79,8 +79,8 @@ const CREATORS = new Set([
 /** Those that stay in `next`, for the plan to mention. */
 export function additionsTo(merge: Merge, next: Resource): FieldOverride[] {
   const mayBeDefault = (field: Member) =>
-    !isItem(field) && field[0] !== "f:metadata" && !(CONFIG_KINDS.has(kindOf(next)) && field.length > 1);
-  const added = undeclaredEdits(merge).filter(
+    !isItem(field) && !field.includes("f:metadata") && !(CONFIG_KINDS.has(kindOf(next)) && field.length > 1);
+  const added = undeclaredEdits(merge, mayBePerson).filter(
     ({ manager, field }) =>
       valueOf(next, field) !== undefined && !(CREATORS.has(manager) && mayBeDefault(field)),
   );

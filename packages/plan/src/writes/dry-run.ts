@@ -59,14 +59,14 @@ export async function dryRun(
   const { status, message = "" } = "refusal" in answer ? answer.refusal : {};
   const binding = /^.*ValidatingAdmissionPolicy '[^']+' with binding '([^']+)'/.exec(message)?.[1];
   if (binding && answer.outcome === "refused")
-    return { ...answer, paramRef: await paramRefOf(binding, port, served) };
+    return { ...answer, binding: await bindingSpec(binding, port, served) };
   if (!approximate || status !== 403 || !/ cannot \w+ resource/.test(message)) return answer;
   if (!draft.live) return { outcome: "accepted", preview: draft.desired, local: true };
   const { rebased, live, handover, resets } = draft;
   return { outcome: "accepted", preview: mergeLocally(rebased, live, { resets }), handover, local: true };
 }
 
-async function paramRefOf(name: string, port: Port, served: Served): Promise<JsonObject> {
+async function bindingSpec(name: string, port: Port, served: Served): Promise<JsonObject> {
   const ref = {
     group: "admissionregistration.k8s.io",
     kind: "ValidatingAdmissionPolicyBinding",
@@ -75,7 +75,7 @@ async function paramRefOf(name: string, port: Port, served: Served): Promise<Jso
   };
   const query = { ref, plural: "validatingadmissionpolicybindings", version: "v1", recorded: false };
   const found = await port.read([query], { served, marks: [], partial: true });
-  return objectAt(found.get(refKey(ref)), ["spec", "paramRef"]);
+  return objectAt(found.get(refKey(ref)), ["spec"]);
 }
 
 const requestFor = ({ type, ref }: Draft, body: Resource) => ({

@@ -47,9 +47,10 @@ export function strayFieldsOf(live: Resource, hasChanged: () => boolean): Handov
   return managers.length > 0 ? { managers, fields: [] } : undefined;
 }
 
-/** Of the fields that anyone may have set. A Secret's values may be the only copy. */
+/** Of the fields that anyone may have set. A Secret's values may be the only copy, and pods restart without a stamp. */
 function mayBeDeclared(live: Resource, member: Member): boolean {
-  return !isSetByCluster(live, member) && !(isSecret(live) && member[0] === "f:data");
+  const isStamp = member[0] === "f:spec" && member.includes("f:annotations");
+  return !isSetByCluster(live, member) && !isStamp && !(isSecret(live) && member[0] === "f:data");
 }
 
 /** An undo that died between an object's values and their owners has left fields of ours under its own name. */
@@ -143,6 +144,8 @@ export function overridesOf(live: Resource, applied: Resource, handover?: Handov
   const lost = foreign(live).filter(({ manager, field }) => !kept.has(`${manager} ${field}`));
   return [...groupBy(lost, ({ manager }) => manager)].map(([manager, items]) => ({
     manager,
-    fields: items.map(({ field }) => field),
+    fields: items
+      .map(({ field }) => field)
+      .filter((field, _, all) => !all.some((other) => field.startsWith(`${other}.`))),
   }));
 }

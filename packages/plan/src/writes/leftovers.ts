@@ -1,7 +1,16 @@
 import type { Refusal, Resource } from "@davit/core";
 import type { Handover } from "../model/change.ts";
 import { isOurs } from "../model/mark.ts";
-import { distinct, isWithin, type Member, memberAt, membersOf, prefixesOf, valueOf } from "./field-set.ts";
+import {
+  distinct,
+  isItem,
+  isWithin,
+  type Member,
+  memberAt,
+  membersOf,
+  prefixesOf,
+  valueOf,
+} from "./field-set.ts";
 
 // A valid manifest can be refused for what earlier writes have left in the object.
 
@@ -35,9 +44,14 @@ export function suspectsOf(desired: Resource, live: Resource, { causes }: Refusa
   const owned = (live.metadata.managedFields ?? [])
     .filter((entry) => !isOurs(entry) && !entry.subresource)
     .flatMap(({ fieldsV1 }) => membersOf(fieldsV1))
-    .map((member) => prefixesOf(member).find(isUndeclared))
-    .filter((member) => member !== undefined)
-    .filter((member) => member[0] !== "f:metadata" && isNear(member));
+    .flatMap((member) =>
+      prefixesOf(member)
+        .filter(isUndeclared)
+        .filter((prefix, index) => index === 0 || isItem(prefix)),
+    )
+    .filter((member) => member[0] !== "f:metadata" && isNear(member))
+    // The least goes first: a mount before the sidecar that has it.
+    .sort((left, right) => right.length - left.length);
   const own = named.filter((member) => isUndeclared(member) && valueOf(live, member) !== undefined);
   return distinct([...own, ...owned]);
 }

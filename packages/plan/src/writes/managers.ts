@@ -25,6 +25,11 @@ export function isPerson(entry: ManagedFields): boolean {
   return !entry.subresource && !isOurs(entry) && !isController(entry);
 }
 
+/** A person can apply under any name too. */
+export function mayBePerson(entry: ManagedFields): boolean {
+  return isPerson({ ...entry, operation: "Update" });
+}
+
 const KEYS = [
   String.raw`(?:(?:kubectl|deployment|pv|volume|volume\.beta|batch|control-plane\.alpha)\.)?kubernetes\.io/`,
   String.raw`(?:[\w.-]+\.)?openshift\.io/`,

@@ -6,10 +6,9 @@ import type { PlanRequest } from "../model/request.ts";
 import { lastGood } from "../records/history.ts";
 import type { Past } from "./draft-of.ts";
 import type { Present } from "./draft.ts";
-import { undeclaredEdits } from "./dropped.ts";
 import { owns } from "./field-set.ts";
 import { isManifestOf } from "./fingerprint.ts";
-import { isController } from "./managers.ts";
+import { isController, isPerson } from "./managers.ts";
 import { isAsLastDeclared, REPLICAS, sharedValuesOf } from "./shared.ts";
 
 const AUTOSCALERS = new Set(["HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh"]);
@@ -44,7 +43,8 @@ export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wa
     const targets = (scaler: Resource) =>
       stringAt(scaler, ["spec", "scaleTargetRef", "name"]) === ref.name &&
       (stringAt(scaler, ["spec", "scaleTargetRef", "kind"]) ?? "Deployment") === ref.kind;
-    if ([...(found ?? []), ...declared.map(({ desired }) => desired)].some(targets)) return true;
+    const scalers = [...(found ?? []), ...declared.map(({ desired }) => desired)].filter(targets);
+    if (scalers.length > 0) return valueAt(live, REPLICAS) !== 0 || scalers.some(scalesToZero);
     // Without the right to list them, a controller's write is the only sign of one.
     const managers = found ? [] : (live.metadata.managedFields ?? []);
     return managers.some((entry) => isController(entry) && owns(entry, ["f:spec", "f:replicas"]));
@@ -55,7 +55,7 @@ export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wa
     const { app, entry } = ownership.is === "recorded" ? ownership : {};
     const isSame = isManifestOf(entry?.fingerprint, desired);
     const isShared = sharedValuesOf(desired) !== undefined || draft.live.imagePullSecrets !== undefined;
-    const isNeeded = (isShared && !entry?.declared) || undeclaredEdits(draft).length > 0;
+    const isNeeded = (isShared && !entry?.declared) || draft.live.metadata.managedFields?.some(isPerson);
     const previous = isSame
       ? desired
       : app && isNeeded
@@ -65,6 +65,16 @@ export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wa
     const mayStay = valueAt(desired, REPLICAS) !== undefined && isAsLastDeclared(desired, REPLICAS, { last });
     return { previous, shared: { last, autoscaled: (mayStay && (await isAutoscaled(draft))) || undefined } };
   };
+}
+
+/** Any other stops at a count of 0, which so is not its own. */
+function scalesToZero(scaler: Resource): boolean {
+  const isKeda = [scaler, ...(scaler.metadata.ownerReferences ?? [])].some(
+    ({ kind }) => kind === "ScaledObject",
+  );
+  return (
+    isKeda || valueAt(scaler, ["spec", "minReplicas"]) === 0 || scaler.metadata.name.startsWith("keda-hpa-")
+  );
 }
 
 function once<T>(read: (key: string) => Promise<T>): (key: string) => Promise<T> {

@@ -84,7 +84,7 @@ export function unknownFieldsIn(manifest: Resource, refusal: Refusal): FieldPath
 }
 
 export const CONFLICT_HINT =
-  "Drop the field from the manifest, or leave out --force-conflicts=false to override it.";
+  "Make the manifest agree with that, or leave out --force-conflicts=false to override it.";
 
 /** Schema errors come as a 500 with no causes, and name their fields only in the text. */
 function complaintsIn({ status, message, causes }: Refusal): (readonly [field: string, text: string])[] {

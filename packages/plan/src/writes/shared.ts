@@ -39,18 +39,27 @@ const PLACES = new Map<string, (desired: Resource) => FieldPath[]>([
 const decoded = (bundle: string) => Buffer.from(bundle, "base64").toString();
 const isCertificate = (value: Json) => typeof value === "string" && decoded(value).includes("-----BEGIN");
 
+/** A webhook goes by its name, since another may be put before it. */
+const keyOf = (desired: Resource, path: FieldPath) =>
+  formatPath(
+    path.map(
+      (step, index) =>
+        (typeof step === "number" && stringAt(desired, [...path.slice(0, index + 1), "name"])) || step,
+    ),
+  );
+
 /** What a manifest says in those fields, by their paths. The record keeps it, to tell when the manifest has changed one. */
 export function sharedValuesOf(desired: Resource): JsonObject | undefined {
   const entries = (PLACES.get(kindOf(desired))?.(desired) ?? [REPLICAS]).flatMap((path) => {
     const value = valueAt(desired, path);
-    return value === undefined || isCertificate(value) ? [] : [[formatPath(path), value] as const];
+    return value === undefined || isCertificate(value) ? [] : [[keyOf(desired, path), value] as const];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 /** Whether the live value at a path may stay, as far as the manifest goes. If its last form is not known, it may. */
 export function isAsLastDeclared(desired: Resource, path: FieldPath, { last }: Shared): boolean {
-  return !last || equalJson(last[formatPath(path)], valueAt(desired, path));
+  return !last || equalJson(last[keyOf(desired, path)], valueAt(desired, path));
 }
 
 interface Merge {

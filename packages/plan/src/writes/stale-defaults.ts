@@ -29,7 +29,7 @@ import {
   valueOf,
 } from "./field-set.ts";
 import { handOver, withResets } from "./handover.ts";
-import { isController, isSetByCluster } from "./managers.ts";
+import { isController, isPerson, isSetByCluster } from "./managers.ts";
 import { answerTo } from "./requests.ts";
 
 // The server derives some values from the rest of a manifest: a pull policy from a tag, `serviceAccount` from
@@ -60,17 +60,26 @@ export async function staleDefaults(subject: Overwriting, next: Resource, send: 
     (member) => equalJson(valueOf(live, member), valueOf(next, member)) && !isSpared(member),
   );
   const wasEmpty = (member: Member) => isEmptyList(valueOf(live, member));
-  const isAsBefore = equalJson(specOf(former), specOf(rebased)) && !undeclared.some(wasEmpty);
-  if (undeclared.length === 0 || isAsBefore) return [];
+  // People may have made the change already, and then only the stored manifest shows what the server went by.
+  const { previous } = subject;
+  const stored = previous?.apiVersion === rebased.apiVersion && others.some(isPerson) ? [previous] : [];
+  const formers = [former, ...stored].filter((one) => !equalJson(specOf(one), specOf(rebased)));
+  if (undeclared.length === 0 || (formers.length === 0 && !undeclared.some(wasEmpty))) return [];
 
   for (const afresh of [asNew, inPlace]) {
     const fresh = await afresh(subject, rebased, send);
     if (!fresh) continue;
     const differing = undeclared.flatMap((member) => differences(member, next, fresh));
-    const old = differing.length > 0 ? await afresh(subject, former, send) : fresh;
-    if (!old) continue;
+    const olds = await Promise.all(
+      (differing.length > 0 ? formers : []).map((one) => afresh(subject, one, send)),
+    );
+    if (olds.length > 0 && !olds.some(Boolean)) continue;
     return differing
-      .filter((member) => wasEmpty(member) || equalJson(valueOf(old, member), valueOf(live, member)))
+      .filter(
+        (member) =>
+          wasEmpty(member) ||
+          olds.some((old) => old && equalJson(valueOf(old, member), valueOf(live, member))),
+      )
       .map((member) => ({ member, value: valueOf(fresh, member) }));
   }
   return [];

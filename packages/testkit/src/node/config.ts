@@ -2,12 +2,13 @@ import type { Api } from "../api.ts";
 import type { PodEvent } from "./containers.ts";
 import type { ConfigSource, Pod } from "./objects.ts";
 
-/** A Secret, a ConfigMap or a key that a pod cannot start without. */
-export interface MissingConfig {
-  /** The container whose environment needs it. A volume shows in no container's status. */
+/** What a pod cannot start without: a Secret, a ConfigMap, a key or an image. */
+export interface Obstacle {
+  /** The container that needs it. A volume shows in no container's status. */
   readonly container?: string;
+  readonly reason: string;
   readonly message: string;
-  readonly event: PodEvent;
+  readonly events: readonly PodEvent[];
 }
 
 type Kind = "Secret" | "ConfigMap";
@@ -23,7 +24,7 @@ interface Need {
 const ROOT_CERTIFICATE = "kube-root-ca.crt";
 
 /** The first thing that is missing, in the kubelet's words. */
-export async function findMissingConfig(api: Api, pod: Pod): Promise<MissingConfig | undefined> {
+export async function findMissingConfig(api: Api, pod: Pod): Promise<Obstacle | undefined> {
   const { namespace } = pod.metadata;
   for (const { kind, source, volume, container } of needsOf(pod)) {
     const name = source?.name ?? source?.secretName;
@@ -44,7 +45,12 @@ export async function findMissingConfig(api: Api, pod: Pod): Promise<MissingConf
     const event = container
       ? { reason: "Failed", message: `Error: ${message}` }
       : { reason: "FailedMount", message: `MountVolume.SetUp failed for volume "${volume}" : ${message}` };
-    return { container, message, event: { type: "Warning", ...event } };
+    return {
+      container,
+      reason: "CreateContainerConfigError",
+      message,
+      events: [{ type: "Warning", ...event }],
+    };
   }
   return undefined;
 }

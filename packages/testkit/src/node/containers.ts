@@ -28,8 +28,6 @@ export interface Simulated {
 const FIRST_BACK_OFF_MS = 100;
 const MAX_RESTARTS = 16;
 
-const UNPULLABLE = /^[^/]+\.invalid(:\d+)?\//;
-
 export function waiting(container: Container, reason: string, message?: string): Simulated {
   return {
     name: container.name,
@@ -41,18 +39,7 @@ export function waiting(container: Container, reason: string, message?: string):
 
 /** `isTask` says whether a command that we cannot read is taken to finish, rather than to serve. */
 export function simulateContainer(container: Container, pod: Pod, clock: Clock, isTask: boolean): Simulated {
-  const { name, image } = container;
-  if (UNPULLABLE.test(image)) {
-    const backOff = `Back-off pulling image "${image}"`;
-    const events: PodEvent[] = [
-      { type: "Warning", reason: "Failed", message: `Failed to pull image "${image}": no such host` },
-      { type: "Warning", reason: "Failed", message: "Error: ErrImagePull" },
-      { type: "Normal", reason: "BackOff", message: backOff },
-      { type: "Warning", reason: "Failed", message: "Error: ImagePullBackOff" },
-    ];
-    return { ...waiting(container, "ImagePullBackOff", backOff), events };
-  }
-
+  const { name } = container;
   const script = readScript(container, pod, isTask);
   const { exitCode, durationMs } = script;
   const restarts = exitCode !== undefined && (exitCode === 0 ? !isTask : pod.spec.restartPolicy !== "Never");

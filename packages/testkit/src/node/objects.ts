@@ -47,6 +47,7 @@ export interface Pod extends KubeObject {
     readonly containers: readonly Container[];
     readonly initContainers?: readonly Container[];
     readonly restartPolicy: string;
+    readonly imagePullSecrets?: readonly { readonly name: string }[];
     readonly nodeName?: string;
     readonly nodeSelector?: Readonly<Record<string, string>>;
     readonly schedulingGates?: readonly unknown[];

@@ -1,5 +1,5 @@
 import { type Clock, type Simulated, simulateContainer, waiting } from "./containers.ts";
-import type { MissingConfig } from "./config.ts";
+import type { Obstacle } from "./config.ts";
 import { type Condition, type Container, type Pod, timestamp } from "./objects.ts";
 
 const UNREADY_REASONS = {
@@ -10,13 +10,13 @@ const UNREADY_REASONS = {
 };
 
 /** What a kubelet would report of a pod at one moment. */
-export function simulatePod(pod: Pod, clock: Clock, missing?: MissingConfig) {
+export function simulatePod(pod: Pod, clock: Clock, missing?: Obstacle) {
   const { containers, initContainers = [], restartPolicy, readinessGates = [] } = pod.spec;
 
   const simulate = (container: Container, isTask: boolean) => {
     if (!missing) return simulateContainer(container, pod, clock, isTask);
     return missing.container === container.name
-      ? waiting(container, "CreateContainerConfigError", missing.message)
+      ? waiting(container, missing.reason, missing.message)
       : waiting(container, initContainers.length > 0 ? "PodInitializing" : "ContainerCreating");
   };
   let initialized = true;
@@ -65,7 +65,7 @@ export function simulatePod(pod: Pod, clock: Clock, missing?: MissingConfig) {
       containerStatuses: mains.map(({ status }) => status),
     },
     containers: all,
-    events: missing ? [missing.event] : all.flatMap(({ events }) => events),
+    events: missing ? missing.events : all.flatMap(({ events }) => events),
     changesAtMs: Math.min(...all.map(({ changesAtMs = Infinity }) => changesAtMs)),
   };
 }

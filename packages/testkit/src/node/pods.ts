@@ -1,8 +1,10 @@
-import { findMissingConfig } from "./config.ts";
+import type { KubeObject } from "../api.ts";
+import { findMissingConfig, type Obstacle } from "./config.ts";
 import type { PodEvent } from "./containers.ts";
 import { type Controller, createController, type NodeContext } from "./controller.ts";
 import { type Pod, referenceTo, timestamp } from "./objects.ts";
 import { simulatePod } from "./pod-status.ts";
+import { findFailedPull, PULL_BACK_OFF_MS } from "./pulls.ts";
 
 export const NODE_NAME = "simulated-node";
 /** The API server comes here for logs. */
@@ -22,7 +24,9 @@ export interface PodController extends Controller<Pod> {
 
 /** What we remember of a pod, so that each event is reported once and each status written once. */
 interface Memory {
-  readonly reported: Set<string>;
+  readonly reported: Map<string, KubeObject>;
+  /** The last pull that failed. */
+  pull?: { readonly attempt: number; readonly at: number; readonly obstacle: Obstacle };
   admittedAt?: number;
   /** Once all that the containers need is there. */
   startedAt?: number;
@@ -41,7 +45,7 @@ export function createPodController(
 
   async function reconcile(pod: Pod): Promise<number | void> {
     const { uid, deletionTimestamp, deletionGracePeriodSeconds } = pod.metadata;
-    const memory = memories.get(uid) ?? { reported: new Set<string>() };
+    const memory = memories.get(uid) ?? { reported: new Map<string, KubeObject>() };
     memories.set(uid, memory);
     if (!pod.spec.nodeName) return deletionTimestamp ? undefined : schedule(pod, memory);
     if (pod.spec.nodeName !== NODE_NAME) return;
@@ -75,7 +79,10 @@ export function createPodController(
 
   async function run(pod: Pod, memory: Memory): Promise<number | undefined> {
     const admittedAt = (memory.admittedAt ??= Date.now());
-    const missing = memory.startedAt === undefined ? await findMissingConfig(api, pod) : undefined;
+    const missing =
+      memory.startedAt === undefined
+        ? ((await findMissingConfig(api, pod)) ?? (await pull(pod, memory)))
+        : undefined;
     const startedAt = missing ? admittedAt : (memory.startedAt ??= Date.now());
     const ip = (memory.ip ??= `10.244.${(++addresses >> 8) & 0xff}.${addresses & 0xff}`);
     const clock = { startedAt, elapsedMs: Date.now() - startedAt };
@@ -94,6 +101,18 @@ export function createPodController(
     return changesAtMs === Infinity ? undefined : Math.max(1, startedAt + changesAtMs - Date.now());
   }
 
+  /** Nothing is tried during a back-off. Each failure counts in its event. */
+  async function pull(pod: Pod, memory: Memory): Promise<Obstacle | undefined> {
+    const last = memory.pull;
+    if (last && Date.now() - last.at < PULL_BACK_OFF_MS) return last.obstacle;
+    const attempt = last ? last.attempt + 1 : 0;
+    const obstacle = await findFailedPull(api, pod, attempt);
+    memory.pull = obstacle && { attempt, at: Date.now(), obstacle };
+    const event = memory.reported.get(obstacle?.events[0]?.message ?? "");
+    if (event) await api.patch(event, { count: attempt + 1, lastTimestamp: timestamp(Date.now()) });
+    return obstacle;
+  }
+
   /** Only on the version that we saw: a StatefulSet reuses names, and a test may be writing conditions. */
   async function setStatus(pod: Pod, status: object) {
     const metadata = { resourceVersion: pod.metadata.resourceVersion };
@@ -103,7 +122,7 @@ export function createPodController(
   async function report(pod: Pod, { reported }: Memory, event: PodEvent) {
     if (reported.has(event.message)) return;
     const now = timestamp(Date.now());
-    await api.create({
+    const created = await api.create({
       apiVersion: "v1",
       kind: "Event",
       metadata: { generateName: `${pod.metadata.name}-`, namespace: pod.metadata.namespace },
@@ -114,7 +133,7 @@ export function createPodController(
       count: 1,
       ...event,
     });
-    reported.add(event.message);
+    reported.set(event.message, created);
   }
 
   const forget = (pod: Pod) => void memories.delete(pod.metadata.uid);
