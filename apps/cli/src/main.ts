@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { argumentsOf } from "./front-ends.ts";
 import { run } from "./run.ts";
 
@@ -22,6 +23,16 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-process.exitCode = await run(argumentsOf(process.argv), { signal: interrupt.signal });
-// A read from stdin or a named pipe may still be waiting for its writer.
+/** Node's own stream drops the rest of a write of which a full disk took only a part. */
+function writeToFile(text: string): void {
+  try {
+    writeFileSync(process.stdout.fd, text);
+  } catch (error) {
+    process.stdout.emit("error", error);
+  }
+}
+
+const stdout = fstatSync(process.stdout.fd).isFile() ? { write: writeToFile } : process.stdout;
+process.exitCode = await run(argumentsOf(process.argv), { stdout, signal: interrupt.signal });
+// A read may still be waiting for its writer.
 if (interrupt.signal.aborted) process.exit();

@@ -21,13 +21,14 @@ export interface Io {
 }
 
 /** Touching stdin opens it, so it is only handed on if it is named. */
-export function stdinFor(files: readonly string[], io: Io): AsyncIterable<Uint8Array> | undefined {
-  return files.includes("-") ? bytesOf(io.stdin) : undefined;
+export function stdinFor(files: readonly string[], io: Io): Io["stdin"] | undefined {
+  return files.includes("-") ? io.stdin : undefined;
 }
 
-/** A program's own stream may give strings. */
-async function* bytesOf(stream: Io["stdin"]): AsyncGenerator<Uint8Array> {
-  for await (const chunk of stream) yield typeof chunk === "string" ? Buffer.from(chunk) : chunk;
+/** The options with which the SDK reads these files. */
+export function readingOf(files: readonly string[], io: Io) {
+  const onInputWait = (file: string) => void io.stderr.write(`Waiting for input from ${printable(file)}.\n`);
+  return { stdin: stdinFor(files, io), env: io.env, signal: io.signal, onInputWait };
 }
 
 export interface Printer {

@@ -59,7 +59,7 @@ describe.concurrent("forgetting objects", () => {
     const survived = await owner.witness(service("web"));
     const rules = [
       { apiGroups: [""], resources: ["services"], verbs },
-      { apiGroups: ["*"], resources: ["configmaps", "leases"], verbs: ["*"] },
+      { apiGroups: ["*"], resources: ["configmaps"], verbs: ["*"] },
     ];
     const { deploy, forget } = await stage(context, { namespace: owner.namespace, user: { rules } });
     await forget({ objects: ["Service/web"] });

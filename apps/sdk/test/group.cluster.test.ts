@@ -48,7 +48,9 @@ describe.concurrent("order", () => {
     await deleteGroup();
     expect(deletes()).toEqual(order.toReversed());
     expect(await namesIn(cluster)).toEqual([]);
-    expect(await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace })).toEqual([]);
+    expect(
+      await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role=lock" }),
+    ).toEqual([]);
   });
 
   test("a member starts once the one before it is ready", async (context) => {

@@ -167,7 +167,7 @@ describe.concurrent("owners", () => {
     const owner = await stage(context);
     const crd = owner.newCrd();
     await owner.deploy([crd], { app: "operator" });
-    const resources = ["configmaps", "leases", "widgets"];
+    const resources = ["configmaps", "widgets"];
     const user = { rules: [{ apiGroups: ["*"], resources, verbs: ["*"] }] };
     const { deploy, expectGone } = await stage(context, { namespace: owner.namespace, user });
     await deploy([anchor, widget(crd, "one")]);

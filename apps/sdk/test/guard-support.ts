@@ -85,9 +85,7 @@ const lineOf = ({ method, path }) => `${method} ${path}`;
 function addressesOf(requests) {
   return requests
     .map(({ path }) => path.split("/").slice(-2).join("/"))
-    .filter(
-      (address) => !/^(leases|configmaps|secrets)\/davit\.|\/(leases|configmaps|secrets)$/.test(address),
-    );
+    .filter((address) => !/^(configmaps|secrets)\/davit\.|\/(configmaps|secrets)$/.test(address));
 }
 
 export const only = (namespace) => ({ matchLabels: { "kubernetes.io/metadata.name": namespace } });

@@ -75,9 +75,7 @@ describe.concurrent("history", () => {
   });
 
   test("is off without rights to Secrets, which a deploy says and survives", async (context) => {
-    const rules = [
-      { apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs: ["*"] },
-    ];
+    const rules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }];
     const app = await appWithHistory(context, { user: { rules } });
     const events = [];
     await app.deploy([settings("1")], { onEvent: (event) => events.push(event) });

@@ -372,8 +372,8 @@ test("a takeover that is killed at each of its writes in turn converges when it 
     const { objects } = await app.asKapp([settings("new"), web({ minReadySeconds: 5 }), configMap("old")]);
     let count = 0;
     // The lock is let go, so that the next run need not wait for it to expire.
-    app.proxy.intercept(({ method, dryRun, path }) => {
-      const counts = method !== "GET" && !dryRun && !path.includes("/leases");
+    app.proxy.intercept(({ method, dryRun, lock }) => {
+      const counts = method !== "GET" && !dryRun && !lock;
       return counts && count++ >= allowed ? { status: 403 } : undefined;
     });
     await run().catch(() => {});

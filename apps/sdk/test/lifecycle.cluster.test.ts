@@ -42,6 +42,8 @@ describe.each([
     await remove();
     expect(await uids(shop)).toEqual(shop.map(() => undefined));
     expect(await recorded()).toBeUndefined();
-    expect(await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace })).toEqual([]);
+    expect(
+      await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role=lock" }),
+    ).toEqual([]);
   });
 });

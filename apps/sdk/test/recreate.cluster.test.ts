@@ -208,7 +208,7 @@ describe.concurrent("--recreate never deletes", () => {
     const owner = await stage(context);
     await owner.deploy([secret("login")]);
     const rules = [
-      { apiGroups: ["*"], resources: ["configmaps", "leases"], verbs: ["*"] },
+      { apiGroups: ["*"], resources: ["configmaps"], verbs: ["*"] },
       { apiGroups: [""], resources: ["secrets"], verbs: ["get", "list", "patch", "delete"] },
     ];
     const { deploy, refusal } = await stage(context, { namespace: owner.namespace, user: { rules } });

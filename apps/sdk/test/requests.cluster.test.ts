@@ -21,8 +21,8 @@ function appOf(each, value = "first") {
 async function costOf({ proxy }, action) {
   proxy.reset();
   await action();
-  const sortOf = ({ method, path, dryRun, watch, query }) => {
-    if (path.includes("/leases")) return "lock";
+  const sortOf = ({ method, lock, path, dryRun, watch, query }) => {
+    if (lock) return "lock";
     if (method === "POST" && /\/(secrets|selfsubjectreviews)$/.test(path)) return "history";
     if (JSON.stringify(query).includes("expires")) return "history";
     if (path.endsWith("/davit.app.shop") || method === "POST") return "record";
@@ -30,7 +30,7 @@ async function costOf({ proxy }, action) {
     if (/^\/apis?$/.test(path)) return "discovery";
     return watch ? "watch" : /\/(item-\d+|web)$/.test(path) ? "get" : "list";
   };
-  const renewal = ({ method, path }) => method === "PUT" && path.includes("/leases");
+  const renewal = ({ method, lock }) => method === "PUT" && lock;
   const sorts = proxy.requests.filter((request) => !renewal(request)).map(sortOf);
   return Object.fromEntries(
     [...new Set(sorts)].map((sort) => [sort, sorts.filter((other) => other === sort).length]),

@@ -19,7 +19,8 @@ async function saved({ onTestFinished }) {
   await chmod(file, 0o644);
   const planned = await app.plan(AFTER);
   await savePlan(app.cluster, planned, file);
-  const edit = (manifest, patch) => app.admin.api.patch(app.placed(manifest), patch);
+  const edit = (manifest, patch) =>
+    app.admin.api.patch(app.placed(manifest), patch, { manager: "kubectl-edit" });
   return {
     ...app,
     file,
@@ -60,15 +61,46 @@ describe.concurrent("a saved plan", () => {
     expect((await app.applyFile()).deleted).toMatchObject([{ name: "old" }]);
   });
 
+  test("survives a scale that the input leaves open, and others' annotations", async ({ onTestFinished }) => {
+    const app = await setUp({ onTestFinished });
+    const open = (name, minReadySeconds) =>
+      deployment(name, { spec: { replicas: undefined, minReadySeconds } });
+    await app.deploy([open("web", 0), open("old", 0), same]);
+    const planned = await app.plan([open("web", 1), same]);
+    const [live, scale] = [app.placed(open("web")), { manager: "kubectl", subresource: "scale" }];
+    for (const name of ["web", "old"])
+      await app.admin.api.patch(app.placed(open(name)), { spec: { replicas: 2 } }, scale);
+    await app.admin.api.patch(
+      live,
+      { metadata: { annotations: { scanned: "today" } } },
+      { manager: "scanner" },
+    );
+
+    await apply(app.cluster, decodePlan(encodePlan({ cluster: {}, plan: planned }), "plan").plan);
+    expect((await app.get(live)).spec).toMatchObject({ replicas: 2, minReadySeconds: 1 });
+    expect(await app.recorded()).toEqual(["ConfigMap/same", "Deployment/web"]);
+  });
+
   const rewrite = (change) => async (app) => writeFile(app.file, change(await readFile(app.file, "utf8")));
   test.for([
-    ["an updated object was edited", (app) => app.edit(web(), { spec: { paused: true } }), "was changed"],
+    ["a person added a field", (app) => app.edit(web(), { spec: { paused: true } }), "made: spec.paused."],
+    [
+      "a field that it sets was edited",
+      (app) => app.edit(web(), { spec: { minReadySeconds: 7 } }),
+      "made: spec.minReadySeconds.",
+    ],
+    [
+      "someone has done its work",
+      (app) => app.edit(web(), { spec: { minReadySeconds: 2 } }),
+      "made: spec.minReadySeconds.",
+    ],
+    ["it would undo a new edit", (app) => app.edit(web(), { spec: { replicas: 3 } }), "made: spec.replicas."],
     [
       "a Secret's value was edited",
       (app) => app.edit(secret("token"), { data: { password: "eA==" } }),
-      "was changed",
+      "made: data.password.",
     ],
-    ["a pruned object was edited", (app) => app.edit(old, { data: { key: "precious" } }), "was changed"],
+    ["a pruned object was edited", (app) => app.edit(old, { data: { key: "precious" } }), "made: data.key."],
     ["a pruned object is gone", (app) => app.admin.api.delete(app.placed(old)), "was deleted"],
     ["a new object exists", (app) => app.admin.api.create(app.placed(added)), "was created"],
     [

@@ -268,8 +268,8 @@ describe.concurrent("a StatefulSet's pod that is stuck on an abandoned template"
 describe.concurrent("where no copy can be stored", () => {
   const rules = [
     {
-      apiGroups: ["", "coordination.k8s.io", "batch"],
-      resources: ["configmaps", "leases", "jobs", "pods"],
+      apiGroups: ["", "batch"],
+      resources: ["configmaps", "jobs", "pods"],
       verbs: ["*"],
     },
   ];

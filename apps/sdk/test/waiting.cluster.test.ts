@@ -221,7 +221,7 @@ test.concurrent.for(["watch", "list"])("a user who may not %s still waits", asyn
   const verbs = ["get", "list", "watch", "create", "patch"].filter((other) => other !== verb);
   const rules = [
     { apiGroups: ["apps"], resources: ["deployments"], verbs },
-    { apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs: ["*"] },
+    { apiGroups: [""], resources: ["configmaps"], verbs: ["*"] },
   ];
   const app = await setUpFor(context, { user: { rules } });
   const run = start(app, [deployment("web", unready)]);

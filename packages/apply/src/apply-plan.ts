@@ -41,7 +41,7 @@ export async function applyPlan(
       const ownNamespace = ownNamespaceChange(plan, "create");
       if (ownNamespace) await write(run, ownNamespace);
       const writer = whoIsWriting(run);
-      run = await lockAndRefresh(run, replan);
+      run = await lockAndRefresh(run, await lockAll(cluster, run, plan), replan);
       await carryOut(run, await writer);
     }
   } catch (error) {
@@ -74,9 +74,8 @@ function needsLock(run: Run): boolean {
 }
 
 /** Returns the run to go on with: the same one, or that of a new plan if another writer came first. */
-async function lockAndRefresh(run: Run, replan: ApplyOptions["replan"]): Promise<Run> {
+async function lockAndRefresh(run: Run, waited: boolean, replan: ApplyOptions["replan"]): Promise<Run> {
   const { plan, control } = run;
-  const waited = await lockAll(run, plan);
   const isStale = await run.records.checkStored(control.stop).then(
     () => false,
     (error: unknown) => (replan && hasCode(error, "STALE_PLAN")) || Promise.reject(error as Error),
@@ -98,7 +97,7 @@ async function carryOut(run: Run, writer: string): Promise<void> {
   const { control, records, journal, plan } = run;
   const history = new History(run, writer);
   await journal.open(run);
-  await records.save(control.mayWrite());
+  await records.save(control.halt);
   let recordIsGone = false;
   try {
     await markImports(run);

@@ -89,16 +89,13 @@ export class Control {
     lock.lost.addEventListener("abort", onLost, { signal: this.#disposed.signal });
   }
 
-  /** The signal for a write. Throws if a lock is lost. */
-  mayWrite(): AbortSignal {
-    for (const lock of this.#locks) lock.check();
-    this.halt.throwIfAborted();
-    return this.halt;
+  /** Resolves once no other run can have one of our locks. */
+  async locksHeld(): Promise<void> {
+    for (const lock of this.#locks) await lock.held();
   }
 
   /** The signal for saving the record, which outlasts everything but the lock. */
   maySave(): AbortSignal {
-    for (const lock of this.#locks) lock.check();
     if (!this.ranOut) return this.#lockLost.signal;
     this.#after(GRACE_MS, () => this.#lockLost.abort());
     return this.#lockLost.signal;

@@ -9,6 +9,7 @@ import { Control } from "./control.ts";
 import type { ApplyEvent, ApplyResult } from "./events.ts";
 import { JournalWriter } from "./journal/journal.ts";
 import { Records } from "./journal/records.ts";
+import { underLock } from "./lock/under-lock.ts";
 import type { ApplyOptions } from "./options.ts";
 import { Progress } from "./wait/progress.ts";
 import { Watches } from "./wait/watches.ts";
@@ -51,7 +52,7 @@ export function startSession(cluster: Cluster, options: ApplyOptions): Session {
   };
   const control: Control = new Control((problem) => emit({ type: "failed", problem }), { signal, timeoutMs });
   return {
-    cluster,
+    cluster: underLock(cluster, control),
     control,
     wait,
     options,

@@ -5,14 +5,13 @@ import { codesOf, failureOf, LOCK, namesOf, setUp } from "./support.ts";
 const { configMap, deployment } = samples;
 const [settings, extra, old] = ["settings", "extra", "old"].map((name) => configMap(name));
 const stuck = deployment("web", { behaviour: "unready" });
-const isLease = ({ path }) => path.includes("/leases");
 
 describe("the lock", () => {
   test("keeps a second run waiting, which is told for whom", async () => {
     const { admin, deploy, objectWrites, placed } = await setUp();
     await admin.api.create({
       ...placed(LOCK),
-      spec: { holderIdentity: "other", leaseDurationSeconds: 3600 },
+      data: { holder: "other", seconds: "3600" },
     });
     const events = [];
     const run = deploy([settings], { onEvent: (event) => events.push(event) });
@@ -25,16 +24,15 @@ describe("the lock", () => {
 
   test("of a run that died is taken over once it expires", async () => {
     const { admin, deploy, get, placed } = await setUp();
-    await admin.api.create({ ...placed(LOCK), spec: { holderIdentity: "dead", leaseDurationSeconds: 1 } });
+    await admin.api.create({ ...placed(LOCK), data: { holder: "dead", seconds: "1" } });
     expect(namesOf((await deploy([settings])).applied)).toEqual(["settings"]);
     expect(await get(LOCK)).toBeUndefined();
   });
 
   test("of each member of a group is waited for at once, and not in turn", async () => {
     const { admin, apply, namespace, placed, planApps } = await setUp();
-    const leases = ["a", "b"].map((name) => placed({ ...LOCK, metadata: { name: `davit.app.${name}` } }));
-    for (const lease of leases)
-      await admin.api.create({ ...lease, spec: { holderIdentity: "dead", leaseDurationSeconds: 3600 } });
+    const locks = ["a", "b"].map((name) => placed({ ...LOCK, metadata: { name: `davit.lock.app.${name}` } }));
+    for (const lock of locks) await admin.api.create({ ...lock, data: { holder: "dead", seconds: "3600" } });
     const waitedFor = [];
     const onEvent = ({ type, name }) => type === "locked-out" && waitedFor.push(name);
     const run = apply(await planApps({ a: [settings], b: [extra] }, { group: { namespace, name: "all" } }), {
@@ -42,16 +40,16 @@ describe("the lock", () => {
     });
 
     await expect.poll(() => waitedFor).toHaveLength(2);
-    for (const lease of leases) await admin.api.delete(lease);
+    for (const lock of locks) await admin.api.delete(lock);
     expect(namesOf((await run).applied)).toEqual(["settings", "extra"]);
   });
 
   test("is released although a renewal lands just before", async () => {
     const { admin, deploy, get, placed, proxy } = await setUp();
     const remove = proxy.intercept(async (request) => {
-      if (request.method !== "DELETE" || !isLease(request)) return;
+      if (request.method !== "DELETE" || !request.lock) return;
       remove();
-      await admin.api.patch(placed(LOCK), { spec: { renewTime: "2030-01-01T00:00:00.000000Z" } });
+      await admin.api.patch(placed(LOCK), { data: { renewed: "2030-01-01T00:00:00.000000Z" } });
     });
     await deploy([settings]);
     expect(await get(LOCK)).toBeUndefined();
@@ -73,26 +71,24 @@ describe("a run that loses the lock", () => {
 
   test("to another writes nothing more, and leaves the other's lock alone", async () => {
     const { admin, failure, get, placed, proxy } = await waitingRun();
-    await admin.api.patch(placed(LOCK), { spec: { holderIdentity: "other" } });
+    await admin.api.patch(placed(LOCK), { data: { holder: "other" } });
 
     expect(codesOf(await failure)).toEqual(["LOCK_LOST"]);
-    expect(proxy.writes().filter((request) => !isLease(request))).toEqual([]);
-    expect((await get(LOCK)).spec.holderIdentity).toBe("other");
+    expect(proxy.writes().filter((request) => !request.lock)).toEqual([]);
+    expect((await get(LOCK)).data.holder).toBe("other");
   });
 
   test("by failing to renew it writes nothing more", async () => {
     const { failure, proxy } = await waitingRun();
-    proxy.intercept((request) =>
-      isLease(request) && request.method === "PUT" ? { status: 403 } : undefined,
-    );
+    proxy.intercept((request) => (request.lock && request.method === "PUT" ? { status: 403 } : undefined));
 
     expect(codesOf(await failure)).toEqual(["LOCK_LOST"]);
-    expect(proxy.writes().filter((request) => !isLease(request))).toEqual([]);
+    expect(proxy.writes().filter((request) => !request.lock)).toEqual([]);
   });
 });
 
 describe("an interrupted run", () => {
-  test("finishes the write under way, starts no other, records it and releases the lock", async () => {
+  test("finishes the write under way, starts no other, records it and relocks the lock", async () => {
     const { deploy, entries, get, objectWrites, onWrite, proxy, uids } = await setUp();
     await deploy([old]);
     proxy.reset();
@@ -124,7 +120,7 @@ describe("an interrupted run", () => {
     expect((await get(sealed("two"))).data).toEqual({ key: "two" });
   });
 
-  test("releases a lock that it was interrupted while taking", async () => {
+  test("relocks a lock that it was interrupted while taking", async () => {
     const { deploy, get, objectWrites, onWrite, proxy } = await setUp();
     const interrupt = new AbortController();
     onWrite("POST", LOCK.metadata.name, () => interrupt.abort());
@@ -145,7 +141,7 @@ describe("an interrupted run", () => {
   });
 });
 
-test("a run that times out prunes nothing and releases the lock", async () => {
+test("a run that times out prunes nothing and relocks the lock", async () => {
   const { deploy, uids } = await setUp();
   await deploy([settings, old]);
   const before = await uids(old);

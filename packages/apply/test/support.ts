@@ -8,9 +8,9 @@ import { expect, onTestFinished } from "vitest";
 import { applyPlan } from "../src/index.ts";
 
 export const LOCK = {
-  apiVersion: "coordination.k8s.io/v1",
-  kind: "Lease",
-  metadata: { name: "davit.app.shop" },
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name: "davit.lock.app.shop" },
 };
 
 /** A namespace of its own, and the app `shop` in it, which reaches the server through a proxy of its own. */

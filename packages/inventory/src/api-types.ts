@@ -2,5 +2,4 @@ import { clusterType, namespacedType } from "@davit/core";
 
 export const CONFIG_MAPS = namespacedType("", "ConfigMap");
 export const SECRETS = namespacedType("", "Secret");
-export const LEASES = namespacedType("coordination.k8s.io", "Lease");
 export const CRDS = clusterType("apiextensions.k8s.io", "CustomResourceDefinition");

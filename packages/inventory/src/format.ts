@@ -8,9 +8,10 @@ import {
   expiryOf,
   markOf,
   STATE_LABEL,
+  ROLE_LABEL,
 } from "@davit/plan/internal";
 import { documentOf, recordIn } from "./document.ts";
-import { GROUP_LABEL, recordTarget, ROLE_LABEL } from "./names.ts";
+import { GROUP_LABEL, recordTarget } from "./names.ts";
 
 /** Format 2 only adds keys, so one reader opens both. */
 const FORMAT = 2;

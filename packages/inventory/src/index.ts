@@ -1,4 +1,5 @@
-export { acquireLock, type Lock, type LockOptions } from "./lock.ts";
+export { acquireLock, type LockOptions } from "./lock.ts";
+export type { Lock } from "./lock-holder.ts";
 export { checkName } from "./names.ts";
 export { findPredecessor } from "./predecessors/find.ts";
 export type { TakeoverSource } from "./predecessors/source.ts";

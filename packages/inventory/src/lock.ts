@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DavitError, type Resource } from "@davit/core";
 import { ApiError, type Cluster } from "@davit/kube";
 import type { AppId } from "@davit/plan";
-import { claim, type Claimant, durationMsOf, holderOf, isRenewedAt, surrender } from "./lease.ts";
+import { hold, type Lock } from "./lock-holder.ts";
+import { claim, durationMsOf, holderOf, surrender } from "./lock-object.ts";
 import { labelsOf, lockTarget } from "./names.ts";
 
 export interface LockOptions {
@@ -17,21 +18,8 @@ export interface LockOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface Lock {
-  /** Whether someone else had it first, and so may have changed the app. */
-  readonly waited: boolean;
-  /** Aborts, with a LOCK_LOST error, before anyone else could consider the lock expired. */
-  readonly lost: AbortSignal;
-  /** Throws if it is lost. Unlike a timer, this also notices at once that the process was suspended. */
-  check(): void;
-  /** Never rejects: a lock that cannot be released expires. */
-  release(): Promise<void>;
-}
-
 const POLL_MS = 250;
 const GRACE_MS = 5000;
-/** The rest of the lease is the margin for a write that is already on its way. */
-const TRUSTED_SHARE = 0.8;
 
 /** Who is running, as this machine knows them. */
 export function localUser(): string {
@@ -42,35 +30,35 @@ export async function acquireLock(cluster: Cluster, id: AppId, options: LockOpti
   const { of = "app", leaseSeconds = 15, onWait, signal } = options;
   const holder = `${localUser()}, pid ${process.pid}, run ${randomUUID().slice(0, 8)}`;
   const labels = labelsOf(id, "lock");
-  const claimant = { cluster, target: lockTarget(id, of), labels, holder, seconds: leaseSeconds };
+  const contender = { cluster, target: lockTarget(id, of), labels, holder, seconds: leaseSeconds };
 
-  let lease: Resource | undefined;
+  let lock: Resource | undefined;
   let other: { holder: string; version?: string; since: number } | undefined;
   for (;;) {
     signal?.throwIfAborted();
     // Expiry is measured on our own clock, from when we last saw a renewal, so no two clocks are ever compared.
-    const expired = lease && other && performance.now() - other.since >= durationMsOf(lease, leaseSeconds);
+    const expired = lock && other && performance.now() - other.since >= durationMsOf(lock, leaseSeconds);
     const askedAt = performance.now();
-    if (!lease || expired || holderOf(lease) === "") {
-      lease = await claim(claimant, lease, { stamp: new Date(), signal: afterGrace(signal) }).catch(
+    if (!lock || expired || holderOf(lock) === "") {
+      lock = await claim(contender, lock, { stamp: new Date(), signal: afterGrace(signal) }).catch(
         async (error: unknown) => {
           // A claim that was interrupted, or whose answer was lost, may have taken effect.
-          if (!(error instanceof ApiError) || error.refusal.status >= 500) await surrender(claimant);
+          if (!(error instanceof ApiError) || error.refusal.status >= 500) await surrender(contender);
           throw explained(error, id);
         },
       );
     } else {
       await sleep(POLL_MS);
-      lease = await cluster.get(claimant.target, { signal });
+      lock = await cluster.get(contender.target, { signal });
     }
-    if (!lease) continue;
-    if (holderOf(lease) === holder && signal?.aborted) await surrender(claimant);
+    if (!lock) continue;
+    if (holderOf(lock) === holder && signal?.aborted) await surrender(contender);
     signal?.throwIfAborted();
-    if (holderOf(lease) === holder)
-      return hold(claimant, lease, { since: askedAt, waited: other !== undefined });
-    if (holderOf(lease) !== other?.holder) onWait?.(holderOf(lease));
-    const version = lease.metadata.resourceVersion;
-    if (version !== other?.version) other = { holder: holderOf(lease), version, since: performance.now() };
+    if (holderOf(lock) === holder)
+      return hold(contender, lock, { since: askedAt, waited: other !== undefined });
+    if (holderOf(lock) !== other?.holder) onWait?.(holderOf(lock));
+    const version = lock.metadata.resourceVersion;
+    if (version !== other?.version) other = { holder: holderOf(lock), version, since: performance.now() };
   }
 }
 
@@ -94,60 +82,4 @@ function explained(cause: unknown, { namespace }: AppId): unknown {
     return refuse("does not exist", "Create it, or add it to the input.");
   const isTerminating = causes.some(({ reason }) => reason === "NamespaceTerminating");
   return isTerminating ? refuse("is being deleted", "Run the command again once it is gone.") : cause;
-}
-
-function hold(
-  claimant: Claimant,
-  first: Resource,
-  { since, waited }: { since: number; waited: boolean },
-): Lock {
-  const { target, holder, seconds } = claimant;
-  const trustedMs = 1000 * seconds * TRUSTED_SHARE;
-  const lost = new AbortController();
-  const released = new AbortController();
-  let renewedAt = since;
-
-  const lose = (why: string) => {
-    const message = `The lock ${target.name} was lost: ${why}.`;
-    const hint = "Nothing more was written. Run the command again.";
-    lost.abort(new DavitError({ code: "LOCK_LOST", message, hint }));
-  };
-  const expireIfLate = () => {
-    if (performance.now() - renewedAt > trustedMs) lose("it could not be renewed in time");
-  };
-  const watchdog = setInterval(expireIfLate, POLL_MS).unref();
-
-  async function renew(): Promise<void> {
-    let lease = first;
-    while (!released.signal.aborted && !lost.signal.aborted) {
-      try {
-        await sleep(trustedMs / 4, undefined, { signal: released.signal, ref: false });
-        const [askedAt, stamp] = [performance.now(), new Date()];
-        const now = await claim(claimant, lease, { stamp, signal: released.signal });
-        if (!now || holderOf(now) !== holder)
-          return lose(now ? `${holderOf(now)} has it now` : "it was deleted");
-        // An earlier renewal whose answer was lost shows up here too, and is older than it looks.
-        if (isRenewedAt(now, stamp)) renewedAt = askedAt;
-        lease = now;
-      } catch {
-        // The next round tries again, and the watchdog decides when that is too late.
-      }
-    }
-  }
-  const renewing = renew();
-
-  return {
-    waited,
-    lost: lost.signal,
-    check() {
-      expireIfLate();
-      lost.signal.throwIfAborted();
-    },
-    async release() {
-      released.abort();
-      clearInterval(watchdog);
-      await renewing;
-      await surrender(claimant);
-    },
-  };
 }

@@ -1,10 +1,8 @@
 import { invalidOption, type Resource, type StringMap } from "@davit/core";
 import type { Target } from "@davit/kube";
-import { type AppId, lockName, markOf, recordName, STATE_LABEL } from "@davit/plan/internal";
-import { CONFIG_MAPS, LEASES } from "./api-types.ts";
+import { type AppId, lockName, markOf, recordName, ROLE_LABEL, STATE_LABEL } from "@davit/plan/internal";
+import { CONFIG_MAPS } from "./api-types.ts";
 
-/** `record`, `deleted`, `shard`, `revision`, `journal` or `lock`. */
-export const ROLE_LABEL = "davit.dev/role";
 /** On a member's record. The value is the mark of the group. */
 export const GROUP_LABEL = "davit.dev/group";
 
@@ -29,7 +27,7 @@ export function recordTarget(app: AppId): Target {
 }
 
 export function lockTarget(id: AppId, of: "app" | "group"): Target {
-  return { type: LEASES, namespace: id.namespace, name: lockName(id, of) };
+  return { type: CONFIG_MAPS, namespace: id.namespace, name: lockName(id, of) };
 }
 
 const LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";

@@ -1,9 +1,9 @@
 import { compareText, DavitError, type Problem, type Resource, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, deletedAt, expiryOf, markOf } from "@davit/plan/internal";
+import { type AppId, type AppRecord, deletedAt, expiryOf, markOf, ROLE_LABEL } from "@davit/plan/internal";
 import { CONFIG_MAPS } from "./api-types.ts";
 import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { appNameIn, GROUP_LABEL, recordTarget, ROLE_LABEL } from "./names.ts";
+import { appNameIn, GROUP_LABEL, recordTarget } from "./names.ts";
 
 export interface Options {
   readonly heads?: Heads;

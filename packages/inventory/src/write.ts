@@ -19,7 +19,9 @@ export async function writeRecord(
   const { head, shards } = encodeRecord(record, new Date());
   const options = { fieldManager: FIELD_MANAGER, signal };
   // A shard is named by its content, so one that exists is already right.
-  await Promise.all(shards.map((shard) => unlessConflict(cluster.create(targetOf(shard), shard, options))));
+  await Promise.all(
+    shards.map((shard) => cluster.create(targetOf(shard), shard, options).catch(unlessExists)),
+  );
 
   const revision = revisionOf(head);
   const before = await swap(cluster, record, { revision, heads, signal }, (stored) => {
@@ -83,6 +85,10 @@ export function staleRecord(app: AppId): DavitError {
     message: `The record of app ${app.name} has changed since the plan was made.`,
     hint: "Run the command again.",
   });
+}
+
+function unlessExists(error: unknown): void {
+  if (refusalOf(error)?.reason !== "AlreadyExists") throw error;
 }
 
 /** Whether the write went through. */

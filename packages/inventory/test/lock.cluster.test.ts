@@ -1,10 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { acquireLock } from "../src/index.ts";
 import { failureOf, setUp } from "./support.ts";
 
-const leaseOf = ({ namespace, name }, spec) =>
-  samples.object("coordination.k8s.io/v1", "Lease", { name: `davit.app.${name}`, namespace }, { spec });
+const lockOf = ({ namespace, name }, data) =>
+  samples.object("v1", "ConfigMap", { name: `davit.lock.app.${name}`, namespace }, { data });
 
 function contend(cluster, app, options) {
   const contender = { holders: [] };
@@ -24,9 +25,9 @@ test("a free lock is taken with one request, and leaves nothing behind", async (
   const lock = await acquireLock(cluster, app);
   expect(lock.waited).toBe(false);
   expect(proxy.requests).toHaveLength(1);
-  expect((await admin.api.get(leaseOf(app))).spec.leaseDurationSeconds).toBe(15);
+  expect((await admin.api.get(lockOf(app))).data.seconds).toBe("15");
   await lock.release();
-  expect(await admin.api.get(leaseOf(app))).toBeUndefined();
+  expect(await admin.api.get(lockOf(app))).toBeUndefined();
 });
 
 test("another app, and a group of the same name, have locks of their own", async () => {
@@ -65,7 +66,7 @@ describe.concurrent("waiting", () => {
     const second = contend(rival, app);
     // Renewals come five to a lease.
     await expect.poll(() => proxy.writes().length).toBeGreaterThan(7);
-    expect(second.holders).toEqual([(await admin.api.get(leaseOf(app))).spec.holderIdentity]);
+    expect(second.holders).toEqual([(await admin.api.get(lockOf(app))).data.holder]);
     expect(second.holders[0]).toContain(`pid ${process.pid}`);
     expect(second.lock).toBeUndefined();
     expect(first.lost.aborted).toBe(false);
@@ -81,7 +82,7 @@ describe.concurrent("waiting", () => {
     async function work() {
       const lock = await acquireLock(cluster, app);
       log.push("in");
-      await admin.api.get(leaseOf(app));
+      await admin.api.get(lockOf(app));
       log.push("out");
       await lock.release();
     }
@@ -92,10 +93,10 @@ describe.concurrent("waiting", () => {
   test("a dead holder's lock expires, whatever its clock said", async ({ expect, onTestFinished }) => {
     const { cluster, app, admin } = await setUp(onTestFinished);
     await admin.api.create(
-      leaseOf(app, {
-        holderIdentity: "dead",
-        leaseDurationSeconds: 1,
-        renewTime: "2999-01-01T00:00:00.000000Z",
+      lockOf(app, {
+        holder: "dead",
+        seconds: "1",
+        renewed: "2999-01-01T00:00:00.000000Z",
       }),
     );
     const next = contend(cluster, app);
@@ -110,10 +111,10 @@ describe.concurrent("waiting", () => {
   }) => {
     const { cluster, app, admin, proxy } = await setUp(onTestFinished);
     await admin.api.create(
-      leaseOf(app, {
-        holderIdentity: "slow",
-        leaseDurationSeconds: 600,
-        renewTime: "2001-01-01T00:00:00.000000Z",
+      lockOf(app, {
+        holder: "slow",
+        seconds: "600",
+        renewed: "2001-01-01T00:00:00.000000Z",
       }),
     );
     const interrupt = new AbortController();
@@ -121,7 +122,7 @@ describe.concurrent("waiting", () => {
     await expect.poll(() => proxy.requests.length).toBeGreaterThan(3);
     interrupt.abort();
     expect(await failureOf(next.done)).toBe(interrupt.signal.reason);
-    expect((await admin.api.get(leaseOf(app))).spec.holderIdentity).toBe("slow");
+    expect((await admin.api.get(lockOf(app))).data.holder).toBe("slow");
   });
 });
 
@@ -135,19 +136,19 @@ describe.concurrent("loss", () => {
   }) => {
     const { cluster, app, admin } = await setUp(onTestFinished);
     const lock = await acquireLock(cluster, app, { leaseSeconds: 3 });
-    await admin.api.patch(leaseOf(app), { spec: { holderIdentity: "other" } });
+    await admin.api.patch(lockOf(app), { data: { holder: "other" } });
     await expect.poll(() => lock.lost.reason).toEqual(lost("other has it"));
     expect(() => lock.check()).toThrow(lost("other has it"));
     await lock.release();
-    expect((await admin.api.get(leaseOf(app))).spec.holderIdentity).toBe("other");
+    expect((await admin.api.get(lockOf(app))).data.holder).toBe("other");
   });
 
-  test("by deletion is noticed, and the Lease is not made again", async ({ expect, onTestFinished }) => {
+  test("by deletion is noticed, and the lock is not made again", async ({ expect, onTestFinished }) => {
     const { cluster, app, admin } = await setUp(onTestFinished);
     const lock = await acquireLock(cluster, app, { leaseSeconds: 3 });
-    await admin.api.delete(leaseOf(app));
+    await admin.api.delete(lockOf(app));
     await expect.poll(() => lock.lost.reason).toEqual(lost("deleted"));
-    expect(await admin.api.get(leaseOf(app))).toBeUndefined();
+    expect(await admin.api.get(lockOf(app))).toBeUndefined();
     await lock.release();
   });
 
@@ -156,9 +157,46 @@ describe.concurrent("loss", () => {
     const first = await acquireLock(cluster, app, { leaseSeconds: 1 });
     proxy.intercept(() => ({ status: 403 }));
     const second = await acquireLock(rival, app);
-    expect(() => first.check()).toThrow(lost("could not be renewed"));
+    expect(() => first.check()).toThrow(lost("renewed"));
+    await expect(first.held()).rejects.toEqual(lost("cannot be renewed"));
     await first.release();
     await second.release();
+  });
+
+  test.for([
+    ["nobody has come", () => {}, true],
+    ["another run has come and gone", async (rival, app) => (await acquireLock(rival, app)).release(), false],
+  ])(
+    "after a time without renewals depends on whether %s",
+    async ([, meanwhile, isKept], { expect, onTestFinished }) => {
+      const { cluster, rival, app, proxy } = await setUp(onTestFinished);
+      const lock = await acquireLock(cluster, app, { leaseSeconds: 1 });
+      const mend = proxy.intercept(() => ({ status: 503 }));
+      await expect
+        .poll(() => failureOf(Promise.resolve().then(() => lock.check())).catch(() => undefined))
+        .toBeDefined();
+      let state = "waiting";
+      const held = lock.held().then(
+        () => (state = "held"),
+        ({ code }) => (state = code),
+      );
+      await meanwhile(rival, app);
+      expect(state).toBe("waiting");
+      mend();
+      expect(await held).toBe(isKept ? "held" : "LOCK_LOST");
+      await lock.release();
+    },
+  );
+
+  test("does not come of writes that take longer than the lease", async ({ expect, onTestFinished }) => {
+    const { cluster, app, proxy, admin } = await setUp(onTestFinished);
+    const lock = await acquireLock(cluster, app, { leaseSeconds: 1 });
+    proxy.intercept(({ method }) => (method === "PUT" ? sleep(1200) : undefined));
+    await expect
+      .poll(async () => Number((await admin.api.get(lockOf(app))).data.seconds), { timeout: 30_000 })
+      .toBeGreaterThan(2);
+    await lock.held();
+    await lock.release();
   });
 
   test("does not come of one failed renewal, one lost answer or an annotation", async ({
@@ -171,7 +209,7 @@ describe.concurrent("loss", () => {
     const faults = [{ status: 403 }, undefined, "reset-after"];
     proxy.intercept(({ method }) => (method === "PUT" ? faults.shift() : undefined));
     await expect.poll(renewed).toBe(3);
-    await admin.api.patch(leaseOf(app), { metadata: { annotations: { seen: "1" } } });
+    await admin.api.patch(lockOf(app), { metadata: { annotations: { seen: "1" } } });
     await expect.poll(renewed).toBeGreaterThan(3);
     expect(lock.lost.aborted).toBe(false);
     await lock.release();

@@ -48,12 +48,19 @@ export interface WatchEvent {
   readonly object: Resource;
 }
 
-export interface WriteOptions extends Abortable {
+export interface RequestOptions extends Abortable {
+  /** Does not queue behind other requests. For the few that cannot wait, such as a lock's renewal. */
+  readonly urgent?: boolean;
+  /** Each attempt, a retry too, is sent only once this has resolved. */
+  readonly beforeAttempt?: () => Promise<void>;
+}
+
+export interface WriteOptions extends RequestOptions {
   readonly fieldManager?: string;
   readonly dryRun?: boolean;
 }
 
-export interface DeleteOptions extends Abortable {
+export interface DeleteOptions extends RequestOptions {
   /** Only the object with this uid is deleted; any other gives 409. */
   readonly uid: string;
   readonly resourceVersion?: string;
@@ -105,7 +112,7 @@ export interface Cluster {
   /** Cached in memory. A refresh sees the cluster as it was at some moment after the call. */
   discover(options?: Abortable & { readonly refresh?: boolean }): Promise<Discovery>;
   /** `undefined` only for the server's own NotFound about this very object. Any other 404 rejects. */
-  get(target: Target, options?: Abortable): Promise<Resource | undefined>;
+  get(target: Target, options?: RequestOptions): Promise<Resource | undefined>;
   /** What `kubectl get` shows of an object. There are none if it is absent. */
   columns(target: Target, options?: Abortable): Promise<Column[]>;
   /** Every page. Items have the type's `apiVersion` and `kind`. */

@@ -2,6 +2,7 @@ import { discoverer } from "./api/discovery.ts";
 import { list } from "./api/list.ts";
 import { logs } from "./api/logs.ts";
 import { objectCalls } from "./api/objects.ts";
+import { SeenSecrets } from "./api/seen-secrets.ts";
 import { watch } from "./api/watch.ts";
 import { whoAmI } from "./api/who-am-i.ts";
 import type { Cluster } from "./cluster.ts";
@@ -17,13 +18,18 @@ export async function connect(from: ConnectionOptions | { exportConfig(): string
   const options = "exportConfig" in from ? { kubeconfig: from } : from;
   const settings = await resolveSettings(options);
   const client = new Client(settings, options);
+  const secrets = new SeenSecrets();
   return {
     server: settings.endpoint.server,
     context: settings.context,
     namespace: settings.namespace,
     discover: discoverer(client),
-    ...objectCalls(client),
-    list: (...args) => list(client, ...args),
+    ...objectCalls(client, secrets),
+    async list(...args) {
+      const listed = await list(client, ...args);
+      for (const item of listed.items) secrets.note(item);
+      return listed;
+    },
     watch: (...args) => watch(client, ...args),
     logs: (...args) => logs(client, ...args),
     whoAmI: (...args) => whoAmI(client, ...args),

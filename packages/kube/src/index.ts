@@ -13,5 +13,6 @@ export type {
   WriteOptions,
 } from "./cluster.ts";
 export { connect } from "./connect.ts";
+export { fetcherFor } from "./fetch.ts";
 export type { ConnectionOptions, RequestEvent } from "./options.ts";
 export { ApiError } from "./requests/api-error.ts";

@@ -28,6 +28,8 @@ export interface ConnectionOptions {
   readonly asUid?: string;
   /** For one attempt; for a watch, until it opens. 0 is no limit. Default: 90 s, as the server's is 60 s. */
   readonly requestTimeoutMs?: number;
+  /** How long a request waits for a server that is away, as in a restart. 0 is no limit. Default: 60 s. */
+  readonly outageTimeoutMs?: number;
   readonly disableCompression?: boolean;
   /** Read for `KUBECONFIG`, proxies and the in-cluster address, and given to plugins. Default: `process.env`. */
   readonly env?: Environment;

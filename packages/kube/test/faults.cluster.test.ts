@@ -59,9 +59,9 @@ describe.each([true, false])("with HTTP/2 %s", (http2) => {
 
 it("retries are bounded, and the last answer is the error", async () => {
   const { cluster, at, proxy } = await proxied();
-  proxy.intercept(() => ({ status: 503, retryAfter: 0 }));
+  proxy.intercept(({ path }) => (path === "/readyz" ? undefined : { status: 503, retryAfter: 0 }));
   await expect(cluster.get(at("a"))).rejects.toMatchObject({ code: "API_ERROR", refusal: { status: 503 } });
-  expect(proxy.requests).toHaveLength(6);
+  expect(proxy.requests.map(({ status }) => status)).toEqual([503, 503, 503, 503, 503, 200, 503]);
 });
 
 it("an abort ends the wait for Retry-After", async () => {

@@ -14,15 +14,24 @@ describe("what is retried", () => {
     [500, "failed to convert new object (a/b; apps/v1, Kind=Deployment) to proper version", 0],
     [500, "etcdserver: request is too large", 0],
     [500, "rpc error: code = ResourceExhausted desc = trying to send message larger than max", 0],
-    [500, 'Internal error occurred: failed calling webhook "a.example.com"', 0],
+    [500, 'Internal error occurred: failed calling webhook "a.example.com"', 5],
+    [500, 'failed calling webhook "a.example.com": context deadline exceeded', 1],
+    [409, 'Operation cannot be fulfilled on resourcequotas "q": the object has been modified', 10],
     ...[400, 401, 403, 404, 409, 410, 413, 422, 501].map((status) => [status, "", 0]),
   ])("%i %s: %i times", (status, message, retries) => {
-    expect(retriesForRefusal({ status, message })).toBe(retries);
+    expect(retriesForRefusal({ status, message }).count).toBe(retries);
   });
 
   it("a refused connection, but only to a server that has answered before", () => {
-    expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: false })).toBe(0);
-    expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: true })).toBe(5);
+    expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: false })).toEqual({ count: 0 });
+    expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: true })).toEqual({ count: 1, mayBeOutage: true });
+  });
+
+  it("not a conflict over a quota that is itself being written", () => {
+    const message = 'Operation cannot be fulfilled on resourcequotas "q": the object has been modified';
+    expect(retriesForRefusal({ status: 409, message }, "/api/v1/namespaces/a/resourcequotas/q").count).toBe(
+      0,
+    );
   });
 });
 

@@ -15,7 +15,6 @@ export const CONFIG_MAP = type("", "ConfigMap", "configmaps");
 export const SECRET = type("", "Secret", "secrets");
 export const SERVICE = type("", "Service", "services");
 export const NAMESPACE = type("", "Namespace", "namespaces", false);
-export const LEASE = type("coordination.k8s.io", "Lease", "leases");
 export const TARGET = { type: CONFIG_MAP, namespace: "shop", name: "settings" };
 
 export const configMap = (name, fields = {}, metadata = {}) => ({

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { withCode } from "../src/errors.ts";
 import { unreachable } from "../src/requests/unreachable.ts";
-import { CONFIG_MAP, configMap, failure, LEASE, listen, open, reply, serve, TARGET } from "./support.ts";
+import { CONFIG_MAP, configMap, failure, listen, open, reply, serve, TARGET } from "./support.ts";
 
 const times = (count, action) => Array.from({ length: count }, (_item, index) => action(index));
 const never = () => {};
@@ -177,11 +177,14 @@ describe("HTTP/2", () => {
   });
 });
 
-it("lets a Lease go ahead of the queue", async () => {
+it("lets an urgent request go ahead of the queue", async () => {
   const server = await serve();
   const cluster = await server.open({ concurrency: 1 });
-  await Promise.all([...times(10, () => cluster.get(TARGET)), cluster.get({ ...TARGET, type: LEASE })]);
-  expect(server.requests[1].url).toContain("/leases/");
+  await Promise.all([
+    ...times(10, () => cluster.get(TARGET)),
+    cluster.get({ ...TARGET, name: "lock" }, { urgent: true }),
+  ]);
+  expect(server.requests.findIndex(({ url }) => url.endsWith("/lock"))).toBeLessThan(2);
 });
 
 describe("an unreachable server", () => {
@@ -229,7 +232,7 @@ describe("an unreachable server", () => {
     const cluster = await open({ server: `https://127.0.0.1:${port}`, concurrency: 2 });
     const errors = times(20, () => failure(cluster.get(TARGET)));
     await until(() => sockets.length > 0);
-    vi.advanceTimersByTime(6000);
+    vi.advanceTimersByTime(30_000);
     for (const error of await Promise.all(errors))
       expect(error.message).toContain("the connection timed out");
     expect(sockets).toHaveLength(1);

@@ -6,5 +6,4 @@ export const CONFIG_MAPS = namespacedType("", "ConfigMap");
 export const SECRETS = namespacedType("", "Secret");
 export const PODS = namespacedType("", "Pod");
 export const CLAIMS = namespacedType("", "PersistentVolumeClaim");
-export const LEASES = namespacedType("coordination.k8s.io", "Lease");
 export const CRDS = clusterType("apiextensions.k8s.io", "CustomResourceDefinition");

@@ -5,5 +5,5 @@ export { ancestry, labelledPods, membersOf } from "./pods/family.ts";
 export { followLogs } from "./pods/follow-logs.ts";
 export { hopelessPod } from "./pods/hopeless.ts";
 export { objectionToReplacement } from "./replacement.ts";
-export { CACHE_LAG_MS, sendWrite } from "./requests.ts";
+export { CACHE_LAG_MS, despiteStatus, sendWrite } from "./requests.ts";
 export { statusAwaiter } from "./first-status.ts";

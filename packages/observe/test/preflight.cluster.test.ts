@@ -12,7 +12,7 @@ const rule = (group, resources, verbs, resourceNames) => ({
   verbs,
   resourceNames,
 });
-const STATE = [rule("", ["configmaps"], ["*"]), rule("coordination.k8s.io", ["leases"], ["*"])];
+const STATE = [rule("", ["configmaps"], ["*"])];
 const WRITES_RBAC = rule(RBAC, ["roles", "rolebindings"], ["get", "create", "patch"]);
 const role = (name, rules) => samples.object(`${RBAC}/v1`, "Role", name, { rules });
 const binding = (name, kind, to) =>
@@ -48,8 +48,8 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
     expect(new Set(test.asked())).toEqual(
       new Set([`/apis/authorization.k8s.io/v1/selfsubject${review}reviews`]),
     );
-    // Two verbs for the Services, two for the record and three for the lock.
-    expect(test.asked()).toHaveLength(review === "access" ? 7 : 1);
+    // Two verbs for the Services, and three for the record and the lock.
+    expect(test.asked()).toHaveLength(review === "access" ? 5 : 1);
   });
 
   it("reports every change, the record and the lock at once", async () => {
@@ -71,7 +71,7 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
     expect(await messagesOf(test, plan)).toEqual([
       "Cannot delete Secret/old (NS): you may not delete secrets in NS.",
       "Cannot create Service/web (NS): you may not create or patch services in NS.",
-      "Cannot lock app shop: you may not get, create or update leases.coordination.k8s.io in NS.",
+      "Cannot lock app shop: you may not get, create or update configmaps in NS.",
       "Cannot keep the record of app shop: you may not update configmaps in NS.",
     ]);
   });

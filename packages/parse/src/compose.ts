@@ -44,6 +44,7 @@ type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_
 
 const NUMBER_KEY_COST = 4;
 const MERGE_TAGS = new Set(["!", "!!merge"]);
+const HASH_AS_VALUE = /[^\s#]{1,256}: +#\S/y;
 const OBJECT_KEYS = new Set(["apiVersion", "kind", "metadata"]);
 
 class Composer {
@@ -54,6 +55,8 @@ class Composer {
   /** JSON has no unquoted text, so its numbers are meant as numbers. */
   readonly #isJson: boolean;
   readonly #anchors: Anchors;
+  /** Where the anchors are that may be the start of a text, until an alias shows otherwise. */
+  readonly #doubtful = new Map<string, number>();
   readonly #places: Places = new Map();
   /** The first event only opens the document. */
   #index = 1;
@@ -74,7 +77,10 @@ class Composer {
   document(): Tree {
     const event = this.#next();
     const start = this.#offset;
-    return { root: event ? this.#value(event, 0, "") : null, start, places: this.#places };
+    const root = event ? this.#value(event, 0, "") : null;
+    for (const [name, offset] of this.#doubtful)
+      this.#report.warning(offset, FINDINGS.anchor(this.#report.quote(name)));
+    return { root, start, places: this.#places };
   }
 
   /** The next node of the open collection, or undefined at its end. */
@@ -103,6 +109,12 @@ class Composer {
     this.#anchors.delete(name);
     this.#deepest = depth;
     const value = this.#content(event, depth, field);
+    if (
+      event.type === EVENT_ID.SCALAR &&
+      event.style === SCALAR_STYLE.PLAIN &&
+      (value === null || this.#report.secret)
+    )
+      this.#doubtful.set(name, event.anchorStart - 1);
     // An anchor of the same name inside this one was written later, and wins.
     if (!this.#anchors.has(name)) {
       const size = { values: this.#values - values, characters: this.#characters - characters };
@@ -132,6 +144,7 @@ class Composer {
       this.#report.problem(this.#offset, FINDINGS.unknownAlias(this.#report.quote(name)));
       return {};
     }
+    if (anchor.value !== null) this.#doubtful.delete(name);
     this.#reach(depth + anchor.height);
     this.#values += anchor.values;
     this.#characters += anchor.characters;
@@ -189,6 +202,7 @@ class Composer {
       const first = key === undefined ? undefined : written.get(key);
       const valueEvent = this.#next();
       const value = valueEvent ? this.#value(valueEvent, depth, key ?? "") : null;
+      if (value === null && this.#startsWithHash(offset)) this.#report.warning(offset, FINDINGS.comment);
       // After a missing `---` is reported, the other keys that the two objects share are not.
       if (key !== undefined && first !== undefined && !joined) {
         joined = depth === 1 && OBJECT_KEYS.has(key);
@@ -210,6 +224,11 @@ class Composer {
     if (merged || written.size > 0)
       this.#places.set(map, merged ? new Map([...written, ...merged]) : written);
     return map;
+  }
+
+  #startsWithHash(keyOffset: number): boolean {
+    HASH_AS_VALUE.lastIndex = keyOffset;
+    return HASH_AS_VALUE.test(this.#text) && this.#report.secret;
   }
 
   #isMergeKey(event: NodeEvent): boolean {

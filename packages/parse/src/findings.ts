@@ -38,6 +38,16 @@ export const FINDINGS = {
     syntax(`The value does not fit its tag ${tag}`, "Correct it, or remove the tag."),
   unknownTag: (tag: string) =>
     suspicious(`The tag ${tag} is ignored`, "If this is text that starts with `!`, put it in quotes."),
+  anchor: (name: string) =>
+    suspicious(
+      `&${name} is read as an anchor, and is no part of the value`,
+      "If this is text that starts with `&`, put it in quotes.",
+    ),
+  comment: suspicious(
+    "The value is empty, because `#` starts a comment",
+    "If this is text that starts with `#`, put it in quotes.",
+  ),
+  jsonComment: syntax("Comments start with `#` in YAML, and JSON has none", "Remove the comment."),
   surprise: (written: string, read: string) =>
     suspicious(`${written} is read as ${read}`, "Put it in quotes if it is meant as text."),
   overridden: (key: string) =>

@@ -1,7 +1,8 @@
 import { open, realpath, stat } from "node:fs/promises";
-import { download, isUrl, nameOfUrl } from "./download.ts";
+import { download, type Fetch, isUrl, nameOfUrl } from "./download.ts";
 import { LimitExceeded } from "./limits.ts";
 import { type Parsed, Reader, type ReadOptions } from "./parse.ts";
+import { openPipe, readPipe } from "./pipe.ts";
 import { unreadable } from "./unreadable.ts";
 import { type FolderOptions, walk } from "./walk.ts";
 
@@ -14,11 +15,17 @@ export interface Loaded extends Parsed {
 
 export interface LoadOptions extends ReadOptions {
   /** What `-` reads. By default, the process's own. */
-  readonly stdin?: AsyncIterable<Uint8Array> | undefined;
+  readonly stdin?: AsyncIterable<Uint8Array | string> | undefined;
   /** Rejects the call with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
   /** For the whole of each download. 30 seconds by default. */
   readonly urlTimeoutMs?: number | undefined;
+  /** What downloads a URL. By default, the standard one. */
+  readonly fetch?: Fetch | undefined;
+  /** For the whole of stdin, and of each pipe. 0 is none. Five minutes by default. */
+  readonly pipeTimeoutMs?: number | undefined;
+  /** Called with the name of stdin or a pipe that has not ended after three seconds. */
+  readonly onWait?: ((file: string) => void) | undefined;
   readonly folders?: FolderOptions | undefined;
 }
 
@@ -26,7 +33,7 @@ export interface LoadOptions extends ReadOptions {
 export async function loadManifests(paths: readonly string[], options: LoadOptions = {}): Promise<Loaded> {
   const { signal } = options;
   signal?.throwIfAborted();
-  // A read from a silent pipe cannot be cancelled, only abandoned.
+  // A read from a device cannot be cancelled, only abandoned.
   return new Promise((resolve, reject) => {
     const abandon = () => reject(signal?.reason);
     signal?.addEventListener("abort", abandon, { once: true });
@@ -54,19 +61,32 @@ class Loader {
   }
 
   async load(paths: readonly string[]): Promise<Loaded> {
-    const { stdin, signal, urlTimeoutMs: timeoutMs = 30_000 } = this.#options;
     for (const path of new Set(paths)) {
       if (this.#reader.stopped) break;
-      if (path === "-") await this.#read(path, STDIN, () => stdin ?? process.stdin);
-      else if (isUrl(path))
-        await this.#read(path, nameOfUrl(path), () => download(path, { timeoutMs, signal }));
-      // If it cannot be examined, reading it as a file says why.
-      else if ((await stat(path).catch(() => undefined))?.isDirectory()) await this.#folder(path);
-      // The pipe behind a shell's `<(command)` has no real path.
-      else await this.#file(path, await realpath(path).catch(() => path));
+      await this.#path(path);
     }
     const skipped = [...this.#skipped].filter((path) => !paths.includes(path));
     return { ...this.#reader.result(), blank: [...this.#blank], skipped };
+  }
+
+  async #path(path: string): Promise<unknown> {
+    const { stdin, signal, fetch = globalThis.fetch, urlTimeoutMs: timeoutMs = 30_000 } = this.#options;
+    if (path === "-") return this.#pipe(path, STDIN, () => stdin ?? process.stdin);
+    if (isUrl(path))
+      return this.#read(path, nameOfUrl(path), () => download(path, { fetch, timeoutMs, signal }));
+    // If it cannot be examined, reading it as a file says why.
+    const stats = await stat(path).catch(() => undefined);
+    if (stats?.isDirectory()) return this.#folder(path);
+    // The pipe behind a shell's `<(command)` has no real path.
+    const real = await realpath(path).catch(() => path);
+    return stats?.isFIFO() ? this.#pipe(real, path, () => openPipe(path)) : this.#file(path, real);
+  }
+
+  #pipe(identity: string, file: string, open: () => AsyncIterable<Uint8Array | string>): Promise<boolean> {
+    const { pipeTimeoutMs: timeoutMs = 300_000, onWait, signal } = this.#options;
+    return this.#read(identity, file, () =>
+      readPipe(open(), { timeoutMs, onWait: () => onWait?.(file), signal }),
+    );
   }
 
   async #folder(folder: string): Promise<void> {
@@ -87,7 +107,7 @@ class Loader {
     return this.#read(real, path, () => this.#chunksOf(path));
   }
 
-  /** In pieces, because a pipe or a device has no size to check first. A stream costs more for small files. */
+  /** In pieces, because a device has no size to check first. A stream costs more for small files. */
   async *#chunksOf(path: string): AsyncGenerator<Uint8Array> {
     const handle = await open(path);
     try {

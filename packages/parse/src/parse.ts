@@ -9,6 +9,7 @@ import { type Candidate, expandItems, expandLists, isList, withType } from "./li
 import { type Findings, ProblemList, Report } from "./report.ts";
 import { faultsOf, type Nameless, toResource } from "./resource.ts";
 import { type Document, splitDocuments } from "./split.ts";
+import { commentInJson } from "./suspicious.ts";
 import { decode, SourceText } from "./text.ts";
 import { offsetOf, type Tree } from "./tree.ts";
 
@@ -115,6 +116,8 @@ export class Reader {
   #readDocument(input: SourceText, document: Document): void {
     const report = new Report(input, document, this.#findings);
     this.budget.spend("documents", 1);
+    const comment = commentInJson(document.text);
+    if (comment !== undefined) return report.problem(comment, FINDINGS.jsonComment);
     const place = { input, document, report };
     const excess = excessOf(document.text, this.budget.limits);
     if (excess) return this.#readLargeList(place, excess);

@@ -22,3 +22,17 @@ export function isSuspicious(text: string, value: Scalar, field: string): boolea
   if (/^\d{19,}$/.test(text)) return typeof value === "number";
   return SURPRISES.some(({ written, usualIn }) => written.test(text) && !usualIn?.test(field));
 }
+
+const COMMENT = /(?<![^\s,{[])\/[/*]/;
+const LIKE_JSON = /^\s*(?:[{[]\s*["{]|(?:[{[]\s*)?\/[/*])/;
+const TEXT_OR_COMMENT = new RegExp(
+  String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\n]*'|#.*|(${COMMENT.source})`,
+  "g",
+);
+
+/** Where a JSON document has a comment in JavaScript's style, which YAML would read as text. */
+export function commentInJson(text: string): number | undefined {
+  if (!LIKE_JSON.test(text) || !COMMENT.test(text)) return undefined;
+  for (const match of text.matchAll(TEXT_OR_COMMENT)) if (match[1]) return match.index;
+  return undefined;
+}

@@ -1,4 +1,4 @@
-import type { Problem } from "@davit/core";
+import { DavitError, type Problem } from "@davit/core";
 
 /** An input that cannot be read, for a reason that is already worded. */
 export class Unreadable extends Error {
@@ -25,6 +25,13 @@ const REASONS = new Map([
 
 /** The error's own message is left out: it may repeat a URL with its password. */
 export function unreadable(file: string, error: unknown): Problem {
+  if (error instanceof DavitError && error.code === "UNREACHABLE")
+    return {
+      ...error.problems[0],
+      code: "UNREADABLE_INPUT",
+      message: error.problems[0]?.message ?? "",
+      source: { file },
+    };
   const code = codeOf(error);
   const [
     message = `It cannot be read (${code})`,

@@ -2,7 +2,7 @@
 export * from "./index.ts";
 export { baseKeyOf } from "./lifecycle/versions.ts";
 export { ownedByHeld } from "./guard/guard.ts";
-export { isNamespaceDefault, isTransientKind } from "./guard/namespace-defaults.ts";
+export { isTransientKind, mayComeWithNamespace } from "./guard/namespace-defaults.ts";
 export { ancestorsOf, ownersOf } from "./guard/owners.ts";
 export { type Recheck, recheckDeletes, recheckUpdate } from "./guard/recheck.ts";
 export { neededBy } from "./guard/references.ts";
@@ -12,7 +12,8 @@ export { readinessRulesOf } from "./lifecycle/readiness.ts";
 export { isStuck } from "./lifecycle/stuck-pods.ts";
 export { isUpsert, type Upsert } from "./model/change.ts";
 export { CONTAINER_KINDS, CRD, crdRef } from "./model/kinds.ts";
-export { type Listed, liveAt, seenClosely, typeKey } from "./model/live.ts";
+export { type Listed, liveAt, typeKey } from "./model/live.ts";
+export { staleness } from "./writes/staleness.ts";
 export {
   appliedFields,
   describeMark,
@@ -31,6 +32,7 @@ export {
   lockName,
   recordName,
   type Retired,
+  ROLE_LABEL,
   STATE_LABEL,
 } from "./model/record.ts";
 export type { PlanRequest } from "./model/request.ts";
@@ -46,7 +48,7 @@ export {
 export { movesIn } from "./records/entries.ts";
 export { isClaimable, isRecordedAs, otherTool } from "./records/ownership.ts";
 export { asTaken } from "./records/takeover.ts";
-export { hasSameContent } from "./undo/content.ts";
+export { hasSameContent, withContent } from "./undo/content.ts";
 export { copiesFor, copyAgain, type Observed, observedIn, recordCopyOf, touchedBy } from "./undo/copies.ts";
 export { creatable } from "./undo/deleted.ts";
 export { hasOwners, restoredOwners } from "./undo/field-owners.ts";

@@ -56,9 +56,9 @@ describe.each([
     expect(judge(kind, invalid(cause, mistake))).toBeUndefined();
   });
 
-  test("is not under another status, or for another kind", () => {
+  test("is not under another status or another reason", () => {
     expect(judge(kind, { ...invalid(cause), status: 409 })).toBeUndefined();
-    expect(judge("ServiceAccount", invalid(cause))).toBeUndefined();
+    expect(judge(kind, invalid(["Required", ...cause.slice(1)]))).toBeUndefined();
   });
 });
 

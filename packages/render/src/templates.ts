@@ -11,7 +11,7 @@ export interface RenderOptions extends VariableOptions {
   /** The folder that the results are meant for. */
   readonly out: string;
   /** What `-` reads. By default, the process's own. */
-  readonly stdin?: AsyncIterable<Uint8Array> | undefined;
+  readonly stdin?: AsyncIterable<Uint8Array | string> | undefined;
   /** Whether a path that does not exist is only a warning. */
   readonly allowMissing?: boolean | undefined;
 }

@@ -1,5 +1,5 @@
 // Node can sign but cannot issue certificates, and the few fields that TLS needs are less code than a dependency.
-import { generateKeyPairSync, type KeyObject, randomBytes, sign } from "node:crypto";
+import { generateKeyPairSync, type KeyObject, randomBytes, sign, randomUUID } from "node:crypto";
 
 export interface KeyPair {
   readonly cert: string;
@@ -61,7 +61,11 @@ function certify(subject: Buffer, extension: Buffer, issuer?: { subject: Buffer;
 }
 
 export function createAuthority(): Authority {
-  const root = certify(sequence(attribute(COMMON_NAME, "davit-testkit-ca")), IS_AUTHORITY);
+  // A trust store looks an authority up by its name.
+  const root = certify(
+    sequence(attribute(COMMON_NAME, `davit-testkit-ca-${randomUUID().slice(0, 8)}`)),
+    IS_AUTHORITY,
+  );
   return {
     ...root.pair,
     issue(name, group) {

@@ -1,7 +1,7 @@
 import type { Cluster } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
 import type { Reporter } from "../output/reporter.ts";
-import { type Io, stdinFor } from "../terminal.ts";
+import { type Io, readingOf } from "../terminal.ts";
 
 export interface Context {
   readonly cluster: Cluster;
@@ -19,12 +19,10 @@ export function optionsOf(flags: Flags, io: Io) {
   return {
     ...flags,
     files: flags.file,
-    stdin: stdinFor(flags.file ?? [], io),
+    ...readingOf(flags.file ?? [], io),
     objects: flags.operands.length > 0 ? flags.operands : undefined,
     from: { namespace: flags.fromNamespace, ...flags.from },
     timeoutMs: flags.timeout,
     graceMs: flags.grace,
-    env: io.env,
-    signal: io.signal,
   };
 }

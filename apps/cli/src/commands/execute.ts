@@ -1,12 +1,14 @@
 import { type Cluster, connect } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
-import { type CommandName, makesPlan } from "../flags/grammar.ts";
+import { type CommandName, makesPlan, writes } from "../flags/grammar.ts";
 import { jsonReporter } from "../output/json.ts";
 import { textReporter } from "../output/text.ts";
 import type { Io } from "../terminal.ts";
 import { COMMANDS } from "./commands.ts";
 import { optionsOf } from "./context.ts";
 import { describeFlags } from "./debug.ts";
+
+const DEFAULT_TIMEOUT_MS = 300_000;
 
 /** Connects, runs one command, and turns any failure into a message and exit code 1. */
 export async function execute(name: CommandName, flags: Flags, io: Io): Promise<number> {
@@ -24,6 +26,7 @@ export async function execute(name: CommandName, flags: Flags, io: Io): Promise<
       ...flags,
       asGroups: flags.asGroup,
       requestTimeoutMs: flags.requestTimeout,
+      outageTimeoutMs: flags.timeout ?? (writes(name) ? DEFAULT_TIMEOUT_MS : undefined),
       env: io.env,
       onWarning: reporter.warning,
       onRequest({ method, path, status, durationMs }) {

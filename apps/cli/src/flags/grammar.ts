@@ -140,6 +140,11 @@ export function makesPlan(name: CommandName): boolean {
   return flags.includes(showing);
 }
 
+export function writes(name: CommandName): boolean {
+  const { flags }: Grammar = GRAMMAR[name];
+  return flags.includes(writing);
+}
+
 /** Other tools' words for a command. They are refused with the right one, since a guess must not change a cluster. */
 export const SUGGESTIONS: Readonly<Partial<Record<CommandName, readonly string[]>>> = {
   deploy: ["install", "upgrade", "create", "sync", "up"],

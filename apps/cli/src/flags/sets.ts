@@ -75,7 +75,11 @@ export const showing: FlagSet = (command) =>
 export const writing: FlagSet = (command) =>
   command
     .boolean("-y, --yes", "apply the plan without asking")
-    .option("--timeout <duration>", "limit for applying and waiting; 0 is none (default: 5m)", parseDuration);
+    .option(
+      "--timeout <duration>",
+      "limit for applying, and for any wait; 0 is none (default: 5m)",
+      parseDuration,
+    );
 
 export const waiting: FlagSet = (command) =>
   command.boolean("--wait", "wait until objects are ready, and deleted ones are gone", true);

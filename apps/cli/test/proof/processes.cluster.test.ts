@@ -3,7 +3,7 @@ import { appAt, atWrite, LONG, printCounts, setUp, succeeds } from "./support.ts
 
 /** Every write of a deploy from one version to another. */
 const WRITES = [
-  ["POST leases"],
+  ["POST configmaps", 1],
   ["POST secrets"],
   ["PUT configmaps/davit.app.shop", 1],
   ["PATCH only-two"],
@@ -12,14 +12,14 @@ const WRITES = [
   ["PATCH sealed"],
   ["DELETE only-one"],
   ["PUT configmaps/davit.app.shop", 2],
-  ["DELETE leases/davit.app.shop"],
+  ["DELETE configmaps/davit.lock.app.shop"],
 ];
 const BEFORE_PRUNING = WRITES.slice(0, 7);
 /** Every write of its undo. Each object gets its values, and then its fields' owners. */
 const UNDO_WRITES = [
   ...WRITES.slice(0, 3),
-  ["POST configmaps", 1],
   ["POST configmaps", 2],
+  ["POST configmaps", 3],
   ["PATCH only-one"],
   ["PATCH settings", 1],
   ["PATCH settings", 2],
@@ -101,7 +101,7 @@ describe.concurrent("the real program", { timeout: 240_000 }, () => {
     sleeper.child.kill("SIGCONT");
 
     expect(await sleeper.ended).toMatchObject({ code: 1, output: expect.stringMatching(/lock .* was lost/) });
-    expect(proxy.writes().filter(({ path }) => !path.includes("/leases"))).toEqual([]);
+    expect(proxy.writes().filter(({ lock }) => !lock)).toEqual([]);
     await expectVersion("one");
     expect((await look()).uids["only-one"]).toBe(start.uids["only-one"]);
   });
@@ -142,8 +142,7 @@ describe.concurrent("the real program", { timeout: 240_000 }, () => {
     for (let round = 0; round < rounds; round++) {
       const { deploy, expectVersion, look, proxy } = await setUp(context);
       // Nobody gets the lock until all have made their plan and asked for it.
-      const claims = () =>
-        proxy.writes().filter(({ method, path }) => method === "POST" && path.endsWith("/leases"));
+      const claims = () => proxy.writes().filter(({ method, lock }) => method === "POST" && lock);
       proxy.intercept(async (request) => {
         if (claims().includes(request)) await until(() => claims().length >= versions.length);
       });

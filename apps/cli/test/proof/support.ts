@@ -60,7 +60,7 @@ export async function setUp({ onTestFinished }) {
       data: byName(marked, ({ data }) => data),
       uids: byName(marked, ({ metadata }) => metadata.uid),
       recorded: byName(JSON.parse(record.data["record.json"]).entries, ({ uid }) => uid),
-      locks: await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace }),
+      locks: await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role=lock" }),
     };
   }
 

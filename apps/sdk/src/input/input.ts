@@ -10,10 +10,14 @@ export async function readInput(
   sources: readonly (InputOptions & { readonly app: AppId })[],
   options: PlanningOptions & { readonly signal?: AbortSignal },
 ): Promise<AppInput[]> {
-  const { signal, env, folders, placement, policy, allowEmpty } = options;
+  const { signal, env, folders, timeoutMs, onInputWait, placement, policy, allowEmpty } = options;
   const inputs = await gather(
     sources.map(async (source) =>
-      inputOf(source.app, await load({ ...source, signal, env, folders }), { placement, policy, allowEmpty }),
+      inputOf(source.app, await load({ ...source, signal, env, folders, timeoutMs, onInputWait }), {
+        placement,
+        policy,
+        allowEmpty,
+      }),
     ),
   );
   const problem = inputs.find((input) => input.withoutScripts)?.withoutScripts;

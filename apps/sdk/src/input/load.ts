@@ -7,12 +7,13 @@ import {
   stringifyJson,
   throwIfAny,
 } from "@davit/core";
+import { fetcherFor } from "@davit/kube";
 import { loadManifests, parseManifests } from "@davit/parse";
 import type { InputOptions, PlanningOptions } from "../options/options.ts";
 import { kustomized } from "./programs.ts";
 
 export type LoadInputOptions = InputOptions &
-  Pick<PlanningOptions, "folders" | "env"> & { readonly signal?: AbortSignal };
+  Pick<PlanningOptions, "folders" | "env" | "timeoutMs" | "onInputWait"> & { readonly signal?: AbortSignal };
 
 /** An input that has been read. `resources` and `blank` are the options with which to plan or deploy it. */
 export interface LoadedInput {
@@ -34,7 +35,15 @@ export async function load(options: LoadInputOptions) {
   if (!files && !resources && !kustomize) {
     throw invalidOption("No input was named.", "Pass files, kustomize or resources.");
   }
-  const loaded = await loadManifests(files ?? [], { stdin, signal, folders, nameless });
+  const loaded = await loadManifests(files ?? [], {
+    stdin,
+    signal,
+    folders,
+    nameless,
+    fetch: fetcherFor(env),
+    pipeTimeoutMs: options.timeoutMs,
+    onWait: options.onInputWait,
+  });
   const built = await Promise.all(
     (kustomize ?? []).map((directory) => kustomized(directory, { env, signal })),
   );

@@ -21,7 +21,7 @@ export interface GroupOptions extends Omit<AppOptions, "app"> {
 export interface InputOptions {
   /** Files, folders, URLs, and `-` for `stdin`. */
   readonly files?: readonly string[];
-  readonly stdin?: AsyncIterable<Uint8Array>;
+  readonly stdin?: AsyncIterable<Uint8Array | string>;
   /** Objects that a program made, with or without their place in a file. */
   readonly resources?: readonly (Resource | Manifest)[];
   /** Folders that kustomize builds. */
@@ -31,7 +31,7 @@ export interface InputOptions {
 }
 
 export interface ProgramOptions {
-  /** Where ytt and kustomize are looked for, and what they run with. By default, the process's own. */
+  /** Where ytt and kustomize are looked for, what they run with, and which proxy a URL takes. By default, the process's own. */
   readonly env?: Environment;
 }
 
@@ -61,6 +61,10 @@ export interface PlanningOptions extends RemovalOptions, Selection, WriteOptions
   readonly approximate?: boolean;
   /** Which files a folder gives. */
   readonly folders?: FolderOptions;
+  /** Also limits the wait for stdin or a pipe. */
+  readonly timeoutMs?: number;
+  /** Called with the name of stdin or a pipe that keeps the run waiting. */
+  readonly onInputWait?: (file: string) => void;
   readonly placement?: Placement;
   /** Labels pods and selectors as kapp does, from now on. What is left out comes from the record, or is generated. */
   readonly labelling?: Partial<Labelling>;

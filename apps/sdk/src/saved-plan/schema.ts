@@ -42,6 +42,7 @@ const seen = map<Seen>({
   resourceVersion: text,
   createdAt: text,
   content: text,
+  shown: json,
   mark: text,
   tool: text,
 });

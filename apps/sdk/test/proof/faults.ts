@@ -25,8 +25,8 @@ export function faultsFor({ kind }) {
 /** Names each request by what it asks and how often that was asked before, since their order varies. */
 export function requestNamer(namespace) {
   const seen = new Map();
-  return ({ method, path, dryRun, watch }) => {
-    const kind = `${method} ${path.replace(namespace, "NS")}${dryRun ? " (dry run)" : ""}${watch ? " (watch)" : ""}`;
+  return ({ method, path, dryRun, watch, lock }) => {
+    const kind = `${method} ${path.replace(namespace, "NS")}${lock && method === "POST" ? " (lock)" : ""}${dryRun ? " (dry run)" : ""}${watch ? " (watch)" : ""}`;
     seen.set(kind, (seen.get(kind) ?? 0) + 1);
     return { kind, occurrence: seen.get(kind) };
   };

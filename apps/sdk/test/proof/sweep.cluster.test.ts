@@ -57,7 +57,7 @@ for (const { title, scenario, slice } of SWEEPS) {
 
 test("a delete that was stopped while its record's Namespace was going is finished by the next", async () => {
   const request = {
-    kind: "DELETE /apis/coordination.k8s.io/v1/namespaces/NS/leases/davit.app.shop",
+    kind: "DELETE /api/v1/namespaces/NS/configmaps/davit.lock.app.shop",
     occurrence: 1,
   };
   const fault = faultsFor(request).find(({ stops }) => stops);

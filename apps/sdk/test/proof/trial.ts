@@ -67,7 +67,7 @@ export async function requestsOf(stage, proxy, { writesOnly }) {
     (writesOnly ? proxy.writes() : proxy.requests)
       .map(requestNamer(stage.namespace))
       // Whether a run lasts long enough to renew its lock is up to the machine.
-      .filter(({ kind }) => !/^PUT .*\/leases\//.test(kind))
+      .filter(({ kind }) => !/^PUT .*\/davit\.lock\./.test(kind))
       .sort((left, right) => left.kind.localeCompare(right.kind, "en"))
   );
 }
@@ -92,8 +92,8 @@ export async function trial(stage, proxy, { request, fault, back }) {
   if (!error) expectExactly(midway, remaining, [STRANGER]);
 
   // Deleting a lock that could not be released stands for its expiry.
-  const locks = await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace });
-  const mayLeaveLock = fault.stops || (!fault.harmless && request.kind.includes("/leases"));
+  const locks = await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role=lock" });
+  const mayLeaveLock = fault.stops || (!fault.harmless && request.kind.includes("lock"));
   if (!mayLeaveLock) expect(locks.map(idOf), "the locks left").toEqual([]);
   await Promise.all(locks.map((lock) => admin.api.delete(lock)));
 

@@ -56,7 +56,7 @@ async function strike(proxy, { namespace }, item, action) {
   cluster.close();
   await expect.poll(() => injected?.settled() ?? true, { timeout: 30_000 }).toBe(true);
   // Deleting a lock that could not be released stands for its expiry.
-  const locks = await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace });
+  const locks = await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role=lock" });
   await Promise.all(locks.map((lock) => admin.api.delete(lock)));
   return error;
 }
@@ -104,7 +104,7 @@ test.for(SWEEPS)(
     const direct = await connectDirectly();
     const writes = await trial({ ...sweep, direct, proxy: await startProxy() });
     const all = writes
-      .filter(({ kind }) => !/^PUT .*\/leases\//.test(kind))
+      .filter(({ kind }) => !/^PUT .*\/davit\.lock\./.test(kind))
       .sort((left, right) => left.kind.localeCompare(right.kind, "en"))
       .flatMap((request) =>
         faultsFor(request).flatMap((fault) =>

@@ -63,5 +63,7 @@ test("a listener that throws stops the run, which still records what it did and 
     "broken logger",
   );
   expect(await recorded()).toContain("ConfigMap/a");
-  expect(await admin.api.list("coordination.k8s.io/v1", "Lease", { namespace: name })).toEqual([]);
+  expect(
+    await admin.api.list("v1", "ConfigMap", { namespace: name, labelSelector: "davit.dev/role=lock" }),
+  ).toEqual([]);
 });

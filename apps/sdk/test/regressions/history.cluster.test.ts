@@ -43,9 +43,7 @@ describe.concurrent("the history", () => {
   test("that a delete may not remove is warned of", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor]);
-    const rules = [
-      { apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs: ["*"] },
-    ];
+    const rules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }];
     const user = await setUp({ ...context, namespace: app.namespace, user: { rules } });
     const warnings = [];
     await user.remove({

@@ -269,7 +269,7 @@ describe.concurrent("a record", () => {
     const { plan } = await app.deploy([configMap("new")], { takeOver: [from] });
     context.expect(plan.warnings.at(-1).message).toMatch(/^None of the objects/);
     context
-      .expect(app.proxy.writes().filter(({ path }) => !path.includes("/leases")))
+      .expect(app.proxy.writes().filter(({ lock }) => !lock))
       .not.toContainEqual(context.expect.objectContaining({ method: "DELETE" }));
   });
 

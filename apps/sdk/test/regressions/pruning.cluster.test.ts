@@ -225,8 +225,8 @@ describe.concurrent("the record", () => {
   test("the next run prunes what was created by a deploy that never got to say so", async (context) => {
     const { deploy, expectGone, proxy, recorded, witness } = await stage(context);
     let created = false;
-    proxy.intercept(({ method, path, dryRun }) => {
-      if (method === "GET" || dryRun || path.includes("/leases")) return undefined;
+    proxy.intercept(({ method, lock, path, dryRun }) => {
+      if (method === "GET" || dryRun || lock) return undefined;
       if (created) return { status: 403 };
       created = path.endsWith("/made");
       return undefined;
@@ -289,7 +289,7 @@ describe.concurrent("the record", () => {
 
   test("a kind that may not be listed is read by name", async (context) => {
     const verbs = ["get", "create", "update", "patch", "delete"];
-    const rules = [{ apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs }];
+    const rules = [{ apiGroups: [""], resources: ["configmaps"], verbs }];
     const { deploy, expectGone, witness } = await stage(context, { user: { rules } });
     const [dropped, ...rest] = configMaps(5);
     await deploy([dropped, ...rest]);
@@ -302,9 +302,7 @@ describe.concurrent("the record", () => {
   test("a kind that may not be read at all fails the run, and is not forgotten", async (context) => {
     const owner = await stage(context);
     await owner.deploy([anchor, service("web")]);
-    const rules = [
-      { apiGroups: ["", "coordination.k8s.io"], resources: ["configmaps", "leases"], verbs: ["*"] },
-    ];
+    const rules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }];
     const { deploy, refusal, remove } = await stage(context, { namespace: owner.namespace, user: { rules } });
     expect((await refusal(() => deploy([anchor]))).code).toBe("FORBIDDEN");
     expect((await refusal(() => remove())).code).toBe("FORBIDDEN");

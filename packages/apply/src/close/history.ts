@@ -168,7 +168,7 @@ export class History {
     return this.#orWarn(
       `History is off: revision ${number} of app ${app.name} cannot be rolled back to.`,
       async () => {
-        const signal = control.mayWrite();
+        const signal = control.halt;
         const good = snapshot.partial ? lastGood(history) : undefined;
         const isRepeated = plan.restores !== undefined && plan.restores === good?.number;
         const previous =

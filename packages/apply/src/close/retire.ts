@@ -25,7 +25,7 @@ async function retire(run: Run, app: string, { ref, uid, resourceVersion }: Reti
     await run.cluster.delete(targetOf({ type: await typeOf(run, ref), ref }), {
       uid,
       resourceVersion,
-      signal: run.control.mayWrite(),
+      signal: run.control.halt,
     });
     run.emit({ type: "retired", ref });
   } catch (cause) {

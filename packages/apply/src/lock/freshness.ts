@@ -1,4 +1,5 @@
-import { formatRef, type Problem, refKey, throwIfAny, uidOf } from "@davit/core";
+import { defaultPolicy } from "@davit/config";
+import { firstFew, formatRef, type Problem, refKey, throwIfAny, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { type Query, readObjects } from "@davit/observe";
 import {
@@ -11,20 +12,24 @@ import {
   type Observed,
   observedIn,
   type Plan,
-  seenClosely,
+  staleness,
 } from "@davit/plan/internal";
 import { Records } from "../journal/records.ts";
+import type { ApplyOptions } from "../options.ts";
+import { rebasedWith } from "../write/update.ts";
+
+const SINCE = " since the plan was made";
 
 /** A Job with a TTL goes by itself. */
 function isCountedOn(change: Change): boolean {
   return change.op === "unchanged" && change.seen !== undefined && completionOf(change.desired) === undefined;
 }
 
-/** Rejects if a plan's records or the objects that it touches have changed, or if one that it counts on is gone. */
+/** Rejects if a plan's records have changed, or what it shows of an object, or if an object that it counts on is gone. */
 export async function checkFresh(
   cluster: Cluster,
   { apps, changes }: Plan,
-  { signal }: { readonly signal?: AbortSignal },
+  { signal, scripts }: ApplyOptions,
 ): Promise<Observed> {
   await new Records(cluster, apps).checkStored(signal);
   const plurals = new Map(
@@ -48,22 +53,24 @@ export async function checkFresh(
     signal,
   });
 
-  function fateOf(change: Change): string | undefined {
+  async function fateOf(change: Change): Promise<string | undefined> {
     const object = liveAt(live, change.ref);
     if (change.op === "create")
-      return object && uidOf(object) !== change.replaces ? "was created" : undefined;
+      return object && uidOf(object) !== change.replaces ? `was created${SINCE}` : undefined;
     const seen = "seen" in change ? change.seen : undefined;
-    if (!object || uidOf(object) !== seen?.uid) return "was deleted";
-    return isCountedOn(change) || seenClosely(object).content === seen.content ? undefined : "was changed";
+    if (!object || uidOf(object) !== seen?.uid) return `was deleted${SINCE}`;
+    if (isCountedOn(change)) return undefined;
+    const policy = apps.find(({ record }) => record.app.name === change.app)?.policy ?? defaultPolicy;
+    const rebased = "rebased" in change ? await rebasedWith(change, object, { policy, scripts }) : undefined;
+    const fields = staleness(change, object, { policy, rebased })?.fields;
+    return fields && `was changed${SINCE}${fields.length > 0 ? `: ${firstFew(fields)}` : ""}`;
   }
+  const fates = await Promise.all(touched.map(fateOf));
   const hint = "Make a new plan, and review that.";
   throwIfAny(
-    touched.flatMap((change): Problem[] => {
-      const [{ ref }, fate] = [change, fateOf(change)];
-      return fate
-        ? [{ code: "STALE_PLAN", message: `${formatRef(ref)} ${fate} since the plan was made.`, hint, ref }]
-        : [];
-    }),
+    touched.flatMap(({ ref }, index): Problem | [] =>
+      fates[index] ? { code: "STALE_PLAN", message: `${formatRef(ref)} ${fates[index]}.`, hint, ref } : [],
+    ),
   );
   return observedIn({ live, tried: [] });
 }

@@ -1,10 +1,11 @@
 import { acquireLock } from "@davit/inventory";
+import type { Cluster } from "@davit/kube";
 import type { AppId, Plan } from "@davit/plan";
 import { allOrStop, type Session } from "../run.ts";
 
 /** Locks the group, then its apps. Returns whether another run had any of them first. */
-export async function lockAll(session: Session, { group, apps }: Plan): Promise<boolean> {
-  const { cluster, control, options, emit } = session;
+export async function lockAll(cluster: Cluster, session: Session, { group, apps }: Plan): Promise<boolean> {
+  const { control, options, emit } = session;
   const { leaseSeconds } = options;
   let waited = false;
   const take = async (id: AppId, of: "app" | "group") => {

@@ -1,4 +1,5 @@
 import { type ApiType, refKey, type Resource } from "@davit/core";
+import { despiteStatus } from "@davit/observe/internal";
 import type { Held, Release } from "@davit/plan";
 import { explained } from "../events.ts";
 import type { Subject } from "../journal/records.ts";
@@ -30,15 +31,18 @@ export function deleteThroughGate(
     const verdict = isRetry ? changed && check(subject, changed)?.verdict : first.verdict;
     if (!verdict) return { outcome: "gone" };
     if (verdict.op !== "delete") return { outcome: "spared", verdict };
-    await run.journal.before(run, subject, { live: changed ?? first.live, deletes: true });
-    const { uid, resourceVersion } = verdict.seen;
-    const { propagation } = run.options;
-    const live = await cluster.delete(target, {
-      uid,
-      resourceVersion,
-      propagation,
-      signal: control.mayWrite(),
-    });
+    const judged = changed ?? first.live;
+    await run.journal.before(run, subject, { live: judged, deletes: true });
+    const options = { uid: verdict.seen.uid, propagation: run.options.propagation, signal: control.halt };
+    const send = (resourceVersion?: string) => cluster.delete(target, { ...options, resourceVersion });
+    const live = await despiteStatus(
+      cluster,
+      { target, live: judged, signal: control.halt },
+      send(verdict.seen.resourceVersion),
+      // If the new status changes the verdict, the old version fails once more, and the gate is asked again.
+      (now, version) =>
+        send(check(subject, now)?.verdict?.op === "delete" ? version : verdict.seen.resourceVersion),
+    );
     run.doomed.add(refKey(ref));
     return live ? { outcome: "terminating", type, live } : { outcome: "gone" };
   }).catch((cause: unknown) => {

@@ -1,7 +1,7 @@
-import { uidOf, unlessForbidden } from "@davit/core";
+import { uidOf, unlessForbidden, withValue } from "@davit/core";
 import { markKeysOf, markOn, type Release, type Seen, withoutMarks } from "@davit/plan/internal";
 import { allOrStop, getLive, inSlot, type Run, servedType } from "../run.ts";
-import { sendPatch, untilFresh } from "../write/send.ts";
+import { sendEdit, untilFresh } from "../write/send.ts";
 
 /** Takes objects out of the record, and our label off them, so that another app can have them without a flag. */
 export function releaseObjects(run: Run, releases: readonly Release[]): Promise<void> {
@@ -26,8 +26,10 @@ async function removeMark(run: Run, { app, ref }: Release, planned: Seen): Promi
     if (!live || uidOf(live) !== planned.uid || markOn(live) !== planned.mark) return;
     const { labelling } = run.records.recordOf(app);
     await run.journal.before(run, { app, ref }, { live, next: withoutMarks(live, labelling) });
-    const labels = Object.fromEntries(markKeysOf(labelling).map((key) => [key, null]));
-    const patch = { metadata: { resourceVersion: live.metadata.resourceVersion, labels } };
-    await sendPatch(run, { type, ref }, patch);
+    const next = markKeysOf(labelling).reduce(
+      (rest, key) => withValue(rest, ["metadata", "labels", key], undefined),
+      live,
+    );
+    await sendEdit(run, { type, ref }, { live, next });
   });
 }

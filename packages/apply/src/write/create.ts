@@ -2,7 +2,7 @@ import { treatmentOf } from "@davit/config";
 import { type Resource, uidOf } from "@davit/core";
 import {
   type Create,
-  isNamespaceDefault,
+  mayComeWithNamespace,
   isRecordedAs,
   markOn,
   otherTool,
@@ -19,19 +19,19 @@ export function create(run: Run, change: Create | Recreate, body: Resource): Pro
   const mayApplyOver = (found: Resource) =>
     (isRecordedAs(found, entry, run.records.appOf(change)) &&
       uidOf(found) !== run.records.entryOf(change)?.uid) ||
-    (isNamespaceDefault(change.ref) && markOn(found) === undefined);
+    (mayComeWithNamespace(change.ref) && markOn(found) === undefined);
   return untilFresh(change.ref, async (isRetry) => {
     await run.journal.before(run, change);
     // It may be our own, whose answer was lost. Applying again gives an answer that can be trusted.
     const found = isRetry ? await getLive(run, change) : undefined;
     if (!found || (mayApplyOver(found) && !found.metadata.deletionTimestamp)) {
-      return { sent: body, live: await send(run, change, body, found?.metadata) };
+      return { sent: body, live: await send(run, change, body, found) };
     }
     const isFree = markOn(found) === undefined && !otherTool(found) && !found.metadata.deletionTimestamp;
     if (!isFree || !treatmentOf(body).adoptsLatecomer)
       throw changedSincePlan(change.ref, "was created by someone else");
     const sent = await rebasedNow(run, change, found);
-    const live = treatmentOf(sent).untouched ? found : await send(run, change, sent, found.metadata);
+    const live = treatmentOf(sent).untouched ? found : await send(run, change, sent, found);
     return { sent, live, adopted: true };
   });
 }

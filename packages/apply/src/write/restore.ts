@@ -7,12 +7,13 @@ import {
   type Resource,
   stringAt,
   uidOf,
+  withValue,
 } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import {
   creatable,
   hasOwners,
-  isNamespaceDefault,
+  mayComeWithNamespace,
   isUpsert,
   markOn,
   type Restore,
@@ -26,7 +27,7 @@ import {
 import { checkUpdate } from "../prune/recheck.ts";
 import { eachInSlot, getLive, type Run } from "../run.ts";
 import { recreate } from "./recreate.ts";
-import { changedSincePlan, senderFor, sendPatch, untilFresh } from "./send.ts";
+import { changedSincePlan, senderFor, sendEdit, untilFresh } from "./send.ts";
 import { reread } from "./update.ts";
 
 /** Puts an object back from its copy: first its values, then whose they are. */
@@ -74,7 +75,7 @@ async function createAgain(run: Run, change: Write, how: Restore, object: Resour
     const live = await getLive(run, change);
     const isOwn = live?.metadata.managedFields?.some(({ manager }) => manager === UNDO_MANAGER);
     if (live && isOwn) return live;
-    if (!live || !isNamespaceDefault(change.ref) || markOn(live) !== undefined)
+    if (!live || !mayComeWithNamespace(change.ref) || markOn(live) !== undefined)
       throw changedSincePlan(change.ref, "was created by someone else");
     return putValues(run, change, how, { object: revert(how.copy, live).object, live });
   });
@@ -96,8 +97,12 @@ function notUndone({ emit }: Run, ref: Ref, clause: string): void {
 }
 
 function patchMetadata(run: Run, change: Upsert, live: Resource, fields: object): Promise<Resource> {
-  const patch = { metadata: { ...fields, resourceVersion: live.metadata.resourceVersion } };
-  return sendPatch(run, change, patch, UNDO_MANAGER);
+  return sendEdit(
+    run,
+    change,
+    { live, next: { ...live, metadata: { ...live.metadata, ...fields } } },
+    UNDO_MANAGER,
+  );
 }
 
 /** The name that stays in `claimRef` keeps the volume from every other claim. */
@@ -109,11 +114,11 @@ function freeVolume(run: Run, name: string, claim: Ref): Promise<void> {
     const reserved = (field: string) => stringAt(volume, ["spec", "claimRef", field]);
     if (!volume || reserved("name") !== claim.name || reserved("namespace") !== claim.namespace)
       throw changedSincePlan(claim, "has lost its volume");
-    const patch = {
-      metadata: { resourceVersion: volume.metadata.resourceVersion },
-      spec: { claimRef: { uid: null, resourceVersion: null } },
-    };
-    await sendPatch(run, subject, patch, UNDO_MANAGER);
+    const next = ["uid", "resourceVersion"].reduce(
+      (rest, key) => withValue(rest, ["spec", "claimRef", key], undefined),
+      volume,
+    );
+    await sendEdit(run, subject, { live: volume, next }, UNDO_MANAGER);
   });
 }
 

@@ -1,15 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  DavitError,
-  formatRef,
-  isArray,
-  type Json,
-  kindKey,
-  type Ref,
-  refKey,
-  type Refusal,
-  type Resource,
-} from "@davit/core";
+import { DavitError, formatRef, kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { CACHE_LAG_MS, sendWrite } from "@davit/observe/internal";
 import {
@@ -20,7 +10,7 @@ import {
   type Send,
   type Upsert,
 } from "@davit/plan/internal";
-import { type Addressed, type Run, targetOf } from "../run.ts";
+import { type Addressed, type Run } from "../run.ts";
 
 /** A webhook's endpoints and certificate follow its backend's readiness. */
 const WEBHOOK_START_MS = 30_000;
@@ -39,16 +29,20 @@ export function send(run: Run, change: Sent, body: Resource, over?: Parameters<t
   return applyManifest(senderFor(run, change), change, body, over);
 }
 
-/** A list is sent as a JSON patch, and a map as a merge patch. */
-export function sendPatch(run: Run, subject: Addressed, patch: Json, fieldManager = FIELD_MANAGER) {
-  const type = isArray(patch) ? "json" : "merge";
-  return run.cluster.patch(targetOf(subject), patch, { type, fieldManager, signal: run.control.mayWrite() });
+/** Makes a small edit to an object, unless it has changed since it was read. */
+export function sendEdit(
+  { cluster, control }: Run,
+  { type, ref }: Addressed,
+  { live, next }: { live: Resource; next: Resource },
+  fieldManager = FIELD_MANAGER,
+): Promise<Resource> {
+  const write = { verb: "overwrite", type, ref, live, body: next, fieldManager } as const;
+  return sendWrite(cluster, write, { force: false, signal: control.halt });
 }
 
 export function senderFor(run: Run, change: Sent, { force = run.plan.forceConflicts } = {}): Send {
   const { cluster, control } = run;
-  return (write) =>
-    despiteLag(run, change, () => sendWrite(cluster, write, { force, signal: control.mayWrite() }));
+  return (write) => despiteLag(run, change, () => sendWrite(cluster, write, { force, signal: control.halt }));
 }
 
 /** Repeats a request while the server refuses it for a passing reason, such as a webhook that is starting. */

@@ -21,7 +21,7 @@ export async function replaceStuckPods(run: Run, change: Upsert, known: Resource
       const pod = await cluster.get(target, { signal: control.stop });
       if (!set || !pod || uidOf(pod) !== uid || !isStuck(pod, set)) return;
       const { resourceVersion } = pod.metadata;
-      await cluster.delete(target, { uid, resourceVersion, signal: control.mayWrite() });
+      await cluster.delete(target, { uid, resourceVersion, signal: control.halt });
       run.emit({ type: "deleted", ref });
     }).catch((cause: unknown) => {
       throw explained(cause, ref, "blocks the rollout, and could not be deleted");

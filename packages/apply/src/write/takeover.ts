@@ -3,7 +3,7 @@ import { asTaken, type Entry, isClaimable, isWrite, markOf } from "@davit/plan/i
 import { explained } from "../events.ts";
 import type { Subject } from "../journal/records.ts";
 import { type Addressed, eachInSlot, getLive, type Run, servedType } from "../run.ts";
-import { sendPatch, untilFresh } from "./send.ts";
+import { sendEdit, untilFresh } from "./send.ts";
 
 /** Marks the imported objects that no write of the plan will. They are in the stored record by now. */
 export async function markImports(run: Run): Promise<void> {
@@ -36,9 +36,7 @@ export async function putMarkOn(run: Run, subject: Subject & Addressed, live: Re
   const { app, labelling } = run.records.recordOf(subject.app);
   const next = asTaken(live, markOf(app), labelling);
   await run.journal.before(run, subject, { live, next });
-  // The metadata includes the version that was read, which makes it a precondition.
-  const patch = [{ op: "replace", path: "/metadata", value: next.metadata }];
-  return sendPatch(run, subject, patch);
+  return sendEdit(run, subject, { live, next: { ...live, metadata: next.metadata } });
 }
 
 export async function typeOf(run: Run, ref: Ref): Promise<ApiType> {

@@ -1,4 +1,5 @@
-import { refusalOf, type Resource, uidOf } from "@davit/core";
+import type { Policy } from "@davit/config";
+import { refusalOf, type Resource, type Scripts, uidOf, withValue } from "@davit/core";
 import { portOf } from "@davit/observe";
 import {
   applyManifest,
@@ -22,15 +23,7 @@ import {
 } from "@davit/plan/internal";
 import { checkUpdate } from "../prune/recheck.ts";
 import { getLive, policyOf, type Run } from "../run.ts";
-import {
-  changedSincePlan,
-  despiteLag,
-  send,
-  senderFor,
-  sendPatch,
-  untilFresh,
-  type Written,
-} from "./send.ts";
+import { changedSincePlan, despiteLag, send, senderFor, sendEdit, untilFresh, type Written } from "./send.ts";
 
 /** Writes over the very object that was planned, rebasing and asking the gate anew whenever it has changed. */
 export async function update(run: Run, change: Update): Promise<Written> {
@@ -63,11 +56,17 @@ async function writeOver(run: Run, change: Update, asksAgain: boolean): Promise<
     await run.journal.before(run, change, { live: found, next });
     if (how.resets) {
       const { type, ref } = change;
-      const request = { type, ref, body: replacementFor(rebased, live, how), fieldManager: REPLACE_MANAGER };
+      const request = {
+        type,
+        ref,
+        live,
+        body: replacementFor(rebased, live, how),
+        fieldManager: REPLACE_MANAGER,
+      };
       return { live: await senderFor(run, change)({ verb: "overwrite", ...request }) };
     }
     const owned = how.handover ? await takeFields(run, change, live, how.handover) : live;
-    return { sent: rebased, live: await send(run, change, rebased, owned.metadata) };
+    return { sent: rebased, live: await send(run, change, rebased, owned) };
   });
   return written.sent ? written : ownAgain(run, change, written.live);
 }
@@ -79,7 +78,7 @@ async function ownAgain(run: Run, change: Update, replaced: Resource): Promise<W
     const sent = await rebasedNow(run, change, live);
     return {
       sent,
-      live: await applyManifest(senderFor(run, change, { force: true }), change, sent, live.metadata),
+      live: await applyManifest(senderFor(run, change, { force: true }), change, sent, live),
     };
   });
   return untilFresh(change.ref, async (isRetry) => {
@@ -94,24 +93,27 @@ function takeFields(run: Run, change: Update, live: Resource, handover: Handover
 }
 
 function setOwners(run: Run, change: Update, live: Resource, value: Resource["metadata"]["managedFields"]) {
-  const patch = [
-    { op: "add", path: "/metadata/managedFields", value },
-    // Replacing the version makes it a precondition that fails with a plain 409, unlike a `test`.
-    { op: "replace", path: "/metadata/resourceVersion", value: live.metadata.resourceVersion },
-  ];
-  return sendPatch(run, change, patch);
+  return sendEdit(run, change, { live, next: withValue(live, ["metadata", "managedFields"], value) });
 }
 
 export function rebasedNow(run: Run, change: Write, live: Resource): Promise<Resource> {
+  return rebasedWith(change, live, { policy: policyOf(run, change), scripts: run.options.scripts });
+}
+
+export function rebasedWith(
+  change: Write,
+  live: Resource,
+  using: { policy: Policy; scripts?: Scripts },
+): Promise<Resource> {
   const rules = {
-    policy: policyOf(run, change),
+    policy: using.policy,
     ...("rebased" in change && {
       rebaseRules: change.rebaseRules,
       handover: change.handover,
       shared: change.shared,
     }),
   };
-  return runScripts(run.options.scripts, (scripts) =>
+  return runScripts(using.scripts, (scripts) =>
     rebaseOnto(withoutUnknown(change.desired, change.unknown), live, { ...rules, scripts }),
   );
 }

@@ -54,7 +54,7 @@ function rootReader(client: Client, path: string): () => Promise<readonly Served
   return async () => {
     const known = cached;
     const headers = { accept: ACCEPT, ...(known && { "if-none-match": known.etag }) };
-    const answer = await client.request({ method: "GET", path, headers, urgent: true });
+    const answer = await client.request({ method: "GET", path, headers, unlimited: true });
     if (known && answer.status === 304) return known.versions;
     if (stringAt(answer.json, ["kind"]) !== "APIGroupDiscoveryList") return readLegacy(client, answer.json);
     const versions = aggregatedVersions(answer.json);

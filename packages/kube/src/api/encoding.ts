@@ -1,14 +1,4 @@
-import {
-  type ApiType,
-  isArray,
-  isObject,
-  type Json,
-  kindKey,
-  type Resource,
-  redactSecrets,
-  stringifyJson,
-  valueAt,
-} from "@davit/core";
+import { isObject, type Json, type Resource, stringifyJson } from "@davit/core";
 import { unexpectedAnswer } from "../requests/sender.ts";
 
 /** JSON allows these raw. The server's YAML parser refuses some, and takes others for line breaks. */
@@ -25,22 +15,4 @@ export function encodeForApply(resource: Resource): string {
 export function asResource(json: Json | undefined): Resource {
   if (isObject(json) && isObject(json.metadata)) return json as Resource;
   throw unexpectedAnswer("a Kubernetes object");
-}
-
-/** A function that masks this body's Secret values in the server's reply. The body is an object or a patch. */
-export function redactorFor(type: ApiType, body: Json): ((text: string) => string) | undefined {
-  if (kindKey(type) !== "Secret") return undefined;
-  return (text) => {
-    const parts = isArray(body)
-      ? body.map((operation) => valueAt(operation, ["value"]))
-      : [valueAt(body, ["data"]), valueAt(body, ["stringData"])];
-    const data = Object.fromEntries(parts.flatMap(leaves).entries());
-    return redactSecrets(text, [{ apiVersion: "v1", kind: "Secret", metadata: { name: "" }, data }]);
-  };
-}
-
-function leaves(value: Json | undefined): Json[] {
-  if (value == null) return [];
-  if (typeof value !== "object") return [value];
-  return Object.values<Json | undefined>(value).flatMap(leaves);
 }

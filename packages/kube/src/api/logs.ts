@@ -20,7 +20,7 @@ export async function* logs(
   const query = { container, follow: options.follow, tailLines, sinceTime, previous, timestamps };
   const path = withQuery(`${objectPath({ type: PODS, namespace, name })}/log`, query);
   const headers = { accept: "application/json, */*" };
-  const call = { method: "GET", path, headers, streaming: true, longRunning: options.follow } as const;
+  const call = { method: "GET", path, headers, streaming: true, unlimited: options.follow } as const;
   yield* untilAborted([options.signal, client.closed], async function* (signal) {
     yield* boundedLines(await client.request({ ...call, signal }));
   });

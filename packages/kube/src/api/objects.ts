@@ -2,40 +2,40 @@ import {
   arrayAt,
   invalidOption,
   type Json,
-  kindKey,
   numberAt,
   type Resource,
   stringAt,
   stringifyJson,
   valueAt,
 } from "@davit/core";
-import type { Cluster, Target, WriteOptions } from "../cluster.ts";
+import type { Cluster, RequestOptions, Target, WriteOptions } from "../cluster.ts";
 import { ApiError } from "../requests/api-error.ts";
 import type { Client } from "../requests/client.ts";
 import type { Call } from "../requests/sender.ts";
-import { asResource, encodeForApply, redactorFor } from "./encoding.ts";
+import { asResource, encodeForApply } from "./encoding.ts";
 import { objectPath, parentPath, withQuery } from "./paths.ts";
+import type { SeenSecrets } from "./seen-secrets.ts";
 
 const JSON_BODY = { "content-type": "application/json" };
 const AS_TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1, application/json";
 const PATCH_TYPES = { merge: "application/merge-patch+json", json: "application/json-patch+json" };
 
-/** A lock whose renewal waits behind thousands of writes is lost. */
-const URGENT_KINDS = new Set(["Lease.coordination.k8s.io"]);
-
 /** The calls about one object. */
 export function objectCalls(
   client: Client,
+  secrets: SeenSecrets,
 ): Pick<Cluster, "get" | "columns" | "apply" | "create" | "replace" | "patch" | "delete"> {
-  async function send({ type }: Target, call: Call): Promise<Resource> {
-    const { json } = await client.request({ urgent: URGENT_KINDS.has(kindKey(type)), ...call });
-    return asResource(json);
+  async function send(target: Target, call: Call, options: RequestOptions, sent?: Json): Promise<Resource> {
+    const { signal, urgent: unlimited, beforeAttempt } = options;
+    const redact = secrets.redactorFor(target, sent);
+    const { json } = await client.request({ signal, unlimited, beforeAttempt, redact, ...call });
+    return secrets.note(asResource(json));
   }
 
   return {
-    async get(target, { signal } = {}) {
-      const call = { method: "GET", path: objectPath(target), signal } as const;
-      return send(target, call).catch((error: unknown) => unlessAbsent(error, target));
+    async get(target, options = {}) {
+      const call = { method: "GET", path: objectPath(target) } as const;
+      return send(target, call, options).catch((error: unknown) => unlessAbsent(error, target));
     },
 
     async columns(target, { signal } = {}) {
@@ -54,14 +54,13 @@ export function objectCalls(
     },
 
     async apply(target, resource, options) {
-      return send(target, {
+      const call = {
         method: "PATCH",
         path: withQuery(objectPath(target), { force: options.force, ...writeQuery(options) }),
         headers: { "content-type": "application/apply-patch+yaml" },
         body: encodeForApply(resource),
-        redact: redactorFor(target.type, resource),
-        signal: options.signal,
-      });
+      } as const;
+      return send(target, call, options, resource);
     },
 
     async create(target, resource, options = {}) {
@@ -71,23 +70,21 @@ export function objectCalls(
       if (!isReview && (!target.name || resource.metadata.name !== target.name)) {
         throw invalidOption("The object to create must have its target's name.");
       }
-      return send(target, { method: "POST", ...jsonWrite(parentPath(target), target, resource, options) });
+      return send(target, jsonWrite("POST", parentPath(target), resource, options), options, resource);
     },
 
     async replace(target, resource, options = {}) {
-      return send(target, { method: "PUT", ...jsonWrite(objectPath(target), target, resource, options) });
+      return send(target, jsonWrite("PUT", objectPath(target), resource, options), options, resource);
     },
 
     async patch(target, changes, options) {
-      const write = jsonWrite(objectPath(target), target, changes, options);
-      return send(target, {
-        method: "PATCH",
-        ...write,
-        headers: { "content-type": PATCH_TYPES[options.type] },
-      });
+      const write = jsonWrite("PATCH", objectPath(target), changes, options);
+      const headers = { "content-type": PATCH_TYPES[options.type] };
+      return send(target, { ...write, headers }, options, changes);
     },
 
-    async delete(target, { uid, resourceVersion, propagation = "Background", dryRun, signal }) {
+    async delete(target, options) {
+      const { uid, resourceVersion, propagation = "Background", dryRun } = options;
       // The server takes a null or missing uid for no precondition at all.
       if (typeof uid !== "string" || uid === "") throw invalidOption("A delete needs the object's uid.");
       // With a body, the server ignores the query: `?dryRun=All` would really delete.
@@ -98,8 +95,8 @@ export function objectCalls(
         propagationPolicy: propagation,
         dryRun: dryRun ? ["All"] : undefined,
       });
-      const call = { method: "DELETE", path: objectPath(target), headers: JSON_BODY, body, signal } as const;
-      const answer = await send(target, call).catch((error: unknown) => unlessAbsent(error, target));
+      const call = { method: "DELETE", path: objectPath(target), headers: JSON_BODY, body } as const;
+      const answer = await send(target, call, options).catch((error: unknown) => unlessAbsent(error, target));
       return answer && lingers(answer) ? answer : undefined;
     },
   };
@@ -129,12 +126,11 @@ function writeQuery({ fieldManager, dryRun }: WriteOptions) {
   return { fieldManager, fieldValidation: "Strict", dryRun: dryRun ? "All" : undefined };
 }
 
-function jsonWrite(path: string, { type }: Target, body: Json, options: WriteOptions): Omit<Call, "method"> {
+function jsonWrite(method: Call["method"], path: string, body: Json, options: WriteOptions): Call {
   return {
+    method,
     path: withQuery(path, writeQuery(options)),
     headers: JSON_BODY,
     body: stringifyJson(body),
-    redact: redactorFor(type, body),
-    signal: options.signal,
   };
 }

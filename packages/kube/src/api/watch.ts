@@ -26,7 +26,7 @@ export async function* watch(
   if (!resourceVersion || resourceVersion === "0") {
     throw invalidOption("A watch needs the resourceVersion of a list or an object.");
   }
-  const call = { method: "GET", streaming: true, longRunning: true } as const;
+  const call = { method: "GET", streaming: true, unlimited: true } as const;
   let budget = new RetryBudget();
   let emptyStreams = 0;
   yield* untilAborted([options.signal, client.closed], async function* (signal) {
@@ -49,7 +49,7 @@ export async function* watch(
         emptyStreams = 0;
       }
       if (failure) {
-        const delayMs = budget.next(retriesForRefusal(failure.refusal));
+        const delayMs = budget.next(retriesForRefusal(failure.refusal).count);
         if (delayMs === undefined) throw failure;
         await sleep(delayMs, signal);
       } else if (emptyStreams++ > 0) await sleep(backoffMs(emptyStreams - 2), signal);

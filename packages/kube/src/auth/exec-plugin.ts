@@ -88,7 +88,7 @@ function clusterInfo(endpoint: Endpoint): Json {
 function run(plugin: Plugin, signal: AbortSignal): Promise<string> {
   const { command, executable = command, args, env, interactive, installHint } = plugin;
   return new Promise((resolve, reject) => {
-    // Plugins tell people how to sign in through stderr. With nobody there, it is kept for the error.
+    // Plugins tell people how to sign in through stderr. Its end is kept for the error too.
     const child = spawn(executable, args, {
       env,
       signal,
@@ -100,6 +100,7 @@ function run(plugin: Plugin, signal: AbortSignal): Promise<string> {
       stdout += text;
     });
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+      process.stderr.write(text);
       stderr = (stderr + text).slice(-STDERR_SHOWN);
     });
     child.on("error", (error) => {

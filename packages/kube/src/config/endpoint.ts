@@ -10,6 +10,8 @@ export interface Endpoint {
   readonly server: string;
   readonly url: URL;
   readonly ca?: string;
+  /** Names the authorities to trust where there is no `ca`. */
+  readonly env: Environment;
   readonly insecure: boolean;
   readonly tlsServerName?: string;
   readonly proxy?: URL;
@@ -33,6 +35,7 @@ export async function resolveEndpoint(
   );
   return {
     ...trust,
+    env,
     url,
     server: url.origin + url.pathname.replace(/\/+$/, ""),
     // The kubeconfig's tls-server-name does not apply to a server that an option names.

@@ -19,8 +19,6 @@ const PERMANENT_500 = new RegExp(
     "request is too large",
     "larger than max",
     "database space exceeded",
-    "failed calling webhook",
-    "conversion webhook for",
     "admission webhook .* denied",
   ].join("|"),
 );
@@ -28,20 +26,38 @@ const PERMANENT_500 = new RegExp(
 /** The message for an aggregated API whose backend is down. That usually lasts minutes. */
 const STALE_API = /^service unavailable$|^error trying to reach service/;
 
+const WEBHOOK_DOWN = /failed calling webhook|conversion webhook for/;
+/** Each such call takes the webhook's whole timeout. */
+const WEBHOOK_SILENT = /deadline exceeded|Client\.Timeout|i\/o timeout/;
+
+/** Admission counts each new object in the quota's status, and parallel creates collide there. */
+const QUOTA_CONFLICT = /^Operation cannot be fulfilled on resourcequotas /;
+
 const CUT = /^(ECONNRESET|EPIPE|ECONNABORTED|ERR_HTTP2_(STREAM|SESSION|GOAWAY|INVALID_SESSION|ERROR))/;
-const GONE = /^(ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN)$/;
+const GONE = /^(ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN|ENOTFOUND|ETIMEDOUT)$/;
+
+export interface Retries {
+  readonly count: number;
+  /** The whole server may be away, so it is asked before the last retry. */
+  readonly mayBeOutage?: boolean;
+}
 
 /** How many retries a refusal is worth. */
-export function retriesForRefusal({ status, message }: Refusal): number {
-  if (status === 429) return THROTTLED_RETRIES;
-  if (status === 503 && STALE_API.test(message)) return 1;
-  if (status === 500) return PERMANENT_500.test(message) ? 0 : RETRIES;
-  return status === 502 || status === 503 || status === 504 ? RETRIES : 0;
+export function retriesForRefusal({ status, message }: Refusal, path = ""): Retries {
+  if (status === 429) return { count: THROTTLED_RETRIES };
+  if (status === 409 && QUOTA_CONFLICT.test(message) && !path.includes("/resourcequotas"))
+    return { count: THROTTLED_RETRIES };
+  if (status === 503 && STALE_API.test(message)) return { count: 1 };
+  if (status === 500 && WEBHOOK_DOWN.test(message))
+    return { count: WEBHOOK_SILENT.test(message) ? 1 : RETRIES };
+  const isPassing = status === 500 ? !PERMANENT_500.test(message) : status >= 502 && status <= 504;
+  return isPassing ? { count: RETRIES, mayBeOutage: true } : { count: 0 };
 }
 
 /** A server that has answered before may be restarting. One that never has is more likely the wrong one. */
-export function retriesForNetwork(code: string, { hasAnswered }: { hasAnswered: boolean }): number {
-  return CUT.test(code) || (hasAnswered && GONE.test(code)) ? RETRIES : 0;
+export function retriesForNetwork(code: string, { hasAnswered }: { hasAnswered: boolean }): Retries {
+  if (CUT.test(code)) return { count: RETRIES, mayBeOutage: hasAnswered };
+  return hasAnswered && GONE.test(code) ? { count: 1, mayBeOutage: true } : { count: 0 };
 }
 
 /** Exponential, with jitter so that requests which failed together do not return together. */
@@ -63,6 +79,10 @@ export class RetryBudget {
     const delayMs = askedMs === undefined ? backoffMs(used) : askedMs + backoffMs(0) / 2;
     this.#waitedMs += delayMs;
     return this.#waitedMs <= LONGEST_TOTAL_WAIT_MS ? delayMs : undefined;
+  }
+
+  isUsedUp(allowance: number): boolean {
+    return this.#usedByAllowance.get(allowance) === allowance;
   }
 }
 

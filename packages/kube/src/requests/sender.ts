@@ -1,6 +1,6 @@
 import type { OutgoingHttpHeaders } from "node:http";
 import { DavitError, invalidOption, type Json, parseJson } from "@davit/core";
-import { follow } from "../abort.ts";
+import { abortable, follow } from "../abort.ts";
 import type { Credential } from "../auth/credentials.ts";
 import type { Settings } from "../config/settings.ts";
 import { oneLine, withCode } from "../errors.ts";
@@ -21,9 +21,8 @@ export interface Call {
   /** Leaves a successful answer's body to the caller. */
   readonly streaming?: boolean;
   /** Does not count against the concurrency limit. Any other stream counts until it opens. */
-  readonly longRunning?: boolean;
-  /** Goes ahead of the requests that are queued. */
-  readonly urgent?: boolean;
+  readonly unlimited?: boolean;
+  readonly beforeAttempt?: () => Promise<void>;
   /** Applied to every text of the server's that is passed on. */
   readonly redact?: (text: string) => string;
 }
@@ -65,19 +64,22 @@ export class Sender {
     credential: Credential,
     signal: AbortSignal,
   ): Promise<Answer | { cause: unknown }> {
-    const { method, path, body } = call;
+    const { method, path, body, beforeAttempt } = call;
+    if (beforeAttempt) await abortable(beforeAttempt(), signal);
     const transport = this.#transportFor(credential);
     const started = performance.now();
     const attempt = new AbortController();
     const unfollow = follow(attempt, signal);
     const timer = setTimeout(() => {
-      attempt.abort(withCode("REQUEST_TIMEOUT", `no answer came in ${this.#timeoutMs / 1000} s`));
+      // The server would have given up by the default, so the connection is dead.
+      const code = this.#timeoutMs === DEFAULT_TIMEOUT_MS ? "ETIMEDOUT" : "REQUEST_TIMEOUT";
+      attempt.abort(withCode(code, `no answer came in ${this.#timeoutMs / 1000} s`));
     }, this.#timeoutMs);
     let result: Answer | { cause: unknown };
     try {
       const headers = this.#headers(call, credential);
       const request = { method, path: this.#prefix + path, headers, body, signal: attempt.signal };
-      const incoming = await transport.send(request);
+      const incoming = await transport.send(request, beforeAttempt);
       result = call.streaming && isSuccess(incoming.status) ? incoming : await this.#read(incoming);
     } catch (error) {
       result = { cause: attempt.signal.aborted ? attempt.signal.reason : error };

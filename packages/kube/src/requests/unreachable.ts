@@ -7,6 +7,7 @@ interface Diagnosis {
   /** Default: the error's own message. */
   readonly fault?: string;
   readonly hint: string;
+  readonly hintWithoutAuthority?: string;
 }
 
 const CHECK_NETWORK = "Check the server's address, and your network, VPN or proxy.";
@@ -46,14 +47,17 @@ const DIAGNOSES: readonly Diagnosis[] = [
     codes: /CERT|^UNABLE_TO_|^INVALID_CA$/,
     fault: "its TLS certificate is not trusted",
     hint: "Check certificate-authority in the kubeconfig, which is stale if the cluster was made anew.",
+    hintWithoutAuthority:
+      "Add its authority to the system's store, or name a file that has it in SSL_CERT_FILE.",
   },
   { codes: /^(ECONNRESET|EPIPE|ERR_HTTP2_)/, fault: "the connection was cut", hint: CHECK_NETWORK },
 ];
 
-export function unreachable(cause: unknown, { server, proxy }: Endpoint): DavitError {
+export function unreachable(cause: unknown, { server, proxy, ca }: Endpoint): DavitError {
   const diagnosis = DIAGNOSES.find(({ codes }) => codes.test(codeOf(cause)));
   const fault = diagnosis?.fault ?? oneLine(cause instanceof Error ? cause.message : String(cause));
   const route = proxy ? ` through the proxy ${proxy.protocol}//${proxy.host}` : "";
   const message = `Cannot reach ${server}${route}: ${fault}.`;
-  return new DavitError({ code: "UNREACHABLE", message, hint: diagnosis?.hint ?? CHECK_NETWORK }, { cause });
+  const hint = (ca ? undefined : diagnosis?.hintWithoutAuthority) ?? diagnosis?.hint ?? CHECK_NETWORK;
+  return new DavitError({ code: "UNREACHABLE", message, hint }, { cause });
 }

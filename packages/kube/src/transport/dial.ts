@@ -11,10 +11,11 @@ import type { ClientCertificate } from "../auth/credentials.ts";
 import type { Endpoint } from "../config/endpoint.ts";
 import { addressOf } from "../config/proxy.ts";
 import { codeOf, credentialsFailed, withCode } from "../errors.ts";
+import { defaultAuthorities } from "./trust.ts";
 import { tunnel } from "./tunnel.ts";
 
-/** For the name lookup, the proxy and the handshake together. */
-const CONNECT_TIMEOUT_SECONDS = 6;
+/** For the name lookup, the proxy and the handshake together. kubectl allows the same for the first two. */
+const CONNECT_TIMEOUT_SECONDS = 30;
 const KEEP_ALIVE_MS = 15_000;
 
 /** Opens connections to the server, through the proxy if there is one. */
@@ -83,7 +84,8 @@ export function isForwarded({ url, proxy }: Endpoint): boolean {
   return url.protocol === "http:" && proxy !== undefined && proxy.protocol.startsWith("http");
 }
 
-function secureContext({ ca }: Endpoint, { cert, key }: ClientCertificate): SecureContext {
+function secureContext(endpoint: Endpoint, { cert, key }: ClientCertificate): SecureContext {
+  const ca = endpoint.ca ?? (endpoint.insecure ? undefined : defaultAuthorities(endpoint.env));
   try {
     // Go trusts an intermediate authority without its root, and kubeconfigs rely on that.
     return createSecureContext({ ca, cert, key, allowPartialTrustChain: true });

@@ -17,8 +17,8 @@ const STREAM_WINDOW = 8 << 20;
 const SESSION_WINDOW = 64 << 20;
 /** Node resets streams once 10 MB are buffered, which a few large writes exceed. */
 const SESSION_MEMORY_MB = 4096;
-const HEALTH_CHECK_MS = 5000;
-const SILENT_CHECKS_UNTIL_DEAD = 3;
+/** Soon enough for a lock to be renewed on a new connection before it expires. */
+const SILENT_SECONDS = { untilPing: 2, untilDead: 10 };
 
 export class Http2Connection {
   readonly #session: ClientHttp2Session;
@@ -107,9 +107,9 @@ function checkHealth(session: ClientHttp2Session, socket: Socket): NodeJS.Timeou
   return setInterval(() => {
     silentChecks = socket.bytesRead === bytesRead ? silentChecks + 1 : 0;
     bytesRead = socket.bytesRead;
-    if (silentChecks === 1 && !session.destroyed) session.ping(() => {});
-    if (silentChecks < SILENT_CHECKS_UNTIL_DEAD) return;
+    if (silentChecks === SILENT_SECONDS.untilPing && !session.destroyed) session.ping(() => {});
+    if (silentChecks < SILENT_SECONDS.untilDead) return;
     session.destroy(withCode("ECONNRESET", "the connection went silent"));
     socket.destroy();
-  }, HEALTH_CHECK_MS).unref();
+  }, 1000).unref();
 }

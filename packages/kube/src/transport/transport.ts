@@ -31,13 +31,14 @@ export class Transport {
     this.#closed = closed;
   }
 
-  async send(request: Outgoing): Promise<Incoming> {
+  /** Connecting can take long, so `afterDial` may hold the request back once more. */
+  async send(request: Outgoing, afterDial?: () => Promise<void>): Promise<Incoming> {
     for (;;) {
       request.signal.throwIfAborted();
       const available = this.#http1 ?? this.#connections.find((connection) => connection.hasRoom);
       if (available) return available.send(request);
       this.#dialing ??= this.#addConnection();
-      await abortable(this.#dialing, request.signal);
+      await abortable(this.#dialing.then(afterDial), request.signal);
     }
   }
 

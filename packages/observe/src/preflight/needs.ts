@@ -1,6 +1,6 @@
 import { type ApiType, formatRef, kindKey, type Ref, refKey, type Source } from "@davit/core";
 import { type AppId, type Change, lockName, type Plan, recordName } from "@davit/plan/internal";
-import { CONFIG_MAPS, LEASES } from "../api-types.ts";
+import { CONFIG_MAPS } from "../api-types.ts";
 import type { Right } from "./rights.ts";
 
 /** The rights that one part of a plan takes. */
@@ -64,7 +64,7 @@ function needOf(change: Change, recordedPlural: string | undefined): Need[] {
 
 function lockNeed(id: AppId, of: "app" | "group"): Need {
   return need(`lock ${of} ${id.name}`, {
-    ...placeOf(LEASES, id.namespace, lockName(id, of)),
+    ...placeOf(CONFIG_MAPS, id.namespace, lockName(id, of)),
     // One that cannot be deleted expires.
     verbs: ["get", "create", "update"],
     isPosted: true,

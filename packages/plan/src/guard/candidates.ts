@@ -52,14 +52,15 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
 
   return found.map((candidate) => {
     const { app, live: object, labelling } = candidate;
-    const rules = inputs.find((input) => input.app.name === app.name)?.policy.deletionRules ?? deletionRules;
-    const deletion = deletionByRule(object, rules);
+    const policy = inputs.find((input) => input.app.name === app.name)?.policy;
+    const deletion = deletionByRule(object, policy?.deletionRules ?? deletionRules);
     const entry = deletion ? { ...candidate.entry, deletion } : candidate.entry;
     const isKept = versions.get(candidate) || (versions.has(candidate) && named.has(refKey(entry.ref)));
     const retained = isKept ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
     const facts = {
       app,
       retained,
+      maskRules: policy?.maskRules,
       superseded: versions.has(candidate) || displaced.has(refKey(entry.ref)),
     } as const;
     // What a second tool claims as well may have moved to that one, so it is not taken just to be pruned.

@@ -1,3 +1,4 @@
+import type { MaskRule } from "@davit/diff";
 import { treatmentOf } from "@davit/config";
 import { kindKey, type Resource } from "@davit/core";
 import type { Release } from "../model/change.ts";
@@ -16,6 +17,8 @@ export interface Candidate {
   readonly original?: Resource;
   /** For an object that is recreated or updated: what takes its place. */
   readonly next?: Resource;
+  /** What a plan must not show of it. */
+  readonly maskRules?: readonly MaskRule[];
 }
 
 export type Objection = Pick<Release, "reason" | "message">;

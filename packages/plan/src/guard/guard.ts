@@ -1,6 +1,6 @@
 import { refKey } from "@davit/core";
 import type { Delete, Held, Hold, Release, Removal } from "../model/change.ts";
-import { seenClosely, seenOf } from "../model/live.ts";
+import { seenClosely, seenOf, seenWhole } from "../model/live.ts";
 import { markOf, markOn } from "../model/mark.ts";
 import { isRecordedAs } from "../records/ownership.ts";
 import { keysLost, withheldFrom } from "../undo/journal.ts";
@@ -119,9 +119,9 @@ function judge(candidates: readonly Candidate[], options: GuardOptions): Map<Can
 
   return new Map(
     [...holds].map(([candidate, reasons]): [Candidate, Delete | Held] => {
-      const { app, entry, live, original = live } = candidate;
+      const { app, entry, live, original = live, maskRules } = candidate;
       if (held.has(refKey(entry.ref))) return [candidate, heldOf(candidate, reasons, flagsFor(candidate))];
-      const seen = seenClosely(original);
+      const seen = maskRules ? seenWhole(original, maskRules) : seenClosely(original);
       return [candidate, { op: "delete", app: app.name, ref: entry.ref, seen, despite: reasons }];
     }),
   );

@@ -42,7 +42,7 @@ type Subject = Pick<Change, "app" | "ref">;
 interface Judgement {
   readonly type: ApiType;
   readonly verdict: Removal;
-  readonly live?: Resource;
+  readonly live: Resource;
 }
 
 /** Undefined if the object is gone. `changed` is for one that has changed again since it was read. */
@@ -75,7 +75,8 @@ export async function recheckDeletes(
     return new Map(
       guard(all, options).flatMap((verdict) => {
         const type = lookUp(verdict.ref);
-        return type ? [[idOf(verdict), { type, verdict, live: objects.get(idOf(verdict)) }] as const] : [];
+        const live = objects.get(idOf(verdict));
+        return type && live ? [[idOf(verdict), { type, verdict, live }] as const] : [];
       }),
     );
   }

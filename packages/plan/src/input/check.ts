@@ -22,7 +22,12 @@ import { STATE_LABEL } from "../model/record.ts";
 /** Finds the mistakes that the server would answer obscurely, by echoing a secret, or not at all. */
 export function checkManifest(manifest: Manifest, ref: Ref): Problem[] {
   const { resource } = manifest;
-  const faults = [...repeatedItems(manifest, ref), ...mistypedSecretValues(resource), ...ownState(resource)];
+  const faults = [
+    ...repeatedItems(manifest, ref),
+    ...mistypedSecretValues(resource),
+    ...ownState(resource),
+    ...projects(ref),
+  ];
   return faults.map(({ field, message, hint }) => ({
     code: "INVALID_MANIFEST",
     message: `${formatRef(ref)}: ${message}`,
@@ -128,5 +133,15 @@ function* ownState(resource: Resource): Generator<Fault> {
     field: ["metadata", "labels", STATE_LABEL],
     message: "this is davit's own record or lock, which cannot be part of an app.",
     hint: `Leave it out, for example by exporting with -l '!${STATE_LABEL}'.`,
+  };
+}
+
+/** OpenShift serves a Project as a view of a Namespace, which cannot be applied. */
+function* projects({ group }: Ref): Generator<Fault> {
+  if (group !== "project.openshift.io") return;
+  yield {
+    field: ["kind"],
+    message: "an OpenShift project cannot be deployed as such.",
+    hint: "Use a Namespace of the same name (apiVersion: v1), or run `oc new-project` first and leave it out.",
   };
 }

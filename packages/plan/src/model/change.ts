@@ -44,6 +44,8 @@ export interface Seen {
   readonly createdAt?: string;
   /** For an object that the plan touches: changes with anything but its status. */
   readonly content?: string;
+  /** For a delete, which has no diff: the object, masked. */
+  readonly shown?: JsonObject;
   readonly mark?: string;
   /** The other tool that claimed it. */
   readonly tool?: string;

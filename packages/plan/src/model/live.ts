@@ -1,3 +1,4 @@
+import { diff, type MaskRule } from "@davit/diff";
 import {
   type ApiType,
   DavitError,
@@ -96,4 +97,9 @@ export function seenClosely(live: Resource): Seen {
     ? live.metadata.resourceVersion
     : digest(sorted({ ...live, metadata, status: undefined }));
   return { content, ...seenOf(live) };
+}
+
+/** For a delete, which has no diff, so that a stale plan can still name what differs. */
+export function seenWhole(live: Resource, maskRules: readonly MaskRule[]): Seen {
+  return { ...seenClosely(live), shown: diff(live, undefined, { maskRules }).before };
 }

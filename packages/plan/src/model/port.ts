@@ -99,6 +99,8 @@ export interface WriteRequest {
   readonly ref: Ref;
   readonly body: Resource;
   readonly fieldManager: string;
+  /** What the body was made from. The write then also goes over a later version that differs only in its status. */
+  readonly live?: Resource;
 }
 
 export type Send = (write: WriteRequest) => Promise<Resource>;

@@ -169,14 +169,17 @@ export const EXPIRY_LABEL = "davit.dev/expires";
 /** On davit's own ConfigMaps and Leases. The value is the mark of their app. */
 export const STATE_LABEL = "davit.dev/state-of";
 
+/** `record`, `deleted`, `shard`, `revision`, `journal` or `lock`. */
+export const ROLE_LABEL = "davit.dev/role";
+
 /** Of the ConfigMap that holds an app's record. */
 export function recordName({ name }: AppId): string {
   return `davit.app.${name}`;
 }
 
-/** Of the Lease that locks an app or a group. */
+/** Of the ConfigMap that locks an app or a group. */
 export function lockName({ name }: AppId, of: "app" | "group"): string {
-  return `davit.${of}.${name}`;
+  return `davit.lock.${of}.${name}`;
 }
 
 /** A deploy under the name of a deleted app is a fresh install. Only its history goes on, until that has expired. */

@@ -252,7 +252,7 @@ function leftIn(draft: Present, next: Resource): FieldOverride[] | undefined {
 }
 
 /** The annotations in which another tool keeps its records go with it, and one may hold the whole manifest. */
-function withoutBookkeeping(live: Resource): Resource {
+export function withoutBookkeeping(live: Resource): Resource {
   const marks = (otherTool(live)?.marks ?? []).filter(([, place]) => place === "annotations");
   const bare = marks.reduce((result, path) => withValue(result, path, undefined), live);
   const isEmptied = marks.length > 0 && Object.keys(bare.metadata.annotations ?? {}).length === 0;

@@ -33,12 +33,14 @@ const mayBeLeftovers = (refusal: Refusal) =>
 
 async function dryRunApply(subject: Overwriting, send: Send): Promise<Outcome> {
   const { type, ref, live, rebased, handover } = subject;
-  const { result: applied, refusal } = await answerTo(applyManifest(send, subject, rebased, live.metadata));
+  const { result: applied, refusal } = await answerTo(applyManifest(send, subject, rebased, live));
   if (refusal) return { outcome: "refused", refusal };
   const body = handover && afterHandover(applied, handover);
   if (!body || equalJson(body, withValue(applied, ["metadata", "managedFields"], undefined)))
     return { outcome: "accepted", applied, preview: applied, handover };
-  const replaced = await answerTo(send({ verb: "overwrite", type, ref, body, fieldManager: FIELD_MANAGER }));
+  const replaced = await answerTo(
+    send({ verb: "overwrite", type, ref, body, live, fieldManager: FIELD_MANAGER }),
+  );
   if (replaced.refusal?.status === 422) return { outcome: "refused", refusal: replaced.refusal };
   // If only that is refused, the apply is valid all the same, and the preview lacks the server's defaults.
   return { outcome: "accepted", applied, preview: replaced.result ?? body, handover };
@@ -54,7 +56,7 @@ async function withoutLeftovers(
   const { type, ref, live, rebased, handover } = subject;
   const attempt = async (resets: readonly Reset[]) => {
     const body = replacementFor(rebased, live, { handover, resets });
-    const request = send({ verb: "overwrite", type, ref, body, fieldManager: REPLACE_MANAGER });
+    const request = send({ verb: "overwrite", type, ref, body, live, fieldManager: REPLACE_MANAGER });
     return { resets, ...(await answerTo(request)) };
   };
   let best = await attempt(subject.resets);
@@ -79,6 +81,6 @@ export async function withOwners(subject: Pick<Overwriting, "type" | "ref" | "li
     kind,
     metadata: { name: metadata.name, namespace: metadata.namespace },
   };
-  const { result } = await answerTo(applyManifest(send, subject, bare, metadata));
+  const { result } = await answerTo(applyManifest(send, subject, bare, subject.live));
   return withValue(subject.live, ["metadata", "managedFields"], result?.metadata.managedFields);
 }

@@ -1,4 +1,5 @@
 import { type Refusal, refusalOf, type Resource, withValue } from "@davit/core";
+import type { Seen } from "../model/change.ts";
 import { FIELD_MANAGER, UNDO_MANAGER } from "../model/mark.ts";
 import type { Send, WriteRequest } from "../model/port.ts";
 import { hasSameContent } from "../undo/content.ts";
@@ -14,17 +15,17 @@ export async function applyManifest(
   send: Send,
   subject: Subject,
   manifest: Resource,
-  over?: { readonly uid?: string; readonly resourceVersion?: string },
+  over?: Resource | Pick<Seen, "uid" | "resourceVersion">,
 ): Promise<Resource> {
+  const live = over && "metadata" in over ? over : undefined;
+  const { uid, resourceVersion } = live?.metadata ?? over ?? {};
   // No stored object has version 1, and the server ignores the version when it creates.
-  const precondition = over
-    ? { uid: over.uid, resourceVersion: over.resourceVersion }
-    : { resourceVersion: "1" };
+  const precondition = over ? { uid, resourceVersion } : { resourceVersion: "1" };
   // On Node 20, adding keys after a spread is 25 times slower than this.
   const body = { ...manifest, metadata: Object.assign({}, manifest.metadata, precondition) };
   const { type, ref } = subject;
   try {
-    return await send({ verb: "apply", type, ref, body, fieldManager: FIELD_MANAGER });
+    return await send({ verb: "apply", type, ref, body, live, fieldManager: FIELD_MANAGER });
   } catch (error) {
     const refusal = refusalOf(error);
     const repaired = refusal ? withoutRefusedNulls(manifest, refusal) : manifest;
@@ -48,7 +49,7 @@ export async function writeWhole(
   const { type, ref } = subject;
   try {
     const verb = live ? "overwrite" : "create";
-    return { result: await send({ verb, type, ref, body, fieldManager: UNDO_MANAGER }), taken: [] };
+    return { result: await send({ verb, type, ref, body, live, fieldManager: UNDO_MANAGER }), taken: [] };
   } catch (error) {
     const refusal = refusalOf(error);
     const without = refusal && withoutTaken(object, refusal, before);

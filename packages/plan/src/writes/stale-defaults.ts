@@ -105,7 +105,8 @@ async function asNew({ type, ref }: Overwriting, manifest: Resource, send: Send)
 /** The next best, where a quota or a policy allows no such create. */
 async function inPlace({ type, ref, live }: Overwriting, manifest: Resource, send: Send) {
   const body = withValue(manifest, ["metadata"], live.metadata);
-  return (await answerTo(send({ verb: "overwrite", type, ref, body, fieldManager: FIELD_MANAGER }))).result;
+  return (await answerTo(send({ verb: "overwrite", type, ref, body, live, fieldManager: FIELD_MANAGER })))
+    .result;
 }
 
 function ownedPart(value: Json, fields: Json | undefined): Json {

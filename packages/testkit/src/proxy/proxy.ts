@@ -6,6 +6,7 @@ import { scratchFolder } from "../sandbox.ts";
 import { createTransport, readAll } from "../transport.ts";
 import { checkFault, type Fault, faultAnswer, type Interceptor } from "./faults.ts";
 import { type Exchange, listen } from "./listener.ts";
+import { type Network, startNetwork } from "./network.ts";
 import { endToEnd, relay, relayHalf } from "./relay.ts";
 import { describeRequest, type ProxyRequest } from "./request.ts";
 
@@ -27,6 +28,8 @@ export interface Proxy {
   writes(): ProxyRequest[];
   /** Handlers are asked in the order added, and the first fault wins. Returns a function that removes it. */
   intercept(handler: Interceptor): () => void;
+  /** Another way to this proxy, which can be slow, silent or down. It stops with the proxy. */
+  network(): Promise<Network & { readonly kubeconfig: string }>;
   /** Clears the log and the handlers. */
   reset(): void;
   /** Rejects if a handler threw, so that an assertion inside one is not lost. */
@@ -99,7 +102,10 @@ export async function startProxy(options: ProxyOptions & { kubeconfig: string })
   const folder = await scratchFolder();
   const listener = await listen((exchange) => void serve(exchange).catch(exchange.reset), { http2 });
   const { server, ca } = listener;
-  const kubeconfig = await writeKubeconfig({ server, ca, token, namespace: upstream.namespace }, { folder });
+  const kubeconfigFor = (server: string) =>
+    writeKubeconfig({ server, ca, token, namespace: upstream.namespace }, { folder });
+  const kubeconfig = await kubeconfigFor(server);
+  const networks: Network[] = [];
 
   return {
     kubeconfig,
@@ -112,12 +118,18 @@ export async function startProxy(options: ProxyOptions & { kubeconfig: string })
       handlers.add(handler);
       return () => void handlers.delete(handler);
     },
+    async network() {
+      const network = await startNetwork(server);
+      networks.push(network);
+      return Object.assign(network, { kubeconfig: await kubeconfigFor(network.server) });
+    },
     reset() {
       requests = [];
       handlers.clear();
     },
     async stop() {
       stopped = true;
+      await Promise.all(networks.map((network) => network.down()));
       await listener.close();
       asUser.close();
       asStranger.close();

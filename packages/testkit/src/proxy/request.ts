@@ -11,6 +11,8 @@ export interface ProxyRequest {
   /** Also when it is asked for in the body of a DELETE. */
   readonly dryRun: boolean;
   readonly watch: boolean;
+  /** It is about the ConfigMap that is one of davit's locks. */
+  readonly lock: boolean;
   /** Parsed if it is JSON, otherwise text. */
   readonly body?: unknown;
   /** The server's answer, even if a fault kept it from the client, or the injected one. Undefined until then. */
@@ -41,6 +43,8 @@ export function describeRequest(
     // When a DELETE has a body, the server takes its options from there and ignores those in the query.
     dryRun: method === "DELETE" && bytes.length > 0 ? asksForDryRun(body()) : Boolean(query.dryRun),
     watch: query.watch !== undefined && !/^(0|false)$/i.test(query.watch),
+    lock:
+      url.includes("/configmaps/davit.lock.") || (method === "POST" && bytes.includes('"name":"davit.lock.')),
     status: undefined,
     // Parsed on demand, as a benchmark reads none of its thousands of bodies.
     get body() {

@@ -20,6 +20,7 @@ export function connectionOf({ flags, io, reporter, log }: Context<typeof DEPLOY
     asGroups: flags["as-group"],
     asUid: flags["as-uid"],
     requestTimeoutMs: flags["request-timeout"],
+    outageTimeoutMs: flags.timeout || undefined,
     disableCompression: flags["disable-compression"] || undefined,
     env: io.env,
     onWarning: reporter.warning,

@@ -3,7 +3,7 @@ import { CONTAINER_KINDS, DATA_KINDS, NAMESPACE } from "../../model/kinds.ts";
 import { markOf } from "../../model/mark.ts";
 import { EXPIRY_LABEL, STATE_LABEL } from "../../model/record.ts";
 import { type DeleteCheck, hold, holdFor, holdForLost, isTerminating } from "../hold.ts";
-import { isTransient } from "../namespace-defaults.ts";
+import { transientAmong } from "../namespace-defaults.ts";
 import { goesAnyway } from "../owners.ts";
 import { type Affected, affected, type View } from "../view.ts";
 
@@ -47,6 +47,7 @@ function lostWith(container: Resource, view: View): Affected[] {
   const expiring = found.map(({ metadata }) => metadata.labels).filter((labels) => labels?.[EXPIRY_LABEL]);
   const isOfDeletedApp = ({ metadata }: Resource) =>
     expiring.some((labels) => labels?.[STATE_LABEL] === metadata.labels?.[STATE_LABEL]);
+  const isTransient = transientAmong(found);
   const goes = (object: Resource) =>
     view.isGoing(object) ||
     (isNamespace && (isTransient(object) || isOwnState(object) || isOfDeletedApp(object)));
