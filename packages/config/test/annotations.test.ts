@@ -110,7 +110,11 @@ describe("hooks", () => {
     ["helm.sh/hook", "pre-delete", { leftOut: true }],
     ["helm.sh/hook", "crd-install", {}],
     ["helm.sh/hook-weight", "-5", { weight: -5 }],
-    ["helm.sh/hook-delete-policy", "before-hook-creation,hook-failed", { deleteAfter: ["failed"] }],
+    [
+      "helm.sh/hook-delete-policy",
+      "before-hook-creation,hook-failed",
+      { deleteBefore: true, deleteAfter: ["failed"] },
+    ],
     ["argocd.argoproj.io/hook", "PreSync", always("pre")],
     ["argocd.argoproj.io/hook", "Sync,PostSync", always("with")],
     ["argocd.argoproj.io/hook", "Skip", { untouched: "ignored" }],

@@ -9,6 +9,8 @@ export interface Target {
 
 export interface DiscoveredType extends ApiType {
   readonly verbs: readonly string[];
+  /** It has the subresource `status`. */
+  readonly hasStatus?: boolean;
   /** True for exactly one version of each group and kind. */
   readonly preferred: boolean;
 }

@@ -14,7 +14,12 @@ it("finds every kind in two requests, shared by parallel calls and then cached",
   await cluster.discover();
   expect(proxy.requests.map(({ path }) => path).sort()).toEqual(["/api", "/apis"]);
   for (const type of [CONFIG_MAP, NAMESPACE]) {
-    expect(types).toContainEqual({ ...type, preferred: true, verbs: expect.arrayContaining(["watch"]) });
+    expect(types).toContainEqual({
+      ...type,
+      hasStatus: true,
+      preferred: true,
+      verbs: expect.arrayContaining(["watch"]),
+    });
   }
   const preferred = types.filter((type) => type.preferred);
   expect(preferred.map(kindKey).sort()).toEqual([...new Set(types.map(kindKey))].sort());

@@ -15,6 +15,8 @@ class Base64 {
 const has = (list: Json[], item: Json) => list.some((other) => equalJson(other, item));
 const hasAll = (list: Json[], items: Json[]) => items.every((item) => has(list, item));
 
+const isMatch = (text: string, pattern: string) => loadRe2().compile(pattern).test(text);
+
 /** CEL with optional types, and what the library lacks of the extensions that Flux switches on. */
 function newEnvironment(): Environment {
   const options = {
@@ -47,9 +49,8 @@ function newEnvironment(): Environment {
     .registerFunction("string.replace(string, string): string", (text: string, old: string, next: string) =>
       text.split(old).join(next),
     )
-    .registerFunction("string.matchRE(string): bool", (text: string, pattern: string) =>
-      loadRe2().compile(pattern).test(text),
-    );
+    .registerFunction("string.matchRE(string): bool", isMatch)
+    .registerFunction("matches(string, string): bool", isMatch);
 }
 
 const programs = new Map<string, ParseResult>();
@@ -67,11 +68,22 @@ function compile(expression: string): ParseResult {
 const summaryOf = (error: unknown) =>
   (error instanceof Error ? error.message : String(error)).replace(/\n[^]*/, "");
 
+/** A name for the object itself, as other tools have, or a word that has lost its quotes. */
+function strayNameIn(expression: string): string | undefined {
+  const code = expression.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*/g, '""');
+  const names = code.match(/(?<![\w.?])(?:self|obj|object|[A-Z]\w*)\b(?!")/g) ?? [];
+  return names.find((name) => !new RegExp(`\\(\\s*${name}\\s*,`).test(code));
+}
+
 /** Why a text is no CEL expression that is true or false, or undefined if it is one. */
 export function expressionFault(expression: string): string | undefined {
   try {
     const { error, type } = compile(expression).check();
     if (error) return summaryOf(error);
+    for (const [, pattern = ""] of expression.matchAll(/\.matches\(\s*['"]([^'"\\]*)['"]\s*\)/g))
+      isMatch("", pattern);
+    const stray = strayNameIn(expression);
+    if (stray) return `${stray} is not a top-level key of an object`;
     return type === "bool" || type === "dyn" ? undefined : `it gives a ${type}, and not true or false`;
   } catch (error) {
     return summaryOf(error);

@@ -43,8 +43,10 @@ export function withCause(summary: string, condition: Condition | undefined): st
   return cause ? `${summary}: ${cause}` : summary;
 }
 
-/** Some operators write a boolean where the convention asks for a string. */
+/** Some operators write a boolean, or lower case. */
 function statusOf(status: Json | undefined): string {
   if (typeof status === "boolean") return status ? "True" : "False";
-  return typeof status === "string" && status !== "" ? status : "Unknown";
+  return typeof status === "string" && status !== ""
+    ? status.replace(/^(?:t(?=rue$)|f(?=alse$))/, (first) => first.toUpperCase())
+    : "Unknown";
 }

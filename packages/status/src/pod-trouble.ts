@@ -27,7 +27,7 @@ const WAITING_REASONS = new Map<string, PodTrouble["type"]>([
 ]);
 const STARTING = new Set(["ContainerCreating", "PodInitializing"]);
 const PASSING =
-  /QPS exceeded|too ?many ?requests|rate limit|failed to sync \w+ cache|time(?:d )?out|deadline exceeded|\b(?:429|50[0234])\b(?![/@:.-]\w)|Service Unavailable|Bad Gateway|Internal Server Error|connection (?:refused|reset)|\bEOF\b|server misbehaving|temporary failure/i;
+  /QPS exceeded|too ?many ?requests|rate limit|failed to sync \w+ cache|time(?:d )?out|deadline exceeded|context canceled|quota exceeded|\b(?:429|50[0234]|52\d)\b(?![/@:.-]\w)|Service Unavailable|Bad Gateway|Internal Server Error|connection (?:refused|reset)|\bEOF\b|server misbehaving|temporary failure/i;
 
 /** Whether the kubelet will get over this by itself. It gives a busy or slow registry the same reason as a wrong name. */
 export function isPassing(message: string): boolean {

@@ -38,10 +38,10 @@ export function assess(live: Resource, options: ReadinessOptions = {}): Assessme
   return { ...(enoughAvailable(live, options.minimumAvailable) ?? verdict), basis: "kind" };
 }
 
-/** Whether an object does its work once, so that running it again takes a new one. Of an unknown kind, only its end shows that. */
-export function runsOnce(resource: Resource): boolean {
+/** Whether an object does its work once, so that running it again takes a new one. Of an unknown kind, its end shows that, or `ifUnknown`. */
+export function runsOnce(resource: Resource, { ifUnknown = false } = {}): boolean {
   return isCustomKind(refOf(resource))
-    ? isCustomRun(resource)
+    ? isCustomRun(resource, ifUnknown)
     : ["Job.batch", "Pod"].includes(kindOf(resource));
 }
 

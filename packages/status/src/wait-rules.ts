@@ -89,7 +89,12 @@ function judgeByExpressions(
   for (const [name, verdict] of OUTCOMES) {
     const expression = expressions[name];
     const result = expression !== undefined && evaluate(expression, live);
-    if (result === true) return verdict(`${name} is true: ${expression}`);
+    const cause = conditionsOf(live).find(({ status, message }) => status === "False" && message);
+    if (result === true)
+      return verdict(
+        `${name} is true: ${expression}${cause && name === "failed" ? `; ${describe(cause)}` : ""}`,
+      );
+    if (result === "Unknown variable: status") return progressing("it has no status yet");
     // The reason may quote a value.
     if (result !== false)
       return progressing(`${name} cannot be worked out${isSecret(live) ? "" : `: ${result}`}`);

@@ -118,10 +118,39 @@ describe("the table of kinds", () => {
     ["VolumeSnapshot.snapshot.storage.k8s.io", { readyToUse: false }, "progressing"],
     ["MachineDeployment.cluster.x-k8s.io", seen({ phase: "ScalingUp" }), "progressing"],
     ["AWSMachineTemplate.infrastructure.cluster.x-k8s.io", undefined, "ready"],
+    [
+      "MachineDeployment.cluster.x-k8s.io",
+      seen({ phase: "Running", updatedReplicas: 1 }),
+      "progressing",
+      { replicas: 5 },
+    ],
+    ["Prometheus.monitoring.coreos.com", conditions("Available=False@2"), "paused", { replicas: 0 }],
+    ["ProvisionedConcurrencyConfig.lambda.aws.upbound.io", undefined, "progressing"],
+    [
+      "KafkaConnector.kafka.strimzi.io",
+      { ...conditions("Ready"), connectorStatus: { tasks: [{ state: "FAILED" }] } },
+      "progressing",
+    ],
+    [ROUTE, { parents: [parent("a", "ResolvedRefs@2")] }, "progressing", parents("a")],
+    [
+      ROUTE,
+      { parents: [parent("a", "Accepted@2")] },
+      "progressing",
+      { parentRefs: [{ name: "a" }, { name: "a", namespace: "b" }] },
+    ],
     ["Canary.flagger.app", { phase: "WaitingPromotion" }, "paused"],
     ["HTTPProxy.projectcontour.io", { currentStatus: "valid", ...conditions("Valid@1") }, "progressing"],
   ])("%s with %j is %s", (type, status, state, spec) => {
     expect(stateOf(custom(type, status, spec))).toBe(state);
+  });
+
+  test("an operator that an annotation has stopped is not waited for", () => {
+    const live = custom("Kafka.kafka.strimzi.io", { observedGeneration: 1 });
+    const marked = (value) => ({
+      ...live,
+      metadata: { ...live.metadata, annotations: { "strimzi.io/pause-reconciliation": value } },
+    });
+    expect(["true", "false"].map((value) => stateOf(marked(value)))).toEqual(["paused", "progressing"]);
   });
 
   test("a suspended Workflow has not done a hook's work", () => {
@@ -149,6 +178,11 @@ describe("conventions", () => {
     [{ phase: "pending", ...conditions("Ready") }, "ready"],
     [{ ready: false }, "progressing"],
     [{ replicas: 3, readyReplicas: 2 }, "progressing"],
+    [conditions("Progressing"), "progressing"],
+    [conditions("Ready=true"), "ready"],
+    [conditions("Ready", "Synced=False/ReconcilePaused"), "ready"],
+    [{ phase: "Not Ready" }, "progressing"],
+    [{ status: "NoErrors" }, "ready"],
     [{ phase: "Whatever" }, "ready"],
   ])("%j is %s", (status, state) => {
     expect(assess(widget(status))).toMatchObject({ state, basis: "convention" });

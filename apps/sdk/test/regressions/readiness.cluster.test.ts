@@ -96,6 +96,15 @@ describe("a custom resource with no status", () => {
     await done;
   });
 
+  test("is not for a column of its spec, whatever that is called", async () => {
+    const [app, definition] = [
+      await setUp(),
+      withColumn({ name: "State", jsonPath: ".spec.state", description: "As wanted" }),
+    ];
+    await install(app, definition);
+    expect((await app.deploy([widget(definition, "w")], { timeoutMs: 10_000 })).applied).toHaveLength(1);
+  });
+
   test("is not if no column shows a status, which takes one request to find out", async () => {
     const [app, definition] = [await setUp(), withColumn({ name: "State", jsonPath: ".spec.state" })];
     await install(app, definition);
@@ -129,17 +138,21 @@ describe("healthCheckExprs", () => {
     expect((await failureOf(app.deploy(input))).message).toContain("failed is true");
   });
 
-  test.each(["status.a ==", "status.a.nonsense()", "1 + 1"])(
-    "%j is an error with its line, before any write",
-    async (current) => {
-      const app = await setUp();
-      const text = `apiVersion: davit.dev/v1\nkind: Config\nhealthCheckExprs:\n  - apiVersion: a.example.com/v1\n    current: "${current}"\n`;
-      const files = [await folderWith({ "config.yaml": text, "a.yaml": [configMap("a")] })];
-      const { problems } = await failureOf(app.deploy(undefined, { files }));
-      expect(problems).toMatchObject([{ code: "INVALID_CONFIG", source: { line: 5 } }]);
-      expect(await app.recorded()).toBeUndefined();
-    },
-  );
+  test.each([
+    "status.a ==",
+    "status.a.nonsense()",
+    "1 + 1",
+    "self.status.a",
+    "status.a == Ready",
+    "kind.matches('(')",
+  ])("%j is an error with its line, before any write", async (current) => {
+    const app = await setUp();
+    const text = `apiVersion: davit.dev/v1\nkind: Config\nhealthCheckExprs:\n  - apiVersion: a.example.com/v1\n    current: "${current}"\n`;
+    const files = [await folderWith({ "config.yaml": text, "a.yaml": [configMap("a")] })];
+    const { problems } = await failureOf(app.deploy(undefined, { files }));
+    expect(problems).toMatchObject([{ code: "INVALID_CONFIG", source: { line: 5 } }]);
+    expect(await app.recorded()).toBeUndefined();
+  });
 });
 
 describe("a hook", () => {
@@ -166,6 +179,43 @@ describe("a hook", () => {
     },
   );
 
+  test("of an unknown kind is deleted once it has said that it succeeded, and never for its silence", async () => {
+    const [app, definition] = [await setUp(), crd()];
+    await install(app, definition);
+    const hook = widget(definition, argo("migrate", "HookSucceeded"));
+    await app.deploy([hook, configMap("a", { key: "1" })], { graceMs: 300 });
+    const [silent] = await app.uids(hook);
+    expect(silent).toBeDefined();
+
+    const { done, events } = await waitingFor(app, "migrate", [hook, configMap("a", { key: "2" })]);
+    await expect
+      .poll(() => events)
+      .toContainEqual(expect.objectContaining({ type: "applied", op: "recreate" }));
+    await report(app, hook, { phase: "Draining" });
+    await expect.poll(() => events.at(-1).message).toContain("Draining");
+    await report(app, hook, { phase: "Succeeded" });
+    expect((await done).deleted).toMatchObject([{ name: "migrate" }]);
+  });
+
+  test("of an unknown kind that asks to be deleted before it runs is made anew", async () => {
+    const [app, definition] = [await setUp(), crd()];
+    await install(app, definition);
+    const hook = widget(definition, argo("migrate", "BeforeHookCreation"));
+    await app.deploy([hook, configMap("a", { key: "1" })]);
+    expect(opsOf(await app.plan([hook, configMap("a", { key: "2" })]))).toContain("recreate Widget/migrate");
+  });
+
+  test("of Helm's does not start before all else is written", async () => {
+    const app = await setUp();
+    const input = [
+      deployment("db", { behaviour: "unready" }),
+      configMap({ name: "late", annotations: { "argocd.argoproj.io/sync-wave": "1" } }),
+      job({ name: "smoke", annotations: { "helm.sh/hook": "post-install" } }),
+    ];
+    const { result } = await failureOf(app.deploy(input, { graceMs: 200, timeoutMs: 2500 }));
+    expect(result.applied.map(({ ref }) => ref.name)).toEqual(["db"]);
+  });
+
   test("that is a suspended Job is waited for until it has run", async () => {
     const app = await setUp();
     const hook = job(argo("migrate", "HookSucceeded"), { spec: { suspend: true } });
@@ -190,18 +240,19 @@ describe("a hook", () => {
 });
 
 describe("pods", () => {
-  const from = (host, pod) =>
-    deployment("web", { pod: { ...containers({ image: `${host}/app:1` }), ...pod } });
+  const from = (host, pod, spec) =>
+    deployment("web", { spec, pod: { ...containers({ image: `${host}/app:1` }), ...pod } });
 
-  test("the deploy that renews a pull Secret outlasts the old back-off", async () => {
+  test("the deploy that renews a pull Secret outlasts the old back-off, and the old deadline", async () => {
     const app = await setUp();
     const input = (token) => [
       secret("pull", { token }),
-      from("private.test", { imagePullSecrets: [{ name: "pull" }] }),
+      from("private.test", { imagePullSecrets: [{ name: "pull" }] }, { progressDeadlineSeconds: 1 }),
     ];
-    expect((await failureOf(app.deploy(input("expired"), { graceMs: 400 }))).message).toContain(
-      "ImagePullBackOff",
-    );
+    await app.deploy(input("expired"), { wait: false });
+    await expect
+      .poll(async () => (await status(app.cluster, { app: "shop" })).objects.map(({ state }) => state))
+      .toContain("failed");
     // Events have whole seconds.
     await expect
       .poll(async () => {

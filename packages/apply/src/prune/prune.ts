@@ -74,7 +74,9 @@ export async function clearHooks(
 ): Promise<void> {
   const hooks = changes
     .filter((change) => "desired" in change)
-    .filter(({ hook }) => hook?.deleteAfter.includes(outcome));
+    .filter(
+      ({ hook, ref }) => hook?.deleteAfter.includes(outcome) && !run.progress.unproven.has(refKey(ref)),
+    );
   if (hooks.length === 0) return;
   const check = await recheck(run, { op: "clear-hook", subjects: hooks }, run.control.halt);
   for (const hook of hooks) {

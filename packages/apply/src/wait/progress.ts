@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Ref } from "@davit/core";
 
 const TICK_MS = 100;
 
@@ -11,9 +12,11 @@ export class Progress {
   /** When a wait last had something new to say. */
   #changedAt = 0;
   /** The waits that are under way, and whose pods have no trouble. */
-  readonly starting = new Set<object>();
+  readonly starting = new Map<object, Ref>();
   /** The apps of the hooks that will start if the run stalls, by the hooks' keys. */
   readonly standingBy = new Map<string, string>();
+  /** The keys of the hooks that never said how they went. */
+  readonly unproven = new Set<string>();
   #stall: Promise<void> | undefined;
 
   changed(): void {

@@ -5,16 +5,17 @@ import {
   formatRef,
   kindKey,
   matches,
+  refKey,
   refusalOf,
   type Resource,
   stringAt,
   unlessForbidden,
 } from "@davit/core";
-import { CRD, isWrite, readinessRulesOf, runScripts, type Upsert } from "@davit/plan/internal";
+import { CRD, hasChanges, isWrite, readinessRulesOf, runScripts, type Upsert } from "@davit/plan/internal";
 import { assess, type Assessment, readiness, type Readiness } from "@davit/status";
 import { type Addressed, getLive, policyOf, type Run } from "../run.ts";
 import { POLL_MS, statesOf } from "./states.ts";
-import { notReady, waitFor } from "./waiter.ts";
+import { GRACE_MS, notReady, waitFor } from "./waiter.ts";
 
 export function isAwaited(run: Run, { ref, desired, hook, wait }: Upsert): boolean {
   // Nothing can be written through a CRD before it is served, and what follows a hook counts on its work.
@@ -32,15 +33,25 @@ export async function untilReady(
   const { scripts, objectTimeoutMs, stallTimeoutMs } = run.options;
   const rules = readinessRulesOf(desired, policyOf(run, change));
   const fixed = { startedAtMs: Date.now(), generation: known.metadata.generation, ...rules };
-  async function verdictOn(live: Resource) {
+  let wasOverdue: boolean | undefined;
+  async function verdictOn(live: Resource): Promise<Assessment> {
     const nowMs = Date.now();
     const verdict = await runScripts(scripts, (ready) => assess(live, { nowMs, ...fixed, scripts: ready }));
     notePause(run, change, verdict);
-    return run.awaitingStatus(verdict, live, change.type);
+    // A deadline that had passed before says nothing about this run, which may have mended a Secret.
+    wasOverdue ??= isOverdue(verdict) && hasChanges(run.plan);
+    if (wasOverdue && isOverdue(verdict)) return { ...verdict, state: "progressing" };
+    const awaited = await run.awaitingStatus(verdict, live, change.type);
+    return rules.toCompletion && awaited.silent
+      ? silentHook(run, change, awaited, nowMs - fixed.startedAtMs)
+      : awaited;
   }
-  if ((await verdictOn(known)).state === "ready" || (await bindsOnFirstUse(run, known))) return known;
+  const first = await verdictOn(known);
+  if (first.state === "ready" || (await bindsOnFirstUse(run, known))) return known;
 
-  const polls = rules.waitRules?.some(({ script, match }) => script !== undefined && matches(match, known));
+  const polls =
+    (rules.toCompletion && first.basis === "convention") ||
+    rules.waitRules?.some(({ script, match }) => script !== undefined && matches(match, known));
   let hasFailed = false;
   const ready = await waitFor(run, ref, {
     limitMs: treatmentOf(desired).timeoutMs ?? objectTimeoutMs,
@@ -64,6 +75,33 @@ export async function untilReady(
   });
   run.emit({ type: "ready", ref });
   return ready ?? known;
+}
+
+const isOverdue = ({ state, message }: Assessment) =>
+  state === "failed" && /progress ?deadline/i.test(message);
+
+/** Silence is no success. A hook whose kind can have a status gets the grace to report, and without that is not deleted. */
+async function silentHook(
+  run: Run,
+  { ref, type, source }: Upsert,
+  verdict: Assessment,
+  waitedMs: number,
+): Promise<Assessment> {
+  const { types } = await run.cluster.discover({ refresh: waitedMs < POLL_MS, signal: run.control.stop });
+  const canReport =
+    verdict.silent === "other status" || types.some((one) => kindKey(one) === kindKey(type) && one.hasStatus);
+  if (!canReport) return verdict;
+  if (waitedMs < (run.options.graceMs ?? GRACE_MS))
+    return {
+      state: "progressing",
+      message: "waiting for its operator to say how it went",
+      basis: "convention",
+    };
+  const message = `${formatRef(ref)} has not said that it succeeded, so this hook is not deleted.`;
+  const hint = "Add healthCheckExprs for its kind to a Config.";
+  run.progress.unproven.add(refKey(ref));
+  run.emit({ type: "warning", problem: { code: "NOT_READY", message, hint, ref, source } });
+  return verdict;
 }
 
 export function notePause({ emit }: Run, { ref, source }: Upsert, { paused, message }: Assessment): void {

@@ -1,6 +1,7 @@
 import {
   DavitError,
   formatRef,
+  isCustomKind,
   podTemplatePath,
   type Problem,
   type Ref,
@@ -90,8 +91,10 @@ export async function waitFor<T extends Resource | undefined>(
 function hintFor({ kind }: Ref, basis: Assessment["basis"]): string | undefined {
   const change = 'add healthCheckExprs to a Config. Not to wait for it, annotate it davit.dev/wait: "false".';
   if (basis === "rule") return "A rule in your Config decides that: see its healthCheckExprs and waitRules.";
-  if (basis === "kind") return `davit's rule for a ${kind} decides that. To replace it, ${change}`;
-  return basis && `davit has no rule for a ${kind}, and guesses by convention. To give it one, ${change}`;
+  if (basis === "kind") return `davit's rule for the kind ${kind} decides that. To replace it, ${change}`;
+  return (
+    basis && `davit has no rule for the kind ${kind}, and guesses by convention. To give it one, ${change}`
+  );
 }
 
 export function notReady(ref: Ref, why: string, more?: Partial<Problem>): DavitError {
@@ -117,6 +120,7 @@ class Waiter {
   #trouble: { since: number; message: string } | undefined;
   /** When something that its pods may need was last seen to be starting. */
   #excusedAt = 0;
+  #pullsCountFromMs = 0;
   readonly #heard = new Set<string>();
   #isUsers = false;
   #told = "no answer yet";
@@ -138,7 +142,7 @@ class Waiter {
     // A crash loop goes round the same few states, which is no progress.
     if (!this.#heard.has(message)) this.#run.progress.changed();
     this.#heard.add(message);
-    if (!this.#trouble) this.#run.progress.starting.add(this);
+    if (!this.#trouble) this.#run.progress.starting.set(this, this.#ref);
     this.#tell();
   }
 
@@ -185,7 +189,10 @@ class Waiter {
 
   async #lookAtPods(live: Resource): Promise<void> {
     const { sinceMs = performance.timeOrigin + this.#startedAt, isEarly } = this.#limits;
-    const found = await hopelessPod(this.#run.cluster, live, { sinceMs, signal: this.signal });
+    const found = await hopelessPod(this.#run.cluster, live, {
+      sinceMs: Math.max(sinceMs, this.#pullsCountFromMs),
+      signal: this.signal,
+    });
     this.signal.throwIfAborted();
     const now = performance.now();
     this.#nextLookAt = now + this.#lookEveryMs;
@@ -196,9 +203,15 @@ class Waiter {
     this.#tell();
     const { starting } = this.#run.progress;
     if (found) starting.delete(this);
-    else starting.add(this);
+    else starting.set(this, this.#ref);
     if (!found || !this.#trouble) return;
 
+    // An operator may be about to renew the pull Secret.
+    if (
+      found.type === "bad-image" &&
+      [...starting.values()].some((ref) => isCustomKind(ref) && !podTemplatePath(ref))
+    )
+      this.#pullsCountFromMs = Date.now();
     // A pod may crash until its database is up, or wait for a Secret that an operator makes. It gets one more try then.
     if (found.type !== "bad-image" && (starting.size > 0 || isEarly?.())) this.#excusedAt = now;
     const hasTried =

@@ -27,7 +27,9 @@ export async function applySteps(run: Run): Promise<void> {
 
   /** Whether the dependants of each step may start. */
   const verdicts = new Map<string, Promise<boolean>>();
-  const orStalled = despiteStall(run, changes, verdicts);
+  /** Whether the object of each step is in the cluster. */
+  const written = new Map<string, Promise<boolean>>();
+  const orStalled = despiteStall(run, changes, { verdicts, written });
   const tasks = plan.steps.map(async ({ id, after }) => {
     const change = changes.get(id);
     const isEager = change?.hook?.phase === "post" && isHelmHook(change.desired);
@@ -36,13 +38,19 @@ export async function applySteps(run: Run): Promise<void> {
       after.flatMap((other) => (isEager ? orStalled(other, change.app) : (verdicts.get(other) ?? []))),
     );
     let letGo = (_mayStart: boolean) => {};
-    verdicts.set(id, new Promise((resolve) => (letGo = resolve)));
+    const verdict = new Promise<boolean>((resolve) => (letGo = resolve));
+    verdicts.set(id, verdict);
+    let onWritten = () => {};
+    written.set(
+      id,
+      Promise.race([verdict, new Promise<boolean>((resolve) => (onWritten = () => resolve(true)))]),
+    );
     const mayStart = !(await before).includes(false) && !control.stop.aborted;
     if (!mayStart) run.progress.standingBy.delete(id);
     if (!mayStart) return letGo(false);
     try {
       const waiting = deferred.get(id);
-      if (change) await upsert(run, change, () => letGo(true));
+      if (change) await upsert(run, change, { onWritten, unblock: () => letGo(true) });
       if (waiting) await validateNow(run, waiting);
       letGo(true);
     } catch (error) {
@@ -54,11 +62,11 @@ export async function applySteps(run: Run): Promise<void> {
   await allObjects(run, tasks);
 }
 
-/** As a step's verdict, but an ordinary object of the app also lets go once the run has made no progress for the grace. */
+/** As a step's verdict, but an ordinary object of the app also lets go once it is written and the run has made no progress for the grace. */
 function despiteStall(
   run: Run,
   changes: ReadonlyMap<string, Upsert>,
-  verdicts: ReadonlyMap<string, Promise<boolean>>,
+  { verdicts, written }: Record<"verdicts" | "written", ReadonlyMap<string, Promise<boolean>>>,
 ) {
   const { graceMs = GRACE_MS } = run.options;
   const known = new Map<string, Promise<boolean>>();
@@ -72,6 +80,7 @@ function despiteStall(
     afterOf ??= new Map(run.plan.steps.map((step) => [step.id, step.after]));
     const earlier = await Promise.all((afterOf.get(id) ?? []).map((other) => orStalled(other, app)));
     if (earlier.includes(false) || !change) return !earlier.includes(false);
+    if (!(await written.get(id))) return own;
     return Promise.race([own, run.progress.stall(graceMs, run.control.stop).then(() => true)]);
   }
   const orStalled = (id: string, app: string) => cached(known, `${app} ${id}`, () => verdictOn(id, app));

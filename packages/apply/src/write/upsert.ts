@@ -28,9 +28,14 @@ import { replaceStuckPods } from "./stuck-pods.ts";
 import { rebasedNow, update } from "./update.ts";
 
 /** Writes one object if the plan says so, and waits for it. */
-export async function upsert(run: Run, change: Upsert, unblock: () => void): Promise<void> {
+export async function upsert(
+  run: Run,
+  change: Upsert,
+  { onWritten, unblock }: Record<"onWritten" | "unblock", () => void>,
+): Promise<void> {
   const sinceMs = Date.now();
   const live = isWrite(change) ? await write(run, change) : await unreadyObject(run, change);
+  onWritten();
   if (!live) return;
   if (change.stuckPods) await replaceStuckPods(run, change, live);
   const onFailed = () => clearHooks(run, [change], "failed");

@@ -77,6 +77,7 @@ export function deletePolicyParser(names: {
   const known = Object.values(names);
   return {
     means: (value) => ({
+      ...(itemsOf(value).includes(names.before) && { deleteBefore: true }),
       deleteAfter: (["succeeded", "failed"] as const).filter((outcome) =>
         itemsOf(value).includes(names[outcome]),
       ),

@@ -33,6 +33,8 @@ export interface Treatment {
 
   /** When a hook runs. */
   readonly hook?: Readonly<Partial<Record<HookEvent, Phase>>>;
+  /** The hook asks in so many words to be deleted before it runs again. */
+  readonly deleteBefore?: true;
   readonly deleteAfter?: readonly ("succeeded" | "failed")[];
   readonly weight?: number;
   readonly wave?: number;

@@ -63,13 +63,16 @@ function readCondition(entry: Field): WaitRule["conditions"] {
   return outcomes.map(([, outcome]) => ({ type, status, outcome, observedGeneration }));
 }
 
-/** As in Flux, the version is ignored, and without a kind it is for the whole group. */
+/** As in Flux, the version is ignored, so it may be left out. Without a kind it is for the whole group. */
 export const readHealthCheck = mapOf(
   ["apiVersion", "kind", "inProgress", "failed", "current"],
   (fields): WaitRule => {
     const optional = (field: Field) =>
       field.given && field.value !== "" ? readExpression(field) : undefined;
-    const { group } = splitApiVersion(fields.apiVersion.text() ?? "");
+    const apiVersion = fields.apiVersion.text() ?? "";
+    const group = /^[^/]*\.[^/]*$|^(?:apps|batch)$/.test(apiVersion)
+      ? apiVersion
+      : splitApiVersion(apiVersion).group;
     return {
       match: { type: "is", group, kind: (fields.kind.given && fields.kind.text()) || undefined },
       observedGeneration: false,

@@ -28,6 +28,9 @@ export function aggregatedVersions(document: Json | undefined): ServedVersion[] 
         plural: stringAt(resource, ["resource"]) ?? "",
         namespaced: stringAt(resource, ["scope"]) === "Namespaced",
         verbs: strings(resource, "verbs"),
+        ...(arrayAt(resource, ["subresources"]).some(
+          (one) => stringAt(one, ["subresource"]) === "status",
+        ) && { hasStatus: true }),
       }));
       return { group, version, types };
     }),
@@ -48,6 +51,7 @@ export function legacyVersions(document: Json | undefined): GroupVersion[] {
 
 export function legacyTypes(document: Json | undefined, { group, version }: GroupVersion): ServedType[] {
   if (valueAt(document, ["resources"]) === undefined) throw unexpectedAnswer("a list of resources");
+  const names = new Set(arrayAt(document, ["resources"]).map((resource) => stringAt(resource, ["name"])));
   return arrayAt(document, ["resources"]).map((resource) => ({
     group,
     version,
@@ -55,6 +59,7 @@ export function legacyTypes(document: Json | undefined, { group, version }: Grou
     plural: stringAt(resource, ["name"]) ?? "",
     namespaced: valueAt(resource, ["namespaced"]) === true,
     verbs: strings(resource, "verbs"),
+    ...(names.has(`${stringAt(resource, ["name"])}/status`) && { hasStatus: true }),
   }));
 }
 

@@ -1,4 +1,4 @@
-import { treatmentOf, type UpdateStrategy } from "@davit/config";
+import { type Treatment, treatmentOf } from "@davit/config";
 import { gather, groupBy, kindKey, refKey, type Resource, secretPaths, valueAt } from "@davit/core";
 import { runsOnce } from "@davit/status";
 import type { Undeclared } from "../guard/candidates.ts";
@@ -64,9 +64,13 @@ function dueEvent(
   return isDue ? event : undefined;
 }
 
-/** A Job, a Workflow and the like only run again as a new object. Any other hook is updated, and recreated if it must be. */
-export function recreationOfHook(live: Resource, update?: UpdateStrategy): NonNullable<Present["recreate"]> {
-  return runsOnce(live) ? "always" : update === "recreate" ? "if-changed" : "if-immutable";
+/** A Job, a Workflow and the like only run again as a new object. So may a hook of an unknown kind that asks to be deleted. */
+export function recreationOfHook(
+  live: Resource,
+  { update, deleteBefore, deleteAfter = [] }: Treatment,
+): NonNullable<Present["recreate"]> {
+  if (runsOnce(live, { ifUnknown: deleteBefore ?? deleteAfter.length > 0 })) return "always";
+  return update === "recreate" ? "if-changed" : "if-immutable";
 }
 
 /** What the plan says of a hook that runs. No policy deletes a CRD, whose instances may come at any moment. */

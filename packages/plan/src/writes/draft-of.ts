@@ -1,4 +1,4 @@
-import { treatmentOf, type UpdateStrategy } from "@davit/config";
+import { treatmentOf, type Treatment, type UpdateStrategy } from "@davit/config";
 import { kindOf, refKey, type Resource, type Scripts } from "@davit/core";
 import type { RebaseRule } from "@davit/rebase";
 import { asFiltered, type Wanted } from "../input/wanted.ts";
@@ -128,7 +128,9 @@ function draftPresent(wanted: Wanted, live: Resource, facts: Given): Present {
     skipped ??
     (isLeftAlone(live, rebased, desired) ? "ignored" : update === "never" ? "create-only" : undefined);
   const recreate =
-    skip || wanted.basedOn ? undefined : recreationOf(live, { update, phase, allowed: options.recreate });
+    skip || wanted.basedOn
+      ? undefined
+      : recreationOf(live, { treatment, update, phase, allowed: options.recreate });
   const asApplied =
     marked &&
     !taken &&
@@ -182,10 +184,15 @@ function isLeftAlone(live: Resource, rebased: Resource, desired: Resource): bool
 
 function recreationOf(
   live: Resource,
-  { update, phase, allowed }: { update?: UpdateStrategy; phase?: Phase; allowed?: boolean },
+  {
+    treatment,
+    update,
+    phase,
+    allowed,
+  }: { treatment: Treatment; update?: UpdateStrategy; phase?: Phase; allowed?: boolean },
 ): Present["recreate"] {
   if (isNeverRecreated(kindOf(live))) return undefined;
-  if (phase) return recreationOfHook(live, update);
+  if (phase) return recreationOfHook(live, { ...treatment, update });
   if (update === "recreate") return "if-changed";
   return allowed || update === "recreate-if-immutable" ? "if-immutable" : undefined;
 }

@@ -9,14 +9,15 @@ import {
 } from "@davit/core";
 import { type Condition, conditionsIn, describe } from "../conditions.ts";
 import { awaitingController, isBehind } from "../generation.ts";
-import { type Assessment, progressing, ready } from "../verdict.ts";
+import { type Assessment, paused, progressing, ready } from "../verdict.ts";
 
 // Guesses for a kind that has no rule. They can keep a run waiting, and never fail it.
 
 /** Without `Ready`, the first of these that an object has speaks for it. */
 const SUMMARIES = ["Ready", "Available", "Healthy", "Synced", "Succeeded", "Complete", "Reconciled"];
 /** Any of these that an object has must be true. */
-const NEEDED = /^(?:Synced|Valid|Accepted|Admitted|Programmed|ResolvedRefs|Established|Compliant)$/;
+const NEEDED =
+  /^(?:Synced|Valid|Accepted|Admitted|Programmed|ResolvedRefs|Established|Compliant|LastAsyncOperation)$/;
 const PARTS = /(?:Ready|Healthy|Available|-ready)$/;
 const FAULTS =
   /^(?:Failed|Failure|Error|Errored|HasErrors|ReconcileError|Invalid|InvalidSpec|Degraded|NotReady)$/;
@@ -25,9 +26,11 @@ const PHASE_KEY = /^(?:phase|state|status|health)$/;
 const DETAIL_KEY = /[a-z](?:Phase|State|Status)$/;
 const GOOD_PHASE = /^(?:ready|running|healthy|succe\w+|completed?|active|available|bound|deployed)$/i;
 const BAD_PHASE =
-  /fail|error|_err$|^(?:invalid|rejected|degraded|unhealthy|not_?ready|cancell?ed|aborted)$|_not_ready$/i;
+  /fail(?!over)|(?<!no)error|_err$|^(?:invalid|rejected|degraded|unhealthy|unavailable|red|not[_ ]?ready|cancell?ed|aborted)$|_not_ready$/i;
 const BUSY_PHASE =
-  /^(?:pending|progressing|in[_ -]?progress|(?:creat|provision|initiali[sz]|install|deploy|updat|upgrad|reconcil|start|restart|wait|expand)ing)(?:$|[ _])/i;
+  /^(?:new|queued|unknown|pending|progressing|in[_ -]?progress|(?:creat|provision|initiali[sz]|install|deploy|updat|upgrad|reconcil|start|restart|wait|expand|scal|terminat)ing)(?:$|[ _])/i;
+/** A hook in such a phase has nothing more to do either. */
+const SETTLED_PHASE = /^(?:ready|healthy|available|bound|deployed)$/i;
 const END_PHASE = /^(?:succe\w+|completed?|finished|done)$/i;
 
 /** With `toCompletion`, running is not enough. */
@@ -36,13 +39,17 @@ export function judgeByConventions(
   { generation, toCompletion }: { generation?: number; toCompletion?: boolean },
 ): Assessment {
   const fields = objectAt(status, []);
-  const conditions = conditionsIn(status);
+  const conditions = conditionsIn(status).map((one) =>
+    one.type === "ready" ? { ...one, type: "Ready" } : one,
+  );
   const isStale = ({ observedGeneration }: Condition) => isBehind(observedGeneration, generation);
   const summary = SUMMARIES.map((type) => conditions.find((one) => one.type === type)).find(Boolean);
   const isOutdated = summary ? isStale(summary) : conditions.length > 0 && conditions.every(isStale);
   if (isOutdated) return awaitingController();
 
   const current = conditions.filter((one) => !isStale(one));
+  const pause = current.find(isPause);
+  if (pause && !toCompletion) return paused(describe(pause));
   const fault =
     (summary?.status === "True" ? undefined : summary) ??
     current.find(isFault) ??
@@ -50,14 +57,19 @@ export function judgeByConventions(
       ? undefined
       : [...current, ...nestedIn(fields)].filter((one) => !isStale(one)).find(isUnmetPart));
   if (fault) return progressing(describe(fault));
-  const running = toCompletion && phasesIn(fields).find(([, word]) => /^(?:running|active)$/i.test(word));
-  if (running) return progressing(running.join(" is "));
+  const unfinished =
+    toCompletion && phasesIn(fields).find(([, word]) => !END_PHASE.test(word) && !SETTLED_PHASE.test(word));
+  if (unfinished) return progressing(unfinished.join(" is "));
+  const failure = phasesIn(fields).find(([, word]) => /^(?:failed|error)$/i.test(word));
+  if (failure) return progressing(failure.join(" is "));
   if (summary?.type === "Ready") return ready(describe(summary));
 
   const [phase] = phasesIn(fields);
   const objection = objectionIn(fields);
   if (objection) return progressing(objection);
   if (summary) return ready(describe(summary));
+  const [only, ...others] = current.filter(({ status }) => status === "True");
+  if (only?.type === "Progressing" && others.length === 0 && !phase) return progressing(describe(only));
   return phase && GOOD_PHASE.test(phase[1])
     ? ready(phase.join(" is "))
     : {
@@ -77,6 +89,10 @@ export function hasEnded({ status }: Resource): boolean {
     !conditions.some(({ type }) => type === "Ready") &&
     (END_PHASE.test(word) || /^failed$/i.test(word) || conditions.some(isEnd))
   );
+}
+
+function isPause({ type, status, reason }: Condition): boolean {
+  return status === "True" ? /^(?:Paused|Stopped|Suspended)$/.test(type) : reason === "ReconcilePaused";
 }
 
 function isFault({ type, status, reason }: Condition): boolean {
@@ -128,7 +144,7 @@ function objectionIn(status: JsonObject): string | undefined {
   if (phase) return phase.join(" is ");
   const error = !isGood && wordsIn(status, /^(?:error|errMsg|errorMessage|failureMessage)$/, "status")[0];
   if (error) return error.join(": ");
-  const flag = ["ready", "healthy"].find((key) => status[key] === false);
+  const flag = ["ready", "healthy"].find((key) => [false, "false", "False"].some((no) => status[key] === no));
   if (flag) return `status.${flag} is false`;
   const [replicas = 0, readyReplicas = replicas] = ["replicas", "readyReplicas"].map((key) =>
     numberAt(status, [key]),

@@ -32,8 +32,8 @@ function judgeByStandard(live: Resource, generation: number | undefined): Assess
   return reported.length > 0 && !findCondition(live, "Ready") ? awaitingController() : undefined;
 }
 
-/** Whether a custom resource does its work once: by its kind, or since its status says that it has ended. */
-export function isCustomRun(resource: Resource): boolean {
+/** Whether a custom resource does its work once: by its kind, or else by `otherwise` or a status that says that it has ended. */
+export function isCustomRun(resource: Resource, otherwise: boolean): boolean {
   const rule = kindRuleOf(resource);
-  return rule ? rule.runsOnce === true : hasEnded(resource);
+  return rule ? rule.runsOnce === true : otherwise || hasEnded(resource);
 }

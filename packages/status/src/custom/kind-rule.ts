@@ -6,6 +6,7 @@ import { type Assessment, failed, paused, progressing, ready } from "../verdict.
 /**
  * A condition or a field, with the values for which it holds:
  * - `Ready`, `Synced=False`, `Progressing=False/TimedOut`: a condition's type, its status, and its reason
+ * - `@example.com/paused=true`: an annotation or a label, which without a value need only be there
  * - `status.phase=Ready`, `status.error`: a field, which without a value need only be set
  *
  * Types, values and reasons are patterns, such as `Failed|Error`.
@@ -39,6 +40,14 @@ const whole = (pattern: string) => new RegExp(`^(?:${pattern})$`);
 
 function find(live: Resource, test: Test): Finding {
   const [subject = "", wanted] = test.split("=");
+  if (subject.startsWith("@")) {
+    const [{ annotations, labels }, key] = [live.metadata, subject.slice(1)];
+    const value = annotations?.[key] ?? labels?.[key];
+    return {
+      holds: value !== undefined && whole(wanted ?? ".*").test(value),
+      message: `it is marked ${key}`,
+    };
+  }
   if (/^(?:spec|status)\./.test(subject)) {
     const value = valueAt(live, subject.split("."));
     if (value == null || value === "") return { holds: false, message: `waiting for ${subject}` };
@@ -70,7 +79,7 @@ export function judgeByKind(
     tests.map((test) => find(live, test)).find((finding) => finding.holds && isCurrent(finding));
 
   // An operator that is told to stop may not even note that it has seen that.
-  const stop = first(rule.paused?.filter((test) => test.startsWith("spec.")));
+  const stop = first(rule.paused?.filter((test) => /^(?:spec\.|@)/.test(test)));
   if (stop) return paused(stop.message);
   if (isBehind(observedBy(live.status), generation)) return awaitingController();
   const pause = first(rule.paused);

@@ -32,12 +32,24 @@ const parentName = (parent: Json | undefined) =>
 export function judgeRoute(live: Resource, generation: number | undefined): Assessment {
   const entries = currentOf(arrayAt(live, ["status", "parents"]), generation);
   const nameOf = (entry: Json) => parentName(valueAt(entry, ["parentRef"]));
-  const unheard = arrayAt(live, ["spec", "parentRefs"])
-    .map(parentName)
-    .find((name) => !entries.some((entry) => nameOf(entry) === name));
+  const keyOf = (ref?: Json) =>
+    `${stringAt(ref, ["namespace"]) ?? live.metadata.namespace} ${parentName(ref)}`;
+  const wanted = arrayAt(live, ["spec", "parentRefs"]);
+  const heard = entries
+    .filter((entry) => conditionsIn(entry).some(({ type }) => type === "Accepted"))
+    .map((entry) => valueAt(entry, ["parentRef"]));
+  // A parent answers for each listener that the route names, or once for all of them.
+  const unheard = wanted.find((parent) => {
+    const isSame = (ref?: Json) => keyOf(ref) === keyOf(parent);
+    const answers = heard.filter(isSame);
+    return (
+      answers.length < wanted.filter(isSame).length &&
+      answers.every((ref) => valueAt(ref, ["sectionName"]) ?? valueAt(ref, ["port"]))
+    );
+  });
   return (
     objectionIn(entries, nameOf) ??
-    (unheard ? progressing(`waiting for ${unheard} to accept it`) : ready("accepted"))
+    (unheard ? progressing(`waiting for ${parentName(unheard)} to accept it`) : ready("accepted"))
   );
 }
 

@@ -1,14 +1,21 @@
-import { arrayAt, cached, kindOf, numberAt, type Resource, stringAt, valueAt } from "@davit/core";
-import { conditionsOf, describe, findCondition } from "../conditions.ts";
-import { awaitingController, isBehind } from "../generation.ts";
-import { paused, progressing, ready } from "../verdict.ts";
+import { arrayAt, cached, kindOf, type Resource, stringAt } from "@davit/core";
+import {
+  judgeConnectorTasks,
+  judgeManualSync,
+  judgeSingleNode,
+  judgeSuspendStep,
+  judgeSyncedVersion,
+  judgeUpdated,
+  judgeValid,
+} from "./judges.ts";
 import type { KindRule } from "./kind-rule.ts";
 import { judgeRollout } from "./rollout.ts";
 import { judgeAdmission, judgeListeners, judgePolicy, judgeRoute } from "./routes.ts";
 
 const READY: KindRule = { ready: ["Ready"] };
 const STATIC: KindRule = { static: () => true };
-const GREEN: KindRule = { ready: ["status.health=green"] };
+const UNMANAGED = ["@eck.k8s.elastic.co/managed=false", "spec.count=0"];
+const GREEN: KindRule = { paused: UNMANAGED, ready: ["status.health=green"] };
 
 const run = (field: string, succeeded: string, failed: string): KindRule => ({
   runsOnce: true,
@@ -22,8 +29,8 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
   [".*Policy", "gateway.networking.k8s.io", { judge: judgePolicy }],
   ["GatewayClass", "gateway.networking.k8s.io", { ready: ["Accepted"] }],
   [
-    "Gateway|ListenerSet",
-    "gateway.networking.k8s.io",
+    "Gateway|X?ListenerSet",
+    "gateway.networking.(?:x-)?k8s.io",
     { waiting: ["Accepted|ResolvedRefs=False"], judge: judgeListeners, ready: ["Programmed|Ready"] },
   ],
 
@@ -40,7 +47,11 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
       judge: judgeRollout,
     },
   ],
-  ["Workflow", "argoproj.io", { ...run("phase", "Succeeded", "Failed|Error"), paused: ["spec.suspend"] }],
+  [
+    "Workflow",
+    "argoproj.io",
+    { ...run("phase", "Succeeded", "Failed|Error"), paused: ["spec.suspend"], judge: judgeSuspendStep },
+  ],
   ["AnalysisRun|Experiment", "argoproj.io", run("phase", "Successful", "Failed|Error|Inconclusive")],
   ["CronWorkflow", "argoproj.io", { waiting: ["SpecError|SubmissionError"], ready: [] }],
   [
@@ -83,7 +94,12 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
     ".*",
     "kafka.strimzi.io",
     {
-      paused: ["ReconciliationPaused|ProposalReady|Stopped"],
+      paused: [
+        "@strimzi.io/pause-reconciliation=true",
+        "@strimzi.io/rebalance-template=true",
+        "ReconciliationPaused|ProposalReady|Stopped|Unmanaged",
+      ],
+      judge: judgeConnectorTasks,
       waiting: ["NotReady", "status.connectorStatus.connector.state=FAILED"],
       ...READY,
     },
@@ -92,7 +108,12 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
     "Cluster",
     "postgresql.cnpg.io",
     {
-      paused: ["cnpg.io/hibernation", "status.phase=Waiting for user action"],
+      paused: [
+        "@cnpg.io/reconciliationLoop=disabled",
+        '@cnpg.io/fencedInstances=.*".*',
+        "cnpg.io/hibernation",
+        "status.phase=Waiting for user action",
+      ],
       ready: ["status.phase=Cluster in healthy state"],
       waiting: ["Ready=False"],
     },
@@ -108,6 +129,7 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
     },
   ],
   [".*Backup|.*Restore", "*.percona.com", run("state", "ready|Succeeded", "error|rejected|Failed|Error")],
+  ["DatabaseCluster", "everest.percona.com", { paused: ["spec.paused"], ready: ["status.status=ready"] }],
   [
     ".*Cluster|PerconaServer(?:MongoDB|MySQL)",
     "*.percona.com",
@@ -117,6 +139,7 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
     "Elasticsearch",
     "elasticsearch.k8s.elastic.co",
     {
+      paused: UNMANAGED,
       failed: ["status.phase=Invalid"],
       judge: judgeSingleNode,
       ready: ["status.health=green", "status.phase=Ready"],
@@ -126,41 +149,46 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
   [
     "Logstash",
     "logstash.k8s.elastic.co",
-    { waiting: ["status.health=red|yellow"], ready: ["status.availableNodes"] },
+    { paused: UNMANAGED, waiting: ["status.health=red|yellow"], ready: ["status.availableNodes"] },
   ],
   [
     "RabbitmqCluster",
     "rabbitmq.com",
-    { waiting: ["ReconcileSuccess|ClusterAvailable=False"], ready: ["AllReplicasReady"] },
+    {
+      paused: ["@rabbitmq.com/pauseReconciliation=true", "spec.replicas=0"],
+      waiting: ["ReconcileSuccess|ClusterAvailable=False"],
+      ready: ["AllReplicasReady"],
+    },
   ],
   [".*", "rabbitmq.com", READY],
 
   [
     "Provider|Configuration|Function",
     "pkg.crossplane.io",
-    { waiting: ["Installed=False"], ready: ["Healthy"] },
+    { paused: ["Synced=False/ReconcilePaused"], waiting: ["Installed=False"], ready: ["Healthy"] },
   ],
   ["CompositeResourceDefinition", "apiextensions.crossplane.io", { ready: ["Established"] }],
   // What is left to the conventions here has no `Ready`.
   [".*", "*(?:pkg|apiextensions|ops|protection|secrets).crossplane.io", {}],
-  [".*Config|.*ConfigUsage", "*.(?:crossplane|upbound).io", {}],
+  [".*ProviderConfig(?:Usage)?|StoreConfig", "*.(?:crossplane|upbound).io", {}],
   [
     ".*",
     "*.(?:crossplane|upbound).io",
     { paused: ["Synced=False/ReconcilePaused"], waiting: ["Synced|LastAsyncOperation=False"], ...READY },
   ],
+  ["IAMRoleSelector", "services.k8s.aws", STATIC],
   [
     ".*",
-    "*.services.k8s.aws",
+    "*services.k8s.aws",
     {
       failed: ["ACK.Terminal"],
       waiting: ["Ready=False", "ACK.Recoverable"],
-      ready: ["Ready|ACK.ResourceSynced"],
+      ready: ["Ready|ACK.ResourceSynced|ACK.Adopted"],
     },
   ],
   ["ConfigConnector.*", "core.cnrm.cloud.google.com", { ready: ["status.healthy"] }],
   [".*", "*core.cnrm.cloud.google.com", {}],
-  [".*", "*.cnrm.cloud.google.com", READY],
+  [".*", "*.cnrm.cloud.google.com", { paused: ["@cnrm.cloud.google.com/actuation-mode=Paused"], ...READY }],
   [
     "ManagedCertificate",
     "networking.gke.io",
@@ -188,11 +216,13 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
   [
     "Prometheus|PrometheusAgent|Alertmanager|ThanosRuler",
     "monitoring.coreos.com",
-    { paused: ["spec.paused"], waiting: ["Reconciled=False"], ready: ["Available"] },
+    { paused: ["spec.paused", "spec.replicas=0"], waiting: ["Reconciled=False"], ready: ["Available"] },
   ],
   [".*", "monitoring.coreos.com", STATIC],
+  ["EventType", "eventing.knative.dev", {}],
   [".*", "(?:serving|eventing|sources|messaging|flows|sinks|operator).knative.dev", READY],
 
+  ["Build", "build.openshift.io", run("phase", "Complete", "Failed|Error|Cancelled")],
   ["Route", "route.openshift.io", { judge: judgeAdmission }],
   [
     "DeploymentConfig",
@@ -200,6 +230,7 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
     {
       paused: ["spec.paused", "spec.replicas=0"],
       failed: ["Progressing=False/ProgressDeadlineExceeded|RolloutCancelled"],
+      judge: judgeUpdated,
       ready: ["Progressing=True/NewReplicationControllerAvailable", "Available"],
     },
   ],
@@ -244,44 +275,12 @@ const TABLE: readonly (readonly [kinds: string, group: string, rule: KindRule])[
 
 function machines(phase: string): KindRule {
   return {
-    paused: ["spec.paused", "Paused"],
+    paused: ["spec.paused", "@cluster.x-k8s.io/paused", "Paused"],
     failed: ["status.phase=Failed"],
-    waiting: ["Ready|Available=False", "RollingOut"],
+    waiting: ["Ready|Available=False|Unknown", "RollingOut"],
+    judge: judgeUpdated,
     ready: [`status.phase=${phase}`],
   };
-}
-
-/** Without automated sync, an Application waits for a person. */
-function judgeManualSync(live: Resource) {
-  const automated = valueAt(live, ["spec", "syncPolicy", "automated"]);
-  const isManual = automated === undefined || valueAt(automated, ["enabled"]) === false;
-  const isOutOfSync = stringAt(live, ["status", "sync", "status"]) === "OutOfSync";
-  return isManual && isOutOfSync ? paused("out of sync, and only synced by hand") : undefined;
-}
-
-/** The version starts with the generation that was synced. */
-function judgeSyncedVersion(live: Resource, generation: number | undefined) {
-  const [synced] = /^\d+(?=-)/.exec(stringAt(live, ["status", "syncedResourceVersion"]) ?? "") ?? [];
-  const hasFault = conditionsOf(live).some(({ status }) => status === "False");
-  return synced && !hasFault && isBehind(Number(synced), generation) ? awaitingController() : undefined;
-}
-
-/** One node has nowhere to put its replicas, so it is yellow for good. */
-function judgeSingleNode(live: Resource) {
-  const nodes = arrayAt(live, ["spec", "nodeSets"]).reduce<number>(
-    (sum, set) => sum + (numberAt(set, ["count"]) ?? 0),
-    0,
-  );
-  const is = (field: string, value: string) => stringAt(live, ["status", field]) === value;
-  return nodes === 1 && is("phase", "Ready") && is("health", "yellow")
-    ? ready("yellow, with its one node")
-    : undefined;
-}
-
-function judgeValid(live: Resource, generation: number | undefined) {
-  const valid = findCondition(live, "Valid");
-  if (isBehind(valid?.observedGeneration, generation)) return awaitingController();
-  return valid?.status === "False" ? progressing(describe(valid)) : undefined;
 }
 
 const rules = new Map<string, KindRule | null>();

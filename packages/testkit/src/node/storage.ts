@@ -45,14 +45,15 @@ export function createStorage(context: NodeContext, { onChange }: { onChange: ()
     },
   });
 
-  const classOf = ({ spec }: Claim) => classes.objects.get(`/${spec.storageClassName}`);
+  const classOf = (claim: Claim) => classes.objects.get(`/${classNameOf(claim)}`);
   const hasVolume = ({ metadata }: Claim) =>
     [...volumes.objects.values()].some(({ spec }) => spec.claimRef?.uid === metadata.uid);
 
   async function provision(claim: Claim) {
     const storageClass = classOf(claim);
     if (!storageClass || hasVolume(claim)) return;
-    const { storageClassName, accessModes, volumeMode, resources } = claim.spec;
+    const storageClassName = classNameOf(claim);
+    const { accessModes, volumeMode, resources } = claim.spec;
     const name = `pvc-${claim.metadata.uid}`;
     await api.create({
       apiVersion: "v1",
@@ -100,11 +101,14 @@ export function createStorage(context: NodeContext, { onChange }: { onChange: ()
   return { controllers: [classes, volumes, claims], prepareClaims };
 }
 
+const classNameOf = ({ metadata, spec }: Claim) =>
+  metadata.annotations?.["volume.beta.kubernetes.io/storage-class"] ?? spec.storageClassName;
+
 function suits({ spec, status }: Volume, claim: Claim): boolean {
   return (
     status.phase === "Available" &&
     !spec.claimRef &&
-    spec.storageClassName === claim.spec.storageClassName &&
+    spec.storageClassName === classNameOf(claim) &&
     spec.volumeMode === claim.spec.volumeMode &&
     claim.spec.accessModes.every((mode) => spec.accessModes.includes(mode)) &&
     bytes(spec.capacity.storage) >= bytes(claim.spec.resources.requests.storage)
