@@ -13,10 +13,9 @@ it("finds every kind in two requests, shared by parallel calls and then cached",
   const [{ types }] = await Promise.all([cluster.discover(), cluster.discover()]);
   await cluster.discover();
   expect(proxy.requests.map(({ path }) => path).sort()).toEqual(["/api", "/apis"]);
-  for (const type of [CONFIG_MAP, NAMESPACE]) {
+  for (const type of [CONFIG_MAP, { ...NAMESPACE, hasStatus: true }]) {
     expect(types).toContainEqual({
       ...type,
-      hasStatus: true,
       preferred: true,
       verbs: expect.arrayContaining(["watch"]),
     });
