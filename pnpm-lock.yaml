@@ -251,6 +251,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
     devDependencies:
       '@davit/testkit':
         specifier: workspace:*
@@ -443,6 +446,9 @@ importers:
       '@davit/kube':
         specifier: workspace:*
         version: link:../kube
+      '@davit/parse':
+        specifier: workspace:*
+        version: link:../parse
       '@davit/plan':
         specifier: workspace:*
         version: link:../plan
@@ -552,6 +558,9 @@ importers:
       '@davit/status':
         specifier: workspace:*
         version: link:../status
+      bcryptjs:
+        specifier: ^3.0.3
+        version: 3.0.3
 
   packages/rebase:
     dependencies:
@@ -2090,6 +2099,10 @@ packages:
 
   bare-url@2.7.0:
     resolution: {integrity: sha512-48b3W9LRAceBrmsMr5IbSyC1MedLDfhOUOmpnBhCBNCPskfFf+2Ruo0uGn17BxfLTjBavg4bfAOZKRXWRAF1gg==}
+
+  bcryptjs@3.0.3:
+    resolution: {integrity: sha512-GlF5wPWnSa/X5LKM1o0wz0suXIINz1iHRLvTS+sLyi7XPbe5ycmYI3DlZqVGZZtDgl4DmasFg7gOB3JYbphV5g==}
+    hasBin: true
 
   better-path-resolve@1.0.0:
     resolution: {integrity: sha512-pbnl5XzGBdrFU/wT4jqmJVPn2B6UHPBOhzMQkY/SPUPB6QtUXtmBHBIwCbXJol93mOpGMnQyP/+BB19q04xj7g==}
@@ -4296,6 +4309,8 @@ snapshots:
     dependencies:
       bare-buffer: 3.7.4
       bare-path: 3.1.3
+
+  bcryptjs@3.0.3: {}
 
   better-path-resolve@1.0.0:
     dependencies:

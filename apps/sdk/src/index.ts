@@ -178,3 +178,7 @@ export { formatPlan, type FormatPlanOptions } from "./report/text.ts";
 export { refuseMassDelete } from "./run/consent.ts";
 export type { RunResult } from "./run/run.ts";
 export { openPlan, savePlan } from "./saved-plan/saved-plan.ts";
+export { testApp, type TestOptions, values, type ValuesOptions } from "./commands/chart.ts";
+export type { ChartOptions } from "./options/options.ts";
+export type { ChartInfo, GeneratedValue } from "@davit/plan";
+export type { JsonObject } from "@davit/core";

@@ -8,6 +8,7 @@ import { checkFresh } from "./lock/freshness.ts";
 import { lockAll } from "./lock/locks.ts";
 import { deleteOwnNamespace, finishNamespaceDelete, ownNamespaceChange } from "./lock/own-namespace.ts";
 import { type ApplyOptions, checkOptions } from "./options.ts";
+import { isDeleteHook, withDeleteHooks } from "./prune/delete-hooks.ts";
 import { clearHooks, prune } from "./prune/prune.ts";
 import { resultOf, type Run, startRun, startSession } from "./run.ts";
 import { relink } from "./write/restore.ts";
@@ -95,7 +96,8 @@ async function lockAndRefresh(run: Run, waited: boolean, replan: ApplyOptions["r
 
 async function carryOut(run: Run, writer: string): Promise<void> {
   const { control, records, journal, plan } = run;
-  const history = new History(run, writer);
+  const history = new History(run);
+  await history.open(writer);
   await journal.open(run);
   await records.save(control.halt);
   let recordIsGone = false;
@@ -103,9 +105,13 @@ async function carryOut(run: Run, writer: string): Promise<void> {
     await markImports(run);
     await applySteps(run);
     await relink(run);
-    await clearHooks(run, plan.changes, "succeeded");
+    await clearHooks(
+      run,
+      plan.changes.filter((change) => !isDeleteHook(plan, change)),
+      "succeeded",
+    );
     const ownNamespace = ownNamespaceChange(plan, "delete");
-    await prune(run, ownNamespace);
+    await withDeleteHooks(run, () => prune(run, ownNamespace));
     await retireRecords(run);
     for (const { record, undo } of plan.apps) records.remember(record.app.name, undo?.remembered ?? []);
     if (ownNamespace) await deleteOwnNamespace(run, ownNamespace, () => (recordIsGone = true));

@@ -35,6 +35,8 @@ export interface ApplyOptions {
   readonly observed?: Observed;
   /** Gets what a failed run has begun to change, whether or not that was stored. It holds Secrets' values. */
   readonly onJournal?: (runs: readonly UndoneRun[]) => void;
+  /** Awaited before hooks are deleted, so that their logs can be read to the end. */
+  readonly beforeHooksGo?: () => Promise<void>;
   /** Makes the plan anew, under the lock, if another run came first. Without it, a stale plan is refused. */
   readonly replan?: (signal: AbortSignal) => Promise<Plan>;
 }

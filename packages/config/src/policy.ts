@@ -59,6 +59,8 @@ export interface Policy {
   readonly waitRules: readonly WaitRule[];
   readonly maskRules: readonly MaskRule[];
   readonly deletionRules: readonly DeletionRule[];
+  /** Objects that are never deleted, as if they were annotated so. */
+  readonly keepRules: readonly { readonly match: Matcher; readonly reason: string }[];
   readonly groupBindings: readonly GroupBinding[];
   readonly ruleBindings: readonly RuleBinding[];
   /** These two come on top of the built-in ones. */
@@ -79,6 +81,7 @@ export function joinPolicies(parts: readonly Partial<Policy>[]): Policy {
     waitRules: parts.flatMap((part) => part.waitRules ?? []),
     maskRules: parts.flatMap((part) => part.maskRules ?? []),
     deletionRules: parts.flatMap((part) => part.deletionRules ?? []),
+    keepRules: parts.flatMap((part) => part.keepRules ?? []),
     groupBindings: parts.flatMap((part) => part.groupBindings ?? []),
     // If two `ignoreIfCyclical` rules contradict each other, the later binding wins.
     ruleBindings: ruleBindings.map(({ match, rules }, priority) => ({

@@ -35,6 +35,7 @@ export type ProblemCode =
   | "FIELD_CONFLICT"
   | "OWNED_ELSEWHERE"
   | "EMPTY_INPUT"
+  | "GENERATED_VALUE"
   | "MASS_DELETE"
   | "HELD"
   | "PREFLIGHT"

@@ -163,5 +163,17 @@ function revisionIn(stored: Stored): Revision {
     undoes: stored.optional("undoes", isNumber),
     incomplete: stored.flag("incomplete"),
     ended: stored.flag("ended"),
+    chart:
+      stored.fields.chart === undefined
+        ? undefined
+        : chartIn(new Stored(stored.fields.chart, "a revision's chart")),
+    deleteHooks: stored.flag("deleteHooks"),
   };
+}
+
+function chartIn(stored: Stored): Revision["chart"] {
+  const [name = "", version = "", appVersion] = ["name", "version", "appVersion"].map((key) =>
+    stored.text(key),
+  );
+  return { name, version, appVersion, hasValues: stored.flag("hasValues") };
 }

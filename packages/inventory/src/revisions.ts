@@ -39,8 +39,8 @@ export async function readSnapshot(
   { signal }: Options = {},
 ): Promise<Snapshot> {
   const [stored] = await readParts(cluster, app, revision, { role: "revision", isWhole, signal });
-  const { resources, policy, partial } = stored as unknown as Snapshot;
-  return { resources, policy: joinPolicies([policy]), partial };
+  const { resources, policy, partial, hooks, chart } = stored as unknown as Snapshot;
+  return { resources, policy: joinPolicies([policy]), partial, hooks, chart };
 }
 
 function isWhole(stored: Json): boolean {

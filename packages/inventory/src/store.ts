@@ -3,6 +3,7 @@ import type { Cluster } from "@davit/kube";
 import { markOf, type Store } from "@davit/plan";
 import { checkName } from "./names.ts";
 import { findPredecessor, noPredecessor } from "./predecessors/find.ts";
+import { readHelmRelease } from "./predecessors/helm.ts";
 import { listOwnedForDeletion } from "./predecessors/kapp-inherited.ts";
 import { listPredecessors } from "./predecessors/kapp-record.ts";
 import { checkOutOfReach } from "./predecessors/reach.ts";
@@ -24,11 +25,12 @@ export function storeOf(cluster: Cluster, options: { readonly signal?: AbortSign
     manifests: (app, revision) => readSnapshot(cluster, app, revision, options),
     journal: (app, revision) => readJournal(cluster, app, revision, options),
     mayStoreJournal: (app) => mayStoreJournal(cluster, app, options),
-    async predecessor(source: NamedSource, { required }) {
-      const found = await findPredecessor(cluster, source, options);
+    async predecessor(source: NamedSource, { required, preview }) {
+      const found = await findPredecessor(cluster, source, { ...options, preview });
       if (!found && required) throw noPredecessor(source);
       return found;
     },
+    helmRelease: (id) => readHelmRelease(cluster, id, options),
     async formerMembers({ name: group, namespace }, owners) {
       // Only kapp has groups.
       if (!owners.some(({ tool }) => tool === "kapp")) return [];

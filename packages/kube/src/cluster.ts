@@ -140,6 +140,8 @@ export interface Cluster {
   logs(pod: Pick<Target, "namespace" | "name">, options?: LogOptions): AsyncIterable<string>;
   /** `undefined` if the server does not say: before Kubernetes 1.28, or without the right to ask. */
   whoAmI(options?: Abortable): Promise<UserInfo | undefined>;
+  /** What the server gives at `/version`. */
+  version(options?: Abortable): Promise<Json>;
   /** Ends every request, watch and connection. An idle cluster does not keep the process alive. */
   close(): void;
 }

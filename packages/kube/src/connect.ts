@@ -33,6 +33,8 @@ export async function connect(from: ConnectionOptions | { exportConfig(): string
     watch: (...args) => watch(client, ...args),
     logs: (...args) => logs(client, ...args),
     whoAmI: (...args) => whoAmI(client, ...args),
+    version: async ({ signal } = {}) =>
+      (await client.request({ method: "GET", path: "/version", signal })).json ?? null,
     close: () => client.close(),
   };
 }

@@ -23,6 +23,7 @@ interface Context {
   readonly report: Report;
   /** Those of the earlier items, if this is a piece of a List. New ones are added. */
   readonly anchors?: Anchors | undefined;
+  readonly repeatedKeys?: "last" | undefined;
 }
 
 /** Builds the value that kubectl would from one document's events, and notes where each part was written. */
@@ -54,6 +55,7 @@ class Composer {
   readonly #report: Report;
   /** JSON has no unquoted text, so its numbers are meant as numbers. */
   readonly #isJson: boolean;
+  readonly #lastKeyCounts: boolean;
   readonly #anchors: Anchors;
   /** Where the anchors are that may be the start of a text, until an alias shows otherwise. */
   readonly #doubtful = new Map<string, number>();
@@ -65,7 +67,8 @@ class Composer {
   #characters = 0;
   #deepest = 0;
 
-  constructor(events: readonly Event[], { text, budget, report, anchors }: Context) {
+  constructor(events: readonly Event[], { text, budget, report, anchors, repeatedKeys }: Context) {
+    this.#lastKeyCounts = repeatedKeys === "last";
     this.#anchors = anchors ?? new Map<string, Anchor>();
     this.#events = events;
     this.#text = text;
@@ -211,7 +214,7 @@ class Composer {
         if (joined) this.#report.problem(offset, word(FINDINGS.missingSeparator));
         // Charts often write a label twice, and nothing is lost if both say the same.
         else if (map[key] === value) this.#report.warning(offset, word(FINDINGS.repeatedKey));
-        else this.#report.problem(offset, word(FINDINGS.duplicateKey));
+        else if (!this.#lastKeyCounts) this.#report.problem(offset, word(FINDINGS.duplicateKey));
       }
       if (isMerge)
         this.#merge(value, { map, written, merged: (merged ??= new Map<string, number>()), offset });

@@ -1,8 +1,8 @@
-import { open, realpath, stat } from "node:fs/promises";
-import { download, type Fetch, isUrl, nameOfUrl } from "./download.ts";
+import { realpath, stat } from "node:fs/promises";
+import { isUrl } from "./download.ts";
 import { LimitExceeded } from "./limits.ts";
 import { type Parsed, Reader, type ReadOptions } from "./parse.ts";
-import { openPipe, readPipe } from "./pipe.ts";
+import { chunksOf, fileChunks, nameOf, type SourceOptions } from "./source.ts";
 import { unreadable } from "./unreadable.ts";
 import { type FolderOptions, walk } from "./walk.ts";
 
@@ -11,21 +11,11 @@ export interface Loaded extends Parsed {
   blank: string[];
   /** What was passed over in folders: other kinds of file, hidden folders, and links to a folder above. */
   skipped: string[];
+  /** The inputs that `helm template` wrote. */
+  fromHelm: string[];
 }
 
-export interface LoadOptions extends ReadOptions {
-  /** What `-` reads. By default, the process's own. */
-  readonly stdin?: AsyncIterable<Uint8Array | string> | undefined;
-  /** Rejects the call with the signal's reason. */
-  readonly signal?: AbortSignal | undefined;
-  /** For the whole of each download. 30 seconds by default. */
-  readonly urlTimeoutMs?: number | undefined;
-  /** What downloads a URL. By default, the standard one. */
-  readonly fetch?: Fetch | undefined;
-  /** For the whole of stdin, and of each pipe. 0 is none. Five minutes by default. */
-  readonly pipeTimeoutMs?: number | undefined;
-  /** Called with the name of stdin or a pipe that has not ended after three seconds. */
-  readonly onWait?: ((file: string) => void) | undefined;
+export interface LoadOptions extends ReadOptions, SourceOptions {
   readonly folders?: FolderOptions | undefined;
 }
 
@@ -44,12 +34,11 @@ export async function loadManifests(paths: readonly string[], options: LoadOptio
   });
 }
 
-const STDIN = "<stdin>";
-
 class Loader {
   readonly #options: LoadOptions;
   readonly #reader: Reader;
   readonly #blank = new Set<string>();
+  readonly #fromHelm: string[] = [];
   readonly #skipped = new Set<string>();
   /** Each input that was read, by its real path or URL, and whether it was blank. */
   readonly #seen = new Map<string, boolean>();
@@ -66,27 +55,16 @@ class Loader {
       await this.#path(path);
     }
     const skipped = [...this.#skipped].filter((path) => !paths.includes(path));
-    return { ...this.#reader.result(), blank: [...this.#blank], skipped };
+    return { ...this.#reader.result(), blank: [...this.#blank], skipped, fromHelm: this.#fromHelm };
   }
 
   async #path(path: string): Promise<unknown> {
-    const { stdin, signal, fetch = globalThis.fetch, urlTimeoutMs: timeoutMs = 30_000 } = this.#options;
-    if (path === "-") return this.#pipe(path, STDIN, () => stdin ?? process.stdin);
-    if (isUrl(path))
-      return this.#read(path, nameOfUrl(path), () => download(path, { fetch, timeoutMs, signal }));
+    const isLocal = path !== "-" && !isUrl(path);
     // If it cannot be examined, reading it as a file says why.
-    const stats = await stat(path).catch(() => undefined);
-    if (stats?.isDirectory()) return this.#folder(path);
+    if (isLocal && (await stat(path).catch(() => undefined))?.isDirectory()) return this.#folder(path);
     // The pipe behind a shell's `<(command)` has no real path.
-    const real = await realpath(path).catch(() => path);
-    return stats?.isFIFO() ? this.#pipe(real, path, () => openPipe(path)) : this.#file(path, real);
-  }
-
-  #pipe(identity: string, file: string, open: () => AsyncIterable<Uint8Array | string>): Promise<boolean> {
-    const { pipeTimeoutMs: timeoutMs = 300_000, onWait, signal } = this.#options;
-    return this.#read(identity, file, () =>
-      readPipe(open(), { timeoutMs, onWait: () => onWait?.(file), signal }),
-    );
+    const identity = isLocal ? await realpath(path).catch(() => path) : path;
+    return this.#read(identity, nameOf(path), () => chunksOf(path, this.#options));
   }
 
   async #folder(folder: string): Promise<void> {
@@ -104,30 +82,17 @@ class Loader {
   }
 
   #file(path: string, real: string): Promise<boolean> {
-    return this.#read(real, path, () => this.#chunksOf(path));
-  }
-
-  /** In pieces, because a device has no size to check first. A stream costs more for small files. */
-  async *#chunksOf(path: string): AsyncGenerator<Uint8Array> {
-    const handle = await open(path);
-    try {
-      for (;;) {
-        const { bytesRead } = await handle.read(this.#scratch);
-        if (bytesRead === 0) return;
-        yield Buffer.from(this.#scratch.subarray(0, bytesRead));
-      }
-    } finally {
-      await handle.close();
-    }
+    return this.#read(real, path, () => fileChunks(path, this.#scratch));
   }
 
   /** Reads an input unless it has been read, and says whether it is blank. */
-  async #read(identity: string, file: string, chunksOf: () => AsyncIterable<Uint8Array>): Promise<boolean> {
+  async #read(identity: string, file: string, open: () => AsyncIterable<Uint8Array>): Promise<boolean> {
     const known = this.#seen.get(identity);
     if (known !== undefined) return known;
     const before = this.#reader.count;
-    const content = await this.#collect(file, chunksOf);
+    const content = await this.#collect(file, open);
     if (content) this.#reader.read(content, file);
+    if (content?.subarray(0, 200).includes("# Source: ")) this.#fromHelm.push(file);
     const blank = this.#reader.count === before;
     this.#seen.set(identity, blank);
     if (blank) this.#blank.add(file);
@@ -135,12 +100,12 @@ class Loader {
   }
 
   /** Undefined after any failure, since a partial input would look like one with fewer objects. */
-  async #collect(file: string, chunksOf: () => AsyncIterable<Uint8Array>): Promise<Uint8Array | undefined> {
+  async #collect(file: string, open: () => AsyncIterable<Uint8Array>): Promise<Buffer | undefined> {
     const { signal } = this.#options;
     try {
       signal?.throwIfAborted();
       const chunks: Uint8Array[] = [];
-      for await (const chunk of chunksOf()) {
+      for await (const chunk of open()) {
         signal?.throwIfAborted();
         this.#reader.budget.spend("bytes", chunk.length);
         chunks.push(chunk);

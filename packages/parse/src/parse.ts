@@ -24,6 +24,8 @@ export interface ReadOptions {
   /** Kinds that need no name. Such a document without one gets `metadata: {name: ""}`. */
   readonly nameless?: Nameless | undefined;
   readonly limits?: Partial<Limits> | undefined;
+  /** With `last`, the last of a repeated key counts, as it does for Helm. A forgotten `---` is still an error. */
+  readonly repeatedKeys?: "last" | undefined;
 }
 
 export interface ParseOptions extends ReadOptions {
@@ -59,14 +61,16 @@ function findings(): Findings {
 export class Reader {
   readonly budget: Budget;
   readonly #nameless: Nameless | undefined;
+  readonly #repeatedKeys: ReadOptions["repeatedKeys"];
   readonly #manifests: Manifest[] = [];
   readonly #findings = findings();
   /** Trees take more memory than their values, so only the one that was last asked about is kept. */
   #located: { readonly document: Document; readonly tree: Tree | undefined } | undefined;
 
-  constructor({ nameless, limits }: ReadOptions) {
+  constructor({ nameless, limits, repeatedKeys }: ReadOptions) {
     this.budget = new Budget(limits);
     this.#nameless = nameless;
+    this.#repeatedKeys = repeatedKeys;
   }
 
   /** Whether the input is refused already, and reading on would only cost time. */
@@ -121,7 +125,7 @@ export class Reader {
     const place = { input, document, report };
     const excess = excessOf(document.text, this.budget.limits);
     if (excess) return this.#readLargeList(place, excess);
-    const tree = readTree(document.text, { budget: this.budget, report });
+    const tree = readTree(document.text, { budget: this.budget, report, repeatedKeys: this.#repeatedKeys });
     if (tree && tree.root !== null && !report.failed) this.#take(expandLists(tree.root), tree, place);
   }
 
@@ -191,10 +195,7 @@ export class Reader {
   }
 }
 
-function readTree(
-  text: string,
-  { budget, report, anchors }: { budget: Budget; report: Report; anchors?: Anchors },
-): Tree | undefined {
-  const events = readEvents(text, budget, report);
-  return events && compose(events, { text, budget, report, anchors });
+function readTree(text: string, context: Omit<Parameters<typeof compose>[1], "text">): Tree | undefined {
+  const events = readEvents(text, context.budget, context.report);
+  return events && compose(events, { text, ...context });
 }

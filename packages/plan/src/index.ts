@@ -45,3 +45,6 @@ export { createPlan, type Planned } from "./planner.ts";
 export type { Taken } from "./records/taken.ts";
 export type { Journal } from "./undo/journal.ts";
 export type { ObjectOptions } from "./writes/draft-of.ts";
+export type { ChartInput } from "./input/wanted.ts";
+export type { GeneratedValue } from "./model/plan.ts";
+export type { ChartInfo } from "./model/record.ts";

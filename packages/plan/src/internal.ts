@@ -65,3 +65,8 @@ export { rejectionOf, unknownFieldsIn } from "./writes/rejection.ts";
 export { applyManifest, isStale, writeWhole } from "./writes/requests.ts";
 export { sharedValuesOf } from "./writes/shared.ts";
 export { unknownFieldsWarning, withoutUnknown } from "./writes/unknown-fields.ts";
+export { hooksFor } from "./lifecycle/stored-hooks.ts";
+export { CHART_CRDS } from "./model/kinds.ts";
+export type { HelmRelease } from "./model/port.ts";
+export { factsOf, lastCharted } from "./records/history.ts";
+export { selectorOf } from "./guard/allow-delete.ts";

@@ -6,16 +6,16 @@ import { withStuckPods } from "./lifecycle/stuck-pods.ts";
 import type { Change } from "./model/change.ts";
 import type { Consent, WriteOptions } from "./model/intent.ts";
 import { seenClosely } from "./model/live.ts";
-import type { Plan } from "./model/plan.ts";
+import type { AppPlan, Plan } from "./model/plan.ts";
 import type { AppRecord } from "./model/record.ts";
 import type { PlanRequest } from "./model/request.ts";
 import { faultsIn, type World } from "./model/world.ts";
 import { appPlanOf } from "./records/app-plan.ts";
 import { type Decided, openingEntries } from "./records/entries.ts";
 import { formerOwnerOf } from "./records/takeover.ts";
-import { scheduleApplies, scheduleDeletes } from "./schedule.ts";
+import { scheduleApplies, scheduleDeleteHooks, scheduleDeletes } from "./schedule.ts";
 import { fullerCopies } from "./undo/undoable.ts";
-import { warningsAbout } from "./warnings.ts";
+import { replacedByHelmOutput, warningsAbout } from "./warnings.ts";
 import { decideWrites } from "./writes/decide.ts";
 
 export interface MakePlanOptions
@@ -67,7 +67,11 @@ export function decidePlan(world: World, request: Asked, conditions: Conditions)
   const retentions = undeclared.filter(({ retained }) => retained).map(retentionOf);
   const changes = [...upserts, ...removals, ...retentions].sort(byAppThenRef(records));
   const origins = [...inputs, ...[...(predecessors?.values() ?? [])].flat()];
+  const obstacle = [...(predecessors?.values() ?? [])].flat().find((one) => one.obstacle)?.obstacle;
+  const isEnding = ({ record }: AppPlan) =>
+    inputs.some((input) => input.isEnding && input.app.name === record.app.name);
   return {
+    obstacle,
     server: world.server,
     action,
     restores: request.restores ?? (group ? undefined : apps[0]?.undo?.returnsTo),
@@ -76,7 +80,12 @@ export function decidePlan(world: World, request: Asked, conditions: Conditions)
     group,
     apps,
     changes,
-    steps: scheduleApplies(apps, drafts, upserts),
+    steps: scheduleApplies(
+      apps.filter((app) => !isEnding(app)),
+      drafts,
+      upserts,
+    ),
+    deleteHooks: scheduleDeleteHooks(apps.filter(isEnding), drafts),
     waves: scheduleDeletes(apps, doomed),
     forceConflicts,
     validate,
@@ -85,6 +94,8 @@ export function decidePlan(world: World, request: Asked, conditions: Conditions)
     approximate: decided.some(({ dryRun }) => dryRun?.outcome === "accepted" && dryRun.local) || undefined,
     warnings: [
       ...origins.flatMap(({ warnings = [] }) => warnings),
+      ...(obstacle ? [obstacle] : []),
+      ...replacedByHelmOutput(inputs, changes),
       ...(world.undoing?.warnings ?? []),
       ...fullerCopies({ apps, changes }),
       ...warningsAbout({ apps, changes, allowDelete }),

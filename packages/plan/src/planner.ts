@@ -5,6 +5,7 @@ import { withoutIdleImports } from "./commands/inventory.ts";
 import { rollbackCommand } from "./commands/rollback.ts";
 import { adoptCommand } from "./commands/takeover.ts";
 import { undoCommand } from "./commands/undo.ts";
+import { hooksCommand } from "./lifecycle/stored-hooks.ts";
 import { decidePlan } from "./make-plan.ts";
 import type { ForgetIntent, Intent } from "./model/intent.ts";
 import type { Plan } from "./model/plan.ts";
@@ -45,6 +46,7 @@ export async function createPlan(intent: Intent, port: Port): Promise<Planned> {
 function commandFor(intent: Exclude<Intent, ForgetIntent>, port: Port): Promise<Command> {
   if (intent.action === "deploy") return deployCommand(intent, port);
   if (intent.action === "delete") return deleteCommand(intent, port);
+  if (intent.action === "hooks") return hooksCommand(intent, port);
   if (intent.action === "adopt") return adoptCommand(intent, port);
   return intent.action === "undo" ? undoCommand(intent, port) : rollbackCommand(intent, port);
 }
@@ -57,7 +59,7 @@ async function planRequest(request: PlanRequest, port: Port): Promise<Planned> {
     runScripts(scripts, (ready) => decidePlan(world, request, { undoable, scripts: ready, nowMs }));
   const { plan: made, observed } = await withJournal(decide, { ...request, world }, port);
   const plan = withoutIdleImports(made);
-  const unchecked = [...unread, ...(await checkTaken(plan, world, request, port))];
+  const unchecked = [...unread, ...(plan.obstacle ? [] : await checkTaken(plan, world, request, port))];
   const approximate = unchecked.length > 0 || plan.approximate;
   return { plan: { ...plan, approximate, warnings: [...plan.warnings, ...unchecked] }, observed };
 }

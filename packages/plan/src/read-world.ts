@@ -40,7 +40,7 @@ export async function readWorld(request: Reading, port: Port): Promise<World> {
   const prune = undoing && ((object: Resource) => undoing.made.has(uidOf(object)));
   const outOfScope = outOfScopeIn(live, prune ? { prune } : request.selection);
   const undeclared = undeclaredObjects({ records, inputs, tried: withoutHooks, live, outOfScope });
-  const withHooks = await withDueHooks(withoutHooks, { action: request.action, records, undeclared }, drafts);
+  const withHooks = await withDueHooks(withoutHooks, { ...request, records, undeclared }, drafts);
   const tried = await withHolders(withHooks, {
     undeclared,
     writes: request.writes,

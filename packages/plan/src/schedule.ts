@@ -5,7 +5,7 @@ import { runsOnce } from "@davit/status";
 import type { Candidate } from "./guard/gate.ts";
 import type { Phase, Upsert } from "./model/change.ts";
 import { CONTAINER_KINDS } from "./model/kinds.ts";
-import type { AppPlan } from "./model/plan.ts";
+import type { AppPlan, Plan } from "./model/plan.ts";
 import type { Draft } from "./writes/draft.ts";
 
 /** `phases` has the hooks that run. Of those with one weight, the Jobs and Pods come last, one at a time and by name. */
@@ -76,6 +76,20 @@ export function scheduleApplies(
     previous = [done.id];
   }
   return steps;
+}
+
+/** The delete hooks of the apps that go, members in reverse. */
+export function scheduleDeleteHooks(
+  ending: readonly AppPlan[],
+  draftsByApp: ReadonlyMap<string, readonly Draft[]>,
+): Plan["deleteHooks"] {
+  const stepsOf = (phase: Phase) => {
+    const own = [...draftsByApp].map(
+      ([app, drafts]) => [app, drafts.filter((draft) => draft.phase === phase)] as const,
+    );
+    return scheduleApplies(ending.toReversed(), new Map(own), []);
+  };
+  return ending.length > 0 ? { pre: stepsOf("pre"), post: stepsOf("post") } : undefined;
 }
 
 /** Members in reverse. A Namespace or CRD may have any member's objects in it, so in a group those go last. */

@@ -1,6 +1,7 @@
 import { LABEL_RULES_HINT } from "@davit/config/internal";
-import type { Problem } from "@davit/core";
+import { formatRef, isSecret, type Problem } from "@davit/core";
 import { selectorOf } from "./guard/allow-delete.ts";
+import type { AppInput } from "./input/wanted.ts";
 import type { Change } from "./model/change.ts";
 import type { AppPlan, Plan } from "./model/plan.ts";
 import { unknownFieldsWarning } from "./writes/unknown-fields.ts";
@@ -36,4 +37,30 @@ function idleLabelRules(apps: readonly AppPlan[]): Problem[] {
       message: `The label rules of app ${record.app.name} have no effect, since it does not label its pods.`,
       hint: LABEL_RULES_HINT,
     }));
+}
+
+/** `helm template` cannot see the cluster, and so makes a chart's passwords anew each time. */
+export function replacedByHelmOutput(inputs: readonly AppInput[], changes: readonly Change[]): Problem[] {
+  return changes.flatMap((change): Problem | [] => {
+    if (
+      (change.op !== "update" && change.op !== "adopt" && change.op !== "recreate") ||
+      !isSecret(change.desired)
+    )
+      return [];
+    const { ref, source, desired, diff } = change;
+    const { chart, fromHelm = [] } = inputs.find(({ app }) => app.name === change.app) ?? {};
+    const { "helm.sh/chart": label, "app.kubernetes.io/managed-by": manager } = desired.metadata.labels ?? {};
+    const isRendered =
+      fromHelm.includes(source.file) ||
+      (!chart && !change.restore && (label !== undefined || manager === "Helm"));
+    if (!isRendered || !diff.fields.some(({ op, path }) => op === "change" && path[0] === "data")) return [];
+    const message = `${formatRef(ref)} gets new values from input that Helm rendered, which may have made them at random.`;
+    return {
+      code: "GENERATED_VALUE",
+      message,
+      hint: "Deploy the chart with --chart, which keeps generated values.",
+      ref,
+      source,
+    };
+  });
 }

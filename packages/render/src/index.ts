@@ -6,3 +6,7 @@ export { type Interpolated, interpolateText, type VariableOptions } from "./plac
 export type { Environment } from "./programs.ts";
 export { interpolate, type Rendered, type RenderOptions } from "./templates.ts";
 export { type YttOptions, yttScripts } from "./ytt.ts";
+export type { ChartSource } from "./helm/fetch.ts";
+export type { ClusterView } from "./helm/relay.ts";
+export { type ChartTarget, type RenderChartOptions, type RenderedChart, renderChart } from "./helm/render.ts";
+export type { ValueOptions } from "./helm/values.ts";

@@ -21,5 +21,14 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     reporter.apps(await sdk.listApps(cluster, options), options),
   status: async ({ cluster, options, reporter }) => reporter.status(await sdk.status(cluster, options)),
   history: async ({ cluster, options, reporter }) => reporter.history(await sdk.history(cluster, options)),
+  values: async ({ cluster, options, reporter }) => reporter.values(await sdk.values(cluster, options)),
+  test: async ({ cluster, options, reporter }) =>
+    reporter.tested(
+      await sdk.testApp(cluster, {
+        ...options,
+        onEvent: (event) =>
+          event.type === "planned" || (event.type === "log" ? reporter.log(event) : reporter.event(event)),
+      }),
+    ),
   logs: showLogs,
 };

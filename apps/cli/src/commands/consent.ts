@@ -2,13 +2,14 @@ import { DavitError, formatPlan, type RunOptions } from "@davit/sdk";
 import type { Flags } from "../flags/flags.ts";
 import { confirmingMassDelete, isYes, promptOn } from "../prompt.ts";
 import type { Io } from "../terminal.ts";
+import { inputsOf } from "./context.ts";
 
 /** `--yes` confirms the plan, but never a mass delete. A run with no terminal never waits for an answer. */
-export function consentFrom({ yes, file }: Flags, io: Io): Pick<RunOptions, "confirm" | "confirmMassDelete"> {
-  if (yes) return {};
-  const isTaken = file?.includes("-");
+export function consentFrom(flags: Flags, io: Io): Pick<RunOptions, "confirm" | "confirmMassDelete"> {
+  if (flags.yes) return {};
+  const isTaken = inputsOf(flags).includes("-");
   if (isTaken || !io.stdin.isTTY) {
-    const message = `The plan has changes, and ${isTaken ? "stdin is taken by the manifests" : "there is no terminal"}, so it cannot ask.`;
+    const message = `The plan has changes, and ${isTaken ? "stdin is taken by the input" : "there is no terminal"}, so it cannot ask.`;
     return {
       confirm: () =>
         Promise.reject(new DavitError({ code: "NOT_CONFIRMED", message, hint: "Pass --yes to apply them." })),

@@ -16,13 +16,24 @@ export type Command = (context: Context) => Promise<number | void>;
 
 /** The SDK's options. Most have the names of their flags. */
 export function optionsOf(flags: Flags, io: Io) {
+  const from = { namespace: flags.fromNamespace, ...flags.from };
   return {
     ...flags,
     files: flags.file,
-    ...readingOf(flags.file ?? [], io),
+    ...readingOf(inputsOf(flags), io),
     objects: flags.operands.length > 0 ? flags.operands : undefined,
-    from: { namespace: flags.fromNamespace, ...flags.from },
+    from,
+    takeOver: flags.from && [from],
     timeoutMs: flags.timeout,
     graceMs: flags.grace,
   };
+}
+
+/** The paths that the flags name, of which `-` is stdin. */
+export function inputsOf({ file = [], values = [], setFile = [] }: Flags): string[] {
+  return [
+    ...file,
+    ...values.filter((one) => typeof one === "string"),
+    ...setFile.map((pair) => pair.replace(/^.*=/s, "")),
+  ];
 }

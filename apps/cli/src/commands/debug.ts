@@ -3,7 +3,15 @@ import type { Flags } from "../flags/flags.ts";
 
 /** The flags as they were understood, without credentials. */
 export function describeFlags({ token, password, ...flags }: Flags): string {
-  const safe = { ...flags, token: token && MASK, password: password && MASK };
+  const settings = (["set", "setString", "setJson", "setLiteral"] as const).map(
+    (key) => [key, flags[key]?.map((text) => text.replace(/(?<==).*/s, MASK))] as const,
+  );
+  const safe = {
+    ...flags,
+    ...Object.fromEntries(settings),
+    token: token && MASK,
+    password: password && MASK,
+  };
   return JSON.stringify(safe, (key, value: unknown) =>
     typeof value === "string" && (key === "server" || value.includes("://")) ? bareAddress(value) : value,
   );

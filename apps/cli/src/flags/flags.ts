@@ -1,4 +1,4 @@
-import type { ConnectionOptions, DeployOptions, TakeoverSource } from "@davit/sdk";
+import type { ChartOptions, ConnectionOptions, DeployOptions, TakeoverSource } from "@davit/sdk";
 
 /** The other options of a connection are flags of the same name. */
 type NoFlag =
@@ -11,13 +11,14 @@ type NoFlag =
   | "onWarning";
 
 /** Options of a deploy that are flags of the same name. */
-type Planning = "recreate" | "forceConflicts" | "validate" | "preflight";
+type Planning = "recreate" | "forceConflicts" | "validate" | "preflight" | "createNamespace";
 type Consent = "takeOwnership" | "allowEmpty" | "allowMassDelete" | "allowDelete";
 type Rollout = "wait" | "atomic" | "historyLimit" | "logs";
 
 /** Every flag, as commander names it. A command only has those of its sets. */
 export interface Flags
   extends Omit<ConnectionOptions, NoFlag>,
+    ChartOptions,
     Pick<DeployOptions, Planning | Consent | Rollout> {
   readonly output: "text" | "json" | "markdown";
   readonly debug?: boolean;
@@ -38,6 +39,7 @@ export interface Flags
   readonly revision?: number;
   readonly deleted?: boolean;
   readonly purge?: boolean;
+  readonly hooks?: boolean;
 
   readonly follow?: boolean;
   readonly tail?: number;

@@ -21,16 +21,18 @@ const OBJECTS_TO_UNDO = ["[kind/name...]", "only these objects of the run"] as c
 export const GRAMMAR = {
   deploy: {
     summary: "create and update an app, wait for it, then prune",
-    flags: [app, input, ...DEPLOYING],
+    flags: [app, input, sets.takingOver, ...DEPLOYING, sets.charting],
     examples: [
       ["Review the plan, and apply it", "-a shop -f manifests/"],
       ["In a pipeline, going back after a failure", "-a shop -k overlays/prod --yes --atomic"],
+      ["A Helm chart", "-a shop --chart oci://example.com/shop --version 1.4.0 --values prod.yaml"],
+      ["Switch from Helm", "-a shop --chart ./shop --from helm --reuse-values"],
       ["Let a claim go that is no longer wanted", "-a shop -f manifests/ --allow-delete pvc/uploads"],
     ],
   },
   plan: {
     summary: "show what deploy would do; writes nothing",
-    flags: [app, input, ...PLANNING],
+    flags: [app, input, sets.takingOver, ...PLANNING, sets.charting],
     examples: [
       ["Save a plan for davit apply", "-a shop -f manifests/ --out shop.plan"],
       ["Make a comment for a pull request", "-a shop -f manifests/ -o markdown"],
@@ -94,6 +96,16 @@ export const GRAMMAR = {
     summary: "list the runs that changed an app",
     flags: [app],
     examples: [["Find a revision for davit undo or rollback", "-a shop"]],
+  },
+  values: {
+    summary: "show the values that an app's chart was given",
+    flags: [app, sets.stored],
+    examples: [["Of the last good revision, secrets included", "-a shop"]],
+  },
+  test: {
+    summary: "run an app's test hooks, and show their logs",
+    flags: [app, sets.testing],
+    examples: [["After a deploy", "-a shop"]],
   },
   adopt: {
     summary: "take an app over from another tool; restarts no pod",

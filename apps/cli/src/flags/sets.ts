@@ -4,6 +4,8 @@ import type { Flags } from "./flags.ts";
 import {
   collect,
   collectChecks,
+  collectList,
+  collectObjects,
   CHECKS,
   parseAmount,
   parseCount,
@@ -58,10 +60,36 @@ export const input: FlagSet = (command) =>
   command
     .option("-f, --file <path...>", "manifests: files, folders, URLs, or - for stdin", collect)
     .option("-k, --kustomize <dir>", "folder for kustomize to build; repeatable", collect)
+    .option("--chart <path>", "Helm chart: a folder, an archive, REPO/NAME, a URL, or oci://…", parseText)
+    .boolean("--create-namespace", "create the app's namespace if it is missing")
     .hook("preAction", () => {
-      const { file, kustomize } = command.opts<Flags>();
-      if (!file && !kustomize) command.error("error: name the manifests with -f, --file or -k, --kustomize");
+      const { file, kustomize, chart } = command.opts<Flags>();
+      if (!file && !kustomize && !chart)
+        command.error(
+          "error: name the manifests with -f, --file or -k, --kustomize, or a chart with --chart",
+        );
     });
+
+export const charting: FlagSet = (command) =>
+  command
+    .optionsGroup("Chart, as with Helm:")
+    .option("--version <version>", "version of the chart, or a range (default: the latest)", parseText)
+    .option("--repo <url>", "repository that has the chart", parseText)
+    .boolean("--plain-http", "reach the registry without TLS")
+    .option("--values <file>", "values: a file, a URL, or - for stdin; repeatable", collectList)
+    .option("--set <key=value>", "set values, after all files; repeatable", collect)
+    .option("--set-string <key=value>", "set values as text; repeatable", collect)
+    .option("--set-json <key=json>", "set values as JSON; repeatable", collect)
+    .option("--set-file <key=path>", "set values to the contents of files; repeatable", collect)
+    .option("--set-literal <key=value>", "set one value exactly as written; repeatable", collect)
+    .boolean("--reuse-values", "start from the values of the last deploy")
+    .boolean("--reset-values", "accept that an app that had values gets none")
+    .option(
+      "--regenerate [kind/name]",
+      "make generated values anew: all, or this object's; repeatable",
+      collectObjects,
+    )
+    .boolean("--skip-crds", "leave out the chart's crds/");
 
 export const group: FlagSet = (command) =>
   command.requiredOption("-g, --group <name>", "name of the group", parseText);
@@ -152,17 +180,33 @@ export const undoing: FlagSet = (command) =>
     .boolean("--force-conflicts", "also overwrite what others have changed since");
 
 export const purging: FlagSet = (command) =>
-  command.boolean("--purge", "keep no history and no copies; this cannot be undone");
+  command
+    .boolean("--purge", "keep no history and no copies; this cannot be undone")
+    .boolean("--hooks", "run the delete hooks", true);
 
-export const owner: FlagSet = (command) =>
+const ownerFlags = (command: DavitCommand, isMandatory: boolean) =>
   command
     .addOption(
       new Option("--from <tool[:name]>", "the tool that has the app, and its name there if that differs")
         .choices(TOOLS)
         .argParser(parseOwner)
-        .makeOptionMandatory(),
+        .makeOptionMandatory(isMandatory),
     )
     .option("--from-namespace <name>", "namespace of that tool's record (default: the app's)", parseText);
+
+export const owner: FlagSet = (command) => ownerFlags(command, true);
+
+export const takingOver: FlagSet = (command) =>
+  ownerFlags(command, false).hook("preAction", () => {
+    const { from, fromNamespace } = command.opts<Partial<Flags>>();
+    if (fromNamespace && !from) command.error("error: --from-namespace needs --from");
+  });
+
+export const testing: FlagSet = (command) =>
+  command.option("--timeout <duration>", "limit for all the tests; 0 is none (default: 5m)", parseDuration);
+
+export const stored: FlagSet = (command) =>
+  command.option("--revision <number>", "revision to show (default: the last good one)", parseCount);
 
 export const tailing: FlagSet = (command) =>
   command

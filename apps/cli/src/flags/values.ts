@@ -29,6 +29,16 @@ export function collect(text: string, earlier: readonly string[] = []): string[]
   return [...earlier, parseText(text)];
 }
 
+/** Helm splits its list of files at commas. */
+export function collectList(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(",").map(parseText)];
+}
+
+/** The flag alone stands for all. */
+export function collectObjects(text: string, earlier: readonly string[] | true = []): string[] | true {
+  return earlier === true || collect(text, earlier);
+}
+
 export function parseBoolean(text: string): boolean | undefined {
   if (/^(1|t|T|true|True|TRUE)$/.test(text)) return true;
   return /^(0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;

@@ -1,6 +1,7 @@
 import { ApplyError, type ApplyResult, type Plan, reportOf, type RunEvent, stringifyJson } from "@davit/sdk";
 import { changeReportOf, REPORT_VERSION } from "@davit/sdk/internal";
 import { type Io, printerFor } from "../terminal.ts";
+import { notesOf } from "./outcome.ts";
 import { problemsOf } from "./problems.ts";
 import type { Reporter, Target } from "./reporter.ts";
 import { textReporter } from "./text.ts";
@@ -36,7 +37,9 @@ export function jsonReporter(io: Io): Reporter {
     plan,
     saved: (file) => emit("saved", { file }),
     event,
-    result: (result) => emit("result", resultOf(result)),
+    result: (result) => emit("result", { ...resultOf(result), notes: notesOf(result) }),
+    tested: (result) => emit("result", resultOf(result)),
+    values: async (values) => emit("values", { values }),
     apps: (apps) => emit("apps", { apps }),
     status: (status) => emit("status", status),
     history: (revisions) => emit("history", { revisions }),

@@ -1,4 +1,4 @@
-import type { AppSummary, LogLine, Revision } from "@davit/sdk";
+import type { AppSummary, ChartInfo, JsonObject, LogLine, Revision } from "@davit/sdk";
 import { type Color, oneLine, type Printer } from "../terminal.ts";
 import { type Cell, table, toSecond } from "./layout.ts";
 
@@ -10,16 +10,39 @@ const OUTCOMES: Readonly<Record<Revision["outcome"], Color>> = {
 
 const MOST_CHANGES = 3;
 
+type Rows = readonly { readonly chart?: ChartInfo }[];
+
+/** The columns are only there if some row has a chart. */
+const chartTitles = (rows: Rows) => (rows.some(({ chart }) => chart) ? ["CHART", "APP VERSION"] : []);
+
+function chartCells(chart: ChartInfo | undefined, rows: Rows): Cell[] {
+  return [chart ? `${chart.name}-${chart.version}` : "-", chart?.appVersion ?? "-"].slice(
+    0,
+    chartTitles(rows).length,
+  );
+}
+
+/** YAML that Helm reads back as the same values. It escapes control characters itself. */
+export async function valuesText(values: JsonObject): Promise<string> {
+  const { stringify } = (await import("yaml")).default;
+  return stringify(values, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false }).replace(/\n$/, "");
+}
+
 export function appLines(apps: readonly AppSummary[], printer: Printer): string[] {
-  const rows = apps.map(({ namespace, name, group, objects, updatedAt, latest, problem }): Cell[] => [
+  const rows = apps.map(({ namespace, name, group, objects, updatedAt, latest, problem, chart }): Cell[] => [
     namespace,
     name,
     group ?? "-",
     problem ? ["unreadable", "red"] : String(objects),
     updatedAt === undefined ? "-" : toSecond(updatedAt),
     latest ? [`${latest.number} ${latest.outcome}`, OUTCOMES[latest.outcome]] : "-",
+    ...chartCells(chart, apps),
   ]);
-  return table(printer, ["NAMESPACE", "NAME", "GROUP", "OBJECTS", "UPDATED", "REVISION"], rows);
+  return table(
+    printer,
+    ["NAMESPACE", "NAME", "GROUP", "OBJECTS", "UPDATED", "REVISION", ...chartTitles(apps)],
+    rows,
+  );
 }
 
 export function deletedAppLines(apps: readonly AppSummary[], printer: Printer): string[] {
@@ -45,12 +68,23 @@ export function historyLines(revisions: readonly Revision[], printer: Printer): 
       [outcome, OUTCOMES[outcome]],
       manifests ? "yes" : "no",
       journal ? "yes" : "no",
+      ...chartCells(revision.chart, revisions),
       changesOf(revision),
     ];
   });
   return table(
     printer,
-    ["REVISION", "STARTED", "BY", "ACTION", "OUTCOME", "STORED", "UNDOABLE", "CHANGES"],
+    [
+      "REVISION",
+      "STARTED",
+      "BY",
+      "ACTION",
+      "OUTCOME",
+      "STORED",
+      "UNDOABLE",
+      ...chartTitles(revisions),
+      "CHANGES",
+    ],
     rows,
   );
 }

@@ -1,4 +1,4 @@
-import { ApplyError, type ApplyResult, formatRef, type Ref } from "@davit/sdk";
+import { ApplyError, type ApplyResult, formatRef, type Ref, type RunResult } from "@davit/sdk";
 import { abridged, type Printer } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
 import { boundedProblemLines, problemLines, problemsOf } from "./problems.ts";
@@ -46,4 +46,8 @@ export function failureLines(error: unknown, printer: Printer): string[] {
     ),
     ...rollbacks.flatMap(({ message }) => paragraph(printer, message, { color: "yellow" })),
   ];
+}
+
+export function notesOf({ plan }: RunResult): string | undefined {
+  return plan.apps.flatMap(({ notes }) => notes ?? []).join("\n\n") || undefined;
 }

@@ -2,6 +2,7 @@ import type {
   AppStatus,
   AppSummary,
   Cluster,
+  JsonObject,
   LogLine,
   Plan,
   Revision,
@@ -24,6 +25,8 @@ export interface Reporter {
   readonly apps: (apps: readonly AppSummary[], options?: { readonly deleted?: boolean }) => void;
   readonly status: (status: AppStatus) => void;
   readonly history: (revisions: readonly Revision[]) => void;
+  readonly values: (values: JsonObject) => Promise<void>;
+  readonly tested: (result: RunResult) => void;
   readonly log: (line: LogLine) => void;
   /** A line on stderr. */
   readonly note: (text: string) => void;

@@ -22,7 +22,7 @@ interface Node {
 }
 
 export function statusLines(status: AppStatus, target: Target | undefined, printer: Printer): string[] {
-  const { name, namespace, objects } = status;
+  const { name, namespace, objects, chart } = status;
   const held = objects.filter((object) => object.held !== undefined);
   const wanted = objects.filter((object) => object.held === undefined);
   const nodes = [...wanted, ...held].flatMap((object) => nodesOf(object, namespace));
@@ -31,6 +31,12 @@ export function statusLines(status: AppStatus, target: Target | undefined, print
   const summary = `${ready} of ${wanted.length} ready${held.length > 0 ? `, ${held.length} held` : ""}.`;
   return [
     ...paragraph(printer, `App ${name} in namespace ${namespace}${place}`, { indent: "", color: "bold" }),
+    ...(chart
+      ? paragraph(
+          printer,
+          `Chart ${chart.name} ${chart.version}${chart.appVersion ? `, app version ${chart.appVersion}` : ""}`,
+        )
+      : []),
     "",
     ...(columns(printer, nodes.map(cellsOf)) ?? nodes.flatMap((node) => narrowLines(node, printer))),
     ...(nodes.length > 0 ? [""] : []),

@@ -9,8 +9,8 @@ import {
 } from "@davit/sdk";
 import { abridged, type Io, oneLine, printerFor } from "../terminal.ts";
 import { paragraph } from "./layout.ts";
-import { appLines, deletedAppLines, historyLines, logLine } from "./listings.ts";
-import { failureLines, tallyOf } from "./outcome.ts";
+import { appLines, deletedAppLines, historyLines, logLine, valuesText } from "./listings.ts";
+import { failureLines, notesOf, tallyOf } from "./outcome.ts";
 import { planLines } from "./plan.ts";
 import { boundedProblemLines } from "./problems.ts";
 import { progressFor } from "./progress/progress.ts";
@@ -47,9 +47,12 @@ export function textReporter(
     const undoing =
       fault && planned.action === "rollback" && `The run failed, and --atomic undoes it. ${fault.message}`;
     // A front end may make several runs. Only a plan that was never begun has been overtaken.
-    const why = undoing || (hasPlanned && !hasBegun && "Another run came first, so this is the plan now:");
+    const why =
+      undoing ||
+      (fault && planned.action === "hooks" && "The run failed, so its SyncFail hooks run.") ||
+      (hasPlanned && !hasBegun && "Another run came first, so this is the plan now:");
     if (why) log.lines("", ...paragraph(log, why, { indent: "", color: "yellow" }));
-    [hasPlanned, hasBegun, fault] = [true, false, undefined];
+    [hasPlanned, hasBegun, fault] = [true, false, planned.action === "hooks" ? fault : undefined];
     shown = planned;
     notUndone.clear();
     warn(planned.warnings);
@@ -95,6 +98,20 @@ export function textReporter(
         ...paragraph(out, `${lead}: ${tallyOf(result)}.${rest}`, { color: isPartial ? "yellow" : "green" }),
       );
       wayBack(result.plan);
+      const notes = notesOf(result);
+      if (notes) out.lines("", ...notes.split("\n").map((line) => out.text(line)));
+    },
+    tested({ applied }) {
+      progress.stop();
+      const names = applied.map(({ ref }) => formatRef(ref));
+      out.lines(
+        ...paragraph(out, names.length > 0 ? `Passed: ${abridged(names)}.` : "The app has no tests.", {
+          color: "green",
+        }),
+      );
+    },
+    async values(values) {
+      out.lines(await valuesText(values));
     },
     apps(apps, { deleted } = {}) {
       if (apps.length === 0) return log.lines(deleted ? "No deleted apps." : "No apps.");

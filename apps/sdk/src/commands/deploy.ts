@@ -23,8 +23,8 @@ export type DeleteAppOptions = AppOptions & DeleteOptions & Omit<RunOptions, "at
 
 /** What `deploy` would do. It writes nothing. */
 export async function plan(cluster: Cluster, options: PlanOptions): Promise<Plan> {
-  const inputs = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
-  return located(inputs, planOnly(cluster, deployIntent(inputs, options), options));
+  const inputs = await readInput(cluster, [{ ...options, app: appIdOf(cluster, options) }], options);
+  return located(inputs, planOnly(cluster, { ...deployIntent(inputs, options), preview: true }, options));
 }
 
 /** Carries out exactly this plan, or refuses if its record or an object that it touches has changed since. */
@@ -35,7 +35,7 @@ export async function apply(cluster: Cluster, planned: Plan, options: RunOptions
 
 /** Makes the cluster match the input: creates and updates, waits, then prunes. */
 export async function deploy(cluster: Cluster, options: DeployOptions): Promise<RunResult> {
-  const inputs = await readInput([{ ...options, app: appIdOf(cluster, options) }], options);
+  const inputs = await readInput(cluster, [{ ...options, app: appIdOf(cluster, options) }], options);
   return located(inputs, runIntent(cluster, deployIntent(inputs, options), options));
 }
 
@@ -106,7 +106,7 @@ async function readMembers(cluster: Cluster, options: PlanGroupOptions): Promise
       source: directory === undefined ? undefined : { file: directory },
     });
   }
-  return readInput(members, options);
+  return readInput(cluster, members, options);
 }
 
 /** A group without members is being deleted. */

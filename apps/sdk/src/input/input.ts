@@ -1,24 +1,54 @@
 import { ApplyError } from "@davit/apply";
 import { DavitError, gather, type Problem, sourceOf } from "@davit/core";
+import type { Cluster } from "@davit/kube";
 import { type AppId, type AppInput, inputOf } from "@davit/plan";
 import type { InputOptions, PlanningOptions } from "../options/options.ts";
+import { loadChart } from "./chart.ts";
+import { namespaceToCreate } from "./namespace.ts";
 import { load } from "./load.ts";
 import { policiesOf, scriptsFor } from "./programs.ts";
 
 /** Reads all of the input or none: rejects with every problem in it. */
 export async function readInput(
+  cluster: Cluster,
   sources: readonly (InputOptions & { readonly app: AppId })[],
   options: PlanningOptions & { readonly signal?: AbortSignal },
 ): Promise<AppInput[]> {
-  const { signal, env, folders, timeoutMs, onInputWait, placement, policy, allowEmpty } = options;
+  const {
+    signal,
+    env,
+    folders,
+    timeoutMs,
+    onInputWait,
+    takeOver,
+    placement,
+    policy = {},
+    allowEmpty,
+  } = options;
   const inputs = await gather(
-    sources.map(async (source) =>
-      inputOf(source.app, await load({ ...source, signal, env, folders, timeoutMs, onInputWait }), {
-        placement,
-        policy,
-        allowEmpty,
-      }),
-    ),
+    sources.map(async (source, index) => {
+      const given = { ...source, signal, env, folders, timeoutMs, onInputWait, takeOver };
+      const [loaded, rendered] = await Promise.all([load(given), loadChart(cluster, given)]);
+      const own = [...(rendered?.manifests ?? []), ...loaded.manifests];
+      const missing =
+        options.createNamespace && index === 0 && own.length > 0
+          ? await namespaceToCreate(cluster, source.app, own, signal)
+          : undefined;
+      const parsed = {
+        ...loaded,
+        manifests: missing ? [missing.manifest, ...own] : own,
+        warnings: [...(rendered?.warnings ?? []), ...loaded.warnings],
+        blank: rendered?.manifests.length === 0 ? [...loaded.blank, rendered.chart.info.name] : loaded.blank,
+        chart: rendered?.chart,
+      };
+      const keepRules = [
+        ...(policy.keepRules ?? []),
+        ...(rendered?.keepRules ?? []),
+        ...(missing ? [missing.rule] : []),
+      ];
+      const input = inputOf(source.app, parsed, { placement, policy: { ...policy, keepRules }, allowEmpty });
+      return { ...input, leftOut: [...(input.leftOut ?? []), ...(rendered?.idle ?? [])] };
+    }),
   );
   const problem = inputs.find((input) => input.withoutScripts)?.withoutScripts;
   await scriptsFor(policiesOf(inputs), { env, problem });

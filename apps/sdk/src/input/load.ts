@@ -10,6 +10,7 @@ import {
 import { fetcherFor } from "@davit/kube";
 import { loadManifests, parseManifests } from "@davit/parse";
 import type { InputOptions, PlanningOptions } from "../options/options.ts";
+import { withRightFlag } from "./mistaken.ts";
 import { kustomized } from "./programs.ts";
 
 export type LoadInputOptions = InputOptions &
@@ -25,6 +26,8 @@ export interface LoadedInput {
 
 /** Reads all of an input or none, for a program that looks at it first, or plans twice from a pipe. */
 export async function loadInput(options: LoadInputOptions): Promise<LoadedInput> {
+  if (options.chart !== undefined)
+    throw invalidOption("A chart is rendered for an app in a cluster.", "Pass it to plan or deploy.");
   const { manifests, blank, warnings, problems } = await load(options);
   throwIfAny(problems);
   return { resources: manifests, blank, warnings };
@@ -32,8 +35,8 @@ export async function loadInput(options: LoadInputOptions): Promise<LoadedInput>
 
 export async function load(options: LoadInputOptions) {
   const { files, stdin, resources, kustomize, blank = [], folders, env, signal } = options;
-  if (!files && !resources && !kustomize) {
-    throw invalidOption("No input was named.", "Pass files, kustomize or resources.");
+  if (!files && !resources && !kustomize && options.chart === undefined) {
+    throw invalidOption("No input was named.", "Pass files, kustomize, chart or resources.");
   }
   const loaded = await loadManifests(files ?? [], {
     stdin,
@@ -50,10 +53,15 @@ export async function load(options: LoadInputOptions) {
   const parts = [loaded, ...built, ...(resources ?? []).map(checked)];
   return {
     manifests: parts.flatMap(({ manifests }) => manifests),
-    problems: parts.flatMap(({ problems }) => problems),
+    problems: withRightFlag(
+      parts.flatMap(({ problems }) => problems),
+      files ?? [],
+      options.chart !== undefined,
+    ),
     warnings: parts.flatMap(({ warnings }) => warnings),
     blank: [...blank, ...[loaded, ...built].flatMap((part) => part.blank)],
     skipped: loaded.skipped,
+    fromHelm: loaded.fromHelm,
   };
 }
 

@@ -79,7 +79,7 @@ async function planApply(
     edit: (objects) => objects.map(({ desired }) => withMetadata(desired, options)),
   };
   const inventory = listOf(options.inventory ?? []);
-  const inputs = (await readInput([{ app, resources }], { ...settings, signal })).map((input) => {
+  const inputs = (await readInput(cluster, [{ app, resources }], { ...settings, signal })).map((input) => {
     const kinds = input.manifests.map(({ resource }) => refOf(resource));
     const order = stages ? stagePolicy(kinds, stages === true ? [] : stages) : {};
     return { ...input, policy: joinPolicies([order, input.policy]) };

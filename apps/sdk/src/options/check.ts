@@ -9,6 +9,8 @@ const BOOLEAN = [true, false];
 
 const PLANNING: Choices<PlanningOptions & PurgeOptions> = {
   purge: BOOLEAN,
+  hooks: BOOLEAN,
+  createNamespace: BOOLEAN,
   allowEmpty: [...BOOLEAN, "apps"],
   allowMassDelete: BOOLEAN,
   approximate: BOOLEAN,

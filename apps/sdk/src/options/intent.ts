@@ -33,8 +33,15 @@ export function deployIntent(inputs: readonly AppInput[], options: PlanningOptio
 }
 
 export function deleteIntent(subject: Subject, options: DeleteOptions) {
-  const { purge, filter, takeOver, policy } = options;
-  const own = { ...subject, purge, selection: { filter }, takeOver, deletionRules: policy?.deletionRules };
+  const { purge, hooks, filter, takeOver, policy } = options;
+  const own = {
+    ...subject,
+    purge,
+    hooks,
+    selection: { filter },
+    takeOver,
+    deletionRules: policy?.deletionRules,
+  };
   return { action: "delete", ...settingsOf(options, { deletes: true }), ...own } as const;
 }
 

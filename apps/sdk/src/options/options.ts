@@ -5,7 +5,7 @@ import type { TakeoverSource } from "@davit/inventory";
 import type { LogLine } from "@davit/observe";
 import type { FolderOptions } from "@davit/parse";
 import type { Consent, MassDelete, Placement, Plan, Selection, WriteOptions } from "@davit/plan";
-import type { Environment } from "@davit/render";
+import type { ChartSource, Environment, ValueOptions } from "@davit/render";
 
 export interface AppOptions {
   readonly app: string;
@@ -18,7 +18,17 @@ export interface GroupOptions extends Omit<AppOptions, "app"> {
   readonly group: string;
 }
 
-export interface InputOptions {
+export interface ChartOptions extends Partial<ChartSource>, ValueOptions {
+  /** Starts from the values of the last revision, or of the Helm release that is taken over. */
+  readonly reuseValues?: boolean;
+  /** Accepts that an app that had values gets none. */
+  readonly resetValues?: boolean;
+  /** Makes the generated values anew: all, or those of these objects, as `KIND` or `KIND/NAME`. */
+  readonly regenerate?: boolean | readonly string[];
+  readonly skipCrds?: boolean;
+}
+
+export interface InputOptions extends ChartOptions {
   /** Files, folders, URLs, and `-` for `stdin`. */
   readonly files?: readonly string[];
   readonly stdin?: AsyncIterable<Uint8Array | string>;
@@ -38,6 +48,8 @@ export interface ProgramOptions {
 export interface PurgeOptions {
   /** Keeps nothing from which `undo` could bring the app back. */
   readonly purge?: boolean;
+  /** Whether the delete hooks run. The default is true. */
+  readonly hooks?: boolean;
 }
 
 export interface RemovalOptions
@@ -65,6 +77,8 @@ export interface PlanningOptions extends RemovalOptions, Selection, WriteOptions
   readonly timeoutMs?: number;
   /** Called with the name of stdin or a pipe that keeps the run waiting. */
   readonly onInputWait?: (file: string) => void;
+  /** Creates the app's Namespace if that is missing. It is never deleted. */
+  readonly createNamespace?: boolean;
   readonly placement?: Placement;
   /** Labels pods and selectors as kapp does, from now on. What is left out comes from the record, or is generated. */
   readonly labelling?: Partial<Labelling>;

@@ -2,7 +2,7 @@ import type { Labelling } from "@davit/config";
 import type { Problem, StringMap } from "@davit/core";
 import { checkName, listRecords } from "@davit/inventory";
 import type { Cluster } from "@davit/kube";
-import type { AppId, Revision } from "@davit/plan";
+import { type AppId, type ChartInfo, lastGood, type Revision } from "@davit/plan/internal";
 import type { AppOptions } from "../options/options.ts";
 
 export interface ListAppsOptions extends Omit<AppOptions, "app"> {
@@ -20,6 +20,8 @@ export interface AppSummary extends AppId {
   /** From when a deleted app may be cleared. One with held objects is not. */
   readonly expiresAt?: string;
   readonly latest?: Revision;
+  /** That of the last good revision. */
+  readonly chart?: ChartInfo;
   readonly labelling?: Labelling;
   readonly labels?: StringMap;
   /** Why its record cannot be opened. */
@@ -39,6 +41,7 @@ export async function listApps(cluster: Cluster, options: ListAppsOptions = {}):
       objects: record?.entries.length,
       ...facts,
       latest: record?.history?.at(-1),
+      chart: lastGood(record?.history)?.chart,
       labelling: record?.labelling,
       labels: record?.labels,
     }));

@@ -1,6 +1,6 @@
 import { kindKey, numberAt, type Ref } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId } from "@davit/plan";
+import { type AppId, type ChartInfo, lastGood } from "@davit/plan/internal";
 import type { AppOptions, ProgramOptions } from "../options/options.ts";
 import { type Finding, type InspectedObject, survey } from "./inspect.ts";
 
@@ -16,6 +16,8 @@ export interface ObjectStatus {
 
 export interface AppStatus extends AppId {
   readonly group?: string;
+  /** That of the last good revision. */
+  readonly chart?: ChartInfo;
   readonly ready: boolean;
   readonly objects: readonly ObjectStatus[];
 }
@@ -25,7 +27,7 @@ export async function status(cluster: Cluster, options: AppOptions & ProgramOpti
   const { record, findings } = await survey(cluster, options);
   const objects = findings.map(describe);
   const ready = objects.every(({ state }) => state === "ready");
-  return { ...record.app, group: record.group, ready, objects };
+  return { ...record.app, group: record.group, chart: lastGood(record.history)?.chart, ready, objects };
 }
 
 function describe(finding: Finding): ObjectStatus {

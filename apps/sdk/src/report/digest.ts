@@ -47,6 +47,13 @@ const SPARED = new Map([
   ["out-of-scope", "Not pruned"],
 ]);
 
+const GENERATED = {
+  kept: "Generated values kept",
+  new: "Generated for the first time",
+  regenerated: "Generated anew",
+  renewed: "Renewed, since a certificate is near its end",
+};
+
 export function digestOf(plan: Plan, options: DigestOptions): Digest {
   const report = reportOf(plan, options);
   const { group, apps, changes } = report;
@@ -100,6 +107,7 @@ function noticesOf({ action, restores, apps, changes, massDelete }: PlanReport):
     ...changes.map(({ op, stuckPods }) => op === "unchanged" && stuckPods && stuckNote(stuckPods)),
     action === "rollback" &&
       `Returns to ${restores === undefined ? "the state before the failed run" : `revision ${restores}`}.`,
+    ...apps.map(({ chart }) => action === "deploy" && chart && `Chart ${chart.name} ${chart.version}.`),
     owners.length > 0 && `Takes over ${abridged(owners)}.`,
     massDelete &&
       `A mass delete: it prunes ${massDelete.count} of ${massDelete.recorded} objects${massDelete.apps ? ` of ${abridged(massDelete.apps)}` : ""}.`,
@@ -107,10 +115,10 @@ function noticesOf({ action, restores, apps, changes, massDelete }: PlanReport):
 }
 
 /** These hold for every object, also for those that are folded away. */
-function factsOf({ apps, changes, skipped, finished = [] }: PlanReport): Digest["facts"] {
+function factsOf({ action, apps, changes, skipped, finished = [] }: PlanReport): Digest["facts"] {
   const names = (some: readonly ChangeReport[] = []) => some.map(({ ref }) => `${ref.kind}/${ref.name}`);
   const spared = groupBy(
-    isUndo(apps) ? [] : changes.filter(({ op }) => op === "skip" || op === "retain"),
+    isUndo(apps) || action === "hooks" ? [] : changes.filter(({ op }) => op === "skip" || op === "retain"),
     ({ reason }) => reason,
   );
   const managers = changes.flatMap(({ overrides = [] }) => overrides.map(({ manager }) => manager));
@@ -120,7 +128,17 @@ function factsOf({ apps, changes, skipped, finished = [] }: PlanReport): Digest[
       ? some.flatMap(({ fields }) => fields.map((field) => `${ref.kind}/${ref.name} ${field}`))
       : [],
   );
+  const generated = apps.flatMap((app) => app.generated ?? []);
   const lists: (readonly [string, readonly string[]])[] = [
+    ...Object.entries(GENERATED).map(
+      ([outcome, label]) =>
+        [
+          label,
+          generated
+            .filter((one) => one.outcome === outcome)
+            .map(({ ref, field }) => `${ref.kind}/${ref.name} ${field}`),
+        ] as const,
+    ),
     ["Not part of the app", skipped],
     ...[...SPARED].map(([reason, label]) => [label, names(spared.get(reason))] as const),
     ["Finished, and not run again", finished.map(({ kind, name }) => `${kind}/${name}`)],
@@ -135,9 +153,12 @@ function factsOf({ apps, changes, skipped, finished = [] }: PlanReport): Digest[
 /** An undo is only about the objects of one run, so the others are not listed as skipped or retained. */
 const isUndo = (apps: PlanReport["apps"]) => apps.some(({ undoes }) => undoes !== undefined);
 
-function summaryOf({ apps, summary, hasChanges, approximate }: PlanReport): string {
+function summaryOf({ action, apps, summary, hasChanges, approximate }: PlanReport): string {
   const counts = Object.entries(summary)
-    .filter(([op, count]) => count > 0 && !(isUndo(apps) && (op === "skip" || op === "retain")))
+    .filter(
+      ([op, count]) =>
+        count > 0 && !((isUndo(apps) || action === "hooks") && (op === "skip" || op === "retain")),
+    )
     .map(([op, count]) => `${count} ${COUNTED[op] ?? `to ${op}`}`);
   const lead = `${hasChanges ? "Plan" : "No changes"}${approximate ? " (approximate)" : ""}`;
   return `${lead}: ${counts.join(", ") || "no objects"}.`;

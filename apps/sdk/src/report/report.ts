@@ -4,7 +4,9 @@ import {
   type AppId,
   type AppPlan,
   type Change,
+  type ChartInfo,
   type FieldOverride,
+  type GeneratedValue,
   type Handover,
   hasChanges,
   type Hold,
@@ -49,6 +51,8 @@ export interface AppReport extends AppId {
   readonly removesRecord: boolean;
   /** The revision that is taken back. */
   readonly undoes?: number;
+  readonly chart?: ChartInfo;
+  readonly generated?: readonly GeneratedValue[];
 }
 
 export interface ChangeReport extends Pick<Write, "hook"> {
@@ -139,13 +143,22 @@ function deleteReasons({ apps, changes, action }: Plan): (change: Change) => str
   };
 }
 
-function appReportOf({ record, takeovers, remove, undo }: AppPlan, changes: readonly Change[]): AppReport {
+function appReportOf(
+  { record, takeovers, remove, undo, snapshot, generated }: AppPlan,
+  changes: readonly Change[],
+): AppReport {
   const { name, namespace } = record.app;
   return {
     name,
     namespace,
     takeovers,
     undoes: undo?.revision,
+    chart: snapshot?.chart && {
+      name: snapshot.chart.name,
+      version: snapshot.chart.version,
+      appVersion: snapshot.chart.appVersion,
+    },
+    generated,
     retiring: record.retiring?.map(({ ref }) => ref) ?? [],
     removesRecord:
       remove && !record.unstored && !changes.some(({ app, op }) => app === name && op === "hold"),

@@ -72,14 +72,15 @@ function sourceOf(
   const namespaces = placed.map(({ ref }) => ref.namespace).filter((namespace) => namespace !== "");
   if (namespaces.length === 0) return undefined;
 
-  const keys = new Set(plan.changes.map(({ ref }) => refKey(ref)));
-  const labellings = plan.apps.flatMap(({ record }) => record.labelling ?? []);
+  const isOnlyHooks = plan.action === "hooks";
+  const keys = new Set((isOnlyHooks ? wanted : plan.changes).map(({ ref }) => refKey(ref)));
+  const labellings = (isOnlyHooks ? [] : plan.apps).flatMap(({ record }) => record.labelling ?? []);
   const ancestorsOf = ancestry(cluster, { signal });
   return {
     namespaces,
     tailLines: BACKLOG_LINES,
     async choose(pod, { existing }) {
-      const containers = deployLogContainers(pod, { existing, all });
+      const containers = existing && isOnlyHooks ? undefined : deployLogContainers(pod, { existing, all });
       if (!containers || labellings.some(({ key, value }) => pod.metadata.labels?.[key] === value))
         return containers;
       return (await ancestorsOf(pod)).some(({ ref }) => keys.has(refKey(ref))) ? containers : undefined;

@@ -3,7 +3,15 @@ import type { Policy } from "@davit/config";
 import { DavitError, formatRef, type Problem } from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { portOf, preflight } from "@davit/observe";
-import { createPlan, hasChanges, type Intent, type Plan, type Planned, reasonsOf } from "@davit/plan";
+import {
+  createPlan,
+  hasChanges,
+  hooksFor,
+  type Intent,
+  type Plan,
+  type Planned,
+  reasonsOf,
+} from "@davit/plan/internal";
 import { policiesOf, scriptsFor } from "../input/programs.ts";
 import { checkWriting } from "../options/check.ts";
 import type { ApplyOptions, PlanningOptions, RunEvent, RunOptions } from "../options/options.ts";
@@ -79,15 +87,21 @@ export async function execute(
     scripts,
     replan,
     observed,
+    beforeHooksGo: current().action === "hooks" ? () => stream.stop() : undefined,
     onJournal: (kept) => (runs = kept),
   };
   try {
     return await applyPlan(cluster, current(), settings).finally(() => stream.stop());
-  } catch (error) {
-    const [first] = runs;
-    if (!options.atomic || !first || !(error instanceof ApplyError)) throw error;
+  } catch (cause) {
     // After an interrupt, or without the lock, nothing more may be written.
-    if (signal?.aborted || error.code === "LOCK_LOST") throw error;
+    if (!(cause instanceof ApplyError) || signal?.aborted || cause.code === "LOCK_LOST") throw cause;
+    const [first] = runs;
+    const more = first ? await runFailureHooks(cluster, current(), options) : [];
+    const error =
+      more.length > 0
+        ? new ApplyError([...cause.problems, ...more], cause.result, { cause: cause.cause })
+        : cause;
+    if (!options.atomic || !first) throw error;
     const { group } = current();
     const intent = {
       action: "undo",
@@ -112,6 +126,26 @@ function executorOptionsOf(options: ApplyOptions): ExecutorOptions {
     leaseSeconds,
   };
   return { ...limits, wait, continueAfter, historyLimit, propagation, onEvent, signal };
+}
+
+/** Runs Argo CD's `SyncFail` hooks. Resolves to their own problems. */
+async function runFailureHooks(
+  cluster: Cluster,
+  { action, apps }: Plan,
+  options: ApplyOptions,
+): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { record, snapshot } of action === "deploy" ? apps : []) {
+    if (!snapshot || record.unstored || hooksFor(snapshot, "failure").length === 0) continue;
+    const intent = { action: "hooks", event: "failure", app: record.app, snapshot } as const;
+    await runIntent(cluster, intent, { ...options, atomic: false, confirm: undefined }).catch(
+      (error: unknown) => {
+        if (!(error instanceof DavitError)) throw error;
+        problems.push(...error.problems);
+      },
+    );
+  }
+  return problems;
 }
 
 /** Resolves to what the failure adds. The consent for its undo came with `atomic`. */

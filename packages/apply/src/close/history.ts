@@ -10,6 +10,7 @@ import {
 import {
   type AppPlan,
   completeSnapshot,
+  factsOf,
   hasChanges,
   isUnfinishedUndo,
   lastGood,
@@ -36,13 +37,18 @@ export class History {
   readonly #run: Run;
   readonly #limit: number;
 
-  /** Notes the revisions as running, for the next save of the records. */
-  constructor(run: Run, by: string) {
+  constructor(run: Run) {
     this.#run = run;
-    const { action, restores, apps } = run.plan;
     // Only a deploy is likely to come with the limit that its pipeline wants.
     this.#limit =
-      run.options.historyLimit ?? (action === "deploy" ? HISTORY_LIMIT : Number.POSITIVE_INFINITY);
+      run.options.historyLimit ?? (run.plan.action === "deploy" ? HISTORY_LIMIT : Number.POSITIVE_INFINITY);
+  }
+
+  /** Notes the revisions as running, for the next save of the records. */
+  async open(by: string): Promise<void> {
+    const run = this.#run;
+    const { action, restores, apps } = run.plan;
+    if (action === "hooks") return;
     const moves = movesIn(
       apps.map(({ record }) => record),
       run.plan.changes,
@@ -57,13 +63,27 @@ export class History {
         (old): Revision => (old.outcome === "running" ? { ...old, outcome: "failed" } : old),
       );
       const isRecorded =
+        app.isRevised ||
         hasChanges({ apps: [app], changes }) ||
         moves.some(({ from }) => from === name) ||
         (app.undo
           ? isUnfinishedUndo(app.record)
           : app.snapshot && needsGoodRevision(app.record, app.snapshot.partial));
       if (!unstored && isRecorded) {
-        const number = (past.at(-1)?.number ?? 0) + 1;
+        const next = () => (past.at(-1)?.number ?? 0) + 1;
+        if (app.earlier) {
+          const stored = await this.#store({ ...app, snapshot: app.earlier }, next());
+          past.push({
+            number: next(),
+            action: "adopt",
+            outcome: "succeeded",
+            startedAt,
+            by,
+            ...summaryOf([]),
+            ...stored,
+          });
+        }
+        const number = next();
         const revision = {
           number,
           action,
@@ -75,6 +95,7 @@ export class History {
           forgot: action === "forget" && !app.remove ? changes.map(({ ref }) => refKey(ref)) : undefined,
           received: moves.some(({ to }) => to === name) || undefined,
           ...summaryOf(changes),
+          chart: app.snapshot && factsOf(app.snapshot).chart,
         } as const;
         run.records.amend(name, { history: [...past, revision] });
       } else if (history.some(({ outcome }) => outcome === "running")) {
@@ -111,11 +132,17 @@ export class History {
       // A delete that leaves something has not done its job.
       const isHeld = plan.action === "delete" && result.held.some((held) => held.app === name);
       const returnedTo = app.record.history?.find(({ number }) => number === app.undo?.returnsTo);
+      const { manifests, chart, deleteHooks } = returnedTo ?? {};
+      const stored = !isDone
+        ? {}
+        : manifests
+          ? { manifests, chart, deleteHooks }
+          : await this.#store(app, opened.number);
       records.amendRevision(name, {
         ...this.#doneTo(name),
+        ...stored,
         outcome: isDone && !isHeld ? "succeeded" : "failed",
         finishedAt: new Date().toISOString(),
-        manifests: isDone ? (returnedTo?.manifests ?? (await this.#store(app, opened))) : undefined,
         ended: (isDone && app.remove) || undefined,
         incomplete:
           (app.undo && (result.held.length > 0 || plan.warnings.some(({ code }) => code === "NOT_UNDONE"))) ||
@@ -161,8 +188,8 @@ export class History {
 
   async #store(
     { record: { app, history }, snapshot }: AppPlan,
-    { number }: Revision,
-  ): Promise<string[] | undefined> {
+    number: number,
+  ): Promise<Pick<Revision, "manifests" | "chart" | "deleteHooks"> | undefined> {
     const { cluster, control, records, plan } = this.#run;
     if (!snapshot || this.#limit === 0) return undefined;
     return this.#orWarn(
@@ -178,8 +205,8 @@ export class History {
         const whole = snapshot.partial
           ? completeSnapshot(snapshot, previous, { entries: records.entriesOf(app.name), apps: plan.apps })
           : snapshot;
-        if (whole.partial && whole.resources.length === 0) return undefined;
-        return writeSnapshot(cluster, app, whole, { number, signal });
+        if (whole.partial && whole.resources.length === 0 && !whole.chart) return undefined;
+        return { ...factsOf(whole), manifests: await writeSnapshot(cluster, app, whole, { number, signal }) };
       },
     );
   }

@@ -6,7 +6,7 @@ import { typeOf } from "../write/takeover.ts";
 
 /** Deletes the earlier owners' own records, so that they can no longer delete or take back anything. */
 export async function retireRecords(run: Run): Promise<void> {
-  if (run.plan.action === "forget") return;
+  if (run.plan.action === "forget" || run.plan.action === "hooks") return;
   for (const { app, retiring = [] } of run.plan.apps.map(({ record }) => record)) {
     if (retiring.length === 0) continue;
     const inTurn = retiring.filter(

@@ -42,7 +42,11 @@ export async function prune(run: Run, except?: Delete): Promise<void> {
 }
 
 /** Follows a delete to its end and records it. Returns the release that the recheck turned it into, if any. */
-export async function settle(run: Run, change: Delete, deletion: Deletion): Promise<Release[]> {
+export async function settle(
+  run: Run,
+  change: Pick<Delete, "app" | "ref">,
+  deletion: Deletion,
+): Promise<Release[]> {
   const { ref } = change;
   if (deletion.outcome === "spared") {
     const { verdict } = deletion;
@@ -78,6 +82,7 @@ export async function clearHooks(
       ({ hook, ref }) => hook?.deleteAfter.includes(outcome) && !run.progress.unproven.has(refKey(ref)),
     );
   if (hooks.length === 0) return;
+  await run.options.beforeHooksGo?.();
   const check = await recheck(run, { op: "clear-hook", subjects: hooks }, run.control.halt);
   for (const hook of hooks) {
     const { app, ref, type } = hook;
@@ -86,7 +91,9 @@ export async function clearHooks(
       run.emit({ type: "spared", ref, verdict: deletion.verdict });
       continue;
     }
-    if (deletion.outcome === "gone")
+    // No deploy asks whether a test has run.
+    if (deletion.outcome === "gone" && treatmentOf(hook.desired).leftOut) run.records.drop(hook);
+    else if (deletion.outcome === "gone")
       run.records.set(app, { ref, plural: type.plural, completed: run.records.entryOf(hook)?.completed });
     run.result.deleted.push(ref);
     run.emit({ type: "deleted", ref });

@@ -17,7 +17,7 @@ import { GRACE_MS } from "../wait/waiter.ts";
 import { upsert } from "./upsert.ts";
 
 /** Writes each wanted object once all that it comes after is ready. Throws if anything failed. */
-export async function applySteps(run: Run): Promise<void> {
+export async function applySteps(run: Run, steps: Plan["steps"] = run.plan.steps): Promise<void> {
   const { plan, control, result } = run;
   const changes = new Map(
     plan.changes.filter((change) => "desired" in change).map((change) => [refKey(change.ref), change]),
@@ -30,9 +30,9 @@ export async function applySteps(run: Run): Promise<void> {
   /** Whether the object of each step is in the cluster. */
   const written = new Map<string, Promise<boolean>>();
   const orStalled = despiteStall(run, changes, { verdicts, written });
-  const tasks = plan.steps.map(async ({ id, after }) => {
+  const tasks = steps.map(async ({ id, after }) => {
     const change = changes.get(id);
-    const isEager = change?.hook?.phase === "post" && isHelmHook(change.desired);
+    const isEager = steps === plan.steps && change?.hook?.phase === "post" && isHelmHook(change.desired);
     if (isEager) run.progress.standingBy.set(id, change.app);
     const before = Promise.all(
       after.flatMap((other) => (isEager ? orStalled(other, change.app) : (verdicts.get(other) ?? []))),

@@ -92,7 +92,7 @@ export async function write(run: Run, change: Write): Promise<Resource> {
   });
   const { sent, live } = written;
   run.journal.after(ref, live);
-  const { adopted, deletion, rebased } = run.records.entryOf(change) ?? {};
+  const { adopted, deletion, rebased, kept } = run.records.entryOf(change) ?? {};
   const entry = change.restore
     ? change.restore.entry
     : {
@@ -101,6 +101,7 @@ export async function write(run: Run, change: Write): Promise<Resource> {
         adopted: op === "create" || op === "recreate" ? written.adopted : adopted,
         deletion,
         rebased,
+        kept,
         fingerprint: fingerprintOf(sent, live, change.desired),
         declared: sharedValuesOf(change.desired),
       };

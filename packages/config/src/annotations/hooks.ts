@@ -3,8 +3,8 @@ import { itemsOf } from "./keys.ts";
 import { cannotBe, type AnnotationParser } from "./parsers.ts";
 import type { HookEvent, Phase, Treatment } from "./settings.ts";
 
-/** When a hook of this name runs. A `test` hook is skipped silently, and an `unsupported` one with a warning. */
-type Timing = readonly [Phase, ...HookEvent[]] | "test" | "unsupported" | "ignored" | "ordinary";
+/** When a hook of this name runs. */
+type Timing = readonly [Phase, ...HookEvent[]] | "never" | "ignored" | "ordinary";
 
 const ALWAYS = ["install", "upgrade", "rollback"] as const;
 
@@ -15,11 +15,11 @@ export const HELM_HOOKS: Readonly<Record<string, Timing>> = {
   "post-upgrade": ["post", "upgrade"],
   "pre-rollback": ["pre", "rollback"],
   "post-rollback": ["post", "rollback"],
-  "pre-delete": "unsupported",
-  "post-delete": "unsupported",
-  test: "test",
-  "test-success": "test",
-  "test-failure": "test",
+  "pre-delete": ["pre", "delete"],
+  "post-delete": ["post", "delete"],
+  test: ["pre", "test"],
+  "test-success": ["pre", "test"],
+  "test-failure": "never",
   "crd-install": "ordinary",
 };
 
@@ -27,27 +27,36 @@ export const ARGO_HOOKS: Readonly<Record<string, Timing>> = {
   PreSync: ["pre", ...ALWAYS],
   Sync: ["with", ...ALWAYS],
   PostSync: ["post", ...ALWAYS],
-  SyncFail: "unsupported",
-  PreDelete: "unsupported",
-  PostDelete: "unsupported",
+  SyncFail: ["pre", "failure"],
+  PreDelete: ["pre", "delete"],
+  PostDelete: ["post", "delete"],
   Skip: "ignored",
 };
 
-export function hookParser(names: Readonly<Record<string, Timing>>): AnnotationParser {
+/** With `dropsUnknown`, an object with an unknown event is left out, as Helm leaves it out. */
+export function hookParser(
+  names: Readonly<Record<string, Timing>>,
+  { dropsUnknown = false } = {},
+): AnnotationParser {
   const timings = new Map(Object.entries(names).map(([name, timing]) => [name.toLowerCase(), timing]));
-  const read = (value: string) =>
-    itemsOf(value).map((name) => ({ name, timing: timings.get(name.toLowerCase()) }));
+  const unknownIn = (value: string) => itemsOf(value).find((name) => !timings.has(name.toLowerCase()));
   return {
     needsHooks: true,
-    means: (value) => meaningOf(read(value).flatMap(({ timing }) => (timing ? [timing] : []))),
+    means: (value) =>
+      dropsUnknown && unknownIn(value) !== undefined
+        ? { leftOut: true }
+        : meaningOf(
+            itemsOf(value).flatMap((name) =>
+              [timings.get(name.toLowerCase())].filter((one) => one !== undefined),
+            ),
+          ),
     check(value, key) {
-      const items = read(value);
-      const unknown = items.find(({ timing }) => !timing);
-      if (unknown) return cannotBe(key, unknown.name, `Use one of: ${Object.keys(names).join(", ")}.`);
-      const unsupported = items.find(({ timing }) => timing === "unsupported");
-      if (!unsupported) return undefined;
-      const message = `davit does not run ${unsupported.name} hooks.`;
-      return { message, hint: "If that work is needed, run it as an app of its own.", warning: true };
+      const unknown = unknownIn(value);
+      const choices = `Use one of: ${Object.keys(names).join(", ")}.`;
+      if (unknown === undefined) return undefined;
+      return dropsUnknown
+        ? { ...cannotBe(key, unknown, `The object is left out, as by Helm. ${choices}`), warning: true }
+        : cannotBe(key, unknown, choices);
     },
   };
 }
@@ -57,18 +66,19 @@ function meaningOf(timings: readonly Timing[]): Treatment | undefined {
   const runs = timings.filter((timing) => typeof timing !== "string");
   if (runs.length === 0)
     return timings.every((timing) => timing === "ordinary") ? undefined : { leftOut: true };
+  const isDeployed = runs.some((run) => ALWAYS.some((event) => run.includes(event)));
   // A hook for two phases of one deploy is written once, in the earlier.
   const latestFirst = (["post", "with", "pre"] as const).flatMap((phase) =>
     runs.filter(([own]) => own === phase),
   );
   return {
+    ...(!isDeployed && { leftOut: true }),
     hook: Object.fromEntries(
       latestFirst.flatMap(([phase, ...events]) => events.map((event) => [event, phase])),
     ),
   };
 }
 
-/** davit always deletes a hook's last object before it runs again, so the `before` policy changes nothing. */
 export function deletePolicyParser(names: {
   before: string;
   succeeded: string;
@@ -95,3 +105,8 @@ export function deletePolicyParser(names: {
 export function isHelmHook({ metadata }: Resource): boolean {
   return metadata.annotations?.["helm.sh/hook"] !== undefined;
 }
+
+/** Helm takes what is no number for 0. */
+export const HELM_WEIGHT: AnnotationParser = {
+  means: (value) => ({ weight: /^[+-]?\d{1,15}$/.test(value.trim()) ? Number(value) : 0 }),
+};

@@ -3,8 +3,8 @@ import type { Deletion } from "../policy.ts";
 /** What happens when an object that exists differs from its manifest. */
 export type UpdateStrategy = "in-place" | "recreate-if-immutable" | "recreate" | "never";
 
-/** The kind of deploy that a hook runs in, and whether it runs before, with or after the other objects. */
-export type HookEvent = "install" | "upgrade" | "rollback";
+/** The kind of run that a hook runs in, and whether it runs before, with or after the other objects. */
+export type HookEvent = "install" | "upgrade" | "rollback" | "delete" | "test" | "failure";
 export type Phase = "pre" | "with" | "post";
 
 /** What an object's annotations, ours and other tools', ask for. */
@@ -17,7 +17,7 @@ export interface Treatment {
   readonly adoptsLatecomer?: true;
   /** It is not written. `frozen` is also honoured on the live object. davit waits for an `external` one to exist. */
   readonly untouched?: "ignored" | "frozen" | "external";
-  /** It is not deployed at all, like a Helm test hook. */
+  /** No deploy writes it, as with a Helm test hook. */
   readonly leftOut?: true;
 
   /** Overrides the run's own setting. */

@@ -1,6 +1,6 @@
 import { quote } from "../problems/messages.ts";
 import { groupFault, parseChangeRule } from "./change-rules.ts";
-import { ARGO_HOOKS, deletePolicyParser, HELM_HOOKS, hookParser } from "./hooks.ts";
+import { ARGO_HOOKS, deletePolicyParser, HELM_HOOKS, HELM_WEIGHT, hookParser } from "./hooks.ts";
 import {
   CHANGE_GROUP,
   CHANGE_RULE,
@@ -70,8 +70,8 @@ const ARGO: Record<string, AnnotationParser> = {
 
 const HELM: Record<string, AnnotationParser> = {
   "helm.sh/resource-policy": keepsUnless("false", "delete"),
-  "helm.sh/hook": hookParser(HELM_HOOKS),
-  "helm.sh/hook-weight": integer((weight) => ({ weight })),
+  "helm.sh/hook": hookParser(HELM_HOOKS, { dropsUnknown: true }),
+  "helm.sh/hook-weight": HELM_WEIGHT,
   "helm.sh/hook-delete-policy": deletePolicyParser({
     before: "before-hook-creation",
     succeeded: "hook-succeeded",

@@ -22,7 +22,7 @@ const READERS = new Map<TakeoverSource["tool"], Reader>([
 export async function findPredecessor(
   cluster: Cluster,
   source: NamedSource,
-  options: { readonly signal?: AbortSignal } = {},
+  options: { readonly signal?: AbortSignal; readonly preview?: boolean } = {},
 ): Promise<Predecessor | undefined> {
   const read = READERS.get(source.tool);
   if (!read) {
@@ -34,7 +34,9 @@ export async function findPredecessor(
   if (source.selector !== undefined && source.tool !== "kapp") {
     throw invalidOption("Only a kapp app can be named by a selector.", "Give the owner's name instead.");
   }
-  return read(cluster, source, options);
+  const found = await read(cluster, source, options);
+  if (found?.obstacle && !options.preview) throw new DavitError(found.obstacle);
+  return found;
 }
 
 /** The error for a source that must have an app to hand over, and has none. */

@@ -32,10 +32,11 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
     const hint = "Suspend and delete it, then deploy to that cluster with --take-ownership.";
     throw refuse("applies its objects to another cluster", hint);
   }
-  if (valueAt(live, ["spec", "suspend"]) !== true) {
-    const hint = `Run \`flux suspend kustomization ${name} -n ${namespace}\`, or set its spec.suspend to true.`;
-    throw refuse("is not suspended, so it would undo the takeover and delete its objects as it goes", hint);
-  }
+  const hint = `Run \`flux suspend kustomization ${name} -n ${namespace}\`, or set its spec.suspend to true.`;
+  const active = refuse(
+    "is not suspended, so it would undo the takeover and delete its objects as it goes",
+    hint,
+  );
 
   const refs = inventoryOf(live);
   const isOwned = (object: Resource) => {
@@ -52,6 +53,7 @@ export const readFlux: Reader = async (cluster, source, { signal }) => {
   const gaps = valueAt(live, ["status", "inventory"]) == null ? [noInventory(live, owner)] : [];
   return {
     description: owner,
+    obstacle: valueAt(live, ["spec", "suspend"]) === true ? undefined : active.problems[0],
     members,
     records: [retiredIfUnchanged(kustomization)],
     missing: gaps.length > 0 ? "unchecked" : missing,

@@ -1,10 +1,12 @@
 import { gunzipSync } from "node:zlib";
+import { needsNoName } from "@davit/config";
 import {
   type ApiType,
   arrayAt,
   groupBy,
   isArray,
   type Json,
+  objectAt,
   type Ref,
   type Resource,
   splitApiVersion,
@@ -12,7 +14,8 @@ import {
   valueAt,
 } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId } from "@davit/plan";
+import { parseManifests } from "@davit/parse";
+import type { AppId, HelmRelease } from "@davit/plan/internal";
 import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { damaged, type Found, jsonIn, pairSelector } from "./found.ts";
 
@@ -26,7 +29,7 @@ interface Release {
   readonly hooks: readonly Ref[];
 }
 
-/** A release holds Secrets' values, so only identities leave this module, and no parser's error does. */
+/** A release holds Secrets' values, so this gives only identities, and no parser's error. */
 export async function decodeRelease(stored: Resource): Promise<Release> {
   const fail = (why: string) => damaged(stored, { tool: "Helm", why });
   const release = unpack(stored);
@@ -51,6 +54,26 @@ export async function decodeRelease(stored: Resource): Promise<Release> {
   // Helm cannot find an object with a generated name again either.
   const isNamed = ({ name }: Ref) => name !== "";
   return { namespace: installedIn, objects: objects.filter(isNamed), hooks: hooks.flat().filter(isNamed) };
+}
+
+/** What a release that is deployed has, Secrets' values and all. */
+export function contentOf(stored: Resource): HelmRelease {
+  const release = unpack(stored);
+  const [name = "", version = "", appVersion] = ["name", "version", "appVersion"].map((key) =>
+    stringAt(release, ["chart", "metadata", key]),
+  );
+  const texts = [release, ...arrayAt(release, ["hooks"])].map((holder) => stringAt(holder, ["manifest"]));
+  return {
+    namespace: stringAt(release, ["namespace"]) || (stored.metadata.namespace ?? ""),
+    info: { name, version, appVersion },
+    values: objectAt(release, ["config"]),
+    read: () =>
+      parseManifests(texts.join("\n---\n"), {
+        file: stored.metadata.name,
+        repeatedKeys: "last",
+        nameless: needsNoName,
+      }),
+  };
 }
 
 function unpack(stored: Resource): Json | undefined {

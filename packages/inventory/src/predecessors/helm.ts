@@ -1,9 +1,10 @@
-import { DavitError, refKey, refOf, type Resource } from "@davit/core";
+import { DavitError, type Problem, refKey, refOf, type Resource } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import type { AppId } from "@davit/plan";
+import type { AppId, HelmRelease } from "@davit/plan/internal";
 import { fluxOwnerOf, getFluxObject } from "./flux.ts";
 import { retired, retiredIfUnchanged } from "./found.ts";
 import {
+  contentOf,
   currentRevisions,
   decodeRelease,
   listReleases,
@@ -54,16 +55,33 @@ export const readHelm: Reader = async (cluster, { name, namespace, ignoreUnavail
     );
   };
   const owned = listing.found.map(({ live }) => live).filter(isOwned);
-  await refuseIfDriven(cluster, owned, { owner, signal });
+  const obstacle = await driverOf(cluster, owned, { owner, signal });
 
   // An upgrade changes the deployed revision, so that one goes last.
   const last = current.find(({ status }) => status !== "failed") ?? latest;
   return {
     description: owner,
+    obstacle,
     ...byEvidence(listing, { owner, from: TOOL, listsAny: objects.length > 0, isOwned }),
     records: [...revisions.filter((one) => one !== last).map(retired), retiredIfUnchanged(last)],
   };
 };
+
+/** The revision that Helm's next upgrade would start from. */
+export async function readHelmRelease(
+  cluster: Cluster,
+  id: AppId,
+  { signal }: { readonly signal?: AbortSignal },
+): Promise<HelmRelease | undefined> {
+  const [base] = currentRevisions(await listRevisions(cluster, id, signal));
+  const whole =
+    base &&
+    (await cluster.get(
+      { type: base.type, namespace: id.namespace, name: base.live.metadata.name },
+      { signal },
+    ));
+  return whole && contentOf(whole);
+}
 
 /** Oldest first. */
 async function listRevisions(
@@ -79,17 +97,17 @@ async function listRevisions(
 }
 
 /** A HelmRelease installs its release again as soon as that is gone. Its labels outlast it, so they alone prove nothing. */
-async function refuseIfDriven(
+async function driverOf(
   cluster: Cluster,
   objects: readonly Resource[],
   { owner, signal }: { owner: string; signal?: AbortSignal },
-): Promise<void> {
+): Promise<Problem | undefined> {
   const driver = objects.map((live) => fluxOwnerOf(live, "HelmRelease")).find(Boolean);
-  if (!driver || !(await getFluxObject(cluster, "HelmRelease", { ...driver, signal }))) return;
+  if (!driver || !(await getFluxObject(cluster, "HelmRelease", { ...driver, signal }))) return undefined;
   const { name, namespace } = driver;
-  throw new DavitError({
+  return {
     code: "OWNED_ELSEWHERE",
     message: `${owner} is driven by Flux HelmRelease ${namespace}/${name}, which would install it again.`,
     hint: `Run \`flux suspend helmrelease ${name} -n ${namespace}\`, and only then delete the HelmRelease: a suspended one uninstalls nothing.`,
-  });
+  };
 }

@@ -1,13 +1,15 @@
 import { randomInt } from "node:crypto";
 import { newLabelling } from "@davit/config/internal";
-import { compareText, equalJson, stringAt, throwIfAny } from "@davit/core";
+import { compareText, equalJson, gather, stringAt, throwIfAny } from "@davit/core";
+import { withPast } from "../charts/chart.ts";
+import { deleteHooksOf } from "../lifecycle/stored-hooks.ts";
 import type { DeleteIntent, DeployIntent, FormerOwner } from "../model/intent.ts";
 import type { Port, Store } from "../model/port.ts";
 import { type AppId, type AppRecord, asNew, exists } from "../model/record.ts";
 import type { Command } from "../model/request.ts";
 import { withMembers } from "../records/takeover.ts";
 import { listedBy, listedForDelete } from "./inventory.ts";
-import { appsOf, takeOver } from "./takeover.ts";
+import { appsOf, helmSnapshots, takeOver } from "./takeover.ts";
 
 export async function deployCommand(intent: DeployIntent, port: Port): Promise<Command> {
   const { inputs, group, inventory, takeOver: owners = [] } = intent;
@@ -20,11 +22,25 @@ export async function deployCommand(intent: DeployIntent, port: Port): Promise<C
     (inventory ? listedBy(inventory, inputs, served) : stored).map(async (record) => {
       if (!inputs.some(({ app }) => app.name === record.app.name))
         return toDelete(record, { owners }, port.store);
-      const app = await takeOver(asNew(record), owners, "deploy", port.store);
+      const app = await takeOver(asNew(record), owners, intent.preview ? "preview" : "deploy", port.store);
       return { ...app, record: withSettings(app.record, intent) };
     }),
   );
-  return { request: () => ({ ...intent, ...appsOf(found.flat()), served }) };
+  const apps = appsOf(found.flat());
+  const fromHelm = await helmSnapshots(apps, owners, served, port.store);
+  const settled = await gather(
+    apps.records.map(async (record) => {
+      const input = inputs.find(({ app }) => app.name === record.app.name);
+      const known = {
+        record,
+        served,
+        approximate: intent.approximate,
+        fromHelm: fromHelm.get(record.app.name),
+      };
+      return input ? [await withPast(input, known, port)] : deleteHooksOf(record, [], port.store);
+    }),
+  );
+  return { request: () => ({ ...intent, ...apps, inputs: settled.flat(), fromHelm, served }) };
 }
 
 export async function deleteCommand(intent: DeleteIntent, port: Port): Promise<Command> {
@@ -49,7 +65,13 @@ export async function deleteCommand(intent: DeleteIntent, port: Port): Promise<C
       return members.length > 0 ? { ...app, record: withMembers(app.record, members) } : app;
     }),
   );
-  return { request: () => ({ ...intent, ...appsOf(apps), inputs: [], served, purge: purge || undefined }) };
+  const hasHooks = intent.hooks !== false && !intent.selection?.filter;
+  const hooks = await Promise.all(
+    (hasHooks ? apps : []).map(({ record }) => deleteHooksOf(record, intent.deletionRules, store)),
+  );
+  return {
+    request: () => ({ ...intent, ...appsOf(apps), inputs: hooks.flat(), served, purge: purge || undefined }),
+  };
 }
 
 /** An app with no record and no predecessor is left out of the plan. */

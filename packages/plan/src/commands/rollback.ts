@@ -18,7 +18,7 @@ import { markOn } from "../model/mark.ts";
 import type { Port } from "../model/port.ts";
 import { type AppRecord, existing, type Revision } from "../model/record.ts";
 import type { Command } from "../model/request.ts";
-import { isGood } from "../records/history.ts";
+import { isGood, lastGood } from "../records/history.ts";
 import { dropsConverter, dropsStoredVersion } from "../undo/crds.ts";
 import type { ObjectOptions } from "../writes/draft-of.ts";
 
@@ -30,12 +30,24 @@ import type { ObjectOptions } from "../writes/draft-of.ts";
 export async function rollbackCommand(intent: RollbackIntent, port: Port): Promise<Command> {
   const [served, record] = await Promise.all([port.discover(), port.store.record(intent.app).then(existing)]);
   const revision = revisionOf(record, intent.to);
-  const { resources, policy, partial } = await port.store.manifests(record.app, revision);
+  const { resources, policy, partial, hooks = [], chart } = await port.store.manifests(record.app, revision);
   const source = { file: `revision ${revision.number}` };
   const why = reasonNotToPrune(record, revision, partial);
   const warnings: Problem[] = why ? [{ code: "NO_REVISION", message: `${why}, so nothing is pruned.` }] : [];
+  const [manifests = [], leftOut] = [resources, hooks].map((some) =>
+    some.map((resource) => ({ resource, source })),
+  );
+  const { values = {}, ...info } = chart ?? { name: "", version: "" };
   const inputs = [
-    { app: record.app, manifests: resources.map((resource) => ({ resource, source })), policy, warnings },
+    {
+      app: record.app,
+      manifests,
+      leftOut,
+      policy,
+      warnings,
+      chart: chart && { info, values, manifests, lookedUp: [] },
+      isRevised: chart !== undefined && revision !== lastGood(record.history),
+    },
   ];
 
   const [left, converting, typeOf] = [new Map<string, Problem>(), new Set<string>(), typeLookup(served)];

@@ -1,5 +1,6 @@
 import { defaultPolicy } from "@davit/config";
-import { DavitError, firstFew, formatRef, type Problem } from "@davit/core";
+import { DavitError, firstFew, formatRef, type Problem, type Served } from "@davit/core";
+import { helmSnapshot } from "../charts/chart.ts";
 import type { AdoptIntent, FormerOwner } from "../model/intent.ts";
 import { markOf } from "../model/mark.ts";
 import type { Port, Store } from "../model/port.ts";
@@ -7,7 +8,7 @@ import { type AppRecord, asNew, exists, type Predecessor } from "../model/record
 import type { Command } from "../model/request.ts";
 import { withPredecessor } from "../records/takeover.ts";
 
-type Action = "adopt" | "deploy" | "delete";
+type Action = "adopt" | "deploy" | "preview" | "delete";
 
 /** A record with the objects of the owners that have an app to hand over. */
 export async function takeOver(
@@ -42,6 +43,19 @@ export function appsOf(apps: readonly Awaited<ReturnType<typeof takeOver>>[]) {
   };
 }
 
+export async function helmSnapshots(
+  { records, predecessors }: ReturnType<typeof appsOf>,
+  owners: readonly FormerOwner[],
+  served: Served,
+  store: Store,
+) {
+  const taken = records.filter(({ app }) => predecessors.get(app.name)?.length);
+  const snapshots = taken.map(
+    async (record) => [record.app.name, await helmSnapshot(record, owners, served, store)] as const,
+  );
+  return new Map(await Promise.all(snapshots));
+}
+
 async function readPredecessors(
   record: AppRecord,
   owners: readonly FormerOwner[],
@@ -63,7 +77,7 @@ async function readPredecessors(
         hint: "Name the other app, as in --from davit:NAME.",
       });
     }
-    const predecessor = await store.predecessor(named, { required });
+    const predecessor = await store.predecessor(named, { required, preview: action === "preview" });
     // A member is deleted once no folder has its name, so only the very same app may be made one.
     return predecessor
       ? [exists(record) || !isSameName ? { ...predecessor, group: undefined } : predecessor]
@@ -105,5 +119,6 @@ export async function adoptCommand({ app, from, historyLimit }: AdoptIntent, por
   const apps = appsOf([await takeOver(asNew(stored), [from], "adopt", port.store)]);
   const inputs = [{ app, manifests: [], policy: defaultPolicy }];
   const settings = { selection: { prune: false }, consent: { allowEmpty: true }, historyLimit };
-  return { request: () => ({ action: "adopt", ...apps, inputs, served, ...settings }) };
+  const fromHelm = await helmSnapshots(apps, [from], served, port.store);
+  return { request: () => ({ action: "adopt", ...apps, inputs, fromHelm, served, ...settings }) };
 }

@@ -81,7 +81,13 @@ export function guardOptionsFor(
   state: RunState,
   surroundings: Surroundings,
 ): GuardOptions {
-  const { action, allowDelete, wanted, retained, unwanted, wait } = state;
+  const { action, allowDelete, retained, unwanted, wait } = state;
+  // The delete hooks of an app go with it, and so keep nothing from being pruned.
+  const ending = new Set(state.apps.filter(({ remove }) => remove).map(({ record }) => markOf(record.app)));
+  const wanted = state.wanted.filter(
+    ({ desired }) =>
+      op !== "prune" || !ending.has(markOn(desired) ?? "") || !treatmentOf(desired).hook?.delete,
+  );
   const subjectUids = new Set(op === "update" ? [] : subjects.map(({ live }) => uidOf(live)));
   // Prunes come last, so for any other delete the unwanted objects are still there.
   const unpruned = op === "recreate" || op === "clear-hook" ? unwanted.map(({ live }) => live) : [];
@@ -123,7 +129,8 @@ export function isRemoved(
   undeclared: readonly Undeclared[],
 ): boolean {
   return (
-    (!inputs.some(({ app }) => app.name === name) || undoing?.ending.has(name) === true) &&
+    (!inputs.some(({ app, isEnding }) => app.name === name && !isEnding) ||
+      undoing?.ending.has(name) === true) &&
     !undeclared.some(({ app, retained }) => retained && app.name === name)
   );
 }

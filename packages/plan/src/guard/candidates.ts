@@ -39,7 +39,12 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
   const isSpared = ({ app, entry, live: object }: Candidate) =>
     outOfScope?.has(uidOf(object)) ||
     leftOut.has(anywhere(entry.ref)) ||
-    (entry.inherited && inputs.some((input) => input.app.name === app.name));
+    inputs.some(
+      ({ app: { name }, spared = [], isEnding }) =>
+        name === app.name &&
+        !isEnding &&
+        (entry.inherited || spared === "all" || spared.some((ref) => refKey(ref) === refKey(entry.ref))),
+    );
 
   const unwritten = [
     ...drafts.flatMap(({ skip, live: object }) => (skip && skip !== "hook" && object) || []),

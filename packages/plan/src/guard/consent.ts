@@ -28,7 +28,8 @@ export function checkShrinking(
   { undeclared, doomed }: { undeclared: readonly Undeclared[]; doomed: readonly Undeclared[] },
   { allowEmpty = false, allowMassDelete = false }: Consent,
 ): MassDelete | undefined {
-  const { inputs, records } = world;
+  const { records } = world;
+  const inputs = world.inputs.filter(({ isEnding }) => !isEnding);
   // An empty input only gets this far with consent of its own.
   const emptied = new Set(
     inputs.filter(({ manifests }) => manifests.length === 0 && !world.undoing).map(({ app }) => app.name),
@@ -73,12 +74,13 @@ const FEWEST_FOR_MASS_DELETE = 3;
 /** Present if an app's prunes look like lost input rather than an edit. What has moved or has a newer version lives on. */
 function shrinkageOf(
   { app, entries }: AppRecord,
-  { tried }: World,
+  { tried, inputs }: World,
   { undeclared, pruned }: { undeclared: readonly Undeclared[]; pruned: readonly Undeclared[] },
 ): { app: string; count: number; recorded: number } | undefined {
   const counted = pruned.filter(({ live }) => !jobOutcome(live));
   if (counted.length === 0) return undefined;
-  const wanted = tried.map(({ draft }) => draft);
+  const isEnding = inputs.some((input) => input.isEnding && input.app.name === app.name);
+  const wanted = tried.map(({ draft }) => draft).filter((draft) => !isEnding || draft.app.name !== app.name);
   const listed = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
   const stillWanted = wanted.filter((draft) =>
     draft.live

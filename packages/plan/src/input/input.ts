@@ -6,7 +6,8 @@ import type { AppId } from "../model/record.ts";
 import type { AppInput, Placement } from "./wanted.ts";
 
 /** What has been read for one app, as `@davit/parse` gives it. */
-interface Parsed extends Pick<AppInput, "manifests" | "blank" | "skipped" | "warnings"> {
+interface Parsed
+  extends Pick<AppInput, "manifests" | "blank" | "skipped" | "warnings" | "chart" | "fromHelm"> {
   readonly problems?: readonly Problem[];
 }
 
@@ -32,6 +33,8 @@ export function inputOf(
     policy,
     placement,
     blank: parsed.blank,
+    chart: parsed.chart,
+    fromHelm: parsed.fromHelm,
     leftOut,
     skipped: [...(parsed.skipped ?? []), ...leftOut.map(({ resource }) => formatRef(refOf(resource)))],
     warnings: [...(parsed.warnings ?? []), ...warnings],

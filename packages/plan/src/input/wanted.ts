@@ -9,7 +9,9 @@ import {
   formatSource,
   kindKey,
   kindOf,
+  type JsonObject,
   type Manifest,
+  matches,
   objectAt,
   type Problem,
   type Ref,
@@ -27,7 +29,8 @@ import {
 } from "@davit/core";
 import { CRD, typesDefinedBy } from "../model/kinds.ts";
 import { markOf, withMark } from "../model/mark.ts";
-import type { AppId } from "../model/record.ts";
+import type { GeneratedValue } from "../model/plan.ts";
+import type { AppId, ChartInfo } from "../model/record.ts";
 import { checkManifest } from "./check.ts";
 import { normalize } from "./normalize.ts";
 
@@ -46,6 +49,37 @@ export interface AppInput {
   readonly withoutScripts?: Problem;
   /** Manifests that say they are no part of the app. If it has such an object all the same, that is not pruned. */
   readonly leftOut?: readonly Manifest[];
+  readonly chart?: ChartInput;
+  /** The files that `helm template` wrote. */
+  readonly fromHelm?: readonly string[];
+
+  /** The rest is for the planner to say. These are not pruned. */
+  readonly spared?: readonly Ref[] | "all";
+  readonly generated?: readonly GeneratedValue[];
+  /** The hooks of the revision that the app is at, also if Helm deployed that. None of them is overdue. */
+  readonly pastHooks?: readonly Resource[];
+  /** It is stored as a revision even if no object changes. */
+  readonly isRevised?: boolean;
+  /** The app is being deleted, and these are its hooks for that. */
+  readonly isEnding?: true;
+}
+
+/** What rendering a chart gave. */
+export interface ChartInput {
+  readonly info: ChartInfo;
+  readonly values: JsonObject;
+  /** Those of the input's manifests that came from it. */
+  readonly manifests: readonly Manifest[];
+  /** Another render, if that differs. */
+  readonly second?: readonly Manifest[];
+  /** A render in which `lookup` finds none of the chart's objects. */
+  readonly asInstalled?: readonly Manifest[];
+  readonly lookedUp: readonly Ref[];
+  /** The API groups that did not answer, and that it so took for absent. */
+  readonly unavailable?: readonly string[];
+  readonly notes?: string;
+  /** `KIND` or `KIND/NAME`, or all: the objects whose generated values are made anew. */
+  readonly regenerate?: boolean | readonly string[];
 }
 
 /** Where namespaced objects go. References between them are not rewritten. */
@@ -89,7 +123,8 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
   const wanted = new Map<string, Wanted>();
   const problems: Problem[] = [];
 
-  for (const { app, manifests, policy, placement = {} } of inputs) {
+  for (const input of inputs) {
+    const { app, manifests, policy } = input;
     const mark = markOf(app);
     // A later member's CRD comes too late for this one.
     for (const type of manifests.flatMap(({ resource }) =>
@@ -106,15 +141,19 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
         problems.push(unknownKind(manifest, served));
         continue;
       }
-      const named = placement.into ?? (resource.metadata.namespace || placement.default || app.namespace);
-      const mapped = placement.map ? stringAt(placement.map, [named]) : named;
+      const mapped = namespaceFor(resource, input);
+      const named = mapped ?? namedNamespace(resource, input);
       if (type.namespaced && mapped === undefined) problems.push(unmapped(manifest, named));
-      const namespace = type.namespaced ? (mapped ?? named) : undefined;
+      const namespace = type.namespaced ? named : undefined;
       const desired = withMark(withValue(normalize(resource), ["metadata", "namespace"], namespace), mark);
       const ref = refOf(desired);
       problems.push(...checkManifest(manifest, ref));
 
-      const treatment = treatmentOf(desired, policy);
+      const own = treatmentOf(desired, policy);
+      const keep = own.keep
+        ? undefined
+        : policy.keepRules.find(({ match }) => matches(match, desired))?.reason;
+      const treatment = keep ? { ...own, keep } : own;
       const object = { app, ref, type, served: !!servedType, source, desired, policy, treatment };
       const first = wanted.get(refKey(ref));
       if (!first) wanted.set(refKey(ref), object);
@@ -123,6 +162,16 @@ export function resolveInput(inputs: readonly AppInput[], served: Served): Wante
   }
   throwIfAny(problems);
   return [...wanted.values()];
+}
+
+function namedNamespace({ metadata }: Resource, { app, placement = {} }: AppInput): string {
+  return placement.into ?? (metadata.namespace || placement.default || app.namespace);
+}
+
+/** Where an object goes, if its kind has namespaces. Undefined if the placement's map lacks its namespace. */
+export function namespaceFor(resource: Resource, input: AppInput): string | undefined {
+  const named = namedNamespace(resource, input);
+  return input.placement?.map ? stringAt(input.placement.map, [named]) : named;
 }
 
 /** A CRD that someone else makes may be a stub with only its group, kind and versions. It is then cluster-scoped. */

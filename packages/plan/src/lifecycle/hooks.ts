@@ -14,7 +14,7 @@ import { completionOf } from "./jobs.ts";
 
 // When a hook runs, and when it runs again.
 
-interface Run extends Pick<PlanRequest, "action" | "records"> {
+interface Run extends Pick<PlanRequest, "action" | "records" | "inputs" | "event"> {
   readonly undeclared: readonly Undeclared[];
 }
 
@@ -41,8 +41,10 @@ export async function withDueHooks(
 function dueEvent(
   record: AppRecord,
   tried: readonly Tried[],
-  { action, records, undeclared }: Run,
+  { action, records, undeclared, inputs, event: asked }: Run,
 ): HookEvent | undefined {
+  if (inputs.some(({ app, isEnding }) => isEnding && app.name === record.app.name)) return "delete";
+  if (asked) return asked;
   // A hook that moves within a group need not run again.
   const entries = records.flatMap((member) => member.entries);
   // What a failed run did to hooks is no reason for its undo to run them.
@@ -52,7 +54,10 @@ function dueEvent(
   const hooks = tried
     .map(({ draft }) => draft)
     .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[event]);
-  const succeeded = new Set(entries.map(({ completed }) => completed));
+  const past = inputs
+    .flatMap(({ pastHooks = [] }) => pastHooks)
+    .map((hook) => completionOf(hook, { isHook: true }));
+  const succeeded = new Set([...entries.map(({ completed }) => completed), ...past]);
   const isOverdue = (hook: Draft) =>
     hasNewSecrets(hook) ||
     (!succeeded.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record));

@@ -5,10 +5,11 @@ import type { AppInput } from "../input/wanted.ts";
 import type { UndoneRun } from "../undo/journal.ts";
 import type { ObjectOptions } from "../writes/draft-of.ts";
 import type { Plan } from "./plan.ts";
-import type { AppId, Entry } from "./record.ts";
+import type { AppId, Entry, Snapshot } from "./record.ts";
 
 /** What is asked for. Every command and front end differs only in this. */
-export type Intent = DeployIntent | DeleteIntent | RollbackIntent | UndoIntent | AdoptIntent | ForgetIntent;
+export type Intent =
+  DeployIntent | DeleteIntent | RollbackIntent | UndoIntent | AdoptIntent | ForgetIntent | HooksIntent;
 
 export interface Settings {
   readonly consent?: Consent;
@@ -73,6 +74,8 @@ export interface DeployIntent extends Settings {
   readonly writes?: WriteOptions;
   /** One that does not exist is passed over. */
   readonly takeOver?: readonly FormerOwner[];
+  /** An owner that is still active is no error. The plan then cannot be applied. */
+  readonly preview?: boolean;
   /** Labels pods and selectors too, from now on. What is left out comes from the record, or is generated. */
   readonly labelling?: Partial<Labelling>;
   /** Notes on the app, for its record and for no object. One that it has cannot be changed. */
@@ -86,6 +89,8 @@ export type DeleteIntent = Settings &
     readonly action: "delete";
     /** Nothing is kept from which the app could come back. */
     readonly purge?: boolean;
+    /** Whether its delete hooks run. The default is true. */
+    readonly hooks?: boolean;
     readonly selection?: Pick<Selection, "filter">;
     readonly takeOver?: readonly FormerOwner[];
     readonly deletionRules?: Policy["deletionRules"];
@@ -118,6 +123,14 @@ export interface AdoptIntent extends Settings {
   readonly action: "adopt";
   readonly app: AppId;
   readonly from: FormerOwner;
+}
+
+export interface HooksIntent extends Settings {
+  readonly action: "hooks";
+  readonly app: AppId;
+  readonly event: "test" | "failure";
+  /** Where the hooks are. By default, in the last good revision. */
+  readonly snapshot?: Snapshot;
 }
 
 export interface ForgetIntent extends Settings {

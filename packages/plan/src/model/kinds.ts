@@ -39,3 +39,6 @@ export function typesDefinedBy(crd: Resource): ApiType[] {
       namespaced: stringAt(crd, ["spec", "scope"]) !== "Cluster",
     }));
 }
+
+/** Why a CRD is kept that a chart has in that folder. */
+export const CHART_CRDS = "the chart's crds/";

@@ -4,11 +4,11 @@ import type { Step } from "@davit/order";
 import { type Change, isAction } from "./change.ts";
 import type { AppId, AppRecord, Entry, Revision, Snapshot } from "./record.ts";
 
-/** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased`, `restore` and `snapshot`, and only there. */
+/** All that a run will do, as plain data. It holds Secrets' values in `desired`, `rebased`, `restore`, `snapshot` and `earlier`, and only there. */
 export interface Plan {
   readonly server: string;
-  /** What the history will call the run. */
-  readonly action: Revision["action"];
+  /** What the history will call the run. One that only runs `hooks` is not recorded. */
+  readonly action: Revision["action"] | "hooks";
   /** Whether its journal is stored. Where the plan does not say, it is if the user may. */
   readonly undoable?: boolean;
   /** Nothing is kept of a deleted app. */
@@ -24,6 +24,8 @@ export interface Plan {
   readonly steps: readonly Step[];
   /** The order of the deletes, as keys. They start once every step has succeeded. */
   readonly waves: readonly (readonly string[])[];
+  /** The order of the delete hooks that run before the deletes, and after them. */
+  readonly deleteHooks?: { readonly pre: readonly Step[]; readonly post: readonly Step[] };
   readonly forceConflicts: boolean;
   /** Whether deferred creates are dry-run once they can be, and whether their unknown fields are left out. */
   readonly validate: boolean | "warn";
@@ -32,6 +34,8 @@ export interface Plan {
   readonly massDelete?: MassDelete;
   /** Rights were missing for a dry run or a read, so the diffs are local guesses. Such a plan cannot be applied. */
   readonly approximate?: true;
+  /** Why this preview cannot be applied. */
+  readonly obstacle?: Problem;
   readonly warnings: readonly Problem[];
   /** The Jobs and Pods that an undo does not bring back, since they would run again. */
   readonly finished?: readonly Ref[];
@@ -51,6 +55,13 @@ export interface AppPlan {
   readonly takeovers: readonly string[];
   /** What the history keeps if the run succeeds. */
   readonly snapshot?: Snapshot;
+  /** It gets a revision even if no object changes, as for new values. */
+  readonly isRevised?: boolean;
+  /** What Helm had deployed, which becomes the revision before this run's. */
+  readonly earlier?: Snapshot;
+  readonly generated?: readonly GeneratedValue[];
+  /** What its chart says after an install, with Secrets' values masked. */
+  readonly notes?: string;
   readonly undo?: {
     readonly revision: number;
     /** The good revision that the app is at afterwards, if it is at one. */
@@ -58,6 +69,13 @@ export interface AppPlan {
     /** What the record remembers again of Jobs and hooks. */
     readonly remembered: readonly Entry[];
   };
+}
+
+/** A field that a chart generates, and whether it keeps its live value. A certificate near its end is `renewed`. */
+export interface GeneratedValue {
+  readonly ref: Ref;
+  readonly field: string;
+  readonly outcome: "kept" | "new" | "regenerated" | "renewed";
 }
 
 /** Summed over the apps that shrink too much. */
@@ -81,7 +99,8 @@ export function hasChanges({ apps, changes }: Pick<Plan, "apps" | "changes">): b
 }
 
 /** Why a plan cannot be applied as it stands, if it cannot. */
-export function obstacleIn({ action, massDelete, approximate }: Plan): Problem | undefined {
+export function obstacleIn({ action, massDelete, approximate, obstacle }: Plan): Problem | undefined {
+  if (obstacle && !massDelete) return obstacle;
   const message = "The plan is approximate, since rights were missing to validate it.";
   if (!massDelete)
     return approximate && { code: "FORBIDDEN", message, hint: "Plan again with the rights to deploy." };

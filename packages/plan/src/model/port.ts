@@ -1,6 +1,8 @@
 import type { Policy } from "@davit/config";
 import {
   type ApiType,
+  type JsonObject,
+  type Manifest,
   type Problem,
   type Ref,
   refKey,
@@ -14,7 +16,16 @@ import type { Taken } from "../records/taken.ts";
 import type { Journal } from "../undo/journal.ts";
 import type { FormerOwner } from "./intent.ts";
 import type { LiveObjects, Questions, Surroundings } from "./live.ts";
-import type { AppId, AppRecord, Entry, Predecessor, Retired, Revision, Snapshot } from "./record.ts";
+import type {
+  AppId,
+  AppRecord,
+  ChartInfo,
+  Entry,
+  Predecessor,
+  Retired,
+  Revision,
+  Snapshot,
+} from "./record.ts";
 
 /** All that the planner asks. `@davit/observe` answers from a cluster, and a test from a table. */
 export interface Port {
@@ -50,14 +61,23 @@ export interface Store {
   /** An app as another owner has it. If there is none, it rejects only if that is `required`. */
   predecessor(
     owner: FormerOwner & AppId,
-    options: { readonly required: boolean },
+    options: { readonly required: boolean; readonly preview?: boolean },
   ): Promise<Predecessor | undefined>;
+  helmRelease(id: AppId): Promise<HelmRelease | undefined>;
   /** The apps that these owners have in a group of the same name. */
   formerMembers(group: AppId, owners: readonly FormerOwner[]): Promise<AppId[]>;
   /** What an app's workloads have made, and marked to be deleted with the app. */
   inherited(record: AppRecord): Promise<Entry[]>;
   /** Rejects if another tool could still delete one of these. Resolves to what could not be checked. */
   checkOutOfReach(taken: readonly Taken[], retiring: readonly Retired[]): Promise<Problem[]>;
+}
+
+/** The deployed revision of a release. */
+export interface HelmRelease {
+  readonly namespace: string;
+  readonly info: ChartInfo;
+  readonly values: JsonObject;
+  read(): { readonly manifests: readonly Manifest[]; readonly problems: readonly Problem[] };
 }
 
 export interface Query {

@@ -117,6 +117,16 @@ export interface Revision {
   readonly incomplete?: true;
   /** It left no app, but for what was held. */
   readonly ended?: true;
+  /** The chart of its input, and whether that had values. */
+  readonly chart?: ChartInfo & { readonly hasValues?: true };
+  /** Its manifests have hooks for a delete. */
+  readonly deleteHooks?: true;
+}
+
+export interface ChartInfo {
+  readonly name: string;
+  readonly version: string;
+  readonly appVersion?: string;
 }
 
 /** The input of one revision. It holds Secrets' values. */
@@ -125,6 +135,9 @@ export interface Snapshot {
   readonly policy: Policy;
   /** The app had further objects, which the run was not about. */
   readonly partial: boolean;
+  /** The hooks that no deploy runs. */
+  readonly hooks?: readonly Resource[];
+  readonly chart?: ChartInfo & { readonly values: JsonObject };
 }
 
 /** An app as another tool, or another davit app, has it. */
@@ -141,6 +154,8 @@ export interface Predecessor {
   readonly labels?: StringMap;
   readonly group?: string;
   readonly history?: readonly Revision[];
+  /** Why it cannot be taken over yet. Only a preview gets this far. */
+  readonly obstacle?: Problem;
   readonly warnings: readonly Problem[];
 }
 
@@ -166,7 +181,7 @@ export function expiryOf(record: AppRecord): number | undefined {
 /** On what is left of a deleted app. The value is its expiry, in seconds. */
 export const EXPIRY_LABEL = "davit.dev/expires";
 
-/** On davit's own ConfigMaps and Leases. The value is the mark of their app. */
+/** On davit's own ConfigMaps and Secrets. The value is the mark of their app. */
 export const STATE_LABEL = "davit.dev/state-of";
 
 /** `record`, `deleted`, `shard`, `revision`, `journal` or `lock`. */

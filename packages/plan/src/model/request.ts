@@ -2,9 +2,10 @@ import type { Policy } from "@davit/config";
 import type { Problem, Ref, Served } from "@davit/core";
 import type { AppInput } from "../input/wanted.ts";
 import type { UndoneRun } from "../undo/journal.ts";
+import type { HookEvent } from "./change.ts";
 import type { Intent, Selection, Settings, UndoIntent, WriteOptions } from "./intent.ts";
 import type { Plan } from "./plan.ts";
-import type { AppRecord, Predecessor } from "./record.ts";
+import type { AppRecord, Predecessor, Snapshot } from "./record.ts";
 
 /** What an intent comes to, once the records and stored revisions have been read. From here on all commands are alike. */
 export interface PlanRequest extends Settings, Pick<Plan, "restores" | "purge" | "group"> {
@@ -19,6 +20,10 @@ export interface PlanRequest extends Settings, Pick<Plan, "restores" | "purge" |
   readonly deletionRules?: Policy["deletionRules"];
   /** By the name of an app, those whose objects its record has just gained. */
   readonly predecessors?: ReadonlyMap<string, readonly Predecessor[]>;
+  /** By the name of an app, what Helm had deployed. */
+  readonly fromHelm?: ReadonlyMap<string, Snapshot | undefined>;
+  /** Its hooks run, and no others. */
+  readonly event?: HookEvent;
   readonly undo?: Undo;
   readonly warnings?: readonly Problem[];
 }

@@ -3,6 +3,7 @@ import { compareRefs, equalJson } from "@davit/core";
 import { isRemoved } from "../guard/attempts.ts";
 import { blankFilesOf } from "../guard/blank-files.ts";
 import type { Undeclared } from "../guard/candidates.ts";
+import { storedHooksOf } from "../lifecycle/stored-hooks.ts";
 import type { AppPlan } from "../model/plan.ts";
 import type { AppRecord, Entry, Snapshot } from "../model/record.ts";
 import type { PlanRequest, Undo } from "../model/request.ts";
@@ -24,15 +25,18 @@ interface Decisions {
 export function appPlanOf(
   stored: AppRecord,
   { world, undeclared, drafts, entries }: Decisions,
-  request: Pick<PlanRequest, "action" | "undo" | "group" | "predecessors" | "consent">,
+  request: Pick<PlanRequest, "action" | "undo" | "group" | "predecessors" | "consent" | "fromHelm">,
 ): AppPlan {
   const { action, undo, group, predecessors, consent } = request;
   const { name } = stored.app;
   const input = world.inputs.find(({ app }) => app.name === name);
   const policy = input?.policy ?? defaultPolicy;
-  const partial = world.outOfScope !== undefined;
+  const partial = world.outOfScope !== undefined || input?.spared === "all";
   const needsRevision =
-    action === "undo" ? isUnfinishedUndo(stored) : input !== undefined && needsGoodRevision(stored, partial);
+    action === "undo"
+      ? isUnfinishedUndo(stored)
+      : input !== undefined && (input.isRevised === true || needsGoodRevision(stored, partial));
+  const fromHelm = request.fromHelm?.get(name);
   // An adoption comes with no Config, so the rules of the last deploy stand.
   const isDeployed = action === "deploy" || action === "rollback";
   const ruled = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
@@ -67,9 +71,21 @@ export function appPlanOf(
     takeovers: predecessors?.get(name)?.map(({ description }) => description) ?? [],
     // A delete of a part leaves the rest as a state to return to.
     snapshot:
-      remove || action === "undo"
+      remove || action === "undo" || action === "hooks"
         ? undefined
-        : { resources: declaredIn(drafts.get(name) ?? []), policy, partial },
+        : action === "adopt" && fromHelm
+          ? { ...fromHelm, partial }
+          : {
+              resources: declaredIn(drafts.get(name) ?? []),
+              policy,
+              partial,
+              hooks: input && storedHooksOf(input),
+              chart: input?.chart && { ...input.chart.info, values: input.chart.values },
+            },
+    isRevised: input?.isRevised || undefined,
+    earlier: action === "deploy" ? fromHelm : undefined,
+    generated: input?.generated,
+    notes: input?.chart?.notes,
     undo: undo && undoOf(stored, undo, world),
   };
 }

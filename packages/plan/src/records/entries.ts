@@ -56,7 +56,9 @@ export function openingEntries(
 function withMarks(entry: Entry, draft: Draft, partial: boolean): Entry {
   const known = draft.live && draft.ownership.is === "recorded" ? draft.ownership.entry : undefined;
   const { deletion = partial ? known?.deletion : undefined, rebased } = marksOn(draft);
-  return deletion || rebased ? { ...entry, deletion, rebased } : entry;
+  const { keep } = draft.treatment;
+  const kept = keep && !treatmentOf(draft.desired).keep ? keep : entry.kept;
+  return deletion || rebased || kept ? { ...entry, deletion, rebased, kept } : entry;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { joinPolicies, type Policy } from "@davit/config";
+import { joinPolicies, type Policy, treatmentOf } from "@davit/config";
 import { arrayAt, formatRef, groupBy, isArray, type Json, refKey, refOf, stringifyJson } from "@davit/core";
 import { baseKeyOf } from "../lifecycle/versions.ts";
 import { type Change, isAction } from "../model/change.ts";
@@ -27,6 +27,21 @@ export function summaryOf(changes: readonly Change[]): Pick<Revision, "counts" |
       ...new Set(changes.filter(({ op }) => op !== "delete").map(({ ref }) => ref.namespace)),
     ].sort(),
   };
+}
+
+/** What the history says of a revision's input, so that it need not be read for that. */
+export function factsOf(snapshot: Snapshot): Pick<Revision, "chart" | "deleteHooks"> {
+  const { resources, hooks = [], policy } = snapshot;
+  const { values = {}, ...info } = snapshot.chart ?? { name: "", version: "" };
+  return {
+    chart: snapshot.chart && { ...info, hasValues: Object.keys(values).length > 0 || undefined },
+    deleteHooks: [...resources, ...hooks].some((one) => treatmentOf(one, policy).hook?.delete) || undefined,
+  };
+}
+
+/** The last revision since the app began that had a chart, and so perhaps values. */
+export function lastCharted(history: readonly Revision[] = []): Revision | undefined {
+  return lastGood(history.filter(({ chart, ended }) => chart ?? ended));
 }
 
 /** The last revision since the app began whose input is known to have been deployed. */
@@ -91,6 +106,8 @@ export function completeSnapshot(
     resources: [...resources.values()],
     policy: previous ? withEarlierRules(snapshot.policy, previous.policy) : snapshot.policy,
     partial: !entries.every(isCovered),
+    hooks: snapshot.chart ? snapshot.hooks : (snapshot.hooks ?? previous?.hooks),
+    chart: snapshot.chart ?? previous?.chart,
   };
 }
 

@@ -17,6 +17,7 @@ export async function withJournal(
   const plan = await decide(true);
   const record = plan.apps[0]?.record;
   const observed = hasChanges(plan) ? observedIn(world) : new Map();
+  if (plan.action === "hooks") return { plan: await decide(false), observed };
   if (!record || record.unstored || !hasChanges(plan)) return { plan, observed };
   const obstacle = await obstacleTo(plan, record.app, historyLimit, port.store);
   const final = obstacle ? await decide(false) : plan;

@@ -6,7 +6,7 @@ import { recreationOfHook } from "../lifecycle/hooks.ts";
 import { completionOf, FINISHED } from "../lifecycle/jobs.ts";
 import type { Handover, HookEvent, Phase, Shared, Skip } from "../model/change.ts";
 import type { Selection, WriteOptions } from "../model/intent.ts";
-import { isNeverRecreated } from "../model/kinds.ts";
+import { CHART_CRDS, isNeverRecreated } from "../model/kinds.ts";
 import { markOf, markOn } from "../model/mark.ts";
 import type { RecordIndex } from "../records/ownership.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
@@ -62,7 +62,9 @@ export function draftOf(
 ): Draft {
   const overrides = options.treat?.(wanted.desired, live) ?? {};
   const phase = options.hooks && wanted.treatment.hook?.[options.hooks];
-  const skipped = reasonToSkip(wanted, overrides, phase, options);
+  const skipped =
+    reasonToSkip(wanted, overrides, phase, options) ??
+    (live && isSharedCrd(wanted, live, index, options) ? "ignored" : undefined);
   const facts = { index, options, overrides, phase, skipped };
   return live && live.metadata.deletionTimestamp === undefined
     ? draftPresent(wanted, live, facts)
@@ -172,6 +174,16 @@ function reasonToSkip(
   if (untouched === "external") return "external";
   if (untouched || overrides.ignore) return "ignored";
   return hook && !phase && !overrides.ordinary ? "hook" : undefined;
+}
+
+/** Every release of a chart has its `crds/`. They stay with whoever has them. */
+function isSharedCrd(
+  { app, treatment }: Wanted,
+  live: Resource,
+  index: RecordIndex,
+  { takeOwnership }: DraftOptions,
+): boolean {
+  return treatment.keep === CHART_CRDS && !takeOwnership && index.ownershipOf(live, app).is === "foreign";
 }
 
 /** The live object may say so, and a rebase rule may. */

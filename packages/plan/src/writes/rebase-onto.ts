@@ -6,6 +6,8 @@ import type { Handover, Shared } from "../model/change.ts";
 import { appliedFields, markOn, withMark } from "../model/mark.ts";
 import { REPLICAS, withSharedValues } from "./shared.ts";
 
+const MANAGED_BY = ["metadata", "labels", "app.kubernetes.io/managed-by"];
+
 interface RebaseOptions {
   readonly policy: Policy;
   readonly rebaseRules?: readonly RebaseRule[];
@@ -21,7 +23,10 @@ export function rebaseOnto(
   { policy, rebaseRules, handover, shared, scripts }: RebaseOptions,
 ): Resource {
   const rules = rebaseRules ? [...policy.rebaseRules, ...rebaseRules] : policy.rebaseRules;
-  const start = shared ? withSharedValues(desired, { live, handover, shared }) : desired;
+  // Helm adds it to every object. To drop it would change them all, for nothing.
+  const isHelms = valueAt(live, MANAGED_BY) === "Helm" && valueAt(desired, MANAGED_BY) === undefined;
+  const labelled = isHelms ? withValue(desired, MANAGED_BY, "Helm") : desired;
+  const start = shared ? withSharedValues(labelled, { live, handover, shared }) : labelled;
   const rebased = rebase(start, live, rules, { scripts });
   // A rule may have copied the server's own fields, or another app's mark.
   const safe = rebased === start ? start : withMark(normalize(rebased), markOn(desired) ?? "");

@@ -1,6 +1,5 @@
 export const KUBERNETES_VERSION = "1.34.3";
 const ETCD_VERSION = "3.6.5";
-const HELM_VERSION = "4.2.0";
 const KUSTOMIZE_VERSION = "5.8.1";
 
 /** An operating system and a processor, by Go's names. */
@@ -18,6 +17,8 @@ export interface Release {
 }
 
 export interface Program {
+  /** Its name as a file, if that is another. */
+  readonly file?: string;
   /** What is downloaded, and the name of its place in the cache. */
   readonly version: string;
   readonly versionArgs: readonly string[];
@@ -43,6 +44,21 @@ function kubernetes(name: string, part: "client" | "server"): Program {
   };
 }
 
+function helm(version: string): Program {
+  return {
+    file: "helm",
+    version,
+    versionArgs: ["version", "--short"],
+    accepts: new RegExp(`^v${version.charAt(0)}\\.`),
+    conda: `kubernetes-helm=${version}`,
+    release({ os, arch }) {
+      if (os === "windows") return undefined;
+      const url = `https://get.helm.sh/helm-v${version}-${os}-${arch}.tar.gz`;
+      return { url, checksumUrl: `${url}.sha256sum`, member: `${os}-${arch}/helm` };
+    },
+  };
+}
+
 export const programs = {
   "kube-apiserver": kubernetes("kube-apiserver", "server"),
   "kube-controller-manager": kubernetes("kube-controller-manager", "server"),
@@ -60,17 +76,8 @@ export const programs = {
       return { url: `${base}/${name}.tar.gz`, checksumUrl: `${base}/SHA256SUMS`, member: `${name}/etcd` };
     },
   },
-  helm: {
-    version: HELM_VERSION,
-    versionArgs: ["version", "--short"],
-    accepts: /^v4\./,
-    conda: `kubernetes-helm=${HELM_VERSION}`,
-    release({ os, arch }) {
-      if (os === "windows") return undefined;
-      const url = `https://get.helm.sh/helm-v${HELM_VERSION}-${os}-${arch}.tar.gz`;
-      return { url, checksumUrl: `${url}.sha256sum`, member: `${os}-${arch}/helm` };
-    },
-  },
+  helm: helm("4.2.0"),
+  helm3: helm("3.19.0"),
   kustomize: {
     version: KUSTOMIZE_VERSION,
     versionArgs: ["version"],

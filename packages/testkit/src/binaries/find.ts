@@ -36,6 +36,7 @@ export async function findBinary(name: BinaryName, options: FindOptions = {}): P
     throw new Error(`Unknown program "${name}". The test kit knows ${Object.keys(programs).join(", ")}.`);
   }
   const program: Program = programs[name];
+  const { file: command = name } = program;
 
   if (binaries && !existsSync(binaries))
     throw new Error(`The folder of binaries ${binaries} does not exist.`);
@@ -43,7 +44,7 @@ export async function findBinary(name: BinaryName, options: FindOptions = {}): P
   if (named) return named;
 
   const path = env.PATH?.split(delimiter) ?? [];
-  for (const file of executables(name, path)) {
+  for (const file of executables(command, path)) {
     if (await hasFittingVersion(file, program)) return file;
   }
 
@@ -51,7 +52,7 @@ export async function findBinary(name: BinaryName, options: FindOptions = {}): P
   const condaEntry = join(cacheFolder(env), `conda-${program.conda.replace(/[^\w.]+/g, "-")}`);
   const releaseEntry = join(cacheFolder(env), `${name}-${program.version}-${platform.os}-${platform.arch}`);
   const cached = () =>
-    executables(name, [join(condaEntry, "bin"), join(condaEntry, "Library", "bin"), releaseEntry])[0];
+    executables(command, [join(condaEntry, "bin"), join(condaEntry, "Library", "bin"), releaseEntry])[0];
   const present = cached();
   if (present) return present;
 
@@ -69,7 +70,7 @@ export async function findBinary(name: BinaryName, options: FindOptions = {}): P
     } else if (release) {
       await fillOnce(releaseEntry, (folder) => {
         onProgress?.(`Downloading ${name} ${program.version}`);
-        return download(release, { target: join(folder, fileName(name)), mirror: env.DAVIT_TEST_MIRROR });
+        return download(release, { target: join(folder, fileName(command)), mirror: env.DAVIT_TEST_MIRROR });
       });
     } else {
       throw new Error(`There is no official build to download for ${platform.os}; use a kind cluster.`);

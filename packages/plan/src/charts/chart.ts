@@ -1,0 +1,101 @@
+import { treatmentOf } from "@davit/config";
+import { DavitError, equalJson, hasCode, type Problem, refKey, type Served } from "@davit/core";
+import { inputOf } from "../input/input.ts";
+import { type AppInput, resolveInput } from "../input/wanted.ts";
+import type { FormerOwner } from "../model/intent.ts";
+import type { Port, Store } from "../model/port.ts";
+import type { AppRecord, Snapshot } from "../model/record.ts";
+import { isGood, lastGood } from "../records/history.ts";
+import { storedHooksOf } from "../lifecycle/stored-hooks.ts";
+import { withKeptValues } from "./generated.ts";
+
+/** What Helm last deployed, for an app that is taken over from it and has no revision of its own. */
+export async function helmSnapshot(
+  record: AppRecord,
+  owners: readonly FormerOwner[],
+  served: Served,
+  store: Store,
+): Promise<Snapshot | undefined> {
+  const { app } = record;
+  const owner = owners.find(({ tool }) => tool === "helm");
+  const release =
+    owner &&
+    !lastGood(record.history)?.chart &&
+    (await store.helmRelease({ name: owner.name ?? app.name, namespace: owner.namespace ?? app.namespace }));
+  if (!release) return undefined;
+  const chart = { ...release.info, values: release.values };
+  try {
+    const input = {
+      ...inputOf(app, release.read(), { allowEmpty: true }),
+      placement: { default: release.namespace },
+    };
+    const resources = resolveInput([input], served).map(({ desired }) => desired);
+    return { resources, hooks: storedHooksOf(input), policy: input.policy, partial: false, chart };
+  } catch (error) {
+    if (!(error instanceof DavitError)) throw error;
+    // It may have kinds that are no longer served. Its values are worth keeping all the same.
+    return {
+      resources: [],
+      policy: inputOf(app, { manifests: [] }, { allowEmpty: true }).policy,
+      partial: true,
+      chart,
+    };
+  }
+}
+
+interface Known {
+  readonly record: AppRecord;
+  readonly fromHelm: Snapshot | undefined;
+  readonly served: Served;
+  readonly approximate?: boolean;
+}
+
+/** Settles all that depends on what the chart made before. */
+export async function withPast(
+  given: AppInput,
+  { fromHelm, ...known }: Known,
+  port: Port,
+): Promise<AppInput> {
+  const { chart } = given;
+  if (!chart) return given;
+  const { record } = known;
+  // A delete that has left something, such as a claim, has not made its passwords useless.
+  const revision =
+    lastGood(record.history) ??
+    (record.entries.length > 0 ? record.history?.findLast((one) => isGood(one) && one.manifests) : undefined);
+  const stored =
+    revision?.manifests &&
+    (await port.store.manifests(record.app, revision).catch((error: unknown) => {
+      if (!hasCode(error, "NO_REVISION", "FORBIDDEN")) throw error;
+    }));
+  const previous = fromHelm ?? (stored || undefined);
+  const input = await withKeptValues(given, { ...known, chart, previous }, port);
+
+  const recorded = new Set(record.entries.map(({ ref }) => refKey(ref)));
+  const isSame = previous
+    ? equalJson(
+        { ...previous.chart, hooks: previous.hooks },
+        { ...chart.info, values: chart.values, hooks: storedHooksOf(input) },
+      )
+    : revision?.chart?.version === chart.info.version;
+  const isAtRest = record.history?.at(-1) === revision;
+  const down = chart.unavailable ?? [];
+  return {
+    ...input,
+    // A chart may leave out an object because it has found it, so that it is made only once.
+    spared: down.length > 0 ? "all" : chart.lookedUp.filter((ref) => recorded.has(refKey(ref))),
+    isRevised: !isSame,
+    pastHooks: isAtRest
+      ? [...(previous?.resources ?? []), ...(previous?.hooks ?? [])].filter((one) => treatmentOf(one).hook)
+      : [],
+    warnings: [...(input.warnings ?? []), ...(down.length > 0 ? [apiDown(down)] : [])],
+  };
+}
+
+function apiDown(groups: readonly string[]): Problem {
+  return {
+    code: "API_UNAVAILABLE",
+    message: `The API ${[...new Set(groups)].join(", ")} does not answer. The chart may have left objects out for that, so none is pruned.`,
+    hint: "See `kubectl get apiservices`, and deploy again once it is available.",
+  };
+}

@@ -1,0 +1,86 @@
+import { fill, type Generated, type Part, type Pattern, PEM, wordsOf } from "./pattern.ts";
+
+type Hole = Exclude<Part, string>;
+
+/** What stands in a live text where the pattern has generated values. The text around them may have changed. */
+export function liveValuesIn(pattern: Pattern, live: string): (readonly [Generated, string])[] {
+  const [holes, texts]: [Hole[], string[]] = [[], [""]];
+  for (const part of pattern) {
+    if (typeof part === "string") texts.push(`${texts.pop()}${part}`);
+    else {
+      holes.push(part);
+      texts.push("");
+    }
+  }
+  const samples = holes.map((hole) => fill([hole], ({ first }) => first));
+  const found =
+    inPlace(texts, samples, live) ?? samples.map((_, index) => bySurroundings(texts, samples, index, live));
+  return holes.flatMap((hole, index) => {
+    const text = found[index];
+    if (!text) return [];
+    if ("inner" in hole)
+      return hole.encoding.decode ? liveValuesIn(hole.inner, hole.encoding.decode(text)) : [];
+    return hole.madeOf ? liveValuesIn(hole.madeOf, text) : [[hole, text] as const];
+  });
+}
+
+/** Undefined unless all of the chart's own text is as it was. */
+function inPlace(texts: readonly string[], samples: readonly string[], live: string): string[] | undefined {
+  const [head = "", tail = ""] = [texts[0], texts.at(-1)];
+  if (!live.startsWith(head) || !live.slice(head.length).endsWith(tail)) return undefined;
+  let rest = live.slice(head.length, live.length - tail.length);
+  const values: string[] = [];
+  for (const [index, sample] of samples.entries()) {
+    const next = index === samples.length - 1 ? undefined : (texts[index + 1] ?? "");
+    const end =
+      next === undefined
+        ? rest.length
+        : rest.startsWith(next, sample.length)
+          ? sample.length
+          : rest.indexOf(next);
+    const value = rest.slice(0, end);
+    // It must not swallow what the chart has dropped beside it.
+    const isAlone = head + tail === "" && samples.length === 1;
+    const isPlausible =
+      isAlone || PEM.test(sample) || value.length === sample.length || !/[\s,;&]/.test(value);
+    if (end < 0 || !isPlausible) return undefined;
+    values.push(value);
+    rest = rest.slice(end + (next?.length ?? 0));
+  }
+  return values;
+}
+
+/** How many words before a value are tried, for finding its place. */
+const REACHES = [24, 12, 6, 3];
+
+/** The one place in the live text that has the same words before it. */
+function bySurroundings(texts: readonly string[], samples: readonly string[], index: number, live: string) {
+  const [sample = "", before = "", after = ""] = [samples[index], texts[index], texts[index + 1]];
+  const only = (candidates: readonly string[]) =>
+    new Set(candidates).size === 1 ? candidates[0] : undefined;
+  const escaped = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
+  const [kind] = /^-----BEGIN [A-Z\d ]+/.exec(sample) ?? [];
+  if (kind) {
+    const [own = [], present = []] = [texts.map((text, at) => text + (samples[at] ?? "")).join(""), live].map(
+      (text) => (text.match(new RegExp(PEM, "g")) ?? []).filter((block) => block.startsWith(kind)),
+    );
+    return own.length === present.length ? present[own.indexOf(sample)] : undefined;
+  }
+  const end = /^\n|^$/.test(after) ? "$" : `(?=${escaped(after.charAt(0))})`;
+  const value = `(.{${sample.length}}|[^\\s,;&]+?)${end}`;
+  const matching = (source: string) =>
+    [...live.matchAll(new RegExp(source, "gm"))].map(([, text = ""]) => text);
+  const words = wordsOf(before.slice(-500));
+  for (const reach of REACHES) {
+    const lead = words.slice(-reach).join("");
+    const found =
+      /[A-Za-z\d]/.test(lead) &&
+      only(matching(`(?<![A-Za-z\\d_])${escaped(lead.replace(/^[^A-Za-z\d]+/, ""))}${value}`));
+    if (found) return found;
+  }
+  // On a line of its own, as a URL is, a word of the same length between the same signs will do.
+  const isOneLine = !live.trim().includes("\n") && before !== "" && /^[A-Za-z\d]{8,}$/.test(sample);
+  return isOneLine
+    ? only(matching(`${escaped(before.slice(-1))}([A-Za-z\\d]{${sample.length}})${end}`))
+    : undefined;
+}

@@ -1,0 +1,197 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { cached } from "@davit/core";
+
+// Two renders of one text, taken apart into what the chart wrote and what it generated.
+
+/** One generated value, however many copies it has. */
+export interface Generated {
+  /** As in the first render, and in the second. */
+  readonly first: string;
+  readonly second: string;
+  /** Set once it is found to be made from another, as a hash or a longer text is. */
+  madeOf?: Pattern;
+}
+
+export interface Encoding {
+  readonly encode: (text: string) => string;
+  /** A hash has none. */
+  readonly decode?: (text: string) => string;
+}
+
+export type Part = string | Generated | { readonly encoding: Encoding; readonly inner: Pattern };
+export type Pattern = readonly Part[];
+
+const encode64 = (text: string) => Buffer.from(text).toString("base64");
+const decode64 = (text: string) => Buffer.from(text, "base64").toString();
+const BASE64: Encoding = { encode: encode64, decode: decode64 };
+
+const hash = (name: string, length?: number): Encoding => ({
+  encode: (text) => createHash(name).update(text).digest("hex").slice(0, length),
+});
+
+/** What templates do to a value. Each is tried in this order. */
+const ENCODINGS: readonly Encoding[] = [
+  { encode: (text) => text, decode: (text) => text },
+  BASE64,
+  {
+    encode: (text) => new URLSearchParams({ text }).toString().slice(5),
+    decode: (text) => new URLSearchParams(`a=${text}`).get("a") ?? "",
+  },
+  { encode: (text) => JSON.stringify(text).slice(1, -1) },
+  { encode: (text) => text.toLowerCase() },
+  { encode: (text) => text.toUpperCase() },
+  ...["sha512", "sha256", "sha1"].map((name) => hash(name)),
+  ...[63, 32, 16, 12, 10, 8].map((length) => hash("sha256", length)),
+];
+
+export const PEM = /-----BEGIN [A-Z\d ]+-----[^-]+-----END [A-Z\d ]+-----/;
+export const BCRYPT = /\$2[aby]\$\d\d\$[./A-Za-z\d]{53}/;
+const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?: [+-]\d{4} \w+ m=[+\d.]+)?/;
+const WHOLE = new RegExp(
+  [PEM, BCRYPT, TIME, /[A-Za-z\d+/]{12,}={0,2}|[^]/].map(({ source }) => source).join("|"),
+  "g",
+);
+const SHORTEST_COPY = 4;
+
+function isEncodedText(text: string): boolean {
+  const bytes = Buffer.from(text, "base64");
+  return bytes.toString("base64") === text && isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString());
+}
+
+/** Words and single signs. A certificate, a time and the like are one word. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  let plain = "";
+  const flush = () => {
+    for (const word of plain.match(/[A-Za-z\d]+|[^]/g) ?? []) words.push(word);
+    plain = "";
+  };
+  for (const piece of text.match(WHOLE) ?? []) {
+    const isWord = piece.length > 1 && (/[-$]/.test(piece) || isEncodedText(piece));
+    if (!isWord) plain += piece;
+    else {
+      flush();
+      words.push(piece);
+    }
+  }
+  flush();
+  return words;
+}
+
+/** Makes the patterns of one chart, in which equal values are one. */
+export class Patterns {
+  readonly #values = new Map<string, Generated>();
+
+  /** `isEncoded` says that the text is base64, as a Secret's data is. */
+  of(first: string, second: string, isEncoded = false): Pattern {
+    if (first === second) return [first];
+    if ((isEncoded || first.length >= 12) && isEncodedText(first) && isEncodedText(second))
+      return [{ encoding: BASE64, inner: this.of(decode64(first), decode64(second)) }];
+    const [left, right] = [wordsOf(first), wordsOf(second)];
+    if (left.length === 1 && right.length === 1) return [this.#word(first, second)];
+    const isSign = (word = "") => !/[A-Za-z\d]/.test(word);
+    if (
+      left.length === right.length &&
+      left.every((word, index) => word === right[index] || !(isSign(word) || isSign(right[index])))
+    )
+      return this.#aligned(left, right);
+    const [above, below] = [first, second].map((text) => text.split(new RegExp(`(${PEM.source}|\\n)`)));
+    if (above && above.length > 1 && above.length === below?.length)
+      return above.flatMap((line, index) => this.of(line, below[index] ?? ""));
+    return this.#between(left, right);
+  }
+
+  /** Words that differ and are only joined by a sign, as those of a UUID are, make one value. */
+  #aligned(left: readonly string[], right: readonly string[]): Pattern {
+    const parts: Part[] = [];
+    const differs = (index: number) => left[index] !== right[index];
+    for (let start = 0, end = 1; start < left.length; start = end++) {
+      while (differs(start) && /^[-+/_.]$/.test(left[end] ?? "") && differs(end + 1)) end += 2;
+      const [first = "", second = ""] = [left, right].map((words) => words.slice(start, end).join(""));
+      parts.push(...(end - start > 1 ? [this.#word(first, second)] : this.of(first, second)));
+    }
+    return parts;
+  }
+
+  /** A value that has signs in it is all that lies between what both renders begin and end with. */
+  #between(left: readonly string[], right: readonly string[]): Pattern {
+    const shortest = Math.min(left.length, right.length) - 1;
+    let [head, tail] = [0, 0];
+    while (head < shortest && left[head] === right[head]) head++;
+    while (head + tail < shortest && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
+    const [before, after] = [left.slice(0, head).join(""), left.slice(left.length - tail).join("")];
+    // So few signs are as likely to be the value's own.
+    if (before.length + after.length <= 2) return [this.#word(left.join(""), right.join(""))];
+    const middleOf = (words: readonly string[]) => words.slice(head, words.length - tail).join("");
+    return [before, this.#word(middleOf(left), middleOf(right)), after];
+  }
+
+  #word(first: string, second: string): Part {
+    // A certificate is the same one at any indentation.
+    const [, lineEnd] = /^-----BEGIN [A-Z\d ]+-----((?:\s|\\n)+)/.exec(first) ?? [];
+    if (!lineEnd || lineEnd === "\n")
+      return cached(this.#values, `${first}\0${second}`, () => ({ first, second }));
+    const decode = (text: string) => text.replaceAll(lineEnd, "\n");
+    const encoding = { encode: (text: string) => text.replaceAll("\n", lineEnd), decode };
+    return { encoding, inner: [this.#word(decode(first), decode(second))] };
+  }
+
+  /** Finds which values are made from others. */
+  settle(): void {
+    const sources: { value: Generated; encoding: Encoding; first: string; second: string }[] = [];
+    const all = [...this.#values.values()].sort((left, right) => left.first.length - right.first.length);
+    for (const value of all)
+      for (const encoding of value.first.length >= SHORTEST_COPY ? ENCODINGS : [])
+        sources.push({
+          value,
+          encoding,
+          first: encoding.encode(value.first),
+          second: encoding.encode(value.second),
+        });
+    const explain = (whole: Generated, first: string, second: string): Pattern => {
+      const source = sources.find(
+        (one) =>
+          one.value !== whole &&
+          !one.value.madeOf &&
+          first.includes(one.first) &&
+          second.includes(one.second),
+      );
+      if (!source) return first === whole.first ? [whole] : this.of(first, second);
+      const [at, other] = [first.indexOf(source.first), second.indexOf(source.second)];
+      return [
+        ...explain(whole, first.slice(0, at), second.slice(0, other)),
+        { encoding: source.encoding, inner: [source.value] },
+        ...explain(whole, first.slice(at + source.first.length), second.slice(other + source.second.length)),
+      ];
+    };
+    // What is left over of a value becomes a value of its own, which the loop then reaches.
+    for (const value of this.#values.values()) {
+      const pattern = PEM.test(value.first) ? [value] : explain(value, value.first, value.second);
+      if (pattern[0] !== value) value.madeOf = pattern;
+    }
+  }
+}
+
+/** The text, with each value as `valueOf` gives it. */
+export function fill(pattern: Pattern, valueOf: (value: Generated) => string): string {
+  const textOf = (part: Part): string => {
+    if (typeof part === "string") return part;
+    if ("inner" in part) return part.encoding.encode(fill(part.inner, valueOf));
+    return part.madeOf ? fill(part.madeOf, valueOf) : valueOf(part);
+  };
+  return pattern.map(textOf).join("");
+}
+
+/** The values that a text is made from. */
+export function valuesIn(pattern: Pattern): Generated[] {
+  return pattern.flatMap((part) =>
+    typeof part === "string"
+      ? []
+      : "inner" in part
+        ? valuesIn(part.inner)
+        : part.madeOf
+          ? valuesIn(part.madeOf)
+          : [part],
+  );
+}

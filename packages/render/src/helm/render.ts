@@ -1,0 +1,140 @@
+import {
+  invalidOption,
+  type JsonObject,
+  kindOf,
+  type Manifest,
+  type Problem,
+  type Ref,
+  refOf,
+  type Resource,
+  stringifyJson,
+} from "@davit/core";
+import type { LoadOptions } from "@davit/parse";
+import type { Environment } from "../programs.ts";
+import { type ChartSource, fetchChart, nameOfChart, wrongDependencies } from "./fetch.ts";
+import { isFromCrds } from "./output.ts";
+import { Helm } from "./program.ts";
+import { type ClusterView, startRelay } from "./relay.ts";
+import { Release } from "./release.ts";
+import { mergedValues, valueArguments, type ValueOptions } from "./values.ts";
+
+export interface RenderChartOptions extends ChartSource, ValueOptions, LoadOptions {
+  /** Where `helm` is looked for, and what it runs with. By default, the process's own. */
+  readonly env?: Environment;
+  /** Called while the chart is being fetched. */
+  readonly target: () => Promise<ChartTarget>;
+}
+
+/** What a chart is rendered for. */
+export interface ChartTarget {
+  readonly name: string;
+  readonly namespace: string;
+  readonly isUpgrade: boolean;
+  readonly cluster: ClusterView;
+  /** Values that come before all others. */
+  readonly reused?: JsonObject;
+  /** What `lookup` does not find. */
+  readonly hides?: (object: Resource) => boolean;
+}
+
+export interface RenderedChart {
+  readonly info: { readonly name: string; readonly version: string; readonly appVersion?: string };
+  /** Those that were given, merged. */
+  readonly values: JsonObject;
+  readonly manifests: readonly Manifest[];
+  /** Another render of the same input, if that differs. What differs is generated. */
+  readonly second?: readonly Manifest[];
+  /** A render as for an install, if the chart looks up its own objects and has checksums that may depend on them. */
+  readonly asInstalled?: readonly Manifest[];
+  /** Those of the manifests that come from `crds/`. */
+  readonly crds: readonly Manifest[];
+  /** What `lookup` found. */
+  readonly lookedUp: readonly Ref[];
+  /** For an install. */
+  readonly notes?: string;
+  readonly warnings: readonly Problem[];
+}
+
+/** Has `helm` render a chart. It writes nothing to the cluster, and leaves no file. */
+export async function renderChart(options: RenderChartOptions): Promise<RenderedChart> {
+  const helm = await Helm.open(options.env ?? process.env, options.signal);
+  const relay = await startRelay();
+  try {
+    const chart = nameOfChart(options.chart);
+    const [target, path, given, version] = await Promise.all([
+      options.target(),
+      fetchChart(helm, options, options),
+      valueArguments(helm, options, options),
+      helm.run(["version", "--short"], { purpose: "start" }),
+    ]);
+    const { isUpgrade, hides, reused = {} } = target;
+    const earlier =
+      Object.keys(reused).length > 0 ? await valueArguments(helm, { values: [reused] }, options) : [];
+    const flags = [...earlier, ...given];
+    const isHelm3 = version.stdout.startsWith("v3.");
+    const release = new Release({
+      ...target,
+      helm,
+      isHelm3,
+      relay,
+      chart,
+      path,
+      values: flags,
+      nameless: options.nameless,
+    });
+    const merging = mergedValues(helm, flags, relay.envFor(target.cluster));
+    const [values, { first, second }, info, warnings] = await Promise.all([
+      merging,
+      // The message is masked once more, when all the values are known.
+      release.twice({ isUpgrade, hides }).catch(async (error: unknown) => {
+        await merging;
+        throw helm.masked(error);
+      }),
+      infoOf(helm, path, options),
+      wrongDependencies(helm, path),
+    ]);
+
+    const idOf = (object: Resource) => `${kindOf(object)}/${object.metadata.name}`;
+    const own = new Set(first.map(({ resource }) => idOf(resource)));
+    const isOwn = (object: Resource) => own.has(idOf(object));
+    const hasChecksum = ({ resource }: Manifest) =>
+      /"[\da-f]{32,}"/.test(stringifyJson(resource.spec ?? null));
+    const needsInstall = [...release.found].some(isOwn) && first.some(hasChecksum);
+    return {
+      info,
+      values,
+      manifests: first,
+      second,
+      // A chart may refuse to install without what it looked up.
+      asInstalled: needsInstall
+        ? await release.once({ isUpgrade: false, hides: isOwn }).catch(() => undefined)
+        : undefined,
+      crds: first.filter(isFromCrds),
+      lookedUp: [...release.found].map(refOf),
+      notes: isUpgrade ? undefined : await release.notes({ isUpgrade, hides }),
+      warnings,
+    };
+  } finally {
+    await helm.close();
+    relay.close();
+  }
+}
+
+async function infoOf(
+  helm: Helm,
+  path: string,
+  { chart, version: wanted }: ChartSource,
+): Promise<RenderedChart["info"]> {
+  const { stdout } = await helm.run(["show", "chart", "--", path], { purpose: `read ${nameOfChart(chart)}` });
+  const field = (key: string) => new RegExp(`^${key}: ["']?(.*?)["']?$`, "m").exec(stdout)?.[1];
+  const [name = "", version = "", appVersion] = ["name", "version", "appVersion"].map(field);
+  // Helm ignores the flag for a chart that is not fetched.
+  const isExact = /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?$/.test(wanted ?? "");
+  const bare = (text = "") => text.replace(/^v|\+.*/g, "");
+  if (isExact && bare(wanted) !== bare(version))
+    throw invalidOption(
+      `${nameOfChart(chart)} has the version ${version}, and not ${wanted}.`,
+      "Leave out --version, or name another chart.",
+    );
+  return { name, version, appVersion };
+}
