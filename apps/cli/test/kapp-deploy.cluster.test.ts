@@ -282,3 +282,42 @@ describe("app groups", () => {
     expect((await ok("ls")).stdout).toBe("");
   });
 });
+
+describe("with read-only rights", () => {
+  async function asViewer() {
+    const tools = await setUp();
+    const { admin, namespace, kapp } = tools;
+    const env = { KUBECONFIG: await admin.userKubeconfig({ namespace, clusterRole: "view" }) };
+    return { ...tools, view: (line, options) => kapp(line, { ...options, env }) };
+  }
+  const PREVIEW = "deploy -a shop -f - --diff-run --diff-exit-status --json";
+
+  test("a diff run shows the changes, and says that they are approximate", async () => {
+    const { ok, view } = await asViewer();
+    const first = input(maps("same", "one", "old"));
+    expect((await view(PREVIEW, first)).code).toBe(3);
+    await ok(DEPLOY, first);
+    expect((await view(PREVIEW, first)).code).toBe(2);
+
+    const next = input([...maps("same", "new"), configMap("one", { key: "other" })]);
+    const result = await view(PREVIEW, next);
+    expect(opsOf(result)).toEqual(["create new", "delete old", "update one"]);
+    expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining("approximate") });
+    expect(opsOf(await view(`${PREVIEW} --diff-filter {"ops":["add"]}`, next))).toEqual(["create new"]);
+    expect((await view(DEPLOY, next)).code).toBe(1);
+  });
+
+  test("an object that cannot be read is named, and counts as pending", async () => {
+    const { ok, view } = await asViewer();
+    await ok(DEPLOY, input([secret("db")]));
+    const unread = { code: 3, stderr: expect.stringContaining("Secret/db") };
+    expect(await view(PREVIEW, input([secret("db")]))).toMatchObject(unread);
+    expect(await view("delete -a shop --diff-run --diff-exit-status")).toMatchObject(unread);
+  });
+
+  test("a group has a diff run too", async () => {
+    const { view, write } = await asViewer();
+    await write({ "src/a/a.yml": maps("a") });
+    expect(opsOf(await view("ag deploy -g g -d @src --diff-run --json"))).toEqual(["create a"]);
+  });
+});

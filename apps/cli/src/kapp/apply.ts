@@ -13,6 +13,7 @@ import { tallyOf } from "../output/outcome.ts";
 import { progressOf } from "../output/progress/lines.ts";
 import { confirmingMassDelete, isYes } from "../prompt.ts";
 import type { Context, Exit } from "./context.ts";
+import { hasUnread } from "./deploy-options.ts";
 import { selectChanges } from "./diff-filter.ts";
 import type { Test } from "./filters.ts";
 import type { WRITE_FLAGS } from "./flags/write.ts";
@@ -22,6 +23,7 @@ interface Shared {
   readonly filter?: Test<Resource>;
   readonly allowDelete: readonly string[];
   readonly wait: boolean;
+  readonly approximate: boolean;
 }
 
 /** A pair of SDK calls, such as `plan` and `deploy`, with the options that only this pair takes. */
@@ -47,6 +49,8 @@ export async function planAndApply<Own>(
     ...operation.options,
     allowDelete: flags["allow-delete"],
     wait: flags.wait,
+    // The server's dry run needs the rights of the write, and kapp's preview does not.
+    approximate: flags["diff-run"],
     env: io.env,
     signal: io.signal,
   };
@@ -125,7 +129,9 @@ export async function consent({ flags, ask }: Context): Promise<true> {
 function exitOf(plan: Plan, flags: Context<typeof WRITE_FLAGS>["flags"]): Exit | undefined {
   const isDiff = flags["diff-run"] && flags["diff-exit-status"];
   if (!isDiff && !flags["apply-exit-status"]) return undefined;
-  const isPending = hasChanges(plan) || changeRows(plan, flags.wait).some((row) => row.op || row.wait_to);
+  // What could not be compared may have changed, and a pipeline would skip its deploy after a 2.
+  const isPending =
+    hasChanges(plan) || hasUnread(plan) || changeRows(plan, flags.wait).some((row) => row.op || row.wait_to);
   const outcome = `${isPending ? "" : "no "}${flags["diff-run"] ? "pending " : ""}changes`;
   return {
     code: isPending ? 3 : 2,

@@ -82,15 +82,20 @@ export function checkPlan(cluster: Cluster, flags: Flags, plan: Plan): void {
   checkAllowed(cluster, flags, plan);
 }
 
+/** Whether rights were missing for a read. An approximate plan filters such objects out. */
+export function hasUnread({ approximate, warnings }: Plan): boolean {
+  return approximate === true && warnings.some(({ code }) => code === "FORBIDDEN");
+}
+
 function mayBeEmpty(flags: Flags): boolean {
   return flags["dangerous-allow-empty-list-of-resources"] || flags.patch;
 }
 
 /** Refuses a filter that leaves nothing of the input. `--diff-filter` selects changes, and may select none. */
-function checkSelected(flags: Flags, { changes }: Plan): void {
-  if (mayBeEmpty(flags) || flags["allow-empty"] || flags["diff-filter"] !== "") return;
+function checkSelected(flags: Flags, plan: Plan): void {
+  if (mayBeEmpty(flags) || flags["allow-empty"] || flags["diff-filter"] !== "" || hasUnread(plan)) return;
   const inputs = groupBy(
-    changes.filter((change) => "desired" in change),
+    plan.changes.filter((change) => "desired" in change),
     ({ app }) => app,
   );
   throwIfAny(

@@ -64,13 +64,13 @@ export interface RemovalOptions
   readonly allowDelete?: readonly string[];
   /** Without waiting, what the old pods of a rollout use is held. The default is true. */
   readonly wait?: boolean;
+  /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
+  readonly approximate?: boolean;
 }
 
 export type DeleteOptions = RemovalOptions & PurgeOptions;
 
 export interface PlanningOptions extends RemovalOptions, Selection, WriteOptions, Consent {
-  /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
-  readonly approximate?: boolean;
   /** Which files a folder gives. */
   readonly folders?: FolderOptions;
   /** Also limits the wait for stdin or a pipe. */

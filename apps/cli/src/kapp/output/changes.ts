@@ -129,6 +129,7 @@ export function showPlan({ flags, ui }: Context<typeof WRITE_FLAGS>, plan: Plan,
     const summary = planLines(plan, ui.out, { diffs: false, context: cluster.context });
     return ui.out.lines("", ...summary, "", ...(table.notes ?? []));
   }
+  if (plan.approximate) ui.warn("The plan is approximate: rights were missing for a dry run or a read.");
   for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))
     ui.status(ui.out.text(`Taking over ${owner}`));
   if (flags["diff-summary"]) ui.table(table);
