@@ -162,6 +162,7 @@ export {
   listKappApps,
 } from "./other-tools/kapp-apps.ts";
 export { KAPP_VERSION, kappWildcard } from "./other-tools/kapp-config.ts";
+export { kappReadiness, kappWaitsFor } from "./other-tools/kapp-objects.ts";
 export { inspect, type InspectedObject, type Inspection } from "./reading/inspect.ts";
 export { type AppSummary, listApps, type ListAppsOptions } from "./reading/list.ts";
 export { logs, type LogsOptions } from "./reading/logs.ts";

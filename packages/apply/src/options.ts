@@ -1,5 +1,5 @@
 import { type Problem, type Scripts, throwIfAny } from "@davit/core";
-import type { Observed, Plan, UndoneRun } from "@davit/plan/internal";
+import type { Change, Observed, Plan, UndoneRun } from "@davit/plan/internal";
 import type { ApplyEvent } from "./events.ts";
 
 /** For every limit in milliseconds, 0 is none. */
@@ -20,6 +20,8 @@ export interface ApplyOptions {
   readonly continueAfter?: readonly ("write" | "wait")[];
   /** How many revisions the history keeps. The default is 10. With 0, none can be undone or rolled back to. */
   readonly historyLimit?: number;
+  /** Gives the `description` of an app's revision, from that app's part of the plan. */
+  readonly describe?: (changes: readonly Change[]) => string;
   /** What becomes of the dependents of a deleted object. The default is `Background`. */
   readonly propagation?: "Background" | "Foreground" | "Orphan";
   /** Writes in flight. The default is 64. */

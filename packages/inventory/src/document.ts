@@ -153,6 +153,7 @@ function revisionIn(stored: Stored): Revision {
     by: stored.needed("by"),
     counts: new Stored(stored.fields.counts, "a revision").mapOf(isNumber),
     changes: stored.optional("changes", isTexts) ?? [],
+    description: stored.text("description"),
     namespaces: stored.optional("namespaces", isTexts) ?? [],
     manifests: stored.optional("manifests", isTexts),
     restores: stored.optional("restores", isNumber),

@@ -74,7 +74,7 @@ describe.concurrent("a kapp app", () => {
     expect(found).toMatchObject({ group: "platform", warnings: [] });
     expect(found.history).toMatchObject([
       { number: 1, outcome: "succeeded", by: "kapp", counts: { create: 3 }, namespaces: [test.namespace] },
-      { number: 2, counts: { create: 1 } },
+      { number: 2, counts: { create: 1 }, description: expect.stringMatching(/^update: Op: 1 create/) },
     ]);
     const changes = new Set(found.records.slice(0, -1).map(({ uid }) => uid));
     expect(changes).toEqual(new Set([first.change.metadata.uid, change.metadata.uid]));

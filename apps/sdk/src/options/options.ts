@@ -66,6 +66,8 @@ export interface RemovalOptions
   readonly wait?: boolean;
   /** Falls back to a local diff where rights are missing. A plan that did so cannot be applied. */
   readonly approximate?: boolean;
+  /** Gets the live objects on which each plan rests, before that is shown. They hold Secrets' values. */
+  readonly onLive?: (objects: readonly Resource[]) => void;
 }
 
 export type DeleteOptions = RemovalOptions & PurgeOptions;

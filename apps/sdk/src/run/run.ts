@@ -23,7 +23,9 @@ export interface RunResult extends ApplyResult {
   readonly plan: Plan;
 }
 
-type PlannerOptions = Pick<PlanningOptions, "env" | "preflight"> & { readonly signal?: AbortSignal };
+type PlannerOptions = Pick<PlanningOptions, "env" | "preflight" | "onLive"> & {
+  readonly signal?: AbortSignal;
+};
 
 /** The one way to the planner. */
 export async function planIntent(
@@ -34,6 +36,7 @@ export async function planIntent(
   const { env, signal } = options;
   const scripts = (policies: readonly Policy[]) => scriptsFor(policies, { env });
   const planned = await createPlan(intent, { ...portOf(cluster, { signal }), scripts });
+  options.onLive?.([...planned.observed.values()].map(({ live }) => live));
   const configured = planned.plan.apps.flatMap(({ policy }) => policy.preflight);
   const checks =
     options.preflight?.map((name) => configured.find((check) => check.name === name) ?? { name }) ??
@@ -116,6 +119,7 @@ export async function execute(
 function executorOptionsOf(options: ApplyOptions): ExecutorOptions {
   const { wait, timeoutMs, objectTimeoutMs, stallTimeoutMs, blockedTimeoutMs, graceMs } = options;
   const { continueAfter, historyLimit, propagation, concurrency, leaseSeconds, onEvent, signal } = options;
+  const { describe } = options;
   const limits = {
     timeoutMs,
     objectTimeoutMs,
@@ -125,7 +129,7 @@ function executorOptionsOf(options: ApplyOptions): ExecutorOptions {
     concurrency,
     leaseSeconds,
   };
-  return { ...limits, wait, continueAfter, historyLimit, propagation, onEvent, signal };
+  return { ...limits, wait, continueAfter, historyLimit, describe, propagation, onEvent, signal };
 }
 
 /** Runs Argo CD's `SyncFail` hooks. Resolves to their own problems. */
@@ -157,7 +161,7 @@ async function undoFailure(cluster: Cluster, intent: Intent, options: ApplyOptio
   };
   const { wait, historyLimit } = options;
   try {
-    const settings = { ...options, onEvent, atomic: false, confirm: undefined };
+    const settings = { ...options, onEvent, atomic: false, confirm: undefined, describe: undefined };
     const { plan, held } = await runIntent(cluster, { ...intent, wait, historyLimit }, settings);
     const exceptions = [...plan.warnings, ...warnings].filter(({ code }) => code === "NOT_UNDONE");
     const to = plan.restores === undefined ? "" : `, back to revision ${plan.restores}`;

@@ -94,6 +94,7 @@ export class History {
           undoes: app.undo?.revision,
           forgot: action === "forget" && !app.remove ? changes.map(({ ref }) => refKey(ref)) : undefined,
           received: moves.some(({ to }) => to === name) || undefined,
+          description: run.options.describe?.(changes),
           ...summaryOf(changes),
           chart: app.snapshot && factsOf(app.snapshot).chart,
         } as const;

@@ -102,7 +102,8 @@ function revisionOf(change: Json | undefined): Revision | undefined {
   if (startedAt === undefined) return undefined;
   const successful = valueAt(change, ["successful"]);
   // `update: Op: 1 create, 0 delete, 2 update, 0 noop, 0 exists / Wait to: …`
-  const [operations = ""] = (stringAt(change, ["description"]) ?? "").split("/");
+  const description = stringAt(change, ["description"]);
+  const [operations = ""] = (description ?? "").split("/");
   const counts = [...operations.matchAll(/\b([1-9]\d*) (create|update|delete)\b/g)];
   return {
     number: 0,
@@ -113,6 +114,7 @@ function revisionOf(change: Json | undefined): Revision | undefined {
     by: "kapp",
     counts: Object.fromEntries(counts.map(([, count, op = ""]) => [op, Number(count)])),
     changes: [],
+    description,
     namespaces: arrayAt(change, ["namespaces"])
       .filter((namespace) => typeof namespace === "string")
       .map((namespace) => (namespace === "(cluster)" ? "" : namespace)),

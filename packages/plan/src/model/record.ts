@@ -97,6 +97,8 @@ export interface Revision {
   readonly counts: Readonly<Record<string, number>>;
   /** The first few changes, such as `update Deployment/web (shop)`. */
   readonly changes: readonly string[];
+  /** How the program that ran it put it, such as kapp. */
+  readonly description?: string;
   /** Those of the app's objects. Cluster scope is `""`. */
   readonly namespaces: readonly string[];
   /** The Secrets that hold its manifests, while it can be rolled back to. */

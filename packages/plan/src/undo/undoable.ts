@@ -16,7 +16,7 @@ export async function withJournal(
 ): Promise<{ plan: Plan; observed: Observed }> {
   const plan = await decide(true);
   const record = plan.apps[0]?.record;
-  const observed = hasChanges(plan) ? observedIn(world) : new Map();
+  const observed = observedIn(world);
   if (plan.action === "hooks") return { plan: await decide(false), observed };
   if (!record || record.unstored || !hasChanges(plan)) return { plan, observed };
   const obstacle = await obstacleTo(plan, record.app, historyLimit, port.store);
