@@ -321,3 +321,17 @@ describe("with read-only rights", () => {
     expect(opsOf(await view("ag deploy -g g -d @src --diff-run --json"))).toEqual(["create a"]);
   });
 });
+
+test("a Service stays headless when its manifest drops clusterIP", async () => {
+  const { get, kapp, ok } = await setUp();
+  const plain = samples.service("db");
+  await ok(DEPLOY, input([{ ...plain, spec: { ...plain.spec, clusterIP: "None" } }]));
+  const { uid } = (await get(plain)).metadata;
+  const next = input([{ ...plain, spec: { ...plain.spec, publishNotReadyAddresses: true } }]);
+  await ok(DEPLOY, next);
+  expect(await get(plain)).toMatchObject({
+    metadata: { uid },
+    spec: { clusterIP: "None", publishNotReadyAddresses: true },
+  });
+  expect((await kapp(`${DEPLOY} --diff-run --diff-exit-status`, next)).code).toBe(2);
+});

@@ -1,11 +1,13 @@
-import { groupBy, throwIfAny } from "@davit/core";
+import { groupBy, kindOf, stringAt, throwIfAny } from "@davit/core";
 import {
   belongsToKappApp,
   type Cluster,
   type DeployOptions,
   formatRef,
+  type ObjectOptions,
   type Plan,
   type Problem,
+  type Resource,
 } from "@davit/sdk";
 import type { Values } from "../flags/pflag.ts";
 import { appsIn, appNamespaceOf, plainName } from "./apps.ts";
@@ -32,6 +34,11 @@ export async function deployOptionsOf(context: Context<typeof DEPLOY_FLAGS & typ
   const namespace = appNamespaceOf(cluster, flags);
   const logs = flags["logs-all"] ? "all" : "annotated";
   const checks = flags.preflight.length > 0 ? flags.preflight : undefined;
+  const owners = await ownersToTakeFrom(
+    flags["dangerous-ownership-override-allowed-apps"],
+    namespace,
+    context,
+  );
   return {
     namespace,
     folders: FOLDERS,
@@ -52,23 +59,30 @@ export async function deployOptionsOf(context: Context<typeof DEPLOY_FLAGS & typ
     allowEmpty: flags["allow-empty"] || (mayBeEmpty(flags) && "apps"),
     allowMassDelete: flags["allow-mass-delete"],
     takeOwnership: flags["dangerous-override-ownership-of-existing-resources"],
-    treat: await takeOwnershipFrom(flags["dangerous-ownership-override-allowed-apps"], namespace, context),
+    treat: (desired, live) =>
+      live && {
+        takeOwnership: owners.some((app) => belongsToKappApp(live, app)) || undefined,
+        rebaseRules: stayingHeadless(desired, live),
+      },
     preflight: flags["diff-run"] ? [] : checks,
     historyLimit: flags["app-changes-max-to-keep"],
     logs: flags.logs ? logs : "none",
   } satisfies Partial<DeployOptions>;
 }
 
-/** Lets a deploy take the objects of these apps. */
-async function takeOwnershipFrom(
-  names: readonly string[],
-  namespace: string,
-  context: Context,
-): Promise<DeployOptions["treat"]> {
-  if (names.length === 0) return undefined;
-  const owners = (await appsIn(namespace, context)).filter(({ name }) => names.map(plainName).includes(name));
-  return (_desired, live) =>
-    live && owners.some((app) => belongsToKappApp(live, app)) ? { takeOwnership: true } : undefined;
+async function ownersToTakeFrom(names: readonly string[], namespace: string, context: Context) {
+  if (names.length === 0) return [];
+  return (await appsIn(namespace, context)).filter(({ name }) => names.map(plainName).includes(name));
+}
+
+const CLUSTER_IP = ["spec", "clusterIP"];
+
+/** With kapp, a Service stays headless when its manifest drops `clusterIP`. davit would take that for an immutable change. */
+function stayingHeadless(desired: Resource, live: Resource): ObjectOptions["rebaseRules"] {
+  if (kindOf(live) !== "Service" || stringAt(live, CLUSTER_IP) !== "None") return undefined;
+  if ((stringAt(desired, ["spec", "type"]) ?? "ClusterIP") !== "ClusterIP") return undefined;
+  const match = { type: "is", group: "", kind: "Service" } as const;
+  return [{ match, type: "copy", path: CLUSTER_IP, sources: ["result", "live"] }];
 }
 
 /** The namespaces that `--into-ns` and `--map-ns` move objects to. */
