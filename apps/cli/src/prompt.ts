@@ -5,18 +5,18 @@ import type { Io } from "./terminal.ts";
 export type Ask = (question: string) => Promise<string>;
 
 /** One reader for all questions, since piped answers arrive together. End of input and Ctrl-C are an empty answer. */
-export function promptOn(io: Io): { ask: Ask; close: () => void } {
+export function promptOn(io: Io, output = io.stderr): { ask: Ask; close: () => void } {
   let reader: Interface | undefined;
   let lines: AsyncIterator<string, undefined> | undefined;
   return {
     async ask(question) {
-      io.stderr.write(question);
+      output.write(question);
       if (!reader && io.stdin.readable) {
         reader = createInterface({ input: io.stdin, terminal: false, signal: io.signal });
         lines = reader[Symbol.asyncIterator]();
       }
       const answer = (await lines?.next())?.value;
-      if (answer === undefined || !io.stdin.isTTY) io.stderr.write("\n");
+      if (answer === undefined || !io.stdin.isTTY) output.write("\n");
       return answer?.trim() ?? "";
     },
     close: () => reader?.close(),

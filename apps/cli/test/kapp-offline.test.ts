@@ -77,7 +77,7 @@ describe("tables", () => {
 
   test("have a header, notes and a last line with --tty", async () => {
     expect((await kapp("tools inspect -f - --tty", { stdin })).stdout).toMatch(
-      /^\nNamespace +Name .*\n\(cluster\) +db .*3 resources\n\nSucceeded\n$/s,
+      /^\nResources in stdin\n\nNamespace +Name .*\n\(cluster\) +db .*\n\^ +web-settings .*3 resources\n\nSucceeded\n$/s,
     );
   });
 

@@ -1,8 +1,11 @@
+import { refKey, refOf } from "@davit/core";
 import {
+  ApplyError,
   type Cluster,
-  DavitError,
   hasChanges,
+  kappWaitsFor,
   type Plan,
+  type Ref,
   refuseMassDelete,
   type Resource,
   type RunEvent,
@@ -11,13 +14,17 @@ import {
 } from "@davit/sdk";
 import { tallyOf } from "../output/outcome.ts";
 import { progressOf } from "../output/progress/lines.ts";
-import { confirmingMassDelete, isYes } from "../prompt.ts";
+import { problemsOf } from "../output/problems.ts";
+import { questionsOf } from "./consent.ts";
 import type { Context, Exit } from "./context.ts";
+import { awaitDependents, goingWith } from "./dependents.ts";
 import { hasUnread } from "./deploy-options.ts";
 import { selectChanges } from "./diff-filter.ts";
 import type { Test } from "./filters.ts";
 import type { WRITE_FLAGS } from "./flags/write.ts";
-import { changeRows, showPlan } from "./output/changes.ts";
+import { changeRows, dependentRow, descriptionOf, type Scene } from "./output/change-rows.ts";
+import { showPlan } from "./output/changes.ts";
+import type { Ending } from "./output/metadata.ts";
 
 interface Shared {
   readonly filter?: Test<Resource>;
@@ -33,7 +40,10 @@ export interface Operation<Own> {
   readonly run: (cluster: Cluster, options: NoInfer<Own> & Shared & RunOptions) => Promise<RunResult>;
   /** Throws to refuse a plan, after it is shown and before consent is asked. */
   readonly check?: (plan: Plan) => void;
-  readonly after?: (plan: Plan) => Promise<void>;
+  /** Also called after a run that failed part way. */
+  readonly after?: (ending: Ending) => Promise<void>;
+  /** What controllers have made for the app. Those that go with a deleted object are listed and waited for. */
+  readonly inherited?: readonly Resource[];
   /** What to say, instead of showing a plan, if there is no such app. */
   readonly notFoundMessage?: string;
 }
@@ -45,6 +55,8 @@ export async function planAndApply<Own>(
 ): Promise<Exit | undefined> {
   const { flags, io, ui } = context;
   const cluster = await context.connect();
+  const live = new Map<string, Resource>();
+  const scene = { live, wait: flags.wait, updateStrategy: flags["apply-default-update-strategy"] };
   const whole = {
     ...operation.options,
     allowDelete: flags["allow-delete"],
@@ -53,36 +65,66 @@ export async function planAndApply<Own>(
     approximate: flags["diff-run"],
     env: io.env,
     signal: io.signal,
+    onLive(objects: readonly Resource[]) {
+      live.clear();
+      for (const object of objects) live.set(refKey(refOf(object)), object);
+    },
   };
   const planWith = (filter: Test<Resource>) => operation.plan(cluster, { ...whole, filter });
   const text = flags["diff-filter"];
   const selection = text === "" ? undefined : await selectChanges(text, planWith, whole.filter);
   const options = { ...whole, filter: selection?.filter ?? whole.filter };
 
+  function dependentsOf(refs: readonly Ref[]): Resource[] {
+    const deleted = refs
+      .flatMap((ref) => live.get(refKey(ref)) ?? [])
+      .filter((one) => kappWaitsFor(one, true));
+    return goingWith(deleted, operation.inherited ?? []).filter(
+      (object) => (whole.filter?.(object) ?? true) && (selection?.selectsDelete(object) ?? true),
+    );
+  }
   const isNotFound = (plan: Plan) => operation.notFoundMessage !== undefined && plan.apps.length === 0;
+  let shown: Plan | undefined;
   function review(plan: Plan): void {
     if (isNotFound(plan)) return ui.status(ui.out.text(operation.notFoundMessage ?? ""));
-    showPlan(context, plan, cluster);
+    const doomed = plan.changes.flatMap(({ op, ref }) => (op === "delete" ? [ref] : []));
+    showPlan(context, plan, { cluster, scene, more: dependentsOf(doomed).map(dependentRow) });
     selection?.check(plan);
     operation.check?.(plan);
+    shown = plan;
   }
 
-  let plan: Plan;
-  if (flags["diff-run"]) {
-    plan = await operation.plan(cluster, options);
+  async function preview(): Promise<Ending> {
+    const plan = await operation.plan(cluster, options);
     review(plan);
     refuseMassDelete(plan);
-  } else {
-    const result = await operation.run(cluster, {
-      ...options,
-      ...runOptionsOf(context),
-      ...callbacksOf(context, review),
-    });
-    plan = result.plan;
-    if (hasChanges(plan)) ui.status(`Done: ${tallyOf(result)}.`);
+    return { plan, live };
   }
-  await operation.after?.(plan);
-  return isNotFound(plan) ? undefined : exitOf(plan, flags);
+  async function run(): Promise<Ending> {
+    const result = await operation
+      .run(cluster, {
+        ...options,
+        ...runOptionsOf(context),
+        ...callbacksOf(context, review),
+        describe: (changes) =>
+          shown?.action === "delete" ? "delete" : descriptionOf(changeRows(changes, scene)),
+      })
+      .catch(async (error: unknown) => {
+        // The run's own failure is what the user must hear of.
+        if (shown && error instanceof ApplyError)
+          await operation
+            .after?.({ plan: shown, live, result: error.result })
+            .catch((cause: unknown) => ui.warnOf(problemsOf(cause)));
+        throw error;
+      });
+    await awaitDependents(context, dependentsOf(result.deleted));
+    if (hasChanges(result.plan)) ui.status(`Done: ${tallyOf(result)}.`);
+    return { plan: result.plan, live, result };
+  }
+
+  const ending = await (flags["diff-run"] ? preview() : run());
+  await operation.after?.(ending);
+  return isNotFound(ending.plan) ? undefined : exitOf(ending.plan, scene, flags);
 }
 
 function runOptionsOf({ flags }: Context<typeof WRITE_FLAGS>): RunOptions {
@@ -103,9 +145,10 @@ function runOptionsOf({ flags }: Context<typeof WRITE_FLAGS>): RunOptions {
 
 /** Prints progress, and asks. `--yes` confirms the plan, but never a mass delete. */
 export function callbacksOf(context: Context, review: (plan: Plan) => void): RunOptions {
-  const { flags, ui, ask } = context;
+  const { flags, ui } = context;
+  let latest: Plan | undefined;
   function onEvent(event: RunEvent): void {
-    if (event.type === "planned") return review(event.plan);
+    if (event.type === "planned") return review((latest = event.plan));
     if (event.type === "warning") return ui.warnOf([event.problem]);
     if (event.type === "log")
       return ui.block(`${ui.out.text(`logs | ${event.pod.name} > ${event.container} | ${event.line}`)}\n`);
@@ -113,25 +156,17 @@ export function callbacksOf(context: Context, review: (plan: Plan) => void): Run
     if (line !== undefined) ui.status(ui.out.text(line));
   }
   if (flags.yes) return { onEvent };
-  return { onEvent, confirm: () => consent(context), confirmMassDelete: confirmingMassDelete(ask) };
+  return { onEvent, ...questionsOf(context, () => latest) };
 }
 
-/** Rejects unless the user agrees. */
-export async function consent({ flags, ask }: Context): Promise<true> {
-  if (flags.yes || isYes(await ask("Continue? [yN]: "))) return true;
-  throw new DavitError({
-    code: "NOT_CONFIRMED",
-    message: "It was not confirmed, and nothing was changed.",
-    hint: "Answer y, or pass --yes.",
-  });
-}
-
-function exitOf(plan: Plan, flags: Context<typeof WRITE_FLAGS>["flags"]): Exit | undefined {
+function exitOf(plan: Plan, scene: Scene, flags: Context<typeof WRITE_FLAGS>["flags"]): Exit | undefined {
   const isDiff = flags["diff-run"] && flags["diff-exit-status"];
   if (!isDiff && !flags["apply-exit-status"]) return undefined;
   // What could not be compared may have changed, and a pipeline would skip its deploy after a 2.
   const isPending =
-    hasChanges(plan) || hasUnread(plan) || changeRows(plan, flags.wait).some((row) => row.op || row.wait_to);
+    hasChanges(plan) ||
+    hasUnread(plan) ||
+    changeRows(plan.changes, scene).some((row) => row.op || row.wait_to);
   const outcome = `${isPending ? "" : "no "}${flags["diff-run"] ? "pending " : ""}changes`;
   return {
     code: isPending ? 3 : 2,

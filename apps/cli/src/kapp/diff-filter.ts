@@ -88,6 +88,7 @@ export async function selectChanges(
   );
   return {
     filter: (resource: Resource) => outer(resource) && keys.has(refKey(refOf(resource))),
+    selectsDelete: (object: Resource) => test({ op: "delete", live: object }),
     /** Refuses a plan that would make a change which was not selected. */
     check({ changes }: Plan) {
       const unselected = changes.filter((change) => WRITES.has(change.op) && !selects(change));

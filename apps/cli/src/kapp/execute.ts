@@ -10,7 +10,8 @@ import { type Ui, uiFor } from "./output/ui.ts";
 /** Runs one command, and turns any failure into a message and exit code 1. */
 export async function execute(pick: PickAction, flags: CommonFlags, io: Io): Promise<number> {
   const ui = uiFor(flags, io);
-  const prompt = promptOn(io);
+  // A script that answers kapp looks for the question on stdout. Output that is parsed is kept free of it.
+  const prompt = promptOn(io, ui.isDecorated ? io.stdout : io.stderr);
   function ask(question: string): Promise<string> {
     // What is still buffered must come before the question.
     ui.out.lines();

@@ -1,7 +1,7 @@
 import { kappHistory, trimHistory } from "@davit/sdk";
 import { toSecond } from "../../output/layout.ts";
 import { recordedAppOf } from "../apps.ts";
-import { consent } from "../apply.ts";
+import { consent } from "../consent.ts";
 import type { Action } from "../context.ts";
 import type { CHANGES, TRIM } from "../flags/read.ts";
 import { changeName, changeOf } from "../output/metadata.ts";
@@ -17,16 +17,18 @@ export const listChanges: Action<typeof CHANGES> = async (context) => {
     .filter(({ startedAt }) => after < Date.parse(startedAt) && Date.parse(startedAt) < before)
     .toReversed()
     .map((revision) => {
-      const { startedAt, finishedAt, successful, description } = changeOf(revision);
+      const { startedAt, finishedAt, successful, description, namespaces } = changeOf(revision);
       return {
         name: changeName(app, revision),
         started_at: toSecond(startedAt),
         finished_at: toSecond(finishedAt),
         successful: String(successful ?? ""),
         description,
+        namespaces: namespaces.join(","),
       };
     });
   context.ui.table({
+    title: "App changes",
     content: "app changes",
     columns: {
       name: "Name",
@@ -34,7 +36,9 @@ export const listChanges: Action<typeof CHANGES> = async (context) => {
       finished_at: "Finished At",
       successful: "Successful",
       description: "Description",
+      namespaces: "Namespaces",
     },
+    hidden: ["namespaces"],
     rows,
   });
 };

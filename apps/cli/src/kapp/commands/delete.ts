@@ -1,7 +1,8 @@
 import { checkKappSelector, deleteApp, planDelete } from "@davit/sdk";
-import { notFound, previousOf, searchOf, targetOf } from "../apps.ts";
+import { appsIn, notFound, previousOf, searchOf, targetOf } from "../apps.ts";
 import { planAndApply } from "../apply.ts";
 import type { Action } from "../context.ts";
+import { inheritedBy } from "../dependents.ts";
 import { resourceFilter } from "../filters.ts";
 import type { DELETE } from "../flags/write.ts";
 
@@ -20,6 +21,11 @@ export const appDelete: Action<typeof DELETE> = async (context) => {
     options: { app: name, namespace, filter, takeOver },
     plan: planDelete,
     run: deleteApp,
+    inherited: await inheritedBy(context, async () =>
+      selector === undefined
+        ? (await appsIn(namespace, context)).filter((app) => app.name === name)
+        : [{ name, namespace, selector }],
+    ),
     notFoundMessage: selector === undefined ? notFound(target) : undefined,
   });
 };

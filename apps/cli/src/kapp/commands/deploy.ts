@@ -55,6 +55,6 @@ export const appDeploy: Action<typeof DEPLOY> = async (context) => {
     plan,
     run: deploy,
     check: (planned) => checkPlan(cluster, flags, planned),
-    after: (planned) => writeMetadata(context, planned),
+    after: (ending) => writeMetadata(context, ending),
   });
 };

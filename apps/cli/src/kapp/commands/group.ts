@@ -2,9 +2,10 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { compareText, type ProblemCode, throwIfAny } from "@davit/core";
 import { DavitError, deleteGroup, deployGroup, type Plan, planDeleteGroup, planGroup } from "@davit/sdk";
-import { appNamespaceOf, searchOf } from "../apps.ts";
+import { appNamespaceOf, appsIn, searchOf } from "../apps.ts";
 import { planAndApply } from "../apply.ts";
 import type { Action, Context } from "../context.ts";
+import { inheritedBy } from "../dependents.ts";
 import { checkPlan, deployOptionsOf, targetNamespaces } from "../deploy-options.ts";
 import type { GROUP_DELETE, GROUP_DEPLOY } from "../flags/write.ts";
 import { FOLDERS } from "../input.ts";
@@ -29,7 +30,7 @@ export const groupDeploy: Action<typeof GROUP_DEPLOY> = async (context) => {
       checkPlan(cluster, flags, planned);
       refuseLinkedMembers(planned, links, flags);
     },
-    after: (plan) => writeMetadata(context, plan),
+    after: (ending) => writeMetadata(context, ending),
   });
 };
 
@@ -41,6 +42,9 @@ export const groupDelete: Action<typeof GROUP_DELETE> = async (context) => {
     options: { group: flags.group, namespace, takeOver: [{ tool: "kapp" as const, ...searchOf(cluster) }] },
     plan: planDeleteGroup,
     run: deleteGroup,
+    inherited: await inheritedBy(context, async () =>
+      (await appsIn(namespace, context)).filter(({ group }) => group === flags.group),
+    ),
     notFoundMessage: `App group '${flags.group}' (namespace: ${namespace}) has no apps`,
   });
 };

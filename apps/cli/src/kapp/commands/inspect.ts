@@ -4,9 +4,9 @@ import { appOf, searchOf } from "../apps.ts";
 import type { Action, Context } from "../context.ts";
 import { resourceFilter } from "../filters.ts";
 import type { CONFIG_MAPS, INSPECT, ONE_APP } from "../flags/read.ts";
-import { IDENTITY, identityCells, STATES } from "../output/changes.ts";
+import { IDENTITY, identityCells, objectCells, stateCells } from "../output/cells.ts";
 import { byName, rawYaml, resourcesTable } from "../output/resources.ts";
-import { ageCell, type Row, sortedBy } from "../output/table.ts";
+import { type Row, sortedBy } from "../output/table.ts";
 import { asTree, type TreeNode } from "../output/tree.ts";
 
 export const inspectApp: Action<typeof INSPECT> = async (context) => {
@@ -15,6 +15,7 @@ export const inspectApp: Action<typeof INSPECT> = async (context) => {
   const objects = (await objectsOf(context, flags))
     .filter(({ live }) => filter?.(live) ?? true)
     .sort((left, right) => byName(left.live, right.live));
+  const source = `app '${flags.app}'`;
   if (flags.raw) {
     for (const { live } of objects) ui.block(rawYaml(live, { managedFields: flags["managed-fields"] }));
   } else if (flags.status) {
@@ -22,8 +23,10 @@ export const inspectApp: Action<typeof INSPECT> = async (context) => {
       ...identityCells(refOf(live)),
       status: isObject(live.status) ? formatYaml(live.status).trimEnd() : "",
     }));
-    ui.table({ content: "resources", columns: { ...IDENTITY, status: "Status" }, rows, transposed: true });
-  } else ui.table(resourcesTable((flags.tree ? asTree(objects) : objects).map(rowOf)));
+    const { title, content } = resourcesTable(source, rows);
+    ui.table({ title, content, columns: { ...IDENTITY, status: "Status" }, rows, transposed: true });
+  } else if (flags.tree) ui.table({ ...resourcesTable(source, asTree(objects).map(rowOf)), repeats: true });
+  else ui.table(resourcesTable(source, objects.map(rowOf)));
 };
 
 async function objectsOf(context: Context<typeof ONE_APP>, flags?: Context<typeof INSPECT>["flags"]) {
@@ -32,14 +35,12 @@ async function objectsOf(context: Context<typeof ONE_APP>, flags?: Context<typeo
   return inspectKappApp(cluster, await appOf(context), { ...searchOf(cluster, flags), env, signal });
 }
 
-function rowOf({ live, isOwned, readiness: { state, message }, depth = 0 }: TreeNode): Row {
+function rowOf({ live, isOwned, readiness, depth = 0 }: TreeNode): Row {
   return {
-    ...identityCells(refOf(live)),
+    ...objectCells(live),
+    ...stateCells(live, readiness),
     name: (depth > 0 ? ` L${"..".repeat(depth - 1)} ` : "") + live.metadata.name,
     owner: isOwned ? "kapp" : "cluster",
-    reconcile_state: STATES[state],
-    reconcile_info: state === "ready" ? "" : message,
-    age: ageCell(live.metadata.creationTimestamp),
   };
 }
 
@@ -54,6 +55,7 @@ export const listConfigMaps: Action<typeof CONFIG_MAPS> = async (context) => {
     }));
   });
   context.ui.table({
+    title: "Config map items",
     content: "config map items",
     columns: { namespace: "Namespace", name: "Name", key: "Key", value: "Value" },
     hidden: context.flags.values ? [] : ["value"],

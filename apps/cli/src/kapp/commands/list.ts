@@ -8,7 +8,8 @@ import { ageCell, type Row, sortedBy } from "../output/table.ts";
 
 export const list: Action<typeof LIST> = async ({ flags, io, ui, connect }) => {
   const hasAge = ageTest(flags["filter-age"]);
-  const all = await listKappApps(await connect(), {
+  const cluster = await connect();
+  const all = await listKappApps(cluster, {
     allNamespaces: flags["all-namespaces"],
     signal: io.signal,
   });
@@ -20,6 +21,7 @@ export const list: Action<typeof LIST> = async ({ flags, io, ui, connect }) => {
   );
   ui.warnOf(apps.flatMap(({ problem }) => problem ?? []));
   ui.table({
+    title: flags["all-namespaces"] ? "Apps in all namespaces" : `Apps in namespace '${cluster.namespace}'`,
     content: "apps",
     columns: {
       namespace: "Namespace",

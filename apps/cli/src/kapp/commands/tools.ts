@@ -6,7 +6,9 @@ import { resourceFilter } from "../filters.ts";
 import type { TTY } from "../flags/common.ts";
 import type { TOOLS_DIFF, TOOLS_INSPECT } from "../flags/read.ts";
 import { load } from "../input.ts";
-import { changesTable, identityCells, showDiffs } from "../output/changes.ts";
+import { objectCells } from "../output/cells.ts";
+import { changesTable } from "../output/change-rows.ts";
+import { showDiffs } from "../output/changes.ts";
 import { byName, rawYaml, resourcesTable } from "../output/resources.ts";
 
 export const version: Action<typeof TTY> = ({ ui }) =>
@@ -19,7 +21,13 @@ export const inspectFiles: Action<typeof TOOLS_INSPECT> = async (context) => {
   const filter = resourceFilter(flags);
   const resources = (await read(flags.file, context)).filter((resource) => filter?.(resource) ?? true);
   if (flags.raw) for (const resource of resources) ui.block(rawYaml(resource));
-  else ui.table(resourcesTable(resources.toSorted(byName).map((resource) => identityCells(refOf(resource)))));
+  else
+    ui.table(
+      resourcesTable(
+        flags.file.map((file) => (file === "-" ? "stdin" : `file '${file}'`)).join(", "),
+        resources.toSorted(byName).map(objectCells),
+      ),
+    );
 };
 
 export const diffFiles: Action<typeof TOOLS_DIFF> = async (context) => {
@@ -30,13 +38,16 @@ export const diffFiles: Action<typeof TOOLS_DIFF> = async (context) => {
   const before = byKey(await read(flags.file2, context));
   const changes = [...new Map([...before, ...after])]
     .map(([key, resource]) => ({
-      op: before.has(key) && after.has(key) ? "update" : after.has(key) ? "create" : "delete",
+      row: {
+        ...objectCells(resource),
+        op: before.has(key) && after.has(key) ? "update" : after.has(key) ? "create" : "delete",
+      },
       ref: refOf(resource),
       diff: diff(before.get(key), after.get(key)),
     }))
     .filter((change) => change.diff.fields.length > 0);
   showDiffs(ui, changes, { lines: flags.changes, yaml: flags["changes-yaml"], context: flags.context });
-  if (flags.summary) ui.table(changesTable(changes.map(({ op, ref }) => ({ ...identityCells(ref), op }))));
+  if (flags.summary) ui.table(changesTable(changes.map(({ row }) => row)));
 };
 
 async function read(files: readonly string[], context: Context): Promise<Resource[]> {

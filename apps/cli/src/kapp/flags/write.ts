@@ -75,6 +75,11 @@ const CONSENT = {
 
 export const WRITE_FLAGS = { ...DIFF, ...APPLY, ...CONSENT, ...TTY_BY_DEFAULT };
 
+export const DELETE_FLAGS = {
+  ...WRITE_FLAGS,
+  "wait-ignored": bool("wait until Pods and the like have gone with their owners", { default: "true" }),
+};
+
 export const DEPLOY_FLAGS = {
   patch: bool("create and update, and prune nothing", { short: "p" }),
   labels: pairs("labels of the app's record"),
@@ -111,8 +116,8 @@ const GROUP_PRUNING: FlagTable = Object.fromEntries(
 );
 
 export const DEPLOY = { ...APP, ...FILES, ...SORT, ...PREVIOUS, ...SEARCH, ...DEPLOY_FLAGS };
-export const DELETE = { ...APP, ...PREVIOUS, ...SEARCH, ...FILTERS, ...WRITE_FLAGS };
-export const GROUP_DELETE = { ...GROUP, ...WRITE_FLAGS };
+export const DELETE = { ...APP, ...PREVIOUS, ...SEARCH, ...FILTERS, ...DELETE_FLAGS };
+export const GROUP_DELETE = { ...GROUP, ...DELETE_FLAGS };
 export const GROUP_DEPLOY = {
   ...GROUP,
   directory: string("folder with one subfolder for each app", { short: "d", required: true }),

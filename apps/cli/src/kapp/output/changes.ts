@@ -1,5 +1,4 @@
 import {
-  type Change,
   type Cluster,
   type Diff,
   formatDiff,
@@ -12,92 +11,19 @@ import {
 import { planLines } from "../../output/plan.ts";
 import type { Context } from "../context.ts";
 import type { WRITE_FLAGS } from "../flags/write.ts";
-import { ageCell, namespaceCell, type Row, sortedBy, type Table } from "./table.ts";
+import { changesTable, rowOf, type Scene } from "./change-rows.ts";
+import type { Row } from "./table.ts";
 import type { Ui } from "./ui.ts";
 
-export const STATES = { ready: "ok", progressing: "ongoing", failed: "fail" };
-
-export const IDENTITY = { namespace: "Namespace", name: "Name", kind: "Kind" };
-
-export function identityCells({ namespace, name, kind }: Ref): Row {
-  return { namespace: namespaceCell(namespace), name, kind };
-}
-
-export function opCounts(count: (op: string) => number): string {
-  return ["create", "delete", "update", "noop", "exists"].map((op) => `${count(op)} ${op}`).join(", ");
-}
-
-export function changesTable(rows: readonly Row[]): Table {
-  const counter = (key: string) => (word: string) =>
-    rows.filter((row) => (row[key] || "noop") === word).length;
-  const waits = ["reconcile", "delete", "noop"].map((word) => `${counter("wait_to")(word)} ${word}`);
-  return {
-    content: "",
-    columns: {
-      ...IDENTITY,
-      age: "Age",
-      op: "Op",
-      op_strategy: "Op st.",
-      wait_to: "Wait to",
-      reconcile_state: "Rs",
-      reconcile_info: "Ri",
-    },
-    rows: sortedBy(rows, "namespace", "name", "kind"),
-    notes: [`Op:      ${opCounts(counter("op"))}`, `Wait to: ${waits.join(", ")}`],
-  };
-}
-
-/** A change's cells in kapp's table. `undefined` for one that gets no row. */
-function cellsOf(change: Change, wait: boolean): Row | undefined {
-  const awaited = (what: string) => (wait ? what : "");
-  switch (change.op) {
-    case "create":
-      return { op: "create", wait_to: awaited("reconcile") };
-    case "update":
-    case "adopt":
-      return { op: "update", wait_to: awaited("reconcile") };
-    case "recreate": {
-      const op_strategy = change.immutable.length > 0 ? "fallback on replace" : "always replace";
-      return { op: "update", op_strategy, wait_to: awaited("reconcile") };
-    }
-    case "import":
-      return { op: "update" };
-    case "delete":
-      return { op: "delete", wait_to: awaited("delete") };
-    case "release":
-      return { op: "delete", op_strategy: "orphan" };
-    case "hold":
-      return { reconcile_info: `Held: ${reasonsOf(change)}` };
-    case "retain":
-      return undefined;
-    case "skip":
-    case "unchanged": {
-      const { state, message } = change.readiness;
-      if (state === "ready") return undefined;
-      const cells = {
-        wait_to: awaited("reconcile"),
-        reconcile_state: STATES[state],
-        reconcile_info: message,
-      };
-      if (change.op === "skip" && change.reason === "external" && !change.seen)
-        return { ...cells, op: "exists" };
-      return wait && (change.op === "unchanged" || change.reason === "external") ? cells : undefined;
-    }
-  }
-}
-
-export function changeRows({ changes }: Plan, wait: boolean): Row[] {
-  return changes.flatMap((change) => {
-    const cells = cellsOf(change, wait);
-    const age = ageCell("seen" in change ? change.seen?.createdAt : undefined);
-    return cells ? [{ ...identityCells(change.ref), age, ...cells }] : [];
-  });
-}
-
 interface Compared {
-  readonly op: string;
+  readonly row: Row;
   readonly ref: Ref;
   readonly diff?: Diff;
+}
+
+/** As in `configmap/a (v1) namespace: shop`. */
+function nameOf({ row, ref: { kind, name, namespace } }: Compared): string {
+  return `${kind.toLowerCase()}/${name} (${row.version ?? ""}) ${namespace ? `namespace: ${namespace}` : "cluster"}`;
 }
 
 /** A diff is masked already, so both forms are safe to print. */
@@ -106,28 +32,40 @@ export function showDiffs(
   changes: readonly Compared[],
   { lines, yaml, context }: { lines: boolean; yaml: boolean; context: number },
 ): void {
-  const title = ({ op, ref }: Compared) => ui.out.text(`${op} ${formatRef(ref)}`);
   const options = { color: ui.out.color, context: context < 0 ? Number.POSITIVE_INFINITY : context };
-  for (const change of yaml ? changes : []) {
-    if (change.diff?.after) ui.block(`---\n# ${title(change)}\n${formatYaml(change.diff.after)}`);
+  const acting = changes.filter(({ row }) => row.op);
+  for (const change of yaml ? acting : []) {
+    const { op, op_strategy: strategy } = change.row;
+    const note = strategy ? ` (strategy: ${strategy.replaceAll(" ", "-")})` : "";
+    const body = change.diff?.after ? formatYaml(change.diff.after) : "";
+    ui.block(`---\n${ui.out.text(`# ${op}: ${nameOf(change)}${note}`)}\n${body}`);
   }
-  for (const change of lines ? changes : []) {
-    if (!change.diff?.fields.length) continue;
-    ui.status(`@@ ${title(change)} @@`);
-    ui.block(`${formatDiff(change.diff, options)}\n`);
+  for (const change of lines ? acting : []) {
+    ui.status(ui.out.text(`@@ ${change.row.op} ${nameOf(change)} @@`));
+    if (change.diff?.fields.length) ui.block(`${formatDiff(change.diff, options)}\n`);
   }
 }
 
-export function showPlan({ flags, ui }: Context<typeof WRITE_FLAGS>, plan: Plan, cluster: Cluster): void {
+/** `more` are the rows of objects that the plan does not have. */
+export function showPlan(
+  { flags, io, ui }: Context<typeof WRITE_FLAGS>,
+  plan: Plan,
+  { cluster, scene, more }: { cluster: Cluster; scene: Scene; more: readonly Row[] },
+): void {
   ui.warnOf(plan.warnings);
+  const compared = plan.changes.flatMap((change) => {
+    const row = rowOf(change, scene);
+    return row ? { row, ref: change.ref, diff: "diff" in change ? change.diff : undefined } : [];
+  });
   const { "diff-changes": lines, "diff-changes-yaml": yaml, "diff-context": context } = flags;
-  showDiffs(ui, plan.changes, { lines, yaml, context });
+  showDiffs(ui, compared, { lines, yaml, context });
 
-  const table = changesTable(changeRows(plan, flags.wait));
+  const table = changesTable([...compared.map(({ row }) => row), ...more]);
   if (flags["diff-summary"] && ui.isDecorated && flags.column.length === 0) {
     // kapp shows an object's content only when it is asked to.
-    const summary = planLines(plan, ui.out, { diffs: false, context: cluster.context });
-    return ui.out.lines("", ...summary, "", ...(table.notes ?? []));
+    ui.out.lines("", ...planLines(plan, ui.out, { diffs: false, context: cluster.context }));
+    // A person needs no second list, but a script may read kapp's from a pipe.
+    return io.stdout.isTTY ? ui.out.lines("", ...(table.notes ?? [])) : ui.table(table);
   }
   if (plan.approximate) ui.warn("The plan is approximate: rights were missing for a dry run or a read.");
   for (const owner of plan.apps.flatMap(({ takeovers }) => takeovers))

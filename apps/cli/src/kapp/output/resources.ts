@@ -1,12 +1,22 @@
 import { compareText, MASK, secretPaths, withValue } from "@davit/core";
 import { formatYaml, type Resource } from "@davit/sdk";
-import { IDENTITY } from "./changes.ts";
+import { IDENTITY } from "./cells.ts";
 import type { Row, Table } from "./table.ts";
 
-export function resourcesTable(rows: readonly Row[]): Table {
+/** `source` says whose they are, as in `app 'shop'`. */
+export function resourcesTable(source: string, rows: readonly Row[]): Table {
   return {
+    title: `Resources in ${source}`,
     content: "resources",
-    columns: { ...IDENTITY, owner: "Owner", reconcile_state: "Rs", reconcile_info: "Ri", age: "Age" },
+    columns: {
+      ...IDENTITY,
+      version: "Version",
+      owner: "Owner",
+      reconcile_state: "Rs",
+      reconcile_info: "Ri",
+      age: "Age",
+    },
+    hidden: ["version"],
     rows,
     notes: ["Rs: Reconcile state", "Ri: Reconcile information"],
   };

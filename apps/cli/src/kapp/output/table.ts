@@ -4,6 +4,7 @@ import { badOption } from "../../output/problems.ts";
 export type Row = Readonly<Record<string, string>>;
 
 export interface Table {
+  readonly title: string;
   /** What the rows are, in the plural. */
   readonly content: string;
   /** Titles by JSON key, in order. */
@@ -14,6 +15,8 @@ export interface Table {
   readonly notes?: readonly string[];
   /** As text, each cell gets a line of its own. */
   readonly transposed?: true;
+  /** As text, it has no `^` for a first cell that repeats the one above. */
+  readonly repeats?: true;
 }
 
 export function withColumns(table: Table, wanted: readonly string[]): Table {
@@ -27,6 +30,8 @@ export function withColumns(table: Table, wanted: readonly string[]): Table {
   const isShown = (key: string) => (keys.length > 0 ? keys.includes(key) : !table.hidden?.includes(key));
   return {
     ...table,
+    // Only a table's own first column is shortened, and not one that comes first because that is hidden.
+    repeats: table.repeats || !isShown(Object.keys(table.columns)[0] ?? "") || undefined,
     columns: Object.fromEntries(Object.entries(table.columns).filter(([key]) => isShown(key))),
   };
 }
@@ -44,7 +49,7 @@ interface Style {
 
 /** Undecorated, it is for `cut` and `awk`: no header, and each cell padded and followed by a tab. */
 export function tableLines(
-  { content, columns, rows, notes = [], transposed }: Table,
+  { title, content, columns, rows, notes = [], transposed, repeats }: Table,
   style: Style,
 ): string[] {
   const { decorated } = style;
@@ -52,10 +57,15 @@ export function tableLines(
   const titles = Object.values(columns);
   const upright = (row: Row) =>
     cellsOf(row).map((cell, index) => (decorated ? [titles[index] ?? "", cell] : [cell]));
+  const dittoed = (cells: readonly string[][]) =>
+    cells.map(([first = "", ...rest], index) => [first === cells[index - 1]?.[0] ? "^" : first, ...rest]);
+  const cells = rows.map(cellsOf);
   const body = transposed
     ? rows.flatMap((row, index) => [...(index > 0 ? [""] : []), ...aligned(upright(row), style)])
-    : aligned([...(decorated ? [titles] : []), ...rows.map(cellsOf)], style);
-  return decorated ? ["", ...body, "", ...notes, ...(content ? [`${rows.length} ${content}`] : [])] : body;
+    : aligned(decorated ? [titles, ...(repeats ? cells : dittoed(cells))] : cells, style);
+  if (!decorated) return body;
+  const paragraphs = [[style.safe(title)], body, notes, content ? [`${rows.length} ${content}`] : []];
+  return paragraphs.flatMap((lines) => (lines.length > 0 ? [""].concat(lines) : []));
 }
 
 function aligned(rows: readonly (readonly string[])[], { decorated, safe }: Style): string[] {
@@ -65,11 +75,11 @@ function aligned(rows: readonly (readonly string[])[], { decorated, safe }: Styl
     return Array.from({ length: height }, (_, line) => cells.map((lines) => lines[line] ?? ""));
   });
   const widths = (grid[0] ?? []).map((_, column, { length }) =>
-    length === 1 ? 0 : grid.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    column === length - 1 ? 0 : grid.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
   return grid
     .map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)))
-    .map((row) => (decorated ? row.join("  ").trimEnd() : `${row.join("\t")}\t`));
+    .map((row) => (decorated ? `${row.join("  ")}  ` : `${row.join("\t")}\t`));
 }
 
 export function sortedBy(rows: readonly Row[], ...keys: readonly string[]): Row[] {

@@ -1,0 +1,190 @@
+// What scripts read from kapp, and how they answer it.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
+import { runKapp } from "../src/index.ts";
+import { rowsOf, setUp } from "./kapp-support.ts";
+import { yamlOf } from "./support.ts";
+
+const { configMap, deployment, job, secret, service } = samples;
+const input = (manifests) => ({ stdin: yamlOf(manifests) });
+const cells = (result, ...keys) => rowsOf(result).map((row) => keys.map((key) => row[key]).join("|"));
+const annotated = (name, key, value, data) =>
+  configMap({ name, annotations: { [`kapp.k14s.io/${key}`]: value } }, data);
+const DEPLOY = "deploy -a shop -f - -y";
+
+describe("the table of changes", () => {
+  test("has the state of each object that exists", async () => {
+    const { ok } = await setUp();
+    const slow = (minReadySeconds) => deployment("web", { spec: { minReadySeconds } });
+    await ok(`${DEPLOY} --wait=false`, input([configMap("one"), configMap("old"), slow(300)]));
+    const next = input([configMap("one", { key: "other" }), configMap("new"), slow(301)]);
+    expect(cells(await ok(`${DEPLOY} --diff-run --json`, next), "name", "op", "reconcile_state")).toEqual([
+      "new|create|",
+      "old|delete|ok",
+      "one|update|ok",
+      "web|update|ongoing",
+    ]);
+    const versions = await ok(`${DEPLOY} --diff-run --json --column version`, next);
+    expect(cells(versions, "version")).toEqual(["v1", "v1", "v1", "apps/v1"]);
+  });
+
+  test("says why an unchanged Job failed", async () => {
+    const { kapp } = await setUp();
+    const app = input([job("once", { behaviour: "failing" })]);
+    await kapp(DEPLOY, app);
+    const [row] = rowsOf(await kapp(`${DEPLOY} --diff-run --json`, app));
+    expect(row).toMatchObject({ op: "", wait_to: "reconcile", reconcile_state: "fail" });
+    expect(row.reconcile_info).toMatch(/reason\nBackoffLimitExceeded: /);
+  });
+
+  test("has the strategies and the waits that were asked for", async () => {
+    const { ok } = await setUp();
+    const app = (key) => [
+      annotated("a", "create-strategy", "fallback-on-update", { key }),
+      annotated("b", "disable-wait", "", { key }),
+      annotated("c", "delete-strategy", "orphan"),
+    ];
+    const shown = async (line, options) =>
+      cells(await ok(`${line} --json`, options), "op", "op_strategy", "wait_to");
+    expect(await shown(DEPLOY, input(app("1")))).toEqual([
+      "create|fallback on update|reconcile",
+      "create||",
+      "create||reconcile",
+    ]);
+    expect(
+      await shown(`${DEPLOY} --apply-default-update-strategy=fallback-on-replace`, input(app("2"))),
+    ).toEqual(["update|fallback on replace|reconcile", "update|fallback on replace|"]);
+    expect(await shown("delete -a shop -y")).toEqual(["delete||delete", "delete||", "delete|orphan|delete"]);
+  });
+
+  test("is in a pipe's text too, with the totals after it", async () => {
+    const { namespace, ok } = await setUp();
+    const { stdout } = await ok(`${DEPLOY} --diff-run`, input([configMap("a"), configMap("b")]));
+    expect(stdout).toMatch(
+      new RegExp(
+        `^Changes\\n\\nNamespace .*\\n${namespace} +a +ConfigMap .*\\n\\^ +b .*\\n\\nOp: +2 create`,
+        "m",
+      ),
+    );
+  });
+});
+
+test("each diff is headed by the operation, the object and its API version", async () => {
+  const { namespace, ok } = await setUp();
+  await ok(DEPLOY, input([configMap("same"), configMap("old")]));
+  const next = input([configMap("same"), deployment("web")]);
+  const { stdout } = await ok(`${DEPLOY} --diff-run -c --diff-changes-yaml`, next);
+  expect(stdout.split("\n").filter((line) => line.includes(") namespace: "))).toEqual([
+    `# delete: configmap/old (v1) namespace: ${namespace}`,
+    `# create: deployment/web (apps/v1) namespace: ${namespace}`,
+    `@@ delete configmap/old (v1) namespace: ${namespace} @@`,
+    `@@ create deployment/web (apps/v1) namespace: ${namespace} @@`,
+  ]);
+});
+
+test("a change is described by its operations and its waits", async () => {
+  const { davit, ok } = await setUp();
+  await ok(DEPLOY, input([configMap("a"), configMap("b")]));
+  await ok(`${DEPLOY} --wait=false`, input([configMap("a", { key: "other" }), configMap("b")]));
+  await davit("deploy -a shop -f - --yes", input([configMap("a", { key: "other" }), configMap("c")]));
+  await ok("delete -a shop -y --filter-name c");
+  expect(cells(await ok("app-change ls -a shop --json"), "description")).toEqual([
+    "delete",
+    "update: Op: 1 create, 1 delete, 0 update, 0 noop, 0 exists / Wait to: 1 reconcile, 1 delete, 0 noop",
+    "update: Op: 0 create, 0 delete, 1 update, 0 noop, 0 exists / Wait to: 0 reconcile, 0 delete, 1 noop",
+    "update: Op: 2 create, 0 delete, 0 update, 0 noop, 0 exists / Wait to: 2 reconcile, 0 delete, 0 noop",
+  ]);
+});
+
+test("the metadata file has the kinds that the app has now, also after a failure", async () => {
+  const { folder, kapp } = await setUp();
+  async function after(flags, manifests) {
+    const { code } = await kapp(`${DEPLOY} --app-metadata-file-output @meta.json${flags}`, input(manifests));
+    const { lastChange, usedGKs } = JSON.parse(await readFile(join(folder, "meta.json"), "utf8"));
+    return [code, lastChange.successful, ...usedGKs.map(({ Kind }) => Kind)];
+  }
+  const both = [configMap("a"), secret("db")];
+  expect(await after(" --diff-run", both)).toEqual([0, undefined]);
+  expect(await after("", both)).toEqual([0, true, "ConfigMap", "Secret"]);
+  expect(await after(" --diff-run", [secret("db")])).toEqual([0, true, "ConfigMap", "Secret"]);
+  expect(await after("", [secret("db")])).toEqual([0, true, "Secret"]);
+  expect(await after("", [secret("db"), job("once", { behaviour: "failing" })])).toEqual([
+    1,
+    false,
+    "Secret",
+    "Job",
+  ]);
+});
+
+describe("a delete", () => {
+  const inherited = (result) =>
+    rowsOf(result)
+      .filter(({ op }) => op === "")
+      .map(({ kind, wait_to }) => `${kind} ${wait_to}`)
+      .sort();
+
+  test("lists what goes with its objects, and ends when that is gone", async () => {
+    const { admin, namespace, ok } = await setUp();
+    await ok(DEPLOY, input([deployment("web"), service("web")]));
+    const preview = (flags) => ok(`delete -a shop --diff-run --json ${flags}`);
+    expect(inherited(await preview("--wait-ignored=false"))).toEqual([]);
+    expect(inherited(await preview("--filter-kind Service,Endpoints,Pod"))).toEqual(["Endpoints delete"]);
+    expect(inherited(await ok("delete -a shop -y --json"))).toEqual([
+      "EndpointSlice delete",
+      "Endpoints delete",
+      "Pod delete",
+      "ReplicaSet delete",
+    ]);
+    expect((await admin.api.request("GET", `/api/v1/namespaces/${namespace}/pods`)).items).toEqual([]);
+  });
+
+  test("neither deletes nor waits for what only has the label", async () => {
+    const { admin, get, namespace, ok } = await setUp();
+    await ok(DEPLOY, input([configMap("a")]));
+    const [key, value] = (await ok("label -a shop")).stdout.split("=");
+    const stranger = configMap({ name: "stranger", namespace, labels: { [key]: value } });
+    await admin.api.create(stranger);
+    expect(cells(await ok("delete -a shop -y --json"), "name")).toEqual(["a"]);
+    expect(await get(stranger)).toBeDefined();
+  });
+});
+
+describe("one answer on a pipe that stays open, after another run got in", () => {
+  async function answerAfter(others) {
+    const { folder, get, namespace, ok, proxy, write } = await setUp();
+    const withKey = (key) => [configMap("a", { key })];
+    await ok(DEPLOY, input(withKey("first")));
+    await write({ "a.yaml": withKey("mine") });
+    const stdin = new PassThrough();
+    const output = { stdout: "", stderr: "" };
+    const stream = (name) => ({ write: (text) => (output[name] += text) });
+    const running = runKapp(
+      ["deploy", "--tty", "-a", "shop", "-n", namespace, "-f", join(folder, "a.yaml")],
+      {
+        env: { KUBECONFIG: proxy.kubeconfig },
+        stdin,
+        stdout: stream("stdout"),
+        stderr: stream("stderr"),
+      },
+    );
+    await expect.poll(() => output.stdout).toMatch(/^Wait to: 1 reconcile.*\n+Continue\? \[yN\]: $/m);
+    for (const key of others) await ok(DEPLOY, input(withKey(key)));
+    stdin.write("y\n");
+    return { code: await running, stderr: output.stderr, key: (await get(configMap("a"))).data.key };
+  }
+
+  test("counts if the changes are the same", async () => {
+    expect(await answerAfter(["other", "first"])).toMatchObject({ code: 0, key: "mine" });
+  });
+
+  test("does not count for other changes", async () => {
+    expect(await answerAfter(["other"])).toEqual({
+      code: 1,
+      stderr: expect.stringContaining("no longer holds"),
+      key: "other",
+    });
+  });
+});
