@@ -1,6 +1,6 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { adopt, planAdopt } from "../src/index.ts";
+import { adopt, apply, planAdopt } from "../src/index.ts";
 import { failureOf, opsOf } from "./support.ts";
 import { annotated, setUpWithTools } from "./tools-support.ts";
 
@@ -110,6 +110,15 @@ describe.concurrent("adopt", () => {
     expect(await app.writes(chart("2"))).toEqual([]);
     await app.remove();
     expect(await app.uids(chart())).toEqual([undefined, undefined, undefined]);
+  });
+
+  test("previews the takeover of a Kustomization that is not suspended, and applies no such plan", async (context) => {
+    const app = await setUpWithTools(context);
+    await asFlux(app, false);
+    const planned = await app.plan(before, { takeOver: [{ tool: "flux" }] });
+    context.expect(planned.apps[0].takeovers).toHaveLength(1);
+    context.expect((await failureOf(apply(app.cluster, planned))).message).toMatch(/not suspended/);
+    context.expect(app.proxy.writes()).toEqual([]);
   });
 
   test("refuses a Kustomization that is not suspended", async (context) => {

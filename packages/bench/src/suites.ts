@@ -3,7 +3,7 @@ import { samples } from "@davit/testkit";
 import { type Arena, inArena } from "./arena.ts";
 import { timeProcess } from "./process.ts";
 import type { Result } from "./results.ts";
-import { DAVIT, davit, type Tool } from "./tools.ts";
+import { DAVIT, davit, davitWithChart, type Tool } from "./tools.ts";
 import { generate, readFolder, type Workload } from "./workload.ts";
 
 export interface Contest {
@@ -57,9 +57,9 @@ function lifecycle(count: number): Suite {
   };
 }
 
-function unchanged(work: string, workload: Workload): Suite {
+function unchanged(work: string, workload: Workload, own = davit()): Suite {
   return (contest) =>
-    eachTool(contest, [davit(), ...contest.peers], async (tool, arena) => {
+    eachTool(contest, [own, ...contest.peers], async (tool, arena) => {
       // kubectl needs a second go for instances of the CRDs that the first one creates.
       if (tool.name === "kubectl")
         await arena.deploy(tool, workload).catch(() => arena.deploy(tool, workload));
@@ -68,6 +68,11 @@ function unchanged(work: string, workload: Workload): Suite {
         contest.record(`${work}, unchanged`, tool.name, await arena.deploy(tool, workload));
     });
 }
+
+const chart: Suite = async (contest) => {
+  const peers = contest.peers.filter(({ name }) => name === "helm");
+  await unchanged(`A chart of ${label(1000)}`, generate(1000), await davitWithChart())({ ...contest, peers });
+};
 
 const latency: Suite = async (contest) => {
   const tools = [davit(), ...contest.peers.filter(({ name }) => name === "kubectl")];
@@ -145,6 +150,7 @@ export const SUITES: ReadonlyMap<string, Suite> = new Map([
   ["lifecycle", lifecycle(1000)],
   ["latency", latency],
   ["large", (contest) => unchanged(label(10_000), generate(10_000))(contest)],
+  ["chart", chart],
   ["scaling", scaling],
   ["crds", crds],
   ["rollout", rollout],

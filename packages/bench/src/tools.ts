@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findBinary } from "@davit/testkit";
 import type { Invocation } from "./process.ts";
@@ -26,6 +26,19 @@ export function davit(...flags: string[]): Tool {
     deploy: ({ manifests }, namespace) => ({
       command: process.execPath,
       args: [DAVIT, ...deployArgs(manifests, namespace), ...flags],
+    }),
+  };
+}
+
+/** davit on the very chart that Helm gets. */
+export async function davitWithChart(): Promise<Tool> {
+  const PATH = [dirname(await findBinary("helm")), process.env.PATH].join(delimiter);
+  return {
+    name: "davit --chart",
+    deploy: ({ chart }, namespace) => ({
+      command: process.execPath,
+      args: [DAVIT, "deploy", "-a", "bench", "-n", namespace, "--chart", chart, "--yes", "--wait=false"],
+      env: { PATH },
     }),
   };
 }

@@ -1,5 +1,5 @@
 import { loadInput } from "@davit/sdk";
-import { stdinFor } from "../terminal.ts";
+import { readingOf } from "../terminal.ts";
 import type { Context } from "./context.ts";
 
 /** Exactly the files that kapp reads, in its order. If davit skipped one, it would prune that file's objects. */
@@ -14,8 +14,7 @@ export const FOLDERS = {
 export async function load(files: readonly string[], { io, ui }: Context) {
   const { warnings, ...loaded } = await loadInput({
     files,
-    stdin: stdinFor(files, io),
-    signal: io.signal,
+    ...readingOf(files, io),
     folders: FOLDERS,
   });
   ui.warnOf(warnings);

@@ -1,7 +1,8 @@
-import { samples, startCluster } from "@davit/testkit";
+import { dirname } from "node:path";
+import { findBinary, samples, startCluster } from "@davit/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { anchor, eventually, holdsOf, stage } from "../guard-support.ts";
-import { opsOf } from "../support.ts";
+import { folderWith, opsOf, setUp } from "../support.ts";
 
 const { configMap, object, widget } = samples;
 
@@ -31,6 +32,23 @@ describe.concurrent("while an APIService is down", () => {
     expect(opsOf((await deploy([anchor])).plan)).toEqual(["delete ConfigMap/settings"]);
     await remove();
     await expectGone(anchor, configMap("settings"));
+  });
+
+  test("a chart that asks for it prunes nothing", async ({ onTestFinished }) => {
+    const app = await setUp({ admin, onTestFinished });
+    const scaler = `{{ if .Capabilities.APIVersions.Has "metrics.example.com/v1" }}\n${JSON.stringify(configMap("scaler"))}\n{{ end }}`;
+    const files = {
+      "Chart.yaml": "{apiVersion: v2, name: a, version: 1.0.0}",
+      "templates/a.yaml": [anchor],
+      "templates/b.yaml": scaler,
+    };
+    const options = {
+      chart: await folderWith(files, { onTestFinished }),
+      env: { PATH: dirname(await findBinary("helm")) },
+    };
+    await app.deploy([anchor, configMap("scaler")]);
+    const { plan, deleted } = await app.deploy(undefined, options);
+    expect([deleted, plan.warnings.map(({ code }) => code)]).toEqual([[], ["API_UNAVAILABLE"]]);
   });
 
   test("an app that uses it gets a clear error, and nothing is forgotten until the user says so", async (context) => {

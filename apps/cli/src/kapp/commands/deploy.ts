@@ -1,5 +1,5 @@
 import { deploy, type Policy, plan, type TakeoverSource } from "@davit/sdk";
-import { stdinFor } from "../../terminal.ts";
+import { readingOf } from "../../terminal.ts";
 import { previousOf, searchOf, targetOf } from "../apps.ts";
 import { planAndApply } from "../apply.ts";
 import type { Action } from "../context.ts";
@@ -39,7 +39,7 @@ export const appDeploy: Action<typeof DEPLOY> = async (context) => {
     : { tool: "kapp", selector: target.selector };
   const { file: files } = flags;
   // --diff-filter plans twice, and a pipe can be read only once.
-  const input = flags["diff-filter"] ? await load(files, context) : { files, stdin: stdinFor(files, io) };
+  const input = flags["diff-filter"] ? await load(files, context) : { files, ...readingOf(files, io) };
   return planAndApply(context, {
     options: {
       ...shared,
