@@ -27,9 +27,10 @@ test.each(Object.entries(GRAMMAR))("the examples in the help of %s are valid", a
 });
 
 test("the manual names every flag that is not in a command's synopsis", () => {
-  const manual = readFileSync(new URL("../../../docs/cli.md", import.meta.url), "utf8");
+  const manual = ["cli", "charts"]
+    .map((page) => readFileSync(new URL(`../../../docs/${page}.md`, import.meta.url), "utf8"))
+    .join();
   expect([...longFlags].filter((flag) => !manual.includes(flag))).toEqual([
-    "--version",
     "--namespace",
     "--app",
     "--file",

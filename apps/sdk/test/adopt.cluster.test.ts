@@ -45,7 +45,8 @@ async function expectDropsToGo(app, { expect }, options) {
   expect(await app.get(configMap("dropped"))).toBeUndefined();
   // The last-applied annotation would hold the Secret's values.
   expect(login.metadata.annotations).toBeUndefined();
-  expect(login.metadata.labels).toEqual({ "davit.dev/app": `${app.namespace}.shop` });
+  const { "app.kubernetes.io/managed-by": manager = "Helm", ...labels } = login.metadata.labels;
+  expect({ manager, ...labels }).toEqual({ manager: "Helm", "davit.dev/app": `${app.namespace}.shop` });
   app.proxy.reset();
   await app.deploy(after);
   expect(app.proxy.writes()).toEqual([]);

@@ -203,11 +203,11 @@ describe.concurrent("a hook", () => {
     context.expect(steps).toEqual(["create migrate", "ready migrate", "create settings"]);
   });
 
-  test("for deletion is left out with a warning", async (context) => {
+  test("for deletion is left out of a deploy", async (context) => {
     const { traced } = await setUpWithTools(context);
     const { plan, writes } = await traced([settings("1"), hook(job("wipe"), "pre-delete")]);
     context.expect(writes).toEqual(["create settings"]);
-    context.expect(plan.warnings).toMatchObject([{ message: "davit does not run pre-delete hooks." }]);
+    context.expect(plan.warnings).toEqual([]);
   });
 });
 

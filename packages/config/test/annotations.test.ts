@@ -105,9 +105,10 @@ describe("hooks", () => {
   test.each([
     ["helm.sh/hook", "pre-install, post-upgrade", { hook: { install: "pre", upgrade: "post" } }],
     ["helm.sh/hook", "post-rollback,pre-rollback", { hook: { rollback: "pre" } }],
-    ["helm.sh/hook", "test,post-install", { hook: { install: "post" } }],
-    ["helm.sh/hook", "test-success", { leftOut: true }],
-    ["helm.sh/hook", "pre-delete", { leftOut: true }],
+    ["helm.sh/hook", "test,post-install", { hook: { install: "post", test: "pre" } }],
+    ["helm.sh/hook", "test-success", { leftOut: true, hook: { test: "pre" } }],
+    ["helm.sh/hook", "pre-delete", { leftOut: true, hook: { delete: "pre" } }],
+    ["helm.sh/hook-weight", "first", { weight: 0 }],
     ["helm.sh/hook", "crd-install", {}],
     ["helm.sh/hook-weight", "-5", { weight: -5 }],
     [
@@ -251,8 +252,6 @@ describe("in a manifest", () => {
     ["davit.dev/keep", "no", "keeps the object"],
     ["kapp.k14s.io/change-rule", "delete before upserting new", "not honoured"],
     ["kapp.k14s.io/from-the-future", "", "no effect"],
-    ["helm.sh/hook", "pre-install,pre-delete", "does not run pre-delete hooks"],
-    ["argocd.argoproj.io/hook", "SyncFail", "does not run SyncFail hooks"],
     ["helm.sh/hook-delete-policy", "hook-succeded", "It is ignored"],
     [DEPENDS_ON, "apps/namespaces/shop/Deployment/db", "not in the input"],
   ])("%s: %j is one warning, however many objects have it", (key, value, words) => {

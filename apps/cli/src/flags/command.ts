@@ -24,10 +24,6 @@ export class DavitCommand extends Command {
 
   /** Parses a command line, runs its action, and returns the exit code. */
   async run(args: readonly string[]): Promise<number> {
-    // The program's own --version would take that of a chart.
-    const isVersion = ({ long }: Option) => long === "--version";
-    if (this.commands.some((command) => args.includes(command.name()) && command.options.some(isVersion)))
-      Object.assign(this, { options: this.options.filter((option) => !isVersion(option)) });
     try {
       await this.parseAsync(args, { from: "user" });
       return this.#exitCode;
@@ -76,6 +72,10 @@ export class DavitCommand extends Command {
   }
 
   override parseOptions(args: string[]): ParseOptionsResult {
+    // The program's own --version would take that of a chart.
+    const isVersion = ({ long }: Option) => long === "--version";
+    if (this.commands.some((command) => args.includes(command.name()) && command.options.some(isVersion)))
+      Object.assign(this, { options: this.options.filter((option) => !isVersion(option)) });
     return super.parseOptions(
       args.map((arg, index) => {
         const mode = this.options.find(

@@ -33,30 +33,16 @@ export const ARGO_HOOKS: Readonly<Record<string, Timing>> = {
   Skip: "ignored",
 };
 
-/** With `dropsUnknown`, an object with an unknown event is left out, as Helm leaves it out. */
-export function hookParser(
-  names: Readonly<Record<string, Timing>>,
-  { dropsUnknown = false } = {},
-): AnnotationParser {
+export function hookParser(names: Readonly<Record<string, Timing>>): AnnotationParser {
   const timings = new Map(Object.entries(names).map(([name, timing]) => [name.toLowerCase(), timing]));
-  const unknownIn = (value: string) => itemsOf(value).find((name) => !timings.has(name.toLowerCase()));
+  const read = (value: string) =>
+    itemsOf(value).map((name) => ({ name, timing: timings.get(name.toLowerCase()) }));
   return {
     needsHooks: true,
-    means: (value) =>
-      dropsUnknown && unknownIn(value) !== undefined
-        ? { leftOut: true }
-        : meaningOf(
-            itemsOf(value).flatMap((name) =>
-              [timings.get(name.toLowerCase())].filter((one) => one !== undefined),
-            ),
-          ),
+    means: (value) => meaningOf(read(value).flatMap(({ timing }) => (timing ? [timing] : []))),
     check(value, key) {
-      const unknown = unknownIn(value);
-      const choices = `Use one of: ${Object.keys(names).join(", ")}.`;
-      if (unknown === undefined) return undefined;
-      return dropsUnknown
-        ? { ...cannotBe(key, unknown, `The object is left out, as by Helm. ${choices}`), warning: true }
-        : cannotBe(key, unknown, choices);
+      const unknown = read(value).find(({ timing }) => !timing);
+      return unknown && cannotBe(key, unknown.name, `Use one of: ${Object.keys(names).join(", ")}.`);
     },
   };
 }

@@ -70,7 +70,7 @@ const ARGO: Record<string, AnnotationParser> = {
 
 const HELM: Record<string, AnnotationParser> = {
   "helm.sh/resource-policy": keepsUnless("false", "delete"),
-  "helm.sh/hook": hookParser(HELM_HOOKS, { dropsUnknown: true }),
+  "helm.sh/hook": hookParser(HELM_HOOKS),
   "helm.sh/hook-weight": HELM_WEIGHT,
   "helm.sh/hook-delete-policy": deletePolicyParser({
     before: "before-hook-creation",

@@ -50,9 +50,6 @@ function inPlace(texts: readonly string[], samples: readonly string[], live: str
   return values;
 }
 
-/** How many words before a value are tried, for finding its place. */
-const REACHES = [24, 12, 6, 3];
-
 /** The one place in the live text that has the same words before it. */
 function bySurroundings(texts: readonly string[], samples: readonly string[], index: number, live: string) {
   const [sample = "", before = "", after = ""] = [samples[index], texts[index], texts[index + 1]];
@@ -70,16 +67,23 @@ function bySurroundings(texts: readonly string[], samples: readonly string[], in
   const value = `(.{${sample.length}}|[^\\s,;&]+?)${end}`;
   const matching = (source: string) =>
     [...live.matchAll(new RegExp(source, "gm"))].map(([, text = ""]) => text);
-  const words = wordsOf(before.slice(-500));
-  for (const reach of REACHES) {
-    const lead = words.slice(-reach).join("");
+  // From the widest lead to the narrowest: with the line above, the line alone, and its last few words.
+  const lines = before.slice(-500).split("\n");
+  const words = wordsOf(lines.at(-1) ?? "");
+  for (const lead of [
+    lines.slice(-2).join("\n"),
+    ...[words.length, 12, 6, 3].map((count) => words.slice(-count).join("")),
+  ]) {
     const found =
       /[A-Za-z\d]/.test(lead) &&
       only(matching(`(?<![A-Za-z\\d_])${escaped(lead.replace(/^[^A-Za-z\d]+/, ""))}${value}`));
     if (found) return found;
   }
   // On a line of its own, as a URL is, a word of the same length between the same signs will do.
-  const isOneLine = !live.trim().includes("\n") && before !== "" && /^[A-Za-z\d]{8,}$/.test(sample);
+  const isOneLine =
+    [live, texts.join("")].every((text) => !text.trim().includes("\n")) &&
+    before !== "" &&
+    /^[A-Za-z\d]{8,}$/.test(sample);
   return isOneLine
     ? only(matching(`${escaped(before.slice(-1))}([A-Za-z\\d]{${sample.length}})${end}`))
     : undefined;

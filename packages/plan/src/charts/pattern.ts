@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { cached } from "@davit/core";
 
@@ -55,8 +54,8 @@ const WHOLE = new RegExp(
 const SHORTEST_COPY = 4;
 
 function isEncodedText(text: string): boolean {
-  const bytes = Buffer.from(text, "base64");
-  return bytes.toString("base64") === text && isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString());
+  const decoded = decode64(text);
+  return encode64(decoded) === text && !/[^\P{Cc}\s]/u.test(decoded);
 }
 
 /** Words and single signs. A certificate, a time and the like are one word. */

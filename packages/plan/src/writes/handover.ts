@@ -141,7 +141,10 @@ export function overridesOf(live: Resource, applied: Resource, handover?: Handov
         membersOf(fieldsV1).map((member) => ({ manager, field: formatMember(member) })),
       );
   const kept = new Set(foreign(applied).map(({ manager, field }) => `${manager} ${field}`));
-  const lost = foreign(live).filter(({ manager, field }) => !kept.has(`${manager} ${field}`));
+  // The dry run may have met a later status.
+  const lost = foreign(live).filter(
+    ({ manager, field }) => !kept.has(`${manager} ${field}`) && !/^status\b/.test(field),
+  );
   return [...groupBy(lost, ({ manager }) => manager)].map(([manager, items]) => ({
     manager,
     fields: items

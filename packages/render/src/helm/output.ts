@@ -29,6 +29,14 @@ export function readOutput(text: string, options: Pick<ParseOptions, "nameless">
   };
 }
 
+const EVENT = /^(?:(?:pre|post)-(?:install|upgrade|rollback|delete)|test|test-success)$/i;
+
+/** The events of a hook, if Helm does not know one of them, and so leaves the object out. */
+export function unknownHook({ resource }: Manifest): string | undefined {
+  const events = resource.metadata.annotations?.["helm.sh/hook"];
+  return events?.split(",").some((event) => !EVENT.test(event.trim())) ? events : undefined;
+}
+
 export const isFromCrds = ({ source }: Manifest) => /^[^/]+(?:\/charts\/[^/]+)*\/crds\//.test(source.file);
 
 function asHelmWould({ resource, source }: Manifest): Manifest {

@@ -88,11 +88,11 @@ export class Helm {
       );
       child.stdin?.on("error", () => {}).end(input);
       const outputs = child.stdio.slice(1, SIDE_CHANNEL + 1).map((stream) => text(stream as Readable));
-      const [[status], stdout = "", stderr = "", side = ""] = await Promise.all([
+      const [[stdout = "", stderr = "", side = ""]] = await Promise.all([
+        Promise.all(outputs),
         once(child, "close"),
-        ...outputs,
       ]);
-      if (status === 0) return { stdout, stderr, side };
+      if (child.exitCode === 0) return { stdout, stderr, side };
       const named = given.reduceRight(
         (message, file) => message.replaceAll(pathOf(file), file.name),
         this.mask(stderr),

@@ -16,7 +16,7 @@ import {
   throwIfAny,
 } from "@davit/core";
 import type { ParseOptions } from "@davit/parse";
-import { isFromCrds, readOutput, typesOf } from "./output.ts";
+import { isFromCrds, readOutput, typesOf, unknownHook } from "./output.ts";
 import { type Argument, type Helm, SIDE_CHANNEL } from "./program.ts";
 import type { ClusterView, startRelay } from "./relay.ts";
 
@@ -54,6 +54,7 @@ const PLUGIN =
 export class Release {
   /** What `lookup` has found. */
   readonly found = new Set<Resource>();
+  readonly unknownHooks = new Set<string>();
   readonly #setting: Setting;
   readonly #answers = new Map<string, Promise<readonly Resource[]>>();
   readonly #ready: Promise<void>;
@@ -118,7 +119,8 @@ export class Release {
     const { helm, nameless } = this.#setting;
     const { manifests, problems } = readOutput(text, { nameless });
     throwIfAny(problems.map((problem) => ({ ...problem, message: helm.mask(problem.message) })));
-    return manifests;
+    for (const events of manifests.flatMap((one) => unknownHook(one) ?? [])) this.unknownHooks.add(events);
+    return manifests.filter((one) => unknownHook(one) === undefined);
   }
 
   async #template(view: View): Promise<string> {
@@ -126,7 +128,10 @@ export class Release {
       ...(view.isUpgrade ? ["--is-upgrade"] : []),
       ...(this.#setting.isHelm3 ? ["--validate"] : []),
     ];
-    const { stdout, side } = await this.#run(["template", "--include-crds", ...flags], view);
+    const { stdout, stderr, side } = await this.#run(["template", "--include-crds", ...flags], view);
+    // Helm 3 has left them out already.
+    for (const [, events = ""] of stderr.matchAll(/skipping unknown hook: "(.*)"/g))
+      this.unknownHooks.add(events);
     return `${side}\n${stdout}`;
   }
 

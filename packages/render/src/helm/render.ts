@@ -112,7 +112,15 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       crds: first.filter(isFromCrds),
       lookedUp: [...release.found].map(refOf),
       notes: isUpgrade ? undefined : await release.notes({ isUpgrade, hides }),
-      warnings,
+      warnings: [
+        ...warnings,
+        ...[...release.unknownHooks].map(
+          (events): Problem => ({
+            code: "SUSPICIOUS_VALUE",
+            message: `A hook for ${JSON.stringify(events)} is left out, since Helm does not know that event.`,
+          }),
+        ),
+      ],
     };
   } finally {
     await helm.close();
