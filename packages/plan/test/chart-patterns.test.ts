@@ -51,3 +51,55 @@ test("a value that is not live is not taken from its neighbour", () => {
     now("BBBBBBBBBBBBBBBB"),
   );
 });
+
+/** As Go writes them. */
+const json = (value) =>
+  JSON.stringify(value).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
+const yaml = (text) => (/^\W|: | #|[: ]$/.test(text) ? `'${text.replaceAll("'", "''")}'` : text);
+const ascii = fc.noBias(
+  fc
+    .array(fc.integer({ min: 32, max: 126 }), { minLength: 16, maxLength: 16 })
+    .map((codes) => String.fromCharCode(...codes)),
+);
+
+test.each(
+  Object.entries({
+    JSON:
+      (setting) =>
+      ([one, two]) =>
+        json({ admin: one, host: setting, user: two }),
+    YAML:
+      (setting) =>
+      ([one, two]) =>
+        `admin: ${yaml(one)}\nhost: ${setting}\nuser: ${yaml(two)}`,
+    "an ini file":
+      (setting) =>
+      ([one, two]) =>
+        `admin=${one}\nhost=${setting}\nuser=${two}\n`,
+  }),
+)("values with any sign stay in %s, and the setting changes", (_name, template) => {
+  const pair = fc.tuple(ascii, ascii);
+  const law = fc.property(pair, pair, pair, fc.constantFrom("old", "new"), (live, first, second, setting) => {
+    expect(kept(template(setting), template("old")(live), [first, second])).toBe(template(setting)(live));
+  });
+  fc.assert(law, { seed: 1, numRuns: 500, endOnFailure: true });
+});
+
+test("a new item of a list does not get the value of another", () => {
+  const users = (passwords) =>
+    passwords
+      .map((password, index) => `- name: user${index}\n  role: app\n  password: ${password}\n`)
+      .join("");
+  const [live, first, second] = [["A"], ["B", "C"], ["D", "E"]].map((all) =>
+    all.map((letter) => letter.repeat(16)),
+  );
+  expect(kept(users, users(live), [first, second])).toBe(users([live[0], first[1]]));
+});
+
+test.each(["Mon Jan 2 15:04:0_ 2006", "2006-01-02T15:04:0_Z", "02/01/2006 15:04:0_"])(
+  "the time %s stays",
+  (form) => {
+    const live = `at ${form.replace("_", "9").replace("15:04", "09:31").replace("2006", "2005")}.`;
+    expect(kept((second) => `at ${form.replace("_", second)}.`, live, ["1", "2"])).toBe(live);
+  },
+);

@@ -60,8 +60,8 @@ export async function loadChart(cluster: Cluster, options: Options) {
     onWait: onInputWait,
     target,
   });
-  const { isUpgrade, unavailable } = await target();
-  const wanted = (all: readonly Manifest[]) => withoutTwins(all, isUpgrade ? "upgrade" : "install");
+  const { revision, unavailable } = await target();
+  const wanted = (all: readonly Manifest[]) => withoutTwins(all, revision > 1 ? "upgrade" : "install");
   const { crds, warnings, ...facts } = rendered;
   const chart: ChartInput = {
     ...facts,
@@ -114,12 +114,19 @@ async function targetFor(
   const hadValues = revision ? revision.chart?.hasValues : Object.keys(release?.values ?? {}).length > 0;
   if (hadValues && !reuseValues && !resetValues && !VALUES.some((key) => isGiven(options[key])))
     throw new DavitError(noValues(app));
+  const isUpgrade = release !== undefined || lastGood(record.history) !== undefined;
+  const latest = record.history?.at(-1);
+  if (reuseValues && !isUpgrade && latest && !latest.ended && latest.action !== "delete")
+    throw invalidOption(
+      `No deploy of app ${app.name} has succeeded yet, so it has no values to reuse.`,
+      "Give all of them again, without --reuse-values.",
+    );
   const isReused = reuseValues && hadValues;
   const selectors = typeof regenerate === "boolean" ? [] : regenerate.map(selectorOf);
   return {
     ...app,
     unavailable: unavailable.map(({ group }) => group),
-    isUpgrade: release !== undefined || lastGood(record.history) !== undefined,
+    revision: isUpgrade ? Math.max(release?.revision ?? 0, latest?.number ?? 0) + 1 : 1,
     reused: !isReused
       ? undefined
       : revision

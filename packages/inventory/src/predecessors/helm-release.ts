@@ -65,6 +65,7 @@ export function contentOf(stored: Resource): HelmRelease {
   const texts = [release, ...arrayAt(release, ["hooks"])].map((holder) => stringAt(holder, ["manifest"]));
   return {
     namespace: stringAt(release, ["namespace"]) || (stored.metadata.namespace ?? ""),
+    revision: Number(valueAt(release, ["version"])) || 1,
     info: { name, version, appVersion },
     values: objectAt(release, ["config"]),
     read: () =>

@@ -62,10 +62,17 @@ export function faultOf(
     )
   )
     return "the live certificate does not fit its key or its issuer";
-  const namesOf = (one: Parsed) =>
-    one instanceof X509Certificate ? (one.subjectAltName?.split(", ") ?? [one.subject]) : [];
-  const missing = pairs.flatMap(({ fresh, kept }) =>
-    namesOf(fresh).filter((name) => !namesOf(kept).includes(name)),
-  );
-  return missing[0] && `the live certificate is not for ${missing[0]}`;
+  const missing = set.flatMap((value) => {
+    const [fresh = [], again = [], kept = []] = [value.first, value.second, live.get(value)]
+      .map(parse)
+      .map(termsOf);
+    return fresh.filter((term) => again.includes(term) && !kept.includes(term));
+  });
+  return missing[0] && `the live one is not for ${missing[0]}`;
+}
+
+/** What a chart asks for: the names of a certificate, and the algorithm of a key. */
+function termsOf(one: Parsed): string[] {
+  if (!(one instanceof X509Certificate)) return one?.asymmetricKeyType ? [one.asymmetricKeyType] : [];
+  return [...(one.subjectAltName?.split(", ") ?? []), one.subject];
 }

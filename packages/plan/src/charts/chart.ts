@@ -1,5 +1,5 @@
-import { treatmentOf } from "@davit/config";
-import { DavitError, equalJson, hasCode, type Problem, refKey, type Served } from "@davit/core";
+import { joinPolicies, type Policy, treatmentOf } from "@davit/config";
+import { DavitError, equalJson, hasCode, isSecret, type Problem, refKey, type Served } from "@davit/core";
 import { inputOf } from "../input/input.ts";
 import { type AppInput, resolveInput } from "../input/wanted.ts";
 import type { FormerOwner } from "../model/intent.ts";
@@ -7,6 +7,7 @@ import type { Port, Store } from "../model/port.ts";
 import type { AppRecord, Snapshot } from "../model/record.ts";
 import { isGood, lastGood } from "../records/history.ts";
 import { storedHooksOf } from "../lifecycle/stored-hooks.ts";
+import { passwordMasks } from "./copies.ts";
 import { withKeptValues } from "./generated.ts";
 
 /** What Helm last deployed, for an app that is taken over from it and has no revision of its own. */
@@ -63,14 +64,12 @@ export async function withPast(
   const revision =
     lastGood(record.history) ??
     (record.entries.length > 0 ? record.history?.findLast((one) => isGood(one) && one.manifests) : undefined);
-  const stored =
-    revision?.manifests &&
-    (await port.store.manifests(record.app, revision).catch((error: unknown) => {
-      if (!hasCode(error, "NO_REVISION", "FORBIDDEN")) throw error;
-    }));
+  const stored = revision?.manifests && (await port.store.manifests(record.app, revision).catch(unlessGone));
   const previous = fromHelm ?? (stored || undefined);
-  const input = await withKeptValues(given, { ...known, chart, previous }, port);
+  const past = previous ?? (await leftByFailure(record, given.policy, port.store));
+  const input = await withKeptValues(given, { ...known, chart, previous: past }, port);
 
+  const resources = [...input.manifests.map(({ resource }) => resource), ...(previous?.resources ?? [])];
   const recorded = new Set(record.entries.map(({ ref }) => refKey(ref)));
   const isSame = previous
     ? equalJson(
@@ -82,6 +81,7 @@ export async function withPast(
   const down = chart.unavailable ?? [];
   return {
     ...input,
+    policy: joinPolicies([input.policy, { maskRules: passwordMasks(resources) }]),
     // A chart may leave out an object because it has found it, so that it is made only once.
     spared: down.length > 0 ? "all" : chart.lookedUp.filter((ref) => recorded.has(refKey(ref))),
     isRevised: !isSame,
@@ -90,6 +90,23 @@ export async function withPast(
       : [],
     warnings: [...(input.warnings ?? []), ...(down.length > 0 ? [apiDown(down)] : [])],
   };
+}
+
+function unlessGone(error: unknown): undefined {
+  if (!hasCode(error, "NO_REVISION", "FORBIDDEN")) throw error;
+}
+
+/** An install that was undone may have left a claim, whose data has the passwords of that attempt. */
+async function leftByFailure(
+  { app, entries, history = [] }: AppRecord,
+  policy: Policy,
+  store: Store,
+): Promise<Snapshot | undefined> {
+  const runs = entries.length > 0 ? history.filter(({ journal }) => journal) : [];
+  const journals = await Promise.all(runs.map((revision) => store.journal(app, revision).catch(unlessGone)));
+  const copies = journals.flatMap((journal) => journal?.copies ?? []).filter(({ retired }) => !retired);
+  const resources = copies.flatMap(({ before, after }) => after ?? before ?? []).filter(isSecret);
+  return resources.length > 0 ? { resources, policy, partial: true } : undefined;
 }
 
 function apiDown(groups: readonly string[]): Problem {

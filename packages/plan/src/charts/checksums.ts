@@ -1,6 +1,8 @@
 import {
+  arrayAt,
   equalJson,
   type FieldPath,
+  groupBy,
   objectAt,
   podTemplatePath,
   refKey,
@@ -9,23 +11,31 @@ import {
   withValue,
 } from "@davit/core";
 import { CONFIG_KINDS, configNamedBy } from "../guard/references.ts";
+import { sameField, textOf } from "./fields.ts";
 import type { Rendered } from "./rendered.ts";
 
 // A chart hashes a Secret's template to restart pods when that changes. If the Secret has a generated value, the hash
 // is new in each render too. It stays as it is live until the data behind it really changes.
 
-/** The annotations and labels of a pod template that are hashes. */
+/** The annotations, labels and variables of a pod template that are hashes. */
 export function checksumsIn({ ref, manifest: { resource } }: Rendered): FieldPath[] {
   const template = podTemplatePath(ref);
-  return (template ? ["annotations", "labels"] : []).flatMap((place) => {
-    const path = [...(template ?? []), "metadata", place];
-    return Object.entries(objectAt(resource, path))
-      .filter(
-        ([key, value]) =>
-          typeof value === "string" &&
-          (/checksum|hash|sha/i.test(key) ? /^[\da-f]{6,}$/ : /^[\da-f]{32,}$/).test(value),
-      )
-      .map(([key]) => [...path, key]);
+  if (!template) return [];
+  const metadata = ["annotations", "labels"].flatMap((place) => {
+    const path = [...template, "metadata", place];
+    return Object.keys(objectAt(resource, path)).map((key) => [...path, key]);
+  });
+  const containers = [...template, "spec", "containers"];
+  const variables = arrayAt(resource, containers).flatMap((container, at) =>
+    arrayAt(container, ["env"]).flatMap((variable, index) =>
+      /sum$|checksum|(?:config|secrets?)_(?:hash|sha)/i.test(stringAt(variable, ["name"]) ?? "")
+        ? [[...containers, at, "env", index, "value"]]
+        : [],
+    ),
+  );
+  return [...metadata, ...variables].filter((path) => {
+    const text = stringAt(resource, path) ?? "";
+    return /^[\da-f]{6,}$/.test(text) || /^[\da-f]{32,}$/.test(Buffer.from(text, "base64").toString());
   });
 }
 
@@ -40,14 +50,16 @@ export function withChecksums(
   const placed = withValue(final, ["metadata", "namespace"], workload.ref.namespace);
   const named = new Set(configNamedBy(placed).map(refKey));
   const config = [...finals.keys()].filter(({ ref }) => CONFIG_KINDS.has(ref.kind));
-  const generated = config.filter(({ fields, isLookedUp }) => fields.length > 0 || isLookedUp);
-  const used = generated.filter(({ ref }) => named.has(refKey(ref)));
+  const isUsed = ({ ref }: Rendered) => named.has(refKey(ref));
+  // A hash is of whole templates.
+  const templates = [...groupBy(config, ({ manifest }) => manifest.source.file).values()].filter((objects) =>
+    objects.some(({ fields, isLookedUp }) => fields.length > 0 || isLookedUp),
+  );
+  const used = templates.filter((objects) => objects.some(isUsed));
   return paths.reduce((result, path) => {
-    const plain = config.filter(
-      ({ ref }) => /config/i.test(String(path.at(-1))) && ref.kind === "ConfigMap" && named.has(refKey(ref)),
-    );
-    const sources = [...(used.length > 0 ? used : generated), ...plain];
-    const live = stringAt(workload.live ?? workload.previous, path);
+    const others = /secret/i.test(String(path.at(-1))) ? [] : config.filter(isUsed);
+    const sources = [...(used.length > 0 ? used : templates).flat(), ...others];
+    const live = textOf(sameField(workload.manifest.resource, path, workload.live ?? workload.previous));
     const isDue = live === undefined || sources.some((source) => hasChanged(source, finals.get(source)));
     return isDue ? result : withValue(result, path, live);
   }, final);

@@ -18,7 +18,7 @@ import { certificateSets, faultOf, isNearItsEnd } from "./certificates.ts";
 import { sameField, textOf } from "./fields.ts";
 import { liveValuesIn } from "./live-values.ts";
 import { hashFor } from "./password-hashes.ts";
-import { BCRYPT, type Generated, type Pattern, PEM, valuesIn } from "./pattern.ts";
+import { BCRYPT, type Generated, hasAnySign, type Pattern, PEM, valuesIn } from "./pattern.ts";
 import type { Rendered } from "./rendered.ts";
 
 /** One field that has generated values. */
@@ -69,6 +69,12 @@ export async function choose(places: readonly Place[], options: Options): Promis
     ...values.filter((value) => !sets.flat().includes(value)).map((value) => [value]),
   ];
   const given = sets.length > 0 ? givenCertificates(options.objects, values) : [];
+  const filesWithLive = new Set(
+    uses.flatMap(({ value, place }) =>
+      live.has(value) && !options.regenerates(place.object.ref) ? fileOf(place) : [],
+    ),
+  );
+  const isBesideLive = (place: Place) => !place.object.isHook && filesWithLive.has(fileOf(place));
   const choices = new Map<Generated, Choice>();
   const problems = together.flatMap((set): Problem[] => {
     const own = set.flatMap((value) => placesOf.get(value) ?? []);
@@ -82,11 +88,11 @@ export async function choose(places: readonly Place[], options: Options): Promis
           : "new";
     for (const value of set)
       choices.set(value, { outcome, text: (outcome === "kept" && live.get(value)) || value.first });
-    if (outcome === "new")
-      return own
-        .filter(wouldOverwrite)
-        .slice(0, 1)
-        .map((place) => refusal(place, "its live value cannot be told from the text around it"));
+    if (outcome === "new") {
+      const [unclear, hash] = [own.find(wouldOverwrite), set.some(isHash) && own.find(isBesideLive)];
+      if (unclear) return [refusal(unclear, "its live value cannot be told from the text around it")];
+      return hash ? [refusal(hash, "it is a new hash, perhaps of a value that stays as it is live")] : [];
+    }
     if (outcome !== "kept") return [];
     const [one, ...others] =
       set
@@ -95,7 +101,10 @@ export async function choose(places: readonly Place[], options: Options): Promis
     const other = others.find(({ text }) => text !== one?.text);
     if (one && other)
       return [refusal(one.place, `it must equal ${nameOf(other.place)}, and the two differ in the cluster`)];
-    const fault = sets.includes(set) && faultOf(set, live, given);
+    const fault = sets.includes(set)
+      ? faultOf(set, live, given)
+      : set.some((value) => beginsOtherwise(value, live.get(value))) &&
+        "the live value begins otherwise than the chart now wants";
     return fault && own[0]
       ? [refusal(own.find(({ object }) => object.ref.kind === "Secret") ?? own[0], fault)]
       : [];
@@ -112,6 +121,16 @@ export async function choose(places: readonly Place[], options: Options): Promis
     choices.set(value, { text, outcome: text === kept ? "kept" : live.has(value) ? "regenerated" : "new" });
   }
   return choices;
+}
+
+const fileOf = ({ object }: Place) => object.manifest.source.file;
+const isHash = ({ first, second }: Generated) =>
+  [first, second].every((text) => /^(?=.*[a-f])[\da-f]{16,}$/.test(text));
+
+/** Both renders have a word that begins alike. Its last two letters may be equal by chance. */
+function beginsOtherwise({ first, second }: Generated, live = ""): boolean {
+  const length = [...first].findIndex((letter, index) => letter !== second[index]);
+  return /^[A-Za-z]{4}\w*$/.test(first) && length >= 4 && !live.startsWith(first.slice(0, length - 2));
 }
 
 /** A hook may be left from long ago, and the last revision only counts for what is no longer live. */
@@ -149,7 +168,14 @@ function wouldOverwrite({ object: { manifest, live, isHook }, path, pattern }: P
     ([, text]) => text,
   );
   const words = [...(dropped.match(/[A-Za-z\d]+/g) ?? []), ...dropped.split(/[\s"']+/)];
-  return !isHook && (words.some(couldBe) || (PEM.test(old) && !sightings.some((text) => PEM.test(text))));
+  const rest = sightings.reduce((text, value) => text.replaceAll(value, ""), dropped).split("\n");
+  const hidesOne = valuesIn(pattern).some(
+    (value) => hasAnySign(value) && rest.some((line) => line.length >= value.first.length - 8),
+  );
+  return (
+    !isHook &&
+    (hidesOne || words.some(couldBe) || (PEM.test(old) && !sightings.some((text) => PEM.test(text))))
+  );
 }
 
 const nameOf = ({ object, path }: Place) => `${formatRef(object.ref)} ${formatPath(path)}`;

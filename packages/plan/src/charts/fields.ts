@@ -27,7 +27,7 @@ export function differences(first: Resource, second: Resource, patterns: Pattern
     if (isReordered(left, right)) return [{ path }];
     if (isArray(left) && isArray(right) && left.length === right.length)
       return left.flatMap((item, index) =>
-        walk(item, counterpart(left, index, right) ?? right[index], [...path, index]),
+        walk(item, (isObject(item) && counterpart(left, index, right)) || right[index], [...path, index]),
       );
     if (isObject(left) && isObject(right) && equalJson(Object.keys(left).sort(), Object.keys(right).sort()))
       return Object.keys(left).flatMap((key) => walk(left[key], right[key], [...path, key]));
@@ -59,7 +59,14 @@ function counterpart(list: readonly Json[], index: number, other: readonly Json[
   if (name !== undefined) return other.find((item) => stringAt(item, ["name"]) === name);
   // An argument such as `--token=…` has its name in its text.
   const flag = /^[\w.-]+=/.exec(stringAt(list, [index]) ?? "")?.[0];
-  return flag ? other.find((item) => typeof item === "string" && item.startsWith(flag)) : other[index];
+  if (flag) return other.find((item) => typeof item === "string" && item.startsWith(flag));
+  const own = list[index];
+  if (typeof own !== "string") return other[index];
+  // Any other is what follows the same item. With nothing to go by, the lists must be alike.
+  const after = (items: readonly Json[]) => items.filter((_, at) => items[at - 1] === list[index - 1]);
+  const found =
+    after(other)[after(list).indexOf(own)] ?? (list.length === other.length ? other[index] : undefined);
+  return found === own || !list.includes(found ?? null) ? found : undefined;
 }
 
 /** What another version of an object has where the manifest has this path. */

@@ -23,6 +23,7 @@ import type { Port } from "../model/port.ts";
 import type { AppRecord, Snapshot } from "../model/record.ts";
 import { checksumsIn, withChecksums } from "./checksums.ts";
 import { choose, type Place } from "./choose.ts";
+import { maskOf } from "./copies.ts";
 import { isReordered, sameField } from "./fields.ts";
 import { fill, type Generated, Patterns, valuesIn } from "./pattern.ts";
 import { readRendered, type Rendered } from "./rendered.ts";
@@ -69,7 +70,11 @@ export async function withKeptValues(input: AppInput, known: Known, port: Port):
   });
   const valueOf = (value: Generated) => choices.get(value)?.text ?? value.first;
   for (const { pattern } of places.filter((place) => needsNewName(place, valueOf)))
-    for (const value of valuesIn(pattern)) choices.set(value, { text: value.first, outcome: "regenerated" });
+    for (const value of valuesIn(pattern))
+      choices.set(value, {
+        text: valueOf(value) === value.first ? value.second : value.first,
+        outcome: "regenerated",
+      });
 
   const finals = new Map(objects.map((object) => [object, filled(object, valueOf)]));
   const replaced = new Map(
@@ -150,8 +155,5 @@ function copiesOfSecrets(places: readonly Place[]): MaskRule[] {
   const secret = new Set(places.filter(isInSecret).flatMap(({ pattern }) => valuesIn(pattern)));
   return places
     .filter((place) => !isInSecret(place) && valuesIn(place.pattern).some((value) => secret.has(value)))
-    .map(({ object: { ref }, path }) => ({
-      match: { type: "is", group: ref.group, kind: ref.kind, name: ref.name },
-      path: path.map((step) => (typeof step === "number" ? { allIndexes: true as const } : step)),
-    }));
+    .map(({ object, path }) => maskOf(object.ref, path));
 }

@@ -25,6 +25,16 @@ const encode64 = (text: string) => Buffer.from(text).toString("base64");
 const decode64 = (text: string) => Buffer.from(text, "base64").toString();
 const BASE64: Encoding = { encode: encode64, decode: decode64 };
 
+const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
+
+function encode32(text: string): string {
+  const bits = [...Buffer.from(text)].map((byte) => byte.toString(2).padStart(8, "0")).join("");
+  const signs = (bits.match(/.{1,5}/g) ?? []).map(
+    (five) => "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"[parseInt(five.padEnd(5, "0"), 2)],
+  );
+  return signs.join("").padEnd(8 * Math.ceil(signs.length / 8), "=");
+}
+
 const hash = (name: string, length?: number): Encoding => ({
   encode: (text) => createHash(name).update(text).digest("hex").slice(0, length),
 });
@@ -33,25 +43,35 @@ const hash = (name: string, length?: number): Encoding => ({
 const ENCODINGS: readonly Encoding[] = [
   { encode: (text) => text, decode: (text) => text },
   BASE64,
+  { encode: encode32 },
   {
     encode: (text) => new URLSearchParams({ text }).toString().slice(5),
     decode: (text) => new URLSearchParams(`a=${text}`).get("a") ?? "",
   },
-  { encode: (text) => JSON.stringify(text).slice(1, -1) },
+  { encode: inJson },
+  { encode: (text) => inJson(text).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`) },
   { encode: (text) => text.toLowerCase() },
   { encode: (text) => text.toUpperCase() },
   ...["sha512", "sha256", "sha1"].map((name) => hash(name)),
-  ...[63, 32, 16, 12, 10, 8].map((length) => hash("sha256", length)),
+  ...[63, 48, 40, 32, 24, 20, 16, 12, 10, 8].map((length) => hash("sha256", length)),
 ];
 
 export const PEM = /-----BEGIN [A-Z\d ]+-----[^-]+-----END [A-Z\d ]+-----/;
 export const BCRYPT = /\$2[aby]\$\d\d\$[./A-Za-z\d]{53}/;
-const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?: [+-]\d{4} \w+ m=[+\d.]+)?/;
+const TIME =
+  /(?:[A-Z][a-z]{2},? +|\d{1,4}[ /.T-]){0,4}\d\d:\d\d:\d\d(?:\.\d+)?(?: [+-]\d{4} \w+ m=[+\d.]+|(?: [A-Z]{3,4})? \d{4})?/;
 const WHOLE = new RegExp(
   [PEM, BCRYPT, TIME, /[A-Za-z\d+/]{12,}={0,2}|[^]/].map(({ source }) => source).join("|"),
   "g",
 );
 const SHORTEST_COPY = 4;
+const SHORTEST_SHARED = 8;
+
+export const isSign = (word = "") => !/[A-Za-z\d]/.test(word);
+
+/** Whether a value may have any sign, as `randAscii` does. Its quotes and escapes then differ between renders too. */
+export const hasAnySign = ({ first, second }: Generated) =>
+  /[^\w+/=.-]/.test(first + second) && ![PEM, BCRYPT, TIME].some((form) => form.test(first));
 
 function isEncodedText(text: string): boolean {
   const decoded = decode64(text);
@@ -67,7 +87,7 @@ export function wordsOf(text: string): string[] {
     plain = "";
   };
   for (const piece of text.match(WHOLE) ?? []) {
-    const isWord = piece.length > 1 && (/[-$]/.test(piece) || isEncodedText(piece));
+    const isWord = piece.length > 1 && (/[-$:]/.test(piece) || isEncodedText(piece));
     if (!isWord) plain += piece;
     else {
       flush();
@@ -76,6 +96,26 @@ export function wordsOf(text: string): string[] {
   }
   flush();
   return words;
+}
+
+/** The first stretch of words in both texts that is too long for chance, from its first letter to its last. */
+function sharedText(left: readonly string[], right: readonly string[]) {
+  for (const [start, word] of left.entries())
+    for (
+      let other = isSign(word) ? -1 : right.indexOf(word);
+      other >= 0;
+      other = right.indexOf(word, other + 1)
+    ) {
+      let length = 1;
+      while (start + length < left.length && left[start + length] === right[other + length]) length++;
+      const words = left.slice(start, start + length);
+      if (words.join("").replace(/u00../g, "").length < SHORTEST_SHARED) continue;
+      return {
+        starts: [start, other],
+        words: words.slice(0, words.findLastIndex((one) => !isSign(one)) + 1),
+      };
+    }
+  return undefined;
 }
 
 /** Makes the patterns of one chart, in which equal values are one. */
@@ -89,7 +129,6 @@ export class Patterns {
       return [{ encoding: BASE64, inner: this.of(decode64(first), decode64(second)) }];
     const [left, right] = [wordsOf(first), wordsOf(second)];
     if (left.length === 1 && right.length === 1) return [this.#word(first, second)];
-    const isSign = (word = "") => !/[A-Za-z\d]/.test(word);
     if (
       left.length === right.length &&
       left.every((word, index) => word === right[index] || !(isSign(word) || isSign(right[index])))
@@ -113,17 +152,37 @@ export class Patterns {
     return parts;
   }
 
-  /** A value that has signs in it is all that lies between what both renders begin and end with. */
+  /** A value that has signs in it is all that lies between what both renders have. */
   #between(left: readonly string[], right: readonly string[]): Pattern {
     const shortest = Math.min(left.length, right.length) - 1;
     let [head, tail] = [0, 0];
     while (head < shortest && left[head] === right[head]) head++;
     while (head + tail < shortest && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
-    const [before, after] = [left.slice(0, head).join(""), left.slice(left.length - tail).join("")];
+    const around = () => [left.slice(0, head).join(""), left.slice(left.length - tail).join("")] as const;
+    const middleOf = (words: readonly string[]) => words.slice(head, words.length - tail);
     // So few signs are as likely to be the value's own.
-    if (before.length + after.length <= 2) return [this.#word(left.join(""), right.join(""))];
-    const middleOf = (words: readonly string[]) => words.slice(head, words.length - tail).join("");
-    return [before, this.#word(middleOf(left), middleOf(right)), after];
+    if (around().join("").length <= 2) [head, tail] = [0, 0];
+    if (hasAnySign({ first: middleOf(left).join(""), second: middleOf(right).join("") })) {
+      const shared = sharedText(middleOf(left), middleOf(right));
+      if (shared) {
+        const [one = [], other = []] = [left, right].map((words, side) => {
+          const start = head + (shared.starts[side] ?? 0);
+          return [words.slice(0, start), words.slice(start + shared.words.length)].map((some) =>
+            some.join(""),
+          );
+        });
+        return [
+          ...this.of(one[0] ?? "", other[0] ?? ""),
+          shared.words.join(""),
+          ...this.of(one[1] ?? "", other[1] ?? ""),
+        ];
+      }
+      // The signs beside it may be equal by chance, so they count as its own.
+      while (head > 0 && isSign(left[head - 1])) head--;
+      while (tail > 0 && isSign(left.at(-tail))) tail--;
+    }
+    const [before, after] = around();
+    return [before, this.#word(middleOf(left).join(""), middleOf(right).join("")), after].filter(Boolean);
   }
 
   #word(first: string, second: string): Part {

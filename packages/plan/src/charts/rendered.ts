@@ -12,6 +12,7 @@ import {
   splitApiVersion,
   typeLookup,
 } from "@davit/core";
+import { CONFIG_KINDS } from "../guard/references.ts";
 import { normalize } from "../input/normalize.ts";
 import { type AppInput, namespaceFor } from "../input/wanted.ts";
 import { markOf } from "../model/mark.ts";
@@ -97,7 +98,7 @@ export async function readRendered(
     const shape =
       pattern &&
       new RegExp(
-        `^${fill(pattern, ({ first }) => "\0".repeat(first.length))
+        `^${fill(pattern, ({ first }) => (/^\d+$/.test(first) ? "\\d+" : "\0".repeat(first.length)))
           .replaceAll(".", "\\.")
           .replaceAll("\0", ".")}$`,
       );
@@ -131,7 +132,7 @@ export async function readRendered(
     const isNeeded =
       fields.length > 0 ||
       isLookedUp ||
-      (hasChecksums && (ref.kind === "ConfigMap" || checksumsIn(object).length > 0));
+      (hasChecksums && (CONFIG_KINDS.has(ref.kind) || checksumsIn(object).length > 0));
     return type && isNeeded ? { ref, plural: type.plural, version: type.version, recorded: false } : [];
   });
   const live = await port.read(queries, { served, marks: [markOf(record.app)], partial: approximate });

@@ -75,6 +75,7 @@ export interface Store {
 /** The deployed revision of a release. */
 export interface HelmRelease {
   readonly namespace: string;
+  readonly revision: number;
   readonly info: ChartInfo;
   readonly values: JsonObject;
   read(): { readonly manifests: readonly Manifest[]; readonly problems: readonly Problem[] };

@@ -9,49 +9,39 @@ import {
 } from "@davit/core";
 import { type ParseOptions, parseManifests } from "@davit/parse";
 
-const FILE_ANNOTATION = "postrenderer.helm.sh/postrender-filename";
 const MANAGED_BY = ["metadata", "labels", "app.kubernetes.io/managed-by"];
-/** Helm 3 names a template in a comment, and Helm 4 does that for a file of `crds/`. */
-const BEFORE_SOURCE = /^(?=---\n# Source: )/m;
+
+/** Helm's output in its parts, each of which begins with the name of its template or file. */
+export const partsOf = (text: string) => text.split(/^(?=---\n# Source: )/m).filter((part) => part.trim());
+
+export const fileOf = (part: string) => /^---\n# Source: (.*)/.exec(part)?.[1] ?? "<helm template>";
+
+export const isFromCrds = (file: string) => /^[^/]+(?:\/charts\/[^/]+)*\/crds\//.test(file);
 
 /** The objects in Helm's output, as Helm would create them. Each has its template as its source. */
-export function readOutput(text: string, options: Pick<ParseOptions, "nameless">) {
-  const parts = text.split(BEFORE_SOURCE).map((part) => {
-    const file = /^---\n# Source: (.*)/.exec(part)?.[1] ?? "<helm template>";
-    return parseManifests(part, { ...options, file, repeatedKeys: "last" });
-  });
+export function readOutput(parts: readonly string[], options: Pick<ParseOptions, "nameless">) {
+  const read = parts.map((part) =>
+    parseManifests(part, { ...options, file: fileOf(part), repeatedKeys: "last" }),
+  );
   return {
-    manifests: parts.flatMap(({ manifests }) => manifests).map(asHelmWould),
+    manifests: read.flatMap(({ manifests }) => manifests).map(asHelmWould),
     // A line of the output may hold anything that the values do.
-    problems: parts
-      .flatMap(({ problems }) => problems)
-      .map((problem) => ({ ...problem, excerpt: undefined })),
+    problems: read.flatMap(({ problems }) => problems).map((problem) => ({ ...problem, excerpt: undefined })),
   };
 }
 
-const EVENT = /^(?:(?:pre|post)-(?:install|upgrade|rollback|delete)|test|test-success)$/i;
-
-/** The events of a hook, if Helm does not know one of them, and so leaves the object out. */
-export function unknownHook({ resource }: Manifest): string | undefined {
-  const events = resource.metadata.annotations?.["helm.sh/hook"];
-  return events?.split(",").some((event) => !EVENT.test(event.trim())) ? events : undefined;
-}
-
-export const isFromCrds = ({ source }: Manifest) => /^[^/]+(?:\/charts\/[^/]+)*\/crds\//.test(source.file);
-
-function asHelmWould({ resource, source }: Manifest): Manifest {
-  const { [FILE_ANNOTATION]: file = source.file, ...annotations } = resource.metadata.annotations ?? {};
+function asHelmWould({ resource, source: { file } }: Manifest): Manifest {
+  const { annotations } = resource.metadata;
   const bare = withValue(
     resource,
     ["metadata", "annotations"],
-    Object.keys(annotations).length > 0 ? annotations : undefined,
+    Object.keys(annotations ?? {}).length > 0 ? annotations : undefined,
   );
-  const manifest = { resource: bare, source: { file } };
   const isLabelled =
-    !isFromCrds(manifest) &&
-    annotations["helm.sh/hook"] === undefined &&
+    !isFromCrds(file) &&
+    annotations?.["helm.sh/hook"] === undefined &&
     !resource.apiVersion.startsWith("davit.dev/");
-  return isLabelled ? { ...manifest, resource: withValue(bare, MANAGED_BY, "Helm") } : manifest;
+  return { resource: isLabelled ? withValue(bare, MANAGED_BY, "Helm") : bare, source: { file } };
 }
 
 export function typesOf(crd: Resource): ApiType[] {

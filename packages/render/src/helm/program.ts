@@ -20,8 +20,7 @@ interface Call {
   readonly input?: string;
 }
 
-/** Where a post-renderer sends what it gets. Files follow it. */
-export const SIDE_CHANNEL = 3;
+const FIRST_FILE = 3;
 const SHORTEST_MASKED = 4;
 const LONGEST_MESSAGE = 2000;
 
@@ -72,7 +71,7 @@ export class Helm {
 
   async #run(args: readonly Argument[], { purpose, env, input }: Call) {
     const given = args.filter((arg) => typeof arg !== "string");
-    const pathOf = (file: (typeof given)[number]) => `/dev/fd/${SIDE_CHANNEL + 1 + given.indexOf(file)}`;
+    const pathOf = (file: (typeof given)[number]) => `/dev/fd/${FIRST_FILE + given.indexOf(file)}`;
     const files = await Promise.all(given.map(({ content }) => this.#nameless(content)));
     try {
       this.#signal.throwIfAborted();
@@ -81,18 +80,15 @@ export class Helm {
         args.map((arg) => (typeof arg === "string" ? arg : arg.prefix + pathOf(arg))),
         {
           env: { ...this.#env, HELM_DEBUG: undefined, ...env },
-          stdio: ["pipe", "pipe", "pipe", "pipe", ...files.map(({ fd }) => fd)],
+          stdio: ["pipe", "pipe", "pipe", ...files.map(({ fd }) => fd)],
           signal: this.#signal,
           killSignal: "SIGKILL",
         },
       );
       child.stdin?.on("error", () => {}).end(input);
-      const outputs = child.stdio.slice(1, SIDE_CHANNEL + 1).map((stream) => text(stream as Readable));
-      const [[stdout = "", stderr = "", side = ""]] = await Promise.all([
-        Promise.all(outputs),
-        once(child, "close"),
-      ]);
-      if (child.exitCode === 0) return { stdout, stderr, side };
+      const outputs = child.stdio.slice(1, FIRST_FILE).map((stream) => text(stream as Readable));
+      const [[stdout = "", stderr = ""]] = await Promise.all([Promise.all(outputs), once(child, "close")]);
+      if (child.exitCode === 0) return { stdout, stderr };
       const named = given.reduceRight(
         (message, file) => message.replaceAll(pathOf(file), file.name),
         this.mask(stderr),
@@ -146,7 +142,10 @@ export class Helm {
 function failure(purpose: string, stderr: string): DavitError {
   const said = stderr
     .slice(Math.max(0, stderr.search(/^Error: /m)))
-    .replace(/^Error: (?:INSTALLATION FAILED: )?|Use --debug flag to render out invalid YAML/g, "");
+    .replace(
+      /^Error: (?:(?:INSTALLATION|UPGRADE) FAILED: )?|Use --debug flag to render out invalid YAML/g,
+      "",
+    );
   const message = withoutControls(said.replace(/\s+/g, " ").trim()).slice(0, LONGEST_MESSAGE);
   return new DavitError({
     code: "PROGRAM_FAILED",

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -5,6 +6,7 @@ import {
   apiVersionOf,
   arrayAt,
   cached,
+  equalJson,
   isSecret,
   kindOf,
   type Manifest,
@@ -16,9 +18,10 @@ import {
   throwIfAny,
 } from "@davit/core";
 import type { ParseOptions } from "@davit/parse";
-import { isFromCrds, readOutput, typesOf, unknownHook } from "./output.ts";
-import { type Argument, type Helm, SIDE_CHANNEL } from "./program.ts";
+import { fileOf, isFromCrds, partsOf, readOutput, typesOf } from "./output.ts";
+import type { Argument, Helm } from "./program.ts";
 import type { ClusterView, startRelay } from "./relay.ts";
+import { showsTheTime } from "./time.ts";
 
 interface Setting extends Pick<ParseOptions, "nameless"> {
   readonly helm: Helm;
@@ -34,21 +37,11 @@ interface Setting extends Pick<ParseOptions, "nameless"> {
 }
 
 interface View {
-  readonly isUpgrade: boolean;
+  /** What `.Release.Revision` is. The first is an install. */
+  readonly revision: number;
   /** What `lookup` does not find. */
   readonly hides?: (object: Resource) => boolean;
 }
-
-/**
- * With a cluster, Helm refuses kinds that are yet to come, and reads every object. So a post-renderer passes the
- * objects to us, and gives Helm none.
- */
-const POST_RENDERER = [
-  "-c",
-  `command -p cat >&${SIDE_CHANNEL} && printf -- "---\\n{apiVersion: v1, kind: List, items: []}"`,
-];
-const PLUGIN =
-  "{apiVersion: v1, type: postrenderer/v1, name: davit, version: 0.0.0, runtime: subprocess, runtimeConfig: {platformCommand: [{command: /bin/sh}]}}";
 
 /** One chart with its values, which can be rendered again and again. Each `lookup` is answered alike every time. */
 export class Release {
@@ -57,50 +50,50 @@ export class Release {
   readonly unknownHooks = new Set<string>();
   readonly #setting: Setting;
   readonly #answers = new Map<string, Promise<readonly Resource[]>>();
-  readonly #ready: Promise<void>;
   /** The kinds that `crds/` is about to bring. Helm creates those before it renders. */
   #coming: readonly ApiType[] = [];
 
   constructor(setting: Setting) {
     this.#setting = setting;
-    this.#ready = setting.helm.write("plugins/davit/plugin.yaml", PLUGIN);
   }
 
-  /** Two renders. There is no second if it is the same as the first. */
-  async twice(view: View): Promise<{ first: Manifest[]; second?: Manifest[] }> {
+  /** Two renders, and the notes without the values of Secrets. There is no second if it is the same as the first. */
+  async twice(view: View): Promise<{ first: Manifest[]; second?: Manifest[]; notes?: string }> {
     const { helm, path } = this.#setting;
-    const pair = () => Promise.all([this.#template(view), this.#template(view)]);
-    let [text, other] = await pair().catch(async (error: unknown) => {
+    // Only `helm template` prints crds/, and only a dry run has a revision.
+    const pair = () => Promise.all([this.#dryRun(view), this.#template(view)]);
+    const crdsIn = (parts: readonly string[]) => this.#read(parts.filter((part) => isFromCrds(fileOf(part))));
+    let [run, template] = await pair().catch(async (error: unknown) => {
       // A chart may insist on its own kinds.
       const shown = await helm.run(["show", "crds", "--", path], { purpose: "" }).catch(() => undefined);
-      if (!shown || !this.#expect(readOutput(shown.stdout, {}).manifests)) throw error;
+      if (!shown || !this.#expect(readOutput([shown.stdout], {}).manifests)) throw error;
       return pair();
     });
-    let first = this.#read(text);
-    if (this.#expect(first.filter(isFromCrds))) {
-      [text, other] = await pair();
-      first = this.#read(text);
-    }
+    const crds = crdsIn(template);
+    if (this.#expect(crds)) [run, template] = await pair();
+
+    const trimmed = (parts: readonly string[]) =>
+      parts.flatMap((part) => (isFromCrds(fileOf(part)) ? [] : part.trim()));
     // The time is generated too, and two renders in one second would not show that.
-    if (showsTheTime(text)) other = await sleep(1000).then(() => this.#template(view));
-    return { first, second: other === text ? undefined : this.#read(other) };
+    const isTimed = showsTheTime(run.parts.join(""));
+    const isStable = !isTimed && equalJson(trimmed(run.parts), trimmed(template));
+    // So is the revision of an upgrade, or no deploy could be repeated without a change.
+    const next = { ...view, revision: view.revision > 1 ? view.revision + 1 : 1 };
+    const other = isStable ? undefined : sleep(isTimed ? 1000 : 0).then(() => this.#dryRun(next));
+    other?.catch(() => {});
+    const first = [...crds, ...this.#read(run.parts)];
+    const { parts } = (await other) ?? run;
+    return {
+      first,
+      second: equalJson(parts, run.parts) ? undefined : [...crds, ...this.#read(parts)],
+      notes:
+        redactSecrets(run.notes, [...first.map(({ resource }) => resource), ...this.found]).trim() ||
+        undefined,
+    };
   }
 
   async once(view: View): Promise<Manifest[]> {
-    return this.#read(await this.#template(view));
-  }
-
-  /** What the chart has to say after an install, without the values of its Secrets. */
-  async notes(view: View): Promise<string | undefined> {
-    const { stdout, side } = await this.#run(["install", "--output=json"], view);
-    const report = parseJson(stdout);
-    const hooks = arrayAt(report, ["hooks"]).map((hook) => stringAt(hook, ["manifest"]));
-    const own = readOutput([side, ...hooks].join("\n---\n"), this.#setting).manifests.map(
-      ({ resource }) => resource,
-    );
-    return (
-      redactSecrets(stringAt(report, ["info", "notes"]) ?? "", [...own, ...this.found]).trim() || undefined
-    );
+    return this.#read((await this.#dryRun(view)).parts);
   }
 
   /** Says whether that changes what the chart sees. */
@@ -115,28 +108,39 @@ export class Release {
     return this.#coming.map(keyOf).sort().join() !== before;
   }
 
-  #read(text: string): Manifest[] {
+  #read(parts: readonly string[]): Manifest[] {
     const { helm, nameless } = this.#setting;
-    const { manifests, problems } = readOutput(text, { nameless });
+    const { manifests, problems } = readOutput(parts, { nameless });
     throwIfAny(problems.map((problem) => ({ ...problem, message: helm.mask(problem.message) })));
-    for (const events of manifests.flatMap((one) => unknownHook(one) ?? [])) this.unknownHooks.add(events);
-    return manifests.filter((one) => unknownHook(one) === undefined);
+    return manifests;
   }
 
-  async #template(view: View): Promise<string> {
+  async #dryRun(view: View): Promise<{ parts: string[]; notes: string }> {
+    const command = view.revision > 1 ? ["upgrade", "--reset-values"] : ["install"];
+    const { stdout, stderr } = await this.#run([...command, "--output=json"], view);
+    for (const [, events = ""] of stderr.matchAll(/skipping unknown hook(?:: |s" hookTypes=)"?([^"\n]*)/g))
+      this.unknownHooks.add(events);
+    const report = parseJson(stdout);
+    const hooks = arrayAt(report, ["hooks"]).map(
+      (hook) => `---\n# Source: ${stringAt(hook, ["path"])}\n${stringAt(hook, ["manifest"])}`,
+    );
+    return {
+      parts: [...partsOf(stringAt(report, ["manifest"]) ?? ""), ...hooks],
+      notes: stringAt(report, ["info", "notes"]) ?? "",
+    };
+  }
+
+  async #template(view: View): Promise<string[]> {
     const flags = [
-      ...(view.isUpgrade ? ["--is-upgrade"] : []),
+      ...(view.revision > 1 ? ["--is-upgrade"] : []),
       ...(this.#setting.isHelm3 ? ["--validate"] : []),
     ];
-    const { stdout, stderr, side } = await this.#run(["template", "--include-crds", ...flags], view);
-    // Helm 3 has left them out already.
-    for (const [, events = ""] of stderr.matchAll(/skipping unknown hook: "(.*)"/g))
-      this.unknownHooks.add(events);
-    return `${side}\n${stdout}`;
+    const { stdout } = await this.#run(["template", "--include-crds", ...flags], { ...view, revision: 1 });
+    return partsOf(stdout);
   }
 
   async #run(command: readonly string[], view: View) {
-    const { helm, isHelm3, relay, cluster, name, namespace, chart, path, values } = this.#setting;
+    const { helm, relay, cluster, name, namespace, chart, path, values } = this.#setting;
     const types = [...cluster.types, ...this.#coming];
     const lookup: ClusterView["lookup"] = async (...question) =>
       (await this.#lookup(...question)).filter((object) => !view.hides?.(object));
@@ -145,16 +149,19 @@ export class Release {
       "--dry-run=server",
       "--disable-openapi-validation",
       `--namespace=${namespace}`,
-      `--post-renderer=${isHelm3 ? "/bin/sh" : "davit"}`,
-      ...POST_RENDERER.map((arg) => `--post-renderer-args=${arg}`),
       ...values,
     ];
+    // With its releases in memory, Helm neither reads the chart's objects nor refuses kinds that are yet to come.
+    const releases = `${randomUUID()}.json`;
+    const last = { name, namespace, version: view.revision - 1, info: { status: "deployed" } };
+    await helm.write(releases, JSON.stringify(view.revision > 1 ? [last] : []));
     const env = {
       ...relay.envFor({ ...cluster, types, lookup }),
       HELM_CACHE_HOME: join(helm.folder, "cache"),
-      HELM_PLUGINS: join(helm.folder, isHelm3 ? "none" : "plugins"),
+      HELM_PLUGINS: join(helm.folder, "none"),
+      HELM_DRIVER: "memory",
+      HELM_MEMORY_DRIVER_DATA: join(helm.folder, releases),
     };
-    await this.#ready;
     return helm.run([...args, "--", name, path], { purpose: `render ${chart}`, env });
   }
 
@@ -170,14 +177,4 @@ export class Release {
       if (typeof value === "string") helm.secrets.add(Buffer.from(value, "base64").toString());
     return objects;
   }
-}
-
-/** The minutes and seconds of the last half minute, which are the same in nearly every zone, or its Unix time. */
-function showsTheTime(text: string): boolean {
-  const recent = Array.from({ length: 30 }, (_, ago) => new Date(Date.now() - 1000 * ago));
-  const forms = recent.flatMap((time) => [
-    `${Math.floor(time.getTime() / 1000)}`,
-    `${time.getUTCFullYear()}.{4,10}${time.toISOString().slice(14, 19).replace(":", ".?")}`,
-  ]);
-  return new RegExp(forms.join("|")).test(text);
 }

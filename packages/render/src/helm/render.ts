@@ -29,7 +29,8 @@ export interface RenderChartOptions extends ChartSource, ValueOptions, LoadOptio
 export interface ChartTarget {
   readonly name: string;
   readonly namespace: string;
-  readonly isUpgrade: boolean;
+  /** What `.Release.Revision` is. The first is an install, and any other an upgrade. */
+  readonly revision: number;
   readonly cluster: ClusterView;
   /** Values that come before all others. */
   readonly reused?: JsonObject;
@@ -67,7 +68,7 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       valueArguments(helm, options, options),
       helm.run(["version", "--short"], { purpose: "start" }),
     ]);
-    const { isUpgrade, hides, reused = {} } = target;
+    const { revision, hides, reused = {} } = target;
     const earlier =
       Object.keys(reused).length > 0 ? await valueArguments(helm, { values: [reused] }, options) : [];
     const flags = [...earlier, ...given];
@@ -83,10 +84,10 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       nameless: options.nameless,
     });
     const merging = mergedValues(helm, flags, relay.envFor(target.cluster));
-    const [values, { first, second }, info, warnings] = await Promise.all([
+    const [values, { first, second, notes }, info, warnings] = await Promise.all([
       merging,
       // The message is masked once more, when all the values are known.
-      release.twice({ isUpgrade, hides }).catch(async (error: unknown) => {
+      release.twice({ revision, hides }).catch(async (error: unknown) => {
         await merging;
         throw helm.masked(error);
       }),
@@ -107,11 +108,11 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       second,
       // A chart may refuse to install without what it looked up.
       asInstalled: needsInstall
-        ? await release.once({ isUpgrade: false, hides: isOwn }).catch(() => undefined)
+        ? await release.once({ revision: 1, hides: isOwn }).catch(() => undefined)
         : undefined,
-      crds: first.filter(isFromCrds),
+      crds: first.filter(({ source }) => isFromCrds(source.file)),
       lookedUp: [...release.found].map(refOf),
-      notes: isUpgrade ? undefined : await release.notes({ isUpgrade, hides }),
+      notes: revision > 1 ? undefined : notes,
       warnings: [
         ...warnings,
         ...[...release.unknownHooks].map(

@@ -1,0 +1,45 @@
+import {
+  type FieldPath,
+  isArray,
+  isObject,
+  isSecret,
+  type Json,
+  objectAt,
+  type Ref,
+  refOf,
+  type Resource,
+} from "@davit/core";
+import type { MaskRule } from "@davit/diff";
+
+/** Masks each field of the other objects that has a password of these Secrets in it. */
+export function passwordMasks(resources: readonly Resource[]): MaskRule[] {
+  const passwords = resources
+    .filter(isSecret)
+    .flatMap((secret) => [
+      ...Object.entries(objectAt(secret, ["stringData"])),
+      ...Object.entries(objectAt(secret, ["data"])).map(
+        ([key, value]) => [key, Buffer.from(String(value), "base64").toString()] as const,
+      ),
+    ])
+    .flatMap(([key, value]) => (typeof value === "string" && looksLikeOne(key, value) ? value : []))
+    .filter((text) => !resources.some(({ metadata }) => metadata.name?.includes(text)));
+  const pathsIn = (value: Json | undefined, path: FieldPath): FieldPath[] => {
+    if (typeof value === "string") return passwords.some((text) => value.includes(text)) ? [path] : [];
+    if (isArray(value)) return value.flatMap((item, index) => pathsIn(item, [...path, index]));
+    return isObject(value) ? Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key])) : [];
+  };
+  return resources
+    .filter((one) => passwords.length > 0 && !isSecret(one) && one.kind !== "CustomResourceDefinition")
+    .flatMap((one) => pathsIn(one, []).map((path) => maskOf(refOf(one), path)));
+}
+
+export function maskOf({ group, kind, name }: Ref, path: FieldPath): MaskRule {
+  return {
+    match: { type: "is", group, kind, name },
+    path: path.map((step) => (typeof step === "number" ? { allIndexes: true as const } : step)),
+  };
+}
+
+/** A Secret has hosts and users too, which would hide much of a diff. */
+const looksLikeOne = (key: string, value: string) =>
+  /^\S{8,}$/.test(value) && (/pass|secret|token|key/i.test(key) || /^(?=.*[a-z]).+[A-Z]/.test(value));
