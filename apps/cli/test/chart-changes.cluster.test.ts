@@ -21,10 +21,10 @@ describe.each(HELMS)("with %s", (program) => {
     await app.helm("install", "shop", "chart");
     await app.helm("upgrade", "shop", "chart");
     const { uid } = (await app.live("Job", "run-2")).metadata;
-    const before = await restarts(app);
     await app.deploy("--from helm");
     await app.expectNoWrite();
-    expect([(await app.live("Job", "run-2")).metadata.uid, await restarts(app)]).toEqual([uid, before]);
+    expect((await app.live("Job", "run-2")).metadata.uid).toBe(uid);
+    expect((await app.live("Deployment", "web")).spec.template.metadata.annotations).toEqual({ at: "2" });
     await app.deploy("--set word=#new");
     expect(await app.live("Job", "run-3")).toBeDefined();
   });
@@ -138,8 +138,22 @@ test("a claim that an undone install leaves gets its password again", async (con
   });
   expect((await app.davit("deploy -a shop -y --chart @chart --set code=1")).code).toBe(1);
   const before = await app.secret();
-  await app.davit("undo -a shop -y");
+  await app.davit("undo -a shop -y --allow-mass-delete");
   expect(await app.live("Secret", "auth")).toBeUndefined();
   await app.deploy("--set code=0");
   expect(await app.secret()).toEqual(before);
+});
+
+test("a salted hash follows a password in the chart's own values", async (context) => {
+  const app = await withChart(context, {
+    "values.yaml": "login: first",
+    "templates/a.yaml": secret([`hash: {{ htpasswd "u" .Values.login }}`]),
+  });
+  await app.deploy();
+  const before = await app.secret();
+  await app.deploy("--set other=1");
+  expect(await app.secret()).toEqual(before);
+  await app.chart({ "values.yaml": "login: second" });
+  await app.deploy("--set other=1");
+  expect(await app.secret()).not.toEqual(before);
 });

@@ -33,7 +33,7 @@ export async function* chunksOf(path: string, options: SourceOptions): AsyncGene
 }
 
 /** In pieces, because a device has no size to check first. A stream costs more for small files. */
-export async function* fileChunks(path: string, scratch: Buffer): AsyncGenerator<Uint8Array> {
+export async function* fileChunks(path: string, scratch: Uint8Array): AsyncGenerator<Uint8Array> {
   const handle = await open(path);
   try {
     for (;;) {
@@ -47,7 +47,7 @@ export async function* fileChunks(path: string, scratch: Buffer): AsyncGenerator
 }
 
 /** All of a file, a pipe, `-` or a URL that holds something other than manifests. */
-export async function readSource(path: string, options: SourceOptions = {}): Promise<Buffer> {
+export async function readSource(path: string, options: SourceOptions = {}): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {

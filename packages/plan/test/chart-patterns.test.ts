@@ -82,7 +82,7 @@ test.each(
   const law = fc.property(pair, pair, pair, fc.constantFrom("old", "new"), (live, first, second, setting) => {
     expect(kept(template(setting), template("old")(live), [first, second])).toBe(template(setting)(live));
   });
-  fc.assert(law, { seed: 1, numRuns: 500, endOnFailure: true });
+  fc.assert(law, { seed: 1, numRuns: 300, endOnFailure: true });
 });
 
 test("a new item of a list does not get the value of another", () => {

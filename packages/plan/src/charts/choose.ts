@@ -17,7 +17,7 @@ import type { GeneratedValue } from "../model/plan.ts";
 import { certificateSets, faultOf, isNearItsEnd } from "./certificates.ts";
 import { sameField, textOf } from "./fields.ts";
 import { liveValuesIn } from "./live-values.ts";
-import { hashFor } from "./password-hashes.ts";
+import { hashFor, passwordsIn } from "./password-hashes.ts";
 import { BCRYPT, type Generated, hasAnySign, type Pattern, PEM, valuesIn } from "./pattern.ts";
 import type { Rendered } from "./rendered.ts";
 
@@ -37,8 +37,9 @@ interface Options {
   readonly objects: readonly Rendered[];
   /** The objects whose values are made anew. */
   readonly regenerates: (ref: Ref) => boolean;
-  /** The user's values, and whether they and the chart's version are those of the last revision. */
+  /** The user's values, and the chart's own. */
   readonly values: Json;
+  /** Whether the user's values and the chart's version are those of the last revision. */
   readonly isSameInput: boolean;
   readonly nowMs: number;
 }
@@ -112,7 +113,8 @@ export async function choose(places: readonly Place[], options: Options): Promis
   throwIfAny(problems);
 
   const hashes = values.filter(({ first }) => BCRYPT.test(first));
-  const passwords = hashes.length > 0 ? passwordsIn(choices, options) : [];
+  const passwords =
+    hashes.length > 0 ? passwordsIn(choices, options.values, secretTexts(options.objects)) : [];
   for (const value of hashes) {
     const { text: old, outcome } = choices.get(value) ?? {};
     const kept = outcome === "kept" ? old : undefined;
@@ -129,7 +131,7 @@ const isHash = ({ first, second }: Generated) =>
 
 /** Both renders have a word that begins alike. Its last two letters may be equal by chance. */
 function beginsOtherwise({ first, second }: Generated, live = ""): boolean {
-  const length = [...first].findIndex((letter, index) => letter !== second[index]);
+  const length = first.split("").findIndex((letter, index) => letter !== second[index]);
   return /^[A-Za-z]{4}\w*$/.test(first) && length >= 4 && !live.startsWith(first.slice(0, length - 2));
 }
 
@@ -203,22 +205,4 @@ function givenCertificates(objects: readonly Rendered[], values: readonly Genera
   return blocks.filter(
     (block) => block.includes("CERTIFICATE") && !values.some(({ first }) => first === block),
   );
-}
-
-/** What a hash may be of, the likeliest first. */
-function passwordsIn(choices: ReadonlyMap<Generated, Choice>, { values, objects }: Options) {
-  const named = (value: Json | undefined, key: string): string[] =>
-    typeof value === "object"
-      ? Object.entries<Json | undefined>({ ...(value as object) }).flatMap(([inner, part]) =>
-          named(part, inner),
-        )
-      : /pass|secret|token|key/i.test(key)
-        ? [String(value)]
-        : [];
-  const generated = [...choices].map(([{ first }, { text }]) => ({ rendered: first, final: text }));
-  const fixed = (texts: readonly string[]) => texts.map((text) => ({ rendered: text, final: text }));
-  const all = [...generated, ...fixed(named(values, "")), ...fixed(secretTexts(objects))];
-  return [...groupBy(all, ({ rendered }) => rendered).values()]
-    .map(([first]) => first)
-    .filter(({ rendered }) => /^.{1,72}$/.test(rendered) && !BCRYPT.test(rendered));
 }

@@ -8,6 +8,7 @@ import {
   type Ref,
   refOf,
   type Resource,
+  stringAt,
 } from "@davit/core";
 import type { MaskRule } from "@davit/diff";
 
@@ -17,8 +18,8 @@ export function passwordMasks(resources: readonly Resource[]): MaskRule[] {
     .filter(isSecret)
     .flatMap((secret) => [
       ...Object.entries(objectAt(secret, ["stringData"])),
-      ...Object.entries(objectAt(secret, ["data"])).map(
-        ([key, value]) => [key, Buffer.from(String(value), "base64").toString()] as const,
+      ...Object.keys(objectAt(secret, ["data"])).map(
+        (key) => [key, Buffer.from(stringAt(secret, ["data", key]) ?? "", "base64").toString()] as const,
       ),
     ])
     .flatMap(([key, value]) => (typeof value === "string" && looksLikeOne(key, value) ? value : []))

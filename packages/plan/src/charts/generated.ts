@@ -63,7 +63,7 @@ export async function withKeptValues(input: AppInput, known: Known, port: Port):
   const choices = await choose(places, {
     objects,
     regenerates: (ref) => regenerate === true || selectors.some((text) => selectorOf(text)(ref)),
-    values: chart.values,
+    values: [chart.values, chart.defaults ?? {}],
     isSameInput:
       previous?.chart?.version === chart.info.version && equalJson(previous.chart.values, chart.values),
     nowMs: Date.now(),

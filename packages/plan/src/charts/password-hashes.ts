@@ -1,4 +1,5 @@
-import type { Generated } from "./pattern.ts";
+import { groupBy, type Json } from "@davit/core";
+import { BCRYPT, type Generated } from "./pattern.ts";
 
 /** Each try takes a tenth of a second. */
 const MOST_TRIED = 20;
@@ -25,4 +26,28 @@ export async function hashFor(
     return final === rendered ? first : hash(final, first.slice(0, 29));
   }
   return undefined;
+}
+
+/** What a hash may be of, the likeliest first. */
+export function passwordsIn(
+  choices: ReadonlyMap<Generated, { text: string }>,
+  values: Json,
+  inSecrets: readonly string[],
+): Password[] {
+  const leaves = (value: Json | undefined, key: string): (readonly [string, string])[] =>
+    typeof value === "object"
+      ? Object.entries<Json | undefined>({ ...(value as object) }).flatMap(([inner, part]) =>
+          leaves(part, inner),
+        )
+      : [[key, String(value)]];
+  const named = (names: RegExp) => leaves(values, "").flatMap(([key, text]) => (names.test(key) ? text : []));
+  const generated = [...choices].map(([{ first }, { text }]) => ({ rendered: first, final: text }));
+  const fixed = (texts: readonly string[]) => texts.map((text) => ({ rendered: text, final: text }));
+  const all = [
+    ...generated,
+    ...[named(/pass/i), inSecrets, named(/secret|token|key/i), named(/^/)].flatMap(fixed),
+  ];
+  return [...groupBy(all, ({ rendered }) => rendered).values()]
+    .map(([first]) => first)
+    .filter(({ rendered }) => /^.{1,72}$/.test(rendered) && !BCRYPT.test(rendered));
 }

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { cached } from "@davit/core";
+import { BASE64, decode64, type Encoding, ENCODINGS, isEncodedText } from "./encodings.ts";
 
 // Two renders of one text, taken apart into what the chart wrote and what it generated.
 
@@ -12,49 +12,8 @@ export interface Generated {
   madeOf?: Pattern;
 }
 
-export interface Encoding {
-  readonly encode: (text: string) => string;
-  /** A hash has none. */
-  readonly decode?: (text: string) => string;
-}
-
 export type Part = string | Generated | { readonly encoding: Encoding; readonly inner: Pattern };
 export type Pattern = readonly Part[];
-
-const encode64 = (text: string) => Buffer.from(text).toString("base64");
-const decode64 = (text: string) => Buffer.from(text, "base64").toString();
-const BASE64: Encoding = { encode: encode64, decode: decode64 };
-
-const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
-
-function encode32(text: string): string {
-  const bits = [...Buffer.from(text)].map((byte) => byte.toString(2).padStart(8, "0")).join("");
-  const signs = (bits.match(/.{1,5}/g) ?? []).map(
-    (five) => "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"[parseInt(five.padEnd(5, "0"), 2)],
-  );
-  return signs.join("").padEnd(8 * Math.ceil(signs.length / 8), "=");
-}
-
-const hash = (name: string, length?: number): Encoding => ({
-  encode: (text) => createHash(name).update(text).digest("hex").slice(0, length),
-});
-
-/** What templates do to a value. Each is tried in this order. */
-const ENCODINGS: readonly Encoding[] = [
-  { encode: (text) => text, decode: (text) => text },
-  BASE64,
-  { encode: encode32 },
-  {
-    encode: (text) => new URLSearchParams({ text }).toString().slice(5),
-    decode: (text) => new URLSearchParams(`a=${text}`).get("a") ?? "",
-  },
-  { encode: inJson },
-  { encode: (text) => inJson(text).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`) },
-  { encode: (text) => text.toLowerCase() },
-  { encode: (text) => text.toUpperCase() },
-  ...["sha512", "sha256", "sha1"].map((name) => hash(name)),
-  ...[63, 48, 40, 32, 24, 20, 16, 12, 10, 8].map((length) => hash("sha256", length)),
-];
 
 export const PEM = /-----BEGIN [A-Z\d ]+-----[^-]+-----END [A-Z\d ]+-----/;
 export const BCRYPT = /\$2[aby]\$\d\d\$[./A-Za-z\d]{53}/;
@@ -67,16 +26,13 @@ const WHOLE = new RegExp(
 const SHORTEST_COPY = 4;
 const SHORTEST_SHARED = 8;
 
-export const isSign = (word = "") => !/[A-Za-z\d]/.test(word);
+const isSign = (word = "") => !/[A-Za-z\d]/.test(word);
+/** One sign or letter, also in JSON's escape, beside a value may be in both renders by chance. */
+const isShort = (word = "") => /^(?:.?|u00..)$/s.test(word);
 
 /** Whether a value may have any sign, as `randAscii` does. Its quotes and escapes then differ between renders too. */
 export const hasAnySign = ({ first, second }: Generated) =>
   /[^\w+/=.-]/.test(first + second) && ![PEM, BCRYPT, TIME].some((form) => form.test(first));
-
-function isEncodedText(text: string): boolean {
-  const decoded = decode64(text);
-  return encode64(decoded) === text && !/[^\P{Cc}\s]/u.test(decoded);
-}
 
 /** Words and single signs. A certificate, a time and the like are one word. */
 export function wordsOf(text: string): string[] {
@@ -98,11 +54,11 @@ export function wordsOf(text: string): string[] {
   return words;
 }
 
-/** The first stretch of words in both texts that is too long for chance, from its first letter to its last. */
+/** The first stretch of words in both texts that is too long for chance, without what is short at its ends. */
 function sharedText(left: readonly string[], right: readonly string[]) {
   for (const [start, word] of left.entries())
     for (
-      let other = isSign(word) ? -1 : right.indexOf(word);
+      let other = isShort(word) ? -1 : right.indexOf(word);
       other >= 0;
       other = right.indexOf(word, other + 1)
     ) {
@@ -112,7 +68,7 @@ function sharedText(left: readonly string[], right: readonly string[]) {
       if (words.join("").replace(/u00../g, "").length < SHORTEST_SHARED) continue;
       return {
         starts: [start, other],
-        words: words.slice(0, words.findLastIndex((one) => !isSign(one)) + 1),
+        words: words.slice(0, words.findLastIndex((one) => !isShort(one)) + 1),
       };
     }
   return undefined;
@@ -177,9 +133,8 @@ export class Patterns {
           ...this.of(one[1] ?? "", other[1] ?? ""),
         ];
       }
-      // The signs beside it may be equal by chance, so they count as its own.
-      while (head > 0 && isSign(left[head - 1])) head--;
-      while (tail > 0 && isSign(left.at(-tail))) tail--;
+      while (head > 0 && isShort(left[head - 1])) head--;
+      while (tail > 0 && isShort(left.at(-tail))) tail--;
     }
     const [before, after] = around();
     return [before, this.#word(middleOf(left).join(""), middleOf(right).join("")), after].filter(Boolean);

@@ -68,6 +68,8 @@ export interface AppInput {
 export interface ChartInput {
   readonly info: ChartInfo;
   readonly values: JsonObject;
+  /** The chart's own. */
+  readonly defaults?: JsonObject;
   /** Those of the input's manifests that came from it. */
   readonly manifests: readonly Manifest[];
   /** Another render, if that differs. */

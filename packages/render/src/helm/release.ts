@@ -8,6 +8,7 @@ import {
   cached,
   equalJson,
   isSecret,
+  type JsonObject,
   kindOf,
   type Manifest,
   objectAt,
@@ -36,6 +37,15 @@ interface Setting extends Pick<ParseOptions, "nameless"> {
   readonly values: readonly Argument[];
 }
 
+interface Renders {
+  readonly first: Manifest[];
+  /** There is none if it is the same as the first. */
+  readonly second?: Manifest[];
+  readonly defaults: JsonObject;
+  /** Without the values of Secrets. */
+  readonly notes?: string;
+}
+
 interface View {
   /** What `.Release.Revision` is. The first is an install. */
   readonly revision: number;
@@ -57,8 +67,7 @@ export class Release {
     this.#setting = setting;
   }
 
-  /** Two renders, and the notes without the values of Secrets. There is no second if it is the same as the first. */
-  async twice(view: View): Promise<{ first: Manifest[]; second?: Manifest[]; notes?: string }> {
+  async twice(view: View): Promise<Renders> {
     const { helm, path } = this.#setting;
     // Only `helm template` prints crds/, and only a dry run has a revision.
     const pair = () => Promise.all([this.#dryRun(view), this.#template(view)]);
@@ -85,6 +94,7 @@ export class Release {
     const { parts } = (await other) ?? run;
     return {
       first,
+      defaults: run.defaults,
       second: equalJson(parts, run.parts) ? undefined : [...crds, ...this.#read(parts)],
       notes:
         redactSecrets(run.notes, [...first.map(({ resource }) => resource), ...this.found]).trim() ||
@@ -115,7 +125,7 @@ export class Release {
     return manifests;
   }
 
-  async #dryRun(view: View): Promise<{ parts: string[]; notes: string }> {
+  async #dryRun(view: View): Promise<{ parts: string[]; notes: string; defaults: JsonObject }> {
     const command = view.revision > 1 ? ["upgrade", "--reset-values"] : ["install"];
     const { stdout, stderr } = await this.#run([...command, "--output=json"], view);
     for (const [, events = ""] of stderr.matchAll(/skipping unknown hook(?:: |s" hookTypes=)"?([^"\n]*)/g))
@@ -126,6 +136,7 @@ export class Release {
     );
     return {
       parts: [...partsOf(stringAt(report, ["manifest"]) ?? ""), ...hooks],
+      defaults: objectAt(report, ["chart", "values"]),
       notes: stringAt(report, ["info", "notes"]) ?? "",
     };
   }

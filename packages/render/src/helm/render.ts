@@ -42,6 +42,8 @@ export interface RenderedChart {
   readonly info: { readonly name: string; readonly version: string; readonly appVersion?: string };
   /** Those that were given, merged. */
   readonly values: JsonObject;
+  /** The chart's own. */
+  readonly defaults: JsonObject;
   readonly manifests: readonly Manifest[];
   /** Another render of the same input, if that differs. What differs is generated. */
   readonly second?: readonly Manifest[];
@@ -84,7 +86,7 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       nameless: options.nameless,
     });
     const merging = mergedValues(helm, flags, relay.envFor(target.cluster));
-    const [values, { first, second, notes }, info, warnings] = await Promise.all([
+    const [values, { first, second, notes, defaults }, info, warnings] = await Promise.all([
       merging,
       // The message is masked once more, when all the values are known.
       release.twice({ revision, hides }).catch(async (error: unknown) => {
@@ -104,6 +106,7 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
     return {
       info,
       values,
+      defaults,
       manifests: first,
       second,
       // A chart may refuse to install without what it looked up.

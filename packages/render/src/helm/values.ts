@@ -33,7 +33,9 @@ export async function valueArguments(
     const isPath = typeof source === "string";
     const content = isPath ? await readSource(source, reading) : Buffer.from(stringifyJson(source));
     // A file that Helm cannot parse gives no values to mask, so its text must do.
-    for (const [, value = ""] of content.toString().matchAll(/(?::|^\s*-) +["']?(.*?)["']?,?\r?$/gm))
+    for (const [, value = ""] of new TextDecoder()
+      .decode(content)
+      .matchAll(/(?::|^\s*-) +["']?(.*?)["']?,?\r?$/gm))
       helm.secrets.add(value);
     if (!isPath) maskAll(helm, source);
     return { prefix, content, name: isPath ? nameOfChart(source) : "the values" };
