@@ -88,6 +88,7 @@ test("a password is masked in other objects, whoever made it", async (context) =
 
 test.for([
   ["a new hash", `{{ if .Values.to }}hash: {{ printf "%s:salt" $p | sha256sum }}{{ end }}`, "a new hash"],
+  ["a new key", `{{ .Values.to | default "old" }}: {{ randAlphaNum 16 }}`, "in the key old"],
   ["a prefix", `key: {{ .Values.to | default "test" }}{{ randAlphaNum 16 }}`, "begins otherwise"],
   [
     "a common name",
@@ -156,4 +157,15 @@ test("a salted hash follows a password in the chart's own values", async (contex
   await app.chart({ "values.yaml": "login: second" });
   await app.deploy("--set other=1");
   expect(await app.secret()).not.toEqual(before);
+});
+
+test("a change of order is deployed, also beside words that come in any order", async (context) => {
+  const shuffled = `{{ shuffle "abcdefghijklmnop" | splitList "" | join "," }}`;
+  const app = await withChart(context, {
+    "templates/a.yaml": object("ConfigMap", "settings", `data: {order: "{{ .Values.order }} ${shuffled}"}`),
+  });
+  await app.deploy("--set order=allow-deny");
+  await app.expectNoWrite("--set order=allow-deny");
+  await app.deploy("--set order=deny-allow");
+  expect((await app.live("ConfigMap", "settings")).data.order).toMatch(/^deny-allow /);
 });

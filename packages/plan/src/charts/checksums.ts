@@ -51,14 +51,18 @@ export function withChecksums(
   const named = new Set(configNamedBy(placed).map(refKey));
   const config = [...finals.keys()].filter(({ ref }) => CONFIG_KINDS.has(ref.kind));
   const isUsed = ({ ref }: Rendered) => named.has(refKey(ref));
-  // A hash is of whole templates.
+  // A hash is of whole templates: those that the pod uses, or else those of its own chart.
   const templates = [...groupBy(config, ({ manifest }) => manifest.source.file).values()].filter((objects) =>
     objects.some(({ fields, isLookedUp }) => fields.length > 0 || isLookedUp),
   );
-  const used = templates.filter((objects) => objects.some(isUsed));
+  const chartOf = ({ manifest }: Rendered) => manifest.source.file.split("/templates/")[0];
+  const hashed =
+    [isUsed, (object: Rendered) => chartOf(object) === chartOf(workload)]
+      .map((isNear) => templates.filter((objects) => objects.some(isNear)))
+      .find((near) => near.length > 0) ?? templates;
   return paths.reduce((result, path) => {
     const others = /secret/i.test(String(path.at(-1))) ? [] : config.filter(isUsed);
-    const sources = [...(used.length > 0 ? used : templates).flat(), ...others];
+    const sources = [...hashed.flat(), ...others];
     const live = textOf(sameField(workload.manifest.resource, path, workload.live ?? workload.previous));
     const isDue = live === undefined || sources.some((source) => hasChanged(source, finals.get(source)));
     return isDue ? result : withValue(result, path, live);

@@ -1,7 +1,4 @@
 import {
-  type FieldPath,
-  formatPath,
-  formatRef,
   groupBy,
   isSecret,
   type Json,
@@ -11,22 +8,15 @@ import {
   type Ref,
   throwIfAny,
 } from "@davit/core";
-import { selectorFor } from "../guard/allow-delete.ts";
 import { JOB } from "../model/kinds.ts";
 import type { GeneratedValue } from "../model/plan.ts";
 import { certificateSets, faultOf, isNearItsEnd } from "./certificates.ts";
 import { sameField, textOf } from "./fields.ts";
 import { liveValuesIn } from "./live-values.ts";
 import { hashFor, passwordsIn } from "./password-hashes.ts";
-import { BCRYPT, type Generated, hasAnySign, type Pattern, PEM, valuesIn } from "./pattern.ts";
+import { BCRYPT, type Generated, PEM, valuesIn } from "./pattern.ts";
+import { beginsOtherwise, doubtsAbout, nameOf, type Place, refusal } from "./refusals.ts";
 import type { Rendered } from "./rendered.ts";
-
-/** One field that has generated values. */
-export interface Place {
-  readonly object: Rendered;
-  readonly path: FieldPath;
-  readonly pattern: Pattern;
-}
 
 export interface Choice {
   readonly text: string;
@@ -70,12 +60,9 @@ export async function choose(places: readonly Place[], options: Options): Promis
     ...values.filter((value) => !sets.flat().includes(value)).map((value) => [value]),
   ];
   const given = sets.length > 0 ? givenCertificates(options.objects, values) : [];
-  const filesWithLive = new Set(
-    uses.flatMap(({ value, place }) =>
-      live.has(value) && !options.regenerates(place.object.ref) ? fileOf(place) : [],
-    ),
+  const staying = uses.flatMap(({ value, place }) =>
+    live.has(value) && !options.regenerates(place.object.ref) ? place : [],
   );
-  const isBesideLive = (place: Place) => !place.object.isHook && filesWithLive.has(fileOf(place));
   const choices = new Map<Generated, Choice>();
   const problems = together.flatMap((set): Problem[] => {
     const own = set.flatMap((value) => placesOf.get(value) ?? []);
@@ -89,11 +76,7 @@ export async function choose(places: readonly Place[], options: Options): Promis
           : "new";
     for (const value of set)
       choices.set(value, { outcome, text: (outcome === "kept" && live.get(value)) || value.first });
-    if (outcome === "new") {
-      const [unclear, hash] = [own.find(wouldOverwrite), set.some(isHash) && own.find(isBesideLive)];
-      if (unclear) return [refusal(unclear, "its live value cannot be told from the text around it")];
-      return hash ? [refusal(hash, "it is a new hash, perhaps of a value that stays as it is live")] : [];
-    }
+    if (outcome === "new") return doubtsAbout(set, own, staying).slice(0, 1);
     if (outcome !== "kept") return [];
     const [one, ...others] =
       set
@@ -125,16 +108,6 @@ export async function choose(places: readonly Place[], options: Options): Promis
   return choices;
 }
 
-const fileOf = ({ object }: Place) => object.manifest.source.file;
-const isHash = ({ first, second }: Generated) =>
-  [first, second].every((text) => /^(?=.*[a-f])[\da-f]{16,}$/.test(text));
-
-/** Both renders have a word that begins alike. Its last two letters may be equal by chance. */
-function beginsOtherwise({ first, second }: Generated, live = ""): boolean {
-  const length = first.split("").findIndex((letter, index) => letter !== second[index]);
-  return /^[A-Za-z]{4}\w*$/.test(first) && length >= 4 && !live.startsWith(first.slice(0, length - 2));
-}
-
 /** A hook may be left from long ago, and the last revision only counts for what is no longer live. */
 function sightingsAt(place: Place) {
   const { manifest, live, previous, isHook, ref } = place.object;
@@ -151,46 +124,6 @@ function sightingsAt(place: Place) {
       rank: 2 * index + Number(isPast),
     })),
   );
-}
-
-/** Whether the live text has a word that would go, and that could be this value as it was generated before. */
-function wouldOverwrite({ object: { manifest, live, isHook }, path, pattern }: Place): boolean {
-  const isEncoded = isSecret(manifest.resource) && path[0] === "data";
-  const [old = "", next = ""] = [live, manifest.resource]
-    .map((one) => textOf(sameField(manifest.resource, path, one)) ?? "")
-    .map((text) => (isEncoded ? Buffer.from(text, "base64").toString() : text));
-  const lengths = valuesIn(pattern).map(({ first }) => first.length);
-  const dropped = old
-    .split("\n")
-    .filter((line) => !next.includes(line))
-    .join("\n");
-  const couldBe = (word: string) =>
-    lengths.includes(word.length) && !next.includes(word) && !sightings.includes(word);
-  const sightings = liveValuesIn(pattern, textOf(sameField(manifest.resource, path, live)) ?? "").map(
-    ([, text]) => text,
-  );
-  const words = [...(dropped.match(/[A-Za-z\d]+/g) ?? []), ...dropped.split(/[\s"']+/)];
-  const rest = sightings.reduce((text, value) => text.replaceAll(value, ""), dropped).split("\n");
-  const hidesOne = valuesIn(pattern).some(
-    (value) => hasAnySign(value) && rest.some((line) => line.length >= value.first.length - 8),
-  );
-  return (
-    !isHook &&
-    (hidesOne || words.some(couldBe) || (PEM.test(old) && !sightings.some((text) => PEM.test(text))))
-  );
-}
-
-const nameOf = ({ object, path }: Place) => `${formatRef(object.ref)} ${formatPath(path)}`;
-
-function refusal(place: Place, why: string): Problem {
-  const { ref, manifest } = place.object;
-  return {
-    code: "GENERATED_VALUE",
-    message: `${nameOf(place)} is generated by the chart, and cannot be kept: ${why}.`,
-    hint: `Give the value yourself, or make it anew with --regenerate=${selectorFor(ref)}.`,
-    source: manifest.source,
-    ref,
-  };
 }
 
 function secretTexts(objects: readonly Rendered[]): string[] {

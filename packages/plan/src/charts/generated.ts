@@ -22,10 +22,11 @@ import { JOB } from "../model/kinds.ts";
 import type { Port } from "../model/port.ts";
 import type { AppRecord, Snapshot } from "../model/record.ts";
 import { checksumsIn, withChecksums } from "./checksums.ts";
-import { choose, type Place } from "./choose.ts";
+import { choose } from "./choose.ts";
 import { maskOf } from "./copies.ts";
 import { isReordered, sameField } from "./fields.ts";
 import { fill, type Generated, Patterns, valuesIn } from "./pattern.ts";
+import type { Place } from "./refusals.ts";
 import { readRendered, type Rendered } from "./rendered.ts";
 
 interface Known {
@@ -60,12 +61,13 @@ export async function withKeptValues(input: AppInput, known: Known, port: Port):
       `--regenerate=${idle} names no object with a generated value.`,
       "The plan lists those that have one.",
     );
+  const isSameInput =
+    previous?.chart?.version === chart.info.version && equalJson(previous.chart.values, chart.values);
   const choices = await choose(places, {
     objects,
     regenerates: (ref) => regenerate === true || selectors.some((text) => selectorOf(text)(ref)),
     values: [chart.values, chart.defaults ?? {}],
-    isSameInput:
-      previous?.chart?.version === chart.info.version && equalJson(previous.chart.values, chart.values),
+    isSameInput,
     nowMs: Date.now(),
   });
   const valueOf = (value: Generated) => choices.get(value)?.text ?? value.first;
@@ -76,7 +78,7 @@ export async function withKeptValues(input: AppInput, known: Known, port: Port):
         outcome: "regenerated",
       });
 
-  const finals = new Map(objects.map((object) => [object, filled(object, valueOf)]));
+  const finals = new Map(objects.map((object) => [object, filled(object, valueOf, isSameInput)]));
   const replaced = new Map(
     objects.map((object, index) => [
       chart.manifests[index]?.resource,
@@ -129,13 +131,15 @@ function unstableChecksums(object: Rendered, places: readonly Place[]): FieldPat
   });
 }
 
+/** With other input, another order may be just what is asked for. */
 function filled(
   { manifest: { resource }, fields, live }: Rendered,
   valueOf: (value: Generated) => string,
+  keepsOrder = true,
 ): Resource {
   return fields.reduce((result, { path, pattern }) => {
     const [own, present] = [valueAt(resource, path), sameField(resource, path, live)];
-    if (!pattern) return isReordered(own, present) ? withValue(result, path, present) : result;
+    if (!pattern) return keepsOrder && isReordered(own, present) ? withValue(result, path, present) : result;
     const text = fill(pattern, valueOf);
     return withValue(result, path, typeof own === "number" ? Number(text) : text);
   }, resource);

@@ -165,10 +165,7 @@ export class Patterns {
     const explain = (whole: Generated, first: string, second: string): Pattern => {
       const source = sources.find(
         (one) =>
-          one.value !== whole &&
-          !one.value.madeOf &&
-          first.includes(one.first) &&
-          second.includes(one.second),
+          first.includes(one.first) && second.includes(one.second) && !valuesIn([one.value]).includes(whole),
       );
       if (!source) return first === whole.first ? [whole] : this.of(first, second);
       const [at, other] = [first.indexOf(source.first), second.indexOf(source.second)];
