@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { HELMS, job, object, web, withChart } from "./chart-support.ts";
 
@@ -119,6 +120,7 @@ test("a time in base64 stays", async (context) => {
     ),
   });
   await app.deploy();
+  await sleep(1000);
   await app.expectNoWrite();
 });
 
