@@ -19,6 +19,7 @@ import { type PodTrouble, podTrouble, readiness } from "@davit/status";
 import { PODS } from "../api-types.ts";
 import { containerStatuses, runsOf, statusOfContainer } from "./containers.ts";
 import { bySelector, currentRevision, ownedBy } from "./current.ts";
+import { messageOf, timeOf } from "./events.ts";
 import { descendantsOf, membersOf } from "./family.ts";
 import { mountTroubles } from "./hopeless.ts";
 import { terminalLine } from "./text.ts";
@@ -153,7 +154,7 @@ function summarise(warnings: readonly Warning[]): Diagnosis["events"] {
     .map(({ ref, event }) => ({
       ref,
       reason: terminalLine(stringAt(event, ["reason"]) ?? "", LONGEST_MESSAGE),
-      message: terminalLine(stringAt(event, ["message"]) ?? "", LONGEST_MESSAGE),
+      message: terminalLine(messageOf(event), LONGEST_MESSAGE),
       count: numberAt(event, ["series", "count"]) ?? numberAt(event, ["count"]) ?? 1,
     }));
   // A controller that cannot create pods names another one in each attempt.
@@ -164,15 +165,4 @@ function summarise(warnings: readonly Warning[]): Diagnosis["events"] {
     .slice(0, MOST_EVENTS)
     .map((same) => ({ ...same[0], count: same.reduce((sum, { count }) => sum + count, 0) }))
     .reverse();
-}
-
-/** The old and the new Events API keep it in different fields. */
-function timeOf(event: Resource): string {
-  const paths = [
-    ["series", "lastObservedTime"],
-    ["lastTimestamp"],
-    ["eventTime"],
-    ["metadata", "creationTimestamp"],
-  ];
-  return paths.map((path) => stringAt(event, path)).find(Boolean) ?? "";
 }

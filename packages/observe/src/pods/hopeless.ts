@@ -4,6 +4,7 @@ import { isPassing, type PodTrouble, podTrouble } from "@davit/status";
 import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { runsOf, statusOfContainer } from "./containers.ts";
 import { currentRevision } from "./current.ts";
+import { messageOf, timeOf } from "./events.ts";
 import { sharedList } from "./reads.ts";
 import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
@@ -38,8 +39,8 @@ export async function hopelessPod(
   async function mayPullYet(pod: Resource): Promise<boolean> {
     const [last] = (await eventsFor("Failed"))
       .filter((event) => isAbout(event, pod) && messageOf(event).startsWith("Failed to pull"))
-      .sort((left, right) => timeOf(right) - timeOf(left));
-    if (last) return isPassing(messageOf(last)) || !isRecent(timeOf(last));
+      .sort((left, right) => timeMsOf(right) - timeMsOf(left));
+    if (last) return isPassing(messageOf(last)) || !isRecent(timeMsOf(last));
     return !isRecent(Date.parse(pod.metadata.creationTimestamp ?? ""));
   }
 
@@ -68,17 +69,7 @@ export async function hopelessPod(
 }
 
 const isAbout = (event: Resource, pod: Resource) => stringAt(event, ["involvedObject", "uid"]) === uidOf(pod);
-const messageOf = (event: Resource) => stringAt(event, ["message"]) ?? "";
-
-function timeOf(event: Resource): number {
-  const paths = [
-    ["series", "lastObservedTime"],
-    ["lastTimestamp"],
-    ["eventTime"],
-    ["metadata", "creationTimestamp"],
-  ];
-  return Date.parse(paths.map((path) => stringAt(event, path)).find(Boolean) ?? "");
-}
+const timeMsOf = (event: Resource) => Date.parse(timeOf(event));
 
 function lastCrashMs(pod: Resource, { container }: PodTrouble): number {
   const status = statusOfContainer(pod, container);

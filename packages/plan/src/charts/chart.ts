@@ -1,11 +1,11 @@
 import { joinPolicies, type Policy, treatmentOf } from "@davit/config";
-import { DavitError, equalJson, hasCode, isSecret, type Problem, refKey, type Served } from "@davit/core";
+import { DavitError, equalJson, isSecret, type Problem, refKey, type Served } from "@davit/core";
 import { inputOf } from "../input/input.ts";
 import { type AppInput, resolveInput } from "../input/wanted.ts";
 import type { FormerOwner } from "../model/intent.ts";
 import type { Port, Store } from "../model/port.ts";
 import type { AppRecord, Snapshot } from "../model/record.ts";
-import { isGood, lastGood } from "../records/history.ts";
+import { isGood, lastGood, unlessUnreadable } from "../records/history.ts";
 import { storedHooksOf } from "../lifecycle/stored-hooks.ts";
 import { passwordMasks } from "./copies.ts";
 import { withKeptValues } from "./generated.ts";
@@ -64,7 +64,8 @@ export async function withPast(
   const revision =
     lastGood(record.history) ??
     (record.entries.length > 0 ? record.history?.findLast((one) => isGood(one) && one.manifests) : undefined);
-  const stored = revision?.manifests && (await port.store.manifests(record.app, revision).catch(unlessGone));
+  const stored =
+    revision?.manifests && (await port.store.manifests(record.app, revision).catch(unlessUnreadable));
   const previous = fromHelm ?? (stored || undefined);
   const past = previous ?? (await leftByFailure(record, given.policy, port.store));
   const input = await withKeptValues(given, { ...known, chart, previous: past }, port);
@@ -92,10 +93,6 @@ export async function withPast(
   };
 }
 
-function unlessGone(error: unknown): undefined {
-  if (!hasCode(error, "NO_REVISION", "FORBIDDEN")) throw error;
-}
-
 /** An install that was undone may have left a claim, whose data has the passwords of that attempt. */
 async function leftByFailure(
   { app, entries, history = [] }: AppRecord,
@@ -103,7 +100,9 @@ async function leftByFailure(
   store: Store,
 ): Promise<Snapshot | undefined> {
   const runs = entries.length > 0 ? history.filter(({ journal }) => journal) : [];
-  const journals = await Promise.all(runs.map((revision) => store.journal(app, revision).catch(unlessGone)));
+  const journals = await Promise.all(
+    runs.map((revision) => store.journal(app, revision).catch(unlessUnreadable)),
+  );
   const copies = journals.flatMap((journal) => journal?.copies ?? []).filter(({ retired }) => !retired);
   const resources = copies.flatMap(({ before, after }) => after ?? before ?? []).filter(isSecret);
   return resources.length > 0 ? { resources, policy, partial: true } : undefined;

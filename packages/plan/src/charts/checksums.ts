@@ -11,6 +11,7 @@ import {
   withValue,
 } from "@davit/core";
 import { CONFIG_KINDS, configNamedBy } from "../guard/references.ts";
+import { decode64 } from "./encodings.ts";
 import { sameField, textOf } from "./fields.ts";
 import type { Rendered } from "./rendered.ts";
 
@@ -35,7 +36,7 @@ export function checksumsIn({ ref, manifest: { resource } }: Rendered): FieldPat
   );
   return [...metadata, ...variables].filter((path) => {
     const text = stringAt(resource, path) ?? "";
-    return /^[\da-f]{6,}$/.test(text) || /^[\da-f]{32,}$/.test(Buffer.from(text, "base64").toString());
+    return /^[\da-f]{6,}$/.test(text) || /^[\da-f]{32,}$/.test(decode64(text));
   });
 }
 

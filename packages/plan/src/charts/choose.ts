@@ -11,6 +11,7 @@ import {
 import { JOB } from "../model/kinds.ts";
 import type { GeneratedValue } from "../model/plan.ts";
 import { certificateSets, faultOf, isNearItsEnd } from "./certificates.ts";
+import { decode64 } from "./encodings.ts";
 import { sameField, textOf } from "./fields.ts";
 import { liveValuesIn } from "./live-values.ts";
 import { hashFor, passwordsIn } from "./password-hashes.ts";
@@ -130,7 +131,7 @@ function secretTexts(objects: readonly Rendered[]): string[] {
   return objects
     .filter(({ manifest }) => isSecret(manifest.resource))
     .flatMap(({ manifest }) => Object.values(objectAt(manifest.resource, ["data"])))
-    .flatMap((value) => (typeof value === "string" ? Buffer.from(value, "base64").toString() : []));
+    .flatMap((value) => (typeof value === "string" ? decode64(value) : []));
 }
 
 function givenCertificates(objects: readonly Rendered[], values: readonly Generated[]): string[] {

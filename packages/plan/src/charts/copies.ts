@@ -11,6 +11,7 @@ import {
   stringAt,
 } from "@davit/core";
 import type { MaskRule } from "@davit/diff";
+import { decode64 } from "./encodings.ts";
 
 /** Masks each field of the other objects that has a password of these Secrets in it. */
 export function passwordMasks(resources: readonly Resource[]): MaskRule[] {
@@ -19,7 +20,7 @@ export function passwordMasks(resources: readonly Resource[]): MaskRule[] {
     .flatMap((secret) => [
       ...Object.entries(objectAt(secret, ["stringData"])),
       ...Object.keys(objectAt(secret, ["data"])).map(
-        (key) => [key, Buffer.from(stringAt(secret, ["data", key]) ?? "", "base64").toString()] as const,
+        (key) => [key, decode64(stringAt(secret, ["data", key]) ?? "")] as const,
       ),
     ])
     .flatMap(([key, value]) => (typeof value === "string" && looksLikeOne(key, value) ? value : []))

@@ -8,6 +8,7 @@ import {
   stringAt,
 } from "@davit/core";
 import { selectorFor } from "../guard/allow-delete.ts";
+import { decode64 } from "./encodings.ts";
 import { sameField, textOf } from "./fields.ts";
 import { liveValuesIn } from "./live-values.ts";
 import { type Generated, hasAnySign, type Pattern, PEM, valuesIn } from "./pattern.ts";
@@ -68,7 +69,7 @@ function wouldOverwrite({ object: { manifest, live }, path, pattern }: Place): b
   const isEncoded = isSecret(manifest.resource) && path[0] === "data";
   const [old = "", next = ""] = [live, manifest.resource]
     .map((one) => textOf(sameField(manifest.resource, path, one)) ?? "")
-    .map((text) => (isEncoded ? Buffer.from(text, "base64").toString() : text));
+    .map((text) => (isEncoded ? decode64(text) : text));
   const lengths = valuesIn(pattern).map(({ first }) => first.length);
   const dropped = old
     .split("\n")

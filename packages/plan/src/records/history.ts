@@ -1,5 +1,15 @@
 import { joinPolicies, type Policy, treatmentOf } from "@davit/config";
-import { arrayAt, formatRef, groupBy, isArray, type Json, refKey, refOf, stringifyJson } from "@davit/core";
+import {
+  arrayAt,
+  formatRef,
+  groupBy,
+  isArray,
+  type Json,
+  refKey,
+  refOf,
+  hasCode,
+  stringifyJson,
+} from "@davit/core";
 import { baseKeyOf } from "../lifecycle/versions.ts";
 import { type Change, isAction } from "../model/change.ts";
 import type { Plan } from "../model/plan.ts";
@@ -49,6 +59,11 @@ export function lastGood(history: readonly Revision[] = []): Revision | undefine
   return history
     .slice(history.findLastIndex(({ ended }) => ended) + 1)
     .findLast((revision) => isGood(revision));
+}
+
+/** For what a revision stored, which may be gone, or need rights that the user lacks. */
+export function unlessUnreadable(error: unknown): undefined {
+  if (!hasCode(error, "NO_REVISION", "FORBIDDEN")) throw error;
 }
 
 /** An undo only stands for an input if it returned to one. */

@@ -1,9 +1,8 @@
-import { cached, hasCode, kindOf, refKey, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
+import { cached, kindOf, refKey, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
 import type { Wanted } from "../input/wanted.ts";
 import type { Port } from "../model/port.ts";
-import type { AppId } from "../model/record.ts";
 import type { PlanRequest } from "../model/request.ts";
-import { lastGood } from "../records/history.ts";
+import { lastGood, unlessUnreadable } from "../records/history.ts";
 import type { Past } from "./draft-of.ts";
 import type { Present } from "./draft.ts";
 import { owns } from "./field-set.ts";
@@ -21,14 +20,12 @@ export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wa
   const manifestsOf = once(async (name): Promise<Map<string, Resource>> => {
     const record = request.records.find(({ app }) => app.name === name);
     const revision = lastGood(record?.history);
-    const stored = record && revision?.manifests ? await storedIn(record.app, revision) : [];
-    return new Map(stored.map((resource) => [refKey(refOf(resource)), resource]));
+    const stored =
+      record &&
+      revision?.manifests &&
+      (await port.store.manifests(record.app, revision).catch(unlessUnreadable));
+    return new Map(stored?.resources.map((resource) => [refKey(refOf(resource)), resource]));
   });
-  const storedIn = (app: AppId, revision: Parameters<Port["store"]["manifests"]>[1]) =>
-    port.store.manifests(app, revision).then(
-      ({ resources }) => resources,
-      (error: unknown) => (hasCode(error, "FORBIDDEN", "NO_REVISION") ? [] : Promise.reject(error)),
-    );
   const autoscalersIn = once(async (namespace) => {
     const questions = { doomed: [], named: [], kinds: [], dependents: [], known: [], deleting: [] };
     const { autoscalers } = await port.related({ ...questions, autoscalersIn: namespace }, request.served);
