@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
@@ -67,11 +68,9 @@ async function launch(sandbox: Sandbox, files: Files, apiServerFlags: readonly s
   const port = await freePort();
   // Sockets in the private folder, under the kind of name that etcd asks for. They cost less than TLS.
   const [etcdUrl, peerUrl] = ["unix://etcd:1", "unix://etcd:2"];
-  const admin = {
-    server: `https://127.0.0.1:${port}`,
-    ca: authority.cert,
-    ...authority.issue("admin", "system:masters"),
-  };
+  // A token, since the server would verify a client certificate anew for each request: a seventh of its time.
+  const admin = { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: randomUUID() };
+  const users = await save("users.csv", `${admin.token},admin,admin,system:masters\n`);
   const kubeconfig = await writeKubeconfig(admin, { folder });
 
   sandbox.run("etcd", {
@@ -84,7 +83,7 @@ async function launch(sandbox: Sandbox, files: Files, apiServerFlags: readonly s
       "--unsafe-no-fsync",
       // With etcd 3.4 only this tells the API server that its cache is current. Without it, a watch
       // that names no resourceVersion fails after three seconds.
-      "--experimental-watch-progress-notify-interval=1s",
+      "--experimental-watch-progress-notify-interval=2s",
     ],
   });
   sandbox.run("kube-apiserver", {
@@ -99,6 +98,7 @@ async function launch(sandbox: Sandbox, files: Files, apiServerFlags: readonly s
       `--tls-cert-file=${cert}`,
       `--tls-private-key-file=${key}`,
       `--client-ca-file=${ca}`,
+      `--token-auth-file=${users}`,
       "--authorization-mode=RBAC",
       "--service-account-issuer=https://kubernetes.default.svc.cluster.local",
       `--service-account-key-file=${tokenKey}`,

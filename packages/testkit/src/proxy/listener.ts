@@ -4,7 +4,7 @@ import { createSecureServer } from "node:http2";
 import { createServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
-import { createAuthority } from "../certificates.ts";
+import { createAuthority, type KeyPair } from "../certificates.ts";
 
 /** What requests of HTTP/1.1 and HTTP/2 have in common. */
 type Incoming = Readable & {
@@ -32,9 +32,17 @@ export interface Exchange {
 /** kube-apiserver's own limit, which a client has to live with. */
 const MAX_CONCURRENT_STREAMS = 100;
 
-export async function listen(handle: (exchange: Exchange) => void, { http2 }: { http2: boolean }) {
+/** All proxies of a process share them: making keys costs more than a short test's requests do. */
+let certificates: (KeyPair & { ca: string }) | undefined;
+
+function makeCertificates() {
   const authority = createAuthority();
-  const tls = { ...authority.issue("proxy"), noDelay: true };
+  return { ...authority.issue("proxy"), ca: authority.cert };
+}
+
+export async function listen(handle: (exchange: Exchange) => void, { http2 }: { http2: boolean }) {
+  const { ca, ...pair } = (certificates ??= makeCertificates());
+  const tls = { ...pair, noDelay: true };
   // TLS and HTTP/2 hide the TCP socket, which alone can send a reset. The client's port leads back to it.
   const sockets = new Map<number | undefined, Socket>();
 
@@ -62,7 +70,7 @@ export async function listen(handle: (exchange: Exchange) => void, { http2 }: { 
 
   return {
     server: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    ca: authority.cert,
+    ca,
     close: () =>
       new Promise<void>((resolve) => {
         server.close(() => resolve());
