@@ -31,22 +31,28 @@ export async function davit(args, options = {}) {
 export const yamlOf = (manifests) =>
   manifests.map((item) => `${JSON.stringify(item, null, 2)}\n`).join("---\n");
 
-/** A namespace, a proxy and a folder of the test's own. In a command line, `@name` is a path in that folder. */
+/** A namespace and a folder of the test's own. In a command line, `@name` is a path in that folder. */
 export async function setUp({ onTestFinished = onCurrentTestFinished } = {}) {
   const admin = sharedCluster();
-  const [namespace, proxy, folder] = await Promise.all([
+  const [namespace, folder] = await Promise.all([
     admin.createNamespace(),
-    admin.startProxy(),
     mkdtemp(join(tmpdir(), "davit-cli-")),
   ]);
-  onTestFinished(() => Promise.all([proxy.stop(), rm(folder, { recursive: true })]));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  let { kubeconfig } = admin;
   const get = (manifest) => admin.api.get({ ...manifest, metadata: { namespace, ...manifest.metadata } });
   return {
     admin,
     namespace,
-    proxy,
     folder,
     get,
+    /** Later commands go through this proxy. It nearly doubles the cost of a request, so start it late. */
+    async startProxy() {
+      const proxy = await admin.startProxy();
+      onTestFinished(() => proxy.stop());
+      kubeconfig = proxy.kubeconfig;
+      return proxy;
+    },
     uids: async (manifests) => (await Promise.all(manifests.map(get))).map((object) => object?.metadata.uid),
     async write(files) {
       for (const [path, content] of Object.entries(files)) {
@@ -56,7 +62,7 @@ export async function setUp({ onTestFinished = onCurrentTestFinished } = {}) {
     },
     davit(line, { env = {}, ...options } = {}) {
       const args = line.split(" ").map((word) => (word.startsWith("@") ? join(folder, word.slice(1)) : word));
-      return davit([...args, "-n", namespace], { env: { KUBECONFIG: proxy.kubeconfig, ...env }, ...options });
+      return davit([...args, "-n", namespace], { env: { KUBECONFIG: kubeconfig, ...env }, ...options });
     },
   };
 }

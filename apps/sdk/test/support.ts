@@ -6,17 +6,20 @@ import { sharedCluster } from "@davit/testkit";
 import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
 import { connect, deleteApp, deploy, plan, reportOf } from "../src/index.ts";
 
-/** A namespace of its own, and an app in it that reaches the server through a proxy of its own. */
+/**
+ * A namespace of its own, and an app in it. With `proxy: true` the app reaches the server through a proxy, which nearly
+ * doubles the cost of a request.
+ */
 export async function setUp(options = {}) {
   // A concurrent test must pass the hook of its own context.
   const { admin = sharedCluster(), user, onTestFinished = onCurrentTestFinished } = options;
   const namespace = options.namespace ?? (await admin.createNamespace());
-  const kubeconfig = user && (await admin.userKubeconfig({ namespace, ...user }));
-  const proxy = await admin.startProxy({ kubeconfig });
-  const cluster = await connect({ kubeconfig: proxy.kubeconfig, namespace });
+  const kubeconfig = user ? await admin.userKubeconfig({ namespace, ...user }) : admin.kubeconfig;
+  const proxy = options.proxy ? await admin.startProxy({ kubeconfig }) : undefined;
+  const cluster = await connect({ kubeconfig: proxy?.kubeconfig ?? kubeconfig, namespace });
   onTestFinished(async () => {
     cluster.close();
-    await proxy.stop();
+    await proxy?.stop();
   });
 
   const placed = (manifest) => ({ ...manifest, metadata: { namespace, ...manifest.metadata } });
@@ -25,6 +28,7 @@ export async function setUp(options = {}) {
   return {
     admin,
     cluster,
+    kubeconfig,
     namespace,
     proxy,
     placed,
