@@ -23,7 +23,7 @@ test("TypeScript blocks and the example programs type-check strictly", async () 
   ]);
   // A tarball is imported by its package's name, and the install from git by its subpaths.
   const entries = PUBLISHED.flatMap(({ name, folder }) =>
-    [name, name.slice(1)].map((specifier) => [specifier, [join(ROOT, folder, "src/index.ts")]]),
+    [name, name.slice(1)].map((specifier) => [specifier, [join(ROOT, folder, "dist/index.d.ts")]]),
   );
   await writeFiles(scratch, {
     ...Object.fromEntries(files),
@@ -31,9 +31,11 @@ test("TypeScript blocks and the example programs type-check strictly", async () 
       extends: join(ROOT, ".config/tsconfig.json"),
       compilerOptions: {
         checkJs: true,
+        // The built declarations, as users get them.
+        customConditions: [],
         rootDir: "/",
         typeRoots: [join(ROOT, "node_modules/@types")],
-        paths: { ...Object.fromEntries(entries), davit: [join(ROOT, "apps/sdk/src/index.ts")] },
+        paths: { ...Object.fromEntries(entries), davit: [join(ROOT, "apps/sdk/dist/index.d.ts")] },
       },
       include: ["**/*.mts", join(ROOT, "examples/*/*.js")],
     },
