@@ -1,6 +1,6 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { setUp, yamlOf } from "./support.ts";
+import { idle, input, setUp, shared } from "./app-support.ts";
 
 const { claim, configMap, deployment, secret } = samples;
 const linesOf = (text) =>
@@ -11,7 +11,7 @@ const linesOf = (text) =>
 
 test("results go to stdout and progress to stderr", async () => {
   const { davit, namespace, write } = await setUp();
-  await write({ "app.yaml": [configMap("settings"), deployment("web")] });
+  await write({ "app.yaml": [configMap("settings"), deployment("web", idle)] });
   const { code, stdout, stderr } = await davit("deploy -a shop -f @app.yaml --yes");
   expect(code).toBe(0);
   expect(stdout).toContain(`App shop in namespace ${namespace} on https://`);
@@ -31,39 +31,42 @@ test("results go to stdout and progress to stderr", async () => {
   });
 });
 
-test("plan shows a masked diff, writes nothing, and tells changes by its exit code", async () => {
-  const { davit, proxy } = await setUp();
-  const input = (value) => ({
-    stdin: yamlOf([configMap("settings", { value }), secret("db", { password: `hunter-${value}` })]),
+describe("plan", () => {
+  const app = (value) =>
+    input([configMap("settings", { value }), secret("db", { password: `hunter-${value}` })]);
+  const deployed = shared(async (context) => {
+    const tools = await setUp(context);
+    await tools.ok("deploy -a shop -f - --yes", app("old"));
+    return tools;
   });
-  await davit("deploy -a shop -f - --yes", input("old"));
-  proxy.reset();
-  expect(await davit("plan -a shop -f - --exit-code", input("old"))).toMatchObject({ code: 0 });
-  expect(await davit("plan -a shop -f -", input("new"))).toMatchObject({ code: 0 });
-  const { code, stdout } = await davit("plan -a shop -f - --exit-code", input("new"));
-  expect(code).toBe(2);
-  expect(stdout).toMatch(/- +value: old\n +\+ +value: new/);
-  expect(stdout).toContain("*** (after)");
-  const json = await davit("plan -a shop -f - -o json", input("new"));
-  expect(JSON.parse(json.stdout)).toMatchObject({ type: "plan", hasChanges: true, summary: { update: 2 } });
-  expect(stdout + json.stdout).not.toMatch(new RegExp(`hunter|${btoa("hunter")}`));
-  expect(proxy.writes()).toEqual([]);
-});
 
-test("colour is for terminals or on request, and text from a manifest cannot steer the terminal", async () => {
-  const { davit } = await setUp();
-  const input = (value) => yamlOf([configMap("settings", { value })]);
-  await davit("deploy -a shop -f - --yes", { stdin: input("a") });
-  const shown = async (env) => (await davit("plan -a shop -f -", { stdin: input("\u001b[2J"), env })).stdout;
-  expect(await shown({})).not.toContain("\u001b");
-  expect(await shown({ FORCE_COLOR: "1", NO_COLOR: "1" })).not.toContain("\u001b");
-  expect(await shown({ FORCE_COLOR: "1" })).toContain("\u001b[32m");
-  expect(await shown({ FORCE_COLOR: "1" })).not.toContain("\u001b[2J");
+  test("shows a masked diff, writes nothing, and tells changes by its exit code", async () => {
+    const { watched } = await deployed();
+    expect(await watched("plan -a shop -f - --exit-code", app("old"))).toMatchObject({ code: 0, writes: [] });
+    const { code, stdout, writes } = await watched("plan -a shop -f - --exit-code", app("new"));
+    expect([code, writes]).toEqual([2, []]);
+    expect(stdout).toMatch(/- +value: old\n +\+ +value: new/);
+    expect(stdout).toContain("*** (after)");
+    const json = await watched("plan -a shop -f - -o json", app("new"));
+    expect(json).toMatchObject({ code: 0, writes: [] });
+    expect(JSON.parse(json.stdout)).toMatchObject({ type: "plan", hasChanges: true, summary: { update: 2 } });
+    expect(stdout + json.stdout).not.toMatch(new RegExp(`hunter|${btoa("hunter")}`));
+  });
+
+  test("has colour for terminals or on request, and text from a manifest cannot steer the terminal", async () => {
+    const { ok } = await deployed();
+    const shown = async (env) => (await ok("plan -a shop -f -", { ...app("\u001b[2J"), env })).stdout;
+    expect(await shown({})).not.toContain("\u001b");
+    expect(await shown({ FORCE_COLOR: "1", NO_COLOR: "1" })).not.toContain("\u001b");
+    const coloured = await shown({ FORCE_COLOR: "1" });
+    expect(coloured).toContain("\u001b[32m");
+    expect(coloured).not.toContain("\u001b[2J");
+  });
 });
 
 test("-o json is one value a line, and ends with the result or the error", async () => {
   const { davit } = await setUp();
-  const done = await davit("deploy -a shop -f - --yes -o json", { stdin: yamlOf([configMap("a")]) });
+  const done = await davit("deploy -a shop -f - --yes -o json", input([configMap("a")]));
   expect(linesOf(done.stdout).map(({ type }) => type)).toEqual(["plan", "applying", "applied", "result"]);
   const failed = await davit("deploy -a shop -f - --yes -o json", { stdin: "" });
   expect(failed.code).toBe(1);
@@ -84,41 +87,51 @@ test("a held object fails a delete, which names the flag that then works", async
 
 describe("consent", () => {
   const many = ["a", "b", "c", "d"].map((name) => configMap(name));
+  const files = { "all.yaml": many, "one.yaml": many.slice(0, 1), "more.yaml": [...many, configMap("e")] };
+  async function deploy(context) {
+    const app = await setUp(context);
+    await app.write(files);
+    await app.ok("deploy -a shop -f @all.yaml", { answers: ["y"] });
+    return app;
+  }
+  const deployed = shared(deploy);
 
-  test("with no terminal, a change fails at once and no change succeeds", async () => {
-    const { davit, proxy, write } = await setUp();
-    await write({ "app.yaml": many });
-    expect(await davit("deploy -a shop -f @app.yaml")).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("--yes"),
-    });
-    expect(proxy.writes()).toEqual([]);
-    await davit("deploy -a shop -f @app.yaml --yes");
-    expect(await davit("deploy -a shop -f @app.yaml")).toMatchObject({ code: 0 });
+  test("is given by the answer y", async () => {
+    const { uids } = await deployed();
+    expect(await uids(many)).not.toContain(undefined);
   });
 
-  test.each([
-    ["y", 0],
-    ["n", 1],
-    ["", 1],
-  ])("the answer %j exits with %d", async (answer, code) => {
-    const { davit, proxy, write } = await setUp();
-    await write({ "app.yaml": many });
-    expect(await davit("deploy -a shop -f @app.yaml", { answers: [answer] })).toMatchObject({ code });
-    expect(proxy.writes().length > 0).toBe(code === 0);
+  test.each(["n", ""])("is not given by the answer %j", async (answer) => {
+    const { watched } = await deployed();
+    expect(await watched("deploy -a shop -f @more.yaml", { answers: [answer] })).toMatchObject({
+      code: 1,
+      writes: [],
+    });
+  });
+
+  test("is asked for below the plan, also when stdout goes elsewhere", async () => {
+    const { davit } = await deployed();
+    const { stderr } = await davit("deploy -a shop -f @more.yaml", { answers: ["n"] });
+    expect(stderr).toMatch(/create +ConfigMap\/e.*Deploy app shop/s);
+  });
+
+  test("with no terminal, a change fails at once and no change succeeds", async () => {
+    const { davit, watched } = await deployed();
+    expect(await watched("deploy -a shop -f @more.yaml")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("--yes"),
+      writes: [],
+    });
+    expect(await davit("deploy -a shop -f @all.yaml")).toMatchObject({ code: 0 });
   });
 
   test("a mass delete needs an answer of its own, which neither y nor --yes is", async () => {
-    const { davit, proxy, uids, write } = await setUp();
-    await write({ "all.yaml": many, "one.yaml": many.slice(0, 1) });
-    await davit("deploy -a shop -f @all.yaml --yes");
-    proxy.reset();
-    const refused = { code: 1, stderr: expect.stringContaining("--allow-mass-delete") };
-    expect(await davit("plan -a shop -f @one.yaml")).toMatchObject(refused);
-    expect(await davit("deploy -a shop -f @one.yaml --yes", { answers: ["3"] })).toMatchObject(refused);
-    expect(await davit("deploy -a shop -f @one.yaml", { answers: ["y", "y"] })).toMatchObject(refused);
-    expect(proxy.writes()).toEqual([]);
-    expect(await davit("deploy -a shop -f @one.yaml", { answers: ["3", "y"] })).toMatchObject({ code: 0 });
+    const { ok, uids, watched } = await deploy();
+    const refused = { code: 1, stderr: expect.stringContaining("--allow-mass-delete"), writes: [] };
+    expect(await watched("plan -a shop -f @one.yaml")).toMatchObject(refused);
+    expect(await watched("deploy -a shop -f @one.yaml --yes", { answers: ["3"] })).toMatchObject(refused);
+    expect(await watched("deploy -a shop -f @one.yaml", { answers: ["y", "y"] })).toMatchObject(refused);
+    await ok("deploy -a shop -f @one.yaml", { answers: ["3", "y"] });
     expect((await uids(many)).filter(Boolean)).toHaveLength(1);
   });
 });

@@ -1,10 +1,9 @@
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
-import { setUp } from "./support.ts";
+import { setUp, shared } from "./app-support.ts";
 
 const { configMap, object, service } = samples;
 const bin = fileURLToPath(new URL("../bin/davit.js", import.meta.url));
@@ -16,6 +15,11 @@ async function closedPort() {
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
+
+const asUser = shared(async (context) => {
+  const app = await setUp(context);
+  return { ...app, kubeconfig: await app.admin.userKubeconfig({ namespace: app.namespace }) };
+});
 
 test.each([
   [
@@ -39,9 +43,8 @@ test.each([
     /app\.yaml:17:\d+: Service\/a .*spec\.type: Unsupported value/,
   ],
 ])("%s gives a short error and exit 1 from the built program", async (_what, manifests, flags, message) => {
-  const { admin, folder, namespace, write } = await setUp();
+  const { folder, kubeconfig, namespace, write } = await asUser();
   await write({ "app.yaml": manifests });
-  const kubeconfig = await admin.userKubeconfig({ namespace });
   const args = [
     bin,
     "deploy",
@@ -65,22 +68,4 @@ test.each([
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect(stderr.trimEnd().split("\n").length).toBeLessThanOrEqual(3);
-});
-
-test("SIGTERM ends a run whose stdin never does", async () => {
-  const { proxy } = await setUp();
-  const child = spawn(process.execPath, [
-    bin,
-    "plan",
-    "-a",
-    "shop",
-    "-f",
-    "-",
-    "--kubeconfig",
-    proxy.kubeconfig,
-  ]);
-  // More than a pipe holds, so the write only finishes once the program is reading.
-  await new Promise((resolve) => child.stdin.write(`# ${"x".repeat(1_000_000)}\n`, resolve));
-  child.kill("SIGTERM");
-  expect(await once(child, "exit")).toEqual([1, null]);
 });

@@ -37,12 +37,12 @@ test("a real plan's page has its waves and no secret, and a failed one says why"
 });
 
 test("only -o html loads the page's code and libraries", async () => {
-  const { folder, namespace, proxy, write } = await setUp();
+  const { admin, folder, namespace, write } = await setUp();
   await write({ "app.yaml": [configMap("a")] });
   /** V8's coverage names every file that the built command has loaded. */
   async function loadsPage(line) {
     const coverage = join(folder, line);
-    const env = { KUBECONFIG: proxy.kubeconfig, NODE_V8_COVERAGE: coverage };
+    const env = { KUBECONFIG: admin.kubeconfig, NODE_V8_COVERAGE: coverage };
     await promisify(execFile)(process.execPath, [BIN, ...line.split(" "), "-n", namespace], {
       cwd: folder,
       env,

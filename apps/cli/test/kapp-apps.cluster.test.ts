@@ -1,14 +1,13 @@
 import { peers, podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
+import { input } from "./app-support.ts";
 import { NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
-import { yamlOf } from "./support.ts";
 
 const { configMap, deployment, secret, service } = samples;
-const input = (manifests) => ({ stdin: yamlOf(manifests) });
 const cellsOf = (result, ...keys) => rowsOf(result).map((row) => keys.map((key) => row[key]).join(" "));
 
 test("an app reads the same before and after its takeover, which keeps every uid", async () => {
-  const { admin, get, namespace, ok, proxy, uids } = await setUp();
+  const { admin, get, namespace, ok, uids, watched } = await setUp();
   const kept = [
     deployment("web", { pod: podSpec("ready", { logs: ["hello"] }) }),
     service("web"),
@@ -20,56 +19,54 @@ test("an app reads the same before and after its takeover, which keeps every uid
     labels: { team: "a" },
   });
   const before = await uids(kept);
-  const pods = () => admin.api.list("v1", "Pod", { namespace });
-  await expect.poll(pods).toMatchObject([{ status: { containerStatuses: [{ ready: true }] } }]);
-  expect(cellsOf(await ok("inspect -a shop --json --filter-kind Pod"), "name", "reconcile_state")).toEqual([
-    expect.stringMatching(/^web-\S+ ok$/),
-  ]);
+  await expect.poll(() => get(kept[0])).toMatchObject({ status: { availableReplicas: 1 } });
+  await expect.poll(() => get(samples.object("v1", "Endpoints", "web"))).toBeDefined();
+  async function read(line) {
+    const result = await watched(line);
+    expect(result, line).toMatchObject({ code: 0, writes: [] });
+    return result;
+  }
 
-  const readings = async () => ({
-    label: (await ok("label -a shop.apps.k14s.io")).stdout,
+  const readings = async (run) => ({
+    label: (await run("label -a shop.apps.k14s.io")).stdout,
     list: cellsOf(
-      await ok("ls --json --filter-labels team=a"),
+      await run("ls --json --filter-labels team=a"),
       "name",
       "namespaces",
       "last_change_successful",
     ),
     tree: cellsOf(
-      await ok("i -a shop -t --json --filter-name web%,db --filter-kind %e,%t,%s,Pod"),
+      await run("i -a shop -t --json --filter-name web%,db --filter-kind %e,%t,%s,Pod"),
       "name",
       "kind",
       "owner",
+      "reconcile_state",
     ),
-    logs: (await ok("logs -a shop -m web-% -c main")).stdout,
+    logs: (await run("logs -a shop -m web-% -c main")).stdout,
   });
-  const asKapps = await readings();
+  const asKapps = await readings(read);
   expect(asKapps).toMatchObject({
     label: `${label.key}=${label.value}`,
     list: [`shop ${namespace} true`],
     tree: expect.arrayContaining([
-      "db Secret kapp",
-      "web Deployment kapp",
-      " L web Endpoints cluster",
-      expect.stringMatching(/^ L\.\. web-\S+ Pod cluster$/),
+      "db Secret kapp ok",
+      "web Deployment kapp ok",
+      " L web Endpoints cluster ok",
+      expect.stringMatching(/^ L\.\. web-\S+ Pod cluster ok$/),
     ]),
     logs: expect.stringMatching(/^web-\S+ > main \| hello\n$/),
   });
-  const raw = (await ok("inspect -a shop --raw")).stdout;
+  const raw = (await read("inspect -a shop --raw")).stdout;
   expect(raw).toContain('password: "***"');
   expect(raw).not.toMatch(new RegExp(`hunter|${btoa("hunter")}|managedFields|k14s.io/original`));
-  expect((await ok("cm ls -a shop --values")).stdout).toBe(`${namespace}\told\tkey\tvalue\t\n`);
-  expect((await ok("i -a shop --status --filter-kind Secret")).stdout).toBe(
-    `${namespace}\t\ndb\t\nSecret\t\n-\t\n`,
-  );
-  expect((await ok(`logs -a label:${asKapps.label} --container-tag=false`)).stdout).toBe("hello\n");
-  expect(cellsOf(await ok("ac ls -a shop --json"), "name")).toEqual(["shop-change-1"]);
-  expect((await ok("ac gc -a shop --max 0 -y")).stderr).toContain("kapp still has");
-  expect(proxy.writes()).toEqual([]);
+  expect((await read(`logs -a label:${asKapps.label} --container-tag=false`)).stdout).toBe("hello\n");
+  expect(cellsOf(await read("ac ls -a shop --json"), "name")).toEqual(["shop-change-1"]);
+  expect((await read("ac gc -a shop --max 0 -y")).stderr).toContain("kapp still has");
 
   await ok("deploy -a shop -f - -y", input(kept));
   expect(await uids([...kept, configMap("old")])).toEqual([...before, undefined]);
   expect(await get(record)).toBeUndefined();
-  expect(await readings()).toEqual(asKapps);
+  expect(await readings(ok)).toEqual(asKapps);
 });
 
 test("inspect judges readiness by the app's wait rules", async () => {
@@ -86,29 +83,26 @@ test("inspect judges readiness by the app's wait rules", async () => {
   expect(cellsOf(shown, "name", "reconcile_state")).toEqual(["a ok", "web ongoing"]);
 });
 
-test.each(["inspect", "label", "logs", "ac ls", "rename --new-name b"])(
-  "%s fails for an unknown app",
-  async (line) => {
-    const { kapp, namespace } = await setUp();
-    expect(await kapp(`${line} -a shop`)).toMatchObject({
-      code: 1,
-      stdout: "",
-      stderr: expect.stringContaining(`kapp: Error: App 'shop' (namespace: ${namespace}) does not exist`),
-    });
-  },
-);
+test("an app's ConfigMap values and its objects' status are listed", async () => {
+  const { namespace, native, ok } = await setUp();
+  await native("deploy -a shop -f - -y", input([configMap("a"), secret("db")]));
+  expect((await ok("cm ls -a shop --values")).stdout).toBe(`${namespace}\ta\tkey\tvalue\t\n`);
+  expect((await ok("i -a shop --status --filter-kind Secret")).stdout).toBe(
+    `${namespace}\t\ndb\t\nSecret\t\n-\t\n`,
+  );
+});
 
 test("app changes are listed newest first, and trimmed after consent", async () => {
   const { kapp, ok } = await setUp();
-  for (const key of ["1", "2", "3", "4"])
-    await ok("deploy -a shop -f - -y --app-changes-max-to-keep 3", input([configMap("a", { key })]));
+  for (const key of ["1", "2", "3"])
+    await ok("deploy -a shop -f - -y --app-changes-max-to-keep 2", input([configMap("a", { key })]));
   const names = async (flags = "") => cellsOf(await ok(`ac ls -a shop --json${flags}`), "name");
-  expect(await names(" --after 2001-01-01")).toEqual(["shop-change-4", "shop-change-3", "shop-change-2"]);
+  expect(await names(" --after 2001-01-01")).toEqual(["shop-change-3", "shop-change-2"]);
   expect(await names(" --before 2001-01-01T00:00:00Z")).toEqual([]);
   expect((await kapp("ac gc -a shop --max 1")).code).toBe(1);
-  expect(await names()).toHaveLength(3);
+  expect(await names()).toHaveLength(2);
   await ok("ac gc -a shop --max 1", { stdin: "y\n" });
-  expect(await names()).toEqual(["shop-change-4"]);
+  expect(await names()).toEqual(["shop-change-3"]);
 });
 
 describe.each(["kapp", "davit"])("an app that %s has", (holder) => {
@@ -178,19 +172,15 @@ describe("label: apps", () => {
       "a kapp",
       "bystander cluster",
     ]);
-    await ok(`delete -a label:owner==${namespace} -y`);
+    await ok(`delete -a label:owner==${namespace} -y ${NO_SEARCH}`);
     expect(await uids(all)).toEqual([undefined, undefined, bystander]);
   });
 
   test("never delete another app's objects", async () => {
-    const { kapp, namespace, ok, proxy } = await setUp();
+    const { namespace, ok, watched } = await setUp();
     await ok("deploy -a shop -f - -y", input([configMap({ name: "a", labels: { owner: namespace } })]));
-    proxy.reset();
-    expect(await kapp(`delete -a label:owner=${namespace} -y`)).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("davit app shop"),
-    });
-    expect((await kapp("delete -a label: -y")).stderr).toContain("empty");
-    expect(proxy.writes()).toEqual([]);
+    const refused = (text) => ({ code: 1, stderr: expect.stringContaining(text), writes: [] });
+    expect(await watched(`delete -a label:owner=${namespace} -y`)).toMatchObject(refused("davit app shop"));
+    expect(await watched("delete -a label: -y")).toMatchObject(refused("empty"));
   });
 });

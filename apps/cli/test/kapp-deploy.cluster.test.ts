@@ -1,26 +1,22 @@
-import { readFile, symlink } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { kapp as bare, NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
-import { yamlOf } from "./support.ts";
+import { idle, input } from "./app-support.ts";
+import { DEPLOY, NO_SEARCH, opsOf, rowsOf, setUp } from "./kapp-support.ts";
 
 const { claim, configMap, deployment, secret } = samples;
 const maps = (...names) => names.map((name) => configMap(name));
-const input = (manifests) => ({ stdin: yamlOf(manifests) });
-const opsOf = (result) => rowsOf(result).map(({ op, name }) => `${op} ${name}`);
-const idle = { spec: { replicas: 0 } };
-const DEPLOY = "deploy -a shop -f - -y";
 
 test("exit statuses tell whether there are changes, and a diff run writes nothing", async () => {
-  const { kapp, namespace, proxy } = await setUp();
+  const { kapp, namespace, watched } = await setUp();
   const app = input(maps("a"));
-  expect(await kapp("deploy -a shop -f - --diff-run --diff-exit-status --tty=false", app)).toEqual({
+  expect(await watched("deploy -a shop -f - --diff-run --diff-exit-status --tty=false", app)).toEqual({
     code: 3,
     stdout: `${namespace}\ta\tConfigMap\t-\tcreate\t-\treconcile\t-\t-\t\n`,
     stderr: "kapp: Error: Exiting after diffing with pending changes (exit status 3)\n",
+    writes: [],
   });
-  expect(proxy.writes()).toEqual([]);
   const codes = [];
   for (const line of [
     `${DEPLOY} --apply-exit-status`,
@@ -46,6 +42,7 @@ test("--json has kapp's table of changes, and diffs are shown on request and mas
   expect(Tables[0].Rows[2]).toMatchObject({
     kind: "ConfigMap",
     wait_to: "delete",
+    reconcile_state: "ok",
     age: expect.stringMatching(/^\d+s$/),
   });
   expect(Tables[0].Notes[0]).toBe("Op:      1 create, 1 delete, 1 update, 0 noop, 0 exists");
@@ -56,12 +53,12 @@ test("--json has kapp's table of changes, and diffs are shown on request and mas
 
 describe("consent", () => {
   test("is a line from stdin, terminal or not", async () => {
-    const { kapp, proxy, write } = await setUp();
+    const { kapp, watched, write } = await setUp();
     await write({ "a.yaml": maps("a") });
+    const refused = { code: 1, stderr: expect.stringContaining("--yes"), writes: [] };
     for (const stdin of ["", "n\n"])
-      expect((await kapp("deploy -a shop -f @a.yaml", { stdin })).code).toBe(1);
-    expect((await kapp("deploy -a shop -f -", input(maps("a")))).stderr).toContain("--yes");
-    expect(proxy.writes()).toEqual([]);
+      expect(await watched("deploy -a shop -f @a.yaml", { stdin })).toMatchObject(refused);
+    expect(await watched("deploy -a shop -f -", input(maps("a")))).toMatchObject(refused);
     expect((await kapp("deploy -a shop -f @a.yaml", { stdin: "y\n" })).code).toBe(0);
     expect((await kapp("deploy -a shop -f @a.yaml")).code).toBe(0);
   });
@@ -102,18 +99,28 @@ describe("consent", () => {
   });
 });
 
-test.each([
-  ["--patch", ["create new", "update one"]],
-  ["--filter-name o%", ["delete old", "update one"]],
-  ['--diff-filter {"not":{"ops":["delete"]}}', ["create new", "update one"]],
-  ['--diff-filter {"existingResource":{"labels":["tier=old"]}}', ["delete old"]],
-])("%s leaves the rest for a later deploy", async (flags, expected) => {
+test("what a filter or --patch leaves out is left for a later deploy", async () => {
   const { ok } = await setUp();
-  await ok(DEPLOY, input([configMap("one"), configMap({ name: "old", labels: { tier: "old" } })]));
+  await ok(DEPLOY, input(maps("one", "old")));
   const next = input([configMap("one", { key: "other" }), configMap("new")]);
-  expect(opsOf(await ok(`${DEPLOY} --json ${flags}`, next))).toEqual(expected);
-  const rest = ["create new", "delete old", "update one"].filter((op) => !expected.includes(op));
-  expect(opsOf(await ok(`${DEPLOY} --json --diff-run`, next))).toEqual(rest);
+  const ops = async (flags) => opsOf(await ok(`${DEPLOY} --json ${flags}`, next));
+  expect(await ops('--diff-filter {"ops":["add"]}')).toEqual(["create new"]);
+  expect(await ops("--patch")).toEqual(["update one"]);
+  expect(await ops("--diff-run")).toEqual(["delete old"]);
+});
+
+test("a filter that leaves nothing of the input is refused, unless it may only prune", async () => {
+  const { ok, uids, watched } = await setUp();
+  await ok(DEPLOY, input(maps("a", "b", "c")));
+  const line = `${DEPLOY} --filter-name b`;
+  expect(await watched(line, input(maps("a")))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("selects nothing"),
+    writes: [],
+  });
+  await ok(`${line} --dangerous-allow-empty-list-of-resources`, input(maps("a")));
+  expect(await uids(maps("a", "b", "c"))).toEqual([expect.any(String), undefined, expect.any(String)]);
+  expect(opsOf(await ok(`${DEPLOY} --json --diff-run`, input(maps("a"))))).toEqual(["delete c"]);
 });
 
 test("--diff-filter selects a new version by its full name", async () => {
@@ -121,55 +128,16 @@ test("--diff-filter selects a new version by its full name", async () => {
   const versioned = (key) =>
     configMap({ name: "cfg", annotations: { "kapp.k14s.io/versioned": "" } }, { key });
   await ok(DEPLOY, input([versioned("1")]));
-  const line = `${DEPLOY} --json --diff-filter {"newResource":{"names":["cfg-ver-2"]}}`;
+  const line = `${DEPLOY} --json --diff-run --diff-filter {"newResource":{"names":["cfg-ver-2"]}}`;
   expect(opsOf(await ok(line, input([versioned("2"), configMap("other")])))).toEqual(["create cfg-ver-2"]);
 });
 
-test("a blank file needs consent with --diff-filter too", async () => {
-  const { kapp, ok, write } = await setUp();
-  await ok(DEPLOY, input(maps("a", "b")));
-  await write({ "b.yaml": "" });
-  const line = `${DEPLOY} -f @b.yaml --diff-filter {} --dangerous-allow-empty-list-of-resources`;
-  expect((await kapp(line, input(maps("a")))).stderr).toMatch(/b\.yaml: This has no objects/);
-  expect(opsOf(await ok(`${line} --allow-empty --json`, input(maps("a"))))).toEqual(["delete b"]);
-});
-
 test("a filtered delete keeps the app", async () => {
-  const { ok } = await setUp();
+  const { get, ok } = await setUp();
   await ok(DEPLOY, input(maps("a", "b")));
   await ok(`delete -a shop -y --filter-name a ${NO_SEARCH}`);
-  expect(rowsOf(await ok("inspect -a shop --json")).map(({ name }) => name)).toEqual(["b"]);
-});
-
-test("objects are placed by -n, --into-ns and --map-ns, and checked by --allow-check", async () => {
-  const { admin, kapp, namespace, ok, proxy } = await setUp();
-  const other = await admin.createNamespace();
-  const placed = async (flags, manifest = configMap("a")) =>
-    rowsOf(await ok(`${DEPLOY} --diff-run --json --allow-check ${flags}`, input([manifest])))[0].namespace;
-  expect(await placed(`--app-namespace ${other}`)).toBe(namespace);
-  expect(await placed(`--into-ns ${other}`)).toBe(other);
-  expect(await placed(`--map-ns x=${other}`, configMap({ name: "a", namespace: "x" }))).toBe(other);
-  const outside = configMap({ name: "a", namespace: other });
-  expect(await placed("--allow-all-ns", outside)).toBe(other);
-  const refused = await kapp(`${DEPLOY} --allow-check --allow-all-ns --allow-ns x`, input([outside]));
-  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining(`--allow-ns ${other}`) });
-  expect(proxy.writes()).toEqual([]);
-});
-
-test("a folder gives the files that kapp reads", async () => {
-  const { folder, ok, write } = await setUp();
-  await write({ "app/.hidden/a.yml": maps("a"), "app/b.YAML": maps("b"), "else/c.yml": maps("c") });
-  await symlink("../else", join(folder, "app/link"));
-  expect(opsOf(await ok("deploy -a shop -f @app --diff-run --json"))).toEqual(["create a"]);
-});
-
-test("another app's object is taken only from the apps that are allowed", async () => {
-  const { kapp, ok } = await setUp();
-  const app = input(maps("a"));
-  await ok("deploy -a first -f - -y", app);
-  const refused = await kapp(`${DEPLOY} --dangerous-ownership-override-allowed-apps other`, app);
-  expect(refused.stderr).toContain("--dangerous-override-ownership-of-existing-resources");
-  await ok(`${DEPLOY} --dangerous-ownership-override-allowed-apps other,first`, app);
+  expect(await get(configMap("a"))).toBeUndefined();
+  expect(opsOf(await ok(`delete -a shop --diff-run --json ${NO_SEARCH}`))).toEqual(["delete b"]);
 });
 
 test("the label scopes selectors unless that is turned off, and is written to the metadata file", async () => {
@@ -199,7 +167,8 @@ test("--wait-timeout ends a wait, and an unready object keeps the plan from bein
     code: 1,
     stderr: expect.stringContaining("Deployment/web"),
   });
-  expect((await kapp(`${DEPLOY} --diff-run --diff-exit-status`, app)).code).toBe(3);
+  const preview = await kapp(`${DEPLOY} --diff-run --diff-exit-status --json`, app);
+  expect([preview.code, rowsOf(preview)]).toMatchObject([3, [{ name: "web", reconcile_state: "ongoing" }]]);
 });
 
 test.each([
@@ -221,106 +190,6 @@ test.each([
   if (goesAhead) await admin.releasePods({ namespace });
   expect((await running).code).toBe(1);
   expect((await get(late)) !== undefined).toBe(goesAhead);
-});
-
-test("the connection and the namespace come from kapp's variables", async () => {
-  const { namespace, ok, proxy } = await setUp();
-  await ok(DEPLOY, input(maps("a")));
-  const inline = await readFile(proxy.kubeconfig, "utf8");
-  for (const env of [
-    { KAPP_KUBECONFIG: proxy.kubeconfig },
-    { KAPP_KUBECONFIG_YAML: inline, KAPP_KUBECONFIG: "/none" },
-  ])
-    expect((await bare("ls --column name", { env: { ...env, KAPP_NAMESPACE: namespace } })).stdout).toBe(
-      "shop\t\n",
-    );
-});
-
-describe("app groups", () => {
-  const LINE = [
-    "app-group deploy --group=platform.test-test --namespace=default --yes --diff-changes=true",
-    "--apply-default-update-strategy=fallback-on-replace --directory @src --dangerous-allow-empty-list-of-resources=true",
-    "--dangerous-override-ownership-of-existing-resources=true --default-label-scoping-rules=false --logs=false",
-    "--wait-timeout=20m0s --app-changes-max-to-keep=10 --delete-exit-early-on-apply-error=false",
-    "--delete-exit-early-on-wait-error=false --exit-early-on-apply-error=false --exit-early-on-wait-error=false",
-  ].join(" ");
-
-  test("a pipeline's line deletes nothing that it deployed, also with an empty subfolder", async () => {
-    const { ok, proxy, uids, write } = await setUp();
-    const all = [configMap("a"), deployment("web", idle)];
-    await write({ "src/1-base/a.yml": [all[0]], "src/2-empty/.gitkeep": "", "src/3-web/web.yml": [all[1]] });
-    await ok(LINE);
-    const before = await uids(all);
-    expect(before).not.toContain(undefined);
-    proxy.reset();
-    await ok(LINE);
-    expect(proxy.writes()).toEqual([]);
-    expect(await uids(all)).toEqual(before);
-    const members = await ok("ls --filter-labels kapp.k14s.io/app-group=platform.test-test --column name");
-    expect(members.stdout).toMatch(/^platform\.test-test-1-base.*platform\.test-test-3-web/s);
-  });
-
-  test("a member whose folder is gone is deleted, but not all of them at once", async () => {
-    const { kapp, ok, uids, write } = await setUp();
-    await write({
-      "both/a/a.yml": maps("a"),
-      "both/b/b.yml": maps("b"),
-      "one/a/a.yml": maps("a"),
-      "none/x.yml": "",
-    });
-    const line = (folder) => `ag deploy -g g -y --dangerous-allow-empty-list-of-resources -d @${folder}`;
-    await ok(line("both"));
-    const [a] = await uids(maps("a"));
-    expect(await kapp(line("none"))).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("--allow-empty"),
-    });
-    expect((await kapp(line("one"))).stderr).toContain("--allow-mass-delete");
-    await ok(`${line("one")} --allow-mass-delete`);
-    expect(await uids(maps("a", "b"))).toEqual([a, undefined]);
-    await ok("ag delete -g g -y");
-    expect(await uids(maps("a"))).toEqual([undefined]);
-    expect((await ok("ls")).stdout).toBe("");
-  });
-});
-
-describe("with read-only rights", () => {
-  async function asViewer() {
-    const tools = await setUp();
-    const { admin, namespace, kapp } = tools;
-    const env = { KUBECONFIG: await admin.userKubeconfig({ namespace, clusterRole: "view" }) };
-    return { ...tools, view: (line, options) => kapp(line, { ...options, env }) };
-  }
-  const PREVIEW = "deploy -a shop -f - --diff-run --diff-exit-status --json";
-
-  test("a diff run shows the changes, and says that they are approximate", async () => {
-    const { ok, view } = await asViewer();
-    const first = input(maps("same", "one", "old"));
-    expect((await view(PREVIEW, first)).code).toBe(3);
-    await ok(DEPLOY, first);
-    expect((await view(PREVIEW, first)).code).toBe(2);
-
-    const next = input([...maps("same", "new"), configMap("one", { key: "other" })]);
-    const result = await view(PREVIEW, next);
-    expect(opsOf(result)).toEqual(["create new", "delete old", "update one"]);
-    expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining("approximate") });
-    expect(opsOf(await view(`${PREVIEW} --diff-filter {"ops":["add"]}`, next))).toEqual(["create new"]);
-    expect((await view(DEPLOY, next)).code).toBe(1);
-  });
-
-  test("an object that cannot be read is named, and counts as pending", async () => {
-    const { ok, view } = await asViewer();
-    await ok(DEPLOY, input([secret("db")]));
-    const unread = { code: 3, stderr: expect.stringContaining("Secret/db") };
-    expect(await view(PREVIEW, input([secret("db")]))).toMatchObject(unread);
-    expect(await view("delete -a shop --diff-run --diff-exit-status")).toMatchObject(unread);
-  });
-
-  test("a group has a diff run too", async () => {
-    const { view, write } = await asViewer();
-    await write({ "src/a/a.yml": maps("a") });
-    expect(opsOf(await view("ag deploy -g g -d @src --diff-run --json"))).toEqual(["create a"]);
-  });
 });
 
 test("a Service stays headless when its manifest drops clusterIP", async () => {

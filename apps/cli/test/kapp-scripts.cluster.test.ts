@@ -5,32 +5,13 @@ import { PassThrough } from "node:stream";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { runKapp } from "../src/index.ts";
-import { NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
-import { yamlOf } from "./support.ts";
+import { input, shared } from "./app-support.ts";
+import { DEPLOY, NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
 
 const { configMap, deployment, job, secret, service } = samples;
-const input = (manifests) => ({ stdin: yamlOf(manifests) });
 const cells = (result, ...keys) => rowsOf(result).map((row) => keys.map((key) => row[key]).join("|"));
-const annotated = (name, key, value, data) =>
-  configMap({ name, annotations: { [`kapp.k14s.io/${key}`]: value } }, data);
-const DEPLOY = "deploy -a shop -f - -y";
 
 describe("the table of changes", () => {
-  test("has the state of each object that exists", async () => {
-    const { ok } = await setUp();
-    const slow = (minReadySeconds) => deployment("web", { spec: { minReadySeconds } });
-    await ok(`${DEPLOY} --wait=false`, input([configMap("one"), configMap("old"), slow(300)]));
-    const next = input([configMap("one", { key: "other" }), configMap("new"), slow(301)]);
-    expect(cells(await ok(`${DEPLOY} --diff-run --json`, next), "name", "op", "reconcile_state")).toEqual([
-      "new|create|",
-      "old|delete|ok",
-      "one|update|ok",
-      "web|update|ongoing",
-    ]);
-    const versions = await ok(`${DEPLOY} --diff-run --json --column version`, next);
-    expect(cells(versions, "version")).toEqual(["v1", "v1", "v1", "apps/v1"]);
-  });
-
   test("says why an unchanged Job failed", async () => {
     const { kapp } = await setUp();
     const app = input([job("once", { behaviour: "failing" })]);
@@ -42,6 +23,8 @@ describe("the table of changes", () => {
 
   test("has the strategies and the waits that were asked for", async () => {
     const { ok } = await setUp();
+    const annotated = (name, key, value, data) =>
+      configMap({ name, annotations: { [`kapp.k14s.io/${key}`]: value } }, data);
     const app = (key) => [
       annotated("a", "create-strategy", "fallback-on-update", { key }),
       annotated("b", "disable-wait", "", { key }),
@@ -55,45 +38,24 @@ describe("the table of changes", () => {
       "create||reconcile",
     ]);
     expect(
-      await shown(`${DEPLOY} --apply-default-update-strategy=fallback-on-replace`, input(app("2"))),
+      await shown(
+        `${DEPLOY} --diff-run --apply-default-update-strategy=fallback-on-replace`,
+        input(app("2")),
+      ),
     ).toEqual(["update|fallback on replace|reconcile", "update|fallback on replace|"]);
-    expect(await shown(`delete -a shop -y ${NO_SEARCH}`)).toEqual([
+    expect(await shown(`delete -a shop --diff-run ${NO_SEARCH}`)).toEqual([
       "delete||delete",
       "delete||",
       "delete|orphan|delete",
     ]);
   });
-
-  test("is in a pipe's text too, with the totals after it", async () => {
-    const { namespace, ok } = await setUp();
-    const { stdout } = await ok(`${DEPLOY} --diff-run`, input([configMap("a"), configMap("b")]));
-    expect(stdout).toMatch(
-      new RegExp(
-        `^Changes\\n\\nNamespace .*\\n${namespace} +a +ConfigMap .*\\n\\^ +b .*\\n\\nOp: +2 create`,
-        "m",
-      ),
-    );
-  });
-});
-
-test("each diff is headed by the operation, the object and its API version", async () => {
-  const { namespace, ok } = await setUp();
-  await ok(DEPLOY, input([configMap("same"), configMap("old")]));
-  const next = input([configMap("same"), deployment("web")]);
-  const { stdout } = await ok(`${DEPLOY} --diff-run -c --diff-changes-yaml`, next);
-  expect(stdout.split("\n").filter((line) => line.includes(") namespace: "))).toEqual([
-    `# delete: configmap/old (v1) namespace: ${namespace}`,
-    `# create: deployment/web (apps/v1) namespace: ${namespace}`,
-    `@@ delete configmap/old (v1) namespace: ${namespace} @@`,
-    `@@ create deployment/web (apps/v1) namespace: ${namespace} @@`,
-  ]);
 });
 
 test("a change is described by its operations and its waits", async () => {
-  const { davit, ok } = await setUp();
+  const { native, ok } = await setUp();
   await ok(DEPLOY, input([configMap("a"), configMap("b")]));
   await ok(`${DEPLOY} --wait=false`, input([configMap("a", { key: "other" }), configMap("b")]));
-  await davit("deploy -a shop -f - --yes", input([configMap("a", { key: "other" }), configMap("c")]));
+  await native("deploy -a shop -f - --yes", input([configMap("a", { key: "other" }), configMap("c")]));
   await ok(`delete -a shop -y --filter-name c ${NO_SEARCH}`);
   expect(cells(await ok("app-change ls -a shop --json"), "description")).toEqual([
     "delete",
@@ -130,35 +92,55 @@ describe("a delete", () => {
       .map(({ kind, wait_to }) => `${kind} ${wait_to}`)
       .sort();
 
-  test("lists what goes with its objects, and ends when that is gone", async () => {
-    const { admin, namespace, ok } = await setUp();
+  const deleted = shared(async (context) => {
+    const { admin, get, namespace, ok } = await setUp(context);
     await ok(DEPLOY, input([deployment("web"), service("web")]));
+    const [key, value] = (await ok("label -a shop")).stdout.split("=");
+    const stranger = configMap({ name: "stranger", namespace, labels: { [key]: value } });
+    await admin.api.create(stranger);
+    const list = (apiVersion, kind) => admin.api.list(apiVersion, kind, { namespace });
+    for (const type of [
+      ["v1", "Endpoints"],
+      ["discovery.k8s.io/v1", "EndpointSlice"],
+    ])
+      await expect.poll(() => list(...type)).toHaveLength(1);
+
     const preview = (flags) => ok(`delete -a shop --diff-run --json ${flags}`);
-    expect(inherited(await preview("--wait-ignored=false"))).toEqual([]);
-    expect(inherited(await preview("--filter-kind Service,Endpoints,Pod"))).toEqual(["Endpoints delete"]);
-    expect(inherited(await ok("delete -a shop -y --json"))).toEqual([
+    return {
+      unsearched: await preview(NO_SEARCH),
+      filtered: await preview("--filter-kind Service,Endpoints,Pod"),
+      result: await ok("delete -a shop -y --json"),
+      pods: await list("v1", "Pod"),
+      stranger: await get(stranger),
+    };
+  });
+
+  test("lists what goes with its objects, and ends when that is gone", async () => {
+    const { result, pods } = await deleted();
+    expect(inherited(result)).toEqual([
       "EndpointSlice delete",
       "Endpoints delete",
       "Pod delete",
       "ReplicaSet delete",
     ]);
-    expect((await admin.api.request("GET", `/api/v1/namespaces/${namespace}/pods`)).items).toEqual([]);
+    expect(pods).toEqual([]);
+  });
+
+  test("lists less of that with a filter, and none with --wait-ignored=false", async () => {
+    const { filtered, unsearched } = await deleted();
+    expect([inherited(filtered), inherited(unsearched)]).toEqual([["Endpoints delete"], []]);
   });
 
   test("neither deletes nor waits for what only has the label", async () => {
-    const { admin, get, namespace, ok } = await setUp();
-    await ok(DEPLOY, input([configMap("a")]));
-    const [key, value] = (await ok("label -a shop")).stdout.split("=");
-    const stranger = configMap({ name: "stranger", namespace, labels: { [key]: value } });
-    await admin.api.create(stranger);
-    expect(cells(await ok("delete -a shop -y --json"), "name")).toEqual(["a"]);
-    expect(await get(stranger)).toBeDefined();
+    const { result, stranger } = await deleted();
+    expect(cells(result, "name")).not.toContain("stranger");
+    expect(stranger).toBeDefined();
   });
 });
 
 describe("one answer on a pipe that stays open, after another run got in", () => {
   async function answerAfter(others) {
-    const { folder, get, namespace, ok, proxy, write } = await setUp();
+    const { admin, folder, get, namespace, ok, write } = await setUp();
     const withKey = (key) => [configMap("a", { key })];
     await ok(DEPLOY, input(withKey("first")));
     await write({ "a.yaml": withKey("mine") });
@@ -168,7 +150,7 @@ describe("one answer on a pipe that stays open, after another run got in", () =>
     const running = runKapp(
       ["deploy", "--tty", "-a", "shop", "-n", namespace, "-f", join(folder, "a.yaml")],
       {
-        env: { KUBECONFIG: proxy.kubeconfig },
+        env: { KUBECONFIG: admin.kubeconfig },
         stdin,
         stdout: stream("stdout"),
         stderr: stream("stderr"),

@@ -1,7 +1,10 @@
-import { davit, setUp as setUpNative } from "./support.ts";
+import { setUp as setUpApp } from "./app-support.ts";
+import { davit } from "./support.ts";
 
 export const kapp = (line, options) =>
   davit(["kapp", ...(Array.isArray(line) ? line : line.split(" "))], options);
+
+export const DEPLOY = "deploy -a shop -f - -y";
 
 /** Spares a delete its search of every kind for Pods and the like, where those are not the point. */
 export const NO_SEARCH = "--wait-ignored=false";
@@ -9,17 +12,15 @@ export const NO_SEARCH = "--wait-ignored=false";
 /** The rows of the first table that `--json` printed. */
 export const rowsOf = ({ stdout }) => JSON.parse(stdout).Tables[0].Rows;
 
-export async function setUp() {
-  const tools = await setUpNative();
-  const run = (line, options) => tools.davit(`kapp ${line}`, options);
-  return {
-    ...tools,
-    kapp: run,
-    /** Fails the test, with the message, unless the command succeeds. */
-    async ok(line, options) {
-      const result = await run(line, options);
-      if (result.code !== 0) throw new Error(`kapp ${line}: exit ${result.code}\n${result.stderr}`);
-      return result;
-    },
-  };
+export const opsOf = (result) => rowsOf(result).map(({ op, name }) => `${op} ${name}`);
+
+/** `kapp`, `ok` and `watched` take kapp's command lines, and `native` takes davit's. */
+export async function setUp(context) {
+  const { davit: run, ...app } = await setUpApp(context, "kapp ");
+  const native = (line, options) =>
+    davit([...line.split(" "), "-n", app.namespace], {
+      ...options,
+      env: { KUBECONFIG: app.admin.kubeconfig },
+    });
+  return { ...app, kapp: run, native };
 }

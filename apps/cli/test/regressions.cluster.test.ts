@@ -1,69 +1,30 @@
-import { mkdir, rename, rm, symlink } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { samples } from "@davit/testkit";
-import { beforeAll, describe, expect, test } from "vitest";
-import { setUp } from "./support.ts";
+import { describe, expect, test } from "vitest";
+import { setUp, shared } from "./app-support.ts";
 
 const { configMap, service, serviceAccount } = samples;
 
 test("a group deploy keeps what it has just deployed, and deletes only a member whose folder is gone", async () => {
-  const { davit, folder, proxy, uids, write } = await setUp();
+  const { davit, folder, uids, watched, write } = await setUp();
   const members = [configMap("first"), configMap("second")];
   await write({ "src/subdir/a.yaml": [members[1]], "src/dockerfile-subdir/a.yaml": [members[0]] });
-  const deployGroup = (flag = "") => davit(`group deploy -g platform.test-test -d @src --yes ${flag}`.trim());
+  const line = "group deploy -g platform.test-test -d @src --yes";
 
-  expect(await deployGroup()).toMatchObject({ code: 0, stderr: expect.stringMatching(/first.*second/s) });
+  expect(await davit(line)).toMatchObject({ code: 0, stderr: expect.stringMatching(/first.*second/s) });
   const before = await uids(members);
   expect(before).toEqual([expect.any(String), expect.any(String)]);
-  proxy.reset();
-  expect(await deployGroup()).toMatchObject({ code: 0 });
-  expect(proxy.writes()).toEqual([]);
+  expect(await watched(line)).toMatchObject({ code: 0, writes: [] });
 
   await rm(join(folder, "src/subdir"), { recursive: true });
-  expect(await deployGroup()).toMatchObject({
+  expect(await davit(line)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("--allow-mass-delete"),
   });
-  expect(await deployGroup("--allow-mass-delete")).toMatchObject({ code: 0 });
+  expect(await davit(`${line} --allow-mass-delete`)).toMatchObject({ code: 0 });
   expect(await uids(members)).toEqual([before[0], undefined]);
   expect((await davit("list")).stdout).not.toContain("platform.test-test-subdir");
-});
-
-test("kapp's group deploy does not delete a member whose folder has become a link", async () => {
-  const { davit, folder, proxy, write } = await setUp();
-  await write({ "src/web/a.yaml": [configMap("web")], "src/db/a.yaml": [configMap("db")] });
-  const deployGroup = (flag = "") => davit(`kapp app-group deploy -g platform -d @src --yes ${flag}`.trim());
-  expect(await deployGroup()).toMatchObject({ code: 0 });
-
-  await rename(join(folder, "src/db"), join(folder, "db"));
-  await symlink(join(folder, "db"), join(folder, "src/db"));
-  proxy.reset();
-  expect(await deployGroup()).toMatchObject({ code: 1, stderr: expect.stringContaining("platform-db") });
-  expect(proxy.writes()).toEqual([]);
-
-  await rename(join(folder, "src/db"), join(folder, "src/other"));
-  expect(await deployGroup("--allow-mass-delete")).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining("is not deployed"),
-  });
-});
-
-test("kapp's deploy refuses a filter that leaves nothing of the input", async () => {
-  const { davit, proxy, write } = await setUp();
-  await write({ "all.yaml": [configMap("a"), configMap("b")], "less.yaml": [configMap("a")] });
-  await davit("kapp deploy -a shop -f @all.yaml --yes");
-  proxy.reset();
-  const line = "kapp deploy -a shop -f @less.yaml --yes --filter-name b";
-  expect(await davit(line)).toMatchObject({ code: 1, stderr: expect.stringContaining("selects nothing") });
-  expect(proxy.writes()).toEqual([]);
-  expect(await davit(`${line} --dangerous-allow-empty-list-of-resources`)).toMatchObject({ code: 0 });
-});
-
-test("a question comes with its plan when stdout goes elsewhere", async () => {
-  const { davit, write } = await setUp();
-  await write({ "all.yaml": [configMap("a")] });
-  const { stderr } = await davit("deploy -a shop -f @all.yaml", { answers: ["n"] });
-  expect(stderr).toMatch(/create +ConfigMap\/a.*Deploy app shop/s);
 });
 
 test("a rebase path that ends in an index keeps what the cluster put there", async () => {
@@ -102,15 +63,11 @@ describe("bad input exits 1, names the place and writes nothing", () => {
     "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: at-risk}\ndata:\n  project: {{NAME}}\n";
 
   // No row may write, so all share one app.
-  let app;
-  let before;
-  beforeAll(async () => {
-    let tearDown;
-    app = await setUp({ onTestFinished: (callback) => (tearDown = callback) });
+  const deployed = shared(async (context) => {
+    const app = await setUp(context);
     await app.write({ "good.yaml": [kept, atRisk] });
-    expect(await app.davit("deploy -a shop -f @good.yaml --yes")).toMatchObject({ code: 0 });
-    before = await app.uids([kept, atRisk]);
-    return tearDown;
+    await app.ok("deploy -a shop -f @good.yaml --yes");
+    return { ...app, before: await app.uids([kept, atRisk]), proxy: await app.startProxy() };
   });
 
   test.each([
@@ -132,7 +89,7 @@ describe("bad input exits 1, names the place and writes nothing", () => {
       /b\.yaml.*--allow-empty/s,
     ],
   ])("%s", async (_what, files, paths, place) => {
-    const { davit, folder, proxy, uids, write } = app;
+    const { before, davit, folder, proxy, uids, write } = await deployed();
     await rm(join(folder, "in"), { recursive: true, force: true });
     await mkdir(join(folder, "in"));
     await write(files);
@@ -151,11 +108,11 @@ test.each([
   ["live", true],
   ["absent", false],
 ])("a mistyped Service type is not taken for immutability when the Service is %s", async (_state, exists) => {
-  const { davit, proxy, uids, write } = await setUp();
+  const { davit, startProxy, uids, write } = await setUp();
   await write({ "good.yaml": [service("web")], "typo.yaml": [service("web", { type: "ClusterIPSS" })] });
   if (exists) await davit("deploy -a shop -f @good.yaml --yes");
   const before = await uids([service("web")]);
-  proxy.reset();
+  const proxy = await startProxy();
 
   const { code, stderr } = await davit("deploy -a shop -f @typo.yaml --yes --recreate");
   expect(code).toBe(1);

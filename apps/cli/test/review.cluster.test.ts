@@ -5,8 +5,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { findBinary, podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
+import { setUp } from "./app-support.ts";
 import { fieldNames, manual, valuesOf } from "./schema.ts";
-import { setUp, yamlOf } from "./support.ts";
+import { yamlOf } from "./support.ts";
 
 const { claim, configMap, deployment, job, object, secret } = samples;
 const input = (...manifests) => ({ stdin: yamlOf(manifests) });
@@ -15,21 +16,20 @@ const execute = promisify(execFile);
 
 describe.concurrent("saved plans", () => {
   test("one is applied without a question, and only once", async ({ expect, onTestFinished }) => {
-    const { davit, folder, get, proxy } = await setUp({ onTestFinished });
-    const saved = await davit("plan -a shop -f - --out @shop.plan -o json", input(secret("db")));
+    const { davit, folder, get, watched } = await setUp({ onTestFinished });
+    const saved = await watched("plan -a shop -f - --out @shop.plan -o json", input(secret("db")));
     expect(valuesOf(saved).map(({ type }) => type)).toEqual(["plan", "saved"]);
     expect(saved.stderr).toContain("values of Secrets");
     expect((await stat(join(folder, "shop.plan"))).mode & 0o777).toBe(0o600);
-    expect(proxy.writes()).toEqual([]);
+    expect(saved.writes).toEqual([]);
 
     expect((await davit("apply @shop.plan")).stdout).toMatch(/create +Secret\/db.*Done: 1 created/s);
     expect(await get(secret("db"))).toBeDefined();
-    proxy.reset();
-    expect(await davit("apply @shop.plan")).toMatchObject({
+    expect(await watched("apply @shop.plan")).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("has changed"),
+      writes: [],
     });
-    expect(proxy.writes()).toEqual([]);
   });
 
   test("a group's is saved, and a mass delete only with consent", async ({ expect, onTestFinished }) => {
@@ -72,14 +72,13 @@ describe.concurrent("saved plans", () => {
 
 describe.concurrent("going back", () => {
   test("a rollback brings back what was pruned, and history tells it", async ({ expect, onTestFinished }) => {
-    const { davit, get, proxy } = await setUp({ onTestFinished });
+    const { davit, get, watched } = await setUp({ onTestFinished });
     await davit(DEPLOY, input(configMap("a"), configMap("steady")));
     await davit(DEPLOY, input(configMap("b"), configMap("steady")));
-    proxy.reset();
-    expect((await davit("rollback -a shop --dry-run")).stdout).toMatch(
-      /Returns to revision 1.*delete +ConfigMap\/b/s,
-    );
-    expect(proxy.writes()).toEqual([]);
+    expect(await watched("rollback -a shop --dry-run")).toMatchObject({
+      stdout: expect.stringMatching(/Returns to revision 1.*delete +ConfigMap\/b/s),
+      writes: [],
+    });
     expect(await davit("rollback -a shop --to 1 --yes --history-limit 2")).toMatchObject({ code: 0 });
     expect(await get(configMap("a"))).toBeDefined();
     expect((await davit("history -a shop")).stdout).toMatch(
@@ -200,7 +199,7 @@ describe.concurrent("looking at an app", () => {
 });
 
 test("the built program adopts a Helm release, and kustomize goes on from there", async ({ expect }) => {
-  const { davit, folder, namespace, proxy, uids, write } = await setUp();
+  const { admin, davit, folder, namespace, startProxy, uids, write } = await setUp();
   const [helm, kustomize] = await Promise.all([findBinary("helm"), findBinary("kustomize")]);
   await write({
     "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\n",
@@ -208,17 +207,17 @@ test("the built program adopts a Helm release, and kustomize goes on from there"
     "base/a.yaml": [configMap("a", { key: "new" })],
     "base/kustomization.yaml": "resources: [a.yaml]\n",
   });
-  const options = { cwd: folder, env: { HOME: folder, KUBECONFIG: proxy.kubeconfig } };
-  await execute(helm, ["install", "web", "./chart", "-n", namespace], options);
+  const through = ({ kubeconfig }) => ({ cwd: folder, env: { HOME: folder, KUBECONFIG: kubeconfig } });
+  await execute(helm, ["install", "web", "./chart", "-n", namespace], through(admin));
   const before = await uids([configMap("a")]);
-  proxy.reset();
+  const proxy = await startProxy();
 
   const bin = fileURLToPath(new URL("../bin/davit.js", import.meta.url));
   const line = `adopt -a shop --from helm:web --from-namespace ${namespace}`;
   const { stdout } = await execute(
     process.execPath,
     [bin, ...line.split(" "), "--dry-run", "-n", namespace],
-    options,
+    through(proxy),
   );
   expect(stdout).toMatch(/Takes over Helm.*import +ConfigMap\/a.*delete +Secret\/sh\.helm/s);
   expect(proxy.writes()).toEqual([]);

@@ -4,7 +4,9 @@ import { valuesOf } from "./schema.ts";
 import { davit, setUp } from "./support.ts";
 
 const { configMap, deployment, job, object } = samples;
-const web = (replicas) => deployment("web", { spec: { replicas } });
+// Neither starts a pod.
+const web = (replicas) => deployment("web", { spec: { replicas, paused: true } });
+const migration = (pod) => job("migrate", { pod, spec: { parallelism: 0 } });
 const steady = ["a", "b"].map((name) => configMap(name));
 
 async function deployed(context, manifests) {
@@ -30,7 +32,7 @@ describe.concurrent("a plan under review", () => {
     expect([code, stdout]).toEqual([1, expect.stringMatching(/The plan is refused.*1 → 0.*#### Risks/s)]);
 
     await plan("--out @saved");
-    expect((await app.davit("apply @saved")).stdout).toMatch(/Risks:\n +scale-to-zero/);
+    expect((await app.davit("apply @saved --wait=false")).stdout).toMatch(/Risks:\n +scale-to-zero/);
   });
 
   test("ends with risks, warnings and a question that names the app, the cluster and the loss", async (context) => {
@@ -55,8 +57,8 @@ describe.concurrent("a plan under review", () => {
   });
 
   test("that cannot be made is still a comment, with the place and the next step", async (context) => {
-    const app = await deployed(context, [job("migrate")]);
-    await app.write({ "in.yaml": [job("migrate", { pod: { hostname: "other" } })] });
+    const app = await deployed(context, [migration()]);
+    await app.write({ "in.yaml": [migration({ hostname: "other" })] });
     const { code, stdout, stderr } = await app.davit("plan -a shop -f @in.yaml -o markdown");
     expect(stderr).toContain("spec.template: field is immutable. The input changes hostname (none) → other.");
     expect([code, stdout]).toEqual([
@@ -79,7 +81,7 @@ describe.concurrent("a plan under review", () => {
   test("of an undo says nothing of what the run did not touch", async (context) => {
     const app = await deployed(context, [...steady, web(1)]);
     await app.write({ "in.yaml": [...steady, web(0)] });
-    await app.davit("deploy -a shop -f @in.yaml -y");
+    await app.davit("deploy -a shop -f @in.yaml -y --wait=false");
     for (const format of ["text", "markdown", "json"])
       expect((await app.davit(`undo -a shop --dry-run -o ${format}`)).stdout).not.toMatch(
         /ignored|skipped\./i,
