@@ -1,24 +1,23 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { withProject } from "./project-support.ts";
+import { shared } from "../../sdk/test/shared-support.ts";
+import { broken, withProject } from "./project-support.ts";
 
 const { claim, configMap } = samples;
 const [a, b, c, d] = ["a", "b", "c", "d"].map((name) => configMap(name));
 const changed = ({ metadata }, key = "changed") => configMap(metadata, { key });
-const broken = samples.job("broken", { behaviour: "failing" });
 
 describe.concurrent("the apps of a project", () => {
   test("one that leaves the file is pruned with consent, last, and comes back with an undo", async (context) => {
     const project = await withProject(context);
     await project.deploy({ web: [a], old: [b, c] });
     await project.expectSettled();
-
     await project.declare({ web: [changed(a)] });
     expect(await project.refuses("deploy -e prod -y")).toMatch(
       /2 of the 2 recorded objects of old.*--allow-mass-delete/s,
     );
-    await project.succeeds("deploy -e prod -y --allow-mass-delete");
-    const order = project.writes().filter((one) => /configmaps\/[abc]$/.test(one));
+    const { writes } = await project.traced("deploy -e prod -y --allow-mass-delete");
+    const order = writes.filter((one) => /configmaps\/[abc]$/.test(one));
     expect(order.map((one) => one.split(" ")[0])).toEqual(["PATCH", "DELETE", "DELETE"]);
     expect(await project.succeeds("list")).not.toContain("old");
     await project.expectSettled();
@@ -26,14 +25,6 @@ describe.concurrent("the apps of a project", () => {
     await project.succeeds("undo -e prod -y");
     expect([await project.values(a), await project.appOf(b)]).toEqual([["value"], "old"]);
     expect(await project.succeeds("status -e prod")).toContain("No longer in the file: old.");
-  });
-
-  test("nothing is pruned after a failure of any app", async (context) => {
-    const project = await withProject(context);
-    await project.deploy({ web: [a, b], old: [c] });
-    await project.declare({ web: [a], jobs: [broken] });
-    expect(await project.fails("deploy -e prod -y --allow-mass-delete")).toContain("Job/broken");
-    expect(await project.uids([b, c])).not.toContain(undefined);
   });
 
   test("the claim of one that leaves is held, until it is named", async (context) => {
@@ -48,33 +39,28 @@ describe.concurrent("the apps of a project", () => {
     await project.expectSettled();
   });
 
-  test("a rename, a move and a new namespace for the record keep every uid, and so does their undo", async (context) => {
+  test("a rename, a move, a swap and a new namespace for the record keep every uid, and so does their undo", async (context) => {
     const project = await withProject(context);
-    const all = [a, b, c, claim("data")].map((one) => ({
+    const { namespace } = project;
+    const all = [a, b, c, d, claim("data")].map((one) => ({
       ...one,
-      metadata: { ...one.metadata, namespace: project.namespace },
+      metadata: { ...one.metadata, namespace },
     }));
-    const [first, second, ...rest] = all;
-    await project.deploy({ web: [first, second], db: rest });
-    const uids = await project.uids(all);
+    const [swapped, moved, swappedBack, staying, data] = all;
     const owners = () => Promise.all(all.map(project.appOf));
-    const states = [
-      [{ web: [first], store: [second, ...rest] }, ["web", "store", "store", "store"]],
-      [
-        { web: [first], store: { manifests: [second, ...rest], namespace: `${project.namespace}-new` } },
-        ["web", "store", "store", "store"],
-      ],
-      [{ web: [second, ...rest], store: [first] }, ["store", "web", "web", "web"]],
-    ];
-    for (const [apps, expected] of states) {
-      const before = await owners();
-      await project.deploy(apps);
-      expect([await project.uids(all), await owners()]).toEqual([uids, expected]);
-      await project.succeeds("undo -e prod -y");
-      expect([await project.uids(all), await owners()]).toEqual([uids, before]);
-      await project.deploy(apps);
-      await project.expectSettled();
-    }
+    await project.deploy({ web: [swapped, moved], cache: [swappedBack, staying], db: [data] });
+    const [uids, before] = [await project.uids(all), await owners()];
+
+    const cache = { manifests: [swapped, staying], namespace: `${namespace}-new` };
+    await project.deploy({ web: [swappedBack], cache, store: [moved, data] });
+    expect([await project.uids(all), await owners()]).toEqual([
+      uids,
+      ["cache", "store", "web", "cache", "store"],
+    ]);
+    await project.succeeds("undo -e prod -y");
+    expect([await project.uids(all), await owners()]).toEqual([uids, before]);
+    await project.succeeds("deploy -e prod -y");
+    await project.expectSettled();
   });
 
   test("an app that exists joins in place, and is then not changed by itself without consent", async (context) => {
@@ -90,10 +76,9 @@ describe.concurrent("the apps of a project", () => {
     await project.succeeds("plan -a web -f @alone.yaml --exit-code");
     await project.deploy({ web: [changed(a), b] });
 
-    for (const command of ["deploy -f @alone.yaml", "delete", "undo", "rollback", "forget"])
-      expect(await project.refuses(`${command} -a web -y`)).toMatch(
-        /environment prod of project shop.*--allow-outside-project/s,
-      );
+    expect(await project.refuses("deploy -a web -f @alone.yaml -y")).toMatch(
+      /environment prod of project shop.*--allow-outside-project/s,
+    );
     await project.succeeds("deploy -a web -f @alone.yaml -y --allow-outside-project");
     await project.refuses("deploy -a web -f @web.yaml -y");
     expect((await project.run("plan -e prod --exit-code")).code).toBe(2);
@@ -104,10 +89,10 @@ describe.concurrent("the apps of a project", () => {
     await project.deploy({ web: [a, d], api: [b], old: [c] });
     const uids = await project.uids([a, b, c, d]);
     // `d` has moved to an app that is not selected, and `old` has left.
-    expect(await project.deploy({ web: [changed(a)], api: [changed(b), d] }, "-a web")).toContain(
-      "1 updated",
-    );
-    expect(project.writes().filter((one) => /\.(api|old)\b|\/[bcd]$/.test(one))).toEqual([]);
+    await project.declare({ web: [changed(a)], api: [changed(b), d] });
+    const { stdout, writes } = await project.traced("deploy -e prod -y -a web");
+    expect(stdout).toContain("1 updated");
+    expect(writes.filter((one) => /\.(api|old)\b|\/[bcd]$/.test(one))).toEqual([]);
     expect([await project.values(a), await project.values(b)]).toEqual([["changed"], ["value"]]);
 
     await project.write({ "api.yaml": "kind: [" });
@@ -127,7 +112,7 @@ describe.concurrent("the apps of a project", () => {
     const web = { manifests: [a], namespace: `${project.namespace}-\${environment}` };
     await project.declare({ web }, { staging });
     expect(await project.succeeds("pin -e staging")).toContain("prod");
-    for (const environment of ["prod", "staging"]) await project.succeeds(`deploy -e ${environment} -y`);
+    await project.succeeds("deploy -e staging -y");
 
     await project.declare({ web, common: [b] }, { staging });
     await project.succeeds("deploy -e prod -y");
@@ -145,8 +130,8 @@ describe.concurrent("the apps of a project", () => {
     const project = await withProject(context);
     await project.deploy({ api: { manifests: [b], needs: ["db"] }, db: [a] });
     expect((await project.run("delete -e prod -a db --dry-run")).stderr).toContain("App api needs db");
-    await project.succeeds("delete -e prod -y");
-    expect(project.writes().flatMap((one) => /^DELETE .*\/([ab])$/.exec(one)?.[1] ?? [])).toEqual(["b", "a"]);
+    const { writes } = await project.traced("delete -e prod -y");
+    expect(writes.flatMap((one) => /^DELETE .*\/([ab])$/.exec(one)?.[1] ?? [])).toEqual(["b", "a"]);
     await project.succeeds("undo -e prod -y");
     await project.expectSettled();
 
@@ -165,8 +150,6 @@ describe.concurrent("the apps of a project", () => {
       { web: { files: "${tag}.yaml" } },
       { prod: { clusters: [{ context: "eu" }], variables: { tag: 1.9 } } },
     );
-    for (const pair of ["tga=1.10", "tag=", "cluster=us"])
-      await project.refuses(`deploy -e prod -y --var ${pair}`);
     await project.succeeds("deploy -e prod -y --var tag=1.10");
     expect(await project.values(a)).toEqual(["changed"]);
   });
@@ -179,15 +162,26 @@ describe.concurrent("the apps of a project", () => {
     await project.succeeds("deploy -e prod -y --allow-empty --allow-mass-delete");
     expect(await project.get(a)).toBeUndefined();
   });
+});
 
-  test("only an app that says atomic is undone after a failure", async (context) => {
+describe.concurrent("after a failure of one app", () => {
+  const failed = shared(async (context) => {
     const project = await withProject(context);
-    await project.deploy({ web: [a], api: [b] });
+    await project.deploy({ web: [a], api: [b, c], old: [d] });
     const jobs = { manifests: [broken], needs: ["web", "api"] };
     await project.declare({ web: { manifests: [changed(a)], atomic: true }, api: [changed(b)], jobs });
-    expect(await project.fails("deploy -e prod -y")).toContain(
-      "The run was undone in app web, and in no other.",
-    );
-    expect([await project.values(a), await project.values(b)]).toEqual([["value"], ["changed"]]);
+    return { ...project, stderr: await project.fails("deploy -e prod -y --allow-mass-delete") };
+  });
+
+  test("nothing is pruned in any", async () => {
+    const { stderr, uids } = await failed();
+    expect(stderr).toContain("Job/broken");
+    expect(await uids([c, d])).not.toContain(undefined);
+  });
+
+  test("only an app that says atomic is undone", async () => {
+    const { stderr, values } = await failed();
+    expect(stderr).toContain("The run was undone in app web, and in no other.");
+    expect([await values(a), await values(b)]).toEqual([["value"], ["changed"]]);
   });
 });

@@ -1,8 +1,8 @@
-import { cp, readFile, rm } from "node:fs/promises";
+import { cp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { samples, startCluster } from "@davit/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { merged, pathWith, withProject } from "./project-support.ts";
+import { pathWith, withProject } from "./project-support.ts";
 import { valuesOf } from "./schema.ts";
 
 const { configMap, deployment } = samples;
@@ -13,7 +13,9 @@ let us;
 beforeAll(async () => (us = await startCluster()) && undefined);
 afterAll(() => us?.stop());
 
-const refuseWriteOf = ({ proxy }, name) =>
+const withBoth = (context, options) => withProject(context, { others: { us }, ...options });
+
+const refuseWriteOf = (proxy, name) =>
   proxy.intercept(({ method, path, dryRun }) =>
     method === "PATCH" && !dryRun && path.endsWith(`/${name}`) ? { status: 403 } : undefined,
   );
@@ -23,35 +25,36 @@ describe.concurrent("pins", () => {
   const prod = { clusters: [{ context: "eu" }] };
 
   async function withTwo(context) {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context, { pin: false });
     await project.declare({ web: [a] }, { prod, staging });
-    await rm(join(project.folder, "davit.lock"));
-    await project.succeeds("pin -e prod");
     return project;
   }
 
   test("another cluster is refused before any input or Secret is read, with its environment", async (context) => {
     const project = await withTwo(context);
+    await project.succeeds("pin -e prod");
     await project.write({ "web.yaml": "kind: [" });
     expect(await project.refuses("deploy -e prod -y --context us")).toContain(
       "No environment is pinned to it",
     );
     await project.succeeds("pin -e staging");
     for (const command of ["plan", "deploy -y", "delete -y", "undo -y", "status", "history"]) {
-      const stderr = await project.refuses(`${command} -e prod --context us`);
+      const { stderr, requests, writes } = await project.traced(`${command} -e prod --context us`, {
+        code: 1,
+      });
       expect(stderr).toMatch(
         /not the cluster that environment prod is pinned to. It is pinned to environment staging/,
       );
       expect(
-        project.us.proxy.requests.filter(
-          ({ path }) => !/\/(kube-system|kube-root-ca.crt|namespaces\/[^/]+)$/.test(path),
-        ),
+        requests.us.filter(({ path }) => !/\/(kube-system|kube-root-ca.crt|namespaces\/[^/]+)$/.test(path)),
       ).toEqual([]);
+      expect(writes).toEqual([]);
     }
   });
 
   test("an environment with no pin is refused, unless it is short-lived and keeps off the pinned clusters", async (context) => {
     const project = await withTwo(context);
+    await project.succeeds("pin -e prod");
     expect(await project.refuses("deploy -e staging -y")).toContain("davit pin -e staging");
     await project.declare({ web: [a] }, { prod, staging: { ...staging, shortLived: true } });
     expect(await project.refuses("deploy -e staging -y --context eu")).toContain(
@@ -62,27 +65,21 @@ describe.concurrent("pins", () => {
   });
 
   test("contexts with other names are found, and those that are swapped are refused", async (context) => {
-    const project = await withProject(context, { us });
-    const [first, other] = [project.eu, project.us].map(({ proxy }) => proxy.kubeconfig);
+    const project = await withBoth(context);
     await project.declare({ web: [a] });
-    await project.write({ kubeconfig: await merged({ eu: other, us: first }) });
+    project.useContexts({ eu: "us", us: "eu" });
     expect(await project.refuses("deploy -e prod -y")).toContain("is not the cluster");
-    await project.write({ kubeconfig: await merged({ mine: other, yours: first }) });
+    project.useContexts({ mine: "us", yours: "eu" });
     await project.succeeds("deploy -e prod -y");
-    await project.write({
-      kubeconfig: await merged({ mine: us.kubeconfig, yours: project.admin.kubeconfig }),
-    });
-    await project.succeeds("plan -e prod --exit-code --context eu=yours --context us=mine");
+    // The proxies have other addresses than the pins, so only the flags can tell.
+    await project.traced("plan -e prod --exit-code --context eu=yours --context us=mine");
   });
 
   test("a user with rights in one namespace pins and deploys", async (context) => {
     const project = await withTwo(context);
     const { namespace, admin } = project;
     await context.expect.poll(() => project.get(configMap("kube-root-ca.crt"))).toBeDefined();
-    await project.write({
-      kubeconfig: await merged({ eu: await admin.userKubeconfig({ namespace }), us: us.kubeconfig }),
-    });
-    await rm(join(project.folder, "davit.lock"));
+    project.useContexts({ eu: { kubeconfig: await admin.userKubeconfig({ namespace }) }, us: "us" });
     await project.succeeds("pin -e prod");
     expect(await readFile(join(project.folder, "davit.lock"), "utf8")).not.toContain("kube-system");
     await project.succeeds("deploy -e prod -y");
@@ -93,7 +90,7 @@ describe.concurrent("pins", () => {
 
 describe.concurrent("an environment of two clusters", () => {
   test("is planned whole, asked for once, and undone as one run", async (context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context);
     await project.declare({ web: [a] });
     const answers = ["y", "n"];
     await project.succeeds("deploy -e prod", { answers });
@@ -112,31 +109,31 @@ describe.concurrent("an environment of two clusters", () => {
   });
 
   test("a refusal in the last cluster comes before any write to the first", async (context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context);
     await project.declare({ web: [a] });
-    project.us.proxy.intercept(({ dryRun }) => (dryRun ? { status: 403 } : undefined));
+    (await project.proxyOf("us")).intercept(({ dryRun }) => (dryRun ? { status: 403 } : undefined));
     expect(await project.refuses("deploy -e prod -y")).toMatch(/\bus\b/);
   });
 
   test("a failure stops the later clusters", async (context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context);
     await project.declare({ web: [a] });
-    refuseWriteOf(project.eu, "a");
-    const result = await project.run("deploy -e prod -y -o json");
+    refuseWriteOf(await project.proxyOf("eu"), "a");
+    const result = await project.traced("deploy -e prod -y -o json", { code: 1 });
     expect(
       valuesOf(result)
         .at(-1)
         .clusters.map(({ outcome }) => outcome),
     ).toEqual(["failed", "not-started"]);
-    expect(project.us.proxy.writes()).toEqual([]);
+    expect((await project.proxyOf("us")).writes()).toEqual([]);
   });
 
   test("--atomic takes a failure back in the clusters before it", async (context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context);
     await project.deploy({ web: [a], api: [b] });
     await project.declare({ web: [second], api: { manifests: [b, configMap("new")], needs: ["web"] } });
-    refuseWriteOf(project.us, "new");
-    await project.fails("deploy -e prod -y --atomic");
+    refuseWriteOf(await project.proxyOf("us"), "new");
+    await project.traced("deploy -e prod -y --atomic", { code: 1 });
     expect([await project.values(a), await project.values(configMap("new"))]).toEqual([
       ["value", "value"],
       [undefined, undefined],
@@ -147,7 +144,7 @@ describe.concurrent("an environment of two clusters", () => {
     { order: "in turn", clusters: [{ context: "eu" }, { context: "us" }], meanwhile: undefined },
     { order: "in one step", clusters: [[{ context: "eu" }, { context: "us" }]], meanwhile: "value" },
   ])("clusters go $order", async ({ clusters, meanwhile }, context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context);
     const slow = deployment("slow", { behaviour: "unready" });
     await project.declare({ web: [a, slow] }, { prod: { clusters } });
     const deploying = project.succeeds("deploy -e prod -y");
@@ -159,20 +156,20 @@ describe.concurrent("an environment of two clusters", () => {
   });
 
   test("a saved plan is applied as it is, and refused whole once one cluster has moved on", async (context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context);
     await project.declare({ web: [a] });
     await project.succeeds("plan -e prod --out @plan.json");
     await project.declare({ web: [second] });
     await project.succeeds("apply @plan.json -e prod -y");
     expect(await project.values(a)).toEqual(["value", "value"]);
 
-    await project.succeeds("plan -e prod --out @plan.json");
+    await project.traced("plan -e prod --out @plan.json");
     await project.us.admin.api.patch(await project.us.get(a), { data: { key: "by hand" } });
-    await project.refuses("apply @plan.json -e prod -y");
+    expect(await project.refuses("apply @plan.json -e prod -y")).toContain("ConfigMap/a");
   });
 
   test("every command's JSON fits the schema", async (context) => {
-    const project = await withProject(context, { us });
+    const project = await withBoth(context, { pin: false });
     await project.declare({ web: [a], api: { manifests: [b], needs: ["web"] } });
     const last = async (command) => valuesOf(await project.run(`${command} -e prod -o json`)).at(-1).type;
     const types = [];
@@ -189,16 +186,14 @@ describe.concurrent("an environment of two clusters", () => {
   });
 });
 
-test("the example project is deployed to two environments, and shows no secret", async (context) => {
-  const project = await withProject(context, { us });
+test.concurrent("the example project is deployed to two environments, and shows no secret", async (context) => {
+  const project = await withBoth(context, { pin: false });
   const { folder, namespace } = project;
   await cp(new URL("../../../examples/project", import.meta.url), folder, { recursive: true });
-  await rm(join(folder, "davit.lock"));
-  const [first, other] = [project.eu, project.us].map(({ proxy }) => proxy.kubeconfig);
+  project.useContexts({ staging: "eu", "prod-eu": "eu", "prod-us": "us" });
   await project.write({
     // The shared cluster may have seen this test before.
     "davit.yaml": (await readFile(join(folder, "davit.yaml"), "utf8")).replaceAll("shop-", `${namespace}-`),
-    kubeconfig: await merged({ staging: first, "prod-eu": first, "prod-us": other }),
   });
   const env = {
     PATH: await pathWith("helm", "kustomize", "sops"),

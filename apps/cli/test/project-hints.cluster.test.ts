@@ -62,14 +62,3 @@ describe.concurrent("an undo promises no more than it does", () => {
     expect(await project.appOf(a)).toBe("old");
   });
 });
-
-test("a chart is rendered from the same read of its record as it is planned from", async (context) => {
-  const project = await withProject(context);
-  await project.write({
-    "chart/Chart.yaml": "{apiVersion: v2, name: db, version: 1.0.0}",
-    "chart/templates/all.yaml": [a],
-  });
-  await project.deploy({ db: { chart: "chart" } });
-  await project.succeeds("plan -e prod --exit-code");
-  expect(project.proxy.requests.filter(({ path }) => path.endsWith("/davit.app.db"))).toEqual([]);
-});

@@ -3,7 +3,7 @@ import { object } from "./chart-support.ts";
 import { davit, setUp } from "./support.ts";
 
 test("a plan shows the project's namespace as the project's", async (context) => {
-  const { namespace, folder, proxy, write } = await setUp(context);
+  const { admin, namespace, folder, write } = await setUp(context);
   await write({
     "a.yaml": object("ConfigMap", "settings", ""),
     "davit.yaml": JSON.stringify({
@@ -14,7 +14,7 @@ test("a plan shows the project's namespace as the project's", async (context) =>
     }),
   });
   const run = (command) =>
-    davit([command, "-e", "prod", "--project", folder], { env: { KUBECONFIG: proxy.kubeconfig } });
+    davit([command, "-e", "prod", "--project", folder], { env: { KUBECONFIG: admin.kubeconfig } });
   await run("pin");
   const { stdout } = await run("plan");
   expect(stdout).toContain(`Namespace/${namespace}-system of the project\n`);

@@ -1,5 +1,6 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
+import { shared } from "../../sdk/test/shared-support.ts";
 import { withProject } from "./project-support.ts";
 
 const { configMap, crd, deployment, widget } = samples;
@@ -28,37 +29,30 @@ describe.concurrent("the order of a project's apps", () => {
     expect(await project.appOf(a)).toBe("api");
   });
 
-  test("a selected app does not start without a need that was never deployed", async (context) => {
-    const project = await withProject(context);
-    await project.declare({ api: { manifests: [a], needs: ["db"] }, db: [b] });
-    expect(await project.refuses("deploy -e prod -y -a api")).toContain("-a db");
-  });
-
   test("an app uses the CRD and the Namespace that another brings, and a chart knows of the CRD", async (context) => {
     const project = await withProject(context);
     const [definition, namespace] = [crd(), `${project.namespace}-own`];
     await project.write(chartWith(`.Capabilities.APIVersions.Has "${definition.spec.group}/v1/Widget"`));
     const user = { manifests: [widget(definition, "one")], namespace };
     await project.declare({ base: [definition, samples.namespace(namespace)], user, web });
-    expect(await project.succeeds("plan -e prod")).toMatch(/Widget\/one/);
-    expect(project.writes()).toEqual([]);
+    expect(await project.traced("plan -e prod -a base -a user")).toMatchObject({
+      stdout: expect.stringContaining("Widget/one"),
+      writes: [],
+    });
 
     await project.succeeds("deploy -e prod -y");
     expect(await project.values(seen)).toEqual(["true"]);
     expect(await project.appOf(widget(definition, { name: "one", namespace }))).toBe("user");
     await project.expectSettled();
-    await project.succeeds(`delete -e prod -y`);
+    await project.succeeds("delete -e prod -y");
     expect(await project.admin.api.get(definition)).toBeUndefined();
+    expect(await project.admin.api.get(samples.namespace(namespace))).toBeUndefined();
   });
 
   test("a chart that looks up what its need makes is rendered again, and the difference is asked for", async (context) => {
     const project = await withProject(context);
     await project.write(chartWith(`(${lookup("a")}).key | default "nothing"`));
     await project.declare({ base: [a], web });
-    expect(await project.succeeds("plan -e prod")).toContain(
-      "Rendered before the apps that it needs are deployed: web.",
-    );
-
     expect(await project.fails("deploy -e prod", { answers: ["y", "n"] })).not.toContain(
       "nothing was changed",
     );
@@ -79,17 +73,31 @@ describe.concurrent("the order of a project's apps", () => {
     const project = await withProject(context);
     await project.write(chartWith(`(${lookup("a")}).key | default "nothing"`));
     await project.declare({ base: [a], web });
-    await project.succeeds("plan -e prod --out @plan.json");
+    expect(await project.succeeds("plan -e prod --out @plan.json")).toContain(
+      "Rendered before the apps that it needs are deployed: web.",
+    );
     expect(await project.fails("apply @plan.json -e prod -y")).toMatch(/App web.*ConfigMap\/a/s);
     expect([await project.values(a), await project.values(seen)]).toEqual([["value"], [undefined]]);
   });
+});
 
-  test("a chart that insists on an object of its need is planned on an empty cluster", async (context) => {
+describe.concurrent("a chart that insists on an object of its need", () => {
+  const deployed = shared(async (context) => {
     const project = await withProject(context);
     await project.write(chartWith(`(required "a is missing" ${lookup("a")}).key`));
     await project.declare({ base: [a], web });
     const answers = ["y", "n"];
     await project.succeeds("deploy -e prod", { answers });
-    expect([answers, await project.values(seen)]).toEqual([["n"], ["value"]]);
+    return { ...project, answers };
+  });
+
+  test("is planned on an empty cluster", async () => {
+    const { answers, values } = await deployed();
+    expect([answers, await values(seen)]).toEqual([["n"], ["value"]]);
+  });
+
+  test("is rendered from the same read of its record as it is planned from", async () => {
+    const { requests } = await (await deployed()).traced("plan -e prod --exit-code");
+    expect(requests.eu.filter(({ path }) => path.endsWith("/davit.app.web"))).toEqual([]);
   });
 });

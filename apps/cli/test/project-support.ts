@@ -1,13 +1,16 @@
 import { readFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
-import { findBinary } from "@davit/testkit";
+import { findBinary, samples } from "@davit/testkit";
 import { expect } from "vitest";
 import { parse } from "yaml";
 import { SHORT_LIVED } from "./chart-support.ts";
 import { davit, setUp } from "./support.ts";
 
+/** A Job that fails at once, with no pod to wait for. */
+export const broken = samples.job("broken", { spec: { activeDeadlineSeconds: 0 } });
+
 /** One kubeconfig with a context for each of these. The first is the current one. */
-export async function merged(kubeconfigs) {
+async function merged(kubeconfigs) {
   const parts = await Promise.all(
     Object.entries(kubeconfigs).map(async ([name, file]) =>
       parse(
@@ -31,48 +34,69 @@ export async function pathWith(...programs) {
 
 /**
  * The project `shop`, whose record is in the test's namespace. Its environment `prod` has the context `eu`, which is the
- * shared cluster, and then one for each of the `others`.
+ * shared cluster, and then one for each of the `others`. It is pinned, unless `pin` is false.
  */
-export async function withProject(context, others = {}) {
+export async function withProject(context, { others = {}, pin = true } = {}) {
   const base = await setUp(context);
   const { namespace, folder, write } = base;
   const clusters = { eu: base };
   for (const [name, admin] of Object.entries(others)) {
-    const proxy = await admin.startProxy();
-    context.onTestFinished(() => proxy.stop());
     const get = (manifest) => admin.api.get({ ...manifest, metadata: { namespace, ...manifest.metadata } });
-    clusters[name] = { admin, proxy, get };
+    clusters[name] = { admin, get };
   }
-  const each = (pick) => Object.fromEntries(Object.entries(clusters).map(([name, one]) => [name, pick(one)]));
-  await write({ kubeconfig: await merged(each(({ proxy }) => proxy.kubeconfig)) });
+  const each = async (pick) =>
+    Object.fromEntries(
+      await Promise.all(Object.keys(clusters).map(async (name) => [name, await pick(name)])),
+    );
   const env = {
     ...SHORT_LIVED,
     KUBECONFIG: join(folder, "kubeconfig"),
     PATH: await pathWith("helm"),
     HOME: folder,
   };
+  let contexts = await each((name) => name);
 
-  /** With `-e`, it names the project too. The proxies' logs are of this command alone. */
-  function run(line, options = {}) {
+  const proxies = {};
+  /** Only `traced` commands go through it. */
+  async function proxyOf(name) {
+    if (!proxies[name]) {
+      proxies[name] = await clusters[name].admin.startProxy();
+      context.onTestFinished(() => proxies[name].stop());
+    }
+    return proxies[name];
+  }
+
+  /** With `-e`, it names the project too. */
+  async function run(line, { through, ...options } = {}) {
+    const kubeconfigs = Object.entries(contexts).map(([name, to]) => [
+      name,
+      (through?.[to] ?? clusters[to]?.admin ?? to).kubeconfig,
+    ]);
+    await write({ kubeconfig: await merged(Object.fromEntries(kubeconfigs)) });
     const args = line.split(" ").map((word) => (word.startsWith("@") ? join(folder, word.slice(1)) : word));
-    each(({ proxy }) => (proxy.requests.length = 0));
     const place = args.includes("-e") ? ["--project", folder] : ["-n", namespace];
     return davit([...args, ...place], { ...options, env: { ...env, ...options.env } });
   }
-  async function succeeds(line, options) {
+  async function exits(code, line, options) {
     const result = await run(line, options);
-    expect(result.code, result.stderr).toBe(0);
-    return result.stdout;
+    expect(result.code, result.stdout + result.stderr).toBe(code);
+    return result;
   }
-  async function fails(line, options) {
-    const result = await run(line, options);
-    expect(result.code, result.stdout).toBe(1);
-    return result.stderr;
+  const succeeds = async (line, options) => (await exits(0, line, options)).stdout;
+  const fails = async (line, options) => (await exits(1, line, options)).stderr;
+
+  /** Runs a command through the proxies. The result has its `requests` by cluster, and its `writes` to any. */
+  async function traced(line, { code = 0 } = {}) {
+    const through = await each(proxyOf);
+    for (const proxy of Object.values(through)) proxy.requests.length = 0;
+    const result = await exits(code, line, { through });
+    const writes = Object.values(through).flatMap((proxy) => proxy.writes());
+    return {
+      ...result,
+      requests: await each((name) => [...through[name].requests]),
+      writes: writes.map(({ method, path }) => `${method} ${path}`),
+    };
   }
-  const writes = () =>
-    Object.values(clusters).flatMap(({ proxy }) =>
-      proxy.writes().map(({ method, path }) => `${method} ${path}`),
-    );
 
   /** Writes the project. An app is its manifests, or its keys with `manifests` among them. */
   async function declare(apps, environments = {}) {
@@ -91,32 +115,35 @@ export async function withProject(context, others = {}) {
     };
     await write({ ...files, "davit.yaml": JSON.stringify(file, null, 2) });
   }
-  await declare({});
-  await succeeds("pin -e prod");
+  if (pin) {
+    await declare({});
+    await succeeds("pin -e prod");
+  }
 
   return {
     ...base,
     ...clusters,
-    env,
     run,
     succeeds,
     fails,
-    writes,
+    traced,
+    proxyOf,
     declare,
+    /** Replaces the kubeconfig. A context leads to the cluster of that name, or to a user's own `{ kubeconfig }`. */
+    useContexts: (given) => void (contexts = given),
     async deploy(apps, flags = "") {
       await declare(apps);
       return succeeds(`deploy -e prod -y ${flags}`.trim());
     },
     /** The command fails before any write. */
-    async refuses(line, options) {
-      const stderr = await fails(line, options);
-      expect(writes()).toEqual([]);
+    async refuses(line) {
+      const { stderr, writes } = await traced(line, { code: 1 });
+      expect(writes).toEqual([]);
       return stderr;
     },
     /** Without `-y` and a terminal, a deploy fails if its plan has any change. */
-    async expectSettled(environment = "prod") {
-      await succeeds(`deploy -e ${environment}`);
-      expect(writes()).toEqual([]);
+    async expectSettled() {
+      expect((await traced("deploy -e prod")).writes).toEqual([]);
     },
     /** The name of the app that an object belongs to. */
     appOf: async (manifest) =>
