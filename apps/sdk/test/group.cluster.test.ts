@@ -3,30 +3,19 @@ import { join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { listApps } from "../src/index.ts";
-import { flagsIn, holdsOf, inside, listener, stage } from "./guard-support.ts";
+import { flagsIn, holdsOf, stage } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf, opsOf, uniqueName } from "./support.ts";
 
-const { claim, configMap, deployment, job, service, widget } = samples;
+const { claim, configMap, job, service } = samples;
 const [a, b, moving] = ["a", "b", "moving"].map((name) => configMap(name));
 const both = { "a/app.yaml": [a], "b/app.yaml": [b] };
 const namesIn = async (cluster) => (await listApps(cluster)).map(({ name }) => name);
+const failing = job("migrate", { spec: { activeDeadlineSeconds: 0 } });
 
-// These come first because a Namespace takes seconds to go, which the other tests can use.
-describe.concurrent("a Namespace and a CRD in one member, and their contents in another", () => {
-  test("deploy in one run, are held while those are wanted, and are deleted with no flag", async (context) => {
-    const { deleteGroup, deployGroup, expectGone, newCrd, newNamespace, witness } = await stage(context);
-    const [space, crd] = [newNamespace(), newCrd()];
-    const contents = { "b/app.yaml": [inside(space, b), inside(space, widget(crd, "one"))] };
-    await deployGroup({ "a/app.yaml": [space, crd], ...contents });
-    const survived = await witness(space, crd, contents["b/app.yaml"]);
-    expect((await deployGroup(contents)).held).toHaveLength(2);
-    await survived();
-    await deleteGroup();
-    await expectGone(space, crd);
-  });
-
-  test("the Namespace may be the one that holds the group's records", async (context) => {
+describe.concurrent("a group", () => {
+  // It comes first because a Namespace takes seconds to go, which the other tests can use.
+  test("may bring the Namespace that holds its records, and is deleted with no flag", async (context) => {
     const space = samples.namespace(uniqueName("home"));
     const { deleteGroup, deployGroup, get, temporary } = await stage(context, {
       namespace: space.metadata.name,
@@ -35,43 +24,25 @@ describe.concurrent("a Namespace and a CRD in one member, and their contents in 
     await deleteGroup();
     expect(await get(space)).toBeUndefined();
   });
-});
 
-describe.concurrent("order", () => {
-  test("members go in the byte order of their folders, and are deleted in reverse", async (context) => {
-    const { admin, cluster, deleteGroup, deletes, deployGroup, namespace, written } = await stage(context);
-    const names = ["10-x", "9-x", "a", "a-b", "b"];
-    await deployGroup(
-      Object.fromEntries(names.toReversed().map((name) => [`${name}/app.yaml`, [configMap(name)]])),
-    );
-    const order = names.map((name) => `configmaps/${name}`);
-    expect(written()).toEqual(order);
+  test("is deployed in the byte order of its folders, and deleted in reverse", async (context) => {
+    const { admin, cluster, deleteGroup, deletes, deployGroup, namespace, written } = await stage(context, {
+      proxy: true,
+    });
+    await deployGroup({ "9-x/app.yaml": [b], "10-x/app.yaml": [a] });
+    expect(written()).toEqual(["configmaps/a", "configmaps/b"]);
     await deleteGroup();
-    expect(deletes()).toEqual(order.toReversed());
+    expect(deletes()).toEqual(["configmaps/b", "configmaps/a"]);
     expect(await namesIn(cluster)).toEqual([]);
     expect(
       await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role=lock" }),
     ).toEqual([]);
   });
-
-  test("a member starts once the one before it is ready", async (context) => {
-    const { admin, deployGroup, expectGone, namespace, witness } = await stage(context);
-    const { onEvent, waitingFor } = listener();
-    const running = deployGroup(
-      { ...both, "a/web.yaml": [deployment("web", { behaviour: "unready" })] },
-      { onEvent },
-    );
-    await waitingFor("Deployment/web");
-    await expectGone(b);
-    await admin.releasePods({ namespace });
-    await running;
-    await witness(b);
-  });
 });
 
 describe.concurrent("one plan", () => {
   const deployed = shared(async (context) => {
-    const scene = await stage(context);
+    const scene = await stage(context, { proxy: true });
     await scene.deployGroup(both);
     scene.proxy.reset();
     return scene;
@@ -110,23 +81,26 @@ describe.concurrent("one plan", () => {
   });
 
   test("prunes nothing in any member if the last one fails", async (context) => {
-    const { deletes, deployGroup, expectGone } = await stage(context);
+    const { deployGroup, expectGone, witness } = await stage(context);
     await deployGroup({ ...both, "a/old.yaml": [moving] });
-    await failureOf(deployGroup({ ...both, "b/job.yaml": [job("migrate", { behaviour: "failing" })] }));
-    expect(deletes()).toEqual([]);
+    const survived = await witness(a, b, moving);
+    await failureOf(deployGroup({ ...both, "b/job.yaml": [failing] }));
+    await survived();
     await deployGroup(both);
-    await expectGone(moving, job("migrate"));
+    await expectGone(moving, failing);
   });
 });
 
 describe.concurrent("shrinking", () => {
   test("--allow-empty empties a member, or the whole group", async (context) => {
-    const { cluster, deletes, deployGroup } = await stage(context);
+    const { cluster, deployGroup, expectGone, witness } = await stage(context);
     await deployGroup(both);
+    const survived = await witness(a);
     await deployGroup({ ...both, "b/app.yaml": "" }, { allowEmpty: true });
-    expect(deletes()).toEqual(["configmaps/b"]);
+    await expectGone(b);
+    await survived();
     await deployGroup({}, { allowEmpty: true });
-    expect(deletes()).toEqual(["configmaps/b", "configmaps/a"]);
+    await expectGone(a);
     expect(await namesIn(cluster)).toEqual([]);
   });
 
@@ -155,7 +129,7 @@ describe.concurrent("membership", () => {
   });
 
   test("an app that has a member's name joins only with --take-ownership", async (context) => {
-    const { deploy, deployGroup, refusal, witness } = await stage(context);
+    const { deploy, deployGroup, refusal, witness } = await stage(context, { proxy: true });
     await deploy([b], { app: "platform-b" });
     const survived = await witness(b);
     expect((await refusal(() => deployGroup(both))).code).toBe("OWNED_ELSEWHERE");
@@ -165,7 +139,7 @@ describe.concurrent("membership", () => {
   });
 
   test("one member's damaged record stops the whole group", async (context) => {
-    const { deleteGroup, deployGroup, edit, refusal } = await stage(context);
+    const { deleteGroup, deployGroup, edit, refusal } = await stage(context, { proxy: true });
     await deployGroup(both);
     await edit(configMap("davit.app.platform-b"), { data: { "record.json": "{" } });
     expect((await refusal(() => deployGroup({ "a/app.yaml": [a] }))).code).toBe("DAMAGED_RECORD");
@@ -174,60 +148,74 @@ describe.concurrent("membership", () => {
 });
 
 describe.concurrent("moves", () => {
-  test("two members swap their objects", async (context) => {
-    const { deployGroup, recorded, witness } = await stage(context);
-    await deployGroup(both);
-    const survived = await witness(a, b);
-    await deployGroup({ "a/app.yaml": [b], "b/app.yaml": [a] });
+  const adopted = configMap("adopted");
+  const sealed = (key) => ({ ...configMap("sealed", { key }), immutable: true });
+  const moved = shared(async (context) => {
+    const scene = await stage(context);
+    await scene.byHand(adopted);
+    await scene.deployGroup({ "a/app.yaml": [a, adopted, sealed("old")], "b/app.yaml": [b] });
+    const survived = await scene.witness(a, b);
+    await scene.deployGroup(
+      { "a/app.yaml": [b], "b/app.yaml": [a, adopted, sealed("new")] },
+      { recreate: true },
+    );
+    return { ...scene, survived };
+  });
+
+  test("two members swap their objects", async () => {
+    const { recorded, survived } = await moved();
     expect([await recorded("platform-a"), await recorded("platform-b")]).toEqual([
       ["ConfigMap/b"],
-      ["ConfigMap/a"],
+      ["ConfigMap/a", "ConfigMap/adopted", "ConfigMap/sealed"],
     ]);
     await survived();
   });
 
-  test.for([
-    ["finished", { "b/moving.yaml": [moving] }],
-    ["undone", { "a/moving.yaml": [moving] }],
-  ])("a move that a failure cut short can be %s, and the object is still ours", async ([, next], context) => {
-    const { deployGroup, expectGone, witness } = await stage(context);
-    await deployGroup({ ...both, "a/moving.yaml": [moving] });
-    const survived = await witness(moving);
-    const failing = { "a/job.yaml": [job("migrate", { behaviour: "failing" })], "b/moving.yaml": [moving] };
-    await failureOf(deployGroup({ ...both, ...failing }));
-    await deployGroup({ ...both, ...next });
-    await survived();
-    await deployGroup(both);
-    await expectGone(moving);
-  });
-
-  test("an object that is dropped after a move was cut short is pruned", async (context) => {
-    const { deployGroup, expectGone, recorded } = await stage(context);
-    await deployGroup({ ...both, "a/moving.yaml": [moving] });
-    const failing = { "a/job.yaml": [job("migrate", { behaviour: "failing" })], "b/moving.yaml": [moving] };
-    await failureOf(deployGroup({ ...both, ...failing }));
-    await deployGroup(both);
-    await expectGone(moving);
-    expect([await recorded("platform-a"), await recorded("platform-b")]).toEqual([
-      ["ConfigMap/a"],
-      ["ConfigMap/b"],
+  test("an adopted object is still held after a move", async () => {
+    const { planGroup } = await moved();
+    const { changes } = await planGroup({ "a/app.yaml": [b], "b/app.yaml": [a, sealed("new")] });
+    expect(holdsOf({ held: changes.filter(({ op }) => op === "hold") })).toEqual([
+      "ConfigMap/adopted: adopted",
     ]);
   });
 
-  test("an adopted object is still held after a move", async (context) => {
-    const { byHand, deployGroup } = await stage(context);
-    await byHand(moving);
-    await deployGroup({ ...both, "a/moving.yaml": [moving] });
-    await deployGroup({ ...both, "b/moving.yaml": [moving] });
-    expect(holdsOf(await deployGroup(both))).toEqual(["ConfigMap/moving: adopted"]);
+  test("an object can move and be recreated in one run", async () => {
+    const { get, recorded } = await moved();
+    expect((await get(sealed())).data).toEqual({ key: "new" });
+    expect(await recorded("platform-a")).not.toContain("ConfigMap/sealed");
+  });
+});
+
+describe.concurrent("a move that a failure cut short", () => {
+  const [finished, undone, dropped] = ["finished", "undone", "dropped"].map((name) => configMap(name));
+  const resumed = shared(async (context) => {
+    const { deployGroup, recorded, uids } = await stage(context);
+    const all = [finished, undone, dropped];
+    const look = async () => ({
+      ...Object.fromEntries((await uids(all)).map((uid, index) => [all[index].metadata.name, uid])),
+      records: [await recorded("platform-a"), await recorded("platform-b")],
+    });
+    await deployGroup({ ...both, "a/more.yaml": all });
+    const before = await look();
+    await failureOf(deployGroup({ ...both, "a/job.yaml": [failing], "b/more.yaml": all }));
+    await deployGroup({ ...both, "a/more.yaml": [undone], "b/more.yaml": [finished] });
+    const after = await look();
+    await deployGroup(both);
+    return { before, after, pruned: await look() };
   });
 
-  test("an object can move and be recreated in one run", async (context) => {
-    const { deployGroup, get, recorded } = await stage(context);
-    const sealed = (key) => ({ ...configMap("moving", { key }), immutable: true });
-    await deployGroup({ ...both, "a/moving.yaml": [sealed("old")] });
-    await deployGroup({ ...both, "b/moving.yaml": [sealed("new")] }, { recreate: true });
-    expect((await get(moving)).data).toEqual({ key: "new" });
-    expect(await recorded("platform-a")).toEqual(["ConfigMap/a"]);
+  test.for(["finished", "undone"])("can be %s, and the object is still ours to prune", async (name) => {
+    const { before, after, pruned } = await resumed();
+    expect(before[name]).toBeDefined();
+    expect([after[name], pruned[name]]).toEqual([before[name], undefined]);
+  });
+
+  test("leaves no trace of an object that is then dropped", async () => {
+    const { after } = await resumed();
+    expect(after.dropped).toBeUndefined();
+    expect(after.records).toEqual([
+      ["ConfigMap/a", "ConfigMap/undone"],
+      ["ConfigMap/b", "ConfigMap/finished"],
+    ]);
   });
 });

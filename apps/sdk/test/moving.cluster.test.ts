@@ -21,7 +21,7 @@ describe.concurrent("when the new app deploys first", () => {
   });
 
   test("the old app cannot take it back unasked", async (context) => {
-    const { deploy, refusal, remove, witness } = await stage(context);
+    const { deploy, refusal, remove, witness } = await stage(context, { proxy: true });
     await deploy([settings]);
     const survived = await witness(settings);
     await deploy([settings], taking);
@@ -44,7 +44,7 @@ describe.concurrent("when the new app deploys first", () => {
   });
 
   test("an app of the same name in another namespace is another app", async (context) => {
-    const { admin, deploy, placed, refusal, remove, witness } = await stage(context);
+    const { admin, deploy, placed, refusal, remove, witness } = await stage(context, { proxy: true });
     await deploy([settings]);
     const survived = await witness(settings);
     const namespace = await admin.createNamespace();
@@ -55,19 +55,15 @@ describe.concurrent("when the new app deploys first", () => {
   });
 });
 
-describe.concurrent("when the old app deploys first", () => {
-  test.for([
-    ["a claim", claim("data")],
-    ["a kept object", annotated(settings, { "davit.dev/keep": "moving" })],
-  ])("%s waits for the new app, and keeps its uid", async ([, moving], context) => {
-    const { deploy, recorded, witness } = await stage(context);
-    await deploy([anchor, moving]);
-    const survived = await witness(moving);
-    await deploy([anchor]);
-    await deploy([moving], taking);
-    expect((await deploy([anchor], { allowDelete: [moving.kind] })).held).toEqual([]);
-    expect(await recorded()).toEqual(["ConfigMap/anchor"]);
-    expect(await recorded("blog")).toHaveLength(1);
-    await survived();
-  });
+test.concurrent("when the old app deploys first, a claim and a kept object wait for the new app", async (context) => {
+  const { deploy, recorded, witness } = await stage(context);
+  const moving = [annotated(settings, { "davit.dev/keep": "moving" }), claim("data")];
+  await deploy([anchor, ...moving]);
+  const survived = await witness(moving);
+  await deploy([anchor]);
+  await deploy(moving, taking);
+  expect((await deploy([anchor], { allowDelete: moving.map(({ kind }) => kind) })).held).toEqual([]);
+  expect(await recorded()).toEqual(["ConfigMap/anchor"]);
+  expect(await recorded("blog")).toHaveLength(2);
+  await survived();
 });

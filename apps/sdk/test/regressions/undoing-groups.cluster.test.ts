@@ -1,26 +1,21 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { planRollback } from "../../src/index.ts";
-import { annotated } from "../guard-support.ts";
+import { annotated, eventually } from "../guard-support.ts";
+import { shared } from "../shared-support.ts";
 import { failureOf, opsOf } from "../support.ts";
-import {
-  anchor,
-  ATOMIC,
-  broken,
-  earlier,
-  hook,
-  inWave,
-  migration,
-  ROLLED_BACK,
-  settings,
-  stage,
-} from "../undo-support.ts";
+import { anchor, ATOMIC, inWave, migration, ROLLED_BACK, settings, stage } from "../undo-support.ts";
 
 const { configMap } = samples;
+const other = configMap("other");
+// These Jobs end at once, with no pod.
+const [broken, earlier] = ["broken", "earlier"].map((name) =>
+  samples.job(name, { spec: { activeDeadlineSeconds: 0 } }),
+);
+const hook = (name, when) =>
+  annotated(samples.job(name, { spec: { completions: 0 } }), { "helm.sh/hook": when });
 
 describe.concurrent("in a group", () => {
-  const other = configMap("other");
-
   test("an undo works after an object has moved, and a rollback does not prune that", async (context) => {
     const app = await stage(context);
     await app.group({ a: [anchor, other], b: [settings("1")] });
@@ -60,19 +55,6 @@ describe.concurrent("in a group", () => {
     ]);
   });
 
-  test("an undo gives an object that two stored revisions have to the member that had it last", async (context) => {
-    const app = await stage(context);
-    await app.group({ a: [anchor, settings("1")], b: [other] });
-    // It moves while it is absent, so its old member gets no revision.
-    await app.admin.api.delete(app.placed(settings()));
-    await app.group({ a: [anchor], b: [other, settings("2")] });
-    await failureOf(app.group({ a: [anchor, earlier], b: [other, settings("2")] }));
-    const failing = app.group({ a: [anchor], b: [other, settings("3"), broken] }, ATOMIC);
-    expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
-    expect(await app.value()).toBe("2");
-    expect(await app.recorded("all-b")).toContain("ConfigMap/settings");
-  });
-
   test("an undo leaves a versioned object with the member that it moved to without pruning", async (context) => {
     const app = await stage(context);
     const versioned = (value) => annotated(configMap("cfg", { value }), { "kapp.k14s.io/versioned": "" });
@@ -85,19 +67,6 @@ describe.concurrent("in a group", () => {
       app.group({ a: [anchor, versioned("3"), web], b: [other, settings("1"), broken] }, ATOMIC),
     );
     expect(await mounted()).toBe("cfg-ver-2");
-  });
-
-  test("an undo does not run an old form of a Job that moved after it expired", async (context) => {
-    const app = await stage(context);
-    const job = (value) => annotated(migration(undefined, 0), { value });
-    const expiry = () => context.expect.poll(() => app.get(migration())).toBeUndefined();
-    await app.group({ a: [anchor, job("1")], b: [other] });
-    await expiry();
-    await app.group({ a: [anchor], b: [other, job("2")] });
-    await expiry();
-    await failureOf(app.group({ a: [anchor, earlier], b: [other, job("2")] }));
-    await failureOf(app.group({ a: [anchor], b: [other, job("3"), inWave(1, broken)] }, ATOMIC));
-    expect(await app.recorded("all-a")).not.toContain("Job/migrate");
   });
 
   test("a rename that fails is undone, and the old member keeps its history", async (context) => {
@@ -121,5 +90,31 @@ describe.concurrent("in a group", () => {
     const before = await app.uids(input);
     await app.group({ b: input });
     expect(await app.uids(input)).toEqual(before);
+  });
+});
+
+describe.concurrent("an undo after a move of what was absent, for which the old member has no revision,", () => {
+  const undone = shared(async (context) => {
+    const app = await stage(context);
+    const moving = (value) => [settings(value), annotated(migration(undefined, 0), { value })];
+    const expiry = () => eventually(async () => expect(await app.get(migration())).toBeUndefined());
+    await app.group({ a: [anchor, ...moving("1")], b: [other] });
+    await Promise.all([expiry(), app.admin.api.delete(app.placed(settings()))]);
+    await app.group({ a: [anchor], b: [other, ...moving("2")] });
+    await expiry();
+    await failureOf(app.group({ a: [anchor, earlier], b: [other, ...moving("2")] }));
+    const failing = app.group({ a: [anchor], b: [other, ...moving("3"), inWave(1, broken)] }, ATOMIC);
+    return { ...app, problems: await app.undone(failing) };
+  });
+
+  test("gives an object that two stored revisions have to the member that had it last", async () => {
+    const { problems, recorded, value } = await undone();
+    expect(problems).toMatchObject(ROLLED_BACK);
+    expect(await value()).toBe("2");
+    expect(await recorded("all-b")).toContain("ConfigMap/settings");
+  });
+
+  test("does not run an old form of a Job that had expired", async () => {
+    expect(await (await undone()).recorded("all-a")).not.toContain("Job/migrate");
   });
 });
