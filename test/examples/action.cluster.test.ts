@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { SHORT_LIVED } from "../../apps/cli/test/chart-support.ts";
+import { davit } from "../../apps/cli/test/support.ts";
 import { findBinary, samples, sharedCluster } from "../../packages/testkit/src/index.ts";
-import { exec, ROOT, scratchFolder, writeFiles } from "../support.ts";
+import { scratchFolder, writeFiles } from "../support.ts";
 import { runAction, startApi } from "./github.ts";
 
 const scratch = await scratchFolder();
@@ -21,7 +23,7 @@ async function setUp(context, files = { "app/a.json": settings("a") }) {
   const workspace = await writeFiles(join(scratch, namespace), files);
   const { url, comments } = await startApi(context);
   const PATH = [...programs.map(dirname), process.env.PATH].join(delimiter);
-  const env = { GITHUB_API_URL: url, KUBECONFIG: cluster.kubeconfig, PATH };
+  const env = { ...SHORT_LIVED, GITHUB_API_URL: url, KUBECONFIG: cluster.kubeconfig, PATH };
   const run = (inputs, options) =>
     runAction(workspace, { app: "shop", namespace, files: "app", ...inputs }, { env, ...options });
   return {
@@ -43,7 +45,7 @@ async function setUp(context, files = { "app/a.json": settings("a") }) {
 const MERGE = { event: "push" };
 
 test.concurrent("a pull request gets one comment, a summary and a page, and its merge deploys", async (context) => {
-  const { workspace, comments, succeeds, run, live } = await setUp(context, {
+  const { comments, succeeds, run, live } = await setUp(context, {
     "app/a.json": settings("a"),
     "more b.json": settings("b"),
   });
@@ -68,16 +70,12 @@ test.concurrent("a pull request gets one comment, a summary and a page, and its 
   expect(comments.filter(({ body }) => body !== stranger.body)).toMatchObject([
     { id: 0, body: expect.stringMatching(/The plan is refused.*\*\*delete\*\* <code>ConfigMap\/b/s) },
   ]);
-
-  await writeFiles(workspace, { "app/a.json": "{" });
-  expect((await run()).failed).toBe(true);
-  expect(comments.at(-1).body).toMatch(/The plan failed.*app\/a\.json/s);
   expect(comments).toHaveLength(101);
 });
 
 test.concurrent("a deploy has no consent but those in args", async (context) => {
-  const { workspace, succeeds, run, live } = await setUp(context);
-  await succeeds({}, MERGE);
+  const { namespace, workspace, env, succeeds, run, live } = await setUp(context);
+  await davit(["deploy", "-a", "shop", "-n", namespace, "-f", join(workspace, "app"), "-y"], { env });
   await writeFiles(workspace, { "app/a.json": settings("other") });
 
   expect(await run({}, MERGE)).toMatchObject({
@@ -108,8 +106,7 @@ test.concurrent("it plans and deploys a project's environment", async (context) 
   const environments = { prod: { clusters: [{ context: "davit-test" }] } };
   const apps = { web: { namespace, files: ["../app"] } };
   await writeFiles(workspace, { "infra/davit.yaml": { project: "shop", namespace, environments, apps } });
-  const pin = [join(ROOT, "dist/davit.js"), "pin", "-e", "prod"];
-  await exec(process.execPath, pin, { cwd: join(workspace, "infra"), env });
+  await davit(["pin", "-e", "prod", "--project", join(workspace, "infra")], { env });
 
   const inputs = { app: "", namespace: "", files: "", environment: "prod", project: "infra" };
   await succeeds(inputs);
@@ -131,23 +128,20 @@ test.concurrent("a cancelled deploy stops cleanly", async (context) => {
   });
 });
 
-test.concurrent("a fork has the summary and a warning", async (context) => {
-  const { comments, succeeds } = await setUp(context);
-  const { log, summary } = await succeeds({}, { token: "fork" });
-  expect(log).toMatch(/^::warning::.*pull-requests: write/m);
-  expect(summary).toContain("1 to create");
-  expect(comments).toEqual([]);
-});
-
-test.concurrent("a refused command line is a failed plan, with a comment for each job of a matrix", async (context) => {
+test.concurrent("a refused command line or a broken file is a failed plan, with one comment for each job of a matrix", async (context) => {
   const { workspace, comments, run } = await setUp(context);
-  for (const region of ["eu", "us", "eu"]) {
-    const result = await run({ args: "--nonsense $(touch ran)" }, { token: "personal", matrix: { region } });
+  const jobFor = (region) => ({ token: "personal", matrix: { region } });
+  for (const region of ["eu", "us"]) {
+    const result = await run({ args: "--nonsense $(touch ran)" }, jobFor(region));
     expect(result).toMatchObject({ failed: true, log: expect.stringContaining("--nonsense") });
     expect(result.artifacts).toEqual({});
   }
   expect(comments.map(({ body }) => body.includes("The plan failed"))).toEqual([true, true]);
   expect(existsSync(join(workspace, "ran"))).toBe(false);
+
+  await writeFiles(workspace, { "app/a.json": "{" });
+  expect((await run({}, jobFor("eu"))).failed).toBe(true);
+  expect(comments.map(({ body }) => /The plan failed.*app\/a\.json/s.test(body))).toEqual([true, false]);
 });
 
 test.concurrent.for([

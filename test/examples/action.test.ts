@@ -41,8 +41,8 @@ async function report(context, plan, token) {
     INPUT_TOKEN: token,
     PLAN_MARKDOWN: "plan",
   };
-  await exec(process.execPath, [join(ROOT, "action/report.js")], { cwd, env });
-  return { comments, summary: await readFile(join(cwd, "summary"), "utf8") };
+  const log = await exec(process.execPath, [join(ROOT, "action/report.js")], { cwd, env });
+  return { comments, log, summary: await readFile(join(cwd, "summary"), "utf8") };
 }
 
 test("a plan that is too long for a comment stays whole in the summary", async (context) => {
@@ -55,9 +55,18 @@ test("a plan that is too long for a comment stays whole in the summary", async (
 test("an empty token writes no comment, and a wrong one fails the job", async (context) => {
   expect(await report(context, "plan", "")).toEqual({
     comments: [],
+    log: "",
     summary: expect.stringMatching(/^plan/),
   });
   await expect(report(context, "plan", "wrong")).rejects.toThrow(/::error::.*401: Bad credentials/);
+});
+
+test("a fork has the summary and a warning", async (context) => {
+  expect(await report(context, "1 to create", "fork")).toEqual({
+    comments: [],
+    log: expect.stringMatching(/^::warning::.*pull-requests: write/m),
+    summary: expect.stringContaining("1 to create"),
+  });
 });
 
 test("the image and the Action get the releases that the tests run", () => {

@@ -1,13 +1,20 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { davit as run } from "../../apps/cli/test/support.ts";
 import { sharedCluster } from "../../packages/testkit/src/index.ts";
-import { exec } from "../support.ts";
+import { exec, ROOT } from "../support.ts";
 
 async function setUp() {
   const cluster = sharedCluster();
   const namespace = await cluster.createNamespace();
-  const env = { ...process.env, KUBECONFIG: await cluster.userKubeconfig({ namespace }) };
+  const env = { KUBECONFIG: await cluster.userKubeconfig({ namespace }) };
   const node = (line) => exec(process.execPath, line.split(" "), { env });
-  const davit = (line) => node(`apps/cli/bin/davit.js ${line}`);
+  async function davit(line, code = 0) {
+    const args = line.split(" ").map((word) => (word.startsWith("examples/") ? join(ROOT, word) : word));
+    const result = await run(args, { env });
+    expect(result.code, result.stderr).toBe(code);
+    return result.stdout;
+  }
   const deployment = (name) => ({ apiVersion: "apps/v1", kind: "Deployment", metadata: { name, namespace } });
   return { api: cluster.api, namespace, node, davit, deployment };
 }
@@ -39,7 +46,7 @@ test.concurrent("the rebase rules keep the live replicas and image", async () =>
   await api.patch(deployment("worker"), { spec: { ...spec, replicas: 3 } });
 
   await davit("plan -a worker -f examples/rebase --exit-code");
-  await expect(davit("plan -a worker -f examples/rebase/worker.yaml --exit-code")).rejects.toThrow(
+  expect(await davit("plan -a worker -f examples/rebase/worker.yaml --exit-code", 2)).toMatch(
     /replicas(:| 3 →) .*nginx:1\.28/s,
   );
 });

@@ -68,6 +68,8 @@ export async function runAction(workspace, inputs, options) {
     GITHUB_SERVER_URL: "https://github.example",
     GITHUB_STEP_SUMMARY: join(temp, "summary"),
     RUNNER_TEMP: temp,
+    // Node would parse them at each start, which takes longer than most steps do.
+    NODE_EXTRA_CA_CERTS: undefined,
     ...options.env,
   };
 
