@@ -13,7 +13,7 @@ const file = {
 test.for([
   ["--var tga=1.10", "no variable tga"],
   ["--var tag=", "--var tag= has no value"],
-  ["--var cluster=us", "cluster"],
+  ["--var cluster=us", "no variable cluster"],
   ["--context other --context eu=eu", "--context other"],
 ])("%s is refused before any cluster is looked for", async ([flags, message]) => {
   const project = join(await folderWith({ "davit.yaml": JSON.stringify(file) }), "davit.yaml");
