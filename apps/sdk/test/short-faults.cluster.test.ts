@@ -2,44 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { connect, deploy, undo } from "../src/index.ts";
+import { first, namesOf, old, second, struck } from "./faults-support.ts";
 import { sharedCrd } from "./shared-support.ts";
 import { failureOf, setUp } from "./support.ts";
+import { proxied } from "./waiting-support.ts";
 
 const { configMap, widget } = samples;
-const [first, second, old] = ["first", "second", "old"].map((name) => configMap(name));
-const namesOf = (results) => results.map((one) => (one.ref ?? one).name).sort();
 
-/** A deploy that has one object left to write and one to prune when the fault strikes. */
-async function struck({ onTestFinished }, fault, { connection, ...options } = {}) {
-  const app = await setUp({ onTestFinished });
-  await app.deploy([old]);
-  const network = await app.proxy.network();
-  const warnings = [];
-  const cluster = await connect({
-    kubeconfig: network.kubeconfig,
-    namespace: app.namespace,
-    onWarning: (text) => warnings.push(text),
-    ...connection,
-  });
-  onTestFinished(() => cluster.close());
-  const remove = app.proxy.intercept(({ method, dryRun }) => {
-    if (method !== "PATCH" || dryRun) return;
-    remove();
-    void fault({ ...app, network });
-  });
-  const settings = {
-    app: "shop",
-    resources: [first, second],
-    allowMassDelete: true,
-    concurrency: 1,
-    leaseSeconds: 2,
-  };
-  return { ...app, network, warnings, run: deploy(cluster, { ...settings, ...options }) };
-}
-
-describe.concurrent("a run that nobody has displaced", { timeout: 90_000 }, () => {
+describe.concurrent("a run that nobody has displaced", () => {
   test.for([
-    ["a silent connection", ({ network }) => network.silence()],
     [
       "a restart of the server",
       async ({ network }) => {
@@ -69,17 +40,8 @@ describe.concurrent("a run that nobody has displaced", { timeout: 90_000 }, () =
     expect([namesOf(applied), namesOf(deleted)]).toEqual([["first", "second"], ["old"]]);
   });
 
-  test("says that it waits for the server, and stops at its timeout", async (context) => {
-    const { run, warnings, uids } = await struck(context, ({ network }) => network.down(), {
-      timeoutMs: 6000,
-    });
-    expect((await failureOf(run)).code).toBe("TIMEOUT");
-    expect(warnings).toEqual([expect.stringContaining("is not available")]);
-    expect(await uids(old)).toEqual([expect.any(String)]);
-  });
-
   test("renews its lock while every slot is taken by a slow write", async ({ onTestFinished }) => {
-    const { proxy, namespace } = await setUp({ onTestFinished });
+    const { proxy, namespace } = await setUp({ onTestFinished, proxy: true });
     const cluster = await connect({ kubeconfig: proxy.kubeconfig, namespace, concurrency: 2 });
     onTestFinished(() => cluster.close());
     const renewals = () => proxy.writes().filter(({ lock, method }) => lock && method === "PUT").length;
@@ -96,7 +58,7 @@ describe.concurrent("a run that nobody has displaced", { timeout: 90_000 }, () =
   });
 });
 
-test("a run that was displaced while it was cut off does not repeat the write that it had begun", async (context) => {
+test.concurrent("a run that was displaced while it was cut off does not repeat the write that it had begun", async (context) => {
   let begun;
   const cutOff = new Promise((resolve) => (begun = resolve));
   const app = await struck(context, ({ network }) => network.down().then(begun));
@@ -125,8 +87,9 @@ describe.concurrent("one refusal that passes", () => {
   ])(
     "%s, at every write and dry run, leaves a run that can be undone",
     async ([, refusal], { onTestFinished }) => {
-      const app = await setUp({ onTestFinished });
-      await app.deploy([first]);
+      const direct = await setUp({ onTestFinished });
+      await direct.deploy([first]);
+      const app = await proxied({ ...direct, onTestFinished });
       const refused = new Set();
       app.proxy.intercept(({ method, path, dryRun, body }) => {
         const key = `${method} ${path} ${dryRun} ${body?.metadata?.name}`;
@@ -149,10 +112,11 @@ describe.concurrent("an object whose status changes before each write", () => {
   const widgets = sharedCrd();
 
   async function busy({ onTestFinished }, change = async () => {}) {
-    const app = await setUp({ onTestFinished });
+    const direct = await setUp({ onTestFinished });
     const definition = await widgets();
     const at = (spec) => widget(definition, "busy", spec);
-    await app.deploy([at({ size: 1, extra: 1 }), first]);
+    await direct.deploy([at({ size: 1, extra: 1 }), first]);
+    const app = await proxied({ ...direct, onTestFinished });
     let count = 0;
     app.proxy.intercept(async ({ method, path, dryRun }) => {
       if (method === "GET" || !path.endsWith("/busy")) return;

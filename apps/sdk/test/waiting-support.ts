@@ -1,3 +1,7 @@
+import { samples } from "@davit/testkit";
+import { onTestFinished, vi } from "vitest";
+import { failureOf, setUp } from "./support.ts";
+
 /** Starts a deploy that the test will help along. */
 export function start(app, resources, options = {}) {
   const events = [];
@@ -18,3 +22,36 @@ export function start(app, resources, options = {}) {
 }
 
 export const watchesOf = ({ proxy }) => proxy.requests.filter(({ watch }) => watch);
+
+/** The same app and user through a proxy, for just the runs whose requests are read or disturbed. */
+export function proxied({ admin, kubeconfig, namespace, onTestFinished }) {
+  return setUp({ admin: { ...admin, kubeconfig }, namespace, onTestFinished, proxy: true });
+}
+
+/** Unready until `giveAddress`, and without the work of a pod. */
+export const balancer = (named) =>
+  samples.service(named, {
+    type: "LoadBalancer",
+    loadBalancerClass: "example.com/manual",
+    allocateLoadBalancerNodePorts: false,
+    selector: undefined,
+  });
+
+export function giveAddress({ admin, placed }, name) {
+  const status = { loadBalancer: { ingress: [{ hostname: "web.example.com" }] } };
+  return admin.api.patch(placed(balancer(name)), { status }, { subresource: "status" });
+}
+
+/** These timers keep real time, but the test can put them forward. Not for a concurrent test. */
+export function useAdjustableTimers(...toFake) {
+  vi.useFakeTimers({ toFake, shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+}
+
+/** The error of a call whose time runs out as soon as it waits, however long it took to get there. */
+export function timedOutWaiting(call) {
+  const timeoutMs = 60_000;
+  useAdjustableTimers("setTimeout", "clearTimeout");
+  const onEvent = ({ type }) => type === "waiting" && vi.advanceTimersByTime(timeoutMs);
+  return failureOf(call({ timeoutMs, onEvent })).finally(() => vi.useRealTimers());
+}
