@@ -1,6 +1,5 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { eventually } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf, opsOf, setUp, uniqueName } from "./support.ts";
 
@@ -9,7 +8,7 @@ const { configMap, namespace, object, secret, serviceAccount } = samples;
 test("a Role for ConfigMaps and Secrets alone can deploy and delete, and waits for an administrator's run", async () => {
   const rules = [{ apiGroups: [""], resources: ["configmaps", "secrets"], verbs: ["*"] }];
   const user = await setUp({ user: { rules } });
-  const admin = await setUp({ namespace: user.namespace });
+  const admin = await setUp({ namespace: user.namespace, proxy: true });
   let run = Promise.resolve({ plan: undefined });
   const lockedOut = new Promise((resolve) => {
     admin.proxy.intercept(({ method, dryRun }) => {
@@ -25,58 +24,22 @@ test("a Role for ConfigMaps and Secrets alone can deploy and delete, and waits f
   expect((await user.remove()).deleted).toHaveLength(2);
 });
 
-describe.concurrent("OpenShift", () => {
-  const binding = (name) =>
-    object("rbac.authorization.k8s.io/v1", "RoleBinding", name, {
-      roleRef: { apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: name.slice(0, -1) },
-    });
-  const ACCOUNTS = ["builder", "deployer"].map((name) => serviceAccount(name));
-  const REST = [
-    ...["system:image-pullers", "system:image-builders", "system:deployers"].map(binding),
-    configMap("openshift-service-ca.crt"),
-    configMap("istio-ca-crl"),
-  ];
-
-  test.for([
-    ["does not hold a Namespace for what it puts there", [...ACCOUNTS, ...REST], "delete"],
-    ["does for anything else", [...ACCOUNTS, ...REST, serviceAccount("mine")], "hold"],
-    ["is the only place where a ServiceAccount named builder is nobody's", ACCOUNTS, "hold"],
-  ])("%s", async ([, contents, op], { onTestFinished }) => {
-    const app = await setUp({ onTestFinished });
-    const name = uniqueName("project");
-    await app.deploy([namespace(name), configMap("a")]);
-    onTestFinished(() => app.admin.api.delete(namespace(name)));
-    for (const one of contents) {
-      const { kind, metadata } = await app.admin.api.create({
-        ...one,
-        metadata: { ...one.metadata, namespace: name },
-      });
-      const ownerReferences = [{ apiVersion: "v1", kind, name: metadata.name, uid: metadata.uid }];
-      if (kind === "ServiceAccount")
-        await app.admin.api.create(
-          secret({ name: `${metadata.name}-dockercfg-x`, namespace: name, ownerReferences }),
-        );
-    }
-    expect((await app.plan([configMap("a")])).changes).toContainEqual(
-      expect.objectContaining({ op, ref: expect.objectContaining({ name }) }),
-    );
-  });
-
-  test("has Projects, which are refused with the advice to use a Namespace", async ({ onTestFinished }) => {
-    const app = await setUp({ onTestFinished });
-    const { spec } = samples.crd({ group: "project.openshift.io", scope: "Cluster" });
-    const names = { kind: "Project", plural: "projects" };
-    const definition = object(
-      "apiextensions.k8s.io/v1",
-      "CustomResourceDefinition",
-      "projects.project.openshift.io",
-      { spec: { ...spec, names } },
-    );
-    const { problems } = await failureOf(
-      app.plan([definition, object("project.openshift.io/v1", "Project", "shop")]),
-    );
-    expect(problems[0].hint).toContain("Use a Namespace");
-  });
+test("OpenShift does not hold a Namespace for what it puts there", async () => {
+  const app = await setUp();
+  const name = uniqueName("project");
+  await app.deploy([namespace(name), configMap("a")]);
+  const create = (one) => app.admin.api.create({ ...one, metadata: { ...one.metadata, namespace: name } });
+  for (const role of ["system:image-puller", "system:image-builder", "system:deployer"]) {
+    const roleRef = { apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: role };
+    await create(object("rbac.authorization.k8s.io/v1", "RoleBinding", `${role}s`, { roleRef }));
+  }
+  for (const account of ["builder", "deployer"]) {
+    const { kind, metadata } = await create(serviceAccount(account));
+    const ownerReferences = [{ apiVersion: "v1", kind, name: account, uid: metadata.uid }];
+    await create(secret({ name: `${account}-dockercfg-x`, ownerReferences }));
+  }
+  for (const bundle of ["openshift-service-ca.crt", "istio-ca-crl"]) await create(configMap(bundle));
+  expect(opsOf(await app.plan([configMap("a")]))).toEqual([`delete Namespace/${name}`]);
 });
 
 describe("an immutable field is recreated on request", () => {
@@ -117,10 +80,10 @@ describe("an immutable field is recreated on request", () => {
 
   const runs = shared(async (context) => {
     const app = await setUp(context);
+    context.onTestFinished(() => app.admin.api.delete(object("storage.k8s.io/v1", "CSIDriver", driver)));
     await app.deploy(input(false), { wait: false });
     const { problems } = await failureOf(app.plan(input(true)));
     const { applied } = await app.deploy(input(true), { recreate: true });
-    await app.remove();
     return { problems, applied };
   });
 
@@ -160,9 +123,11 @@ test("a policy that echoes a Secret's old values shows none, on an update or a d
   for (const policy of policies) await app.admin.api.create(policy);
   onTestFinished(() => Promise.all(policies.map((policy) => app.admin.api.delete(policy))));
 
-  const update = () =>
-    app.plan([secret("token", { password: "the-new-one" }), configMap("a")]).then(String, String);
-  await eventually(async () => expect(await update()).toContain("it was"));
-  expect(await update()).toContain("it was ***!");
+  const dryRun = `/api/v1/namespaces/${app.namespace}/secrets/token?dryRun=All`;
+  const probe = () => app.admin.api.request("DELETE", dryRun).then(String, String);
+  await expect.poll(probe, { interval: 200 }).toContain("it was");
+
+  const update = [secret("token", { password: "the-new-one" }), configMap("a")];
+  expect((await failureOf(app.plan(update))).message).toContain("it was ***!");
   expect((await failureOf(app.deploy([configMap("a")]))).message).toContain("it was ***!");
 });

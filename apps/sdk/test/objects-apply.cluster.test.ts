@@ -1,8 +1,10 @@
 import { samples } from "@davit/testkit";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ChangeSetError, formatChangeSet, loadInput, ownerLabels } from "../src/index.ts";
+import { eventually } from "./guard-support.ts";
 import { actionsOf, setUpOwner } from "./objects-support.ts";
-import { failureOf, folderWith, uniqueName } from "./support.ts";
+import { shared } from "./shared-support.ts";
+import { failureOf, folderWith } from "./support.ts";
 
 const { configMap, crd, deployment, object, secret, service, widget } = samples;
 const frozen = (named, key) => object("v1", "ConfigMap", named, { immutable: true, data: { key } });
@@ -11,8 +13,8 @@ const managersOf = ({ metadata }) =>
 
 describe.concurrent("applyObjects", () => {
   test("creates, leaves alone and repairs, and writes nothing but the objects", async (context) => {
-    const { expect } = context;
     const { api, apply, get, namespace, owner, placed, proxy, uids } = await setUpOwner(context, {
+      proxy: true,
       user: { clusterRole: "edit" },
     });
     const objects = Object.freeze([configMap("a"), secret("b")]);
@@ -38,7 +40,6 @@ describe.concurrent("applyObjects", () => {
   });
 
   test("writes in stages, and waits for the first two only", async (context) => {
-    const { expect } = context;
     const { api, apply, placed } = await setUpOwner(context);
     const definition = crd();
     definition.spec.names = { kind: "WidgetClass", plural: "widgets" };
@@ -70,7 +71,6 @@ describe.concurrent("applyObjects", () => {
   });
 
   test("waits for every object if asked to, and tells what was done before a failure", async (context) => {
-    const { expect } = context;
     const { apply } = await setUpOwner(context);
     const late = configMap({ name: "late", annotations: { "argocd.argoproj.io/sync-wave": "1" } });
     const error = await failureOf(
@@ -82,7 +82,6 @@ describe.concurrent("applyObjects", () => {
   });
 
   test("skips by selectors, which match any pair, as a label or an annotation, without case", async (context) => {
-    const { expect } = context;
     const { api, apply, get, placed } = await setUpOwner(context);
     const options = { exclusions: { off: "YES", never: "x", blank: "" }, ifNotPresent: { once: "true" } };
     const objects = (key) =>
@@ -121,43 +120,38 @@ describe.concurrent("applyObjects", () => {
       context,
     );
     const { resources } = await loadInput({ files: [folder] });
-    context.expect((await failureOf(apply(resources))).message).toMatch(/b\.yaml:\d+/);
-    context.expect(actionsOf(await apply(resources[0]))).toEqual({ a: "created" });
-    context.expect(actionsOf(await remove(resources[0]))).toEqual({ a: "deleted" });
+    expect((await failureOf(apply(resources))).message).toMatch(/b\.yaml:\d+/);
+    expect(actionsOf(await apply(resources[0]))).toEqual({ a: "created" });
+    expect(actionsOf(await remove(resources[0]))).toEqual({ a: "deleted" });
   });
 
   test("refuses what another owner has, unless it is to be taken", async (context) => {
     const { apply, namespace } = await setUpOwner(context);
     await apply(configMap("a"), { owner: { name: "other", namespace } });
-    context.expect((await failureOf(apply(configMap("a")))).code).toBe("OWNED_ELSEWHERE");
-    context
-      .expect(actionsOf(await apply(configMap("a"), { takeOwnership: true })))
-      .toEqual({ a: "configured" });
+    expect((await failureOf(apply(configMap("a")))).code).toBe("OWNED_ELSEWHERE");
+    expect(actionsOf(await apply(configMap("a"), { takeOwnership: true }))).toEqual({ a: "configured" });
   });
 
   test("refuses bad options and input before any write", async (context) => {
-    const { apply, proxy } = await setUpOwner(context);
+    const { apply, proxy } = await setUpOwner(context, { proxy: true });
     const codeOf = async (objects, options) => (await failureOf(apply(objects, options))).code;
     const versioned = configMap({ name: "a", annotations: { "kapp.k14s.io/versioned": "" } });
-    context
-      .expect(
-        await Promise.all([
-          codeOf(configMap("a"), { owner: { name: "a,b" } }),
-          codeOf(configMap("a"), { ignoreDrift: [{ paths: ["spec.replicas"] }] }),
-          codeOf(configMap("a"), { ignoreDrift: [{ paths: ["/data"], target: { labelSelector: "a b" } }] }),
-          codeOf([configMap("a"), { apiVersion: "v1", kind: "ConfigMap" }]),
-          codeOf(versioned),
-          codeOf([configMap("a"), service("b", { ports: [] })]),
-        ]),
-      )
-      .toEqual([...Array(3).fill("INVALID_OPTION"), "INVALID_MANIFEST", "INVALID_MANIFEST", "REJECTED"]);
-    context.expect(proxy.writes()).toEqual([]);
+    expect(
+      await Promise.all([
+        codeOf(configMap("a"), { owner: { name: "a,b" } }),
+        codeOf(configMap("a"), { ignoreDrift: [{ paths: ["spec.replicas"] }] }),
+        codeOf(configMap("a"), { ignoreDrift: [{ paths: ["/data"], target: { labelSelector: "a b" } }] }),
+        codeOf([configMap("a"), { apiVersion: "v1", kind: "ConfigMap" }]),
+        codeOf(versioned),
+        codeOf([configMap("a"), service("b", { ports: [] })]),
+      ]),
+    ).toEqual([...Array(3).fill("INVALID_OPTION"), "INVALID_MANIFEST", "INVALID_MANIFEST", "REJECTED"]);
+    expect(proxy.writes()).toEqual([]);
   });
 });
 
 describe.concurrent("force", () => {
   test("recreates what its selector picks, by the manifest or the live object", async (context) => {
-    const { expect } = context;
     const { api, apply, placed, uids } = await setUpOwner(context);
     const objects = (key) => [frozen({ name: "a", labels: { force: "on" } }, key), frozen("b", key)];
     const [first] = await apply(objects("1"));
@@ -175,8 +169,7 @@ describe.concurrent("force", () => {
   test.for([true, false])(
     "gives the server's error for an invalid Service (it exists: %s)",
     async (exists, context) => {
-      const { expect } = context;
-      const { apply, proxy, uids } = await setUpOwner(context);
+      const { apply, proxy, uids } = await setUpOwner(context, { proxy: true });
       if (exists) await apply(service("web"));
       const before = await uids(service("web"));
       proxy.reset();
@@ -193,15 +186,14 @@ describe.concurrent("force", () => {
     const { api, apply, placed, uids } = await setUpOwner(context);
     const { metadata } = await api.create(placed(frozen("a", "1")));
     const inventory = await apply(frozen("a", "1"));
-    context.expect((await failureOf(apply(frozen("a", "2"), { force: true, inventory }))).code).toBe("HELD");
-    context.expect(await uids(frozen("a"))).toEqual([metadata.uid]);
+    expect((await failureOf(apply(frozen("a", "2"), { force: true, inventory }))).code).toBe("HELD");
+    expect(await uids(frozen("a"))).toEqual([metadata.uid]);
   });
 });
 
 describe.concurrent("diffObjects", () => {
   test("shows masked changes and writes nothing", async (context) => {
-    const { expect } = context;
-    const { apply, diff, proxy } = await setUpOwner(context);
+    const { apply, diff, proxy } = await setUpOwner(context, { proxy: true });
     await apply([secret("login"), configMap("same"), frozen("frozen", "1")]);
     proxy.reset();
     const objects = [
@@ -225,17 +217,16 @@ describe.concurrent("diffObjects", () => {
   });
 
   test("never takes a failed read for absence", async (context) => {
-    const { diff, proxy } = await setUpOwner(context);
+    const { diff, proxy } = await setUpOwner(context, { proxy: true });
     proxy.intercept(({ method, path }) =>
       method === "GET" && path.endsWith("/a") ? { status: 403 } : undefined,
     );
-    context.expect((await failureOf(diff(configMap("a")))).code).toBe("FORBIDDEN");
+    expect((await failureOf(diff(configMap("a")))).code).toBe("FORBIDDEN");
   });
 });
 
 describe.concurrent("cleanup", () => {
   test("removes the fields of the managers, and the keys, that it names", async (context) => {
-    const { expect } = context;
     const { api, apply, diff, get, placed } = await setUpOwner(context);
     const objects = [
       configMap({ name: "a", labels: { mine: "x" } }),
@@ -276,7 +267,6 @@ describe.concurrent("cleanup", () => {
 
 describe.concurrent("ignoreDrift", () => {
   test("sets a field on creation and then leaves it, under every rule that matches", async (context) => {
-    const { expect } = context;
     const { api, apply, get, placed } = await setUpOwner(context);
     const ignoreDrift = [
       { paths: ["/data/edited", "/data/0"] },
@@ -312,7 +302,6 @@ describe.concurrent("ignoreDrift", () => {
   });
 
   test("reaches into lists, also those that are one field", async (context) => {
-    const { expect } = context;
     const { api, apply, get, placed } = await setUpOwner(context);
     const web = (container, spec) =>
       deployment("web", {
@@ -331,34 +320,47 @@ describe.concurrent("ignoreDrift", () => {
   });
 });
 
-test.concurrent.for([true, false])(
-  "an object whose managers name a version that lacks a new field is mended, with migrateApiVersion %s",
-  async (migrateApiVersion, context) => {
-    const { expect } = context;
-    const { api, apply, get, placed } = await setUpOwner(context);
-    const schema = (more) => ({ type: "object", properties: { size: { type: "integer" }, ...more } });
-    const old = crd({ group: `${uniqueName("g")}.example.com`, versions: ["v1"], schema: schema() });
-    const next = crd({
-      group: old.spec.group,
-      versions: ["v2"],
-      schema: schema({ mode: { type: "string", default: "auto" } }),
-    });
-    context.onTestFinished(() => api.delete(old));
-    await apply([old, widget(old, "a", { size: 1 })]);
-    await api.patch(placed(widget(old, "a")), { status: { seen: true } }, { subresource: "status" });
-    next.spec.versions.push({ ...old.spec.versions[0], storage: false });
-    await apply(next);
-    const wanted = widget(next, "a", { size: 2 });
-    await expect.poll(() => get(wanted), { timeout: 30_000 }).toBeDefined();
-    // The default arrives with the first write in the new version, and the status is still owned in the old one.
-    await apply(widget(next, "a", { size: 1 }));
+describe.concurrent("an object whose managers name a version that lacks a new field", () => {
+  const schema = (more) => ({ type: "object", properties: { size: { type: "integer" }, ...more } });
+  const old = crd({ versions: ["v1"], schema: schema() });
+  const next = crd({
+    group: old.spec.group,
+    versions: ["v2"],
+    schema: schema({ mode: { type: "string", default: "auto" } }),
+  });
+  next.spec.versions.push({ ...old.spec.versions[0], storage: false });
+  const cases = [
+    { name: "a", migrateApiVersion: true },
+    { name: "b", migrateApiVersion: false },
+  ];
+  const widgetsOf = (definition) => cases.map(({ name }) => widget(definition, name, { size: 1 }));
 
-    expect(actionsOf(await apply(wanted, { migrateApiVersion }))).toEqual({ a: "configured" });
-    const { metadata, spec } = await get(wanted);
-    expect(spec).toEqual({ size: 2, mode: "auto" });
-    expect(metadata.managedFields.map(({ apiVersion }) => apiVersion)).toEqual(
-      Array(2).fill(wanted.apiVersion),
-    );
-    expect(actionsOf(await apply(wanted, { migrateApiVersion }))).toEqual({ a: "unchanged" });
-  },
-);
+  const upgraded = shared(async (context) => {
+    const owner = await setUpOwner(context);
+    const { api, apply, get, placed } = owner;
+    context.onTestFinished(() => api.delete(old));
+    await apply([old, ...widgetsOf(old)]);
+    for (const one of widgetsOf(old))
+      await api.patch(placed(one), { status: { seen: true } }, { subresource: "status" });
+    await apply(next);
+    await eventually(async () => expect(await get(widget(next, "a"))).toBeDefined());
+    // The default arrives with the first write in the new version, and the status is still owned in the old one.
+    await apply(widgetsOf(next));
+    return owner;
+  });
+
+  test.for(cases)(
+    "is mended, with migrateApiVersion $migrateApiVersion",
+    async ({ name, migrateApiVersion }) => {
+      const { apply, get } = await upgraded();
+      const wanted = widget(next, name, { size: 2 });
+      expect(actionsOf(await apply(wanted, { migrateApiVersion }))).toEqual({ [name]: "configured" });
+      const { metadata, spec } = await get(wanted);
+      expect(spec).toEqual({ size: 2, mode: "auto" });
+      expect(metadata.managedFields.map(({ apiVersion }) => apiVersion)).toEqual(
+        Array(2).fill(wanted.apiVersion),
+      );
+      expect(actionsOf(await apply(wanted, { migrateApiVersion }))).toEqual({ [name]: "unchanged" });
+    },
+  );
+});

@@ -1,17 +1,21 @@
-import { samples } from "@davit/testkit";
+import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { ownerLabels, waitUntilReady } from "../src/index.ts";
-import { eventually } from "./guard-support.ts";
 import { actionsOf, setUpOwner } from "./objects-support.ts";
 import { failureOf } from "./support.ts";
+import { balancer, giveAddress, timedOutWaiting } from "./waiting-support.ts";
 
 const { claim, configMap, crd, deployment, job, object, widget } = samples;
+const pod = (behaviour, spec) => object("v1", "Pod", "web", { spec: { ...podSpec(behaviour), ...spec } });
 const FLUX = "kustomize.toolkit.fluxcd.io";
 
 describe.concurrent("deleteObjects", () => {
   test("deletes what is listed, by manifest or by entry, in reverse order", async (context) => {
     const { expect } = context;
-    const { apply, proxy, remove, uids } = await setUpOwner(context, { user: { clusterRole: "edit" } });
+    const { apply, proxy, remove, uids } = await setUpOwner(context, {
+      proxy: true,
+      user: { clusterRole: "edit" },
+    });
     const web = deployment("web", { pod: { volumes: [{ name: "a", configMap: { name: "settings" } }] } });
     const [, ...stored] = JSON.parse(
       JSON.stringify(await apply([configMap("other"), configMap("settings"), web], { wait: true })),
@@ -77,14 +81,16 @@ describe.concurrent("deleteObjects", () => {
 
   test("holds a ConfigMap that remaining pods use", async (context) => {
     const { apply, remove } = await setUpOwner(context);
-    const web = deployment("web", { pod: { volumes: [{ name: "a", configMap: { name: "settings" } }] } });
+    const web = pod("ready", { volumes: [{ name: "a", configMap: { name: "settings" } }] });
     await apply([configMap("settings"), web], { wait: true });
     context.expect(actionsOf(await remove(configMap("settings")))).toEqual({ settings: "held" });
   });
 
   test("takes objects that have all the inclusions for the owner's, and writes to no other", async (context) => {
     const { expect } = context;
-    const { api, apply, namespace, owner, placed, proxy, remove } = await setUpOwner(context);
+    const { api, apply, namespace, owner, placed, proxy, remove } = await setUpOwner(context, {
+      proxy: true,
+    });
     const labels = ownerLabels(owner, "example.com");
     const objects = [
       configMap({ name: "included", labels }),
@@ -116,7 +122,7 @@ describe.concurrent("deleteObjects", () => {
 
   test("goes on past a failure, which the next call makes up for", async (context) => {
     const { expect } = context;
-    const { api, owner, placed, proxy, remove } = await setUpOwner(context);
+    const { api, owner, placed, proxy, remove } = await setUpOwner(context, { proxy: true });
     const inclusions = ownerLabels(owner, FLUX);
     const objects = ["a", "b"].map((name) => configMap({ name, labels: inclusions }));
     await Promise.all(objects.map((one) => api.apply(placed(one), { manager: "kustomize-controller" })));
@@ -130,7 +136,7 @@ describe.concurrent("deleteObjects", () => {
   });
 
   test("passes on the propagation", async (context) => {
-    const { apply, proxy, remove } = await setUpOwner(context);
+    const { apply, proxy, remove } = await setUpOwner(context, { proxy: true });
     await remove(await apply(configMap("a")), { propagation: "Orphan" });
     context.expect(proxy.writes().at(-1).body.propagationPolicy).toBe("Orphan");
   });
@@ -151,14 +157,14 @@ describe.concurrent("deleteObjects", () => {
         ({ code }) => code,
       );
     await expect
-      .poll(() => codeOf(remove(widget(definition, "absent"))), { timeout: 30_000 })
+      .poll(() => codeOf(remove(widget(definition, "absent"))), { interval: 200 })
       .toBe("API_UNAVAILABLE");
     expect((await failureOf(gone(instance, { timeoutMs: 500 }))).code).toBe("TIMEOUT");
 
     await api.patch(definition, versions(true));
     await api.delete(definition);
     await gone([definition, instance]);
-    await expect.poll(() => remove(instance).then(actionsOf), { timeout: 30_000 }).toEqual({ a: "deleted" });
+    await expect.poll(() => remove(instance).then(actionsOf), { interval: 200 }).toEqual({ a: "deleted" });
     expect(await codeOf(remove(object("apps/v1", "Deploymnt", "a")))).toBe("UNKNOWN_KIND");
     expect(await codeOf(remove([{ kind: "ConfigMap" }, null]))).toBe("INVALID_MANIFEST");
   });
@@ -166,38 +172,18 @@ describe.concurrent("deleteObjects", () => {
 
 describe.concurrent("waitUntilReady", () => {
   test("waits for an object to appear and become ready, whoever's it is", async (context) => {
-    const { admin, cluster, namespace, placed, proxy } = await setUpOwner(context);
-    const web = placed(deployment("web", { behaviour: "unready" }));
+    const owner = await setUpOwner(context, { proxy: true });
+    const { admin, cluster, placed, proxy } = owner;
+    const web = placed(balancer("web"));
     const events = [];
     const waiting = waitUntilReady(cluster, web, { intervalMs: 100, onEvent: (event) => events.push(event) });
-    await context.expect
-      .poll(() => events, { timeout: 30_000 })
-      .toMatchObject([{ message: "it does not exist" }]);
+    await context.expect.poll(() => events).toMatchObject([{ message: "it does not exist" }]);
     await admin.api.create(web);
-    await Promise.all([waiting, admin.releasePods({ namespace })]);
+    await context.expect.poll(() => events).toMatchObject([{ type: "waiting" }, { type: "waiting" }]);
+    await giveAddress(owner, "web");
+    await waiting;
     context.expect(events.at(-1)).toMatchObject({ type: "ready", ref: { name: "web" } });
     context.expect(proxy.writes()).toEqual([]);
-  });
-
-  test("fails at the first failure if asked to, and otherwise names every offender", async (context) => {
-    const { expect } = context;
-    const { apply, ready } = await setUpOwner(context);
-    const objects = await apply([
-      configMap("fine"),
-      job("fails", { behaviour: "failing" }),
-      deployment("web", { behaviour: "unready" }),
-    ]);
-    expect((await failureOf(ready(objects, { failFast: true }))).problems).toMatchObject([
-      { code: "NOT_READY", ref: { name: "fails" }, diagnosis: {} },
-    ]);
-    const stop = new AbortController();
-    // On a busy machine the time may be up before the first look.
-    await eventually(async () => {
-      const { problems } = await failureOf(ready(objects, { timeoutMs: 2000 }));
-      expect(problems.map(({ code, ref }) => ref?.name ?? code).sort()).toEqual(["TIMEOUT", "fails", "web"]);
-    });
-    const options = { signal: stop.signal, onEvent: () => stop.abort() };
-    expect((await failureOf(ready(objects, options))).code).toBe("INTERRUPTED");
   });
 
   test("takes a Job that its TTL removed for done, and passes over what was skipped", async (context) => {
@@ -212,10 +198,10 @@ describe.concurrent("waitUntilReady", () => {
 
   test("fails by a wait rule whose condition has held too long", async (context) => {
     const { apply, ready } = await setUpOwner(context);
-    const conditions = [{ type: "Available", status: "False", outcome: "failed", afterMs: 1 }];
-    const objects = await apply(deployment("web", { behaviour: "unready" }));
+    const conditions = [{ type: "Ready", status: "False", outcome: "failed", afterMs: 1 }];
+    const objects = await apply(pod("unready"));
     const error = await failureOf(ready(objects, { waitRules: [{ match: { type: "is" }, conditions }] }));
-    context.expect(error.message).toMatch(/^Deployment\/web .* failed: /);
+    context.expect(error.message).toMatch(/^Pod\/web .* failed: /);
   });
 });
 
@@ -225,9 +211,7 @@ test.concurrent("waitUntilGone waits for finalizers, and not for a new object un
   const deleted = await remove(await apply(configMap({ name: "a", finalizers: ["example.com/slow"] })));
   const messages = [];
   const waiting = gone(deleted, { onEvent: ({ type, message = type }) => messages.push(message) });
-  await expect
-    .poll(() => messages, { timeout: 30_000 })
-    .toEqual(["terminating, waiting for finalizer example.com/slow"]);
+  await expect.poll(() => messages).toEqual(["terminating, waiting for finalizer example.com/slow"]);
   await api.patch(placed(configMap("a")), { metadata: { finalizers: null } });
   await api.create(placed(configMap("a")));
   await Promise.all([waiting, gone(deleted)]);
@@ -244,4 +228,18 @@ test("an object that is applied as an ordinary one is not also reported as skipp
   const { apply } = await setUpOwner(context);
   const hook = configMap({ name: "check", annotations: { "helm.sh/hook": "test" } });
   context.expect(await apply([hook], { policy: { hooks: false } })).toMatchObject([{ action: "created" }]);
+});
+
+test("waitUntilReady fails at the first failure if asked to, and otherwise names every offender", async (context) => {
+  const { expect } = context;
+  const { apply, ready } = await setUpOwner(context);
+  const objects = await apply([configMap("fine"), job("fails", { behaviour: "failing" }), balancer("web")]);
+  expect((await failureOf(ready(objects, { failFast: true }))).problems).toMatchObject([
+    { code: "NOT_READY", ref: { name: "fails" }, diagnosis: {} },
+  ]);
+  const { problems } = await timedOutWaiting((options) => ready(objects, options));
+  expect(problems.map(({ code, ref }) => ref?.name ?? code).sort()).toEqual(["TIMEOUT", "fails", "web"]);
+  const stop = new AbortController();
+  const options = { signal: stop.signal, onEvent: () => stop.abort() };
+  expect((await failureOf(ready(objects, options))).code).toBe("INTERRUPTED");
 });

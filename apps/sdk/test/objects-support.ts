@@ -14,8 +14,8 @@ export async function setUpOwner({ onTestFinished }, options = {}) {
     apply: bound(applyObjects),
     diff: bound(diffObjects),
     remove: bound(deleteObjects),
-    ready: bound(waitUntilReady, { intervalMs: 100 }),
-    gone: bound(waitUntilGone, { intervalMs: 100 }),
+    ready: bound(waitUntilReady, { intervalMs: 200 }),
+    gone: bound(waitUntilGone, { intervalMs: 200 }),
   };
 }
 

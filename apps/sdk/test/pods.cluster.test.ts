@@ -5,10 +5,13 @@ import { streamDeployLogs } from "../src/run/deploy-logs.ts";
 import { inspect, logs, status } from "../src/index.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf, setUp } from "./support.ts";
+import { proxied } from "./waiting-support.ts";
 
-const { configMap, deployment, job } = samples;
+const { configMap, deployment, job, object } = samples;
 const app = "shop";
 const saying = (name, ...lines) => deployment(name, { pod: podSpec("ready", { logs: lines }) });
+const podSaying = (named, ...lines) =>
+  object("v1", "Pod", named, { spec: podSpec("ready", { logs: lines }) });
 const outline = (objects) =>
   objects.flatMap(({ ref, children }) => [ref.kind, ...outline(children).map((line) => ` ${line}`)]);
 
@@ -28,41 +31,33 @@ function follow(cluster, options) {
   return { lines, stop };
 }
 
-describe.concurrent("inspect and status", () => {
-  test("show objects down to their pods, and status leaves out empty ReplicaSets", async ({
-    expect,
-    onTestFinished,
-  }) => {
-    const { cluster, deploy } = await setUp({ onTestFinished });
-    await deploy([configMap("settings"), saying("web", "one")]);
-    await deploy([configMap("settings"), saying("web", "two")]);
-    const tree = async () => outline((await status(cluster, { app })).objects);
-    await expect.poll(tree).toEqual(["ConfigMap", "Deployment", " ReplicaSet", "  Pod"]);
-
-    const { objects } = await inspect(cluster, { app });
-    expect(outline(objects).sort()).toEqual([
-      "  Pod",
-      " ReplicaSet",
-      " ReplicaSet",
-      "ConfigMap",
-      "Deployment",
-    ]);
-    expect(objects[0]).toMatchObject({ live: { data: { key: "value" } }, readiness: { state: "ready" } });
-  });
-
-  test("an unknown app is not an empty one", async ({ expect, onTestFinished }) => {
-    const { cluster } = await setUp({ onTestFinished });
-    for (const call of [inspect, read])
-      expect(await failureOf(call(cluster, { app }))).toMatchObject({ code: "APP_NOT_FOUND" });
-  });
-});
-
 describe.concurrent("logs", () => {
-  test("are those of the app's pods, or of a selector's", async ({ expect, onTestFinished }) => {
-    const { cluster, deploy, namespace } = await setUp({ onTestFinished });
-    await deploy([saying("api", "a1", "a2"), saying("web", "w1", "w2")]);
-    await deploy([saying("stranger", "s1")], { app: "other" });
+  test("following shows each run of a restarting container once", async ({ expect, onTestFinished }) => {
+    const { cluster, deploy, admin, namespace } = await setUp({ onTestFinished });
+    // A request cannot name a run, so a run must outlast the lag of the pod's status on a busy machine.
+    const spec = podSpec("crashing", { script: "echo up; sleep 4; echo down; exit 1" });
+    await deploy([object("v1", "Pod", "web", { spec })], { wait: false });
+    const { lines, stop } = follow(cluster, { app });
+    await expect.poll(() => lines.length).toBeGreaterThanOrEqual(5);
+    await stop();
+    expect(lines.slice(0, 5)).toEqual(["up", "down", "up", "down", "up"]);
+    const restarts = async () =>
+      (await admin.api.list("v1", "Pod", { namespace }))[0].status.containerStatuses[0].restartCount;
+    await expect.poll(restarts, { interval: 200 }).toBeGreaterThanOrEqual(2);
+  });
 
+  const running = shared(async (context) => {
+    const shop = await setUp(context);
+    await shop.deploy([
+      podSaying({ name: "api-0", labels: { app: "api" } }, "a1", "a2"),
+      saying("web", "w1", "w2"),
+    ]);
+    await shop.deploy([podSaying({ name: "stranger", labels: { app: "stranger" } }, "s1")], { app: "other" });
+    return shop;
+  });
+
+  test("are those of the app's pods, or of a selector's", async ({ expect }) => {
+    const { cluster, namespace } = await running();
     expect(await read(cluster, { app })).toEqual(["a1", "a2", "w1", "w2"]);
     expect(await read(cluster, { app, lines: 1, pods: (pod) => pod.metadata.labels.app === "web" })).toEqual([
       "w2",
@@ -75,12 +70,11 @@ describe.concurrent("logs", () => {
     expect,
     onTestFinished,
   }) => {
-    const { cluster, deploy, proxy } = await setUp({ onTestFinished });
-    await deploy([saying("api", "a1"), saying("web", "w1")]);
+    const { cluster, proxy } = await proxied({ ...(await running()), onTestFinished });
     proxy.intercept(({ path }) => (/\/api-.*\/log$/.test(path) ? { status: 403 } : undefined));
     const lines = [];
     expect(await failureOf(read(cluster, { app }, lines))).toMatchObject({ code: "FORBIDDEN" });
-    expect(lines).toEqual(["w1"]);
+    expect(lines).toEqual(["w1", "w2"]);
     expect(await failureOf(read(cluster, { app, follow: true }))).toMatchObject({ code: "FORBIDDEN" });
   });
 
@@ -89,7 +83,7 @@ describe.concurrent("logs", () => {
     await deploy([saying("web", "old 1", "old 2")]);
     const { lines, stop } = follow(cluster, { app, lines: 1 });
     await expect.poll(() => lines).toEqual(["old 2"]);
-    await deploy([saying("stranger", "no")], { app: "other" });
+    await deploy([podSaying("stranger", "no")], { app: "other" });
     await deploy([
       saying("web", "new 1", "new 2"),
       job("task", { pod: podSpec("succeeding", { logs: ["task"] }) }),
@@ -98,23 +92,12 @@ describe.concurrent("logs", () => {
     await stop();
   });
 
-  test("following shows each run of a restarting container once", async ({ expect, onTestFinished }) => {
-    const { cluster, deploy, admin, namespace } = await setUp({ onTestFinished });
-    // A request cannot name a run, so a run must outlast the lag of the pod's status on a busy machine.
-    const pod = podSpec("crashing", { script: "echo up; sleep 4; echo down; exit 1" });
-    await deploy([deployment("web", { pod })], { wait: false });
-    const { lines, stop } = follow(cluster, { app });
-    await expect.poll(() => lines.length).toBeGreaterThanOrEqual(5);
-    await stop();
-    expect(lines.slice(0, 5)).toEqual(["up", "down", "up", "down", "up"]);
-    const restarts = async () =>
-      (await admin.api.list("v1", "Pod", { namespace }))[0].status.containerStatuses[0].restartCount;
-    await expect.poll(restarts).toBeGreaterThanOrEqual(2);
-  });
-
   test("following resumes a cut log at the next line", async ({ expect, onTestFinished }) => {
-    const { cluster, deploy, proxy } = await setUp({ onTestFinished });
-    await deploy([deployment("web", { pod: podSpec("ready", { script: "seq 100; sleep 86400" }) })]);
+    const shop = await setUp({ onTestFinished });
+    await shop.deploy([
+      object("v1", "Pod", "web", { spec: podSpec("ready", { script: "seq 100; sleep 86400" }) }),
+    ]);
+    const { cluster, proxy } = await proxied({ ...shop, onTestFinished });
     const faults = ["cut-body", "cut-body"];
     proxy.intercept(({ path }) => (path.endsWith("/log") ? faults.shift() : undefined));
     const { lines, stop } = follow(cluster, { app });
@@ -126,26 +109,47 @@ describe.concurrent("logs", () => {
 });
 
 describe.concurrent("the logs of a deploy", () => {
+  const ASKS = "kapp.k14s.io/deploy-logs";
   function annotated(workload, value) {
     const { template } = workload.spec;
-    const metadata = { ...template.metadata, annotations: { "kapp.k14s.io/deploy-logs": value } };
+    const metadata = { ...template.metadata, annotations: { [ASKS]: value } };
     return { ...workload, spec: { ...workload.spec, template: { ...template, metadata } } };
   }
   const migrate = job("migrate", { pod: podSpec("succeeding", { logs: ["first", "last"] }) });
 
-  async function during({ cluster, plan, deploy }, resources, options = {}) {
-    const lines = [];
-    const stream = await streamDeployLogs(cluster, await plan(resources), {
-      ...options,
-      onLog: ({ line }) => lines.push(line),
-    });
-    await deploy(resources, { logs: "none" });
-    await stream.stop();
-    return lines;
-  }
+  /** What is shown of one deploy of a short Job, through each of these faults. */
+  const despite = shared(async (context) => {
+    const shop = { ...(await setUp(context)), ...context };
+    const resources = [annotated(migrate, ""), podSaying("web", "quiet")];
+    async function through(fault, planned, options) {
+      const { cluster, proxy } = await proxied(shop);
+      proxy.intercept(fault);
+      const [lines, warnings] = [[], []];
+      const stream = await streamDeployLogs(cluster, planned, {
+        ...options,
+        onLog: ({ line }) => lines.push(line),
+        onWarning: (problem) => warnings.push(problem),
+      });
+      return { lines, warnings, stream };
+    }
+    const stuck = ({ path, watch }) => (watch && path.endsWith("/pods") ? new Promise(() => {}) : undefined);
+    const forbidding =
+      (ending) =>
+      ({ path }) =>
+        path.endsWith(ending) ? { status: 403 } : undefined;
+    const jobAlone = await shop.plan([migrate]);
+    const shown = {
+      stuckWatch: await through(stuck, await shop.plan(resources)),
+      "/pods": await through(forbidding("/pods"), jobAlone, { logs: "all" }),
+      "/log": await through(forbidding("/log"), jobAlone, { logs: "all" }),
+    };
+    await shop.deploy(resources, { logs: "none" });
+    await Promise.all(Object.values(shown).map(({ stream }) => stream.stop()));
+    return shown;
+  });
 
   test("cost no request unless they are asked for", async ({ expect, onTestFinished }) => {
-    const { cluster, plan, proxy } = await setUp({ onTestFinished });
+    const { cluster, plan, proxy } = await setUp({ onTestFinished, proxy: true });
     const [plain, wanted] = await Promise.all([plan([migrate]), plan([annotated(migrate, "")])]);
     proxy.reset();
     await (await streamDeployLogs(cluster, plain, { onLog() {} })).stop();
@@ -153,20 +157,22 @@ describe.concurrent("the logs of a deploy", () => {
     expect(proxy.requests).toEqual([]);
   });
 
-  test("hold a short Job's last lines, even if no watch ever told of its pod", async ({
-    expect,
-    onTestFinished,
-  }) => {
-    const shop = await setUp({ onTestFinished });
-    shop.proxy.intercept(({ path, watch }) =>
-      watch && path.endsWith("/pods") ? new Promise(() => {}) : undefined,
-    );
-    expect(await during(shop, [annotated(migrate, ""), saying("web", "quiet")])).toEqual(["first", "last"]);
+  test("hold a short Job's last lines, even if no watch ever told of its pod", async ({ expect }) => {
+    expect((await despite()).stuckWatch.lines).toEqual(["first", "last"]);
   });
+
+  test.for(["/pods", "/log"])(
+    "fail no run if %s is forbidden, and say so once",
+    async (ending, { expect }) => {
+      expect((await despite())[ending]).toMatchObject({ lines: [], warnings: [{ code: "FORBIDDEN" }] });
+    },
+  );
 
   const VALUES = ["for-new", "for-existing", "for-new-or-existing"];
   const asking = (age) =>
-    VALUES.map((value) => annotated(saying(`${age}-${value}`, `${age} ${value}`), value));
+    VALUES.map((value) =>
+      podSaying({ name: `${age}-${value}`, annotations: { [ASKS]: value } }, `${age} ${value}`),
+    );
 
   /** The lines that each mode shows of one deploy, while another app starts pods that ask too. */
   const shown = shared(async (context) => {
@@ -204,17 +210,33 @@ describe.concurrent("the logs of a deploy", () => {
     const every = ["old", "new"].flatMap((age) => VALUES.map((value) => `${age} ${value}`));
     expect((await shown()).all.toSorted(compareText)).toEqual([...every, "plain"].sort(compareText));
   });
+});
 
-  test.for(["/pods", "/log"])(
-    "fail no run if %s is forbidden, and say so once",
-    async (ending, { expect, onTestFinished }) => {
-      const shop = await setUp({ onTestFinished });
-      shop.proxy.intercept(({ path }) => (path.endsWith(ending) ? { status: 403 } : undefined));
-      const warnings = [];
-      expect(
-        await during(shop, [migrate], { logs: "all", onWarning: (problem) => warnings.push(problem) }),
-      ).toEqual([]);
-      expect(warnings).toMatchObject([{ code: "FORBIDDEN" }]);
-    },
-  );
+describe.concurrent("inspect and status", () => {
+  test("show objects down to their pods, and status leaves out empty ReplicaSets", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const { cluster, deploy } = await setUp({ onTestFinished });
+    await deploy([configMap("settings"), saying("web", "one")]);
+    await deploy([configMap("settings"), saying("web", "two")]);
+    const tree = async () => outline((await status(cluster, { app })).objects);
+    await expect.poll(tree, { interval: 500 }).toEqual(["ConfigMap", "Deployment", " ReplicaSet", "  Pod"]);
+
+    const { objects } = await inspect(cluster, { app });
+    expect(outline(objects).sort()).toEqual([
+      "  Pod",
+      " ReplicaSet",
+      " ReplicaSet",
+      "ConfigMap",
+      "Deployment",
+    ]);
+    expect(objects[0]).toMatchObject({ live: { data: { key: "value" } }, readiness: { state: "ready" } });
+  });
+
+  test("an unknown app is not an empty one", async ({ expect, onTestFinished }) => {
+    const { cluster } = await setUp({ onTestFinished });
+    for (const call of [inspect, read])
+      expect(await failureOf(call(cluster, { app }))).toMatchObject({ code: "APP_NOT_FOUND" });
+  });
 });

@@ -1,13 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { samples } from "@davit/testkit";
-import { expect, test } from "vitest";
-import { deployGroup } from "../src/index.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { connect, deployGroup, plan } from "../src/index.ts";
 import { folderWith, setUp } from "./support.ts";
+import { proxied } from "./waiting-support.ts";
+import { install } from "./writing-support.ts";
 
 // Speed is the benchmark's to show. These hold what it rests on: how many requests a run makes, whatever its size.
 
 const { configMap, crd, deployment, secret, service, serviceAccount } = samples;
 const noPods = { spec: { replicas: 0 } };
 
+/** Three objects of a kind are the fewest that are listed rather than read one by one. */
 function appOf(each, value = "first") {
   return Array.from({ length: each }, (_, index) => `item-${index}`).flatMap((name, index) => [
     configMap(name, { key: index === 0 ? value : "first" }),
@@ -39,22 +43,22 @@ async function costOf({ proxy }, action) {
 }
 
 test("a run makes one request for each object that changes, and otherwise one list for each kind", async () => {
-  const app = await setUp();
+  const app = await setUp({ proxy: true });
   const run = (input, options) => costOf(app, () => app.deploy(input, { wait: false, ...options }));
   const reading = { discovery: 2, list: 5 };
 
-  expect(await run(appOf(7))).toEqual({
+  expect(await run(appOf(4))).toEqual({
     ...reading,
     record: 4,
     history: 5,
     lock: 3,
-    dryRun: 35,
-    patch: 35,
+    dryRun: 20,
+    patch: 20,
   });
   // The controller annotates each Deployment and writes its status, which is no drift.
-  await app.deploy(appOf(7));
-  expect(await run(appOf(7))).toEqual({ ...reading, record: 1 });
-  expect(await run(appOf(7, "second"))).toEqual({
+  await app.deploy(appOf(4));
+  expect(await run(appOf(4))).toEqual({ ...reading, record: 1 });
+  expect(await run(appOf(4, "second"))).toEqual({
     ...reading,
     record: 4,
     history: 5,
@@ -63,33 +67,31 @@ test("a run makes one request for each object that changes, and otherwise one li
     patch: 1,
   });
   // The plan and each of two waves read the kinds and the claims, and the pods where config is going.
-  expect(await run(appOf(4, "second"))).toEqual({
+  expect(await run(appOf(3, "second"))).toEqual({
     discovery: 6,
     list: 20,
     record: 4,
     history: 5,
     lock: 3,
-    delete: 15,
+    delete: 5,
   });
-  expect(await run(appOf(7, "second"), { validate: false })).not.toHaveProperty("dryRun");
+  expect(await run(appOf(4, "second"), { validate: false })).not.toHaveProperty("dryRun");
 });
 
 test("a change to one member of a group costs the same, however many there are", async () => {
+  const direct = await setUp();
+  const app = await proxied(direct);
+  async function deploy({ cluster }, length, key) {
+    const members = Array.from({ length }, (_, index) => [
+      `${index}/all.yaml`,
+      [configMap(`item-${index}`, { key: index === 0 ? key : "first" })],
+    ]);
+    return deployGroup(cluster, { group: "all", directory: await folderWith(Object.fromEntries(members)) });
+  }
   const costs = [];
-  for (const length of [4, 12]) {
-    const app = await setUp();
-    const deploy = async (key) => {
-      const members = Array.from({ length }, (_, index) => [
-        `${index}/all.yaml`,
-        [configMap(`item-${index}`, { key: index === 0 ? key : "first" })],
-      ]);
-      return deployGroup(app.cluster, {
-        group: "all",
-        directory: await folderWith(Object.fromEntries(members)),
-      });
-    };
-    await deploy("first");
-    costs.push(await costOf(app, () => deploy("second")));
+  for (const length of [4, 6]) {
+    await deploy(direct, length, "first");
+    costs.push(await costOf(app, () => deploy(app, length, "second")));
   }
   expect(costs[1]).toEqual(costs[0]);
   expect(costs[1].lock).toBe(6);
@@ -118,9 +120,10 @@ test.each([
 ])("%s list the app as often, however many there are", async (_, inputOf, act) => {
   const costs = [];
   // Both are past the three checks after which the gate reads from a watch.
-  for (const length of [7, 11]) {
-    const app = await setUp();
-    await app.deploy(inputOf(length, "first"));
+  for (const length of [6, 8]) {
+    const direct = await setUp();
+    await direct.deploy(inputOf(length, "first"));
+    const app = await proxied(direct);
     const { delete: deletes } = await costOf(app, () => act(app, inputOf(length, "second")));
     expect(deletes).toBe(length);
     const lists = app.proxy.requests.filter(
@@ -131,19 +134,18 @@ test.each([
   expect(costs[1]).toBe(costs[0]);
 });
 
-test("CRDs that the app does not use cost no request", async () => {
-  const app = await setUp();
+test("a CRD that the app does not use costs no request", async () => {
+  const direct = await setUp();
   const input = ["item-0", "item-1", "item-2"].map((name) => configMap(name));
-  await app.deploy(input);
+  await direct.deploy(input);
+  const app = await proxied(direct);
   const before = await costOf(app, () => app.deploy(input));
-  const unrelated = [crd(), crd(), crd()];
-  for (const definition of unrelated) await app.admin.api.create(definition);
+  await install(direct, crd());
   expect(await costOf(app, () => app.deploy(input))).toEqual(before);
-  for (const definition of unrelated) await app.admin.api.delete(definition);
 });
 
 test("a rollout is followed by one watch, and never polled", async () => {
-  const app = await setUp();
+  const app = await setUp({ proxy: true });
   const releasing = app.admin.releasePods({ namespace: app.namespace });
   const cost = await costOf(app, () => app.deploy([deployment("web", { behaviour: "unready" })]));
   await releasing;
@@ -151,23 +153,28 @@ test("a rollout is followed by one watch, and never polled", async () => {
 });
 
 test("a server that only takes a few requests at once is soon sent no more than that", async () => {
-  const { plan, proxy } = await setUp();
-  let active = 0;
+  const { namespace, proxy } = await setUp({ proxy: true });
+  const cluster = await connect({ kubeconfig: proxy.kubeconfig, namespace, concurrency: 16 });
+  onTestFinished(() => cluster.close());
+  let [active, throttled] = [0, 0];
   proxy.intercept(async ({ dryRun }) => {
     if (!dryRun) return undefined;
-    if (active >= 8) return { status: 429, retryAfter: 1 };
+    if (active >= 4) {
+      throttled++;
+      return { status: 429, retryAfter: 1 };
+    }
     active++;
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    // The first few stay until the server is overloaded, however slowly the others come.
+    do await sleep(20);
+    while (throttled === 0);
     active--;
     return undefined;
   });
-  const input = Array.from({ length: 300 }, (_, index) => configMap(`item-${index}`));
-  expect((await plan(input)).changes).toHaveLength(300);
-  expect(proxy.requests.filter(({ path, status }) => path.includes("/item-") && status === 201)).toHaveLength(
-    300,
-  );
-  const throttled = proxy.requests.filter(({ status }) => status === 429).length;
-  // Without backing off, all but the first few of the 300 would be turned away, again and again.
+  const resources = Array.from({ length: 48 }, (_, index) => configMap(`item-${index}`));
+  expect((await plan(cluster, { app: "shop", resources })).changes).toHaveLength(48);
+  const accepted = proxy.requests.filter(({ path, status }) => path.includes("/item-") && status === 201);
+  expect(accepted).toHaveLength(48);
+  // Without backing off, all but the first few would be turned away, again and again.
   expect(throttled).toBeGreaterThan(0);
-  expect(throttled).toBeLessThan(200);
+  expect(throttled).toBeLessThan(32);
 });

@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { formatDiff, reportOf, status } from "../src/index.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
-import { base64, changeOf, config, kubectl } from "./writing-support.ts";
+import { proxied } from "./waiting-support.ts";
+import { base64, changeOf, config } from "./writing-support.ts";
 
 const { configMap, secret } = samples;
 const [OLD, NEW, NUMBER] = ["old-swordfish", "new-open-sesame", "73914628"];
@@ -44,7 +45,7 @@ async function told(app, resources, options) {
 }
 
 test("a Secret's whole life shows no value, and stores none beside it", async () => {
-  const app = await setUp();
+  const app = await setUp({ proxy: true });
   const steps = {
     create: [withValue(OLD)],
     update: [withValue(NEW)],
@@ -90,7 +91,11 @@ test("a diff says which keys change", async () => {
 
 test("kubectl's copy of a Secret is masked while it is adopted, and then gone", async () => {
   const app = await setUp();
-  await kubectl(app, ["apply", "--validate=false", "-f", "-"], [withValue(OLD)]);
+  const annotations = {
+    "kubectl.kubernetes.io/last-applied-configuration": JSON.stringify(app.placed(withValue(OLD))),
+  };
+  const applied = secret({ name: "db", annotations }, { password: OLD });
+  await app.admin.api.create(app.placed(applied), { manager: "kubectl-client-side-apply" });
   const { output } = await told(app, [withValue(NEW)]);
   expectNoValueIn(output, (await app.get(secret("db"))).metadata);
 });
@@ -138,8 +143,7 @@ test.each([
   ["dry run", true],
   ["write", false],
 ])("a refusal of the %s that quotes the new value is masked", async (_when, during) => {
-  const app = await setUp();
-  await app.deploy([withValue(OLD)]);
+  const app = await proxied(await deployed());
   const refusal = { status: 400, message: `denied by policy: ${NEW} (${base64(NEW)}) is too weak` };
   app.proxy.intercept(({ method, path, dryRun }) =>
     method === "PATCH" && path.includes("/secrets/") && dryRun === during ? refusal : undefined,

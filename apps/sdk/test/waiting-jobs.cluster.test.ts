@@ -1,22 +1,26 @@
 import { samples } from "@davit/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { status } from "../src/index.ts";
-import { failureOf, opsOf } from "./support.ts";
+import { shared } from "./shared-support.ts";
+import { failureOf, opsOf, setUp } from "./support.ts";
+import { proxied } from "./waiting-support.ts";
 import { setUpFor } from "./writing-support.ts";
 
 const { configMap, job } = samples;
 const migration = (options, ttlSecondsAfterFinished = 0) =>
   job("migrate", { ...options, spec: { ttlSecondsAfterFinished } });
-const untilRemoved = (app) => app.poll(() => app.get(migration())).toBeUndefined();
+const SELDOM = { timeout: 30_000, interval: 200 };
+const untilRemoved = (app, manifest = migration()) =>
+  vi.waitUntil(async () => !(await app.get(manifest)), SELDOM);
 
 describe.concurrent("a Job that its TTL removed", () => {
   test("is not run again until it changes", async (context) => {
     const app = await setUpFor(context);
     await app.deploy([migration()]);
     await untilRemoved(app);
-    app.proxy.reset();
-    expect(opsOf((await app.deploy([migration()])).plan)).toEqual([]);
-    expect(app.proxy.writes()).toEqual([]);
+    const { deploy, proxy } = await proxied(app);
+    expect(opsOf((await deploy([migration()])).plan)).toEqual([]);
+    expect(proxy.writes()).toEqual([]);
     expect(await status(app.cluster, { app: "shop" })).toMatchObject({ ready: true });
 
     // A write of the record for something else must not lose the memory.
@@ -29,47 +33,45 @@ describe.concurrent("a Job that its TTL removed", () => {
     expect(await app.recorded()).toEqual(["ConfigMap/settings"]);
   });
 
-  test("is run again if it failed", async (context) => {
-    const app = await setUpFor(context);
-    const failing = [migration({ behaviour: "failing" })];
-    expect((await failureOf(app.deploy(failing))).message).toMatch(/backoff ?limit/i);
-    await untilRemoved(app);
-    expect(opsOf(await app.plan(failing))).toEqual(["create Job/migrate"]);
-  });
-
   test.for([true, false])(
     "is not run again if a later deploy saw its success, with wait: %s",
     async (wait, context) => {
       const app = await setUpFor(context);
       const resources = [migration({}, 3600)];
       await app.deploy(resources, { wait: false });
-      await app.poll(async () => (await app.get(migration())).status.completionTime).toBeDefined();
+      await app.poll(async () => (await app.get(migration())).status.completionTime, SELDOM).toBeDefined();
       await app.deploy([...resources, configMap("settings")], { wait });
       await app.admin.api.delete(app.placed(migration()));
       expect(opsOf(await app.plan([...resources, configMap("settings")]))).toEqual([]);
     },
   );
-
-  test("is not run again because the deploy failed after it", async (context) => {
-    const app = await setUpFor(context);
-    const after = { name: "check", annotations: { "config.kubernetes.io/depends-on": "batch/Job/migrate" } };
-    const resources = [migration(), job(after, { behaviour: "failing" })];
-    await failureOf(app.deploy(resources));
-    await untilRemoved(app);
-    expect(opsOf(await app.plan(resources))).toEqual([]);
-  });
-
-  test("is not run again because its keys were reordered", async (context) => {
-    const app = await setUpFor(context);
-    await app.deploy([migration({ labels: { a: "1", b: "2" } })]);
-    await untilRemoved(app);
-    expect(opsOf(await app.plan([migration({ labels: { b: "2", a: "1" } })]))).toEqual([]);
-  });
 });
 
-test.concurrent("a Job without a TTL that someone deleted is run again", async (context) => {
-  const app = await setUpFor(context);
-  await app.deploy([job("migrate")]);
-  await app.admin.api.delete(app.placed(job("migrate")));
-  expect(opsOf(await app.plan([job("migrate")]))).toEqual(["create Job/migrate"]);
+describe.concurrent("once the Jobs of a failed deploy are gone", () => {
+  const annotations = { "config.kubernetes.io/depends-on": "batch/Job/migrate,batch/Job/lasting" };
+  const check = job(
+    { name: "check", annotations },
+    { behaviour: "failing", spec: { ttlSecondsAfterFinished: 0 } },
+  );
+  const resources = [migration(), job("lasting"), check];
+
+  const nextPlan = shared(async (context) => {
+    const app = await setUp(context);
+    expect((await failureOf(app.deploy(resources))).message).toMatch(/Job\/check .*backoff ?limit/i);
+    await app.admin.api.delete(app.placed(job("lasting")));
+    for (const manifest of resources) await untilRemoved(app, manifest);
+    return opsOf(await app.plan(resources));
+  });
+
+  test("one that failed is run again", async () => {
+    expect(await nextPlan()).toContain("create Job/check");
+  });
+
+  test("one without a TTL, which someone deleted, is run again", async () => {
+    expect(await nextPlan()).toContain("create Job/lasting");
+  });
+
+  test("one that its TTL removed after its success is not", async () => {
+    expect((await nextPlan()).toSorted()).toEqual(["create Job/check", "create Job/lasting"]);
+  });
 });

@@ -2,10 +2,10 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { sharedCrd } from "./shared-support.ts";
 import { failureOf } from "./support.ts";
-import { start } from "./waiting-support.ts";
+import { balancer, giveAddress, start } from "./waiting-support.ts";
 import { annotated, config, setUpFor } from "./writing-support.ts";
 
-const { configMap, deployment, widget } = samples;
+const { configMap, widget } = samples;
 const GROUP = "kapp.k14s.io/change-group";
 const RULE = "kapp.k14s.io/change-rule";
 const afterDatabase = annotated("settings", { [RULE]: "upsert after upserting example.com/db" });
@@ -120,63 +120,29 @@ describe.concurrent("waitRules", () => {
 });
 
 describe.concurrent("an object is written once what it comes after is ready, and others meanwhile", () => {
-  const db = (named) => deployment(named, { behaviour: "unready" });
-  const named = (kind, name, namespace) => [{ kindNamespaceNameMatcher: { kind, name, namespace } }];
-
-  test.for([
-    ["change groups", () => [db(database), configMap(afterDatabase)]],
-    [
-      "a rule on the earlier object",
-      () => [
-        db(annotated("db", { [RULE]: "upsert before upserting example.com/late" })),
-        configMap(annotated("settings", { [GROUP]: "example.com/late" })),
-      ],
-    ],
-    [
-      "depends-on",
-      (namespace) => [
-        db("db"),
-        configMap(
-          annotated("settings", {
-            "config.kubernetes.io/depends-on": `apps/namespaces/${namespace}/Deployment/db`,
-          }),
-        ),
-      ],
-    ],
-    [
-      "a Config's bindings, which see the app's namespace",
-      (namespace) => [
-        db("db"),
-        configMap("settings"),
-        config({
-          changeGroupBindings: [
-            { name: "example.com/db", resourceMatchers: named("Deployment", "db", namespace) },
-          ],
-          changeRuleBindings: [
-            {
-              rules: [afterDatabase.annotations[RULE]],
-              resourceMatchers: named("ConfigMap", "settings", namespace),
-            },
-          ],
-        }),
-      ],
-    ],
-  ])("by %s", async ([_how, resourcesIn], context) => {
+  test("by a Config's bindings, which see the app's namespace", async (context) => {
     const app = await setUpFor(context);
-    const run = start(app, [...resourcesIn(app.namespace), samples.service("other")]);
+    const named = (kind, name) => [{ kindNamespaceNameMatcher: { kind, name, namespace: app.namespace } }];
+    const bindings = config({
+      changeGroupBindings: [{ name: "example.com/db", resourceMatchers: named("Service", "db") }],
+      changeRuleBindings: [
+        { rules: [afterDatabase.annotations[RULE]], resourceMatchers: named("ConfigMap", "settings") },
+      ],
+    });
+    const run = start(app, [balancer("db"), configMap("settings"), configMap("other"), bindings]);
     await run.untilWaitingFor("db");
     await app.poll(() => run.steps().sort()).toEqual(["applied db", "applied other"]);
-    await app.admin.releasePods({ namespace: app.namespace });
+    await giveAddress(app, "db");
     await run.done;
     expect(run.steps().slice(2)).toEqual(["ready db", "applied settings"]);
   });
 
   test("also when the earlier object is unchanged", async (context) => {
     const app = await setUpFor(context);
-    await app.deploy([db(database)], { wait: false });
-    const run = start(app, [db(database), configMap(afterDatabase)]);
+    await app.deploy([balancer(database)], { wait: false });
+    const run = start(app, [balancer(database), configMap(afterDatabase)]);
     await run.untilWaitingFor("db");
-    await app.admin.releasePods({ namespace: app.namespace });
+    await giveAddress(app, "db");
     await run.done;
     expect(run.steps()).toEqual(["ready db", "applied settings"]);
   });

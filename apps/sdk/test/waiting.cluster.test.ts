@@ -1,18 +1,17 @@
 import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { status } from "../src/index.ts";
-import { eventually } from "./guard-support.ts";
-import { failureOf, opsOf, uniqueName } from "./support.ts";
-import { start, watchesOf } from "./waiting-support.ts";
+import { shared } from "./shared-support.ts";
+import { failureOf, opsOf, setUp, uniqueName } from "./support.ts";
+import { balancer, giveAddress, proxied, start, timedOutWaiting, watchesOf } from "./waiting-support.ts";
 import { annotated, cleanUp, setUpFor } from "./writing-support.ts";
 
 const { claim, configMap, crd, deployment, job, object, service, statefulSet } = samples;
 const unready = { behaviour: "unready" };
-const release = ({ admin, namespace }, options) => admin.releasePods({ namespace, ...options });
 
 describe.concurrent("built-in kinds", () => {
   test("each workload is waited for until its pods are ready, by one watch for its kind", async (context) => {
-    const app = await setUpFor(context);
+    const app = await setUpFor(context, { proxy: true });
     const { template } = deployment("controller", unready).spec;
     const workloads = [
       deployment("deployment", unready),
@@ -30,7 +29,7 @@ describe.concurrent("built-in kinds", () => {
     expect(await status(app.cluster, { app: "shop" })).toMatchObject({ ready: false });
     expect(run.steps().filter((step) => step.startsWith("ready"))).toEqual([]);
 
-    await release(app, { count: names.length });
+    await app.admin.releasePods({ namespace: app.namespace, count: names.length });
     await run.done;
     expect(run.steps()).toEqual(expect.arrayContaining(names.map((name) => `ready ${name}`)));
     expect(await status(app.cluster, { app: "shop" })).toMatchObject({ ready: true });
@@ -39,11 +38,9 @@ describe.concurrent("built-in kinds", () => {
 
   test("a LoadBalancer is waited for until it has an address", async (context) => {
     const app = await setUpFor(context);
-    const balancer = service("web", { type: "LoadBalancer", loadBalancerClass: "example.com/manual" });
-    const run = start(app, [balancer]);
+    const run = start(app, [balancer("web")]);
     await run.untilWaitingFor("web");
-    const address = { status: { loadBalancer: { ingress: [{ hostname: "web.example.com" }] } } };
-    await app.admin.api.patch(app.placed(balancer), address, { subresource: "status" });
+    await giveAddress(app, "web");
     await run.done;
     expect(run.steps()).toEqual(["applied web", "ready web"]);
   });
@@ -59,19 +56,31 @@ describe.concurrent("built-in kinds", () => {
     ]);
     expect(applied).toHaveLength(4);
   });
+});
 
-  test("a CRD whose name is taken fails", async (context) => {
-    const app = await setUpFor(context);
-    const first = crd();
-    const names = { kind: "Widget", plural: "gadgets" };
+describe.concurrent("a CRD", () => {
+  const definition = crd();
+  const instance = samples.widget(definition, "w");
+  const installed = shared(async (context) => {
+    const app = { ...(await setUp(context)), ...context };
+    cleanUp(app, definition);
+    await app.deploy([instance, definition], { wait: false });
+    return app;
+  });
+
+  test("is waited for until it is served, even with wait: false", async () => {
+    expect(await (await installed()).get(instance)).toBeDefined();
+  });
+
+  test("whose name is taken fails", async () => {
+    const app = await installed();
     const clashing = {
-      ...first,
-      metadata: { name: `gadgets.${first.spec.group}` },
-      spec: { ...first.spec, names },
+      ...definition,
+      metadata: { name: `gadgets.${definition.spec.group}` },
+      spec: { ...definition.spec, names: { kind: "Widget", plural: "gadgets" } },
     };
-    cleanUp(app, first, clashing);
-    await app.deploy([first]);
-    const error = await failureOf(app.deploy([first, clashing]));
+    cleanUp(app, clashing);
+    const error = await failureOf(app.deploy([definition, clashing]));
     expect(error.problems).toMatchObject([{ code: "NOT_READY", ref: clashing.metadata }]);
   });
 });
@@ -79,8 +88,8 @@ describe.concurrent("built-in kinds", () => {
 describe.concurrent("claims", () => {
   const storageClass = (name, fields) =>
     object("storage.k8s.io/v1", "StorageClass", name, { provisioner: "example.com/disk", ...fields });
-  const consumer = deployment("web", {
-    pod: { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] },
+  const consumer = object("v1", "Pod", "web", {
+    spec: { ...podSpec("ready"), volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }] },
   });
 
   test("one that binds at once is bound before its user is written", async (context) => {
@@ -115,9 +124,18 @@ describe.concurrent("claims", () => {
     expect((await app.get(claim("data"))).status.phase).toBe("Bound");
     expect((await app.get(claim("unused"))).status.phase).toBe("Pending");
 
-    app.proxy.reset();
-    await app.deploy(resources);
-    expect(app.proxy.writes()).toEqual([]);
+    const { deploy, proxy } = await proxied(app);
+    await deploy(resources);
+    expect(proxy.writes()).toEqual([]);
+  });
+
+  test("nor does one that names such a class in the old annotation", async (context) => {
+    const app = await setUpFor(context);
+    const name = uniqueName("late");
+    const late = storageClass(name, { volumeBindingMode: "WaitForFirstConsumer" });
+    cleanUp(app, late);
+    const data = claim(annotated("data", { "volume.beta.kubernetes.io/storage-class": name }));
+    expect((await app.deploy([late, data])).applied).toHaveLength(2);
   });
 });
 
@@ -147,9 +165,9 @@ describe.concurrent("failures", () => {
 
   test("an object that is deleted during the wait fails the deploy", async (context) => {
     const app = await setUpFor(context);
-    const run = start(app, [deployment("web", unready)]);
+    const run = start(app, [balancer("web")]);
     await run.untilWaitingFor("web");
-    await app.admin.api.delete(app.placed(deployment("web")));
+    await app.admin.api.delete(app.placed(balancer("web")));
     expect((await failureOf(run.done)).problems).toMatchObject([
       { code: "NOT_READY", message: expect.stringContaining("deleted") },
     ]);
@@ -157,61 +175,34 @@ describe.concurrent("failures", () => {
 
   test("an object that loses its label during the wait is still waited for", async (context) => {
     const app = await setUpFor(context);
-    const run = start(app, [deployment("web", unready)]);
+    const run = start(app, [balancer("web")]);
     await run.untilWaitingFor("web");
-    await app.admin.api.patch(app.placed(deployment("web")), { metadata: { labels: null } });
-    await release(app);
+    await app.admin.api.patch(app.placed(balancer("web")), { metadata: { labels: null } });
+    await giveAddress(app, "web");
     await run.done;
     expect(run.steps()).toEqual(["applied web", "ready web"]);
   });
 });
 
-describe.concurrent("an unchanged but unready app", () => {
-  test("is waited for without a write, and a timeout says for what", async (context) => {
-    const app = await setUpFor(context);
-    const resources = [deployment("web", unready)];
-    await app.deploy(resources, { wait: false });
-    app.proxy.reset();
-    // On a busy machine the time may be up before the wait has begun.
-    await eventually(async () => {
-      const { problems } = await failureOf(app.deploy(resources, { timeoutMs: 500 }));
-      expect(problems).toMatchObject([{ code: "TIMEOUT" }, { code: "NOT_READY", ref: { name: "web" } }]);
-    });
-
-    const run = start(app, resources);
-    await run.untilWaitingFor("web");
-    await release(app);
-    expect(opsOf((await run.done).plan)).toEqual([]);
-    expect(run.steps()).toEqual(["ready web"]);
-    expect(app.proxy.writes()).toEqual([]);
-  });
-});
-
 describe.concurrent("not waiting", () => {
   test("wait: false neither watches nor holds back dependants", async (context) => {
-    const app = await setUpFor(context);
-    const after = annotated("settings", { "config.kubernetes.io/depends-on": "apps/Deployment/web" });
-    const run = start(app, [configMap(after), deployment("web", unready)], { wait: false });
+    const app = await setUpFor(context, { proxy: true });
+    const after = annotated("settings", { "config.kubernetes.io/depends-on": "/Service/web" });
+    const run = start(app, [configMap(after), balancer("web")], { wait: false });
     await run.done;
     expect(run.steps()).toEqual(["applied web", "applied settings"]);
     expect(watchesOf(app)).toEqual([]);
   });
 
-  test("wait: false still waits for a CRD to be served", async (context) => {
-    const app = await setUpFor(context);
-    const definition = crd();
-    cleanUp(app, definition);
-    await app.deploy([samples.widget(definition, "w"), definition], { wait: false });
-    expect(await app.get(samples.widget(definition, "w"))).toBeDefined();
-  });
-
   test("an annotation exempts one object", async (context) => {
     const app = await setUpFor(context);
     const run = start(app, [
-      deployment(annotated("ours", { "davit.dev/wait": "false" }), unready),
-      deployment(annotated("theirs", { "kapp.k14s.io/disable-wait": "" }), unready),
-      deployment("web"),
+      balancer(annotated("ours", { "davit.dev/wait": "false" })),
+      balancer(annotated("theirs", { "kapp.k14s.io/disable-wait": "" })),
+      balancer("web"),
     ]);
+    await run.untilWaitingFor("web");
+    await giveAddress(app, "web");
     await run.done;
     expect(run.steps().filter((step) => step.startsWith("ready"))).toEqual(["ready web"]);
   });
@@ -220,16 +211,33 @@ describe.concurrent("not waiting", () => {
 test.concurrent.for(["watch", "list"])("a user who may not %s still waits", async (verb, context) => {
   const verbs = ["get", "list", "watch", "create", "patch"].filter((other) => other !== verb);
   const rules = [
-    { apiGroups: ["apps"], resources: ["deployments"], verbs },
+    { apiGroups: [""], resources: ["services"], verbs },
     { apiGroups: [""], resources: ["configmaps"], verbs: ["*"] },
   ];
-  const app = await setUpFor(context, { user: { rules } });
-  const run = start(app, [deployment("web", unready)]);
+  const app = await setUpFor(context, { user: { rules }, proxy: true });
+  const run = start(app, [balancer("web")]);
+  const refusals = () =>
+    app.proxy.requests.filter(({ status, path }) => status === 403 && path.includes("/services"));
   await run.untilWaitingFor("web");
-  await release(app);
+  await app.poll(refusals).not.toEqual([]);
+  await giveAddress(app, "web");
   await run.done;
   expect(run.steps()).toEqual(["applied web", "ready web"]);
-  expect(
-    app.proxy.requests.filter(({ status, path }) => status === 403 && path.includes("/deployments")),
-  ).toHaveLength(1);
+  expect(refusals()).toHaveLength(1);
+});
+
+test("an unchanged but unready app is waited for without a write, and a timeout says for what", async (context) => {
+  const direct = await setUpFor(context);
+  const resources = [balancer("web")];
+  await direct.deploy(resources, { wait: false });
+  const app = { ...direct, ...(await proxied(direct)) };
+  const { problems } = await timedOutWaiting((options) => app.deploy(resources, options));
+  expect(problems).toMatchObject([{ code: "TIMEOUT" }, { code: "NOT_READY", ref: { name: "web" } }]);
+
+  const run = start(app, resources);
+  await run.untilWaitingFor("web");
+  await giveAddress(app, "web");
+  expect(opsOf((await run.done).plan)).toEqual([]);
+  expect(run.steps()).toEqual(["ready web"]);
+  expect(app.proxy.writes()).toEqual([]);
 });

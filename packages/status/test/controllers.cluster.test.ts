@@ -1,5 +1,5 @@
 import { podSpec, sharedCluster } from "@davit/testkit";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { readiness } from "../src/index.ts";
 import { verdict } from "./objects.ts";
 
@@ -19,28 +19,35 @@ const workload = (namespace, kind, behaviour, spec = {}) =>
     template: { metadata: { labels }, spec: podSpec(behaviour) },
     ...spec,
   });
-const eventually = (object) => expect.poll(async () => verdict(await api.get(object)));
+const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000, interval: 200 });
+/** Waits for this verdict, or one that matches. */
+const reaches = (object, expected) =>
+  eventually(async () =>
+    expect(verdict(await api.get(object))).toEqual(
+      expected instanceof RegExp ? expect.stringMatching(expected) : expected,
+    ),
+  );
 
-it.each(["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"])(
+it.concurrent.each(["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"])(
   "a %s is ready when its pods are",
   async (kind) => {
     const namespace = await cluster.createNamespace();
     const object = await api.apply(workload(namespace, kind, "unready"));
     expect(readiness(object).state).toBe("progressing");
-    await eventually(object).toMatch(/^progressing: 0 of 1 \w+ ready$/);
+    await reaches(object, /^progressing: 0 of 1 \w+ ready$/);
     await cluster.releasePods({ namespace });
-    await eventually(object).toMatch(/^ready: 1 of 1/);
+    await reaches(object, /^ready: 1 of 1/);
   },
 );
 
-it.each([
+it.concurrent.each([
   ["a partition", { rollingUpdate: { partition: 1 } }],
   ["OnDelete", { type: "OnDelete" }],
 ])("a StatefulSet does not wait for an update that %s holds back", async (_name, updateStrategy) => {
   const namespace = await cluster.createNamespace();
   const apply = (behaviour) => api.apply(workload(namespace, "StatefulSet", behaviour, { updateStrategy }));
-  await eventually(await apply("ready")).toMatch(/^ready/);
-  await eventually(await apply("unpullable")).toBe("ready: 1 of 1 replica ready");
+  await reaches(await apply("ready"), /^ready/);
+  await reaches(await apply("unpullable"), "ready: 1 of 1 replica ready");
 });
 
 /** Lets a rollout time out, and gives the verdict on each state of its rollback. */
@@ -50,15 +57,17 @@ async function verdictsOfRollback(type) {
     api.apply(
       workload(namespace, "Deployment", behaviour, { strategy: { type }, progressDeadlineSeconds, paused }),
     );
-  await eventually(await apply("ready", 600)).toMatch(/^ready/);
+  await reaches(await apply("ready", 600), /^ready/);
   // Now and then the controller still takes a new rollout for the complete one, and sets no deadline. A pause ends that.
   const paused = await apply("ready", 600, true);
-  await expect
-    .poll(async () => (await api.get(paused)).status.conditions.map(({ reason }) => reason))
-    .toContain("DeploymentPaused");
-  await eventually(await apply("unpullable", 1)).toMatch(/^failed: progress deadline exceeded/);
+  await eventually(async () =>
+    expect((await api.get(paused)).status.conditions.map(({ reason }) => reason)).toContain(
+      "DeploymentPaused",
+    ),
+  );
+  await reaches(await apply("unpullable", 1), /^failed: progress deadline exceeded/);
   const fixed = await apply("ready", 600);
-  await eventually(fixed).toMatch(/^ready/);
+  await reaches(fixed, /^ready/);
 
   // Polling would miss the moment that matters, so every version since the fix is replayed.
   const query = `watch=true&timeoutSeconds=1&resourceVersion=${fixed.metadata.resourceVersion}`;
@@ -69,34 +78,37 @@ async function verdictsOfRollback(type) {
     .map((line) => verdict(JSON.parse(line).object));
 }
 
-it.each(["RollingUpdate", "Recreate"])("a stuck %s fails, and its rollback never does", async (type) => {
-  const moment = "the previous rollout timed out";
-  const verdicts = [];
-  // The controller skips that moment in about one rollback of seventy, which then proves nothing.
-  for (let round = 0; round < 3 && !verdicts.some((text) => text.includes(moment)); round++)
-    verdicts.push(...(await verdictsOfRollback(type)));
-  expect(verdicts.filter((text) => text.startsWith("failed"))).toEqual([]);
-  expect(verdicts).toContainEqual(expect.stringContaining(moment));
-});
+it.concurrent.each(["RollingUpdate", "Recreate"])(
+  "a stuck %s fails, and its rollback never does",
+  async (type) => {
+    const moment = "the previous rollout timed out";
+    const verdicts = [];
+    // The controller skips that moment in about one rollback of seventy, which then proves nothing.
+    for (let round = 0; round < 3 && !verdicts.some((text) => text.includes(moment)); round++)
+      verdicts.push(...(await verdictsOfRollback(type)));
+    expect(verdicts.filter((text) => text.startsWith("failed"))).toEqual([]);
+    expect(verdicts).toContainEqual(expect.stringContaining(moment));
+  },
+);
 
-it.each([
+it.concurrent.each([
   ["succeeding", /^ready: completed$/],
   ["failing", /^failed: .*backoff limit/],
 ])("a Job with a %s pod ends that way", async (behaviour, expected) => {
   const spec = { backoffLimit: 0, template: { spec: podSpec(behaviour) } };
   const job = await api.apply(inNamespace(await cluster.createNamespace(), "batch/v1", "Job", spec));
   expect(readiness(job).state).toBe("progressing");
-  await eventually(job).toMatch(expected);
+  await reaches(job, expected);
 });
 
-it("a Pod says why it cannot start", async () => {
+it.concurrent("a Pod says why it cannot start", async () => {
   const pod = await api.apply(
     inNamespace(await cluster.createNamespace(), "v1", "Pod", podSpec("unpullable")),
   );
-  await eventually(pod).toMatch(/^progressing: container main: (ErrImagePull|ImagePullBackOff)$/);
+  await reaches(pod, /^progressing: container main: (ErrImagePull|ImagePullBackOff)$/);
 });
 
-it("a CRD fails on a name that is taken, and recovers as soon as it gives that name up", async () => {
+it.concurrent("a CRD fails on a name that is taken, and recovers as soon as it gives that name up", async () => {
   const group = `${await cluster.createNamespace("status")}.example.com`;
   const define = (kind, shortNames) => {
     const plural = `${kind.toLowerCase()}s`;
@@ -114,10 +126,10 @@ it("a CRD fails on a name that is taken, and recovers as soon as it gives that n
     });
   };
   const first = await define("Widget", ["wd"]);
-  await eventually(first).toBe("ready: established");
-  await eventually(await define("Wand", ["wd"])).toBe('failed: names not accepted: "wd" is already in use');
+  await reaches(first, "ready: established");
+  await reaches(await define("Wand", ["wd"]), 'failed: names not accepted: "wd" is already in use');
   const second = await define("Wand", ["wa"]);
   expect(readiness(second).state).toBe("progressing");
-  await eventually(second).toBe("ready: established");
+  await reaches(second, "ready: established");
   await Promise.all([api.delete(first), api.delete(second)]);
 });

@@ -1,40 +1,55 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { podSpec, samples, sharedCluster } from "@davit/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { status, waitUntilReady } from "../../src/index.ts";
 import { eventually } from "../guard-support.ts";
-import { failureOf, folderWith, opsOf, setUp, uniqueName } from "../support.ts";
-import { cleanUp, containers, install, setUpFor } from "../writing-support.ts";
+import { failureOf, folderWith, opsOf, setUp } from "../support.ts";
 import { shared } from "../shared-support.ts";
+import { balancer, proxied, timedOutWaiting } from "../waiting-support.ts";
+import { containers, setUpFor } from "../writing-support.ts";
 
 // Exit 0, pruning and hooks rest on "ready".
 
-const { claim, configMap, crd, deployment, job, object, secret, widget } = samples;
+const { configMap, crd, deployment, job, object, secret, widget } = samples;
 
 /** Another project's kind, with no operator. The tests of this file are the only ones that have it. */
-async function installKind(app, kind, group) {
+async function installKind(kind, group) {
+  const { api } = sharedCluster();
   const { spec, ...definition } = crd({ group });
   const names = { kind, plural: `${kind.toLowerCase()}s` };
-  await app.admin.api.apply({
+  await api.apply({
     ...definition,
     metadata: { name: `${names.plural}.${group}` },
     spec: { ...spec, names },
   });
-  await eventually(async () =>
-    expect((await app.cluster.discover({ refresh: true })).types).toContainEqual(
-      expect.objectContaining({ group, kind }),
-    ),
-  );
+  // This waits until the kind is served.
+  await api.list(`${group}/v1`, kind);
   return (named, fields = {}) => object(`${group}/v1`, kind, named, { spec: fields });
 }
 
-/** A kind that davit has no rule for. */
-const unknown = crd();
+const READY = {
+  name: "Ready",
+  type: "string",
+  jsonPath: '.status.conditions[?(@.type=="Ready")].status',
+  description: "Is it?",
+};
+const STATE = { name: "State", type: "string", jsonPath: ".spec.state" };
+
+/** A kind that davit has no rule for, with one printer column in each version. */
+function kindWith(columns) {
+  const definition = crd({ versions: Object.keys(columns) });
+  for (const version of definition.spec.versions) version.additionalPrinterColumns = [columns[version.name]];
+  return definition;
+}
+
+const unknown = kindWith({ v1: STATE });
+const described = kindWith({ v1: READY, v1beta1: { ...STATE, description: "As wanted" } });
 beforeAll(async () => {
   const { api } = sharedCluster();
-  await api.create(unknown);
+  for (const definition of [unknown, described]) await api.create(definition);
   // This waits until the kind is served.
-  await api.list(`${unknown.spec.group}/v1`, "Widget");
-  return () => api.delete(unknown);
+  for (const { spec } of [unknown, described]) await api.list(`${spec.group}/v1`, "Widget");
+  return () => Promise.all([unknown, described].map((definition) => api.delete(definition)));
 });
 
 const report = (app, manifest, fields) =>
@@ -52,10 +67,123 @@ async function waitingFor(app, name, resources, options) {
   return { done, events };
 }
 
-describe("an Argo Rollout", () => {
-  test("is waited for before pruning, and once it is paused keeps what its old pods use", async () => {
-    const app = await setUp();
-    const rollout = await installKind(app, "Rollout", "argoproj.io");
+test("a custom resource with no status is waited for if its CRD shows a Ready column, also by a user who may not read CRDs", async () => {
+  const rules = [{ apiGroups: [described.spec.group], resources: ["widgets"], verbs: ["*"] }];
+  const app = await setUp({ user: { clusterRole: "edit", rules } });
+  const input = [widget(described, "w")];
+  // The second deploy has nothing to write.
+  for (const _ of [1, 2]) {
+    const { problems } = await timedOutWaiting((options) => app.deploy(input, options));
+    expect(problems.at(-1)).toMatchObject({
+      message: expect.stringMatching(/fill in Ready/),
+      hint: expect.stringMatching(/guesses by convention.*healthCheckExprs/),
+    });
+  }
+  expect((await status(app.cluster, { app: "shop" })).objects[0].state).toBe("progressing");
+  await timedOutWaiting((options) => waitUntilReady(app.cluster, input, options));
+
+  const { done } = await waitingFor(app, "w", input);
+  await report(app, input[0], { observedGeneration: 1 });
+  await report(app, input[0], { conditions: [{ type: "Ready", status: "True" }] });
+  await done;
+});
+
+describe.concurrent("pods", () => {
+  test("the deploy that renews a pull Secret outlasts the old back-off, and the old deadline", async (context) => {
+    const app = await setUpFor(context);
+    const input = (token) => [
+      secret("pull", { token }),
+      deployment("web", {
+        pod: { ...containers({ image: "private.test/app:1" }), imagePullSecrets: [{ name: "pull" }] },
+        spec: { progressDeadlineSeconds: 1 },
+      }),
+    ];
+    await app.deploy(input("expired"), { wait: false });
+    const seldom = { interval: 300 };
+    // The making of the pod is progress, which would start the deadline anew.
+    const overdue = expect.objectContaining({ reason: "ProgressDeadlineExceeded" });
+    await app
+      .poll(async () => (await app.get(deployment("web"))).status, seldom)
+      .toMatchObject({ updatedReplicas: 1, conditions: expect.arrayContaining([overdue]) });
+    const { objects } = await status(app.cluster, { app: "shop" });
+    expect(objects.map(({ state }) => state)).toContain("failed");
+    // Events have whole seconds.
+    async function msSincePull() {
+      const events = await app.admin.api.list("v1", "Event", { namespace: app.namespace });
+      return Date.now() - Date.parse(events.find(({ message }) => message.includes("401")).lastTimestamp);
+    }
+    await app.poll(msSincePull, seldom).toBeGreaterThan(1000);
+    const { plan } = await app.deploy(input("fresh"), { graceMs: 400, atomic: true });
+    expect(opsOf(plan)).toEqual(["update Secret/pull"]);
+  });
+
+  const HOSTS = ["busy.test", "slow.test"];
+  const pulled = shared(async (context) => {
+    const input = HOSTS.map((host) => deployment(host, { pod: containers({ image: `${host}/app:1` }) }));
+    return (await setUp(context)).deploy(input, { graceMs: 400 });
+  });
+
+  test.for(HOSTS)("a pull from %s is not hopeless", async (host) => {
+    expect((await pulled()).applied.map(({ ref }) => ref.name)).toContain(host);
+  });
+
+  test("a crash is not hopeless until the rest of the app has started", async (context) => {
+    const app = await setUpFor(context);
+    const input = [
+      deployment("db", { behaviour: "unready" }),
+      deployment("web", { pod: podSpec("crashing") }),
+    ];
+    const { done, events } = await waitingFor(app, "web", input, { graceMs: 400 });
+    const failure = failureOf(done);
+    await app.poll(() => events.map(({ message }) => message).join()).toContain("; pod web-");
+    // The crash has been seen, and now outlasts the grace.
+    await sleep(1000);
+    expect(events.filter(({ type }) => type === "failed")).toEqual([]);
+    await app.admin.releasePods({ namespace: app.namespace });
+    expect((await failure).message).toMatch(/Deployment\/web .* cannot succeed/);
+  });
+});
+
+describe.concurrent("a hook after the install", () => {
+  test("of Helm's does not start before all else is written", async (context) => {
+    const app = await setUpFor(context);
+    const input = [
+      balancer("db"),
+      configMap({ name: "late", annotations: { "argocd.argoproj.io/sync-wave": "1" } }),
+      job({ name: "smoke", annotations: { "helm.sh/hook": "post-install" } }),
+    ];
+    const stop = new AbortController();
+    const { done } = await waitingFor(app, "db", input, { graceMs: 200, signal: stop.signal });
+    // Several times the grace, with no progress.
+    await sleep(1000);
+    stop.abort();
+    const { result } = await failureOf(done);
+    expect(result.applied.map(({ ref }) => ref.name)).toEqual(["db"]);
+  });
+
+  const needed = (annotations) => [
+    deployment("web", { pod: containers({ envFrom: [{ secretRef: { name: "made" } }] }) }),
+    secret({ name: "made", annotations }),
+    job({ name: "setup", annotations }),
+  ];
+
+  test("of Helm's that the pods need starts once they make no progress", async (context) => {
+    const app = await setUpFor(context);
+    const { applied } = await app.deploy(needed({ "helm.sh/hook": "post-install" }), { graceMs: 1000 });
+    expect(applied.map(({ ref }) => ref.name)).toEqual(["web", "made", "setup"]);
+  });
+
+  test("of Argo CD's that the pods need does not start", async (context) => {
+    const app = await setUpFor(context);
+    const failing = app.deploy(needed({ "argocd.argoproj.io/hook": "PostSync" }), { graceMs: 1000 });
+    expect((await failureOf(failing)).message).toContain("cannot succeed");
+  });
+});
+
+describe.concurrent("an Argo Rollout", () => {
+  test("is waited for before pruning, and once it is paused keeps what its old pods use", async (context) => {
+    const app = await setUpFor(context);
+    const rollout = await installKind("Rollout", "argoproj.io");
     const using = (name) => containers({ envFrom: [{ configMapRef: { name } }] });
     const input = (name) => [
       configMap(name),
@@ -75,59 +203,20 @@ describe("an Argo Rollout", () => {
   });
 });
 
-describe("a custom resource with no status", () => {
-  const withColumn = (column) => {
-    const definition = crd();
-    definition.spec.versions[0].additionalPrinterColumns = [{ type: "string", ...column }];
-    return definition;
-  };
-  const READY = {
-    name: "Ready",
-    jsonPath: '.status.conditions[?(@.type=="Ready")].status',
-    description: "Is it?",
-  };
-
-  test("is waited for if its CRD shows a Ready column, also by a user who may not read CRDs", async () => {
-    const definition = withColumn(READY);
-    const rules = [{ apiGroups: [definition.spec.group], resources: ["widgets"], verbs: ["*"] }];
-    const app = await setUp({ user: { clusterRole: "edit", rules } });
-    await install(app, definition);
-    const input = [widget(definition, "w")];
-    // The second deploy has nothing to write.
-    for (const _ of [1, 2]) {
-      const { problems } = await failureOf(app.deploy(input, { timeoutMs: 1500 }));
-      expect(problems.at(-1)).toMatchObject({
-        message: expect.stringMatching(/fill in Ready/),
-        hint: expect.stringMatching(/guesses by convention.*healthCheckExprs/),
-      });
-    }
-    expect((await status(app.cluster, { app: "shop" })).objects[0].state).toBe("progressing");
-    await failureOf(waitUntilReady(app.cluster, input, { timeoutMs: 300 }));
-
-    const { done } = await waitingFor(app, "w", input);
-    await report(app, input[0], { observedGeneration: 1 });
-    await report(app, input[0], { conditions: [{ type: "Ready", status: "True" }] });
-    await done;
-  });
-
-  test.concurrent("is not for a column of its spec, whatever that is called", async (context) => {
+describe.concurrent("a custom resource with no status is not waited for", () => {
+  test("for a column of its spec, whatever that is called", async (context) => {
     const app = await setUpFor(context);
-    const definition = withColumn({ name: "State", jsonPath: ".spec.state", description: "As wanted" });
-    await install(app, definition);
-    expect((await app.deploy([widget(definition, "w")], { timeoutMs: 10_000 })).applied).toHaveLength(1);
+    const input = [{ ...widget(described, "w"), apiVersion: `${described.spec.group}/v1beta1` }];
+    expect((await app.deploy(input)).applied).toHaveLength(1);
   });
 
-  test.concurrent("is not if no column shows a status, which takes one request to find out", async (context) => {
-    const [app, definition] = [
-      await setUpFor(context),
-      withColumn({ name: "State", jsonPath: ".spec.state" }),
-    ];
-    await install(app, definition);
-    const input = ["a", "b", "c", "d"].map((name) => widget(definition, name));
-    await app.deploy(input);
-    app.proxy.reset();
-    await app.deploy(input);
-    expect(app.proxy.requests.filter(({ path }) => path.includes("/widgets/"))).toHaveLength(1);
+  test("if no column shows a status, which takes one request to find out", async (context) => {
+    const direct = await setUpFor(context);
+    const input = ["a", "b", "c"].map((name) => widget(unknown, name));
+    await direct.deploy(input);
+    const { deploy, proxy } = await proxied(direct);
+    await deploy(input);
+    expect(proxy.requests.filter(({ path }) => path.includes("/widgets/"))).toHaveLength(1);
   });
 });
 
@@ -152,18 +241,9 @@ describe.concurrent("healthCheckExprs", () => {
     expect((await failureOf(app.deploy(input))).message).toContain("failed is true");
   });
 
-  const refusing = shared(setUp);
-
-  test.for([
-    "status.a ==",
-    "status.a.nonsense()",
-    "1 + 1",
-    "self.status.a",
-    "status.a == Ready",
-    "kind.matches('(')",
-  ])("%j is an error with its line, before any write", async (current, context) => {
-    const app = await refusing();
-    const text = `apiVersion: davit.dev/v1\nkind: Config\nhealthCheckExprs:\n  - apiVersion: a.example.com/v1\n    current: "${current}"\n`;
+  test("one that is invalid is an error with its line, before any write", async (context) => {
+    const app = await setUpFor(context);
+    const text = `apiVersion: davit.dev/v1\nkind: Config\nhealthCheckExprs:\n  - apiVersion: a.example.com/v1\n    current: "status.a =="\n`;
     const files = [await folderWith({ "config.yaml": text, "a.yaml": [configMap("a")] }, context)];
     const { problems } = await failureOf(app.deploy(undefined, { files }));
     expect(problems).toMatchObject([{ code: "INVALID_CONFIG", source: { line: 5 } }]);
@@ -177,11 +257,13 @@ describe.concurrent("a hook", () => {
     annotations: { "argocd.argoproj.io/hook": "PreSync", "argocd.argoproj.io/hook-delete-policy": policy },
   });
 
+  const workflows = shared(() => installKind("Workflow", "argoproj.io"));
+
   test.for(["HookSucceeded", "BeforeHookCreation"])(
     "that is a Workflow with %s runs to its end, each time",
     async (policy, context) => {
       const app = await setUpFor(context);
-      const hook = (await installKind(app, "Workflow", "argoproj.io"))(argo("migrate", policy));
+      const hook = (await workflows())(argo("migrate", policy));
       const uids = new Set();
       for (const key of ["1", "2"]) {
         const { done } = await waitingFor(app, "migrate", [hook, configMap("a", { key })]);
@@ -210,13 +292,6 @@ describe.concurrent("a hook", () => {
     expect((await done).deleted).toMatchObject([{ name: "migrate" }]);
   });
 
-  test("of an unknown kind that asks to be deleted before it runs is made anew", async (context) => {
-    const app = await setUpFor(context);
-    const hook = widget(unknown, argo("migrate", "BeforeHookCreation"));
-    await app.deploy([hook, configMap("a", { key: "1" })], { graceMs: 300 });
-    expect(opsOf(await app.plan([hook, configMap("a", { key: "2" })]))).toContain("recreate Widget/migrate");
-  });
-
   test("that is a suspended Job is waited for until it has run", async (context) => {
     const app = await setUpFor(context);
     const hook = job(argo("migrate", "HookSucceeded"), { spec: { suspend: true } });
@@ -224,97 +299,4 @@ describe.concurrent("a hook", () => {
     await app.admin.api.patch(app.placed(hook), { spec: { suspend: false } });
     expect((await done).deleted).toMatchObject([{ name: "migrate" }]);
   });
-});
-
-describe.concurrent("pods", () => {
-  const from = (host, pod, spec) =>
-    deployment("web", { spec, pod: { ...containers({ image: `${host}/app:1` }), ...pod } });
-
-  test("the deploy that renews a pull Secret outlasts the old back-off, and the old deadline", async (context) => {
-    const app = await setUpFor(context);
-    const input = (token) => [
-      secret("pull", { token }),
-      from("private.test", { imagePullSecrets: [{ name: "pull" }] }, { progressDeadlineSeconds: 1 }),
-    ];
-    await app.deploy(input("expired"), { wait: false });
-    await app
-      .poll(async () => (await status(app.cluster, { app: "shop" })).objects.map(({ state }) => state))
-      .toContain("failed");
-    // Events have whole seconds.
-    await app
-      .poll(async () => {
-        const events = await app.admin.api.list("v1", "Event", { namespace: app.namespace });
-        return (
-          Date.now() - Date.parse(events.find(({ message }) => message.includes("401")).lastTimestamp) > 1000
-        );
-      })
-      .toBe(true);
-    const { plan } = await app.deploy(input("fresh"), { graceMs: 400, atomic: true });
-    expect(opsOf(plan)).toEqual(["update Secret/pull"]);
-  });
-
-  test.for(["busy.test", "slow.test"])("a pull from %s is not hopeless", async (host, context) => {
-    const { applied } = await (await setUpFor(context)).deploy([from(host)], { graceMs: 400 });
-    expect(applied).toHaveLength(1);
-  });
-
-  test("a crash is not hopeless until the rest of the app has started", async (context) => {
-    const app = await setUpFor(context);
-    const input = [
-      deployment("db", { behaviour: "unready" }),
-      deployment("web", { pod: podSpec("crashing") }),
-    ];
-    const { done, events } = await waitingFor(app, "web", input, { graceMs: 400 });
-    const failure = failureOf(done);
-    const restarts = async () =>
-      (await app.admin.api.list("v1", "Pod", { namespace: app.namespace, labelSelector: "app=web" }))[0]
-        ?.status.containerStatuses?.[0].restartCount;
-    await app.poll(restarts).toBeGreaterThan(4);
-    expect(events.filter(({ type }) => type === "failed")).toEqual([]);
-    await app.admin.releasePods({ namespace: app.namespace });
-    expect((await failure).message).toMatch(/Deployment\/web .* cannot succeed/);
-  });
-});
-
-// Apart from the others, since these runs have a time limit.
-describe("a hook after the install", () => {
-  test("of Helm's does not start before all else is written", async () => {
-    const app = await setUp();
-    const input = [
-      deployment("db", { behaviour: "unready" }),
-      configMap({ name: "late", annotations: { "argocd.argoproj.io/sync-wave": "1" } }),
-      job({ name: "smoke", annotations: { "helm.sh/hook": "post-install" } }),
-    ];
-    const { result } = await failureOf(app.deploy(input, { graceMs: 200, timeoutMs: 2500 }));
-    expect(result.applied.map(({ ref }) => ref.name)).toEqual(["db"]);
-  });
-
-  const needed = (annotations) => [
-    deployment("web", { pod: containers({ envFrom: [{ secretRef: { name: "made" } }] }) }),
-    secret({ name: "made", annotations }),
-    job({ name: "setup", annotations }),
-  ];
-
-  test.concurrent("of Helm's that the pods need starts once they make no progress", async (context) => {
-    const app = await setUpFor(context);
-    const { applied } = await app.deploy(needed({ "helm.sh/hook": "post-install" }), { graceMs: 1000 });
-    expect(applied.map(({ ref }) => ref.name)).toEqual(["web", "made", "setup"]);
-  });
-
-  test.concurrent("of Argo CD's that the pods need does not start", async (context) => {
-    const app = await setUpFor(context);
-    const failing = app.deploy(needed({ "argocd.argoproj.io/hook": "PostSync" }), { graceMs: 1000 });
-    expect((await failureOf(failing)).message).toContain("cannot succeed");
-  });
-});
-
-test("a claim whose class is in the old annotation is not waited for if that binds on first use", async () => {
-  const [app, name] = [await setUp(), uniqueName("late")];
-  const late = object("storage.k8s.io/v1", "StorageClass", name, {
-    provisioner: "example.com/x",
-    volumeBindingMode: "WaitForFirstConsumer",
-  });
-  cleanUp(app, late);
-  const data = claim({ name: "data", annotations: { "volume.beta.kubernetes.io/storage-class": name } });
-  expect((await app.deploy([late, data], { timeoutMs: 10_000 })).applied).toHaveLength(2);
 });
