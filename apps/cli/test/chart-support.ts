@@ -1,15 +1,8 @@
-import { execFile } from "node:child_process";
-import { mkdir, readdir } from "node:fs/promises";
-import { delimiter, dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { findBinary } from "@davit/testkit";
 import { expect } from "vitest";
+import { CHART, helmIn } from "../../../packages/render/test/helm-support.ts";
 import { setUp } from "./support.ts";
 
-export const HELMS = ["helm3", "helm"];
-
-/** A deploy starts Helm five times, each for a tenth of a second. Go's threads and garbage collector only add to that. */
-export const SHORT_LIVED = { GOMAXPROCS: "1", GOGC: "off" };
+export { HELMS, SHORT_LIVED, showing } from "../../../packages/render/test/helm-support.ts";
 
 export const object = (kind, name, rest, annotations = "{}") =>
   `---\napiVersion: ${{ Deployment: "apps/v1", Job: "batch/v1" }[kind] ?? "v1"}\nkind: ${kind}\nmetadata:\n  name: ${name}\n  annotations: ${annotations}\n${rest}\n`;
@@ -39,17 +32,27 @@ export const web = (annotations = "{}") =>
         - {name: web, image: web, envFrom: [{secretRef: {name: auth, optional: true}}, {configMapRef: {name: settings, optional: true}}]}`,
   );
 
+/** Runs a command as `app.davit` does, and adds what it has asked the server to write. */
+export async function watched(app, line, options = {}) {
+  const proxy = await app.admin.startProxy();
+  try {
+    const result = await app.davit(line, {
+      ...options,
+      env: { ...options.env, KUBECONFIG: proxy.kubeconfig },
+    });
+    return { ...result, writes: proxy.writes().map(({ method, path }) => `${method} ${path}`) };
+  } finally {
+    await proxy.stop();
+  }
+}
+
 /** The app `shop` with a chart at `@chart`, and one version of Helm on PATH. */
 export async function withChart(context, files, program = "helm") {
   const app = await setUp(context);
-  const helm = await findBinary(program);
-  const [home, scratch] = ["home", "tmp"].map((name) => join(app.folder, name));
-  await Promise.all([home, scratch].map((folder) => mkdir(folder)));
-  const PATH = [dirname(helm), process.env.PATH].join(delimiter);
-  const env = { ...SHORT_LIVED, PATH, HOME: home, TMPDIR: scratch };
+  const { env, run, leftFiles } = await helmIn(app.folder, program);
   const chart = (more) =>
     app.write(Object.fromEntries(Object.entries(more).map(([path, text]) => [`chart/${path}`, text])));
-  await chart({ "Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0, appVersion: '7'}", ...files });
+  await chart({ ...CHART, ...files });
   const davit = (line, options = {}) => app.davit(line, { ...options, env: { ...env, ...options.env } });
   async function succeeds(line, options) {
     const result = await davit(line, options);
@@ -62,31 +65,28 @@ export async function withChart(context, files, program = "helm") {
       kind,
       metadata: { name },
     });
-  const deploy = (flags = "") => succeeds(`deploy -a shop -y --chart @chart ${flags}`.trim());
   return {
     ...app,
     chart,
     davit,
+    watched: (line) => watched({ ...app, davit }, line),
     succeeds,
-    deploy,
+    deploy: (flags) => succeeds(deploying(flags)),
     live,
-    env,
-    leftFiles: async () => [...(await readdir(home)), ...(await readdir(scratch))],
+    leftFiles,
     /** Helm itself, against the same cluster. */
-    helm: (...args) =>
-      promisify(execFile)(helm, [...args, "-n", app.namespace], {
-        cwd: app.folder,
-        env: { ...env, KUBECONFIG: app.proxy.kubeconfig },
-      }),
+    helm: (...args) => run(...args, "-n", app.namespace, "--kubeconfig", app.admin.kubeconfig),
     async secret(name = "auth") {
       const { data } = await live("Secret", name);
       return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, atob(value)]));
     },
-    async expectNoWrite(flags) {
-      app.proxy.reset();
-      const output = await deploy(flags);
-      expect(app.proxy.writes().map(({ method, path }) => `${method} ${path}`)).toEqual([]);
-      return output;
-    },
   };
 }
+
+/** Helm's own check of the objects downloads and parses the server's whole schema. */
+export const UNCHECKED = "--disable-openapi-validation";
+
+export const deploying = (flags = "") => `deploy -a shop -y --chart @chart ${flags}`.trim();
+
+/** What a watched command matches if it succeeds and writes nothing. */
+export const NO_WRITE = { code: 0, writes: [] };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { findBinary } from "@davit/testkit";
 import { expect, test } from "vitest";
-import { object, SHORT_LIVED } from "./chart-support.ts";
+import { object, SHORT_LIVED, UNCHECKED } from "./chart-support.ts";
 import { setUp } from "./support.ts";
 
 const settings = (data, annotations) => object("ConfigMap", "settings", `data: ${data}`, annotations);
@@ -37,8 +37,8 @@ test("after a forget, Helm changes and removes fields", async (context) => {
     });
     await promisify(execFile)(
       helm,
-      ["upgrade", "shop", join(app.folder, "chart"), "-n", app.namespace, ...flags],
-      { env: { ...SHORT_LIVED, HOME: app.folder, KUBECONFIG: app.proxy.kubeconfig } },
+      ["upgrade", "shop", join(app.folder, "chart"), "-n", app.namespace, UNCHECKED, ...flags],
+      { env: { ...SHORT_LIVED, HOME: app.folder, KUBECONFIG: app.admin.kubeconfig } },
     );
   }
   await upgrade("{colour: red, size: big}", "--install", "--take-ownership");

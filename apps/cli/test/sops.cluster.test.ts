@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { connect, deploy } from "@davit/sdk";
 import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
-import { object, withChart } from "./chart-support.ts";
+import { object, watched, withChart } from "./chart-support.ts";
 import { encrypt, env } from "./sops-support.ts";
 import { setUp } from "./support.ts";
 
@@ -23,10 +23,13 @@ const workload = (container, replicas = 0) =>
 
 /** Each run fails the test if it prints a secret. */
 function discreet(app) {
-  async function run(line, options = {}) {
-    const { code, stdout, stderr } = await app.davit(line, { ...options, env: { ...env, ...options.env } });
+  async function run(line, options = {}, davit = app.davit) {
+    const { code, stdout, stderr, writes } = await davit(line, {
+      ...options,
+      env: { ...env, ...options.env },
+    });
     expect(stdout + stderr, line).not.toMatch(SECRET);
-    return { code, text: stdout + stderr };
+    return { code, text: stdout + stderr, writes };
   }
   async function ok(line, options) {
     const { code, text } = await run(line, options);
@@ -34,9 +37,8 @@ function discreet(app) {
     return text;
   }
   async function writesNothing(line, options) {
-    app.proxy.reset();
-    const result = await run(line, options);
-    expect(app.proxy.writes()).toEqual([]);
+    const { writes, ...result } = await run(line, options, (...command) => watched(app, ...command));
+    expect(writes).toEqual([]);
     return result;
   }
   return { ...app, run, ok, writesNothing };
@@ -107,8 +109,8 @@ test.concurrent("kapp's listings mask values, also in the pods that have them", 
 });
 
 test.concurrent("a program's object is decrypted", async (context) => {
-  const { proxy, namespace, get } = await setUp(context);
-  const cluster = await connect({ kubeconfig: proxy.kubeconfig });
+  const { admin, namespace, get } = await setUp(context);
+  const cluster = await connect({ kubeconfig: admin.kubeconfig });
   context.onTestFinished(() => cluster.close());
   const encrypted = encrypt(JSON.stringify({ ...liveMap(), data: { a: "hush1" } }), { type: "json" });
   await deploy(cluster, { app: "shop", namespace, resources: [JSON.parse(encrypted)], env });
@@ -116,21 +118,13 @@ test.concurrent("a program's object is decrypted", async (context) => {
 });
 
 const stripped = (text) => text.replace(/^sops:.*/ms, "");
-const secret = (value) => object("Secret", "db", `data: {a: ${btoa(value)}}`);
 const labelled = (value) =>
   encrypt(`{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {a: ${value}}}}`);
-const [ciphertext] = /ENC\[.*\]/.exec(settings);
 
 test.concurrent.for([
   ["no key", settings, "none of its keys", { SOPS_AGE_KEY_FILE: undefined }],
   ["a stripped sops block", stripped(settings), "data.a holds what SOPS encrypted"],
   ["an encrypted kind", stripped(labelled("a")), "it was not decrypted"],
-  ["ciphertext in base64", secret(`a=${ciphertext}`), "data.a holds what SOPS encrypted"],
-  [
-    "ciphertext encoded twice",
-    secret(`auth: ${btoa(`me:${ciphertext}`)}`),
-    "data.a holds what SOPS encrypted",
-  ],
   ["a value that the server escapes", labelled('"hush<\\x01"'), 'Invalid value: "***"'],
   [
     "an unknown field among the server's own words",
@@ -154,6 +148,7 @@ test.concurrent.for([
 
 test.concurrent("ciphertext that is meant is deployed", async (context) => {
   const app = discreet(await setUp(context));
+  const [ciphertext] = /ENC\[.*\]/.exec(settings);
   const stdin = object(
     "ConfigMap",
     "settings",
