@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { withMetadata } from "./guard-support.ts";
 import { opsOf } from "./support.ts";
 import { deployAsShown, expectSettled } from "./writing-support.ts";
 
@@ -16,24 +17,32 @@ export function comparable({ metadata: { labels, annotations }, status: _status,
   return JSON.parse(text);
 }
 
-/** Checks that the app's objects are what a first deploy of these manifests gives, and that another deploy has nothing to do. */
+let emptyNamespace;
+
+/** What the server makes of a manifest where there is no such object yet. */
+async function freshInstallOf({ admin, cluster }, manifest) {
+  const namespace = await (emptyNamespace ??= admin.createNamespace());
+  const { apiVersion, kind } = manifest;
+  const root = apiVersion === "v1" ? "api" : "apis";
+  const { plural } = (await cluster.discover()).types.find((type) => type.kind === kind);
+  const path = `/${root}/${apiVersion}/namespaces/${namespace}/${plural}?dryRun=All`;
+  // Every install has a mark, and the server gives a Job without labels those of its pods.
+  const labels = { ...manifest.metadata.labels, "davit.dev/app": "fresh" };
+  return admin.api.request("POST", path, { body: withMetadata(manifest, { labels }) });
+}
+
+/** Checks that the app's objects are what a fresh install of these manifests gives, and that another deploy has nothing to do. */
 export async function expectAsFresh(app, resources) {
-  const namespace = await app.admin.createNamespace();
-  await app.deploy(resources, { namespace, wait: false });
   for (const resource of resources) {
-    const fresh = await app.get({ ...resource, metadata: { ...resource.metadata, namespace } });
     const upgraded = await app.get(resource);
-    expect(comparable(upgraded)).toEqual(comparable(fresh));
+    expect(comparable(upgraded)).toEqual(comparable(await freshInstallOf(app, resource)));
     expect(upgraded.metadata.managedFields.map(({ manager }) => manager)).not.toContain("davit-replace");
   }
   await expectSettled(app, resources);
 }
 
-/** Deploys one manifest and then the other, in place, and as the plan showed. */
-export async function upgrade(app, before, after) {
-  if (before) await app.deploy([before], { wait: false });
-  const plan = await deployAsShown(app, [after]);
-  expect(opsOf(plan)).toHaveLength(1);
-  await expectAsFresh(app, [after]);
-  return plan;
+/** Upgrades an object to this manifest: in place, as the plan showed, and to what a fresh install gives. */
+export async function upgrade(app, manifest) {
+  expect(opsOf(await deployAsShown(app, [manifest]))).toHaveLength(1);
+  await expectAsFresh(app, [manifest]);
 }

@@ -10,7 +10,7 @@ const binding = (name, role, subject) =>
   });
 
 test("a binding is not recreated by a user who gets rights from it, but another's is", async () => {
-  const { deploy, namespace, proxy, uids } = await setUp({ user: { clusterRole: "admin" } });
+  const { deploy, namespace, proxy, uids } = await setUp({ user: { clusterRole: "admin" }, proxy: true });
   const ours = (role) =>
     binding("ours", role, { apiGroup, kind: "Group", name: `system:serviceaccounts:${namespace}` });
   const theirs = (role) => binding("theirs", role, { apiGroup, kind: "User", name: "someone" });

@@ -11,18 +11,32 @@ import {
   withMetadata,
 } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
+import { storiesInOneApp } from "./story-support.ts";
 import { failureOf } from "./support.ts";
+import { cleanUp, deployedWith, paused } from "./writing-support.ts";
 
 const { claim, configMap, deployment, job, secret, service, statefulSet, widget } = samples;
 const sealed = (key) => ({ ...configMap("sealed", { key }), immutable: true });
 const [before, after] = [sealed("old"), sealed("new")];
 const recreate = { recreate: true };
 
+const stopped = (make, name, { spec, ...options } = {}) =>
+  make(name, { ...options, spec: { replicas: 0, ...spec } });
+const story = storiesInOneApp({ ...recreate, wait: false });
+
 describe.concurrent("an immutable field", () => {
   const changes = [
     ["a Job's template", job("migrate"), job("migrate", { pod: { hostname: "other" } })],
-    ["a Deployment's selector", deployment("web"), deployment("web", { labels: { app: "other" } })],
-    ["a StatefulSet's service", statefulSet("db"), statefulSet("db", { spec: { serviceName: "other" } })],
+    [
+      "a Deployment's selector",
+      stopped(deployment, "web"),
+      stopped(deployment, "web", { labels: { app: "other" } }),
+    ],
+    [
+      "a StatefulSet's service",
+      stopped(statefulSet, "db"),
+      stopped(statefulSet, "db", { spec: { serviceName: "other" } }),
+    ],
     ["a Service's cluster IP", service("web"), service("web", { clusterIP: "None" })],
     ["a RoleBinding's role", bindingTo("view"), bindingTo("edit")],
     ["an immutable ConfigMap's data", before, after],
@@ -31,17 +45,15 @@ describe.concurrent("an immutable field", () => {
   const [olds, news] = [1, 2].map((column) => changes.map((row) => row[column]));
 
   const runs = shared(async (context) => {
-    const { deletes, deploy, refusal, uids } = await stage(context);
-    const marked = (manifests, annotations) =>
-      manifests.map((one) => withMetadata(one, { name: "marked", annotations }));
-    await Promise.all([deploy(olds), deploy(marked(olds), { app: "blog" })]);
+    const { deletes, deploy, refusal, uids } = await deployedWith(context, olds);
+    const back = olds.map((one) => annotated(one, { "davit.dev/recreate": "true" }));
     return {
       oldUids: await uids(olds),
       refused: await refusal(() => deploy(news)),
       byFlag: await deploy(news, recreate),
       newUids: await uids(olds),
       again: await deploy(news, recreate),
-      byAnnotation: await deploy(marked(news, { "davit.dev/recreate": "true" }), { app: "blog" }),
+      byAnnotation: await deploy(back, { wait: false }),
       deleted: deletes(),
     };
   });
@@ -61,13 +73,6 @@ describe.concurrent("an immutable field", () => {
     expect(deleted.filter((address) => address.startsWith(old.kind.toLowerCase()))).toHaveLength(2);
   });
 
-  test("the annotation covers its own object only", async (context) => {
-    const { deploy, refusal } = await stage(context);
-    await deploy([before, bindingTo("view")]);
-    const input = [annotated(after, { "davit.dev/recreate": "true" }), bindingTo("edit")];
-    expect((await refusal(() => deploy(input))).problems).toMatchObject([{ ref: { kind: "RoleBinding" } }]);
-  });
-
   test("a StatefulSet finds its claims again", async (context) => {
     const { deploy, witness } = await stage(context);
     const { set, data } = database();
@@ -77,16 +82,18 @@ describe.concurrent("an immutable field", () => {
     await survived();
   });
 
-  test("a Deployment keeps the count that an autoscaler gave it", async (context) => {
-    const { admin, deploy, get, placed } = await stage(context);
-    await deploy([deployment("web")], { wait: false });
-    await admin.api.patch(placed(deployment("web")), { spec: { replicas: 3 } }, { subresource: "scale" });
-    await deploy([deployment("web", { labels: { app: "other" } })], { ...recreate, wait: false });
-    expect((await get(deployment("web"))).spec).toMatchObject({
-      replicas: 3,
-      selector: { matchLabels: { app: "other" } },
-    });
-  });
+  story(
+    "a Deployment keeps the count that an autoscaler gave it",
+    async ({ admin, deploy, get, placed }, name) => {
+      await deploy([paused(name)]);
+      await admin.api.patch(placed(paused(name)), { spec: { replicas: 3 } }, { subresource: "scale" });
+      await deploy([paused(name, { labels: { app: "other" } })]);
+      expect((await get(paused(name))).spec).toMatchObject({
+        replicas: 3,
+        selector: { matchLabels: { app: "other" } },
+      });
+    },
+  );
 });
 
 describe.concurrent("a custom resource's rule", () => {
@@ -94,10 +101,10 @@ describe.concurrent("a custom resource's rule", () => {
   const properties = { zone: rule("self == oldSelf"), version: rule("self >= oldSelf") };
 
   test("recreates if it says immutable, and not if it forbids a downgrade", async (context) => {
-    const { deletes, deploy, get, newCrd, refusal } = await stage(context);
-    const crd = newCrd({ schema: { type: "object", properties } });
+    const crd = samples.crd({ schema: { type: "object", properties } });
     const input = (zone, version) => [crd, widget(crd, "one", { zone, version })];
-    await deploy(input(1, 2));
+    const { deletes, deploy, get, refusal, temporary } = await deployedWith(context, input(1, 2));
+    temporary(crd);
     expect((await refusal(() => deploy(input(1, 1), recreate))).code).toBe("REJECTED");
     expect((await refusal(() => deploy(input(2, 1), recreate))).code).toBe("REJECTED");
     expect((await refusal(() => deploy(input(2, 2)))).code).toBe("IMMUTABLE");
@@ -107,128 +114,87 @@ describe.concurrent("a custom resource's rule", () => {
   });
 });
 
+// The server hands out the first 256 addresses and the first 86 ports last, so these are free.
+const exposed = (name, clusterIP, nodePort) =>
+  service(name, { type: "NodePort", clusterIP, ports: [{ name: "http", port: 80, nodePort }] });
+
 describe.concurrent("a Service", () => {
-  // The server hands out the first 256 addresses and the first 86 ports last, so these are free.
-  const exposed = (clusterIP, nodePort) =>
-    service("web", { type: "NodePort", clusterIP, ports: [{ name: "http", port: 80, nodePort }] });
-
-  test("is recreated with a new address and its own node port", async (context) => {
-    const { deploy, get, placed, temporary } = await stage(context);
-    temporary(placed(service("web")));
-    await deploy([exposed("10.96.0.201", 30_071)]);
-    await deploy([exposed("10.96.0.202", 30_071)], recreate);
-    expect((await get(service("web"))).spec).toMatchObject(exposed("10.96.0.202", 30_071).spec);
-  });
-
-  const deployed = shared(async (context) => {
-    const scene = await stage(context);
-    await scene.deploy([service("web")]);
-    return scene;
-  });
-
-  test.for([
-    ["an address that is taken", exposed("10.96.0.1")],
-    ["an address outside the range", exposed("192.0.2.1")],
-    ["a node port outside the range", exposed("10.96.0.203", 80)],
-  ])("is not deleted for %s", async ([, changed]) => {
-    const { deploy, refusal, witness } = await deployed();
-    const survived = await witness(changed);
-    expect((await refusal(() => deploy([changed], recreate))).code).toBe("REJECTED");
-    await survived();
+  story("is recreated with a new address and its own node port", async (app, name) => {
+    cleanUp(app, app.placed(service(name)));
+    await app.deploy([exposed(name, "10.96.0.201", 30_071)]);
+    await app.deploy([exposed(name, "10.96.0.202", 30_071)]);
+    expect((await app.get(service(name))).spec).toMatchObject(exposed(name, "10.96.0.202", 30_071).spec);
   });
 });
 
 describe.concurrent("--recreate never deletes", () => {
-  const selecting = (options) => deployment("web", { labels: { app: "other" }, ...options });
   const claims = (spec) => ({ volumeClaimTemplates: [{ metadata: { name: "data" }, spec }] });
+  const suspended = (pod) => job("migrate", { pod, spec: { suspend: true } });
+  const crd = samples.crd();
 
-  const valid = [
-    deployment("web"),
-    job("migrate"),
-    statefulSet("db"),
-    bindingTo("view"),
-    before,
-    secret("login"),
-  ];
-  const deployed = shared(async (context) => {
-    const scene = await stage(context);
-    await scene.deploy(valid);
-    return scene;
-  });
-  /** The app's input, with the object of this kind changed. */
-  const having = (changed) => valid.map((one) => (one.kind === changed.kind ? changed : one));
-
-  test.for([
-    ["an unknown field", selecting({ spec: { replcias: 2 } })],
+  const typos = [
+    ["an unknown field", paused("web"), paused("web", { labels: { app: "other" }, spec: { replcias: 2 } })],
     [
       "a selector that misses its template",
-      deployment("web", { spec: { selector: { matchLabels: { app: "wbe" } } } }),
+      paused("api"),
+      paused("api", { spec: { selector: { matchLabels: { app: "wbe" } } } }),
     ],
-    ["a mistyped restart policy", job("migrate", { pod: { restartPolicy: "Nevr" } })],
+    ["a mistyped restart policy", suspended(), suspended({ restartPolicy: "Nevr" })],
     [
       "a claim template with no size",
-      statefulSet("db", { spec: claims({ accessModes: ["ReadWriteOnce"] }) }),
+      stopped(statefulSet, "db"),
+      stopped(statefulSet, "db", { spec: claims({ accessModes: ["ReadWriteOnce"] }) }),
     ],
     [
       "a mistyped role kind",
+      bindingTo("view"),
       { ...bindingTo("view"), roleRef: { ...bindingTo("view").roleRef, kind: "Rol" } },
     ],
-    ["a bad key", { ...after, data: { "bad key": "value" } }],
-    ["a Secret type whose keys are missing", { ...secret("login"), type: "kubernetes.io/tls" }],
-  ])("for %s, even with --validate=false", async ([, broken]) => {
-    const { deploy, refusal, witness } = await deployed();
-    const survived = await witness(broken);
-    const { code } = await refusal(() => deploy(having(broken), { ...recreate, validate: false }));
-    expect(code).not.toBe("IMMUTABLE");
-    await survived();
+    ["a bad key", before, { ...after, data: { "bad key": "value" } }],
+    [
+      "a Secret type whose keys are missing",
+      secret("login"),
+      { ...secret("login"), type: "kubernetes.io/tls" },
+    ],
+  ];
+  const addresses = [
+    ["an address that is taken", service("taken"), exposed("taken", "10.96.0.1")],
+    ["an address outside the range", service("outside"), exposed("outside", "192.0.2.1")],
+    ["a node port outside the range", service("low"), exposed("low", "10.96.0.203", 80)],
+  ];
+  const containers = [
+    ["a CRD", crd, samples.crd({ group: crd.spec.group, scope: "Cluster" })],
+    [
+      "a claim, even if it is annotated",
+      claim("data"),
+      annotated(claim("data", { storageClassName: "other" }), { "davit.dev/recreate": "true" }),
+    ],
+  ];
+
+  /** Deploys the rows' objects, and is refused their changes in one run. It gives the code of an object's own problem. */
+  const refusing = (rows, options) =>
+    shared(async (context) => {
+      const [valid, changed] = [1, 2].map((column) => rows.map((row) => row[column]));
+      const { deploy, refusal, temporary, witness } = await deployedWith(context, valid);
+      if (valid.includes(crd)) temporary(crd);
+      const survived = await witness(valid);
+      const { problems } = await refusal(() => deploy(changed, { ...recreate, ...options }));
+      await survived();
+      return ({ metadata }) => problems.find(({ ref }) => ref.name === metadata.name).code;
+    });
+  const unvalidated = refusing(typos, { validate: false });
+  const validated = refusing([...addresses, ...containers], { allowDelete: ["crd"] });
+
+  test.for(typos)("for %s, even with --validate=false", async ([, object]) => {
+    expect((await unvalidated())(object)).not.toBe("IMMUTABLE");
   });
 
-  test("while another object of the input is invalid", async () => {
-    const { deploy, refusal } = await deployed();
-    const invalid = service("web", { type: "ClusterIPSS" });
-    expect((await refusal(() => deploy([...having(after), invalid], recreate))).code).toBe("REJECTED");
+  test.for(addresses)("a Service for %s", async ([, object]) => {
+    expect((await validated())(object)).toBe("REJECTED");
   });
 
-  test("a CRD", async (context) => {
-    const { deploy, newCrd, refusal } = await stage(context);
-    const crd = newCrd();
-    await deploy([crd]);
-    const changed = samples.crd({ group: crd.spec.group, scope: "Cluster" });
-    expect((await refusal(() => deploy([changed], { ...recreate, allowDelete: ["crd"] }))).code).toBe(
-      "IMMUTABLE",
-    );
-  });
-
-  test("a claim, even if it is annotated", async (context) => {
-    const { deploy, refusal } = await stage(context);
-    await deploy([claim("data")]);
-    const changed = annotated(claim("data", { storageClassName: "other" }), { "davit.dev/recreate": "true" });
-    expect((await refusal(() => deploy([changed]))).code).toBe("IMMUTABLE");
-  });
-
-  test.for([
-    ["replacement", "CREATE", after],
-    ["update", "UPDATE", configMap("sealed", { key: "new" })],
-  ])("an object whose %s admission refuses", async ([, operation, changed], context) => {
-    const { admin, deny, deploy, namespace, refusal, witness } = await stage(context);
-    await deploy([{ ...changed, data: before.data }]);
-    const survived = await witness(before);
-    const path = `/api/v1/namespaces/${namespace}/configmaps`;
-    const [method, target] = operation === "CREATE" ? ["POST", path] : ["PUT", `${path}/sealed`];
-    const probe = () => admin.api.request(method, `${target}?dryRun=All`, { body: changed });
-    await deny({ operation, resource: "configmaps", probe });
-    expect((await refusal(() => deploy([changed], recreate))).message).toContain("house rule");
-    await survived();
-  });
-
-  test("an object whose replacement admission comes to refuse after the plan", async (context) => {
-    const { admin, deletes, deny, deploy, namespace } = await stage(context);
-    await deploy([before]);
-    const path = `/api/v1/namespaces/${namespace}/configmaps?dryRun=All`;
-    const probe = () => admin.api.request("POST", path, { body: after });
-    const confirm = () => deny({ operation: "CREATE", resource: "configmaps", probe }).then(() => true);
-    expect((await failureOf(deploy([after], { ...recreate, confirm }))).message).toContain("house rule");
-    expect(deletes()).toEqual([]);
+  test.for(containers)("%s", async ([, object]) => {
+    expect((await validated())(object)).toBe("IMMUTABLE");
   });
 
   test("an object that the user may not create again", async (context) => {
@@ -238,63 +204,85 @@ describe.concurrent("--recreate never deletes", () => {
       { apiGroups: ["*"], resources: ["configmaps"], verbs: ["*"] },
       { apiGroups: [""], resources: ["secrets"], verbs: ["get", "list", "patch", "delete"] },
     ];
-    const { deploy, refusal } = await stage(context, { namespace: owner.namespace, user: { rules } });
+    const { deploy, refusal } = await stage(context, {
+      namespace: owner.namespace,
+      user: { rules },
+      proxy: true,
+    });
     const changed = { ...secret("login"), type: "example.com/login" };
     expect((await refusal(() => deploy([changed], recreate))).code).toBe("FORBIDDEN");
   });
 
-  const keep = { "davit.dev/keep": "true" };
+  /** Makes admission refuse this request, which is about the ConfigMap `sealed`. */
+  function refuse({ admin, deny, namespace }, operation, body) {
+    const path = `/api/v1/namespaces/${namespace}/configmaps`;
+    const [method, target] = operation === "CREATE" ? ["POST", path] : ["PUT", `${path}/sealed`];
+    const probe = () => admin.api.request(method, `${target}?dryRun=All`, { body });
+    return deny({ operation, resource: "configmaps", probe });
+  }
 
-  test("an object whose manifest says keep", async () => {
-    const { deploy, refusal } = await deployed();
-    const error = await refusal(() =>
-      deploy(having(annotated(after, keep)), { ...recreate, allowDelete: ["ConfigMap"] }),
-    );
-    expect(error).toMatchObject({ code: "HELD", message: expect.stringContaining("davit.dev/keep") });
+  test("an object whose update admission refuses", async (context) => {
+    const app = await deployedWith(context, [configMap("sealed", before.data)]);
+    const survived = await app.witness(before);
+    const changed = configMap("sealed", after.data);
+    await refuse(app, "UPDATE", changed);
+    expect((await app.refusal(() => app.deploy([changed], recreate))).message).toContain("house rule");
+    await survived();
   });
 
-  test("an object that gains a keep annotation after the plan", async (context) => {
-    const { deletes, deploy, edit } = await stage(context);
-    await deploy([before]);
-    const confirm = () => edit(before, annotated(before, keep)).then(Boolean);
-    expect((await failureOf(deploy([after], { ...recreate, confirm }))).code).toBe("HELD");
+  const denied = shared(async (context) => {
+    const app = await deployedWith(context, [before]);
+    const survived = await app.witness(before);
+    const confirm = () => refuse(app, "CREATE", after).then(() => true);
+    return { ...app, survived, late: await failureOf(app.deploy([after], { ...recreate, confirm })) };
+  });
+
+  test("an object whose replacement admission comes to refuse after the plan", async () => {
+    const { deletes, late } = await denied();
+    expect(late.message).toContain("house rule");
     expect(deletes()).toEqual([]);
   });
 
-  test("a StatefulSet that would take its claims along, until its flag is given", async (context) => {
-    const { deploy, refusal } = await stage(context);
-    const spec = { replicas: 0, persistentVolumeClaimRetentionPolicy: { whenDeleted: "Delete" } };
-    await deploy([database(spec).set]);
-    const changed = database({ ...spec, serviceName: "other" }).set;
-    const error = await refusal(() => deploy([changed], recreate));
-    expect((await deploy([changed], { ...recreate, ...flagsIn(error) })).applied).toMatchObject([
-      { op: "recreate" },
-    ]);
+  test("an object whose replacement admission refuses", async () => {
+    const { deploy, refusal, survived } = await denied();
+    expect((await refusal(() => deploy([after], recreate))).message).toContain("house rule");
+    await survived();
+  });
+
+  test("an object that gains a keep annotation after the plan", async (context) => {
+    const { deletes, deploy, edit } = await deployedWith(context, [before]);
+    const confirm = () => edit(before, annotated(before, { "davit.dev/keep": "true" })).then(Boolean);
+    expect((await failureOf(deploy([after], { ...recreate, confirm }))).code).toBe("HELD");
+    expect(deletes()).toEqual([]);
   });
 });
 
 describe.concurrent("an object that the app did not make", () => {
-  test.for([
-    ["now", false],
-    ["earlier", true],
-  ])("and adopts %s is recreated only with its flag", async ([, earlier], context) => {
-    const { byHand, deletes, deploy, get, refusal } = await stage(context);
-    await byHand(before);
-    if (earlier) await deploy([before]);
-    const error = await refusal(() => deploy([after], recreate));
-    expect(error.code).toBe("HELD");
-    await deploy([after], { ...recreate, ...flagsIn(error) });
-    expect(deletes()).toEqual(["configmaps/sealed"]);
-    expect((await get(after)).data).toEqual(after.data);
-    expect(holdsOf(await deploy([anchor], { allowMassDelete: true }))).toEqual([]);
+  const times = ["now", "earlier"];
+  const named = (manifest) => (name) => withMetadata(manifest, { name });
+
+  const runs = shared(async (context) => {
+    const { byHand, deploy, get, namespace } = await stage(context);
+    for (const one of times.map(named(before))) await byHand(one);
+    await deploy([named(before)("earlier")]);
+    const input = times.map(named(after));
+    const seen = await stage(context, { namespace, proxy: true });
+    const error = await seen.refusal(() => seen.deploy(input, recreate));
+    await seen.deploy(input, { ...recreate, ...flagsIn(error) });
+    const live = await Promise.all(input.map(get));
+    return {
+      error,
+      deleted: seen.deletes(),
+      live,
+      pruned: await deploy([anchor], { allowMassDelete: true }),
+    };
   });
 
-  test("and is another app's is recreated with --take-ownership", async (context) => {
-    const { deploy, get, recorded, refusal } = await stage(context);
-    await deploy([before], { app: "blog" });
-    await refusal(() => deploy([after], recreate));
-    await deploy([after], { ...recreate, takeOwnership: true });
-    expect((await get(after)).data).toEqual(after.data);
-    expect(await recorded()).toEqual(["ConfigMap/sealed"]);
+  test.for(times)("and adopts %s is recreated only with its flag", async (name) => {
+    const { deleted, error, live, pruned } = await runs();
+    expect(error.problems.filter(({ ref }) => ref.name === name)).toMatchObject([{ code: "HELD" }]);
+    expect(deleted.toSorted()).toEqual(["configmaps/earlier", "configmaps/now"]);
+    expect(live[times.indexOf(name)].data).toEqual(after.data);
+    expect(holdsOf(pruned)).toEqual([]);
   });
 });

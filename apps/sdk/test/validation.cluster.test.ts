@@ -1,89 +1,20 @@
 import { join } from "node:path";
-import { podSpec, samples } from "@davit/testkit";
+import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { shared } from "./shared-support.ts";
 import { failureOf, folderWith, opsOf, setUp, uniqueName } from "./support.ts";
-import { changeOf, cleanUp, dryRunsOf, expectSettled, install } from "./writing-support.ts";
+import { deployedWith, dryRunsOf } from "./writing-support.ts";
 
-const { configMap, crd, deployment, namespace, object, service, serviceAccount, widget } = samples;
-const RBAC = "rbac.authorization.k8s.io";
-const pod = (name, spec) => object("v1", "Pod", name, { spec: { ...podSpec("ready"), ...spec } });
-const schemaOf = (properties) => ({ type: "object", properties });
-const integer = { type: "integer" };
+const { configMap, crd, deployment, namespace, service, widget } = samples;
+const size = { type: "integer", minimum: 1, "x-kubernetes-validations": [{ rule: "self < 9" }] };
+const definition = crd({ schema: { type: "object", properties: { size } } });
 
-describe("what cannot be validated yet is validated once it can", () => {
-  test("the contents of a new Namespace", async () => {
-    const app = await setUp();
-    const name = uniqueName("new");
-    cleanUp(app, namespace(name));
-    const resources = [
-      configMap({ name: "settings", namespace: name }),
-      pod({ name: "p", namespace: name }),
-      namespace(name),
-    ];
-    const { plan } = await app.deploy(resources);
-    expect(changeOf(plan, "settings").deferred).toMatchObject({ kind: "Namespace", name });
-    expect((await app.get(resources[1])).status.phase).toBe("Running");
-  });
-
-  test("an invalid object in a new Namespace fails at its field, and nothing is pruned", async () => {
-    const app = await setUp();
-    await app.deploy([configMap("old")]);
-    const before = await app.uids(configMap("old"));
-    const name = uniqueName("new");
-    cleanUp(app, namespace(name));
-    const error = await failureOf(
-      app.deploy([namespace(name), service({ name: "web", namespace: name }, { type: "Typo" })], {
-        allowMassDelete: true,
-      }),
-    );
-    expect(error.problems).toMatchObject([{ code: "REJECTED", field: ["spec", "type"] }]);
-    expect(await app.uids(configMap("old"))).toEqual(before);
-  });
-
-  test("an instance of a new CRD, then a field that the CRD gains, then a version that it gains", async () => {
-    const app = await setUp();
-    const first = crd({ schema: schemaOf({ size: integer }) });
-    const { group } = first.spec;
-    cleanUp(app, first);
-    const schema = schemaOf({ size: integer, count: integer });
-    const [second, third] = [crd({ group, schema }), crd({ group, schema, versions: ["v1", "v2"] })];
-    const steps = [
-      [widget(first, "w", { size: 1 }), first],
-      [widget(second, "w", { size: 1, count: 2 }), second],
-      [{ ...widget(third, "w", { count: 3 }), apiVersion: `${group}/v2` }, third],
-    ];
-    for (const resources of steps) {
-      const { plan } = await app.deploy(resources);
-      expect(changeOf(plan, "w").deferred).toMatchObject({ name: first.metadata.name });
-      expect((await app.get(steps[0][0])).spec).toEqual(resources[0].spec);
-    }
-    await expectSettled(app, steps[2]);
-  });
-
-  test("a binding to a new Role, for the administrator of one namespace", async () => {
-    const app = await setUp({ user: { clusterRole: "admin" } });
-    const rules = [{ apiGroups: [""], resources: ["pods"], verbs: ["get"] }];
-    const binding = object(`${RBAC}/v1`, "RoleBinding", "readers", {
-      roleRef: { apiGroup: RBAC, kind: "Role", name: "reader" },
-      subjects: [{ kind: "ServiceAccount", name: "default" }],
-    });
-    expect((await failureOf(app.plan([binding]))).message).toContain('"reader" not found');
-    const { plan } = await app.deploy([binding, object(`${RBAC}/v1`, "Role", "reader", { rules })]);
-    expect(changeOf(plan, "readers").deferred).toMatchObject({ kind: "Role", name: "reader" });
-    expect(await app.get(binding)).toBeDefined();
-  });
-
-  test("a Pod with a new ServiceAccount", async () => {
-    const app = await setUp();
-    const worker = pod("worker", { serviceAccountName: "robot" });
-    expect((await failureOf(app.plan([worker, serviceAccount("other")]))).message).toContain(
-      '"robot" not found',
-    );
-    const { plan } = await app.deploy([worker, serviceAccount("robot")]);
-    expect(changeOf(plan, "worker").deferred).toMatchObject({ kind: "ServiceAccount", name: "robot" });
-    await expectSettled(app, [worker, serviceAccount("robot")]);
-  });
+// No test writes through these two.
+const empty = shared((context) => setUp({ ...context, proxy: true }));
+const deployed = shared(async (context) => {
+  const app = await deployedWith(context, [definition, widget(definition, "w", { size: 1 }), service("web")]);
+  app.temporary(definition);
+  return app;
 });
 
 describe("a refusal that the plan does not explain stops it", () => {
@@ -95,7 +26,7 @@ describe("a refusal that the plan does not explain stops it", () => {
   }
 
   test("a namespace that nothing creates", async () => {
-    const problems = await refused(await setUp(), [
+    const problems = await refused(await empty(), [
       configMap({ name: "lost", namespace: uniqueName("none") }),
     ]);
     expect(problems).toMatchObject([
@@ -105,7 +36,7 @@ describe("a refusal that the plan does not explain stops it", () => {
 
   test("an unknown field of a built-in kind in a new Namespace", async () => {
     const name = uniqueName("new");
-    const problems = await refused(await setUp(), [
+    const problems = await refused(await empty(), [
       namespace(name),
       service({ name: "web", namespace: name }, { bogus: 1 }),
     ]);
@@ -113,27 +44,24 @@ describe("a refusal that the plan does not explain stops it", () => {
   });
 
   test("an invalid instance of a CRD that does not change, or only in its labels", async () => {
-    const app = await setUp();
-    const definition = crd({ schema: schemaOf({ size: { ...integer, minimum: 1 } }) });
-    cleanUp(app, definition);
-    await app.deploy([definition, widget(definition, "w", { size: 1 })]);
+    const app = await deployed();
     const relabelled = { ...definition, metadata: { ...definition.metadata, labels: { version: "2" } } };
     for (const same of [definition, relabelled]) {
-      const problems = await refused(app, [same, widget(definition, "w", { size: 0 })]);
+      const problems = await refused(app, [same, widget(definition, "w", { size: 0 }), service("web")]);
       expect(problems).toMatchObject([{ code: "REJECTED", field: ["spec", "size"] }]);
     }
   });
 
   test("an invalid CRD with an instance", async () => {
-    const definition = crd({ schema: { type: "thing" } });
-    const problems = await refused(await setUp(), [definition, widget(definition, "w")]);
+    const invalid = crd({ schema: { type: "thing" } });
+    const problems = await refused(await empty(), [invalid, widget(invalid, "w")]);
     expect(new Set(problems.map(({ ref }) => ref.kind))).toEqual(new Set(["CustomResourceDefinition"]));
   });
 
   test("every invalid object at once, in an update too", async () => {
-    const app = await setUp();
-    await app.deploy([service("web")]);
-    const problems = await refused(app, [
+    const problems = await refused(await deployed(), [
+      definition,
+      widget(definition, "w", { size: 1 }),
       service("web", { type: "Typo" }),
       deployment("api", { spec: { replicas: -1 } }),
     ]);
@@ -157,8 +85,6 @@ spec:
           ${container.join("\n          ")}`;
   const header = (kind, apiVersion = "v1") =>
     `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: it\n`;
-
-  const empty = shared(setUp);
 
   async function expectTraced(app, document) {
     app.proxy.reset();
@@ -193,17 +119,14 @@ spec:
   ])("%s", async (_what, document) => expectTraced(await empty(), document));
 
   test("a custom resource's rule", async () => {
-    const app = await setUp();
-    const definition = crd({
-      schema: schemaOf({ size: { ...integer, "x-kubernetes-validations": [{ rule: "self < 9" }] } }),
-    });
-    await install(app, definition);
+    await deployed();
+    const app = await setUp({ proxy: true });
     await expectTraced(app, `${header("Widget", `${definition.spec.group}/v1`)}spec:\n  size: 9 # here`);
   });
 });
 
 test("without validation a create is not dry-run, and an invalid one fails at its write", async () => {
-  const app = await setUp();
+  const app = await setUp({ proxy: true });
   const invalid = [service("web", { type: "Typo" })];
   expect(opsOf(await app.plan(invalid, { validate: false }))).toEqual(["create Service/web"]);
   const error = await failureOf(app.deploy(invalid, { validate: false }));

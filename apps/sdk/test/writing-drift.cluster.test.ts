@@ -1,9 +1,19 @@
 import { samples } from "@davit/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { shared, sharedCrd } from "./shared-support.ts";
+import { withMetadata } from "./guard-support.ts";
+import { sharedCrd } from "./shared-support.ts";
+import { storiesInOneApp } from "./story-support.ts";
 import { opsOf, setUp } from "./support.ts";
-import { base64, containers, deployAsShown, dryRunsOf, expectSettled } from "./writing-support.ts";
+import {
+  base64,
+  containers,
+  deployAsShown,
+  dryRunsOf,
+  expectSettled,
+  paused,
+  watched,
+} from "./writing-support.ts";
 
 const { claim, configMap, deployment, job, object, secret, service, statefulSet, widget } = samples;
 
@@ -11,8 +21,8 @@ describe("no false change", () => {
   const widgets = sharedCrd();
 
   test("what the server defaults, drops or respells is no change, with or without a dry run", async () => {
-    const app = await setUp();
     const definition = await widgets();
+    const app = await setUp();
     const { metadata, spec } = claim("data");
     const resources = [
       { ...configMap({ name: "empty", annotations: {}, creationTimestamp: null }, {}), status: {} },
@@ -32,18 +42,19 @@ describe("no false change", () => {
       widget(definition, { name: "bare", labels: {} }),
     ];
     await app.deploy(resources);
-    await expectSettled(app, resources);
+    const seen = await watched(app);
+    await expectSettled(seen, resources);
 
     await forgetFingerprints(app);
-    app.proxy.reset();
-    expect(opsOf((await app.deploy(resources)).plan)).toEqual([]);
-    expect(dryRunsOf(app).length).toBeGreaterThanOrEqual(resources.length);
-    expect(app.proxy.writes()).toEqual([]);
+    seen.proxy.reset();
+    expect(opsOf((await seen.deploy(resources)).plan)).toEqual([]);
+    expect(dryRunsOf(seen).length).toBeGreaterThanOrEqual(resources.length);
+    expect(seen.proxy.writes()).toEqual([]);
   });
 
   test("the statuses and fields that controllers write cost no dry run", async () => {
-    const app = await setUp();
     const definition = await widgets();
+    const app = await setUp();
     const resources = [
       deployment({ name: "web", annotations: { team: "a" } }),
       statefulSet("db"),
@@ -63,9 +74,9 @@ describe("no false change", () => {
   test("the order of a manifest's keys is no change", async () => {
     const app = await setUp();
     await app.deploy([configMap("settings", { a: "1", b: "2" })]);
-    app.proxy.reset();
-    expect(opsOf((await app.deploy([configMap("settings", { b: "2", a: "1" })])).plan)).toEqual([]);
-    expect(app.proxy.writes()).toEqual([]);
+    const { deploy, proxy } = await watched(app);
+    expect(opsOf((await deploy([configMap("settings", { b: "2", a: "1" })])).plan)).toEqual([]);
+    expect(proxy.writes()).toEqual([]);
   });
 });
 
@@ -77,7 +88,7 @@ async function forgetFingerprints(app) {
 
 describe("no missed change", () => {
   const env = ["A", "B"].map((name) => ({ name, value: "1" }));
-  const web = deployment("web", { pod: containers({ env, args: ["a"] }), spec: { replicas: 0 } });
+  const web = paused("web", { pod: containers({ env, args: ["a"] }), spec: { replicas: 0 } });
   const withContainer = (fields) => ({
     spec: { template: { spec: containers({ env, args: ["a"], ...fields }) } },
   });
@@ -99,92 +110,95 @@ describe("no missed change", () => {
     ["an item added to an atomic list", web, withContainer({ args: ["a", "b"] })],
     ["a removed list item", web, withContainer({ env: [env[0]] })],
     ["a reordered list", web, withContainer({ env: env.toReversed() })],
-  ].map(([what, manifest, patch]) => ({
-    what,
-    manifest: {
-      ...manifest,
-      metadata: { ...manifest.metadata, name: what.toLowerCase().replaceAll(" ", "-") },
-    },
-    patch,
-  }));
-  const drifting = drifts.map(({ manifest }) => manifest);
+  ];
   const contentOf = ({ metadata: { labels }, data, spec }) => ({ labels, data, spec });
+  const story = storiesInOneApp();
 
-  const repaired = shared(async (context) => {
-    const app = await setUp(context);
-    await app.deploy(drifting);
-    const originals = new Map();
-    for (const { what, manifest, patch } of drifts) {
-      originals.set(what, contentOf(await app.get(manifest)));
+  for (const [what, sample, patch] of drifts) {
+    story(`${what} is seen and repaired`, async (app, name) => {
+      const manifest = withMetadata(sample, { name });
+      await app.deploy([manifest]);
+      const original = contentOf(await app.get(manifest));
       await app.admin.api.patch(app.placed(manifest), patch);
-    }
-    return { ...app, originals, ops: opsOf(await deployAsShown(app, drifting)) };
+      expect(opsOf(await deployAsShown(app, [manifest]))).toEqual([`update ${manifest.kind}/${name}`]);
+      expect(contentOf(await app.get(manifest))).toEqual(original);
+      await expectSettled(app, [manifest]);
+    });
+  }
+
+  story("a field that was declared at its default value is watched from then on", async (app, name) => {
+    const input = [service(name, { sessionAffinity: "None" }), configMap(name)];
+    await app.deploy([service(name)]);
+    await app.deploy(input);
+    await app.admin.api.patch(app.placed(service(name)), { spec: { sessionAffinity: "ClientIP" } });
+    expect(opsOf(await deployAsShown(app, input))).toEqual([`update Service/${name}`]);
   });
 
-  test.for(drifts)("$what is seen and repaired", async ({ what, manifest }) => {
-    const { get, ops, originals } = await repaired();
-    expect(ops).toContain(`update ${manifest.kind}/${manifest.metadata.name}`);
-    expect(contentOf(await get(manifest))).toEqual(originals.get(what));
+  story("a change that a Secret's manifest makes in its values alone is seen", async (app, name) => {
+    await app.deploy([secret(name)]);
+    await deployAsShown(app, [secret(name, { password: "hunter3" })]);
+    expect((await app.get(secret(name))).data).toEqual({ password: base64("hunter3") });
   });
-
-  test("what was repaired is no change afterwards", async () => expectSettled(await repaired(), drifting));
 
   test("after any edits, fingerprints give the plan that dry runs give", async () => {
     const app = await setUp();
-    const stopped = deployment("web", { pod: containers({ env, args: ["a"] }), spec: { replicas: 0 } });
-    const input = [settings, secret("password"), service("web"), stopped];
-    const pathsIn = (value, path) =>
-      Object.entries(typeof value === "object" ? value : {}).flatMap(([key, item]) => [
-        [...path, key],
-        ...pathsIn(item, [...path, key]),
-      ]);
-    const edits = fc.record({
-      place: fc.nat(),
-      op: fc.constantFrom("remove", "replace", "add"),
-      by: fc.constantFrom("kubectl-edit", "operator", "davit"),
-    });
-    const outcomes = new Set();
-    for (const round of fc.sample(fc.array(edits, { minLength: 4, maxLength: 4 }), 15)) {
-      await app.deploy(input, { wait: false });
-      for (const [index, { place, op, by }] of round.entries()) {
-        const live = await app.get(input[index]);
-        const { data, spec, metadata } = live;
-        const paths = pathsIn({ ...(spec ? { spec } : { data }), metadata: { labels: metadata.labels } }, []);
-        const path = paths[place % paths.length];
-        const [holder, key] = [path.slice(0, -1).reduce((part, step) => part[step], live), path.at(-1)];
-        if (op === "remove") delete holder[key];
-        else holder[op === "add" ? "more" : key] = typeof holder[key] === "number" ? holder[key] + 1 : "b25l";
-        delete metadata.resourceVersion;
-        const root = live.kind === "Deployment" ? "/apis/apps/v1" : "/api/v1";
-        const url = `${root}/namespaces/${app.namespace}/${live.kind.toLowerCase()}s/${metadata.name}?fieldManager=${by}`;
-        // An edit that the server refuses is one less.
-        await app.admin.api
-          .request("PUT", url, { body: live })
-          .catch(({ status }) => expect([400, 422]).toContain(status));
-      }
-      const planned = () => app.plan(input).then(opsOf, (error) => error.code);
-      const quick = await planned();
-      await forgetFingerprints(app);
-      expect(await planned()).toEqual(quick);
-      outcomes.add(String(quick));
-      await Promise.all(input.map((manifest) => app.admin.api.delete(app.placed(manifest))));
-    }
-    expect(outcomes.size).toBeGreaterThan(4);
-  });
+    const input = [settings, secret("password"), service("web"), web].flatMap((sample) =>
+      Array.from({ length: 15 }, (_, index) =>
+        withMetadata(sample, { name: `${sample.metadata.name}-${index}` }),
+      ),
+    );
+    await app.deploy(input, { wait: false, validate: false });
+    const edits = fc.sample(anEdit, input.length);
+    await Promise.all(input.map((manifest, index) => edit(app, manifest, edits[index])));
 
-  test("a field that was declared at its default value is watched from then on", async () => {
-    const app = await setUp();
-    const explicit = service("web", { sessionAffinity: "None" });
-    await app.deploy([service("web")]);
-    await app.deploy([explicit, settings]);
-    await app.admin.api.patch(app.placed(explicit), { spec: { sessionAffinity: "ClientIP" } });
-    expect(opsOf(await deployAsShown(app, [explicit, settings]))).toEqual(["update Service/web"]);
-  });
-
-  test("a change that a Secret's manifest makes in its values alone is seen", async () => {
-    const app = await setUp();
-    await app.deploy([secret("password")]);
-    await deployAsShown(app, [secret("password", { password: "hunter3" })]);
-    expect((await app.get(secret("password"))).data).toEqual({ password: base64("hunter3") });
+    const quick = await outcomesOf(app, input);
+    await forgetFingerprints(app);
+    expect(await outcomesOf(app, input)).toEqual(quick);
+    expect(new Set(quick.map((outcome) => outcome.replace(/-\d+$/, ""))).size).toBeGreaterThan(4);
   });
 });
+
+const anEdit = fc.record({
+  place: fc.nat(),
+  op: fc.constantFrom("remove", "replace", "add"),
+  by: fc.constantFrom("kubectl-edit", "operator", "davit"),
+});
+
+const pathsIn = (value, path) =>
+  Object.entries(typeof value === "object" ? value : {}).flatMap(([key, item]) => [
+    [...path, key],
+    ...pathsIn(item, [...path, key]),
+  ]);
+
+async function edit(app, manifest, { place, op, by }) {
+  const live = await app.get(manifest);
+  const { data, spec, metadata } = live;
+  const paths = pathsIn({ ...(spec ? { spec } : { data }), metadata: { labels: metadata.labels } }, []);
+  const path = paths[place % paths.length];
+  const [holder, key] = [path.slice(0, -1).reduce((part, step) => part[step], live), path.at(-1)];
+  if (op === "remove") delete holder[key];
+  else holder[op === "add" ? "more" : key] = typeof holder[key] === "number" ? holder[key] + 1 : "b25l";
+  delete metadata.resourceVersion;
+  const root = live.kind === "Deployment" ? "/apis/apps/v1" : "/api/v1";
+  const url = `${root}/namespaces/${app.namespace}/${live.kind.toLowerCase()}s/${metadata.name}?fieldManager=${by}`;
+  // An edit that the server refuses is one less.
+  await app.admin.api
+    .request("PUT", url, { body: live })
+    .catch(({ status }) => expect([400, 422]).toContain(status));
+}
+
+/** The op for each object, or the code with which it is refused. A refusal hides the ops, so the rest is planned again. */
+async function outcomesOf(app, input) {
+  const { changes, problems } = await app
+    .plan(input, { prune: false, takeOwnership: true })
+    .catch((error) => error);
+  if (changes) return changes.map(({ op, ref }) => `${op} ${ref.kind}/${ref.name}`).sort();
+  const isRefused = ({ kind, metadata }) =>
+    problems.some(({ ref }) => ref.kind === kind && ref.name === metadata.name);
+  expect(input.filter(isRefused)).not.toEqual([]);
+  const rest = await outcomesOf(
+    app,
+    input.filter((manifest) => !isRefused(manifest)),
+  );
+  return [...problems.map(({ code, ref }) => `${code} ${ref.kind}/${ref.name}`), ...rest].sort();
+}

@@ -4,14 +4,25 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { diff } from "@davit/diff";
-import { findBinary } from "@davit/testkit";
+import { findBinary, samples } from "@davit/testkit";
 import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
 import { formatPath, reportOf } from "../src/index.ts";
+import { eventually, stage } from "./guard-support.ts";
 import { opsOf, setUp } from "./support.ts";
 
 /** `setUp` for a concurrent test, which must use the hook and the `poll` of its own context. */
 export async function setUpFor({ onTestFinished, expect: { poll } }, options) {
   return { ...(await setUp({ ...options, onTestFinished })), onTestFinished, poll };
+}
+
+/** The same app through a proxy, so that only the runs that a test watches pay for one. */
+export const watched = ({ namespace, onTestFinished }) => setUp({ namespace, onTestFinished, proxy: true });
+
+/** Deploys without waiting, and gives the `stage` of that app through a proxy. */
+export async function deployedWith(context, input) {
+  const { deploy, namespace } = await stage(context);
+  await deploy(input, { wait: false });
+  return stage(context, { namespace, proxy: true });
 }
 
 export const config = (sections) => ({ apiVersion: "kapp.k14s.io/v1alpha1", kind: "Config", ...sections });
@@ -24,6 +35,10 @@ export const base64 = (text) => Buffer.from(text).toString("base64");
 export const containers = (fields) => ({
   containers: [{ name: "main", image: "registry.k8s.io/pause:3.10", ...fields }],
 });
+
+/** A Deployment for which the controller makes nothing, whatever its count. */
+export const paused = (named, { spec, ...options } = {}) =>
+  samples.deployment(named, { ...options, spec: { paused: true, ...spec } });
 
 export const containerOf = (workload) => workload.spec.template.spec.containers[0];
 
@@ -46,9 +61,12 @@ export async function install(app, crd) {
   cleanUp(app, crd);
   await app.admin.api.create(crd);
   const { group, versions } = crd.spec;
-  await (app.poll ?? expect.poll)(
-    async () => (await app.cluster.discover({ refresh: true })).types,
-  ).toContainEqual(expect.objectContaining({ group, version: versions[0].name }));
+  // This waits until the kind is served, and asks for less than a discovery does.
+  await app.admin.api.list(`${group}/${versions[0].name}`, "Widget");
+  await eventually(async () => {
+    const { types } = await app.cluster.discover({ refresh: true });
+    expect(types).toContainEqual(expect.objectContaining({ group, version: versions[0].name }));
+  });
 }
 
 /** Runs the real kubectl in the app's namespace, with manifests on its stdin. */
@@ -62,11 +80,18 @@ export async function kubectl(app, args, manifests = []) {
   return (await running).stdout;
 }
 
+/** A plan, and the paths of the dry runs that it took. */
+export async function watchPlan(app, resources, options) {
+  const { plan, proxy } = app.proxy ? app : await watched(app);
+  proxy.reset();
+  return { plan: await plan(resources, options), dryRuns: dryRunsOf({ proxy }).map(({ path }) => path) };
+}
+
 /** Checks that another deploy would change nothing, and knows that without a dry run. */
 export async function expectSettled(app, resources) {
-  app.proxy.reset();
-  expect(opsOf(await app.plan(resources))).toEqual([]);
-  expect(dryRunsOf(app).map(({ path }) => path)).toEqual([]);
+  const { plan, dryRuns } = await (app.watchPlan?.(resources) ?? watchPlan(app, resources));
+  expect(opsOf(plan)).toEqual([]);
+  expect(dryRuns).toEqual([]);
 }
 
 /** Deploys, and checks that each existing object kept its uid and changed in just the way that its diff showed. */

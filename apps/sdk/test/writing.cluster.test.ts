@@ -2,8 +2,10 @@ import { join } from "node:path";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { apply, formatDiff, reportOf, stringifyJson } from "../src/index.ts";
+import { eventually } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
-import { failureOf, folderWith, opsOf, setUp, uniqueName } from "./support.ts";
+import { storiesInOneApp } from "./story-support.ts";
+import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
 import {
   changeOf,
   cleanUp,
@@ -13,12 +15,35 @@ import {
   expectSettled,
   fieldsOf,
   install,
+  paused,
+  watched,
 } from "./writing-support.ts";
 
-const { configMap, crd, deployment, object, service, serviceAccount, statefulSet, widget } = samples;
+const { configMap, crd, object, service, serviceAccount, statefulSet, widget } = samples;
 const RBAC = "rbac.authorization.k8s.io/v1";
 const byHand = { manager: "kubectl-edit" };
-const web = (container, spec) => deployment("web", { pod: containers(container), spec });
+const workload = (name, container, spec) => paused(name, { pod: containers(container), spec });
+const renumbered = (named) => service(named, { ports: [{ name: "http", port: 81 }] });
+
+const story = storiesInOneApp();
+const unforced = storiesInOneApp({ wait: false, forceConflicts: false });
+
+const text = { type: "string" };
+const properties = {
+  nullable: { ...text, nullable: true },
+  plain: text,
+  map: { type: "object", additionalProperties: text },
+  list: { type: "array", items: { type: "object", properties: { plain: text } } },
+};
+const definition = crd({
+  schema: { type: "object", properties, "x-kubernetes-preserve-unknown-fields": true },
+});
+/** An app that knows the CRD, and has deployed nothing. */
+const installed = shared(async (context) => {
+  const app = { ...(await setUp(context)), ...context };
+  await install(app, definition);
+  return app;
+});
 
 /** Changes the container as `kubectl edit` does. */
 async function editContainer(app, manifest, edit) {
@@ -28,8 +53,7 @@ async function editContainer(app, manifest, edit) {
 }
 
 describe("values", () => {
-  test("text arrives exactly, although the server reads the body as YAML", async () => {
-    const app = await setUp();
+  story("text arrives exactly, although the server reads the body as YAML", async (app, name) => {
     const data = {
       emoji: "😀",
       slash: "a/b \\/ \\",
@@ -41,27 +65,24 @@ describe("values", () => {
       yaml: "{{ x }}: &a *b # c\n---\n",
       on: "no",
     };
-    await app.deploy([configMap("text", data)]);
-    expect((await app.get(configMap("text"))).data).toEqual(data);
-    await expectSettled(app, [configMap("text", data)]);
+    await app.deploy([configMap(name, data)]);
+    expect((await app.get(configMap(name))).data).toEqual(data);
+    await expectSettled(app, [configMap(name, data)]);
   });
 
-  test("keys that JavaScript objects inherit are keys like any other", async () => {
-    const app = await setUp();
-    const odd = (value) => configMap("odd", { ["__proto__"]: value, constructor: value, toString: value });
+  story("keys that JavaScript objects inherit are keys like any other", async (app, name) => {
+    const odd = (value) => configMap(name, { ["__proto__"]: value, constructor: value, toString: value });
     await app.deploy([odd("1")]);
-    expect(fieldsOf(await deployAsShown(app, [odd("2")]), "odd")).toHaveLength(3);
+    expect(fieldsOf(await deployAsShown(app, [odd("2")]), name)).toHaveLength(3);
     expect(Object.values((await app.get(odd())).data)).toEqual(["2", "2", "2"]);
   });
 
   test("64-bit integers are exact on the server and in diffs", async () => {
-    const app = await setUp();
-    const definition = crd();
-    await install(app, definition);
+    const app = await installed();
     const { group } = definition.spec;
     const filesWith = async (count) => {
-      const text = `apiVersion: ${group}/v1\nkind: Widget\nmetadata: {name: big}\nspec: {count: ${count}, least: -9223372036854775808}`;
-      return { files: [join(await folderWith({ "big.yaml": text }), "big.yaml")] };
+      const yaml = `apiVersion: ${group}/v1\nkind: Widget\nmetadata: {name: big}\nspec: {count: ${count}, least: -9223372036854775808}`;
+      return { files: [join(await folderWith({ "big.yaml": yaml }), "big.yaml")] };
     };
     await app.deploy(undefined, await filesWith("9007199254740993"));
 
@@ -85,39 +106,40 @@ describe("values", () => {
 });
 
 describe("nulls", () => {
-  test("in a built-in kind, a null field is omitted and a null in a map of strings is empty", async () => {
-    const app = await setUp();
-    const blank = [
-      configMap({ name: "blank", labels: { tier: null }, annotations: null }, { key: null }),
-      web({ env: null, args: null, resources: null }, { replicas: null }),
-    ];
-    await app.deploy(blank, { wait: false });
-    expect(await app.get(blank[0])).toMatchObject({ metadata: { labels: { tier: "" } }, data: { key: "" } });
+  story(
+    "in a built-in kind, a null field is omitted and a null in a map of strings is empty",
+    async (app, name) => {
+      const blank = [
+        configMap({ name, labels: { tier: null }, annotations: null }, { key: null }),
+        workload(name, { env: null, args: null, resources: null }, { replicas: null }),
+      ];
+      await app.deploy(blank);
+      expect(await app.get(blank[0])).toMatchObject({
+        metadata: { labels: { tier: "" } },
+        data: { key: "" },
+      });
 
-    await app.admin.api.patch(app.placed(web()), { spec: { replicas: 0 } }, { subresource: "scale" });
-    await expectSettled(app, blank);
-    await deployAsShown(app, [blank[0], web({ args: ["-v"] }, { replicas: null })]);
-    expect((await app.get(web())).spec.replicas).toBe(0);
-  });
+      await app.admin.api.patch(
+        app.placed(workload(name)),
+        { spec: { replicas: 0 } },
+        { subresource: "scale" },
+      );
+      await expectSettled(app, blank);
+      await deployAsShown(app, [blank[0], workload(name, { args: ["-v"] }, { replicas: null })]);
+      expect((await app.get(workload(name))).spec.replicas).toBe(0);
+    },
+  );
 
-  test("in a custom resource, null is a value only where the schema allows it", async () => {
-    const app = await setUp();
-    const strings = { type: "object", additionalProperties: { type: "string" } };
-    const properties = {
-      nullable: { type: "string", nullable: true },
-      plain: { type: "string" },
-      map: strings,
-      list: { type: "array", items: { type: "object", properties: { plain: { type: "string" } } } },
-    };
-    const definition = crd({ schema: { type: "object", properties } });
-    await install(app, definition);
-    const blank = widget(definition, "w", { nullable: null, plain: null, list: [{ plain: null }] });
+  story("in a custom resource, null is a value only where the schema allows it", async (app, name) => {
+    await installed();
+    await app.cluster.discover({ refresh: true });
+    const blank = widget(definition, name, { nullable: null, plain: null, list: [{ plain: null }] });
     await app.deploy([blank]);
     expect((await app.get(blank)).spec).toEqual({ nullable: null, list: [{}] });
     await expectSettled(app, [blank]);
 
-    await deployAsShown(app, [widget(definition, "w", { nullable: "a", plain: "b", map: { key: "c" } })]);
-    const emptied = widget(definition, "w", { nullable: null, plain: null, map: {} });
+    await deployAsShown(app, [widget(definition, name, { nullable: "a", plain: "b", map: { key: "c" } })]);
+    const emptied = widget(definition, name, { nullable: null, plain: null, map: {} });
     await deployAsShown(app, [emptied]);
     const { spec } = await app.get(blank);
     expect({ map: {}, ...spec }).toEqual({ nullable: null, map: {} });
@@ -126,80 +148,60 @@ describe("nulls", () => {
 });
 
 describe("kinds with traps", () => {
-  test("an aggregated ClusterRole never loses its rules", async () => {
-    const app = await setUp();
-    const label = uniqueName("aggregate");
+  unforced("an aggregated ClusterRole never loses its rules", async (app, name) => {
     const rules = [{ apiGroups: [""], resources: ["pods"], verbs: ["get"] }];
-    const part = object(
-      RBAC,
-      "ClusterRole",
-      { name: uniqueName("part"), labels: { [label]: "" } },
-      { rules },
-    );
-    const aggregationRule = { clusterRoleSelectors: [{ matchLabels: { [label]: "" } }] };
-    const whole = (labels) =>
-      object(RBAC, "ClusterRole", { name: label, labels }, { aggregationRule, rules: [] });
+    const part = object(RBAC, "ClusterRole", { name: `${name}-part`, labels: { [name]: "" } }, { rules });
+    const aggregationRule = { clusterRoleSelectors: [{ matchLabels: { [name]: "" } }] };
+    const whole = (labels) => object(RBAC, "ClusterRole", { name, labels }, { aggregationRule, rules: [] });
     cleanUp(app, part, whole());
     await app.deploy([part, whole()]);
-    await expect.poll(async () => (await app.get(whole())).rules).toEqual(rules);
+    await eventually(async () => expect((await app.get(whole())).rules).toEqual(rules));
     await expectSettled(app, [part, whole()]);
 
-    const plan = await deployAsShown(app, [part, whole({ tier: "a" })], { forceConflicts: false });
-    expect(fieldsOf(plan, label)).toEqual(["add metadata.labels.tier"]);
+    const plan = await deployAsShown(app, [part, whole({ tier: "a" })]);
+    expect(fieldsOf(plan, name)).toEqual(["add metadata.labels.tier"]);
   });
 
-  describe("a Service port", () => {
-    const protocols = [
-      ["omitted", undefined],
-      ["null", null],
-      ["empty", ""],
-    ];
-    const services = (spec) =>
-      protocols.map(([name, protocol]) =>
-        service(name, {
-          ports: [
-            { name: "tcp", port: 53, protocol },
-            { name: "udp", port: 53, protocol: "UDP" },
-          ],
-          ...spec,
-        }),
-      );
-    const appliedTwice = shared(async (context) => {
-      const app = await setUp(context);
-      await app.deploy(services());
-      return { ...app, updated: await deployAsShown(app, services({ sessionAffinity: "ClientIP" })) };
+  for (const [spelling, protocol] of [
+    ["omitted", undefined],
+    ["null", null],
+    ["empty", ""],
+  ]) {
+    story(`a Service port whose protocol is ${spelling} can be applied again`, async (app, name) => {
+      const ports = [
+        { name: "tcp", port: 53, protocol },
+        { name: "udp", port: 53, protocol: "UDP" },
+      ];
+      await app.deploy([service(name, { ports })]);
+      const plan = await deployAsShown(app, [service(name, { ports, sessionAffinity: "ClientIP" })]);
+      expect(fieldsOf(plan, name)).toContain("change spec.sessionAffinity");
+      expect((await app.get(service(name))).spec.ports).toMatchObject([
+        { protocol: "TCP" },
+        { protocol: "UDP" },
+      ]);
     });
+  }
 
-    test.for(protocols)("whose protocol is %s can be applied again", async ([name]) => {
-      const { get, updated } = await appliedTwice();
-      expect(fieldsOf(updated, name)).toContain("change spec.sessionAffinity");
-      expect((await get(service(name))).spec.ports).toMatchObject([{ protocol: "TCP" }, { protocol: "UDP" }]);
-    });
-  });
-
-  test("a Service changes its type and its port in place, and keeps its address", async () => {
-    const app = await setUp();
-    await app.deploy([service("web", { type: "NodePort" })]);
-    const { clusterIP } = (await app.get(service("web"))).spec;
-    await deployAsShown(app, [service("web", { type: "NodePort", ports: [{ name: "http", port: 81 }] })]);
-    await deployAsShown(app, [service("web")]);
-    const { spec } = await app.get(service("web"));
+  story("a Service changes its type and its port in place, and keeps its address", async (app, name) => {
+    await app.deploy([service(name, { type: "NodePort" })]);
+    const { clusterIP } = (await app.get(service(name))).spec;
+    await deployAsShown(app, [service(name, { type: "NodePort", ports: [{ name: "http", port: 81 }] })]);
+    await deployAsShown(app, [service(name)]);
+    const { spec } = await app.get(service(name));
     expect(spec).toMatchObject({ type: "ClusterIP", clusterIP });
     expect(spec.ports).toEqual([{ name: "http", port: 80, protocol: "TCP", targetPort: 80 }]);
   });
 
-  test("a StatefulSet switches to OnDelete in place", async () => {
-    const app = await setUp();
-    await app.deploy([statefulSet("db", { spec: { replicas: 0 } })]);
-    const manual = statefulSet("db", { spec: { replicas: 0, updateStrategy: { type: "OnDelete" } } });
+  story("a StatefulSet switches to OnDelete in place", async (app, name) => {
+    await app.deploy([statefulSet(name, { spec: { replicas: 0 } })]);
+    const manual = statefulSet(name, { spec: { replicas: 0, updateStrategy: { type: "OnDelete" } } });
     await deployAsShown(app, [manual]);
     expect((await app.get(manual)).spec.updateStrategy).toEqual({ type: "OnDelete" });
     await expectSettled(app, [manual]);
   });
 
-  test("a ServiceAccount keeps the secrets that others add", async () => {
-    const app = await setUp();
-    const builder = (...names) => serviceAccount("builder", { secrets: names.map((name) => ({ name })) });
+  story("a ServiceAccount keeps the secrets that others add", async (app, name) => {
+    const builder = (...names) => serviceAccount(name, { secrets: names.map((name) => ({ name })) });
     await app.deploy([builder("first")]);
     const theirs = { secrets: builder("first", "theirs").secrets, imagePullSecrets: [{ name: "pull" }] };
     await app.admin.api.patch(app.placed(builder()), theirs, { manager: "registry-operator" });
@@ -239,58 +241,48 @@ describe("edits by hand", () => {
     ],
   ];
 
-  const workloads = repairs.map(([what, declared, edited]) => ({
-    what,
-    edited,
-    manifest: deployment(what.replaceAll(" ", "-"), { pod: containers(declared), spec: { replicas: 0 } }),
-  }));
-  const input = [service("plain"), service("noted"), ...workloads.map(({ manifest }) => manifest)];
-
-  const repaired = shared(async (context) => {
-    const app = await setUp(context);
-    await app.deploy(input);
-    const originals = new Map();
-    for (const { what, manifest, edited } of workloads) {
-      originals.set(what, containerOf(await app.get(manifest)));
+  for (const [what, declared, edited] of repairs) {
+    story(`a container's ${what} is put back`, async (app, name) => {
+      const manifest = workload(name, declared);
+      await app.deploy([manifest]);
+      const original = containerOf(await app.get(manifest));
       await editContainer(app, manifest, () => edited);
-    }
-    for (const named of ["plain", { name: "noted", annotations: { note: "mine" } }]) {
-      const edited = service(named, { ports: [{ name: "http", port: 81 }] });
-      await app.admin.api.patch(app.placed(edited), edited, byHand);
-    }
-    await deployAsShown(app, input);
-    return { ...app, originals };
+      await deployAsShown(app, [manifest]);
+      expect(containerOf(await app.get(manifest))).toEqual(original);
+      await expectSettled(app, [manifest]);
+    });
+  }
+
+  /** The Service after its port was renumbered by hand, with this metadata added, and a deploy. */
+  async function repairedPort(app, metadata) {
+    const manifest = service(metadata.name);
+    await app.deploy([manifest]);
+    await app.admin.api.patch(app.placed(manifest), renumbered(metadata), byHand);
+    await deployAsShown(app, [manifest]);
+    await expectSettled(app, [manifest]);
+    return app.get(manifest);
+  }
+
+  story("a Service's renumbered port is put back", async (app, name) => {
+    expect((await repairedPort(app, { name })).spec.ports).toMatchObject([{ name: "http", port: 80 }]);
   });
 
-  test.for(workloads)("a container's $what is put back", async ({ what, manifest }) => {
-    const { get, originals } = await repaired();
-    expect(containerOf(await get(manifest))).toEqual(originals.get(what));
+  story("added fields survive the repair of a port", async (app, name) => {
+    const annotations = { note: "mine" };
+    expect((await repairedPort(app, { name, annotations })).metadata.annotations).toEqual(annotations);
   });
 
-  test("a Service's renumbered port is put back", async () => {
-    const { get } = await repaired();
-    expect((await get(service("plain"))).spec.ports).toMatchObject([{ name: "http", port: 80 }]);
-  });
-
-  test("added fields survive the repair of a port", async () => {
-    const { get } = await repaired();
-    expect((await get(service("noted"))).metadata.annotations).toEqual({ note: "mine" });
-  });
-
-  test("what was put back is no change afterwards", async () => expectSettled(await repaired(), input));
-
-  test("added fields survive an update", async () => {
-    const app = await setUp();
-    const version = (value) => web({ env: [{ name: "VERSION", value }] }, { replicas: 0 });
+  story("added fields survive an update", async (app, name) => {
+    const version = (value) => workload(name, { env: [{ name: "VERSION", value }] });
     await app.deploy([version("1")]);
-    await editContainer(app, web(), ({ env }) => ({
+    await editContainer(app, version(), ({ env }) => ({
       env: [...env, { name: "DEBUG", value: "1" }],
       workingDir: "/tmp",
     }));
     expect(opsOf(await app.plan([version("1")]))).toEqual([]);
 
     await deployAsShown(app, [version("2")]);
-    expect(containerOf(await app.get(web()))).toMatchObject({
+    expect(containerOf(await app.get(version()))).toMatchObject({
       workingDir: "/tmp",
       env: [{ name: "VERSION", value: "2" }, { name: "DEBUG" }],
     });
@@ -298,71 +290,69 @@ describe("edits by hand", () => {
 });
 
 describe("fields that another manager has set", () => {
-  async function overridden() {
-    const app = await setUp();
-    await app.deploy([configMap("settings")]);
-    await app.admin.api.patch(app.placed(configMap("settings")), { data: { key: "edited" } }, byHand);
-    app.proxy.reset();
-    return app;
-  }
+  const editKey = (app, name) =>
+    app.admin.api.patch(app.placed(configMap(name)), { data: { key: "edited" } }, byHand);
 
-  test("the manifest wins, and the plan says over whom", async () => {
-    const app = await overridden();
-    const plan = await deployAsShown(app, [configMap("settings")]);
-    expect(changeOf(plan, "settings").overrides).toEqual([{ manager: "kubectl-edit", fields: ["data.key"] }]);
-    expect((await app.get(configMap("settings"))).data.key).toBe("value");
+  story("the manifest wins, and the plan says over whom", async (app, name) => {
+    await app.deploy([configMap(name)]);
+    await editKey(app, name);
+    const plan = await deployAsShown(app, [configMap(name)]);
+    expect(changeOf(plan, name).overrides).toEqual([{ manager: "kubectl-edit", fields: ["data.key"] }]);
+    expect((await app.get(configMap(name))).data.key).toBe("value");
   });
 
-  test("without forceConflicts nothing is written", async () => {
-    const app = await overridden();
-    const error = await failureOf(
-      app.deploy([configMap("new"), configMap("settings")], { forceConflicts: false }),
-    );
-    expect(error.problems).toMatchObject([
-      { code: "FIELD_CONFLICT", message: expect.stringMatching(/kubectl-edit.*data\.key/) },
-    ]);
-    expect(app.proxy.writes()).toEqual([]);
-  });
-
-  test("without forceConflicts an equal value is no conflict", async () => {
-    const app = await overridden();
-    const agreeing = configMap("settings", { key: "edited", other: "new" });
-    expect(fieldsOf(await deployAsShown(app, [agreeing], { forceConflicts: false }), "settings")).toEqual([
-      "add data.other",
-    ]);
-  });
-
-  test("without forceConflicts an edit after the plan is not overridden", async () => {
-    const app = await setUp();
-    await app.deploy([configMap("settings")]);
-    const confirm = () =>
-      app.admin.api.patch(app.placed(configMap("settings")), { data: { key: "edited" } }, byHand);
-    const deploying = app.deploy([configMap("settings", { key: "new" })], { forceConflicts: false, confirm });
-    expect((await failureOf(deploying)).code).toBe("FIELD_CONFLICT");
-    expect((await app.get(configMap("settings"))).data.key).toBe("edited");
-  });
-
-  test("without forceConflicts a port that was edited by hand is not repaired", async () => {
-    const app = await setUp();
-    await app.deploy([service("web")]);
-    await app.admin.api.patch(
-      app.placed(service("web")),
-      service("web", { ports: [{ name: "http", port: 81 }] }),
-      byHand,
-    );
-    app.proxy.reset();
-    expect((await failureOf(app.deploy([service("web")], { forceConflicts: false }))).code).toBe(
-      "FIELD_CONFLICT",
-    );
-    expect(app.proxy.writes()).toEqual([]);
-  });
-
-  test("declared replicas override a scale, by name", async () => {
-    const app = await setUp();
-    await app.deploy([web({}, { replicas: 0 })]);
+  story("declared replicas override a scale, by name", async (app, name) => {
+    const stopped = workload(name, {}, { replicas: 0 });
+    await app.deploy([stopped]);
     const scale = { manager: "autoscaler", subresource: "scale" };
-    await app.admin.api.patch(app.placed(web()), { spec: { replicas: 1 } }, scale);
-    const plan = await deployAsShown(app, [web({}, { replicas: 0 })]);
-    expect(changeOf(plan, "web").overrides).toEqual([{ manager: "autoscaler", fields: ["spec.replicas"] }]);
+    await app.admin.api.patch(app.placed(stopped), { spec: { replicas: 1 } }, scale);
+    const plan = await deployAsShown(app, [stopped]);
+    expect(changeOf(plan, name).overrides).toEqual([{ manager: "autoscaler", fields: ["spec.replicas"] }]);
+  });
+
+  describe("without forceConflicts", () => {
+    const refused = shared(async (context) => {
+      const app = { ...(await setUp(context)), ...context };
+      const input = [configMap("settings"), service("web")];
+      await app.deploy(input);
+      await editKey(app, "settings");
+      await app.admin.api.patch(app.placed(service("web")), renumbered("web"), byHand);
+      const { deploy, proxy } = await watched(app);
+      const { problems } = await failureOf(deploy([configMap("new"), ...input], { forceConflicts: false }));
+      return { proxy, problems };
+    });
+
+    test("nothing is written", async () => {
+      const { problems, proxy } = await refused();
+      expect(problems.filter(({ ref }) => ref.kind === "ConfigMap")).toMatchObject([
+        { code: "FIELD_CONFLICT", message: expect.stringMatching(/kubectl-edit.*data\.key/) },
+      ]);
+      expect(proxy.writes()).toEqual([]);
+    });
+
+    test("a port that was edited by hand is not repaired", async () => {
+      const { problems, proxy } = await refused();
+      expect(problems.find(({ ref }) => ref.kind === "Service").code).toBe("FIELD_CONFLICT");
+      expect(proxy.writes()).toEqual([]);
+    });
+
+    unforced("an equal value is no conflict", async (app, name) => {
+      await app.deploy([configMap(name)]);
+      await editKey(app, name);
+      const agreeing = configMap(name, { key: "edited", other: "new" });
+      expect(fieldsOf(await deployAsShown(app, [agreeing]), name)).toEqual(["add data.other"]);
+    });
+
+    test("an edit after the plan is not overridden", async () => {
+      const app = await setUp();
+      await app.deploy([configMap("settings")]);
+      const confirm = () => editKey(app, "settings");
+      const deploying = app.deploy([configMap("settings", { key: "new" })], {
+        forceConflicts: false,
+        confirm,
+      });
+      expect((await failureOf(deploying)).code).toBe("FIELD_CONFLICT");
+      expect((await app.get(configMap("settings"))).data.key).toBe("edited");
+    });
   });
 });

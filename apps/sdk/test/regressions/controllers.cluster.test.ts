@@ -1,101 +1,105 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { formatPlan } from "../../src/index.ts";
-import { opsOf, setUp, uniqueName } from "../support.ts";
-import { base64, cleanUp, dryRunsOf, expectSettled } from "../writing-support.ts";
+import { storiesInOneApp } from "../story-support.ts";
+import { opsOf, setUp } from "../support.ts";
+import { base64, cleanUp, expectSettled, paused } from "../writing-support.ts";
 
 // An unchanged deploy must not fight a controller over a field that the manifest declares.
 
-const { configMap, deployment, object, serviceAccount } = samples;
+const { configMap, object, serviceAccount } = samples;
+const story = storiesInOneApp();
 
 describe("replicas", () => {
-  // Paused, so that no pods are made for these counts.
-  const web = (replicas, spec) => deployment("web", { spec: { replicas, paused: true, ...spec } });
-  const scaler = object("autoscaling/v2", "HorizontalPodAutoscaler", "web", {
-    spec: { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" }, maxReplicas: 9 },
-  });
-  const OPTIONS = { wait: false };
-  const scale = (app, replicas) =>
-    app.admin.api.patch(
-      app.placed(web()),
-      { spec: { replicas } },
-      { manager: "kube-controller-manager", subresource: "scale" },
-    );
-  const countIn = async (app) => (await app.get(web())).spec.replicas;
+  /** A Deployment of this name, and its autoscaler. */
+  function autoscaled(app, name = "web") {
+    const web = (replicas, spec) => paused(name, { spec: { replicas, ...spec } });
+    const scaleTargetRef = { apiVersion: "apps/v1", kind: "Deployment", name };
+    const by = { manager: "kube-controller-manager", subresource: "scale" };
+    return {
+      web,
+      scaler: object("autoscaling/v2", "HorizontalPodAutoscaler", name, {
+        spec: { scaleTargetRef, maxReplicas: 9 },
+      }),
+      scale: (replicas) => app.admin.api.patch(app.placed(web()), { spec: { replicas } }, by),
+      count: async () => (await app.get(web())).spec.replicas,
+    };
+  }
+  const quickly = { wait: false };
 
-  test.each(["the app", "someone else"])(
-    "stay with an autoscaler of %s, until the manifest's number changes",
-    async (whose) => {
-      const app = await setUp();
+  for (const whose of ["the app", "someone else"]) {
+    story(`stay with an autoscaler of ${whose}, until the manifest's number changes`, async (app, name) => {
+      const { count, scale, scaler, web } = autoscaled(app, name);
       const others = whose === "the app" ? [scaler] : [];
       if (others.length === 0) await app.admin.api.create(app.placed(scaler));
-      await app.deploy([web(1), ...others], OPTIONS);
-      await scale(app, 6);
+      await app.deploy([web(1), ...others]);
+      await scale(6);
       await expectSettled(app, [web(1), ...others]);
 
       const changed = [web(1, { minReadySeconds: 1 }), ...others];
-      const { plan } = await app.deploy(changed, OPTIONS);
-      expect(await countIn(app)).toBe(6);
+      const { plan } = await app.deploy(changed);
+      expect(await count()).toBe(6);
       expect(formatPlan(plan)).toContain("Leaves what kube-controller-manager set: spec.replicas.");
       await expectSettled(app, changed);
-      await scale(app, 4);
+      await scale(4);
       await expectSettled(app, changed);
 
-      await app.deploy([web(2), ...others], OPTIONS);
-      expect(await countIn(app)).toBe(2);
-    },
-  );
+      await app.deploy([web(2), ...others]);
+      expect(await count()).toBe(2);
+    });
+  }
 
+  // In an app of its own, so that no other change makes the second deploy write the record.
   test("stay after the manifest's number has changed to the live one", async () => {
     const app = await setUp();
-    await app.deploy([web(1), scaler], OPTIONS);
-    await scale(app, 3);
-    await app.deploy([web(3), scaler], OPTIONS);
-    await scale(app, 5);
+    const { scale, scaler, web } = autoscaled(app);
+    await app.deploy([web(1), scaler], quickly);
+    await scale(3);
+    await app.deploy([web(3), scaler], quickly);
+    await scale(5);
     expect(opsOf(await app.plan([web(3), scaler]))).toEqual([]);
   });
 
-  test("go back from 0, where an autoscaler does nothing", async () => {
-    const app = await setUp();
-    await app.deploy([web(2), scaler], OPTIONS);
-    await scale(app, 0);
-    await app.deploy([web(2), scaler], OPTIONS);
-    expect(await countIn(app)).toBe(2);
+  story("go back from 0, where an autoscaler does nothing", async (app, name) => {
+    const { count, scale, scaler, web } = autoscaled(app, name);
+    await app.deploy([web(2), scaler]);
+    await scale(0);
+    await app.deploy([web(2), scaler]);
+    expect(await count()).toBe(2);
   });
 
-  test("go back once the autoscaler is dropped", async () => {
-    const app = await setUp();
-    await app.deploy([web(1), scaler], OPTIONS);
-    await scale(app, 3);
-    await app.deploy([web(1)], OPTIONS);
-    expect(await countIn(app)).toBe(1);
+  story("go back once the autoscaler is dropped", async (app, name) => {
+    const { count, scale, scaler, web } = autoscaled(app, name);
+    await app.deploy([web(1), scaler]);
+    await scale(3);
+    await app.deploy([web(1)]);
+    expect(await count()).toBe(1);
   });
 
-  test("stay in a takeover", async () => {
-    const app = await setUp();
+  story("stay in a takeover", async (app, name) => {
+    const { count, scaler, web } = autoscaled(app, name);
     for (const one of [web(4), scaler]) await app.admin.api.apply(app.placed(one), { manager: "helm" });
-    await app.deploy([web(1), scaler], OPTIONS);
-    expect(await countIn(app)).toBe(4);
+    await app.deploy([web(1), scaler]);
+    expect(await count()).toBe(4);
     await expectSettled(app, [web(1), scaler]);
   });
 
   test("that are scaled while the run is under way stay", async () => {
     const app = await setUp();
-    await app.deploy([web(1), scaler], OPTIONS);
+    const { count, scale, scaler, web } = autoscaled(app);
+    await app.deploy([web(1), scaler], quickly);
     await app.deploy([web(1, { minReadySeconds: 1 }), scaler], {
-      ...OPTIONS,
-      confirm: () => scale(app, 3).then(() => true),
+      ...quickly,
+      confirm: () => scale(3).then(() => true),
     });
-    expect(await countIn(app)).toBe(3);
+    expect(await count()).toBe(3);
   });
 });
 
 describe("a placeholder", () => {
   const certificate = (text) => base64(`-----BEGIN CERTIFICATE-----\n${text}\n-----END CERTIFICATE-----\n`);
 
-  test("caBundle keeps what an injector put there", async () => {
-    const app = await setUp();
-    const name = uniqueName("hook");
+  story("caBundle keeps what an injector put there", async (app, name) => {
     const placeholders = {
       "blank.example.com": "",
       "newline.example.com": "Cg==",
@@ -135,42 +139,41 @@ describe("a placeholder", () => {
     expect(await bundles()).toEqual(all(certificate("own")));
   });
 
-  test("that is blank keeps what a controller put there", async () => {
-    const app = await setUp();
-    await app.deploy([configMap("c", { ca: "" })]);
+  story("that is blank keeps what a controller put there", async (app, name) => {
+    await app.deploy([configMap(name, { ca: "" })]);
     await app.admin.api.patch(
-      app.placed(configMap("c")),
+      app.placed(configMap(name)),
       { data: { ca: "filled" } },
       { manager: "trust-operator" },
     );
-    await expectSettled(app, [configMap("c", { ca: "" })]);
-    await app.deploy([configMap("c", { ca: "", more: "1" })]);
-    expect((await app.get(configMap("c"))).data).toEqual({ ca: "filled", more: "1" });
+    await expectSettled(app, [configMap(name, { ca: "" })]);
+    await app.deploy([configMap(name, { ca: "", more: "1" })]);
+    expect((await app.get(configMap(name))).data).toEqual({ ca: "filled", more: "1" });
   });
 });
 
-test("a ServiceAccount keeps the pull Secret that a controller appended, and follows its manifest", async () => {
-  const app = await setUp();
-  const account = (...names) =>
-    serviceAccount("runner", {
-      imagePullSecrets: names.length > 0 ? names.map((name) => ({ name })) : undefined,
-    });
-  const names = async () => (await app.get(account())).imagePullSecrets.map(({ name }) => name);
-  const appended = "runner-dockercfg-x7k2p";
-  await app.deploy([account("a")]);
-  const { imagePullSecrets } = account("a", appended);
-  await app.admin.api.patch(
-    app.placed(account()),
-    { imagePullSecrets },
-    { manager: "openshift-controller-manager" },
-  );
-  await expectSettled(app, [account("a")]);
+story(
+  "a ServiceAccount keeps the pull Secret that a controller appended, and follows its manifest",
+  async (app, runner) => {
+    const account = (...names) =>
+      serviceAccount(runner, {
+        imagePullSecrets: names.length > 0 ? names.map((name) => ({ name })) : undefined,
+      });
+    const names = async () => (await app.get(account())).imagePullSecrets.map(({ name }) => name);
+    const appended = `${runner}-dockercfg-x7k2p`;
+    await app.deploy([account("a")]);
+    const { imagePullSecrets } = account("a", appended);
+    await app.admin.api.patch(
+      app.placed(account()),
+      { imagePullSecrets },
+      { manager: "openshift-controller-manager" },
+    );
+    await expectSettled(app, [account("a")]);
 
-  for (const declared of [["b"], ["c", "b"], []]) {
-    await app.deploy([account(...declared)]);
-    expect(await names()).toEqual([...declared, appended]);
-    app.proxy.reset();
-    expect(opsOf(await app.plan([account(...declared)]))).toEqual([]);
-    expect(dryRunsOf(app)).toEqual([]);
-  }
-});
+    for (const declared of [["b"], ["c", "b"], []]) {
+      await app.deploy([account(...declared)]);
+      expect(await names()).toEqual([...declared, appended]);
+      await expectSettled(app, [account(...declared)]);
+    }
+  },
+);

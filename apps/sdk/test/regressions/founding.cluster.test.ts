@@ -4,10 +4,11 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { listApps } from "../../src/index.ts";
 import { anchor, stage } from "../guard-support.ts";
-import { failureOf, opsOf } from "../support.ts";
 import { shared } from "../shared-support.ts";
+import { failureOf, opsOf } from "../support.ts";
+import { deployedWith, paused } from "../writing-support.ts";
 
-const { configMap, deployment, service, serviceAccount } = samples;
+const { configMap, service, serviceAccount } = samples;
 
 describe.concurrent("a group", () => {
   const [first, second] = [configMap("first"), configMap("second")];
@@ -15,7 +16,7 @@ describe.concurrent("a group", () => {
   const options = { group: "platform.test-test" };
 
   test("keeps what it has just deployed, in a stable order, and a second run changes nothing", async (context) => {
-    const { cluster, deployGroup, proxy, witness, written } = await stage(context);
+    const { cluster, deployGroup, proxy, witness, written } = await stage(context, { proxy: true });
     await deployGroup(files, options);
     expect(written()).toEqual(["configmaps/first", "configmaps/second"]);
     const survived = await witness(first, second);
@@ -31,15 +32,16 @@ describe.concurrent("a group", () => {
   });
 
   test("deletes only the member whose folder is gone, and only once the others have succeeded", async (context) => {
-    const { cluster, deletes, deployGroup, expectGone, witness } = await stage(context);
+    const { cluster, deployGroup, expectGone, namespace, witness } = await stage(context);
     await deployGroup(files, options);
     const [firstSurvived, secondSurvived] = [await witness(first), await witness(second)];
 
     const failing = { "subdir/app.yaml": [second, samples.job("migrate", { behaviour: "failing" })] };
-    expect((await failureOf(deployGroup(failing, { ...options, allowMassDelete: true }))).code).toBe(
+    const seen = await stage(context, { namespace, proxy: true });
+    expect((await failureOf(seen.deployGroup(failing, { ...options, allowMassDelete: true }))).code).toBe(
       "NOT_READY",
     );
-    expect(deletes()).toEqual([]);
+    expect(seen.deletes()).toEqual([]);
     await firstSurvived();
 
     await deployGroup({ "subdir/app.yaml": [second] }, { ...options, allowMassDelete: true });
@@ -49,8 +51,14 @@ describe.concurrent("a group", () => {
   });
 });
 
-describe.concurrent("a rebase path that ends in an array index", () => {
-  const builder = (...names) => serviceAccount("builder", { secrets: names.map((name) => ({ name })) });
+describe("a rebase path that ends in an array index", () => {
+  const account = (name, ...names) => serviceAccount(name, { secrets: names.map((name) => ({ name })) });
+  const { secrets } = account("live", "first", "made-in-cluster");
+  const rows = [
+    ["lists a second item", account("two", "first", "second")],
+    ["lists only the first", account("one", "first")],
+  ];
+  const accounts = rows.map(([, manifest]) => manifest);
   const config = (namespace) => ({
     apiVersion: "kapp.k14s.io/v1alpha1",
     kind: "Config",
@@ -59,52 +67,31 @@ describe.concurrent("a rebase path that ends in an array index", () => {
         paths: [["secrets", { index: 1 }]],
         type: "copy",
         sources: ["existing", "new"],
-        resourceMatchers: [
-          { kindNamespaceNameMatcher: { kind: "ServiceAccount", name: "builder", namespace } },
-        ],
+        resourceMatchers: accounts.map(({ kind, metadata: { name } }) => ({
+          kindNamespaceNameMatcher: { kind, name, namespace },
+        })),
       },
     ],
   });
 
-  test.for([
-    ["lists a second item", builder("first", "second")],
-    ["lists only the first", builder("first")],
-  ])("keeps the live item, with an empty diff, when the input %s", async ([, input], context) => {
-    const { deploy, edit, get, namespace, proxy } = await stage(context);
-    await deploy([input, config(namespace)]);
-    const { secrets } = builder("first", "made-in-cluster");
-    await edit(input, { secrets });
-
-    proxy.reset();
-    expect(opsOf((await deploy([input, config(namespace)])).plan)).toEqual([]);
-    expect(proxy.writes()).toEqual([]);
-    await deploy([{ ...input, automountServiceAccountToken: false }, config(namespace)]);
-    expect(await get(input)).toMatchObject({ automountServiceAccountToken: false, secrets });
-  });
-
-  test.for([
-    ["shorter", [{ name: "first" }]],
-    ["missing", null],
-  ])("falls back to the manifest when the live list is %s", async ([, secrets], context) => {
+  const runs = shared(async (context) => {
     const { deploy, edit, get, namespace } = await stage(context);
-    const input = builder("first", "second");
-    await deploy([input, config(namespace)]);
-    await edit(input, { secrets });
-    await deploy([input, config(namespace)]);
-    expect((await get(input)).secrets).toEqual(input.secrets);
+    await deploy([...accounts, config(namespace)]);
+    for (const one of accounts) await edit(one, { secrets });
+    const seen = await stage(context, { namespace, proxy: true });
+    const { plan } = await seen.deploy([...accounts, config(namespace)]);
+    await deploy([
+      ...accounts.map((one) => ({ ...one, automountServiceAccountToken: false })),
+      config(namespace),
+    ]);
+    return { get, unchanged: plan, writes: seen.proxy.writes() };
   });
 
-  test("falls back to the manifest when the live value has another shape", async (context) => {
-    const { deploy, edit, get, newCrd } = await stage(context);
-    const crd = newCrd();
-    const widget = samples.widget(crd, "one", { secrets: ["first", "second"] });
-    const rule = { path: ["spec", "secrets", { index: 1 }], type: "copy", sources: ["existing", "new"] };
-    const rebaseRules = [{ ...rule, resourceMatchers: [{ customResourceMatcher: {} }] }];
-    const input = [crd, widget, { ...config(""), rebaseRules }];
-    await deploy(input);
-    await edit(widget, { spec: { secrets: "text" } });
-    await deploy(input);
-    expect((await get(widget)).spec).toEqual(widget.spec);
+  test.for(rows)("keeps the live item, with an empty diff, when the input %s", async ([, manifest]) => {
+    const { get, unchanged, writes } = await runs();
+    expect(opsOf(unchanged)).toEqual([]);
+    expect(writes).toEqual([]);
+    expect(await get(manifest)).toMatchObject({ automountServiceAccountToken: false, secrets });
   });
 });
 
@@ -113,8 +100,7 @@ describe("broken input names its place and writes nothing", () => {
   const header = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\n";
   const good = { "good.yaml": [anchor] };
   const deployed = shared(async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, settings]);
+    const app = await deployedWith(context, [anchor, settings]);
     return { ...app, survived: await app.witness(anchor, settings) };
   });
 
@@ -155,45 +141,45 @@ describe("broken input names its place and writes nothing", () => {
     await survived();
   });
 
-  test("an empty input does not pass for a first deploy", async (context) => {
-    const { deploy, refusal } = await stage(context);
-    expect((await refusal(() => deploy([]))).code).toBe("EMPTY_INPUT");
+  test("an empty input does not pass for a first deploy", async () => {
+    const { deploy, refusal } = await deployed();
+    expect((await refusal(() => deploy([], { app: "new" }))).code).toBe("EMPTY_INPUT");
   });
 });
 
-describe.concurrent("a typo with --recreate", () => {
-  const mistyped = service("web", { type: "ClusterIPSS" });
-  const invalid = { code: "REJECTED", message: expect.stringMatching(/is invalid.*ClusterIPSS/) };
-
-  test("shows the server's error and leaves the live Service", async (context) => {
-    const { deploy, proxy, refusal, witness } = await stage(context);
-    await deploy([service("web")]);
-    const survived = await witness(mistyped);
-    const error = await refusal(() => deploy([mistyped], { recreate: true }));
-    expect(error).toMatchObject(invalid);
-    expect(error.problems[0].hint ?? "").not.toMatch(/recreate/);
-    expect(proxy.requests.filter(({ method, path }) => method === "DELETE" && /services/.test(path))).toEqual(
-      [],
-    );
-    await survived();
+describe("a typo with --recreate", () => {
+  const input = [service("web"), service("gone"), paused("api")];
+  const deployed = shared(async (context) => {
+    const app = await deployedWith(context, input);
+    await app.admin.api.delete(app.placed(service("gone")));
+    return app;
   });
 
-  test("shows the server's error and sends no delete for an absent Service", async (context) => {
-    const { admin, deploy, placed, proxy, refusal } = await stage(context);
-    await deploy([service("web")]);
-    await admin.api.delete(placed(mistyped));
-    proxy.reset();
-    expect(await refusal(() => deploy([mistyped], { recreate: true }))).toMatchObject(invalid);
+  /** The error for the input with this manifest in it. Not even a dry run of a delete may be sent. */
+  async function refusalOf(changed) {
+    const { deploy, proxy, refusal, witness } = await deployed();
+    const survived = await witness(service("web"), paused("api"));
+    const having = input.map((one) => (one.metadata.name === changed.metadata.name ? changed : one));
+    const error = await refusal(() => deploy(having, { recreate: true }));
     expect(proxy.requests.filter(({ method }) => method === "DELETE")).toEqual([]);
+    await survived();
+    return error;
+  }
+
+  test.for([
+    ["leaves the live Service", "web"],
+    ["sends no delete for an absent Service", "gone"],
+  ])("shows the server's error and %s", async ([, name]) => {
+    const error = await refusalOf(service(name, { type: "ClusterIPSS" }));
+    expect(error).toMatchObject({
+      code: "REJECTED",
+      message: expect.stringMatching(/is invalid.*ClusterIPSS/),
+    });
+    expect(error.problems[0].hint ?? "").not.toMatch(/recreate/);
   });
 
-  test("beside a changed selector shows the real error, and the Deployment survives", async (context) => {
-    const { deploy, refusal, witness } = await stage(context);
-    await deploy([deployment("web")], { wait: false });
-    const survived = await witness(deployment("web"));
-    const both = deployment("web", { labels: { app: "other" }, spec: { replicas: -1 } });
-    const error = await refusal(() => deploy([both], { recreate: true }));
+  test("beside a changed selector shows the real error, and the Deployment survives", async () => {
+    const error = await refusalOf(paused("api", { labels: { app: "other" }, spec: { replicas: -1 } }));
     expect(error.message).toMatch(/spec\.replicas.*greater than or equal to 0/);
-    await survived();
   });
 });

@@ -1,24 +1,22 @@
 import { samples } from "@davit/testkit";
 import { beforeEach, describe, expect, test } from "vitest";
 import { apply, forget, history, logs, rollback, trimHistory } from "../../src/index.ts";
-import { failureOf, setUp } from "../support.ts";
 import { shared } from "../shared-support.ts";
+import { failureOf, setUp } from "../support.ts";
+import { deployedWith, watched } from "../writing-support.ts";
 
 // A program's options come from variables and from other calls, where no compiler checks them.
 
 const { configMap } = samples;
 const [kept, dropped] = [configMap("kept"), configMap("dropped")];
 
-async function deployed({ onTestFinished }) {
-  const app = await setUp({ onTestFinished });
+/** An app with a revision to go back to, for the calls that must leave it as it is. */
+const untouched = shared(async (context) => {
+  const app = { ...(await setUp(context)), ...context };
   await app.deploy([kept]);
   await app.deploy([kept, dropped]);
-  app.proxy.reset();
-  return app;
-}
-
-/** For the calls that must leave it as it is. */
-const untouched = shared(deployed);
+  return watched(app);
+});
 
 describe("nothing is written for", () => {
   beforeEach(async () => (await untouched()).proxy.reset());
@@ -54,7 +52,7 @@ describe("nothing is written for", () => {
   });
 
   test("a plan whose pruned object was edited since", async (context) => {
-    const tools = await deployed(context);
+    const tools = await deployedWith(context, [kept, dropped]);
     const planned = await tools.plan([kept]);
     await tools.admin.api.patch(tools.placed(dropped), { data: { key: "precious" } });
     expect((await failureOf(apply(tools.cluster, planned))).code).toBe("STALE_PLAN");
@@ -62,8 +60,8 @@ describe("nothing is written for", () => {
   });
 });
 
-test("an option of the caller's own does not reach the record", async (context) => {
-  const { cluster, deploy } = await deployed(context);
+test("an option of the caller's own does not reach the record", async () => {
+  const { cluster, deploy } = await setUp();
   await deploy([kept], { action: "create", restores: "all" });
   expect((await history(cluster, { app: "shop" })).at(-1)).toMatchObject({
     action: "deploy",

@@ -7,13 +7,14 @@ const { configMap, deployment, object, service, serviceAccount, widget } = sampl
 
 describe.concurrent("order", () => {
   test("a custom resource's cleanup still has its ServiceAccount, and the Namespace goes last", async (context) => {
-    const { deletes, deploy, edit, newCrd, newNamespace, remove, witness } = await stage(context);
+    const { deploy, edit, namespace, newCrd, newNamespace, witness } = await stage(context);
     const [space, crd] = [newNamespace(), newCrd()];
     const account = inside(space, serviceAccount("cleaner"));
     const instance = inside(space, withMetadata(widget(crd, "one"), { finalizers: ["example.com/cleanup"] }));
     await deploy([space, crd, account, instance]);
     const survived = await witness(space, crd, account);
 
+    const { deletes, remove } = await stage(context, { namespace, proxy: true });
     const { onEvent, waitingFor } = listener();
     const interrupt = new AbortController();
     const removing = failureOf(remove({ onEvent, signal: interrupt.signal }));
@@ -29,7 +30,7 @@ describe.concurrent("order", () => {
   });
 
   test("a fail-closed webhook comes after its backend is ready, and is removed first", async (context) => {
-    const { admin, deletes, deploy, expectGone, namespace, remove, temporary } = await stage(context);
+    const { admin, deploy, expectGone, namespace, temporary } = await stage(context);
     const name = uniqueName("gate");
     const webhook = {
       name: "gate.example.com",
@@ -54,6 +55,7 @@ describe.concurrent("order", () => {
     await admin.releasePods({ namespace });
     expect((await running).applied.at(-1).ref.name).toBe(name);
 
+    const { deletes, remove } = await stage(context, { namespace, proxy: true });
     await remove();
     expect(deletes()[0]).toBe(`validatingwebhookconfigurations/${name}`);
   });
@@ -61,13 +63,16 @@ describe.concurrent("order", () => {
   const after = (manifest, target) => annotated(manifest, { "config.kubernetes.io/depends-on": target });
 
   test("the user's rule wins over an inferred one", async (context) => {
-    const { deploy, written } = await stage(context);
-    await deploy([after(configMap("late"), "apps/Deployment/web"), deployment("web")]);
+    const { deploy, written } = await stage(context, { proxy: true });
+    await deploy([
+      after(configMap("late"), "apps/Deployment/web"),
+      deployment("web", { spec: { replicas: 0 } }),
+    ]);
     expect(written()).toEqual(["deployments/web", "configmaps/late"]);
   });
 
   test("a true cycle is printed as a path, before any write", async (context) => {
-    const { deploy, refusal } = await stage(context);
+    const { deploy, refusal } = await stage(context, { proxy: true });
     const cycle = [after(configMap("egg"), "/ConfigMap/hen"), after(configMap("hen"), "/ConfigMap/egg")];
     const error = await refusal(() => deploy(cycle));
     expect(error.code).toBe("ORDER_CYCLE");

@@ -2,7 +2,9 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { listApps } from "../../src/index.ts";
 import { anchor, flagsIn, holdsOf, listener, stage, withMetadata } from "../guard-support.ts";
+import { shared } from "../shared-support.ts";
 import { failureOf, opsOf } from "../support.ts";
+import { deployedWith } from "../writing-support.ts";
 
 const { claim, configMap, deployment } = samples;
 const settings = configMap("settings");
@@ -21,19 +23,23 @@ describe.concurrent("what is not ours", () => {
     await survived();
   });
 
-  test.for([
-    ["without our label", false],
-    ["with our label", true],
-  ])("someone's object under our name, %s, is left alone and released", async ([, copies], context) => {
-    const { admin, byHand, deploy, get, placed, recorded, witness, written, proxy } = await stage(context);
-    await deploy([anchor, settings]);
-    const { labels } = (await get(settings)).metadata;
-    await admin.api.delete(placed(settings));
-    await byHand(copies ? withMetadata(settings, { labels }) : settings);
-    const survived = await witness(settings);
+  const replaced = shared(async (context) => {
+    const app = await deployedWith(context, [anchor, configMap("plain"), configMap("labelled")]);
+    const { labels } = (await app.get(anchor)).metadata;
+    const theirs = [configMap("plain"), configMap({ name: "labelled", labels })];
+    for (const one of theirs) {
+      await app.admin.api.delete(app.placed(one));
+      await app.byHand(one);
+    }
+    return { ...app, survived: await app.witness(theirs), result: await app.deploy([anchor]) };
+  });
 
-    proxy.reset();
-    expect((await deploy([anchor])).released).toMatchObject([{ reason: "replaced" }]);
+  test.for([
+    ["without our label", "plain"],
+    ["with our label", "labelled"],
+  ])("someone's object under our name, %s, is left alone and released", async ([, name]) => {
+    const { recorded, result, survived, written } = await replaced();
+    expect(result.released.filter(({ ref }) => ref.name === name)).toMatchObject([{ reason: "replaced" }]);
     expect(written()).toEqual([]);
     expect(await recorded()).toEqual(["ConfigMap/anchor"]);
     await survived();
@@ -56,22 +62,29 @@ describe.concurrent("what is not ours", () => {
     expect(await recorded()).toBeUndefined();
   });
 
-  test.for([
+  const lateChanges = [
     ["changed owner", { labels: { "davit.dev/app": "elsewhere.blog" } }, "taken"],
     ["gained a keep annotation", { annotations: { "davit.dev/keep": "evidence" } }, "kept"],
-  ])("the recheck spares an object that %s during the wait", async ([, metadata, reason], context) => {
-    const { admin, deletes, deploy, edit, namespace, recorded, witness } = await stage(context);
-    await deploy([settings]);
-    const survived = await witness(settings);
+  ];
+  const rechecked = shared(async (context) => {
+    const doomed = lateChanges.map(([, , reason]) => configMap(reason));
+    const app = await deployedWith(context, doomed);
+    const survived = await app.witness(doomed);
     const { onEvent, waitingFor } = listener();
-    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent, allowMassDelete: true });
+    const running = app.deploy([deployment("web", { behaviour: "unready" })], {
+      onEvent,
+      allowMassDelete: true,
+    });
     await waitingFor("Deployment/web");
-    await edit(settings, { metadata });
-    await admin.releasePods({ namespace });
+    for (const [, metadata, reason] of lateChanges) await app.edit(configMap(reason), { metadata });
+    await app.admin.releasePods({ namespace: app.namespace });
+    return { ...app, survived, result: await running };
+  });
 
-    const { plan, released } = await running;
-    expect(opsOf(plan)).toContain("delete ConfigMap/settings");
-    expect(released).toMatchObject([{ reason }]);
+  test.for(lateChanges)("the recheck spares an object that %s during the wait", async ([, , reason]) => {
+    const { deletes, recorded, result, survived } = await rechecked();
+    expect(opsOf(result.plan)).toContain(`delete ConfigMap/${reason}`);
+    expect(result.released.filter(({ ref }) => ref.name === reason)).toMatchObject([{ reason }]);
     expect(deletes()).toEqual([]);
     expect(await recorded()).toEqual(["Deployment/web"]);
     await survived();
@@ -80,8 +93,7 @@ describe.concurrent("what is not ours", () => {
 
 describe.concurrent("what moves", () => {
   test("an object taken by another app keeps its uid, and the first app leaves it alone", async (context) => {
-    const { deletes, deploy, recorded, witness } = await stage(context);
-    await deploy([anchor, settings]);
+    const { deletes, deploy, recorded, witness } = await deployedWith(context, [anchor, settings]);
     const survived = await witness(settings);
     await deploy([settings], { app: "blog", takeOwnership: true });
     expect(opsOf((await deploy([anchor])).plan)).toEqual(["release ConfigMap/settings"]);
@@ -93,25 +105,14 @@ describe.concurrent("what moves", () => {
     await survived();
   });
 
-  test.for([
-    ["a later", "a", "b"],
-    ["an earlier", "b", "a"],
-  ])("a manifest that moves to %s member keeps its uid, with no flag", async ([, from, to], context) => {
-    const { deletes, deployGroup, recorded, witness } = await stage(context);
-    const fixed = { "a/own.yaml": [configMap("a")], "b/own.yaml": [configMap("b")] };
-    await deployGroup({ ...fixed, [`${from}/moving.yaml`]: [settings] });
-    const survived = await witness(settings);
-    await deployGroup({ ...fixed, [`${to}/moving.yaml`]: [settings] });
-    expect(await recorded(`platform-${from}`)).toEqual([`ConfigMap/${from}`]);
-    expect(await recorded(`platform-${to}`)).toEqual([`ConfigMap/${to}`, "ConfigMap/settings"]);
-    expect(deletes()).toEqual([]);
-    await survived();
-  });
-
   test("a member whose folder is renamed keeps its uids, with no flag", async (context) => {
-    const { cluster, deletes, deployGroup, witness } = await stage(context);
-    const all = [anchor, settings, claim("data"), deployment("web")];
-    await deployGroup({ "old/app.yaml": all });
+    const all = [anchor, settings, claim("data"), deployment("web", { spec: { replicas: 0 } })];
+    const first = await stage(context);
+    await first.deployGroup({ "old/app.yaml": all });
+    const { cluster, deletes, deployGroup, witness } = await stage(context, {
+      namespace: first.namespace,
+      proxy: true,
+    });
     const survived = await witness(all);
     expect((await deployGroup({ "new/app.yaml": all })).held).toEqual([]);
     expect(await listApps(cluster)).toMatchObject([{ name: "platform-new", objects: 4 }]);

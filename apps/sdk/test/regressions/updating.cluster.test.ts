@@ -1,62 +1,64 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { podSpec, samples } from "@davit/testkit";
+import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { reportOf } from "../../src/index.ts";
 import { annotated, eventually, listener, stage } from "../guard-support.ts";
-import { opsOf } from "../support.ts";
 import { shared } from "../shared-support.ts";
+import { storiesInOneApp } from "../story-support.ts";
+import { opsOf } from "../support.ts";
+import { containers, paused, watched } from "../writing-support.ts";
 
-const { deployment, job, secret, service, widget } = samples;
-const [main] = podSpec("ready").containers;
-// Paused, so that no pods are made.
-const web = (spec, pod) => deployment("web", { pod, spec: { paused: true, ...spec } });
-const withContainer = (fields) => web({}, { containers: [{ ...main, ...fields }] });
+const { job, secret, service, serviceAccount, widget } = samples;
+const withContainer = (fields, name = "web") => paused(name, { pod: containers(fields) });
 const quickly = { wait: false };
 
-describe.concurrent("updates", () => {
+/** For the calls that write nothing. */
+const empty = shared((context) => stage(context, { proxy: true }));
+
+describe("updates", () => {
+  const story = storiesInOneApp({ recreate: true, ...quickly });
+
   test("quantities that the server rewrites are no change", async (context) => {
-    const { deploy, proxy } = await stage(context);
+    const app = await stage(context);
     const asking = (requests) => [withContainer({ resources: { requests } })];
-    await deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly);
-    proxy.reset();
+    await app.deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly);
+    const { deploy, proxy } = await watched(app);
     expect(opsOf((await deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly)).plan)).toEqual([]);
     expect(opsOf((await deploy(asking({ cpu: "500m", memory: "1Gi" }), quickly)).plan)).toEqual([]);
     expect(proxy.writes()).toEqual([]);
   });
 
-  test("a key removed from stringData goes", async (context) => {
-    const { deploy, get } = await stage(context);
-    await deploy([secret("login", { user: "me", token: "old" })]);
-    await deploy([secret("login", { user: "me" })]);
-    expect(Object.keys((await get(secret("login"))).data)).toEqual(["user"]);
+  story("a key removed from stringData goes", async ({ deploy, get }, name) => {
+    await deploy([secret(name, { user: "me", token: "old" })]);
+    const { plan } = await deploy([secret(name, { user: "me" })]);
+    expect(opsOf(plan)).toEqual([`update Secret/${name}`]);
+    expect(Object.keys((await get(secret(name))).data)).toEqual(["user"]);
   });
 
-  test("a Deployment switches to Recreate in place, even with --recreate", async (context) => {
-    const { deletes, deploy, get, witness } = await stage(context);
-    await deploy([web()], quickly);
-    const survived = await witness(web());
-    const switched = web({ strategy: { type: "Recreate" } });
-    await deploy([switched], { ...quickly, recreate: true });
-    expect((await get(switched)).spec.strategy).toEqual({ type: "Recreate" });
-    expect(deletes()).toEqual([]);
-    await survived();
+  story("a Deployment switches to Recreate in place, even with --recreate", async ({ deploy, get }, name) => {
+    await deploy([paused(name)]);
+    const { uid } = (await get(paused(name))).metadata;
+    const switched = paused(name, { spec: { strategy: { type: "Recreate" } } });
+    expect(opsOf((await deploy([switched])).plan)).toEqual([`update Deployment/${name}`]);
+    const { metadata, spec } = await get(switched);
+    expect(spec.strategy).toEqual({ type: "Recreate" });
+    expect([metadata.uid, metadata.deletionTimestamp]).toEqual([uid, undefined]);
   });
 
-  test("the live count stays when replicas is dropped for an autoscaler", async (context) => {
-    const { deploy, get } = await stage(context);
-    await deploy([web({ replicas: 3 })], quickly);
-    await deploy([web()], quickly);
-    await deploy([withContainer({ workingDir: "/" })], quickly);
-    expect((await get(web())).spec.replicas).toBe(3);
+  story("the live count stays when replicas is dropped for an autoscaler", async ({ deploy, get }, name) => {
+    await deploy([paused(name, { spec: { replicas: 3 } })]);
+    await deploy([paused(name)]);
+    await deploy([withContainer({ workingDir: "/" }, name)]);
+    expect((await get(paused(name))).spec.replicas).toBe(3);
   });
 
   test.for([
     ["env name", withContainer({ env: [{ name: "MODE" }, { name: "OTHER" }, { name: "MODE" }] })],
     ["port", service("web", { ports: [80, 81, 80].map((port, index) => ({ name: `p${index}`, port })) })],
-  ])("a repeated %s is refused with the file and both entries", async ([, manifest], context) => {
-    const { deploy, folder, refusal } = await stage(context);
+  ])("a repeated %s is refused with the file and both entries", async ([, manifest]) => {
+    const { deploy, folder, refusal } = await empty();
     const file = join(await folder({ "web.yaml": [manifest] }), "web.yaml");
     const { problems } = await refusal(() => deploy(undefined, { files: [file] }));
     expect(problems).toMatchObject([{ code: "INVALID_MANIFEST", source: { file } }]);
@@ -64,16 +66,16 @@ describe.concurrent("updates", () => {
   });
 });
 
-describe.concurrent("Secret values", () => {
-  test("a numeric one is not echoed in the error", async (context) => {
-    const { deploy, refusal } = await stage(context);
+describe("Secret values", () => {
+  test("a numeric one is not echoed in the error", async () => {
+    const { deploy, refusal } = await empty();
     const error = await refusal(() => deploy([secret("pin", { pin: 73_910_482 })]));
     expect(error.message).toContain("stringData.pin");
     expect(inspect(error, { depth: null })).not.toContain("73910482");
   });
 
-  test("an old one does not leak through a last-applied annotation", async (context) => {
-    const { byHand, plan } = await stage(context);
+  test("an old one does not leak through a last-applied annotation", async () => {
+    const { byHand, plan } = await empty();
     const old = secret("login", { password: "old-password" });
     const copy = { "kubectl.kubernetes.io/last-applied-configuration": JSON.stringify(old) };
     await byHand(annotated(old, copy), "kubectl-client-side-apply");
@@ -135,7 +137,7 @@ describe.concurrent("waits", () => {
   });
 });
 
-describe.concurrent("sizes", () => {
+describe("sizes", () => {
   test("a CRD that is larger than the annotation limit deploys and updates", async (context) => {
     const { deploy, newCrd } = await stage(context);
     const schemaOf = (letter) => ({ type: "object", description: letter.repeat(257 * 1024) });
@@ -148,16 +150,19 @@ describe.concurrent("sizes", () => {
 
   test("an app whose record is larger than 1 MiB deploys, prunes and is deleted", async (context) => {
     const { admin, deploy, expectGone, namespace, remove } = await stage(context);
-    // A Role's name may be of any length, so a few objects make a large record that does not compress.
-    const [dropped, ...rest] = Array.from({ length: 118 }, () =>
-      samples.object("rbac.authorization.k8s.io/v1", "Role", randomBytes(9000).toString("base64url")),
+    // The record notes the pull Secrets of a ServiceAccount, and random names do not compress.
+    const large = ["a", "b"].map((name) =>
+      serviceAccount(name, { imagePullSecrets: [{ name: randomBytes(2 ** 19).toString("base64url") }] }),
     );
-    await deploy([dropped, ...rest]);
-    expect((await deploy(rest)).unchanged).toBe(rest.length);
+    const dropped = serviceAccount("dropped");
+    const parts = () => admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role" });
+    await deploy([dropped, ...large]);
+    const packed = (await parts()).flatMap(({ binaryData = {} }) => Object.values(binaryData));
+    expect(Buffer.byteLength(packed.join(""), "base64")).toBeGreaterThan(2 ** 20);
+
+    expect((await deploy(large)).unchanged).toBe(large.length);
     await expectGone(dropped);
-    expect((await remove({ purge: true })).deleted).toHaveLength(rest.length);
-    expect(await admin.api.list("v1", "ConfigMap", { namespace, labelSelector: "davit.dev/role" })).toEqual(
-      [],
-    );
+    expect((await remove({ purge: true })).deleted).toHaveLength(large.length);
+    expect(await parts()).toEqual([]);
   });
 });

@@ -2,44 +2,49 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { formatPlan, rollback, undo } from "../../src/index.ts";
 import { expectAsFresh } from "../fresh-support.ts";
+import { only } from "../guard-support.ts";
+import { shared } from "../shared-support.ts";
+import { storiesInOneApp } from "../story-support.ts";
 import { failureOf, folderWith, opsOf, setUp, uniqueName } from "../support.ts";
-import { changeOf, cleanUp, containers, dryRunsOf, install, setUpFor } from "../writing-support.ts";
+import { changeOf, cleanUp, containers, install, paused, setUpFor, watchPlan } from "../writing-support.ts";
 
 // Inputs that are valid, and that something stood in the way of.
 
-const { claim, configMap, crd, deployment, job, object, service, widget } = samples;
+const { claim, configMap, crd, job, object, service, widget } = samples;
+const story = storiesInOneApp();
+
+const text = { type: "string" };
+const definition = crd({
+  schema: {
+    type: "object",
+    properties: { a: text, b: text, note: text, names: { type: "array", items: text } },
+    "x-kubernetes-validations": [{ rule: "!(has(self.a) && has(self.b))" }],
+  },
+});
+const installed = shared(async (context) => install({ ...(await setUp(context)), ...context }, definition));
 
 describe.concurrent("others' leftovers", () => {
-  test.for(["an earlier deploy", "the same deploy"])(
-    "a version that %s took from the CRD",
-    async (when, context) => {
-      const app = await setUpFor(context);
-      const both = crd({ versions: ["v1", "v1alpha1"] });
-      const one = crd({ group: both.spec.group });
-      cleanUp(app, both);
-      await app.deploy([both, widget(both, "w", { a: 1 })]);
-      const old = app.placed({ ...widget(both, "w"), apiVersion: `${both.spec.group}/v1alpha1` });
-      await app.admin.api.patch(old, { spec: { b: 1 } }, { manager: "old-operator" });
-      if (when === "an earlier deploy") await app.deploy([one, widget(one, "w", { a: 1 })]);
+  const both = crd({ versions: ["v1", "v1alpha1"] });
+  const one = crd({ group: both.spec.group });
 
-      await app.deploy([one, widget(one, "w", { a: 2 })]);
-      expect((await app.get(widget(one, "w"))).spec).toEqual({ a: 2, b: 1 });
-      await app.deploy([one, widget(one, "w", {})]);
-      expect((await app.get(widget(one, "w"))).spec).toEqual({ b: 1 });
-    },
-  );
+  for (const when of ["an earlier deploy", "the same deploy"]) {
+    story(`a version that ${when} took from the CRD`, async (app, name) => {
+      cleanUp(app, both);
+      await app.deploy([both, widget(both, name, { a: 1 })]);
+      const old = app.placed({ ...widget(both, name), apiVersion: `${both.spec.group}/v1alpha1` });
+      await app.admin.api.patch(old, { spec: { b: 1 } }, { manager: "old-operator" });
+      if (when === "an earlier deploy") await app.deploy([one, widget(one, name, { a: 1 })]);
+
+      await app.deploy([one, widget(one, name, { a: 2 })]);
+      expect((await app.get(widget(one, name))).spec).toEqual({ a: 2, b: 1 });
+      await app.deploy([one, widget(one, name, {})]);
+      expect((await app.get(widget(one, name))).spec).toEqual({ b: 1 });
+    });
+  }
 
   test("a field that cannot stand beside the manifest goes, whoever set it, and no other", async (context) => {
+    await installed();
     const app = await setUpFor(context);
-    const text = { type: "string" };
-    const definition = crd({
-      schema: {
-        type: "object",
-        properties: { a: text, b: text, note: text },
-        "x-kubernetes-validations": [{ rule: "!(has(self.a) && has(self.b))" }],
-      },
-    });
-    await install(app, definition);
     await app.deploy([widget(definition, "w")]);
     await app.admin.api.apply(app.placed(widget(definition, "w", { a: "1", note: "n" })), {
       manager: "gone",
@@ -51,27 +56,29 @@ describe.concurrent("others' leftovers", () => {
     expect(changeOf(plan, "w").overrides).toEqual([{ manager: "gone", fields: ["spec.a"] }]);
     expect((await app.get(input[0])).spec).toEqual({ b: "2", note: "n" });
   });
-});
 
-test.concurrent("a volume that is dropped takes others' mounts of it along, and nothing else of theirs", async (context) => {
-  const app = await setUpFor(context);
-  const web = (pod) => deployment("web", { pod, spec: { replicas: 0 } });
-  const volumes = (...names) => names.map((name) => ({ name, emptyDir: {} }));
-  const sidecar = (...names) => ({
-    name: "sidecar",
-    image: "x",
-    volumeMounts: names.map((name) => ({ name, mountPath: `/${name}` })),
-  });
-  await app.deploy([web({ volumes: volumes("v") })]);
-  const injected = {
-    spec: { template: { spec: { containers: [sidecar("v", "w")], volumes: volumes("w") } } },
-  };
-  await app.admin.api.apply(app.placed({ ...web(), ...injected }), { manager: "injector" });
-  await app.deploy([web()]);
-  expect((await app.get(web())).spec.template.spec.containers).toMatchObject([
-    { name: "main" },
-    sidecar("w"),
-  ]);
+  story(
+    "a volume that is dropped takes others' mounts of it along, and nothing else of theirs",
+    async (app, name) => {
+      const web = (pod) => paused(name, { pod });
+      const volumes = (...names) => names.map((name) => ({ name, emptyDir: {} }));
+      const sidecar = (...names) => ({
+        name: "sidecar",
+        image: "x",
+        volumeMounts: names.map((name) => ({ name, mountPath: `/${name}` })),
+      });
+      await app.deploy([web({ volumes: volumes("v") })]);
+      const injected = {
+        spec: { template: { spec: { containers: [sidecar("v", "w")], volumes: volumes("w") } } },
+      };
+      await app.admin.api.apply(app.placed({ ...web(), ...injected }), { manager: "injector" });
+      await app.deploy([web()]);
+      expect((await app.get(web())).spec.template.spec.containers).toMatchObject([
+        { name: "main" },
+        sidecar("w"),
+      ]);
+    },
+  );
 });
 
 describe.concurrent("a refusal that the plan lifts", () => {
@@ -110,26 +117,24 @@ describe.concurrent("a refusal that the plan lifts", () => {
   });
 
   test("a policy allows more once its parameters do", async (context) => {
-    const app = await setUpFor(context);
     // The server watches a built-in kind of parameters only for the first policy that has it.
-    const [name, definition] = [uniqueName("limit"), crd()];
-    await install(app, definition);
+    await installed();
+    const app = await setUpFor(context);
+    const name = uniqueName("limit");
     const admission = (kind, spec) => object("admissionregistration.k8s.io/v1", kind, name, { spec });
     const rules = [
       { apiGroups: [""], apiVersions: ["v1"], operations: ["*"], resources: ["serviceaccounts"] },
     ];
     const policy = admission("ValidatingAdmissionPolicy", {
       paramKind: { apiVersion: `${definition.spec.group}/v1`, kind: "Widget" },
-      matchConstraints: { resourceRules: rules },
+      // Until the server knows the parameters' kind, the policy denies all that it matches, whatever its binding says.
+      matchConstraints: { resourceRules: rules, namespaceSelector: only(app.namespace) },
       validations: [{ expression: "object.metadata.name in params.spec.names" }],
     });
     const binding = admission("ValidatingAdmissionPolicyBinding", {
       policyName: name,
       validationActions: ["Deny"],
       paramRef: { name: "zz-allowed", namespace: app.namespace, parameterNotFoundAction: "Allow" },
-      matchResources: {
-        namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": app.namespace } },
-      },
     });
     const allowed = (...names) => widget(definition, "zz-allowed", { names });
     await app.deploy([allowed("default")]);
@@ -137,62 +142,81 @@ describe.concurrent("a refusal that the plan lifts", () => {
     for (const one of [policy, binding]) await app.admin.api.create(one);
 
     const account = samples.serviceAccount("runner");
-    const refusal = () =>
-      app.plan([allowed("default"), configMap("other"), account]).then(opsOf, ({ message }) => message);
-    await app.poll(refusal, { timeout: 20_000 }).toContain("failed expression");
+    const path = `/api/v1/namespaces/${app.namespace}/serviceaccounts?dryRun=All`;
+    const probe = () => app.admin.api.request("POST", path, { body: account }).then(() => "accepted", String);
+    // Admission looks for new kinds every half minute.
+    await app.poll(probe, { timeout: 60_000, interval: 250 }).toContain("failed expression");
+    const unexplained = [allowed("default"), configMap("other"), account];
+    expect((await failureOf(app.plan(unexplained))).message).toContain("failed expression");
     await app.deploy([allowed("default", "runner"), account]);
     expect(await app.get(account)).toBeDefined();
   });
 });
 
-// In turn, so that no other Service is given the port while it is free.
-describe("a Service that takes another's address or port", () => {
-  async function renamed(field) {
-    const app = await setUp();
-    await app.deploy([service("old", { type: "NodePort" })]);
-    const { clusterIP, ports } = (await app.get(service("old"))).spec;
-    const fixed = { type: "NodePort", ...(field === "clusterIP" ? { clusterIP } : { ports }) };
-    await app.deploy([service("old", fixed)]);
-    return { app, fixed };
-  }
-
-  test.each(["clusterIP", "nodePort"])(
-    "with its %s is refused, replaced on request, and undone",
-    async (field) => {
-      const { app, fixed } = await renamed(field);
-      const before = await app.get(service("old"));
-      const { message, problems } = await failureOf(app.deploy([service("new", fixed)]));
-      expect(message).toMatch(/Service\/old .* holds/);
-      expect(problems[0].hint).toContain("--recreate");
-
-      const { plan } = await app.deploy([service("new", fixed)], { recreate: true });
-      expect(formatPlan(plan)).toContain("First deletes Service/old");
-      expect((await app.get(service("new"))).spec).toMatchObject(fixed);
-      expect(await app.recorded()).toEqual(["Service/new"]);
-
-      await undo(app.cluster, { app: "shop" });
-      expect((await app.get(service("old"))).spec).toEqual(before.spec);
-      expect(await app.recorded()).toEqual(["Service/old"]);
-    },
+describe.concurrent("a Service that takes another's address or port", () => {
+  // The server hands out the first 256 addresses and the first 86 ports last, so these are free.
+  const onPort = (nodePort) => ({ type: "NodePort", ports: [{ name: "http", port: 80, nodePort }] });
+  const fixed = { address: { type: "NodePort", clusterIP: "10.96.0.211" }, port: onPort(30_061) };
+  const [olds, news] = ["old", "new"].map((age) =>
+    Object.entries(fixed).map(([what, spec]) => service(`${age}-${what}`, spec)),
   );
 
-  test("deletes nothing if it is invalid, or the gate keeps the old one", async () => {
-    const { app, fixed } = await renamed("nodePort");
+  const renamed = shared(async (context) => {
+    const app = { ...(await setUp(context)), ...context };
+    cleanUp(app, ...[...olds, ...news].map(app.placed));
+    const specs = async (services) => (await Promise.all(services.map(app.get))).map(({ spec }) => spec);
+    await app.deploy(olds);
+    const before = await specs(olds);
+    const { problems } = await failureOf(app.deploy(news));
+    const { plan } = await app.deploy(news, { recreate: true });
+    const replaced = { specs: await specs(news), recorded: await app.recorded() };
+    await undo(app.cluster, { app: "shop" });
+    return {
+      before,
+      problems,
+      plan,
+      replaced,
+      undone: { specs: await specs(olds), recorded: await app.recorded() },
+    };
+  });
+
+  test.for(Object.keys(fixed))("with its %s is refused, replaced on request, and undone", async (what) => {
+    const { before, plan, problems, replaced, undone } = await renamed();
+    const index = Object.keys(fixed).indexOf(what);
+    expect(problems.find(({ ref }) => ref.name === `new-${what}`)).toMatchObject({
+      message: expect.stringMatching(`Service/old-${what} .* holds`),
+      hint: expect.stringContaining("--recreate"),
+    });
+    expect(formatPlan(plan)).toContain(`First deletes Service/old-${what}`);
+    expect(replaced.specs[index]).toMatchObject(fixed[what]);
+    expect(replaced.recorded).toEqual(["Service/new-address", "Service/new-port"]);
+    expect(undone.specs[index]).toEqual(before[index]);
+    expect(undone.recorded).toEqual(["Service/old-address", "Service/old-port"]);
+  });
+
+  test("deletes nothing if it is invalid, or the gate keeps the old one", async (context) => {
+    const app = await setUpFor(context);
+    const spec = onPort(30_062);
+    cleanUp(app, app.placed(service("old")));
+    await app.deploy([service("old", spec)]);
     const uids = await app.uids(service("old"));
-    const invalid = service("new", { ...fixed, sessionAffinity: "Sticky" });
+    const invalid = service("new", { ...spec, sessionAffinity: "Sticky" });
     expect((await failureOf(app.deploy([invalid], { recreate: true }))).message).toContain("sessionAffinity");
     await app.admin.api.patch(app.placed(service("old")), {
       metadata: { annotations: { "davit.dev/deletion": "precious" } },
     });
-    const { message } = await failureOf(app.deploy([service("new", fixed)], { recreate: true }));
+    const { message } = await failureOf(app.deploy([service("new", spec)], { recreate: true }));
     expect(message).toMatch(/Service\/old .* is not replaced by Service\/new/);
     expect(await app.uids(service("old"))).toEqual(uids);
   });
 
-  test("needs no flag if the other lets go of it in the same deploy", async () => {
-    const { app, fixed } = await renamed("nodePort");
-    await app.deploy([service("new", fixed), service("old")]);
-    expect((await app.get(service("new"))).spec).toMatchObject(fixed);
+  story("needs no flag if the other lets go of it in the same deploy", async (app, name) => {
+    const spec = onPort(30_063);
+    const taker = service(`${name}-new`, spec);
+    cleanUp(app, app.placed(taker), app.placed(service(`${name}-old`)));
+    await app.deploy([service(`${name}-old`, spec)]);
+    await app.deploy([taker, service(`${name}-old`)]);
+    expect((await app.get(taker)).spec).toMatchObject(spec);
   });
 });
 
@@ -231,18 +255,17 @@ describe.concurrent("an unknown field", () => {
 
   test("is left out and named on request, at every deploy", async (context) => {
     const app = await setUpFor(context);
-    const web = (fields, spec) =>
-      deployment("web", { pod: containers(fields), spec: { replicas: 0, ...spec } });
+    const web = (fields, spec) => paused("web", { pod: containers(fields), spec });
     const input = [web({ bogus: true, ports: [{ containerPort: 80, typo: 1 }] }, { other: {} })];
     for (const ops of [["create Deployment/web"], []]) {
-      const { plan } = await app.deploy(input, WARN);
+      const { plan } = await app.deploy(input, { ...WARN, wait: false });
       expect(opsOf(plan)).toEqual(ops);
       for (const field of ["containers[0].bogus", "ports[0].typo", "spec.other"])
         expect(plan.warnings[0].message).toContain(field);
     }
     expect((await failureOf(app.deploy(input))).code).toBe("REJECTED");
     await app.deploy([web()], { wait: false });
-    await rollback(app.cluster, { app: "shop" });
+    await rollback(app.cluster, { app: "shop", wait: false });
     await expectAsFresh(app, [web({ ports: [{ containerPort: 80 }] })]);
   });
 
@@ -254,9 +277,9 @@ describe.concurrent("an unknown field", () => {
     };
     const input = [hook, ...["a", "b", "c", "d"].map(stray)];
     await app.deploy(input, WARN);
-    app.proxy.reset();
-    expect(opsOf(await app.plan(input, WARN))).toEqual(["skip Job/hook"]);
-    expect(dryRunsOf(app)).toHaveLength(1);
+    const { plan, dryRuns } = await watchPlan(app, input, WARN);
+    expect(opsOf(plan)).toEqual(["skip Job/hook"]);
+    expect(dryRuns).toHaveLength(1);
     await app.deploy([...input, stray("e")], WARN);
   });
 
