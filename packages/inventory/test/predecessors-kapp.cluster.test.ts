@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { listOwnedForDeletion } from "../src/predecessors/kapp-inherited.ts";
 import { listPredecessors } from "../src/predecessors/kapp-record.ts";
 import { listLabelled } from "../src/predecessors/search.ts";
-import { marked, namesOf, setUp } from "./predecessors-support.ts";
+import { marked, NEARBY, namesOf, setUp } from "./predecessors-support.ts";
 import { failureOf } from "./support.ts";
 
 const { configMap, deployment, service } = samples;
@@ -17,7 +17,7 @@ const editSpec = ({ api }, record, changes) =>
 
 describe.concurrent("a kapp app", () => {
   it("has what kapp owns and not what inherited its label, which is deleted with it only on request", async (context) => {
-    const test = await setUp(context);
+    const test = await setUp(context, { proxy: true });
     const { spec } = samples.claim("data");
     const volumeClaimTemplates = [
       { metadata: { name: "data" }, spec },
@@ -29,13 +29,15 @@ describe.concurrent("a kapp app", () => {
       samples.statefulSet("db", { spec: { volumeClaimTemplates } }),
     ];
     const { label, objects } = await deploy(test, manifests);
-    const kinds = async () =>
-      (await listLabelled(test.cluster, `${label.key}=${label.value}`)).map(({ kind }) => kind);
-    const inherited = ["ReplicaSet", "Pod", "Endpoints", "PersistentVolumeClaim", "PersistentVolumeClaim"];
-    await context.expect
-      .poll(() => test.api.list("v1", "Pod", { namespace: test.namespace }))
-      .toHaveLength(2);
-    await context.expect.poll(kinds).toEqual(expect.arrayContaining(inherited));
+    const { api, namespace } = test;
+    const labelSelector = `${label.key}=${label.value}`;
+    const nearby = { ...NEARBY, namespaces: [namespace] };
+    const made = (kind) => context.expect.poll(() => api.list("v1", kind, { namespace, labelSelector }));
+    await made("Pod").toHaveLength(2);
+    await made("Endpoints").toHaveLength(1);
+    expect((await listLabelled(test.cluster, labelSelector, nearby)).map(({ kind }) => kind)).toEqual(
+      expect.arrayContaining(["ReplicaSet", "Pod", "Endpoints", "PersistentVolumeClaim"]),
+    );
 
     const found = await test.find("kapp");
     expect(namesOf(found.members)).toEqual(["Deployment/web", "Service/web", "StatefulSet/db"]);
@@ -45,7 +47,7 @@ describe.concurrent("a kapp app", () => {
       from: "kapp",
     });
     expect(found).toMatchObject({ labelling: { ...label, scopesSelectors: true }, warnings: [] });
-    const owned = await listOwnedForDeletion(test.cluster, found.labelling);
+    const owned = await listOwnedForDeletion(test.cluster, found.labelling, nearby);
     expect(owned).toMatchObject([
       { ref: { name: "scratch-db-0" }, plural: "persistentvolumeclaims", from: "kapp" },
     ]);
@@ -64,7 +66,7 @@ describe.concurrent("a kapp app", () => {
     await deploy(test, [configMap("neighbour")], { app: "other" });
     await test.api.patch(first.objects[2], marked);
 
-    const found = await test.find("kapp");
+    const found = await test.find("kapp", NEARBY);
     expect(namesOf(found.members)).toEqual([
       "ConfigMap/settings-ver-1",
       "ConfigMap/settings-ver-2",
@@ -86,14 +88,14 @@ describe.concurrent("a kapp app", () => {
     const test = await setUp(context);
     await deploy(test, [configMap("shadowed")]);
     await deploy(test, [service("web")], { suffixed: true, scopeSelectors: false });
-    const found = await test.find("kapp");
+    const found = await test.find("kapp", NEARBY);
     expect(namesOf(found.members)).toEqual(["Service/web"]);
     expect(found.labelling.scopesSelectors).toBe(false);
     expect(found.records).toHaveLength(2);
   });
 
   it("is absent after two reads, also beside a ConfigMap of its name", async (context) => {
-    const test = await setUp(context);
+    const test = await setUp(context, { proxy: true });
     await test.api.create(test.here(configMap("shop")));
     expect(await test.find("kapp")).toBeUndefined();
     expect(test.proxy.requests).toHaveLength(2);
@@ -103,15 +105,16 @@ describe.concurrent("a kapp app", () => {
     const test = await setUp(context, { clusterRole: "edit" });
     await deploy(test, [service("web")], { app: "label:tier=front" });
     await test.api.create(test.here(configMap({ name: "bystander", labels: { tier: "front" } })));
-    const found = await test.find("kapp", { selector: "tier in (front)" });
+    const find = (selector) => test.find("kapp", { selector, ...NEARBY });
+    const found = await find("tier in (front)");
     expect(namesOf(found.members)).toEqual(["Service/web"]);
     expect(found).toMatchObject({
       records: [],
       labelling: { key: "tier", value: "front", scopesSelectors: true },
     });
-    expect((await test.find("kapp", { selector: "tier=front,!canary" })).labelling).toBeUndefined();
-    expect(await test.find("kapp", { selector: "tier=back" })).toBeUndefined();
-    expect((await failureOf(test.find("kapp", { selector: "tier in (" }))).refusal.status).toBe(400);
+    expect((await find("tier=front,!canary")).labelling).toBeUndefined();
+    expect(await find("tier=back")).toBeUndefined();
+    expect((await failureOf(find("tier in ("))).refusal.status).toBe(400);
   });
 
   it("is refused if a kind or a namespace that it used cannot be listed", async (context) => {
@@ -131,18 +134,18 @@ describe.concurrent("a kapp app", () => {
   });
 
   it("is refused for a failing API only if it used it", async (context) => {
-    const test = await setUp(context);
+    const test = await setUp(context, { proxy: true });
     await deploy(test, [service("web"), configMap("settings")]);
     const fail = (plural) =>
       test.proxy.intercept(({ path }) => (path.endsWith(plural) ? { status: 501 } : undefined));
     fail("/ingresses");
-    expect(await test.find("kapp")).toMatchObject({
+    expect(await test.find("kapp", NEARBY)).toMatchObject({
       members: { length: 2 },
       warnings: [{ code: "API_UNAVAILABLE" }],
     });
     fail("/services");
-    expect((await failureOf(test.find("kapp"))).code).toBe("API_UNAVAILABLE");
-    expect(await test.find("kapp", { ignoreUnavailable: true })).toMatchObject({
+    expect((await failureOf(test.find("kapp", NEARBY))).code).toBe("API_UNAVAILABLE");
+    expect(await test.find("kapp", { ...NEARBY, ignoreUnavailable: true })).toMatchObject({
       members: { length: 1 },
       warnings: { length: 2 },
     });
@@ -155,7 +158,7 @@ describe.concurrent("a kapp app", () => {
     context.onTestFinished(() => test.api.delete(crd));
     const { record } = await deploy(test, [configMap("settings")]);
     await editSpec(test, record, { usedGKs: [{ Group: crd.spec.group, Kind: "Widget" }] });
-    expect(await test.find("kapp")).toMatchObject({ members: { length: 1 }, warnings: [] });
+    expect(await test.find("kapp", NEARBY)).toMatchObject({ members: { length: 1 }, warnings: [] });
     await test.api.create(crd);
     expect((await failureOf(test.find("kapp"))).code).toBe("API_UNAVAILABLE");
   });
@@ -202,7 +205,7 @@ describe.concurrent("a kapp app", () => {
   );
 
   it("is listed from its record alone", async (context) => {
-    const test = await setUp(context);
+    const test = await setUp(context, { proxy: true });
     const { cluster, namespace } = test;
     const { label, record } = await deploy(test, [configMap("a")], {
       app: "g-a",

@@ -2,17 +2,17 @@ import { connect } from "@davit/kube";
 import { sharedCluster } from "@davit/testkit";
 import { findPredecessor } from "../src/index.ts";
 
-/** A namespace of its own. `cluster` is the user's, or an administrator's, and goes through the proxy. */
-export async function setUp({ onTestFinished }, user) {
+/** A namespace of its own. `cluster` is an administrator's, or that of a user with a `clusterRole` or `rules`. */
+export async function setUp({ onTestFinished }, { proxy: hasProxy, ...user } = {}) {
   const admin = sharedCluster();
   const namespace = await admin.createNamespace();
-  const proxy = await admin.startProxy({
-    kubeconfig: user && (await admin.userKubeconfig({ namespace, ...user })),
-  });
-  const cluster = await connect({ kubeconfig: proxy.kubeconfig });
+  const kubeconfig =
+    user.clusterRole || user.rules ? await admin.userKubeconfig({ namespace, ...user }) : admin.kubeconfig;
+  const proxy = hasProxy ? await admin.startProxy({ kubeconfig }) : undefined;
+  const cluster = await connect({ kubeconfig: proxy?.kubeconfig ?? kubeconfig });
   onTestFinished(async () => {
     cluster.close();
-    await proxy.stop();
+    await proxy?.stop();
   });
   return {
     admin,
@@ -28,3 +28,6 @@ export async function setUp({ onTestFinished }, user) {
 export const namesOf = (entries) => entries.map(({ ref }) => `${ref.kind}/${ref.name}`);
 
 export const marked = { metadata: { labels: { "davit.dev/app": "elsewhere.other" } } };
+
+/** For a search whose reach is not the point: it takes half the requests. */
+export const NEARBY = { onlyNamespaces: true };

@@ -6,7 +6,7 @@ import { inspect, promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { findBinary, peers, samples } from "@davit/testkit";
 import { describe, expect, it } from "vitest";
-import { marked, namesOf, setUp } from "./predecessors-support.ts";
+import { marked, NEARBY, namesOf, setUp } from "./predecessors-support.ts";
 import { failureOf } from "./support.ts";
 
 const { configMap, secret, service } = samples;
@@ -35,13 +35,29 @@ async function run({ admin, namespace }, program, args, { manifests = [], env })
   }
 }
 
-describe.concurrent("a Helm release", () => {
-  const upgrade = (test, manifests, { env, flags = [] } = {}) =>
-    run(test, "helm", ["upgrade", "--install", "shop", ".", "--disable-openapi-validation", ...flags], {
+const upgrade = (test, manifests, { env, flags = [] } = {}) =>
+  run(test, "helm", ["upgrade", "--install", "shop", ".", "--disable-openapi-validation", ...flags], {
+    manifests,
+    env,
+  });
+
+const apply = (test, parent, manifests, ...flags) =>
+  run(
+    test,
+    "kubectl",
+    ["apply", "-f", "templates", "--prune", "--validate=false", `--applyset=${parent}`, ...flags],
+    {
       manifests,
-      env,
-    });
+      env: { KUBECTL_APPLYSET: "true" },
+    },
+  );
+
+describe.concurrent("a Helm release", () => {
   const hook = (name) => configMap({ name, annotations: { "helm.sh/hook": "pre-install" } });
+  const releasedIn = ({ namespace }) => ({
+    "meta.helm.sh/release-name": "shop",
+    "meta.helm.sh/release-namespace": namespace,
+  });
   /** One revision as Helm stores it. */
   const store = ({ api, here }, content, status = "deployed") => {
     const labels = { owner: "helm", name: "shop", version: "1", status };
@@ -56,7 +72,7 @@ describe.concurrent("a Helm release", () => {
   };
 
   it("has what the deployed revision and a newer failed one made, and its hooks", async (context) => {
-    const test = await setUp(context, { clusterRole: "edit" });
+    const test = await setUp(context, { clusterRole: "edit", proxy: true });
     const kept = configMap({ name: "dropped", annotations: { "helm.sh/resource-policy": "keep" } });
     await upgrade(test, [kept]);
     const repeatsKey =
@@ -124,7 +140,10 @@ describe.concurrent("a Helm release", () => {
     if (!(await test.api.get(crd))) await test.api.apply(crd);
     const driver = await test.api.create(test.here(samples.object(`${group}/v2`, "HelmRelease", "driver")));
     const labels = { [`${group}/name`]: "driver", [`${group}/namespace`]: test.namespace };
-    await upgrade(test, [configMap({ name: "settings", labels })]);
+    const annotations = releasedIn(test);
+    const settings = configMap({ name: "settings", labels, annotations });
+    await test.api.create(test.here(settings));
+    await store(test, JSON.stringify({ name: "shop", manifest: documents([settings]) }));
     const [problem] = (await failureOf(test.find("helm"))).problems;
     expect(problem.hint).toContain(`flux suspend helmrelease driver -n ${test.namespace}`);
     await test.api.delete(driver);
@@ -145,10 +164,7 @@ describe.concurrent("a Helm release", () => {
 
   it("finds an object that it lists under an API group that is gone", async (context) => {
     const test = await setUp(context);
-    const annotations = {
-      "meta.helm.sh/release-name": "shop",
-      "meta.helm.sh/release-namespace": test.namespace,
-    };
+    const annotations = releasedIn(test);
     const policy = samples.object(
       "networking.k8s.io/v1",
       "NetworkPolicy",
@@ -171,8 +187,8 @@ describe.concurrent("mlp's namespace", () => {
   it.for(["v0", "v1", "v1.2.1", "v2"])("is read in the format of %s", async (version, context) => {
     const test = await setUp(context, { clusterRole: "edit" });
     const manifests = [
-      samples.deployment("web", { spec: { replicas: 0 } }),
-      service("web"),
+      secret("token"),
+      samples.statefulSet("db", { spec: { replicas: 0 } }),
       configMap("gone"),
       configMap("remade"),
     ];
@@ -194,7 +210,7 @@ describe.concurrent("mlp's namespace", () => {
   });
 
   it("joins both inventories, and reads a colon in a role's name", async (context) => {
-    const test = await setUp(context);
+    const test = await setUp(context, { proxy: true });
     const { api, namespace } = test;
     await peers.deployAsMlp(api, [configMap("both"), configMap("old")], { namespace, version: "v1" });
     await peers.deployAsMlp(
@@ -208,6 +224,7 @@ describe.concurrent("mlp's namespace", () => {
     const found = await test.find("mlp");
     expect(namesOf(found.members)).toEqual(["ConfigMap/both", "ConfigMap/old", "Role/ops:view_all"]);
     expect(found.records).toHaveLength(2);
+    expect(test.proxy.writes()).toEqual([]);
   });
 
   it("is refused if a listed object cannot be read", async (context) => {
@@ -229,19 +246,8 @@ describe.concurrent("mlp's namespace", () => {
 });
 
 describe.concurrent("an ApplySet", () => {
-  const apply = (test, parent, manifests, ...flags) =>
-    run(
-      test,
-      "kubectl",
-      ["apply", "-f", "templates", "--prune", "--validate=false", `--applyset=${parent}`, ...flags],
-      {
-        manifests,
-        env: { KUBECTL_APPLYSET: "true" },
-      },
-    );
-
   it("has what kubectl applied, and not the Endpoints that inherited its label", async (context) => {
-    const test = await setUp(context, { clusterRole: "edit" });
+    const test = await setUp(context, { clusterRole: "edit", proxy: true });
     const manual = samples.object("v1", "Endpoints", "manual");
     await apply(test, "shop", [service("web"), manual]);
     const { namespace } = test;
@@ -256,6 +262,7 @@ describe.concurrent("an ApplySet", () => {
       records: [{ plural: "secrets" }],
       warnings: [],
     });
+    expect(test.proxy.writes()).toEqual([]);
   });
 
   it("keeps a parent that has data, and refuses a copy of one", async (context) => {
@@ -313,10 +320,31 @@ it("a Flux Kustomization is read once it is suspended, with a warning if another
   expect((await failureOf(test.find("flux"))).message).toMatch(/another cluster/);
 });
 
+it.concurrent.for([
+  ["helm", upgrade],
+  ["mlp", ({ api, namespace }, manifests) => peers.deployAsMlp(api, manifests, { namespace, version: "v2" })],
+  ["applyset", (test, manifests) => apply(test, "shop", manifests)],
+  [
+    "flux",
+    ({ api, namespace }, manifests) =>
+      peers.deployAsFlux(api, manifests, { name: "shop", namespace, suspend: true }),
+  ],
+  ["kapp", ({ api, namespace }, manifests) => peers.deployAsKapp(api, manifests, { app: "shop", namespace })],
+])("%s misses all of its objects if they are gone, or a stranger's", async ([tool, deploy], context) => {
+  const test = await setUp(context);
+  const settings = configMap("settings");
+  const nothing = { missing: "all", members: [], records: expect.arrayContaining([expect.anything()]) };
+  await deploy(test, [settings]);
+  await test.api.delete(test.here(settings));
+  expect(await test.find(tool, NEARBY)).toMatchObject(nothing);
+  await test.api.create(test.here(settings));
+  expect(await test.find(tool, NEARBY)).toMatchObject(nothing);
+});
+
 it.concurrent.for(["helm", "mlp", "applyset", "flux"])(
   "an absent owner costs at most three reads: %s",
   async (tool, context) => {
-    const test = await setUp(context);
+    const test = await setUp(context, { proxy: true });
     expect(await test.find(tool)).toBeUndefined();
     expect(test.proxy.requests.length).toBeLessThanOrEqual(3);
   },
