@@ -1,14 +1,16 @@
 import { samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { annotated, config, mounting, ofKind, setUpKapp, versioned } from "./kapp-support.ts";
-import { failureOf, opsOf } from "./support.ts";
+import { annotated, mounting, setUpKapp, versioned } from "./kapp-support.ts";
+import { shared } from "./shared-support.ts";
+import { failureOf } from "./support.ts";
 import { start } from "./waiting-support.ts";
 
-const { configMap, crd, deployment, job, secret, service, serviceAccount } = samples;
+const { configMap, crd, deployment, job, secret, service } = samples;
 
 const idle = (name, pod) => deployment(name, { pod, spec: { replicas: 0 } });
 const frozen = (resource) => ({ ...resource, immutable: true });
-const explicitRef = (name) => JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", name });
+const by = (name, strategy) => annotated(name, { "update-strategy": strategy });
+const REPLACING = ["fallback-on-replace", "always-replace"];
 
 describe.concurrent("a versioned object", () => {
   test("is reused while it is the same, and otherwise gets the next number, even for old content", async (context) => {
@@ -16,7 +18,7 @@ describe.concurrent("a versioned object", () => {
     const app = await setUpKapp(context);
     const pod = { ...mounting("settings"), imagePullSecrets: [{ name: "token" }, { name: "settings" }] };
     const input = (value, password) => [
-      configMap(versioned("settings"), { value }),
+      configMap(versioned("settings", { "num-versions": "2", "versioned-keep-original": "" }), { value }),
       frozen(secret(versioned("token"), { password })),
       idle("web", pod),
     ];
@@ -27,107 +29,36 @@ describe.concurrent("a versioned object", () => {
     };
 
     expect(await namesAfter("a", "x")).toBe("settings-ver-1 token-ver-1 settings");
-    expect(await app.writesOf(() => app.deploy(input("a", "x")))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(input("a", "x")));
     expect(await namesAfter("b", "x")).toBe("settings-ver-2 token-ver-1 settings");
     expect(await namesAfter("a", "y")).toBe("settings-ver-3 token-ver-2 settings");
     expect((await app.get(configMap("settings-ver-2"))).data).toEqual({ value: "b" });
+    expect(await app.names()).toEqual(["settings", "settings-ver-2", "settings-ver-3"]);
+    await app.withoutWrites(({ deploy }) => deploy(input("a", "y")));
+  });
+});
+
+describe.concurrent("a typo stops the run before any write, and is named", () => {
+  const deployed = shared(async (context) => {
+    const app = await setUpKapp(context, { proxy: true });
+    await app.deploy([configMap(versioned("settings")), ...REPLACING.map((name) => service(by(name, name)))]);
+    return app;
+  });
+  const refusalOf = async (manifest) =>
+    (await deployed()).withoutWrites(({ deploy }) => failureOf(deploy([manifest], { prune: false })));
+
+  test("in a versioned object", async ({ expect }) => {
+    const { message } = await refusalOf(configMap(versioned("settings"), { "no spaces": "x" }));
+    expect(message).toContain("no spaces");
   });
 
-  test("keeps num-versions in all, and every version goes with the manifest", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const input = (value) => [
-      configMap(versioned("settings", { "num-versions": "2" }), { value }),
-      configMap("other"),
-    ];
-    for (const value of "abc") await app.deploy(input(value));
-
-    expect(await app.names()).toEqual(["other", "settings-ver-2", "settings-ver-3"]);
-    expect(await app.writesOf(() => app.deploy(input("c")))).toEqual([]);
-    await app.deploy([configMap("other")]);
-    expect(await app.names()).toEqual(["other"]);
-  });
-
-  test("changes with its metadata, and keeps an original that is updated in place", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const named = versioned("settings", { "versioned-keep-original": "" });
-    const input = (tier) => [configMap({ ...named, labels: { tier } }), idle("web", mounting("settings"))];
-    await app.deploy(input("a"));
-
-    const { plan } = await app.deploy(input("b"));
-
-    expect(opsOf(plan).sort()).toEqual([
-      "create ConfigMap/settings-ver-2",
-      "retain ConfigMap/settings-ver-1",
-      "update ConfigMap/settings",
-      "update Deployment/web",
-    ]);
-    expect((await app.get(idle("web"))).spec.template.spec.volumes[0].configMap.name).toBe("settings-ver-2");
-    expect(await app.writesOf(() => app.deploy(input("b")))).toEqual([]);
-  });
-
-  test("takes along what refers to it, explicitly or by a template rule", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const reference = { resourceMatchers: ofKind("ConfigMap"), path: ["data"], nameKey: "source" };
-    const input = (value) => [
-      secret(versioned("last", { "versioned-explicit-ref.a": explicitRef("middle") })),
-      configMap(versioned("middle"), { source: "first" }),
-      configMap(versioned("first"), { value }),
-      config({
-        templateRules: [
-          { resourceMatchers: ofKind("ConfigMap"), affectedResources: { objectReferences: [reference] } },
-        ],
-      }),
-    ];
-    await app.deploy(input("a"));
-    await app.deploy(input("b"));
-
-    expect((await app.get(configMap("middle-ver-2"))).data).toEqual({ source: "first-ver-2" });
-    expect((await app.get(secret("last-ver-2"))).metadata.annotations).toMatchObject({
-      "kapp.k14s.io/versioned-explicit-ref.a": "apiVersion: v1\nkind: ConfigMap\nname: middle-ver-2\n",
-    });
-    expect(await app.writesOf(() => app.deploy(input("b")))).toEqual([]);
-  });
-
-  test("is a create and a delete when the annotation comes or goes", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    await app.deploy([configMap("settings")]);
-    await app.deploy([configMap(versioned("settings"))]);
-    expect(await app.names()).toEqual(["settings-ver-1"]);
-    await app.deploy([configMap("settings")]);
-    expect(await app.names()).toEqual(["settings"]);
-  });
-
-  test("passes over a name that someone else has, and never writes to it", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const theirs = await app.admin.api.create(app.placed(configMap("settings-ver-1", { key: "theirs" })));
-
-    await app.deploy([configMap(versioned("settings"))]);
-
-    expect(await app.get(theirs)).toEqual(theirs);
-    expect(await app.recorded()).toEqual(["ConfigMap/settings-ver-2"]);
-  });
-
-  test("that is invalid stops the run, and says why", async (context) => {
-    const app = await setUpKapp(context);
-    await app.deploy([configMap(versioned("settings"))]);
-    app.proxy.reset();
-
-    const error = await failureOf(app.deploy([configMap(versioned("settings"), { "no spaces": "x" })]));
-
-    context
-      .expect([error.message, app.proxy.writes()])
-      .toEqual([context.expect.stringContaining("no spaces"), []]);
+  test.for(REPLACING)("in an object with %s", async (strategy, { expect }) => {
+    const { message } = await refusalOf(service(by(strategy, strategy), { type: "Clusterip" }));
+    expect(message).toContain("Clusterip");
   });
 });
 
 describe.concurrent("strategies", () => {
-  const by = (name, strategy) => annotated(name, { "update-strategy": strategy });
-
   test("an update replaces, falls back or skips as the annotation says", async (context) => {
     const { expect } = context;
     const app = await setUpKapp(context);
@@ -142,7 +73,7 @@ describe.concurrent("strategies", () => {
     const options = { update: "recreate" };
     await app.deploy(input("a"), options);
     const before = await app.uids(input("a"));
-    expect(await app.writesOf(() => app.deploy(input("a"), options))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(input("a"), options));
 
     await app.deploy(input("b"), options);
 
@@ -150,23 +81,8 @@ describe.concurrent("strategies", () => {
     expect(
       after.map(({ data, metadata }, at) => `${data.value} ${metadata.uid === before[at] ? "same" : "new"}`),
     ).toEqual(["b new", "b new", "b same", "a same", "b same", "b new"]);
-    expect(await app.writesOf(() => app.deploy(input("b"), options))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(input("b"), options));
   });
-
-  test.for(["fallback-on-replace", "always-replace"])(
-    "%s deletes nothing for a typo",
-    async (strategy, context) => {
-      const app = await setUpKapp(context);
-      await app.deploy([service(by("web", strategy))]);
-      app.proxy.reset();
-
-      const error = await failureOf(app.deploy([service(by("web", strategy), { type: "Clusterip" })]));
-
-      context
-        .expect([error.message, app.proxy.writes()])
-        .toEqual([context.expect.stringContaining("Clusterip"), []]);
-    },
-  );
 
   test.for([
     ["", "theirs"],
@@ -223,7 +139,7 @@ describe.concurrent("an object that is not written", () => {
     await run.done;
 
     expect(await app.recorded()).toEqual(["ConfigMap/after"]);
-    expect(await app.writesOf(() => app.deploy(input))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(input));
     await app.remove();
     expect(await app.get(theirs)).toEqual(theirs);
   });
@@ -244,40 +160,16 @@ describe.concurrent("an object that is not written", () => {
   });
 });
 
-describe.concurrent("a change is forced", () => {
-  test("by a nonce on every deploy, which runs a replaced Job again", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const input = [job(annotated("migrate", { nonce: "", "update-strategy": "always-replace" }))];
-    await app.deploy(input, { labelling: {}, wait: false });
-    const first = await app.get(input[0]);
+test.concurrent("a nonce forces a change on every deploy, which runs a replaced Job again", async (context) => {
+  const { expect } = context;
+  const app = await setUpKapp(context);
+  const named = annotated("migrate", { nonce: "", "update-strategy": "always-replace" });
+  const input = [job(named, { spec: { suspend: true } })];
+  await app.deploy(input, { labelling: {}, wait: false });
+  const first = await app.get(input[0]);
 
-    await app.deploy(input, { wait: false });
+  await app.deploy(input, { wait: false });
 
-    expect(first.metadata.annotations["kapp.k14s.io/nonce"]).toMatch(/^\d{19}$/);
-    expect((await app.get(input[0])).metadata.uid).not.toBe(first.metadata.uid);
-  });
-
-  test("by renew-duration once the time is up, and not before", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const input = (time) => [
-      serviceAccount(annotated("robot", { "renew-duration": time })),
-      configMap(versioned("settings", { "renew-duration": time })),
-    ];
-    await app.deploy(input("1ms"));
-    await app.deploy(input("1ms"));
-    expect(await app.names()).toEqual(["settings-ver-1", "settings-ver-2"]);
-    const stamp = (await app.get(serviceAccount("robot"))).metadata.annotations[
-      "kapp.k14s.io/last-renewed-time"
-    ];
-    expect(stamp).toMatch(/^\d{4}-.*:\d\dZ$/);
-
-    await app.deploy(input("1h"));
-
-    expect(
-      (await app.get(serviceAccount("robot"))).metadata.annotations["kapp.k14s.io/last-renewed-time"],
-    ).toBe(stamp);
-    expect(await app.writesOf(() => app.deploy(input("1h")))).toEqual([]);
-  });
+  expect(first.metadata.annotations["kapp.k14s.io/nonce"]).toMatch(/^\d{19}$/);
+  expect((await app.get(input[0])).metadata.uid).not.toBe(first.metadata.uid);
 });

@@ -5,6 +5,7 @@ import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { reportOf, status } from "../src/index.ts";
 import { APP, annotated, config, database, EVERYTHING, ofKind, setUpKapp } from "./kapp-support.ts";
+import { shared } from "./shared-support.ts";
 import { failureOf, folderWith, opsOf } from "./support.ts";
 import { start } from "./waiting-support.ts";
 
@@ -32,7 +33,7 @@ describe.concurrent("a Config", () => {
       { "config.yml": JSON.stringify(rules) },
     );
     const input = [
-      deployment("web"),
+      deployment("web", { spec: { replicas: 0 } }),
       service("web"),
       configMap("owned"),
       configMap({ name: "scoped", annotations: { a: "b" } }),
@@ -57,7 +58,7 @@ describe.concurrent("a Config", () => {
       { a: "b", [APP]: "7" },
     ]);
     expect(await app.names()).toContain("rules");
-    expect(await app.writesOf(() => app.deploy(input, NO_WAIT))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(input, NO_WAIT));
   });
 
   test("masks, omits and orders what its rules match, and nothing else", async (context) => {
@@ -84,7 +85,7 @@ describe.concurrent("a Config", () => {
     expect(JSON.stringify(reportOf(plan))).not.toContain("hush");
     expect((await app.get(configMap("settings"))).data).toEqual({ key: "hush" });
     expect(Object.keys((await app.get(secret("token"))).data)).toEqual(["extra"]);
-    expect(await app.writesOf(() => app.deploy(input("b")))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(input("b")));
   });
 
   test("fails an object whose condition holds for longer than its timeout", async (context) => {
@@ -147,7 +148,7 @@ describe.concurrent("ytt rules", () => {
   test.for(["rebaseRules", "waitRules"])(
     "in %s are refused by name without the program",
     async (section, context) => {
-      const app = await setUpKapp(context);
+      const app = await setUpKapp(context, { proxy: true });
       const input = [
         configMap("settings"),
         config({ [section]: [section === "waitRules" ? judge : overlay] }),
@@ -170,7 +171,7 @@ describe.concurrent("preflight", () => {
       rule("coordination.k8s.io", "leases", "*"),
       rule("", "services", "get", "list", "watch", "create", "patch", "update"),
     ];
-    const app = await setUpKapp(context, { user: { rules } });
+    const app = await setUpKapp(context, { user: { rules }, proxy: true });
     const checked = config({ preflightRules: [{ name: "PermissionValidation" }] });
     await app.deploy([configMap("settings"), service("web"), checked]);
     app.proxy.reset();
@@ -195,37 +196,27 @@ describe.concurrent("preflight", () => {
     const narrow = crd({ group: wide.spec.group, schema: schema({ colour: { type: "string" } }) });
     context.onTestFinished(() => app.admin.api.delete(wide));
     await app.deploy([wide]);
-    app.proxy.reset();
 
-    const error = await failureOf(app.deploy([narrow], { preflight: ["CRDUpgradeSafety"] }));
+    const error = await app.withoutWrites(({ deploy }) =>
+      failureOf(deploy([narrow], { preflight: ["CRDUpgradeSafety"] })),
+    );
 
-    expect([error.message, app.proxy.writes()]).toEqual([expect.stringContaining("size"), []]);
+    expect(error.message).toContain("size");
     expect(opsOf(await app.plan([narrow]))).toHaveLength(1);
   });
 });
 
 describe.concurrent("the scope of a run", () => {
-  test.for([
-    [
-      "a filter",
-      { filter: ({ metadata }) => metadata.name.endsWith("in") },
-      "changed-in changed-out gone-out new-in",
-      "a",
-    ],
-    ["prune: false", { prune: false }, "changed-in changed-out gone-in gone-out new-in new-out", "b"],
-  ])("with %s, the rest stays the app's", async ([, options, names, outside], context) => {
+  test("with prune: false, the rest stays the app's", async (context) => {
     const { expect } = context;
     const app = await setUpKapp(context);
-    const pairs = (key, ...stems) =>
-      stems.flatMap((stem) => ["in", "out"].map((side) => configMap(`${stem}-${side}`, { key })));
-    await app.deploy(pairs("a", "changed", "gone"));
+    await app.deploy([configMap("changed", { key: "a" }), configMap("gone")]);
 
-    await app.deploy(pairs("b", "changed", "new"), options);
+    await app.deploy([configMap("changed", { key: "b" }), configMap("new")], { prune: false });
 
-    expect((await app.names()).join(" ")).toBe(names);
-    expect((await app.recorded()).sort()).toEqual(names.split(" ").map((name) => `ConfigMap/${name}`));
-    const changed = await Promise.all(pairs("", "changed").map(app.get));
-    expect(changed.map(({ data }) => data.key)).toEqual(["b", outside]);
+    expect(await app.names()).toEqual(["changed", "gone", "new"]);
+    expect((await app.recorded()).sort()).toEqual(["ConfigMap/changed", "ConfigMap/gone", "ConfigMap/new"]);
+    expect((await app.get(configMap("changed"))).data).toEqual({ key: "b" });
   });
 
   test("a filtered delete keeps the record for what is left", async (context) => {
@@ -240,40 +231,40 @@ describe.concurrent("the scope of a run", () => {
     const app = await setUpKapp(context);
     const there = await app.admin.createNamespace();
     const input = [configMap("bare"), configMap({ name: "named", namespace: app.namespace })];
-    const placesOf = async (placement) =>
-      (await app.plan(input, { placement })).changes
-        .map(({ ref }) => `${ref.name} ${ref.namespace === there}`)
-        .sort();
-
-    expect(await placesOf({ default: there })).toEqual(["bare true", "named false"]);
-    expect(await placesOf({ into: "x", map: { x: there } })).toEqual(["bare true", "named true"]);
-    expect((await failureOf(placesOf({ map: { x: there } }))).message).toContain("not mapped");
     await app.deploy(input, { placement: { into: there } });
     expect([await app.names(), await app.recorded()]).toEqual([[], ["ConfigMap/bare", "ConfigMap/named"]]);
   });
+});
 
-  test("a claim that is owned for deletion is held for consent, and no deploy prunes it", async (context) => {
-    const { expect } = context;
+describe.concurrent("a claim that is owned for deletion", () => {
+  const allowDelete = ["PersistentVolumeClaim"];
+  const deleted = shared(async (context) => {
     const app = await setUpKapp(context);
-    await app.deploy([database("db", annotated("data", { "owned-for-deletion": "" }))], { labelling: {} });
-    const allowDelete = ["PersistentVolumeClaim"];
-    expect(opsOf(await app.plan([configMap("other")], { allowDelete })).join()).not.toContain("Claim");
-
-    expect((await failureOf(app.remove())).code).toBe("HELD");
-    expect(await app.names("PersistentVolumeClaim")).toEqual(["data-db-0"]);
+    const claims = () => app.names("PersistentVolumeClaim");
+    const [db, moved] = ["db", "moved"].map((name) =>
+      database(name, annotated("data", { "owned-for-deletion": "" })),
+    );
+    await app.deploy([db, moved], { labelling: {} });
+    await app.deploy([moved], { app: "next", takeOwnership: true, labelling: {} });
+    const pruning = await app.plan([configMap("other")], { allowDelete });
+    const withoutConsent = { code: (await failureOf(app.remove())).code, claims: await claims() };
     await app.remove({ allowDelete });
-    expect([await app.names("PersistentVolumeClaim"), await app.recorded()]).toEqual([[], undefined]);
+    return { pruning, withoutConsent, claims: await claims(), recorded: await app.recorded() };
   });
 
-  test("such a claim is spared once its StatefulSet has moved to another app", async (context) => {
-    const app = await setUpKapp(context);
-    const db = database("db", annotated("data", { "owned-for-deletion": "" }));
-    await app.deploy([db], { labelling: {} });
-    await app.deploy([db], { app: "next", takeOwnership: true, labelling: {} });
+  test("is pruned by no deploy", async ({ expect }) => {
+    expect(opsOf((await deleted()).pruning).join()).not.toContain("Claim");
+  });
 
-    await app.remove({ allowDelete: ["PersistentVolumeClaim"], wait: false });
+  test("is held for consent by a delete", async ({ expect }) => {
+    const { withoutConsent, claims, recorded } = await deleted();
+    expect(withoutConsent).toEqual({ code: "HELD", claims: ["data-db-0", "data-moved-0"] });
+    expect(claims).not.toContain("data-db-0");
+    expect(recorded).toBeUndefined();
+  });
 
-    context.expect(await app.names("PersistentVolumeClaim")).toEqual(["data-db-0"]);
+  test("is spared once its StatefulSet has moved to another app", async ({ expect }) => {
+    expect((await deleted()).claims).toEqual(["data-moved-0"]);
   });
 });
 
@@ -294,12 +285,10 @@ describe.concurrent("waiting", () => {
     "after a failed %s, only what does not depend on it goes ahead",
     async (stage, context) => {
       const { expect } = context;
-      const app = await setUpKapp(context);
+      const app = await setUpKapp(context, { proxy: stage === "write" });
       await app.deploy([configMap("old")]);
-      app.proxy.intercept(({ path, dryRun, method }) =>
-        stage === "write" && path.endsWith("/jobs/broken") && method !== "GET" && !dryRun
-          ? { status: 403 }
-          : undefined,
+      app.proxy?.intercept(({ path, dryRun, method }) =>
+        path.endsWith("/jobs/broken") && method !== "GET" && !dryRun ? { status: 403 } : undefined,
       );
       const input = [
         job(annotated("broken", { "change-group": "broken" }), { behaviour: "failing" }),

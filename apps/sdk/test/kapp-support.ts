@@ -1,8 +1,10 @@
 import { peers, podSpec, samples } from "@davit/testkit";
-import { setUp } from "./support.ts";
+import { setUpProxied } from "./proxied-support.ts";
 
 export const APP = "kapp.k14s.io/app";
-export const FROM_KAPP = { takeOver: [{ tool: "kapp" }] };
+/** Searching only the app's namespaces takes half the requests. */
+export const KAPP = { tool: "kapp", onlyNamespaces: true };
+export const FROM_KAPP = { takeOver: [KAPP] };
 export const EVERYTHING = [{ allMatcher: {} }];
 export const ofKind = (kind, apiGroup = "") => [{ apiGroupKindMatcher: { apiGroup, kind } }];
 
@@ -15,6 +17,10 @@ export function annotated(name, annotations) {
 }
 
 export const versioned = (name, more) => annotated(name, { versioned: "", ...more });
+
+/** Those by which kapp knows an object as its own. */
+export const kappAnnotationsOf = ({ metadata }) =>
+  Object.keys(metadata.annotations ?? {}).filter((key) => /^kapp\.k14s\.io\/(?:identity|original)/.test(key));
 
 export const mounting = (name) => ({ volumes: [{ name: "settings", configMap: { name } }] });
 
@@ -33,13 +39,13 @@ export const budget = (name) =>
     spec: { maxUnavailable: 1, selector: { matchLabels: { app: name } } },
   });
 
-export const database = (name, claim = "data") =>
-  samples.statefulSet(name, { spec: { volumeClaimTemplates: [samples.claim(claim)] } });
+export const database = (name, ...claims) =>
+  samples.statefulSet(name, { spec: { volumeClaimTemplates: claims.map((one) => samples.claim(one)) } });
 
-/** `setUp` for a concurrent test, with ways to look around its namespace and to let kapp go first. */
+/** As `setUpProxied`, with ways to look around its namespace and to let kapp go first. */
 export async function setUpKapp({ expect, onTestFinished }, options) {
-  const app = await setUp({ onTestFinished, ...options });
-  const { admin, namespace, proxy } = app;
+  const app = await setUpProxied({ onTestFinished }, options);
+  const { admin, namespace } = app;
   const list = (apiVersion, kind) => admin.api.list(apiVersion, kind, { namespace });
   return {
     ...app,
@@ -54,12 +60,6 @@ export async function setUpKapp({ expect, onTestFinished }, options) {
         .map(({ metadata }) => metadata.name)
         .filter((name) => !/^(?:davit\.|kube-root)/.test(name))
         .sort();
-    },
-    /** What a call wrote, as `METHOD path`. */
-    async writesOf(call) {
-      proxy.reset();
-      await call();
-      return proxy.writes().map(({ method, path }) => `${method} ${path}`);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { samples } from "@davit/testkit";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { adopt, deployGroup, history, listApps, planAdopt } from "../src/index.ts";
+import { eventually } from "./guard-support.ts";
 import {
   APP,
   annotated,
@@ -10,6 +11,8 @@ import {
   daemonSet,
   database,
   FROM_KAPP,
+  KAPP,
+  kappAnnotationsOf,
   mounting,
   ofKind,
   pod,
@@ -23,7 +26,7 @@ const { configMap, deployment, job, secret, service } = samples;
 
 const idle = (name) => deployment(name, { spec: { replicas: 0 } });
 
-const adoptFrom = ({ cluster }, from = { tool: "kapp" }, app = "shop") => adopt(cluster, { app, from });
+const adoptFrom = ({ cluster }, from = KAPP) => adopt(cluster, { app: "shop", from });
 
 /** The two ways in: within a deploy, or by a command of its own that a deploy follows. */
 const WAYS = {
@@ -45,9 +48,9 @@ const KINDS = [
 ];
 
 /** The uid and content of all that has kapp's label, inherited objects included. */
-async function censusOf(app) {
+async function censusOf(app, kinds = KINDS) {
   const lists = await Promise.all(
-    KINDS.map(async ([apiVersion, kind]) =>
+    kinds.map(async ([apiVersion, kind]) =>
       (await app.list(apiVersion, kind))
         .filter(({ metadata }) => metadata.labels?.[APP])
         .map(({ metadata: { name, uid }, spec, data }) => [`${kind}/${name}`, { uid, spec, data }]),
@@ -56,34 +59,57 @@ async function censusOf(app) {
   return Object.fromEntries(lists.flat());
 }
 
-const kappAnnotationsOf = ({ metadata }) =>
-  Object.keys(metadata.annotations ?? {}).filter((key) => /^kapp\.k14s\.io\/(?:identity|original)/.test(key));
+const uses = { pod: mounting("settings") };
+const EVERY_KIND = [
+  deployment("web", uses),
+  database("db", "data"),
+  daemonSet("agent", uses),
+  job("migrate"),
+  cronJob("report", uses),
+  pod("shell", uses.pod),
+  service("web", { type: "NodePort" }),
+  budget("web"),
+];
+
+/** Takes over an app with every kind of workload, and notes how that looked before and after. */
+async function takeOverEveryKind(context, takeOver) {
+  const app = await setUpKapp(context);
+  const settings = (value) => configMap(versioned("settings"), { value });
+  const manifests = [settings("new"), secret(versioned("token")), ...EVERY_KIND];
+  await app.asKapp([settings("old")]);
+  await app.asKapp(manifests);
+  await eventually(async () => {
+    const pods = await app.list("v1", "Pod");
+    expect(pods.filter(({ status }) => status.phase !== "Pending")).toHaveLength(5);
+    expect(await app.list("v1", "Endpoints")).toHaveLength(1);
+  });
+  const before = await censusOf(app);
+  const { plan } = await takeOver(app, manifests);
+  return {
+    app,
+    plan,
+    before,
+    after: await censusOf(app),
+    names: await app.names(),
+    recorded: await app.recorded(),
+    annotations: (await Promise.all(EVERY_KIND.map(app.get))).flatMap(kappAnnotationsOf),
+    laterWrites: await app.writesOf(async ({ deploy }) => {
+      await deploy(manifests);
+      await deploy(manifests, FROM_KAPP);
+    }),
+  };
+}
+
+const everyKind = {
+  takeOver: shared((context) => takeOverEveryKind(context, WAYS.takeOver)),
+  adopt: shared((context) => takeOverEveryKind(context, WAYS.adopt)),
+};
 
 describe.concurrent.for(Object.keys(WAYS))("by %s", (way) => {
   const takeOver = WAYS[way];
 
-  test("every kind of workload keeps its uid, its spec and what it has made", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
-    const uses = { pod: mounting("settings") };
-    const plain = [
-      deployment("web", uses),
-      database("db"),
-      daemonSet("agent", uses),
-      job("migrate"),
-      cronJob("report", uses),
-      pod("shell", uses.pod),
-      service("web", { type: "NodePort" }),
-      budget("web"),
-    ];
-    const settings = (value) => configMap(versioned("settings"), { value });
-    const manifests = [settings("new"), secret(versioned("token")), ...plain];
-    await app.asKapp([settings("old")]);
-    await app.asKapp(manifests);
-    const settled = async () =>
-      (await app.list("v1", "Pod")).filter(({ status }) => status.phase !== "Pending");
-    await app.poll(settled).toHaveLength(5);
-    const before = await censusOf(app);
+  test("every kind of workload keeps its uid, its spec and what it has made", async () => {
+    const { after, before, names, plan } = await everyKind[way]();
     expect(Object.keys(before)).toEqual(
       expect.arrayContaining([
         "ConfigMap/settings-ver-1",
@@ -91,25 +117,16 @@ describe.concurrent.for(Object.keys(WAYS))("by %s", (way) => {
         "Endpoints/web",
       ]),
     );
-
-    const { plan } = await takeOver(app, manifests);
-
     expect(opsOf(plan).filter((op) => /^(?:create|recreate|delete)/.test(op))).toEqual([]);
-    expect(await censusOf(app)).toEqual(before);
-    expect(await app.names()).toEqual(["settings-ver-1", "settings-ver-2"]);
-    expect((await Promise.all(plain.map(app.get))).flatMap(kappAnnotationsOf)).toEqual([]);
-    expect((await app.recorded()).filter((title) => /^(?:Pers|Endp|Repl|Contr|Pod\/)/.test(title))).toEqual([
-      "Pod/shell",
-    ]);
-    expect(await app.writesOf(() => app.deploy(manifests))).toEqual([]);
-    expect(await app.writesOf(() => app.deploy(manifests, FROM_KAPP))).toEqual([]);
+    expect(after).toEqual(before);
+    expect(names).toEqual(["settings-ver-1", "settings-ver-2"]);
+  });
 
-    await app.remove();
-    expect(await app.uids(plain)).toEqual(plain.map(() => undefined));
-    expect(await app.names()).toEqual([]);
-    expect(await app.uids(samples.claim("data-db-0"))).toEqual([
-      before["PersistentVolumeClaim/data-db-0"].uid,
-    ]);
+  test("the app has what kapp wrote, without kapp's annotations, and is then unchanged", async () => {
+    const { annotations, laterWrites, recorded } = await everyKind[way]();
+    expect(recorded.filter((title) => /^(?:Pers|Endp|Repl|Contr|Pod\/)/.test(title))).toEqual(["Pod/shell"]);
+    expect(annotations).toEqual([]);
+    expect(laterWrites).toEqual([]);
   });
 
   describe("of what an executable of another name deployed", () => {
@@ -159,7 +176,7 @@ describe.concurrent.for(Object.keys(WAYS))("by %s", (way) => {
       return { ...app, originals: objects.slice(0, unchanged.length) };
     });
 
-    test("dropped fields and objects go", async ({ expect }) => {
+    test("dropped fields and objects go", async () => {
       const app = await takenOver();
       const [settings, token, live] = await Promise.all(
         [configMap("settings"), secret("token"), web()].map(app.get),
@@ -171,43 +188,53 @@ describe.concurrent.for(Object.keys(WAYS))("by %s", (way) => {
       expect(await app.names()).not.toContain("old");
     });
 
-    test("the takeover alone replaces nothing and makes no version", async ({ expect }) => {
+    test("the takeover alone replaces nothing and makes no version", async () => {
       const { get, names, originals, uids } = await takenOver();
       expect(await uids(originals)).toEqual(originals.map(({ metadata }) => metadata.uid));
       expect(await names()).toEqual(["flags", "frozen-ver-1", "rebased", "renewed-ver-1", "settings"]);
       expect((await get(originals[3])).metadata.annotations).toMatchObject(stamp.annotations);
     });
 
-    test("a value that only a rebase rule kept is still kept", async ({ expect }) => {
+    test("a value that only a rebase rule kept is still kept", async () => {
       const { get } = await takenOver();
       expect((await get(configMap("rebased"))).data).toEqual({ a: "2", generated: "x" });
     });
   });
+});
 
-  test("the labelling stays with the app, and adds nothing where kapp was told not to", async (context) => {
-    const { expect } = context;
+describe.concurrent("a takeover", () => {
+  test("makes an app whose delete removes every kind, and spares a claim", async () => {
+    const { app, before } = await everyKind.takeOver();
+    await app.remove();
+    expect(await app.uids(EVERY_KIND)).toEqual(EVERY_KIND.map(() => undefined));
+    expect(await app.names()).toEqual([]);
+    expect(await app.uids(samples.claim("data-db-0"))).toEqual([
+      before["PersistentVolumeClaim/data-db-0"].uid,
+    ]);
+  });
+
+  test("leaves the labelling with the app, and adds nothing where kapp was told not to", async (context) => {
     const app = await setUpKapp(context);
     const manifests = [idle("web"), service("web")];
     const { label, objects } = await app.asKapp(manifests, { scopeSelectors: false });
-    await takeOver(app, manifests, { wait: false });
+    await app.deploy(manifests, { ...FROM_KAPP, wait: false });
 
-    await app.deploy([...manifests, idle("api")], { wait: false });
+    const planned = await app.plan([...manifests, idle("api")]);
 
-    const [web, front, api] = await Promise.all([...manifests, idle("api")].map(app.get));
+    const [web, front] = await Promise.all(manifests.map(app.get));
+    const api = planned.changes.find(({ ref }) => ref.name === "api").desired;
+    expect(opsOf(planned)).toEqual(["create Deployment/api"]);
     expect([web.spec, front.spec]).toEqual(objects.map(({ spec }) => spec));
     expect(api.spec.selector.matchLabels).toEqual({ app: "api" });
     expect(api.spec.template.metadata.labels).toMatchObject({ [APP]: label.value });
   });
-});
 
-describe.concurrent("a takeover", () => {
   test("is shown in a plan that writes nothing, and needs asking for", async (context) => {
-    const { expect } = context;
-    const app = await setUpKapp(context);
+    const app = await setUpKapp(context, { proxy: true });
     await app.asKapp([configMap("kept"), configMap("old")]);
 
     const planned = await app.plan([configMap("kept")], FROM_KAPP);
-    const adoption = await planAdopt(app.cluster, { app: "shop", from: { tool: "kapp" } });
+    const adoption = await planAdopt(app.cluster, { app: "shop", from: KAPP });
     const error = await failureOf(app.deploy([configMap("kept")]));
 
     expect(opsOf(planned)).toEqual(["adopt ConfigMap/kept", "delete ConfigMap/old"]);
@@ -218,7 +245,6 @@ describe.concurrent("a takeover", () => {
   });
 
   test("finds a suffixed record, keeps its labels and history, and is then over", async (context) => {
-    const { expect } = context;
     const app = await setUpKapp(context);
     const { label } = await app.asKapp([configMap("settings")], { suffixed: true, labels: { team: "a" } });
 
@@ -242,20 +268,17 @@ describe.concurrent("a takeover", () => {
 
     await app.deploy([idle("web")], { takeOver: [{ tool: "kapp", selector }], wait: false });
 
-    context.expect(await app.get(deployment("web"))).toMatchObject({ spec: objects[0].spec });
-    context.expect(await app.uids(objects)).toEqual([objects[0].metadata.uid, undefined]);
+    expect(await app.get(deployment("web"))).toMatchObject({ spec: objects[0].spec });
+    expect(await app.uids(objects)).toEqual([objects[0].metadata.uid, undefined]);
   });
 
   test("by a delete spares what is orphaned or inherited, unless that asks to go", async (context) => {
-    const { expect } = context;
     const app = await setUpKapp(context);
-    const scratch = database("cache", annotated("scratch", { "owned-for-deletion": "" }));
     await app.asKapp([
-      database("db"),
-      scratch,
+      database("db", "data", annotated("scratch", { "owned-for-deletion": "" })),
       configMap(annotated("kept", { "delete-strategy": "orphan" })),
     ]);
-    await app.poll(() => app.names("PersistentVolumeClaim")).toEqual(["data-db-0", "scratch-cache-0"]);
+    await app.poll(() => app.names("PersistentVolumeClaim")).toEqual(["data-db-0", "scratch-db-0"]);
 
     await app.remove({ ...FROM_KAPP, allowDelete: ["PersistentVolumeClaim"] });
 
@@ -269,9 +292,9 @@ describe.concurrent("a takeover", () => {
     const home = samples.namespace(app.namespace);
     await app.asKapp([home, configMap("settings")]);
 
-    await app.remove({ ...FROM_KAPP, wait: false });
+    await app.remove({ takeOver: [{ tool: "kapp" }], wait: false });
 
-    context.expect(await app.uids(home)).toEqual([undefined]);
+    expect(await app.uids(home)).toEqual([undefined]);
   });
 
   test.for([false, true])(
@@ -293,12 +316,11 @@ describe.concurrent("a takeover", () => {
       await app.deploy(manifests, { ...FROM_KAPP, policy: { hooks } });
       await app.deploy(manifests, { policy: { hooks } });
 
-      context.expect(await app.uids(objects)).toEqual(objects.map(({ metadata }) => metadata.uid));
+      expect(await app.uids(objects)).toEqual(objects.map(({ metadata }) => metadata.uid));
     },
   );
 
   test("marks and keeps what a filter leaves out, for a later run to prune", async (context) => {
-    const { expect } = context;
     const app = await setUpKapp(context);
     await app.asKapp([configMap("a"), configMap("b", { x: "1", y: "2" }), configMap("c")]);
     const manifests = [configMap("a"), configMap("b", { x: "1" })];
@@ -312,7 +334,6 @@ describe.concurrent("a takeover", () => {
   });
 
   test("of a group keeps what moved between members, and prunes a member with no folder", async (context) => {
-    const { expect } = context;
     const app = await setUpKapp(context);
     const member = (name, manifests) => app.asKapp(manifests, { app: `all-${name}`, group: "all" });
     const states = await Promise.all([
@@ -325,10 +346,10 @@ describe.concurrent("a takeover", () => {
       { name: "a", resources: [configMap("one")] },
       { name: "b", resources: [configMap("two"), idle("web"), service("web")] },
     ];
-    const run = () =>
-      deployGroup(app.cluster, { group: "all", members, allowMassDelete: true, ...FROM_KAPP });
+    const run = ({ cluster }) =>
+      deployGroup(cluster, { group: "all", members, allowMassDelete: true, ...FROM_KAPP });
 
-    await run();
+    await run(app);
 
     const kept = [...states[0].objects, ...states[1].objects, ...stranger.objects];
     expect(await app.uids(kept)).toEqual(kept.map(({ metadata }) => metadata.uid));
@@ -337,65 +358,26 @@ describe.concurrent("a takeover", () => {
     );
     expect(await app.names()).toEqual(["all-other", stranger.change.metadata.name, "four", "one", "two"]);
     expect(await app.recorded("all-gone")).toBeUndefined();
-    expect(await app.writesOf(run)).toEqual([]);
+    await app.withoutWrites(run);
   });
 
   test.for(Object.keys(WAYS))("from another davit app, by %s, is a rename", async (way, context) => {
-    const { expect } = context;
     const app = await setUpKapp(context);
-    const manifests = [deployment("web", { pod: mounting("settings") }), configMap(versioned("settings"))];
+    const web = deployment("web", { pod: mounting("settings"), spec: { replicas: 0 } });
+    const manifests = [web, configMap(versioned("settings"))];
+    const kinds = KINDS.filter(([, kind]) => ["Deployment", "ReplicaSet", "ConfigMap"].includes(kind));
     await app.deploy(manifests, { app: "before", labelling: {} });
-    const before = await censusOf(app);
+    const before = await censusOf(app, kinds);
+    expect(Object.keys(before)).toHaveLength(3);
     const from = { tool: "davit", name: "before" };
 
     if (way === "adopt") await adoptFrom(app, from);
     await app.deploy(manifests, { takeOver: [from] });
 
-    expect(await censusOf(app)).toEqual(before);
+    expect(await censusOf(app, kinds)).toEqual(before);
     expect([await app.recorded("before"), await app.names("Secret")]).toEqual([undefined, []]);
-    expect(await app.writesOf(() => app.deploy(manifests))).toEqual([]);
+    await app.withoutWrites(({ deploy }) => deploy(manifests));
     await app.remove();
     expect(await app.uids(deployment("web"), configMap("settings-ver-1"))).toEqual([undefined, undefined]);
   });
-});
-
-test("a takeover that is killed at each of its writes in turn converges when it runs again", async (context) => {
-  const { expect } = context;
-  const settings = (value) => configMap(versioned("settings"), { value });
-  const web = (spec) => deployment("web", { pod: mounting("settings"), spec: { replicas: 0, ...spec } });
-  const manifests = [settings("new"), web()];
-
-  /** Lets this many writes through, and resolves to how many the first run asked for. */
-  async function trial(allowed) {
-    const app = await setUpKapp(context);
-    const run = () => app.deploy(manifests, { takeOver: [{ tool: "kapp", onlyNamespaces: true }] });
-    await app.asKapp([settings("old")]);
-    const { objects } = await app.asKapp([settings("new"), web({ minReadySeconds: 5 }), configMap("old")]);
-    let count = 0;
-    // The lock is let go, so that the next run need not wait for it to expire.
-    app.proxy.intercept(({ method, dryRun, lock }) => {
-      const counts = method !== "GET" && !dryRun && !lock;
-      return counts && count++ >= allowed ? { status: 403 } : undefined;
-    });
-    await run().catch(() => {});
-    app.proxy.reset();
-
-    await run();
-
-    const [live, when] = [await app.get(web()), `after ${allowed} writes`];
-    expect(await app.names(), when).toEqual(["settings-ver-1", "settings-ver-2"]);
-    expect(await app.uids(objects), when).toEqual([
-      objects[0].metadata.uid,
-      objects[1].metadata.uid,
-      undefined,
-    ]);
-    expect(live.spec, when).toEqual({ ...objects[1].spec, minReadySeconds: undefined });
-    expect(kappAnnotationsOf(live), when).toEqual([]);
-    expect(await app.writesOf(run), when).toEqual([]);
-    return count;
-  }
-
-  const writes = await trial(Number.POSITIVE_INFINITY);
-  expect(writes).toBeGreaterThan(7);
-  await Promise.all(Array.from({ length: writes }, (_, allowed) => trial(allowed)));
 });

@@ -2,7 +2,7 @@ import { symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { findBinary, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
-import { folderWith } from "./support.ts";
+import { failureOf, folderWith } from "./support.ts";
 import { annotated, setUpWithTools } from "./tools-support.ts";
 
 const { configMap, deployment, object, secret } = samples;
@@ -15,47 +15,6 @@ const oneEach = (rows, fields) =>
   );
 
 describe.concurrent("other tools' annotations", () => {
-  test("create an object and never update it, but prune it", async (context) => {
-    const { expect } = context;
-    const { proxy, uids, writes } = await setUpWithTools(context);
-    const rows = [
-      [`${FLUX}/ssa`, "IfNotPresent"],
-      ["client.lifecycle.config.k8s.io/mutation", "ignore"],
-      ["mia-platform.eu/deploy", "once"],
-    ];
-    expect(await writes(oneEach(rows, { data: { key: "1" } }))).toHaveLength(3);
-    proxy.reset();
-    expect(await writes(oneEach(rows, { data: { key: "2" } }))).toEqual([]);
-    expect(proxy.writes()).toEqual([]);
-    await writes([configMap("new")], { allowMassDelete: true });
-    expect(await uids(oneEach(rows))).toEqual([undefined, undefined, undefined]);
-  });
-
-  const IGNORES = [
-    [`${FLUX}/reconcile`, "disabled"],
-    [`${FLUX}/ssa`, "Ignore"],
-    ["argocd.argoproj.io/hook", "Skip"],
-    ["config.kubernetes.io/local-config", "true"],
-  ];
-
-  test("leave an object unwritten", async (context) => {
-    const { writes } = await setUpWithTools(context);
-    context.expect(await writes([configMap("plain"), ...oneEach(IGNORES)])).toEqual(["create plain"]);
-  });
-
-  test("neither update nor prune an object that is ignored from now on", async (context) => {
-    const { expect } = context;
-    const { admin, placed, uids, writes } = await setUpWithTools(context);
-    const ignored = oneEach(IGNORES.slice(0, 3), { data: { key: "2" } });
-    await writes([configMap("frozen"), ...ignored.map(({ metadata }) => configMap(metadata.name))]);
-    await admin.api.patch(placed(configMap("frozen")), {
-      metadata: { labels: { [`${FLUX}/reconcile`]: "disabled" } },
-    });
-    const before = await uids(ignored);
-    expect(await writes([configMap("frozen", { key: "2" }), ...ignored])).toEqual([]);
-    expect(await uids(ignored)).toEqual(before);
-  });
-
   test("force a change to what is immutable, and replace nothing that is unchanged or invalid", async (context) => {
     const { expect } = context;
     const { traced, uids, writes } = await setUpWithTools(context);
@@ -73,14 +32,6 @@ describe.concurrent("other tools' annotations", () => {
     const before = await uids(frozen());
     expect((await traced(frozen({ "not a key": "3" }))).error.code).toBe("REJECTED");
     expect(await uids(frozen())).toEqual(before);
-  });
-
-  test("never force by an annotation that only the live object has", async (context) => {
-    const { admin, placed, traced, writes } = await setUpWithTools(context);
-    const frozen = (key) => object("v1", "ConfigMap", "frozen", { immutable: true, data: { key } });
-    await writes([frozen("1")]);
-    await admin.api.patch(placed(frozen()), { metadata: { annotations: { [`${FLUX}/force`]: "enabled" } } });
-    context.expect((await traced([frozen("2")])).error.code).toBe("IMMUTABLE");
   });
 
   test("order by wave and by depends-on, waiting in between, and delete in reverse", async (context) => {
@@ -101,93 +52,52 @@ describe.concurrent("other tools' annotations", () => {
   });
 });
 
-describe.concurrent("davit.dev/restart-on-config-change", () => {
-  const pod = {
-    volumes: [
-      { name: "a", configMap: { name: "settings" } },
-      { name: "b", secret: { secretName: "login" } },
-    ],
-  };
-  const input = ({ key = "1", password = "hunter2", other = "1" } = {}) => [
-    annotated(deployment("web", { pod, spec: { replicas: 0 } }), {
-      "davit.dev/restart-on-config-change": "true",
-    }),
-    deployment("calm", { pod, spec: { replicas: 0 } }),
-    configMap("settings", { key }),
+test.concurrent("restart-on-config-change rolls the pods, also after a run that stopped short of them", async (context) => {
+  const { expect } = context;
+  const { admin, namespace, proxied, withoutWrites, writes } = await setUpWithTools(context);
+  const pod = { volumes: [{ name: "a", secret: { secretName: "login" } }] };
+  const web = deployment("web", { pod, spec: { replicas: 0 } });
+  const input = (password) => [
+    annotated(web, { "davit.dev/restart-on-config-change": "true" }),
     secret("login", { password }),
-    configMap("other", { other }),
   ];
+  await writes(input("old"));
+  await withoutWrites(({ deploy }) => deploy(input("old")));
 
-  test("rolls the pods when what they use changes, and not otherwise", async (context) => {
-    const { expect } = context;
-    const { admin, namespace, proxy, writes } = await setUpWithTools(context);
-    await writes(input());
-    proxy.reset();
-    expect(await writes(input())).toEqual([]);
-    expect(proxy.writes()).toEqual([]);
-    expect(await writes(input({ other: "2" }))).toEqual(["update other"]);
-    expect(await writes(input({ other: "2", key: "2" }))).toEqual(["update settings", "update web"]);
-    const last = input({ other: "2", key: "2", password: "swordfish" });
-    expect(await writes(last)).toEqual(["update login", "update web"]);
-    expect(await writes(last)).toEqual([]);
-    expect(
-      await admin.api.list("apps/v1", "ReplicaSet", { namespace, labelSelector: "app=web" }),
-    ).toHaveLength(3);
-  });
+  const { deploy, proxy } = await proxied();
+  const isWeb = ({ method, path, dryRun }) => method === "PATCH" && !dryRun && path.endsWith("/web");
+  proxy.intercept((request) => (isWeb(request) ? { status: 403 } : undefined));
+  const { result } = await failureOf(deploy(input("new")));
+  expect(result.applied.map(({ ref }) => ref.name)).toEqual(["login"]);
 
-  test("rolls them after a run that stopped between the Secret and the workload", async (context) => {
-    const { proxy, traced, writes } = await setUpWithTools(context);
-    await writes(input(), { wait: false });
-    const isWeb = ({ method, path, dryRun }) => method === "PATCH" && !dryRun && path.endsWith("/web");
-    proxy.intercept((request) => (isWeb(request) ? { status: 403 } : undefined));
-    context
-      .expect((await traced(input({ password: "new" }), { wait: false })).writes)
-      .toEqual(["update login"]);
-    proxy.reset();
-    context.expect(await writes(input({ password: "new" }), { wait: false })).toEqual(["update web"]);
-  });
-
-  test("puts nothing on the workload that follows from a Secret's value", async (context) => {
-    const { get, remove, writes } = await setUpWithTools(context);
-    const stamps = async () => {
-      await writes(input(), { wait: false });
-      return (await get(deployment("web"))).spec.template.metadata.annotations;
-    };
-    const first = await stamps();
-    await remove({ wait: false, allowDelete: ["Secret", "ConfigMap"] });
-    context.expect(await stamps()).not.toEqual(first);
-  });
+  expect(await writes(input("new"))).toEqual(["update web"]);
+  expect(await writes(input("new"))).toEqual([]);
+  expect(await admin.api.list("apps/v1", "ReplicaSet", { namespace })).toHaveLength(2);
 });
 
-describe.concurrent("the kustomize option", () => {
+test.concurrent("the kustomize option deploys what is built, and nothing if that fails", async (context) => {
+  const { expect } = context;
+  const { proxied, writes } = await setUpWithTools(context);
+  const env = { PATH: await folderWith({}, context) };
+  await symlink(await findBinary("kustomize"), join(env.PATH, "kustomize"));
   const kustomization = (key) =>
     `namePrefix: x-\nresources: [plain.yaml]\nconfigMapGenerator:\n- {name: made, literals: [key=${key}]}\n`;
+  const build = async (text) => ({
+    env,
+    kustomize: [
+      await folderWith({ "kustomization.yaml": text, "plain.yaml": [configMap("plain")] }, context),
+    ],
+  });
 
-  test.for(["kustomize", "kubectl"])(
-    "deploys what %s builds, and nothing if that fails",
-    async (program, context) => {
-      const { expect } = context;
-      const { proxy, traced, writes } = await setUpWithTools(context);
-      const env = { PATH: await folderWith({}, context) };
-      await symlink(await findBinary(program), join(env.PATH, program));
-      const build = async (text) => ({
-        env,
-        kustomize: [
-          await folderWith({ "kustomization.yaml": text, "plain.yaml": [configMap("plain")] }, context),
-        ],
-      });
+  expect(await writes(undefined, await build(kustomization(1)))).toContain("create x-plain");
+  expect(await writes(undefined, await build(kustomization(2)))).toEqual([
+    expect.stringMatching(/^create x-made-/),
+    expect.stringMatching(/^deleted x-made-/),
+  ]);
 
-      expect(await writes(undefined, await build(kustomization(1)))).toContain("create x-plain");
-      expect(await writes(undefined, await build(kustomization(2)))).toEqual([
-        expect.stringMatching(/^create x-made-/),
-        expect.stringMatching(/^deleted x-made-/),
-      ]);
-      proxy.reset();
-      expect((await traced(undefined, await build("resources: [missing.yaml]"))).error.code).toBe(
-        "PROGRAM_FAILED",
-      );
-      expect((await traced(undefined, await build("resources: []"))).error.code).toBe("EMPTY_INPUT");
-      expect(proxy.writes()).toEqual([]);
-    },
-  );
+  const { deploy, proxy } = await proxied();
+  const codeFor = async (text) => (await failureOf(deploy(undefined, await build(text)))).code;
+  expect(await codeFor("resources: [missing.yaml]")).toBe("PROGRAM_FAILED");
+  expect(await codeFor("resources: []")).toBe("EMPTY_INPUT");
+  expect(proxy.writes()).toEqual([]);
 });

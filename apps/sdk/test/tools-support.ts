@@ -2,7 +2,8 @@ import { execFile } from "node:child_process";
 import { Readable } from "node:stream";
 import { promisify } from "node:util";
 import { findBinary } from "@davit/testkit";
-import { folderWith, setUp } from "./support.ts";
+import { setUpProxied } from "./proxied-support.ts";
+import { folderWith } from "./support.ts";
 
 /** A manifest with more annotations. */
 export const annotated = (manifest, annotations) => ({
@@ -10,9 +11,9 @@ export const annotated = (manifest, annotations) => ({
   metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, ...annotations } },
 });
 
-/** As `setUp`, with the real Helm and kubectl, and with what each deploy did, in order. */
+/** As `setUpProxied`, with the real Helm and kubectl, and with what each deploy did, in order. */
 export async function setUpWithTools(context, options = {}) {
-  const app = await setUp({ ...options, onTestFinished: context.onTestFinished });
+  const app = await setUpProxied(context, options);
 
   /** Runs in a chart of its own, whose templates are `manifests`. */
   async function run(program, args, manifests = []) {

@@ -1,6 +1,7 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { adopt, hasChanges, listApps, undo } from "../src/index.ts";
+import { KAPP } from "./kapp-support.ts";
 import { setUpWithTools } from "./tools-support.ts";
 import { essenceOf } from "./undo-support.ts";
 
@@ -10,6 +11,8 @@ const objects = (value) => [
   secret("token"),
   deployment("web", { spec: { replicas: 0 } }),
 ];
+/** Without the Deployment, which keeps its controller busy. */
+const plain = (value) => objects(value).slice(0, -1);
 const UPGRADE = ["upgrade", "--install", "shop", ".", "--disable-openapi-validation"];
 
 async function setUp(context) {
@@ -44,7 +47,7 @@ describe.concurrent("an undone adopt gives the app back", () => {
 
   test("to a Helm release that is stored elsewhere, whose values stay there", async (context) => {
     const app = await setUp(context);
-    await app.helm([...UPGRADE, "--set", "password=hunter2"], objects("1"));
+    await app.helm([...UPGRADE, "--set", "password=hunter2"], plain("1"));
     const namespace = await app.admin.createNamespace();
     await adopt(app.cluster, { app: "shop", namespace, from: { tool: "helm", namespace: app.namespace } });
     const journals = () =>
@@ -58,12 +61,12 @@ describe.concurrent("an undone adopt gives the app back", () => {
 
   test("to Helm after a later deploy, whose fields do not stand in its way", async (context) => {
     const app = await setUp(context);
-    await app.helm(UPGRADE, objects("1"));
+    await app.helm(UPGRADE, plain("1"));
     await app.adopt({ tool: "helm" });
-    await app.deploy(objects("2"));
+    await app.deploy(plain("2"));
     await undo(app.cluster, { app: "shop", revision: 1 });
-    await app.helm(UPGRADE, objects("3"));
-    expect((await app.get(objects()[0])).data.value).toBe("3");
+    await app.helm(UPGRADE, plain("3"));
+    expect((await app.get(plain()[0])).data.value).toBe("3");
   });
 
   test("to kapp", async (context) => {
@@ -71,18 +74,18 @@ describe.concurrent("an undone adopt gives the app back", () => {
     await peers.deployAsKapp(app.admin.api, objects("1"), { app: "shop", namespace: app.namespace });
     const record = async () => essenceOf(await app.get(configMap("shop")));
     const before = [await app.look(), await record()];
-    await app.adopt({ tool: "kapp" });
+    await app.adopt(KAPP);
     await app.undo();
     expect([await app.look(), await record()]).toEqual(before);
   });
 
   test("to the davit app that was renamed, with its history", async (context) => {
     const app = await setUp(context);
-    for (const value of "12") await app.deploy(objects(value), { app: "old" });
+    for (const value of "12") await app.deploy(plain(value), { app: "old" });
     await app.adopt({ tool: "davit", name: "old" });
     await app.undo();
-    expect(hasChanges(await app.plan(objects("2"), { app: "old" }))).toBe(false);
+    expect(hasChanges(await app.plan(plain("2"), { app: "old" }))).toBe(false);
     await undo(app.cluster, { app: "old" });
-    expect((await app.get(objects()[0])).data.value).toBe("1");
+    expect((await app.get(plain()[0])).data.value).toBe("1");
   });
 });

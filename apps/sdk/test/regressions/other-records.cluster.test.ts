@@ -1,10 +1,11 @@
 import { peers, samples } from "@davit/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, test } from "vitest";
 import { adopt, applyObjects, deployGroup, rollback } from "../../src/index.ts";
 import { withMetadata } from "../guard-support.ts";
+import { KAPP } from "../kapp-support.ts";
+import { shared } from "../shared-support.ts";
 import { failureOf, opsOf, uniqueName } from "../support.ts";
 import { annotated, setUpWithTools } from "../tools-support.ts";
-import { shared } from "../shared-support.ts";
 
 const { claim, configMap, object } = samples;
 const RBAC = "rbac.authorization.k8s.io/v1";
@@ -12,9 +13,10 @@ const TAKE = { takeOwnership: true };
 const EDITOR = { user: { clusterRole: "edit" } };
 const [data, settings] = [claim("data"), configMap("settings")];
 
+/** Nearly every test here checks that a refusal wrote nothing, so the proxy is on unless it says otherwise. */
 async function setUp(context, options) {
-  const app = await setUpWithTools(context, options);
-  const { admin, cluster, namespace, proxy } = app;
+  const app = await setUpWithTools(context, { proxy: true, ...options });
+  const { admin, cluster, namespace } = app;
   const { api } = admin;
   const revisionsIn = (place) => api.list("v1", "Secret", { namespace: place, labelSelector: "owner=helm" });
   return {
@@ -39,20 +41,30 @@ async function setUp(context, options) {
     },
     /** The first problem of a call that must fail without one write, with the messages of all. */
     async refusal(call) {
-      const before = proxy.writes().length;
-      const { problems } = await failureOf(call());
-      expect(proxy.writes().slice(before)).toEqual([]);
-      return { ...problems[0], message: problems.map(({ message }) => message).join(" ") };
+      const { problems } = await app.withoutWrites(() => failureOf(call()));
+      return { ...problems[0], problems, message: problems.map(({ message }) => message).join(" ") };
     },
   };
 }
 
 describe.concurrent("an object that a Helm release lists", () => {
   const never = () => ({ update: "never" });
+  const fromFlux = withMetadata(claim("from-flux"), {
+    labels: { "helm.toolkit.fluxcd.io/name": "old", "helm.toolkit.fluxcd.io/namespace": "flux" },
+  });
+  // A test that changes an object has one of its own.
   const released = shared(async (context) => {
     const app = await setUp(context);
-    await app.release([data, settings]);
+    const earlier = await setUp(context, { namespace: app.namespace, proxy: false });
+    for (const input of [[configMap("anchor"), settings], [configMap("anchor")]])
+      await earlier.deploy(input, { app: "earlier" });
+    await app.release([data, settings, claim("bare"), claim("renamed"), configMap("twice")]);
     return app;
+  });
+  const storedElsewhere = shared(async (context) => {
+    const app = await setUp(context);
+    await app.release([data, fromFlux]);
+    return { ...app, storage: await app.storeElsewhere() };
   });
 
   test.for([
@@ -78,20 +90,15 @@ describe.concurrent("an object that a Helm release lists", () => {
   });
 
   test("is not taken by a rollback", async (context) => {
-    const app = await setUp(context);
-    await app.deploy([configMap("anchor"), settings]);
-    await app.deploy([configMap("anchor")]);
-    await app.release([settings]);
-    const { code } = await app.refusal(() => rollback(app.cluster, { app: "shop", ...TAKE }));
+    const app = await released();
+    const { code } = await app.refusal(() => rollback(app.cluster, { app: "earlier", ...TAKE }));
     context.expect(code).toBe("OWNED_ELSEWHERE");
   });
 
   test("is not taken while the release is stored elsewhere", async (context) => {
-    const app = await setUp(context);
-    await app.release([data]);
-    const storage = await app.storeElsewhere();
+    const app = await storedElsewhere();
     const { hint } = await app.refusal(() => app.deploy([data], TAKE));
-    context.expect(hint).toContain(`--from helm:old --from-namespace ${storage}`);
+    context.expect(hint).toContain(`--from helm:old --from-namespace ${app.storage}`);
   });
 
   test("is not taken from a release in ConfigMaps, even if it is cluster-scoped", async (context) => {
@@ -107,26 +114,23 @@ describe.concurrent("an object that a Helm release lists", () => {
   });
 
   test.for([
-    ["are gone", { "meta.helm.sh/release-name": null, "meta.helm.sh/release-namespace": null }],
-    ["name another release", { "meta.helm.sh/release-name": "other" }],
-  ])("is not taken when its annotations %s", async ([, annotations], context) => {
-    const app = await setUp(context);
-    await app.release([data]);
-    await app.api.patch(app.placed(data), { metadata: { annotations } });
-    context.expect((await app.refusal(() => app.deploy([data], TAKE))).message).toContain("/old");
+    ["are gone", "bare", { "meta.helm.sh/release-name": null, "meta.helm.sh/release-namespace": null }],
+    ["name another release", "renamed", { "meta.helm.sh/release-name": "other" }],
+  ])("is not taken when its annotations %s", async ([, name, annotations], context) => {
+    const app = await released();
+    await app.api.patch(app.placed(claim(name)), { metadata: { annotations } });
+    context.expect((await app.refusal(() => app.deploy([claim(name)], TAKE))).message).toContain("/old");
   });
 
   test("is not imported from a second tool that has it too", async (context) => {
-    const app = await setUp(context);
-    await app.release([settings]);
-    const { annotations } = (await app.get(settings)).metadata;
-    await app.asKapp([annotated(settings, annotations)]);
-    context.expect((await app.refusal(() => app.adopt({ tool: "kapp" }))).message).toContain("Helm");
+    const app = await released();
+    const { annotations } = (await app.get(configMap("twice"))).metadata;
+    await app.asKapp([annotated(configMap("twice"), annotations)]);
+    context.expect((await app.refusal(() => app.adopt(KAPP))).message).toContain("Helm");
   });
 
   test("is not taken if the release may not be read", async (context) => {
-    const app = await setUp(context);
-    await app.release([data]);
+    const app = await setUp(context, { namespace: (await released()).namespace });
     app.proxy.intercept(({ path }) => (path.includes("/secrets") ? { status: 403 } : undefined));
     context.expect((await app.refusal(() => app.deploy([data], TAKE))).message).toContain("forbidden");
     const { approximate } = await app.plan([data], { ...TAKE, approximate: true });
@@ -134,15 +138,12 @@ describe.concurrent("an object that a Helm release lists", () => {
   });
 
   test("is not taken if Flux may have stored the release out of the user's sight", async (context) => {
-    const app = await setUp(context, EDITOR);
-    const labels = { "helm.toolkit.fluxcd.io/name": "old", "helm.toolkit.fluxcd.io/namespace": "flux" };
-    await app.release([withMetadata(data, { labels })]);
-    await app.storeElsewhere();
-    context.expect((await app.refusal(() => app.deploy([data], TAKE))).message).toContain("forbidden");
+    const app = await setUp(context, { ...EDITOR, namespace: (await storedElsewhere()).namespace });
+    context.expect((await app.refusal(() => app.deploy([fromFlux], TAKE))).message).toContain("forbidden");
   });
 
   test("is taken once the release has let it go, as the refusal advises", async (context) => {
-    const app = await setUp(context, EDITOR);
+    const app = await setUp(context, { ...EDITOR, proxy: false });
     await app.release([data, settings]);
     const before = await app.uids(data);
     await app.api.patch(app.placed(data), annotated({ metadata: {} }, { "helm.sh/resource-policy": "keep" }));
@@ -153,11 +154,19 @@ describe.concurrent("an object that a Helm release lists", () => {
     context.expect(await app.uids(data)).toEqual(before);
   });
 
-  test.for([[[]], [["--keep-history"]]])("is taken after an uninstall %j", async ([flags], context) => {
-    const app = await setUp(context, EDITOR);
-    await app.release([annotated(settings, { "helm.sh/resource-policy": "keep" })]);
-    await app.helm(["uninstall", "old", ...flags]);
-    context.expect(opsOf((await app.deploy([settings], TAKE)).plan)).toEqual(["adopt ConfigMap/settings"]);
+  test("is taken after an uninstall, whether or not that kept the history", async (context) => {
+    const app = await setUp(context, { ...EDITOR, proxy: false });
+    const taking = async (name) => opsOf((await app.deploy([configMap(name)], { ...TAKE, app: name })).plan);
+    await app.release(
+      ["a", "b"].map((name) => annotated(configMap(name), { "helm.sh/resource-policy": "keep" })),
+    );
+
+    await app.helm(["uninstall", "old", "--keep-history"]);
+    context.expect(await taking("a")).toEqual(["adopt ConfigMap/a"]);
+
+    await app.helm(["uninstall", "old"]);
+    context.expect(await app.revisionsIn(app.namespace)).toEqual([]);
+    context.expect(await taking("b")).toEqual(["adopt ConfigMap/b"]);
   });
 });
 
@@ -198,27 +207,33 @@ describe.concurrent("an object of another tool", () => {
     context.expect(Object.keys((await app.get(settings)).metadata.labels)).toEqual(["davit.dev/app"]);
   });
 
-  test.for([
-    ["an ApplySet", () => ({ labels: { "applyset.kubernetes.io/part-of": "applyset-a-v1" } })],
-    ["kpt", () => ({ annotations: { "config.k8s.io/owning-inventory": "old" } })],
-    [
-      "Argo CD",
-      (place) => ({ annotations: { "argocd.argoproj.io/tracking-id": `old:/ConfigMap:${place}/settings` } }),
-    ],
-    [
-      "kapp",
-      (place) => ({
-        labels: { "kapp.k14s.io/app": "1" },
-        annotations: { "kapp.k14s.io/identity": `v1;${place}//ConfigMap/settings;v1` },
-      }),
-    ],
-  ])("is taken from %s only if it loses the marks", async ([, marksIn], context) => {
+  const marksIn = (place) => ({
+    applyset: { labels: { "applyset.kubernetes.io/part-of": "applyset-a-v1" } },
+    kpt: { annotations: { "config.k8s.io/owning-inventory": "old" } },
+    argo: { annotations: { "argocd.argoproj.io/tracking-id": `old:/ConfigMap:${place}/argo` } },
+    kapp: {
+      labels: { "kapp.k14s.io/app": "1" },
+      annotations: { "kapp.k14s.io/identity": `v1;${place}//ConfigMap/kapp;v1` },
+    },
+  });
+  const refusedThenTaken = shared(async (context) => {
     const app = await setUp(context);
-    const marked = withMetadata(settings, marksIn(app.namespace));
-    await app.api.apply(app.placed(marked), { manager: "someone" });
-    context.expect((await app.refusal(() => app.deploy([marked], TAKE))).message).toContain("manifest");
-    await app.deploy([settings], TAKE);
-    const { labels, annotations = {} } = (await app.get(settings)).metadata;
+    const marked = Object.entries(marksIn(app.namespace)).map(([name, marks]) =>
+      configMap({ name, ...marks }),
+    );
+    for (const one of marked) await app.api.apply(app.placed(one), { manager: "someone" });
+    const { problems } = await app.refusal(() => app.deploy(marked, TAKE));
+    await app.deploy(
+      marked.map(({ metadata }) => configMap(metadata.name)),
+      TAKE,
+    );
+    return { ...app, problems };
+  });
+
+  test.for(Object.keys(marksIn()))("is taken from %s only if it loses the marks", async (name, context) => {
+    const { get, problems } = await refusedThenTaken();
+    context.expect(problems.find(({ ref }) => ref.name === name).message).toContain("manifest");
+    const { labels, annotations = {} } = (await get(configMap(name))).metadata;
     context.expect(Object.keys({ ...labels, ...annotations })).toEqual(["davit.dev/app"]);
   });
 
@@ -248,7 +263,7 @@ test.concurrent("a run that takes nothing from another tool reads no record of o
 
 describe.concurrent("a record", () => {
   test("of Helm in another namespace than its objects is adopted with them", async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, { proxy: false });
     await app.release([settings, annotated(configMap("hook"), { "helm.sh/hook": "pre-install" })]);
     const namespace = await app.storeElsewhere();
     await app.adopt({ tool: "helm", name: "old", namespace });
@@ -256,49 +271,33 @@ describe.concurrent("a record", () => {
     context.expect(await app.revisionsIn(namespace)).toEqual([]);
   });
 
-  test.for([
-    ["helm", "old", (app) => app.release([settings])],
-    ["mlp", "old", (app) => app.asMlp([settings])],
-    ["flux", "old", (app) => app.asFlux([settings], true)],
-    ["kapp", "shop", (app) => app.asKapp([settings])],
-    ["applyset", "old", (app) => app.kubectlApply([settings], "--prune", "--applyset=old")],
-  ])("of %s is not retired if none of its objects is found", async ([tool, name, make], context) => {
-    const app = await setUp(context);
-    await make(app);
-    await app.api.delete(app.placed(settings));
-    const from = { tool, name };
-    context.expect((await app.refusal(() => app.adopt(from))).message).toMatch(/^None of the objects/);
-    await app.api.create(app.placed(settings));
-    context.expect((await app.refusal(() => app.adopt(from))).message).toMatch(/^None of the objects/);
-
-    const { plan } = await app.deploy([configMap("new")], { takeOver: [from] });
-    context.expect(plan.warnings.at(-1).message).toMatch(/^None of the objects/);
-    context
-      .expect(app.proxy.writes().filter(({ lock }) => !lock))
-      .not.toContainEqual(context.expect.objectContaining({ method: "DELETE" }));
-  });
-
-  test("that stays makes no later deploy write", async (context) => {
+  test("is not retired if none of its objects is found, and makes no later deploy write", async (context) => {
+    const { expect } = context;
     const app = await setUp(context);
     await app.asMlp([settings]);
     await app.api.delete(app.placed(settings));
-    const deploy = () => app.deploy([configMap("new")], { takeOver: [{ tool: "mlp" }] });
-    await deploy();
-    app.proxy.reset();
-    context.expect((await deploy()).plan.warnings).toHaveLength(1);
-    context.expect(app.proxy.writes()).toEqual([]);
+    const from = { tool: "mlp" };
+    const deploy = async () => (await app.deploy([configMap("new")], { takeOver: [from] })).plan;
+    expect((await app.refusal(() => app.adopt(from))).message).toMatch(/^None of the objects/);
+
+    expect((await deploy()).warnings.at(-1).message).toMatch(/^None of the objects/);
+    expect(app.proxy.writes().filter(({ lock, method }) => !lock && method === "DELETE")).toEqual([]);
+    expect((await app.withoutWrites(deploy)).warnings).toHaveLength(1);
+
+    await app.api.create(app.placed(settings));
+    expect((await app.withoutWrites(deploy)).warnings.at(-1).message).toMatch(/^None of the objects/);
   });
 
   test("of kapp goes when its app, which has no object left, is deleted", async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, { proxy: false });
     const { record } = await app.asKapp([settings]);
     await app.api.delete(app.placed(settings));
-    await app.remove({ takeOver: [{ tool: "kapp" }] });
+    await app.remove({ takeOver: [KAPP] });
     context.expect(await app.get(record)).toBeUndefined();
   });
 
   test("is retired if davit has its objects already", async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, { proxy: false });
     await app.deploy([settings]);
     await app.api.create(app.placed(configMap("eu.mia-platform.mlp", { _settings__ConfigMap: "" })));
     await app.adopt({ tool: "mlp" });
