@@ -1,7 +1,11 @@
 import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { rollback, status } from "../src/index.ts";
+import { eventually } from "./guard-support.ts";
+import { shared } from "./shared-support.ts";
+import { opsOf } from "./support.ts";
 import { annotated, setUpWithTools } from "./tools-support.ts";
+import { failingJob, succeedingJob } from "./undo-support.ts";
 
 const { configMap, job, object, serviceAccount } = samples;
 
@@ -13,21 +17,21 @@ const hook = (manifest, when, { weight, policy } = {}) =>
   });
 const PRE = "pre-install,pre-upgrade";
 const POST = "post-install,post-upgrade";
+const ran = (op, name) => [`${op} ${name}`, `ready ${name}`];
 const settings = (key) => configMap("settings", { key });
 
 describe.concurrent("the output of helm template", () => {
   test("runs Jobs in weight order around the app, and again only if a deploy changes something", async (context) => {
     const { expect } = context;
-    const { get, proxy, template, traced, uids } = await setUpWithTools(context);
+    const { get, proxy, template, traced, uids } = await setUpWithTools(context, { proxy: true });
     const jobs = [
-      hook(job("a-seed"), "pre-install", { weight: 10 }),
-      hook(job("z-migrate"), PRE, { weight: -5 }),
-      hook(job("notify"), POST),
-      hook(job("backup"), "pre-upgrade", { weight: -10 }),
+      hook(succeedingJob("a-seed"), "pre-install", { weight: 10 }),
+      hook(succeedingJob("z-migrate"), PRE, { weight: -5 }),
+      hook(succeedingJob("notify"), POST),
+      hook(succeedingJob("backup"), "pre-upgrade", { weight: -10 }),
     ];
     const check = hook(object("v1", "Pod", "check", { spec: podSpec("succeeding") }), "test");
     const rendered = await template([settings("1"), ...jobs, check]);
-    const ran = (op, name) => [`${op} ${name}`, `ready ${name}`];
 
     const first = await traced(rendered);
     expect(first.steps).toEqual([
@@ -56,10 +60,12 @@ describe.concurrent("the output of helm template", () => {
     expect((await traced(changed)).applied).toEqual([]);
     expect(proxy.writes()).toEqual([]);
   });
+});
 
-  test("makes a hook's ServiceAccount and Role first, and removes them after success", async (context) => {
+describe.concurrent("a hook", () => {
+  test("gets its ServiceAccount and Role first, which go with it after success", async (context) => {
     const { expect } = context;
-    const { cluster, proxy, template, uids, writes } = await setUpWithTools(context);
+    const { cluster, plan, proxy, uids, writes } = await setUpWithTools(context, { proxy: true });
     const RBAC = "rbac.authorization.k8s.io";
     const hooks = [
       job("migrate", { pod: { serviceAccountName: "runner" } }),
@@ -72,22 +78,19 @@ describe.concurrent("the output of helm template", () => {
         subjects: [{ kind: "ServiceAccount", name: "runner" }],
       }),
     ].map((one) => hook(one, PRE, { policy: "before-hook-creation,hook-succeeded" }));
-    const rendered = await template([settings("1"), ...hooks]);
 
-    const done = await writes(rendered);
+    const done = await writes([settings("1"), ...hooks]);
     expect(new Set(done.slice(0, 3))).toEqual(new Set(["create reader", "create reads", "create runner"]));
     expect(done.slice(3, 5)).toEqual(["create migrate", "create settings"]);
     expect(await uids(hooks)).toEqual(hooks.map(() => undefined));
     expect(await status(cluster, { app: "shop" })).toMatchObject({ ready: true });
 
     proxy.reset();
-    expect(await writes(rendered)).toEqual([]);
+    expect(await writes([settings("1"), ...hooks])).toEqual([]);
     expect(proxy.writes()).toEqual([]);
-    expect(await writes(rendered.replace('"key": "1"', '"key": "2"'))).toContain("create migrate");
+    expect(opsOf(await plan([settings("2"), ...hooks]))).toContain("create Job/migrate");
   });
-});
 
-describe.concurrent("a hook", () => {
   test("that fails stops the rest, prunes nothing, and is run again by the next deploy", async (context) => {
     const { expect } = context;
     const { admin, get, namespace, traced, uids, writes } = await setUpWithTools(context);
@@ -96,7 +99,7 @@ describe.concurrent("a hook", () => {
     const input = [
       settings("2"),
       hook(job("migrate", { behaviour: "running" }), PRE),
-      hook(job("notify"), POST),
+      hook(succeedingJob("notify"), POST),
     ];
 
     const [failed] = await Promise.all([traced(input), admin.releasePods({ namespace, exitCode: 1 })]);
@@ -121,20 +124,19 @@ describe.concurrent("a hook", () => {
   });
 
   test.for([
-    ["hook-failed", "failing", true],
-    ["hook-succeeded", "failing", false],
-    ["hook-failed", "succeeding", false],
-  ])("with %s whose Job is %s is deleted: %s", async ([policy, behaviour, isDeleted], context) => {
+    ["is deleted by hook-failed", "hook-failed", true],
+    ["is left by hook-succeeded", "hook-succeeded", false],
+  ])("whose Job fails %s", async ([, policy, isDeleted], context) => {
     const { traced, uids } = await setUpWithTools(context);
-    const migrate = hook(job("migrate", { behaviour }), PRE, { policy });
+    const migrate = hook(failingJob("migrate"), PRE, { policy });
     const { error } = await traced([settings("1"), migrate]);
-    context.expect(error?.code).toBe(behaviour === "failing" ? "NOT_READY" : undefined);
+    context.expect(error.code).toBe("NOT_READY");
     context.expect((await uids(migrate))[0] === undefined).toBe(isDeleted);
   });
 
   test("that is kept, adopted or a claim is spared by its delete policy", async (context) => {
     const { expect } = context;
-    const { admin, placed, proxy, uids, writes } = await setUpWithTools(context);
+    const { admin, placed, proxy, uids, writes } = await setUpWithTools(context, { proxy: true });
     const found = await admin.api.create(placed(configMap("found")));
     const hooks = [
       annotated(configMap("kept"), { "helm.sh/resource-policy": "keep" }),
@@ -168,19 +170,28 @@ describe.concurrent("a hook", () => {
     expect(applied.map(({ ref }) => ref.name)).toEqual(["old", "back"]);
   });
 
-  test("that its TTL removed is not run again by an unchanged deploy", async (context) => {
-    const { expect } = context;
-    const { get, writes } = await setUpWithTools(context);
-    const input = [settings("1"), hook(job("migrate", { spec: { ttlSecondsAfterFinished: 0 } }), PRE)];
-    await writes(input);
-    await expect.poll(() => get(input[1]), { timeout: 30_000 }).toBeUndefined();
-    expect(await writes(input)).toEqual([]);
+  const expiring = hook(job("expiring", { spec: { ttlSecondsAfterFinished: 0 } }), PRE);
+  const lasting = hook(succeedingJob("lasting"), PRE, { policy: "hook-failed" });
+  const succeeded = shared(async (context) => {
+    const app = await setUpWithTools(context);
+    const input = [settings("1"), expiring, lasting];
+    return { ...app, ...(await app.traced(input, { wait: false })), again: () => app.writes(input) };
   });
 
-  test("is awaited even by a run that does not wait", async (context) => {
-    const { traced } = await setUpWithTools(context);
-    const { steps } = await traced([settings("1"), hook(job("migrate"), PRE)], { wait: false });
-    context.expect(steps).toEqual(["create migrate", "ready migrate", "create settings"]);
+  test("is awaited even by a run that does not wait", async ({ expect }) => {
+    const { error, steps } = await succeeded();
+    expect(error).toBeUndefined();
+    expect(steps.slice(-3)).toEqual([...ran("create", "lasting"), "create settings"]);
+  });
+
+  test("whose Job succeeds is left by hook-failed", async ({ expect }) => {
+    expect(await (await succeeded()).uids(lasting)).toEqual([expect.any(String)]);
+  });
+
+  test("that its TTL removed is not run again by an unchanged deploy", async ({ expect }) => {
+    const { again, get } = await succeeded();
+    await eventually(async () => expect(await get(expiring)).toBeUndefined());
+    expect(await again()).toEqual([]);
   });
 });
 
@@ -191,14 +202,14 @@ describe.concurrent("Argo CD's hooks", () => {
       Object.fromEntries(Object.entries(values).map(([key, value]) => [`argocd.argoproj.io/${key}`, value])),
     );
 
-  test("run by phase, then by wave", async (context) => {
+  test("run by phase, then by wave, and a generated name is just its prefix", async (context) => {
     const { expect } = context;
     const { writes } = await setUpWithTools(context);
     const rest = [
       argo(configMap("post"), { hook: "PostSync", "sync-wave": "-9" }),
       argo(configMap("late"), { "sync-wave": "2" }),
-      argo(job("with"), { hook: "Sync", "sync-wave": "1", "hook-delete-policy": "HookSucceeded" }),
-      argo(configMap("pre"), { hook: "PreSync", "sync-wave": "9" }),
+      argo(succeedingJob("with"), { hook: "Sync", "sync-wave": "1", "hook-delete-policy": "HookSucceeded" }),
+      argo(configMap({ generateName: "pre-" }), { hook: "PreSync", "sync-wave": "9" }),
       argo(configMap("never"), { hook: "Skip" }),
     ];
     expect(await writes([settings("1"), ...rest])).toEqual([
@@ -211,11 +222,5 @@ describe.concurrent("Argo CD's hooks", () => {
       "create with",
       "deleted with",
     ]);
-  });
-
-  test("with a generated name get its prefix as their name", async (context) => {
-    const { writes } = await setUpWithTools(context);
-    const generated = argo(configMap({ generateName: "migrate-" }), { hook: "PreSync" });
-    context.expect(await writes([generated])).toEqual(["create migrate"]);
   });
 });

@@ -14,14 +14,14 @@ const [old, added, same] = ["old", "added", "same"].map((name) => configMap(name
 const BEFORE = [web(1), secret("token"), old, same];
 const AFTER = [web(2), secret("token", { password: "second" }), added, same];
 
-async function saved({ onTestFinished }, before = BEFORE, after = AFTER) {
-  const app = await setUp({ onTestFinished });
+async function saved({ onTestFinished }, { before = BEFORE, after = AFTER, proxy } = {}) {
+  const app = await setUp({ onTestFinished, proxy });
   await app.deploy(before);
   const file = join(await folderWith({ plan: "" }, { onTestFinished }), "plan");
   await chmod(file, 0o644);
   const planned = await app.plan(after);
   await savePlan(app.cluster, planned, file);
-  app.proxy.reset();
+  app.proxy?.reset();
   const edit = (manifest, patch) =>
     app.admin.api.patch(app.placed(manifest), patch, { manager: "kubectl-edit" });
   return {
@@ -33,9 +33,9 @@ async function saved({ onTestFinished }, before = BEFORE, after = AFTER) {
   };
 }
 
-describe.concurrent("a saved plan", () => {
-  const neverApplied = shared(saved);
+const neverApplied = shared((context) => saved(context, { proxy: true }));
 
+describe.concurrent("a saved plan", () => {
   /** The saved plan in a file that is the test's own. */
   async function copied(context) {
     const app = await neverApplied();
@@ -75,8 +75,12 @@ describe.concurrent("a saved plan", () => {
 
   test("survives a scale that the input leaves open, and others' annotations", async ({ onTestFinished }) => {
     const app = await setUp({ onTestFinished });
+    // While it is paused it starts no pods, and nothing waits for it.
     const open = (name, minReadySeconds) =>
-      deployment(name, { spec: { replicas: undefined, minReadySeconds } });
+      deployment(
+        { name, annotations: { "davit.dev/wait": "false" } },
+        { spec: { paused: true, minReadySeconds } },
+      );
     await app.deploy([open("web", 0), open("old", 0), same]);
     const planned = await app.plan([open("web", 1), same]);
     const [live, scale] = [app.placed(open("web")), { manager: "kubectl", subresource: "scale" }];
@@ -94,8 +98,8 @@ describe.concurrent("a saved plan", () => {
   });
 
   test("is refused before any write if another run came first", async (context) => {
-    const app = await saved(context);
-    await app.deploy([...BEFORE, configMap("more")]);
+    const app = await saved(context, { before: [old], after: [old, added], proxy: true });
+    await app.deploy([old, configMap("more")]);
     app.proxy.reset();
     expect((await failureOf(app.applyFile())).message).toContain("record of app shop has changed");
     expect(app.proxy.writes()).toEqual([]);
@@ -154,11 +158,11 @@ describe("a saved plan is refused before any write", () => {
   const workloads = (seconds) => ["paused", "edited", "done", "scaled"].map((name) => idle(name, seconds));
 
   const refused = shared(async (context) => {
-    const app = await saved(
-      context,
-      [...workloads(1), secret("token"), old, gone, same],
-      [...workloads(2), secret("token", { password: "second" }), added, same],
-    );
+    const app = await saved(context, {
+      before: [...workloads(1), secret("token"), old, gone, same],
+      after: [...workloads(2), secret("token", { password: "second" }), added, same],
+      proxy: true,
+    });
     for (const [, manifest, change] of changes) await change(app, manifest);
     return { ...app, error: await failureOf(app.applyFile()) };
   });
@@ -203,8 +207,7 @@ describe("a plan in format 1", () => {
 });
 
 test("with read-only rights a plan is approximate, sees drift, and can be neither saved nor applied", async () => {
-  const app = await setUp();
-  await app.deploy(BEFORE);
+  const app = await neverApplied();
   const viewer = await setUp({ namespace: app.namespace, user: { clusterRole: "view" } });
   const check = (input) => viewer.plan(input, { approximate: true });
   expect((await failureOf(viewer.plan(BEFORE))).code).toBe("FORBIDDEN");

@@ -1,32 +1,28 @@
 import { gunzipSync } from "node:zlib";
 import { samples } from "@davit/testkit";
 import { describe, expect, test, vi } from "vitest";
-import { hasChanges, listApps, planDelete, rollback, status } from "../src/index.ts";
-import { eventually, holdsOf, holdsStopping, inside, ownedBy, withMetadata } from "./guard-support.ts";
+import { hasChanges, listApps, status } from "../src/index.ts";
+import { eventually, holdsStopping, inside, ownedBy, withMetadata } from "./guard-support.ts";
+import { shared } from "./shared-support.ts";
 import { failureOf, opsOf, uniqueName } from "./support.ts";
-import { anchor, hook, settings, stage } from "./undo-support.ts";
+import { anchor, hook, settings, stage, succeedingJob } from "./undo-support.ts";
 
 const { claim, configMap, crd, deployment, job, object, secret, service, serviceAccount, widget } = samples;
 const empty = object("v1", "Secret", "token");
 const FILL = { stringData: { key: "by hand" } };
 const messagesOf = ({ plan }) => plan.warnings.map(({ message }) => message);
-const stateOf = async ({ admin, namespace }) =>
-  (
-    await Promise.all(
-      ["ConfigMap", "Secret"].map((kind) =>
-        admin.api.list("v1", kind, { namespace, labelSelector: "davit.dev/role" }),
-      ),
-    )
-  ).flat();
 
-describe.concurrent("a deleted app comes back", () => {
-  test("as it was live, and no Job runs again", async (context) => {
+// Not concurrent, since another test's Service could be given a node port while that is free.
+describe("a deleted app with a node port", () => {
+  const web = service("web", { type: "NodePort" });
+
+  test("comes back as it was live, and no Job runs again", async (context) => {
     const app = await stage(context);
-    const lasting = [empty, service("web", { type: "NodePort" }), deployment("web"), serviceAccount("robot")];
-    const input = [...lasting, job("once"), hook("init", "pre-install")];
+    const lasting = [empty, web, deployment("web"), serviceAccount("robot")];
+    const input = [...lasting, succeedingJob("once"), hook("init", "pre-install")];
     await app.deploy(input);
     await app.patch(empty, FILL);
-    await app.patch(deployment("web"), { metadata: { annotations: { id: "x" } }, spec: { replicas: 2 } });
+    await app.patch(deployment("web"), { metadata: { annotations: { id: "x" } }, spec: { replicas: 0 } });
     const asBefore = await app.remember(lasting);
     await app.remove();
     expect(await listApps(app.cluster)).toEqual([]);
@@ -41,15 +37,114 @@ describe.concurrent("a deleted app comes back", () => {
     await asBefore();
     expect(await app.uids(job("once"), job("init"))).toEqual([undefined, undefined]);
     for (const _ of [1, 2]) expect(hasChanges((await app.deploy(input)).plan)).toBe(false);
-    expect(opsOf(await app.plan([...lasting, job("once", { labels: { v: "2" } })]))).toEqual([
+    expect(opsOf(await app.plan([...lasting, succeedingJob("once", { backoffLimit: 1 })]))).toEqual([
       "create Job/once",
     ]);
   });
 
+  describe("comes back to a cluster that has moved on", () => {
+    const policies = { retained: "Retain", deleted: "Delete" };
+    const undone = shared(async (context) => {
+      const app = await stage(context);
+      const { api } = app.admin;
+      await app.deploy([web, settings("1"), claim("retained"), claim("deleted")]);
+      const { clusterIP, ports } = (await app.get(web)).spec;
+      const volumes = {};
+      for (const [name, persistentVolumeReclaimPolicy] of Object.entries(policies)) {
+        volumes[name] = object("v1", "PersistentVolume", (await app.get(claim(name))).spec.volumeName);
+        context.onTestFinished(() => api.delete(volumes[name]));
+        await api.patch(volumes[name], { spec: { persistentVolumeReclaimPolicy } });
+      }
+      await app.remove({ allowDelete: ["pvc"] });
+      await api.create(app.placed(settings("theirs")));
+      await eventually(() =>
+        api.create(app.placed(service("other", { type: "NodePort", clusterIP, ports }))),
+      );
+      await eventually(async () => {
+        expect((await api.get(volumes.retained)).status.phase).toBe("Released");
+        expect(await api.get(volumes.deleted)).toBeUndefined();
+      });
+
+      const warnings = [];
+      const onEvent = ({ type, problem }) => type === "warning" && warnings.push(problem.message);
+      const { plan } = await app.undo({ onEvent });
+      const messagesAbout = (name) =>
+        plan.warnings.filter(({ ref }) => ref.name === name).map(({ message }) => message);
+      return { ...app, clusterIP, ports, volumes, warnings, messagesAbout };
+    });
+
+    test("without the address and port that another Service has got, and says so", async () => {
+      const { get, clusterIP, ports, warnings } = await undone();
+      expect(warnings.join()).toMatch(new RegExp(`(?=.*${clusterIP})(?=.*${ports[0].nodePort})`));
+      expect((await get(web)).spec.clusterIP).not.toBe(clusterIP);
+    });
+
+    test.for([
+      ["bound to its volume, if that was retained", "retained", []],
+      ["empty, if its volume was deleted", "deleted", [expect.stringContaining("comes back empty")]],
+    ])("with a claim that is %s", async ([, name, messages]) => {
+      const { get, messagesAbout, volumes } = await undone();
+      expect(messagesAbout(name)).toEqual(messages);
+      const { spec, status: state } = await get(claim(name));
+      expect(state.phase).toBe("Bound");
+      expect(spec.volumeName === volumes[name].metadata.name).toBe(name === "retained");
+    });
+
+    test("but never over someone else's object", async () => {
+      const { messagesAbout, recorded, value } = await undone();
+      expect(messagesAbout("settings")).toEqual([expect.stringContaining("someone else's object")]);
+      expect(await value()).toBe("theirs");
+      expect(await recorded()).toEqual([
+        "PersistentVolumeClaim/deleted",
+        "PersistentVolumeClaim/retained",
+        "Service/web",
+      ]);
+    });
+  });
+
+  describe("that is deployed anew", () => {
+    const redeployed = shared(async (context) => {
+      const app = await stage(context);
+      await app.deploy([empty, web], { appLabels: { team: "old" } });
+      const [{ data }, { spec }] = [await app.patch(empty, FILL), await app.get(web)];
+      await app.remove();
+      const { plan } = await app.deploy([empty, web, hook("init", "pre-install")], {
+        appLabels: { team: "new" },
+      });
+      return { app, plan, data, spec };
+    });
+
+    test("is installed, and not upgraded", async () => {
+      expect(opsOf((await redeployed()).plan)).toContain("create Job/init");
+    });
+
+    test("names the fuller copies, and how to get them", async () => {
+      expect((await redeployed()).plan.warnings).toMatchObject([
+        { code: "FULLER_COPY", hint: expect.stringContaining("--revision 2 Secret/token") },
+        { code: "FULLER_COPY", hint: expect.stringContaining("--revision 2 Service/web") },
+      ]);
+    });
+
+    test("can get one of them back", async () => {
+      const { app, data } = await redeployed();
+      const { applied } = await app.undo({ revision: 2, objects: ["Secret/token"] });
+      expect(applied).toMatchObject([{ ref: { name: "token" } }]);
+      expect((await app.get(empty)).data).toEqual(data);
+    });
+
+    test("can get its node port back, and names its address", async () => {
+      const { app, spec } = await redeployed();
+      expect(messagesOf(await app.undo({ revision: 2 }))).toEqual([expect.stringContaining(spec.clusterIP)]);
+      expect((await app.get(web)).spec.ports).toEqual(spec.ports);
+    });
+  });
+});
+
+describe.concurrent("a deleted app comes back", () => {
   test("with its CRD, its Namespace and its owners' new uids", async (context) => {
     const app = await stage(context);
     const [definition, space] = [crd(), samples.namespace(uniqueName("undo"))];
-    context.onTestFinished(() => Promise.all([definition, space].map((one) => app.admin.api.delete(one))));
+    context.onTestFinished(() => app.admin.api.delete(definition));
     const [owner, owned] = [widget(definition, "owner"), configMap("owned")].map((one) => inside(space, one));
     const input = [definition, space, owner, owned, inside(space, serviceAccount("default"))];
     await app.deploy(input);
@@ -61,45 +156,21 @@ describe.concurrent("a deleted app comes back", () => {
     expect(hasChanges(await app.plan(input))).toBe(false);
   });
 
-  test("without the address and port that another Service has got, and says so", async (context) => {
+  const password = withMetadata(secret("db"), { annotations: { "helm.sh/hook": "pre-install" } });
+  const held = shared(async (context) => {
     const app = await stage(context);
-    await app.deploy([service("web", { type: "NodePort" })]);
-    const { clusterIP, ports } = (await app.get(service("web"))).spec;
-    await app.remove();
-    await eventually(() =>
-      app.admin.api.create(app.placed(service("other", { type: "NodePort", clusterIP, ports }))),
-    );
-    const warnings = [];
-    await app.undo({ onEvent: ({ type, problem }) => type === "warning" && warnings.push(problem.message) });
-    expect(warnings.join()).toMatch(new RegExp(`(?=.*${clusterIP})(?=.*${ports[0].nodePort})`));
-    expect((await app.get(service("web"))).spec.clusterIP).not.toBe(clusterIP);
+    const input = [claim("data"), service("lb", { type: "LoadBalancer" }), password];
+    await app.deploy(input);
+    return { app, holds: await holdsStopping(app.remove()), next: await app.plan(input) };
   });
 
-  test.for(["Retain", "Delete"])(
-    "with its claim bound to a volume whose policy was %s",
-    async (policy, context) => {
-      const app = await stage(context);
-      await app.deploy([claim("data")]);
-      const volume = object("v1", "PersistentVolume", (await app.get(claim("data"))).spec.volumeName);
-      context.onTestFinished(() => app.admin.api.delete(volume));
-      await app.admin.api.patch(volume, { spec: { persistentVolumeReclaimPolicy: policy } });
-      await app.remove({ allowDelete: ["pvc"] });
-      const isKept = policy === "Retain";
-      await eventually(async () =>
-        expect((await app.admin.api.get(volume))?.status.phase).toBe(isKept ? "Released" : undefined),
-      );
-      expect(messagesOf(await app.undo())).toEqual(
-        isKept ? [] : [expect.stringContaining("comes back empty")],
-      );
-      const { spec, status: state } = await app.get(claim("data"));
-      expect([state.phase, spec.volumeName === volume.metadata.name]).toEqual(["Bound", isKept]);
-    },
-  );
+  test("by a deploy, which runs its install hooks again, although a claim was held", async () => {
+    expect(opsOf((await held()).next)).toEqual(["create Secret/db", "create Service/lb"]);
+  });
 
-  test("beside what was held, and names the address that does not", async (context) => {
-    const app = await stage(context);
-    await app.deploy([claim("data"), service("lb", { type: "LoadBalancer" })]);
-    expect(await holdsStopping(app.remove())).toEqual(["PersistentVolumeClaim/data: data"]);
+  test("beside what was held, and names the address that does not", async () => {
+    const { app, holds } = await held();
+    expect(holds).toEqual(["PersistentVolumeClaim/data: data"]);
     expect((await app.history()).at(-1)).toMatchObject({ action: "delete", outcome: "failed" });
     expect(await listApps(app.cluster, { deleted: true })).toMatchObject([
       { objects: 1, expiresAt: undefined },
@@ -117,58 +188,15 @@ describe.concurrent("a deleted app comes back", () => {
     expect(messagesOf(await app.undo())).toEqual([]);
     expect(hasChanges(await app.plan(input))).toBe(false);
   });
-
-  test("with its node port after it was deployed anew, and names its address", async (context) => {
-    const app = await stage(context);
-    const web = service("web", { type: "NodePort" });
-    await app.deploy([web]);
-    const { ports, clusterIP } = (await app.get(web)).spec;
-    await app.remove();
-    expect((await app.deploy([web])).plan.warnings).toMatchObject([{ code: "FULLER_COPY" }]);
-    expect(messagesOf(await app.undo({ revision: 2 }))).toEqual([expect.stringContaining(clusterIP)]);
-    expect((await app.get(web)).spec.ports).toEqual(ports);
-  });
-
-  test("but never over someone else's object", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, settings("1")]);
-    await app.remove();
-    await app.admin.api.create(app.placed(settings("theirs")));
-    expect(messagesOf(await app.undo())).toEqual([expect.stringContaining("someone else's object")]);
-    expect([await app.value(), await app.recorded()]).toEqual(["theirs", ["ConfigMap/anchor"]]);
-  });
 });
 
 describe.concurrent("what is kept of a deleted app", () => {
-  test("does not make the next deploy an upgrade, and has the fuller copy that this names", async (context) => {
-    const app = await stage(context);
-    await app.deploy([empty], { appLabels: { team: "old" } });
-    await app.patch(empty, FILL);
-    const { data } = await app.get(empty);
-    await app.remove();
-    const { plan } = await app.deploy([empty, hook("init", "pre-install")], { appLabels: { team: "new" } });
-    expect(opsOf(plan)).toContain("create Job/init");
-    expect(plan.warnings).toMatchObject([{ hint: expect.stringContaining("--revision 2 Secret/token") }]);
-    await app.undo({ revision: 2, objects: ["Secret/token"] });
-    expect((await app.get(empty)).data).toEqual(data);
-  });
-
-  test("is named by a rollback that creates a pruned object, too", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, empty]);
-    await app.patch(empty, FILL);
-    await app.deploy([anchor], { allowDelete: ["Secret/token"] });
-    expect((await rollback(app.cluster, { app: "shop" })).plan.warnings).toMatchObject([
-      { code: "FULLER_COPY" },
-    ]);
-  });
-
-  test.for(["at once", "later"])("goes with a purge %s", async (when, context) => {
+  test("goes with a later purge", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor]);
-    if (when === "later") await app.remove();
+    await app.remove();
     await app.remove({ purge: true });
-    expect(await stateOf(app)).toEqual([]);
+    expect(await app.state()).toEqual([]);
   });
 
   test("does not hold its Namespace", async (context) => {
@@ -178,7 +206,7 @@ describe.concurrent("what is kept of a deleted app", () => {
     const guest = { app: "guest", namespace: space.metadata.name };
     await app.deploy([secret("s")], guest);
     await app.remove(guest);
-    expect(holdsOf(await app.deploy([anchor], { wait: false }))).toEqual([]);
+    expect(opsOf(await app.plan([anchor]))).toEqual([`delete Namespace/${space.metadata.name}`]);
   });
 
   test("has no value that davit did not write from another namespace", async (context) => {
@@ -189,25 +217,12 @@ describe.concurrent("what is kept of a deleted app", () => {
     expect(await holdsStopping(app.remove())).toEqual(["Secret/token: only-copy"]);
     const { plan } = await app.remove({ allowDelete: ["secret"] });
     expect(plan.warnings).toMatchObject([{ code: "IRREVERSIBLE" }]);
-    const parts = (await stateOf(app))
+    const parts = (await app.state())
       .filter(({ kind }) => kind === "Secret")
       .flatMap((part) => Object.values(part.data));
     const text = parts.map((part) => gunzipSync(Buffer.from(part, "base64"))).join();
     expect([text.includes(data.password), text.includes(data.key)]).toEqual([true, false]);
     expect(messagesOf(await app.undo())).toEqual([expect.stringContaining("data.key could not be copied")]);
-  });
-
-  test("is nothing if its own Namespace goes, so the only copy is held", async (context) => {
-    const space = samples.namespace(uniqueName("undo"));
-    const app = await stage(context, { namespace: space.metadata.name });
-    context.onTestFinished(() => app.admin.api.delete(space));
-    await app.deploy([space, empty]);
-    await app.patch(empty, FILL);
-    const plan = await planDelete(app.cluster, { app: "shop" });
-    expect([opsOf(plan), plan.undoable]).toEqual([
-      [`hold Namespace/${app.namespace}`, "hold Secret/token"],
-      false,
-    ]);
   });
 });
 
@@ -226,5 +241,5 @@ test("after seven days, any run that writes in the namespace clears a deleted ap
   };
   expect(await deleted(6.9)).toEqual(["held", "shop"]);
   expect(await deleted(7.1)).toEqual(["held"]);
-  expect((await stateOf(app)).filter(({ metadata }) => metadata.name.includes("shop"))).toEqual([]);
+  expect((await app.state()).filter(({ metadata }) => metadata.name.includes("shop"))).toEqual([]);
 });

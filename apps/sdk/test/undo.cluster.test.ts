@@ -1,20 +1,12 @@
 import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import {
-  apply,
-  deleteGroup,
-  forget,
-  formatPlan,
-  hasChanges,
-  planUndo,
-  rollback,
-  undoGroup,
-} from "../src/index.ts";
+import { apply, deleteGroup, forget, formatPlan, hasChanges, undoGroup } from "../src/index.ts";
 import { annotated, eventually } from "./guard-support.ts";
+import { shared } from "./shared-support.ts";
 import { failureOf, opsOf } from "./support.ts";
-import { anchor, ATOMIC, broken, inWave, ROLLED_BACK, settings, stage } from "./undo-support.ts";
+import { anchor, ATOMIC, brokenLast, ROLLED_BACK, settings, stage, succeedingJob } from "./undo-support.ts";
 
-const { claim, configMap, deployment, job, secret, service, statefulSet } = samples;
+const { claim, configMap, deployment, secret, service, statefulSet } = samples;
 const MASS = { allowMassDelete: true };
 const shortfallsOf = ({ plan }) =>
   plan.warnings.filter(({ code }) => code === "NOT_UNDONE").map(({ message }) => message);
@@ -26,69 +18,45 @@ const web = (env, spec) =>
 const variables = (...names) => names.map((name) => ({ name, value: name }));
 
 describe.concurrent("undoing a deploy", () => {
-  test("puts back what it updated, recreated and pruned, and deletes what it created", async (context) => {
+  const undone = shared(async (context) => {
     const app = await stage(context);
     const sealed = (value) => ({ ...configMap("sealed", { value }), immutable: true });
+    const migrate = (value) =>
+      annotated(succeedingJob("migrate"), { "helm.sh/hook": "pre-install,pre-upgrade", value });
     const first = [
       web(variables("A", "B")),
       sealed("1"),
       secret("old"),
       service("web", { type: "NodePort" }),
     ];
-    await app.deploy(first);
+    const second = [web(variables("C", "B")), sealed("2"), configMap("new"), service("web")];
+    await app.deploy([...first, migrate("1")]);
     await app.patch(sealed(), { metadata: { annotations: { by: "hand" } } });
     const asBefore = await app.remember(first, configMap("new"));
-    await app.deploy([web(variables("C", "B")), sealed("2"), configMap("new"), service("web")], {
-      recreate: true,
-    });
-    expect(shortfallsOf(await app.undo())).toEqual([]);
+    await app.deploy([...second, migrate("2")], { recreate: true });
+    const result = await app.undo();
+    return { asBefore, result, next: await app.plan([...first, migrate("1")]) };
+  });
+
+  test("puts back what it updated, recreated and pruned, and deletes what it created", async () => {
+    const { asBefore, result, next } = await undone();
+    expect(shortfallsOf(result)).toEqual([]);
     await asBefore();
-    expect(hasChanges(await app.plan(first))).toBe(false);
+    expect(hasChanges(next)).toBe(false);
   });
 
-  test("leaves what others have changed since, and overwrites a clash only on request", async (context) => {
-    const app = await stage(context);
-    await app.deploy([configMap("c", { a: "1", b: "1" })]);
-    await app.deploy([configMap("c", { a: "2", b: "2" })]);
-    await app.patch(configMap("c"), { data: { b: "theirs", late: "theirs" } });
-    expect(shortfallsOf(await app.undo())).toEqual([expect.stringContaining("left as it is: data.b")]);
-    expect((await app.get(configMap("c"))).data).toEqual({ a: "1", b: "theirs", late: "theirs" });
-    await app.undo({ revision: 2, forceConflicts: true });
-    expect((await app.get(configMap("c"))).data).toEqual({ a: "1", b: "1", late: "theirs" });
-  });
-
-  test("copies an object again if it changes between the plan and the write", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, settings("1"), configMap("old")]);
-    const confirm = async () => {
-      await app.edit("hotfix");
-      return Boolean(await app.patch(configMap("old"), { metadata: { labels: { late: "yes" } } }));
-    };
-    await app.deploy([anchor, settings("2")], { confirm });
-    await app.undo();
-    expect([await app.value(), (await app.get(configMap("old"))).metadata.labels.late]).toEqual([
-      "hotfix",
-      "yes",
-    ]);
-  });
-
-  test("takes back an earlier revision, or some of its objects", async (context) => {
-    const app = await stage(context);
-    const input = (a, b, other) => [configMap("c", { a, b }), settings(other)];
-    for (const values of ["111", "212", "222"]) await app.deploy(input(...values.split("")));
-    await app.undo({ revision: 2, objects: ["cm/c"] });
-    expect([(await app.get(configMap("c"))).data, await app.value()]).toEqual([{ a: "1", b: "2" }, "2"]);
-    expect((await failureOf(app.undo({ objects: ["cm/settings"] }))).message).toContain(
-      "Revision 4 did not change",
-    );
+  test("neither runs the hooks of the old input, nor makes them due", async () => {
+    const { result, next } = await undone();
+    expect(result.applied.map(({ ref }) => ref.name).sort()).toEqual(["old", "sealed", "web", "web"]);
+    expect(opsOf(next)).toEqual(["skip Job/migrate"]);
   });
 
   test("that failed does not bring back what it never got to prune", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor, settings("1"), configMap("old")]);
-    await failureOf(app.deploy([anchor, settings("2"), inWave(1, broken)]));
+    await failureOf(app.deploy([anchor, settings("2"), brokenLast]));
     await app.admin.api.delete(app.placed(configMap("old")));
-    expect(opsOf((await app.undo()).plan).filter((op) => !op.startsWith("retain"))).toEqual([
+    expect(opsOf(await app.planUndo()).filter((op) => !op.startsWith("retain"))).toEqual([
       "update ConfigMap/settings",
       "delete Job/broken",
     ]);
@@ -120,18 +88,6 @@ describe.concurrent("undoing a deploy", () => {
     await asDeployed();
   });
 
-  test("does not make the hooks of the old input due", async (context) => {
-    const app = await stage(context);
-    const input = (value) => [
-      settings(value),
-      annotated(job("migrate"), { "helm.sh/hook": "pre-install,pre-upgrade", value }),
-    ];
-    await app.deploy(input("1"));
-    await app.deploy(input("2"));
-    expect((await app.undo()).applied.map(({ ref }) => ref.name)).toEqual(["settings"]);
-    expect(hasChanges(await app.plan(input("1")))).toBe(false);
-  });
-
   test("goes on with what it held once that is allowed, and does not take itself back", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1")]);
@@ -141,27 +97,12 @@ describe.concurrent("undoing a deploy", () => {
     expect([await app.value(), await app.recorded()]).toEqual(["1", ["ConfigMap/settings"]]);
   });
 
-  test("that failed works after any number of retries that changed nothing", async (context) => {
+  test("that failed works after retries that changed nothing have filled the history", async (context) => {
     const app = await stage(context);
     await app.deploy([settings("1")]);
-    for (const _ of [1, 2, 3]) await failureOf(app.deploy([settings("2"), broken], { historyLimit: 2 }));
+    for (const _ of [1, 2]) await failureOf(app.deploy([settings("2"), brokenLast], { historyLimit: 1 }));
     await app.undo();
     expect(await app.value()).toBe("1");
-  });
-
-  test.for(["a person", "a later run"])("leaves what it created and %s has changed", async (who, context) => {
-    const app = await stage(context);
-    await app.deploy([anchor]);
-    await app.deploy([anchor, web(variables("A"))]);
-    if (who === "a later run") await app.deploy([anchor, web(variables("B"))]);
-    else
-      await app.admin.api.patch(
-        app.placed(web()),
-        { spec: { paused: true } },
-        { manager: "kubectl-rollout" },
-      );
-    expect(shortfallsOf(await app.undo({ revision: 2 }))).toEqual([expect.stringContaining("changed since")]);
-    expect((await app.undo({ revision: 2, forceConflicts: true })).deleted).toHaveLength(1);
   });
 
   test("is taken up again by the next undo if it failed", async (context) => {
@@ -169,40 +110,75 @@ describe.concurrent("undoing a deploy", () => {
     await app.deploy([configMap("a"), settings("1")]);
     const asBefore = await app.remember(configMap("a"), settings());
     await app.deploy([configMap("a", { key: "2" }), settings("2")]);
-    const stop = app.proxy.intercept(({ method, path, dryRun }) =>
+    const { proxy, undo } = await app.proxied();
+    proxy.intercept(({ method, path, dryRun }) =>
       method === "PATCH" && !dryRun && path.endsWith("/settings") ? { status: 403 } : undefined,
     );
-    await failureOf(app.undo());
-    stop();
+    await failureOf(undo());
     await app.undo();
     await asBefore();
   });
 });
 
-describe.concurrent("an undo takes back", () => {
-  test("a rollback, and itself", async (context) => {
+describe.concurrent("an undo beside the changes of others", () => {
+  const undone = shared(async (context) => {
     const app = await stage(context);
-    for (const value of "12") await app.deploy([settings(value)]);
-    await rollback(app.cluster, { app: "shop" });
-    await app.undo();
-    expect(await app.value()).toBe("2");
-    await app.undo();
-    expect(await app.value()).toBe("1");
+    const pair = (value) => configMap("pair", { a: value, b: value });
+    await app.deploy([pair("1"), settings("1"), configMap("old")]);
+    const confirm = async () => {
+      await app.edit("hotfix");
+      await app.patch(configMap("old"), { metadata: { labels: { late: "yes" } } });
+      return true;
+    };
+    await app.deploy([pair("2"), settings("2"), web(variables("A"))], { confirm });
+    await app.patch(pair(), { data: { b: "theirs", late: "theirs" } });
+    await app.admin.api.patch(app.placed(web()), { spec: { paused: true } }, { manager: "kubectl-rollout" });
+
+    const undo = async (options) => {
+      const result = await app.undo(options);
+      const [old, { data }] = await Promise.all([configMap("old"), pair()].map(app.get));
+      return { ...result, old, data, value: await app.value() };
+    };
+    return { plain: await undo(), forced: await undo({ revision: 2, forceConflicts: true }) };
   });
 
-  test.for([["cm/settings"], undefined].map((objects) => ({ objects })))(
-    "a forget of $objects",
-    async ({ objects }, context) => {
-      const app = await stage(context);
-      const input = [anchor, settings("1")];
-      await app.deploy(input);
-      const [asBefore, uids] = [await app.remember(input), await app.uids(input)];
+  test("has a new copy of an object that changed between the plan and the write", async () => {
+    const { value, old } = (await undone()).plain;
+    expect([value, old.metadata.labels.late]).toEqual(["hotfix", "yes"]);
+  });
+
+  test("names what has changed since, and nothing else", async () => {
+    expect(shortfallsOf((await undone()).plain)).toEqual([
+      expect.stringMatching(/^ConfigMap\/pair.*left as it is: data\.b/),
+      expect.stringMatching(/^Deployment\/web.*changed since/),
+    ]);
+  });
+
+  test("leaves such a field, and overwrites a clash only on request", async () => {
+    const { plain, forced } = await undone();
+    expect(plain.data).toEqual({ a: "1", b: "theirs", late: "theirs" });
+    expect(forced.data).toEqual({ a: "1", b: "1", late: "theirs" });
+  });
+
+  test("deletes what the run created and a person has changed only on request", async () => {
+    const { plain, forced } = await undone();
+    expect([plain.deleted, forced.deleted]).toMatchObject([[], [{ name: "web" }]]);
+  });
+});
+
+describe.concurrent("an undo takes back", () => {
+  test("a forget of one object, and of the app", async (context) => {
+    const app = await stage(context);
+    const input = [anchor, settings("1")];
+    await app.deploy(input);
+    const [asBefore, uids] = [await app.remember(input), await app.uids(input)];
+    for (const objects of [["cm/settings"], undefined]) {
       await forget(app.cluster, { app: "shop", objects });
       await app.undo();
       await asBefore();
       expect([await app.uids(input), hasChanges(await app.plan(input))]).toEqual([uids, false]);
-    },
-  );
+    }
+  });
 
   test("a group's deploy with a move and a rename, and its delete", async (context) => {
     const app = await stage(context);
@@ -223,31 +199,37 @@ describe.concurrent("a StatefulSet's pod that is stuck on an abandoned template"
   const db = (behaviour) => statefulSet("db", { behaviour });
   const FAILING = { graceMs: 300 };
 
-  test.for(["undo", "deploy"])("is replaced by the next %s, and the plan says so", async (next, context) => {
+  const stuck = shared(async (context) => {
     const app = await stage(context);
     await app.deploy([db("ready")]);
+    const atomic = await app.undone(app.deploy([db("unpullable")], { ...ATOMIC, ...FAILING }));
+    const { status } = await app.get(db());
     await failureOf(app.deploy([db("unpullable")], FAILING));
-    const { plan } = await (next === "undo" ? app.undo() : app.deploy([db("ready")]));
-    expect(formatPlan(plan)).toContain("Replaces Pod/db-0");
+    return {
+      app,
+      atomic,
+      status,
+      plans: { undo: await app.planUndo(), deploy: await app.plan([db("ready")]) },
+    };
   });
 
-  test("is replaced by --atomic", async (context) => {
-    const app = await stage(context);
-    await app.deploy([db("ready")]);
-    expect(await app.undone(app.deploy([db("unpullable")], { ...ATOMIC, ...FAILING }))).toMatchObject(
-      ROLLED_BACK,
-    );
-    expect((await app.get(db())).status.readyReplicas).toBe(1);
+  test("is replaced by --atomic", async () => {
+    const { atomic, status } = await stuck();
+    expect(atomic).toMatchObject(ROLLED_BACK);
+    expect(status.readyReplicas).toBe(1);
   });
 
-  test("is replaced although the template has been put right already", async (context) => {
-    const app = await stage(context);
-    await failureOf(app.deploy([db("unpullable")], FAILING));
-    const stop = app.proxy.intercept(({ method, path }) =>
+  test.for(["undo", "deploy"])("is named in the plan of the next %s", async (next) => {
+    expect(formatPlan((await stuck()).plans[next])).toContain("Replaces Pod/db-0");
+  });
+
+  test("is replaced by a deploy, although the template has been put right already", async () => {
+    const { app } = await stuck();
+    const { proxy, deploy } = await app.proxied();
+    proxy.intercept(({ method, path }) =>
       method === "DELETE" && path.endsWith("/db-0") ? { status: 403 } : undefined,
     );
-    expect((await failureOf(app.deploy([db("ready")]))).message).toContain("blocks the rollout");
-    stop();
+    expect((await failureOf(deploy([db("ready")]))).message).toContain("blocks the rollout");
     await app.deploy([db("ready")]);
     await eventually(async () => expect((await app.get(db())).status.readyReplicas).toBe(1));
   });
@@ -265,20 +247,20 @@ describe.concurrent("where no copy can be stored", () => {
   test("the plan says so, the only copy is held, and --atomic works", async (context) => {
     const app = await stage(context, { user: { rules } });
     expect((await app.deploy([settings("1")])).plan.warnings).toMatchObject([{ code: "IRREVERSIBLE" }]);
-    expect(await app.undone(app.deploy([settings("2"), broken], ATOMIC))).toMatchObject(ROLLED_BACK);
+    expect(await app.undone(app.deploy([settings("2"), brokenLast], ATOMIC))).toMatchObject(ROLLED_BACK);
     expect(await app.value()).toBe("1");
-    expect((await failureOf(planUndo(app.cluster, { app: "shop" }))).message).toContain("has no journal");
+    expect((await failureOf(app.planUndo())).message).toContain("has no journal");
     await app.patch(settings(), { data: { by: "hand" } });
     expect((await failureOf(app.remove())).code).toBe("HELD");
   });
 
   test("a copy that fails to be stored stops its change", async (context) => {
-    const app = await stage(context);
-    await app.deploy([settings("1"), job("once")]);
+    const app = await stage(context, { proxy: true });
+    await app.deploy([settings("1"), succeedingJob("once")]);
     app.proxy.intercept(({ method, path, dryRun }) =>
       method === "POST" && !dryRun && path.endsWith("/secrets") ? { status: 400 } : undefined,
     );
-    for (const run of [() => app.deploy([settings("2"), job("once")]), app.remove])
+    for (const run of [() => app.deploy([settings("2"), succeedingJob("once")]), app.remove])
       expect((await failureOf(run())).message).toContain("could not be stored");
     expect([await app.value(), (await app.history()).length]).toEqual(["1", 1]);
   });

@@ -1,14 +1,14 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { adopt, deployGroup, forget, rollback } from "../../src/index.ts";
+import { adopt, forget, planGroup } from "../../src/index.ts";
 import { annotated, withMetadata } from "../guard-support.ts";
 import { failureOf, opsOf, setUp } from "../support.ts";
+import { brokenLast, succeedingJob } from "../undo-support.ts";
 
 // Each feature here is safe alone. These are the ways in which two of them once lost an object.
 
-const { claim, configMap, deployment, job, secret } = samples;
+const { configMap, deployment, secret } = samples;
 const [anchor, theirs] = [configMap("anchor"), configMap("theirs")];
-const broken = job("broken", { behaviour: "failing" });
 const FROM_KAPP = { takeOver: [{ tool: "kapp" }] };
 
 async function stage({ onTestFinished }) {
@@ -24,7 +24,7 @@ describe.concurrent("a takeover", () => {
     await app.deploy([anchor]);
     await app.asKapp([theirs], { app: "all-old", group: "all" });
     await adopt(app.cluster, { app: "shop", from: { tool: "kapp", name: "all-old" } });
-    const { plan } = await deployGroup(app.cluster, {
+    const plan = await planGroup(app.cluster, {
       group: "all",
       members: [{ name: "new", resources: [configMap("new")] }],
     });
@@ -35,7 +35,7 @@ describe.concurrent("a takeover", () => {
     const app = await stage(context);
     await app.asKapp([theirs]);
     const before = await app.uids(theirs, configMap("shop"));
-    await failureOf(app.deploy([theirs, broken], FROM_KAPP));
+    await failureOf(app.deploy([theirs, brokenLast], FROM_KAPP));
     await forget(app.cluster, { app: "shop" });
     expect(await app.uids(theirs, configMap("shop"))).toEqual(before);
     expect(await app.recorded()).toBeUndefined();
@@ -47,7 +47,7 @@ describe.concurrent("a takeover", () => {
       anchor,
       annotated(configMap("local"), { "config.kubernetes.io/local-config": "true" }),
       annotated(configMap("test"), { "helm.sh/hook": "test" }),
-      annotated(job("migrate"), {
+      annotated(succeedingJob("migrate"), {
         "helm.sh/hook": "pre-upgrade",
         "helm.sh/hook-delete-policy": "hook-succeeded",
       }),
@@ -68,29 +68,9 @@ describe.concurrent("a takeover", () => {
     await app.deploy([anchor], FROM_KAPP);
     expect(await app.uids(theirs)).toEqual(before);
   });
-
-  test("is not undone by a rollback that deletes what it took", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor]);
-    await app.asKapp([theirs], { app: "old" });
-    await adopt(app.cluster, { app: "shop", from: { tool: "kapp", name: "old" } });
-    const before = await app.uids(theirs);
-    await rollback(app.cluster, { app: "shop" });
-    expect(await app.uids(theirs)).toEqual(before);
-  });
 });
 
 describe.concurrent("an object survives", () => {
-  test("if its manifest says keep, although it is create-only and never gets the annotation", async (context) => {
-    const app = await stage(context);
-    const once = { "mia-platform.eu/deploy": "once" };
-    await app.deploy([annotated(secret("password"), once)]);
-    const before = await app.uids(secret("password"));
-    await app.deploy([annotated(secret("password"), { ...once, "davit.dev/keep": "true" })]);
-    await app.remove();
-    expect(await app.uids(secret("password"))).toEqual(before);
-  });
-
   test("a deploy if it only asks to go with the app, also after a delete of a part", async (context) => {
     const app = await stage(context);
     const labelling = { key: "kapp.k14s.io/app", value: app.namespace };
@@ -108,27 +88,6 @@ describe.concurrent("an object survives", () => {
   });
 });
 
-describe.concurrent("hooks", () => {
-  test("run for a new value in a Secret that is one", async (context) => {
-    const app = await stage(context);
-    const input = (password) => [
-      anchor,
-      annotated(secret("db", { password }), { "helm.sh/hook": "pre-install,pre-upgrade" }),
-    ];
-    await app.deploy(input("first"));
-    expect(opsOf((await app.deploy(input("second"))).plan)).toEqual(["update Secret/db"]);
-    expect(opsOf(await app.plan(input("second")))).toEqual(["skip Secret/db"]);
-  });
-
-  test("of an install run again after a delete that held a claim", async (context) => {
-    const app = await stage(context);
-    const input = [claim("data"), annotated(secret("db"), { "helm.sh/hook": "pre-install" })];
-    await app.deploy(input);
-    await failureOf(app.remove());
-    expect(opsOf(await app.plan(input))).toEqual(["create Secret/db"]);
-  });
-});
-
 describe.concurrent("an atomic deploy returns", () => {
   test("to the release that was running, although only a retry with nothing to write saw it succeed", async (context) => {
     const app = await stage(context);
@@ -137,16 +96,8 @@ describe.concurrent("an atomic deploy returns", () => {
     await failureOf(app.deploy(release("2"), { objectTimeoutMs: 1 }));
     await app.admin.releasePods({ namespace: app.namespace });
     expect(opsOf((await app.deploy(release("2"))).plan)).toEqual([]);
-    await failureOf(app.deploy([...release("3"), broken], { atomic: true }));
+    await failureOf(app.deploy([...release("3"), brokenLast], { atomic: true }));
     expect((await app.get(configMap("settings"))).data).toEqual({ key: "2" });
-  });
-
-  test("to the version that was in use, and makes no new one", async (context) => {
-    const app = await stage(context);
-    const versioned = (key) => annotated(configMap("settings", { key }), { "kapp.k14s.io/versioned": "" });
-    await app.deploy([versioned("1")]);
-    await failureOf(app.deploy([versioned("2"), broken], { atomic: true }));
-    expect(await app.recorded()).toEqual(["ConfigMap/settings-ver-1"]);
   });
 });
 

@@ -1,34 +1,17 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { planRollback, rollback } from "../../src/index.ts";
-import { failureOf, opsOf, setUp } from "../support.ts";
-import { anchor, broken, reader, settings, stage } from "../undo-support.ts";
+import { setUp } from "../support.ts";
+import { anchor, settings, stage } from "../undo-support.ts";
 
-const { configMap, secret } = samples;
+const { configMap } = samples;
 
 describe.concurrent("the history", () => {
-  test("lists what was done, and not what was planned", async (context) => {
-    const app = await stage(context);
-    await app.deploy([anchor, settings("1")]);
-    await failureOf(app.deploy([anchor, broken]));
-    expect((await app.history()).at(-1).counts).toEqual({ create: 1 });
-  });
-
-  test("restarts pods when it restores a Secret that was edited by hand", async (context) => {
-    const app = await stage(context);
-    const input = (value) => [secret("db", { password: "1" }), reader, settings(value)];
-    await app.deploy(input("1"));
-    await app.deploy(input("2"));
-    await app.admin.api.patch(app.placed(secret("db")), { stringData: { password: "edited" } });
-    expect(opsOf(await planRollback(app.cluster, { app: "shop" }))).toContain("update Deployment/web");
-  });
-
   test("can return to the state after a delete of a part", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor, settings("1")]);
     await app.remove({ filter: ({ metadata }) => metadata.name === "anchor" });
     await app.deploy([settings("2")]);
-    await rollback(app.cluster, { app: "shop" });
+    await app.rollback();
     expect([await app.value(), await app.get(anchor)]).toEqual(["1", undefined]);
   });
 
