@@ -22,14 +22,28 @@ test("a run that nobody has displaced goes on after a silent connection", async 
   expect([namesOf(applied), namesOf(deleted)]).toEqual([["first", "second"], ["old"]]);
 });
 
-test("a run says that it waits for the server, and stops at its timeout", async (context) => {
+/** The error of a run whose server goes away for good. */
+async function outlasted(context, fault) {
   useAdjustableTimers("setTimeout", "clearTimeout");
-  const { run, warnings, uids } = await struck(context, ({ network }) => network.down(), {
-    timeoutMs: 40_000,
-  });
-  const hurry = setInterval(() => warnings.length > 0 && vi.advanceTimersByTime(5000), 20);
-  const { code } = await failureOf(run).finally(() => clearInterval(hurry));
-  expect(code).toBe("TIMEOUT");
+  const app = await struck(context, fault, { timeoutMs: 40_000 });
+  const hurry = setInterval(() => app.warnings.length > 0 && vi.advanceTimersByTime(5000), 20);
+  return { ...app, error: await failureOf(app.run).finally(() => clearInterval(hurry)) };
+}
+
+test("a run says that it waits for the server, and stops at its timeout", async (context) => {
+  const { error, warnings, uids } = await outlasted(context, ({ network }) => network.down());
+  expect(error.code).toBe("TIMEOUT");
   expect(warnings).toEqual([expect.stringContaining("is not available")]);
   expect(await uids(old)).toEqual([expect.any(String)]);
+});
+
+test("the timeout also ends a run whose server goes away while it saves the record", async (context) => {
+  const { error, uids } = await outlasted(context, ({ proxy, network }) =>
+    proxy.intercept(({ method, path }) => {
+      if (method === "PUT" && path.endsWith("/davit.app.shop"))
+        return network.down().then(() => "reset-before");
+    }),
+  );
+  expect(error.code).toBe("TIMEOUT");
+  expect(await uids(old)).toEqual([undefined]);
 });

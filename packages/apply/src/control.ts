@@ -14,7 +14,7 @@ export class Control {
   cause: unknown;
   readonly #stop = new AbortController();
   readonly #halt = new AbortController();
-  readonly #lockLost = new AbortController();
+  readonly #save = new AbortController();
   readonly #disposed = new AbortController();
   /** With the namespace of each. */
   readonly #locks = new Map<Lock, string>();
@@ -27,7 +27,7 @@ export class Control {
     { signal, timeoutMs }: { signal?: AbortSignal; timeoutMs: number },
   ) {
     this.#report = report;
-    setMaxListeners(0, this.stop, this.halt, this.#disposed.signal);
+    setMaxListeners(0, this.stop, this.halt, this.save, this.#disposed.signal);
     const interrupt = () => this.#windDown({ code: "INTERRUPTED", message: "The run was interrupted." });
     if (signal?.aborted) interrupt();
     signal?.addEventListener("abort", interrupt, { signal: this.#disposed.signal });
@@ -99,7 +99,7 @@ export class Control {
       if (!this.#locks.has(lock)) return;
       this.fail(lock.lost.reason);
       this.#halt.abort();
-      this.#lockLost.abort(this.halt.reason);
+      this.#save.abort(this.halt.reason);
     };
     lock.lost.addEventListener("abort", onLost, { signal: this.#disposed.signal });
   }
@@ -109,11 +109,9 @@ export class Control {
     for (const lock of this.#locks.keys()) await lock.held();
   }
 
-  /** The signal for saving the record, which outlasts everything but the lock. */
-  maySave(): AbortSignal {
-    if (!this.ranOut) return this.#lockLost.signal;
-    this.#after(GRACE_MS, () => this.#lockLost.abort());
-    return this.#lockLost.signal;
+  /** The signal for saving the record, which outlasts the other two. */
+  get save(): AbortSignal {
+    return this.#save.signal;
   }
 
   /** All, or those in one namespace. */
@@ -130,6 +128,7 @@ export class Control {
   #windDown(problem: Problem): void {
     this.fail(new DavitError(problem));
     this.#after(GRACE_MS, () => this.#halt.abort());
+    this.#after(2 * GRACE_MS, () => this.#save.abort(this.halt.reason));
   }
 
   #after(delayMs: number, action: () => void): () => void {

@@ -124,8 +124,8 @@ export class History {
     const written = plan.apps.filter(({ record }) => records.isWritable(record.app.name));
     const closed = await Promise.all(written.map((app) => this.#closeApp(app, result, begun)));
     const gone = closed.flatMap(({ app, isGone }) => (isGone ? app.record.app.name : []));
-    await records.save(control.maySave(), gone);
-    if (isComplete(run)) await records.saveProject(control.maySave(), appsAfter(run, gone));
+    await records.save(control.save, gone);
+    if (isComplete(run)) await records.saveProject(control.save, appsAfter(run, gone));
     await Promise.all([
       ...closed.map(({ app, all, kept, isGone }) => {
         const hasUnused =
@@ -257,7 +257,7 @@ export class History {
   ): Promise<void> {
     const { cluster, control } = this.#run;
     await this.#orWarn(`Old revisions of app ${app.name} are left in their Secrets.`, () => {
-      const deleting = deleteParts(cluster, app, { ...revisions, signal: control.maySave() });
+      const deleting = deleteParts(cluster, app, { ...revisions, signal: control.save });
       // A record that was damaged or blanked names none, and neither does that of a user without rights to Secrets.
       return partsOf(revisions.all).size > 0 ? deleting : unlessForbidden(deleting);
     });

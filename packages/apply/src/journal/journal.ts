@@ -129,7 +129,7 @@ export class JournalWriter {
     const appending = this.#queue.then(async () => {
       for (const [app, some] of groupBy(items, (item) => item.app))
         await this.#store(run, app, { copies: some.map(({ copy }) => copy) });
-      await run.records.save(run.control.maySave());
+      await run.records.save(run.control.save);
     });
     this.#queue = appending.catch(() => {});
     await appending;
@@ -147,7 +147,7 @@ export class JournalWriter {
       plan.apps.some((one) => one.irreversible && one.record.app.name === app)
     )
       return;
-    const options = { number: revision.number, signal: control.maySave() };
+    const options = { number: revision.number, signal: control.save };
     const added = await writeJournal(cluster, records.recordOf(app).app, journal, options).catch(
       (cause: unknown) => {
         if (!(cause instanceof DavitError)) throw cause;
