@@ -1,21 +1,25 @@
 import { samples, sharedCluster } from "@davit/testkit";
-import { beforeAll, describe, expect, test } from "vitest";
-import { codesOf, failureOf, isWrite, namesOf, setUp } from "./support.ts";
+import { describe, expect, test } from "vitest";
+import { codesOf, failureOf, isWrite, namesOf, setUp, shared } from "./support.ts";
 
 const { claim, configMap, crd, widget } = samples;
 const [settings, old] = ["settings", "old"].map((name) => configMap(name));
 
 /** An app with a plan that prunes `old`. */
-async function aboutToPrune(doomed = old) {
-  const context = await setUp();
-  await context.deploy([settings, doomed]);
-  const planned = await context.plan([settings]);
-  context.proxy.reset();
-  return { ...context, prune: (options = {}) => context.apply(planned, options) };
+async function aboutToPrune(context, doomed = old) {
+  const scene = await setUp(context, { proxy: true });
+  await scene.startWith(settings, doomed);
+  const planned = await scene.plan([settings]);
+  scene.proxy.reset();
+  return { ...scene, prune: (options = {}) => scene.apply(planned, options) };
 }
 
-test("a delete carries the uid and version of a fresh read", async () => {
-  const { admin, placed, proxy, prune } = await aboutToPrune();
+const ownerOf = ({ apiVersion, kind, metadata: { name, uid } }) => ({ apiVersion, kind, name, uid });
+const reasonsFor = (name, held) =>
+  held.filter(({ ref }) => ref.name === name).flatMap(({ holds }) => holds.map(({ reason }) => reason));
+
+test.concurrent("a delete carries the uid and version of a fresh read", async (context) => {
+  const { admin, placed, proxy, prune } = await aboutToPrune(context);
   const { uid, resourceVersion } = (
     await admin.api.patch(placed(old), { metadata: { labels: { edited: "yes" } } })
   ).metadata;
@@ -27,24 +31,31 @@ test("a delete carries the uid and version of a fresh read", async () => {
 const CHANGES = [
   [
     "gains a keep annotation",
+    "kept",
     (api, ref) => api.patch(ref, { metadata: { annotations: { "davit.dev/keep": "true" } } }),
   ],
-  ["goes to another app", (api, ref) => api.patch(ref, { metadata: { labels: { "davit.dev/app": "a.b" } } })],
+  [
+    "goes to another app",
+    "taken",
+    (api, ref) => api.patch(ref, { metadata: { labels: { "davit.dev/app": "a.b" } } }),
+  ],
   [
     "is replaced by a copy",
+    "replaced",
     async (api, ref) => {
       const { labels } = (await api.get(ref)).metadata;
       await api.delete(ref);
       return api.create({ ...ref, metadata: { ...ref.metadata, labels } });
     },
   ],
-].map(([how, change], index) => ({ how, change, name: `old-${index}` }));
+].map(([how, reason, change], index) => ({ how, reason, change, name: `old-${index}` }));
 
 /** Prunes an object for each of the changes in one run, and gives what came of it. `arrange` says when they happen. */
-async function pruneChanged(arrange) {
-  const { admin, apply, deploy, entries, objectWrites, onWrite, placed, plan, proxy, uids } = await setUp();
+async function pruneChanged(context, arrange) {
+  const scene = await setUp(context, { proxy: true });
+  const { admin, apply, entries, objectWrites, onWrite, placed, plan, proxy, startWith, uids } = scene;
   const doomed = CHANGES.map(({ name }) => configMap(name));
-  await deploy([settings, ...doomed]);
+  await startWith(settings, ...doomed);
   const planned = await plan([settings], { allowMassDelete: true });
   proxy.reset();
   const changed = [];
@@ -53,7 +64,7 @@ async function pruneChanged(arrange) {
       void (changed[index] = (await change(admin.api, placed(doomed[index]))).metadata.uid);
     await arrange({ name, act, onWrite });
   }
-  const released = namesOf((await apply(planned)).released);
+  const released = (await apply(planned)).released.map(({ ref, reason }) => `${ref.name}: ${reason}`);
   return {
     released,
     changed,
@@ -63,19 +74,17 @@ async function pruneChanged(arrange) {
   };
 }
 
-function once(run) {
-  let outcome;
-  return () => (outcome ??= run());
-}
-const afterThePlan = once(() => pruneChanged(({ act }) => act()));
-const onTheWay = once(() => pruneChanged(({ name, act, onWrite }) => onWrite("DELETE", name, act)));
+const afterThePlan = shared((context) => pruneChanged(context, ({ act }) => act()));
+const onTheWay = shared((context) =>
+  pruneChanged(context, ({ name, act, onWrite }) => onWrite("DELETE", name, act)),
+);
 
-describe.for(CHANGES)("an object that $how", (row) => {
-  const [{ name }, index] = [row, CHANGES.indexOf(row)];
+describe.concurrent.each(CHANGES)("an object that $how", (row) => {
+  const [{ name, reason }, index] = [row, CHANGES.indexOf(row)];
 
   test("after the plan gets no delete, and leaves the record", async () => {
     const { released, changed, left, writes, recorded } = await afterThePlan();
-    expect(released).toContain(name);
+    expect(released).toContain(`${name}: ${reason}`);
     expect(writes).not.toContain(`DELETE ${name}`);
     expect(left[index]).toBe(changed[index]);
     expect(Object.keys(recorded)).toEqual(["settings"]);
@@ -83,21 +92,21 @@ describe.for(CHANGES)("an object that $how", (row) => {
 
   test("while its delete is on the way survives", async () => {
     const { released, changed, left } = await onTheWay();
-    expect(released).toContain(name);
+    expect(released).toContain(`${name}: ${reason}`);
     expect(changed[index]).toBeDefined();
     expect(left[index]).toBe(changed[index]);
   });
 });
 
-test("an object that is merely edited while its delete is on the way still goes", async () => {
-  const { admin, get, onWrite, placed, prune } = await aboutToPrune();
+test.concurrent("an object that is merely edited while its delete is on the way still goes", async (context) => {
+  const { admin, get, onWrite, placed, prune } = await aboutToPrune(context);
   onWrite("DELETE", "old", () => admin.api.patch(placed(old), { metadata: { labels: { edited: "yes" } } }));
   expect(namesOf((await prune()).deleted)).toEqual(["old"]);
   expect(await get(old)).toBeUndefined();
 });
 
-test("an object that has come to own a claim is held, and stays in the record", async () => {
-  const { admin, entries, objectWrites, placed, prune, uids } = await aboutToPrune();
+test.concurrent("an object that has come to own a claim is held, and stays in the record", async (context) => {
+  const { admin, entries, objectWrites, placed, prune, uids } = await aboutToPrune(context);
   const [uid] = await uids(old);
   const ownerReferences = [{ apiVersion: "v1", kind: "ConfigMap", name: "old", uid }];
   await admin.api.create(placed(claim({ name: "data", ownerReferences })));
@@ -107,52 +116,62 @@ test("an object that has come to own a claim is held, and stays in the record", 
   expect(await entries()).toMatchObject({ old: { uid } });
 });
 
-describe.each([
+describe.concurrent.each([
   ["works", undefined],
   ["is forbidden", { status: 403 }],
 ])("where a watch %s", (_, answer) => {
-  test.each([1, 6])("an object that comes to own a wanted one just before wave %i is held", async (wave) => {
-    const { admin, apply, deploy, get, placed, plan, proxy } = await setUp();
+  const WAVES = [1, 6];
+  const heldInWaves = shared(async (context) => {
+    const { admin, apply, get, placed, plan, proxy, startWith } = await setUp(context, { proxy: true });
     const going = [0, 1, 2, 3, 4, 5, 6].map((turn) =>
       configMap({ name: `wave-${turn}`, annotations: { "argocd.argoproj.io/sync-wave": `${-turn}` } }),
     );
-    await deploy([settings, ...going]);
-    const { apiVersion, kind, metadata } = await get(going[wave]);
-    const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: metadata.uid }];
-    const planned = await plan([settings], { allowMassDelete: true });
+    const wantedFor = (wave) => configMap(`wanted-${wave}`);
+    await startWith(...WAVES.map(wantedFor), ...going);
+    const planned = await plan(WAVES.map(wantedFor), { allowMassDelete: true });
     proxy.intercept(async (request) => {
-      if (isWrite(request, "DELETE", `wave-${wave - 1}`))
-        await admin.api.patch(placed(settings), { metadata: { ownerReferences } });
+      const wave = WAVES.find((next) => isWrite(request, "DELETE", `wave-${next - 1}`));
+      if (wave) {
+        const ownerReferences = [ownerOf(await get(going[wave]))];
+        await admin.api.patch(placed(wantedFor(wave)), { metadata: { ownerReferences } });
+      }
       return request.watch ? answer : undefined;
     });
-    expect((await apply(planned)).held).toMatchObject([
-      { ref: { name: `wave-${wave}` }, holds: [{ reason: "dependents" }] },
-    ]);
+    return (await apply(planned)).held;
+  });
+
+  test.for(WAVES)("an object that comes to own a wanted one just before wave %i is held", async (wave) => {
+    const held = await heldInWaves();
+    expect(reasonsFor(`wave-${wave}`, held)).toEqual(["dependents"]);
+    expect(held).toHaveLength(WAVES.length);
   });
 });
 
-const definition = crd();
-beforeAll(async () => {
-  const { api } = sharedCluster();
+const widgets = shared(async ({ onTestFinished }) => {
+  const [{ api }, definition] = [sharedCluster(), crd()];
   await api.create(definition);
+  onTestFinished(() => api.delete(definition));
   // This waits until the kind is served.
   await api.list(`${definition.spec.group}/v1`, "Widget");
-  return () => api.delete(definition);
+  return definition;
 });
 
-describe.for([
+describe.concurrent.each([
   ["one of the app's objects", "ours"],
   ["someone else's owner", "theirs"],
-])("while the recheck waits for the kind of %s", ([, lagging]) => {
-  test.for([
-    ["a claim", claim("data")],
-    ["a wanted object", settings],
-  ])("an object that comes to own %s is held", async ([, dependent]) => {
-    const { admin, apply, deploy, get, objectWrites, placed, plan, proxy } = await setUp();
-    const makeOwner = ({ apiVersion, kind, metadata: { name, uid } }, manifest) =>
-      admin.api.patch(placed(manifest), { metadata: { ownerReferences: [{ apiVersion, kind, name, uid }] } });
+])("while the recheck waits for the kind of %s", (_, lagging) => {
+  const rows = [
+    ["a claim", "owns-claim", claim("data")],
+    ["a wanted object", "owns-wanted", settings],
+  ];
+  const outcome = shared(async (context) => {
+    const definition = await widgets();
+    const scene = await setUp(context, { proxy: true });
+    const { admin, apply, get, objectWrites, placed, plan, proxy, startWith } = scene;
+    const makeOwner = (owner, manifest) =>
+      admin.api.patch(placed(manifest), { metadata: { ownerReferences: [ownerOf(owner)] } });
     const wanted = [settings, widget(definition, "ours")];
-    await deploy([...wanted, old]);
+    await startWith(...wanted, ...rows.map(([, name]) => configMap(name)));
     await makeOwner(await admin.api.create(placed(widget(definition, "theirs"))), settings);
     await admin.api.create(placed(claim("data")));
     const planned = await plan(wanted);
@@ -160,29 +179,33 @@ describe.for([
     const stop = proxy.intercept(async ({ path }) => {
       if (!path.endsWith(`/widgets/${lagging}`)) return undefined;
       stop();
-      await makeOwner(await get(old), dependent);
+      for (const [, name, dependent] of rows) await makeOwner(await get(configMap(name)), dependent);
       return { status: 404 };
     });
+    return { held: (await apply(planned)).held, writes: objectWrites() };
+  });
 
-    const held = [{ ref: { name: "old" }, holds: [{ reason: "dependents" }] }];
-    expect((await apply(planned)).held).toMatchObject(held);
-    expect(objectWrites()).toEqual([]);
+  test.for(rows)("an object that comes to own %s is held", async ([, name]) => {
+    const { held, writes } = await outcome();
+    expect(reasonsFor(name, held)).toEqual(["dependents"]);
+    expect(writes).toEqual([]);
   });
 });
 
-test("a recheck that cannot read deletes nothing and forgets nothing", async () => {
-  const { entries, objectWrites, proxy, prune } = await aboutToPrune();
+test.concurrent("a recheck that cannot read deletes nothing and forgets nothing", async (context) => {
+  const { entries, objectWrites, proxy, prune } = await aboutToPrune(context);
   proxy.intercept(({ method, path }) =>
     method === "GET" && path.endsWith("/old") ? { status: 403 } : undefined,
   );
 
   expect(codesOf(await failureOf(prune()))).toEqual(["FORBIDDEN"]);
   expect(objectWrites()).toEqual([]);
-  expect(Object.keys(await entries())).toEqual(["old", "settings"]);
+  expect(Object.keys(await entries()).sort()).toEqual(["old", "settings"]);
 });
 
-test("a delete that is stuck names its finalizer, and the object stays in the record", async () => {
+test.concurrent("a delete that is stuck names its finalizer, and the object stays in the record", async (context) => {
   const { entries, prune } = await aboutToPrune(
+    context,
     configMap({ name: "old", finalizers: ["example.com/cleanup"] }),
   );
   const interrupt = new AbortController();
@@ -190,5 +213,5 @@ test("a delete that is stuck names its finalizer, and the object stays in the re
 
   const error = await failureOf(prune({ signal: interrupt.signal, onEvent }));
   expect(error.message).toContain("example.com/cleanup");
-  expect(Object.keys(await entries())).toEqual(["old", "settings"]);
+  expect(Object.keys(await entries()).sort()).toEqual(["old", "settings"]);
 });

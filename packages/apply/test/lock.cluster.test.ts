@@ -1,14 +1,13 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { codesOf, failureOf, LOCK, namesOf, setUp } from "./support.ts";
+import { codesOf, failureOf, LOCK, namesOf, neverReady, setUp } from "./support.ts";
 
-const { configMap, deployment } = samples;
+const { configMap } = samples;
 const [settings, extra, old] = ["settings", "extra", "old"].map((name) => configMap(name));
-const stuck = deployment("web", { behaviour: "unready" });
 
-describe("the lock", () => {
-  test("keeps a second run waiting, which is told for whom", async () => {
-    const { admin, deploy, objectWrites, placed } = await setUp();
+describe.concurrent("the lock", () => {
+  test("keeps a second run waiting, which is told for whom", async (context) => {
+    const { admin, deploy, objectWrites, placed } = await setUp(context, { proxy: true });
     await admin.api.create({
       ...placed(LOCK),
       data: { holder: "other", seconds: "3600" },
@@ -16,21 +15,21 @@ describe("the lock", () => {
     const events = [];
     const run = deploy([settings], { onEvent: (event) => events.push(event) });
 
-    await expect.poll(() => events).toEqual([{ type: "locked-out", name: "shop", holder: "other" }]);
+    await context.expect.poll(() => events).toEqual([{ type: "locked-out", name: "shop", holder: "other" }]);
     expect(objectWrites()).toEqual([]);
     await admin.api.delete(placed(LOCK));
     expect(namesOf((await run).applied)).toEqual(["settings"]);
   });
 
-  test("of a run that died is taken over once it expires", async () => {
-    const { admin, deploy, get, placed } = await setUp();
+  test("of a run that died is taken over once it expires", async (context) => {
+    const { admin, deploy, get, placed } = await setUp(context);
     await admin.api.create({ ...placed(LOCK), data: { holder: "dead", seconds: "1" } });
     expect(namesOf((await deploy([settings])).applied)).toEqual(["settings"]);
     expect(await get(LOCK)).toBeUndefined();
   });
 
-  test("of each member of a group is waited for at once, and not in turn", async () => {
-    const { admin, apply, namespace, placed, planApps } = await setUp();
+  test("of each member of a group is waited for at once, and not in turn", async (context) => {
+    const { admin, apply, namespace, placed, planApps } = await setUp(context);
     const locks = ["a", "b"].map((name) => placed({ ...LOCK, metadata: { name: `davit.lock.app.${name}` } }));
     for (const lock of locks) await admin.api.create({ ...lock, data: { holder: "dead", seconds: "3600" } });
     const waitedFor = [];
@@ -39,13 +38,13 @@ describe("the lock", () => {
       onEvent,
     });
 
-    await expect.poll(() => waitedFor).toHaveLength(2);
+    await context.expect.poll(() => waitedFor).toHaveLength(2);
     for (const lock of locks) await admin.api.delete(lock);
     expect(namesOf((await run).applied)).toEqual(["settings", "extra"]);
   });
 
-  test("is released although a renewal lands just before", async () => {
-    const { admin, deploy, get, placed, proxy } = await setUp();
+  test("is released although a renewal lands just before", async (context) => {
+    const { admin, deploy, get, placed, proxy } = await setUp(context, { proxy: true });
     const remove = proxy.intercept(async (request) => {
       if (request.method !== "DELETE" || !request.lock) return;
       remove();
@@ -56,21 +55,21 @@ describe("the lock", () => {
   });
 });
 
-describe("a run that loses the lock", () => {
+describe.concurrent("a run that loses the lock", () => {
   /** Starts a run that would prune `old` once `web` is ready, and returns when it waits for that. */
-  async function waitingRun() {
-    const context = await setUp();
-    await context.deploy([settings, old]);
+  async function waitingRun(context) {
+    const scene = await setUp(context, { proxy: true });
+    await scene.startWith(settings, old);
     const events = [];
     const options = { leaseSeconds: 4, onEvent: ({ type }) => events.push(type) };
-    const failure = failureOf(context.deploy([settings, stuck], options));
-    await expect.poll(() => events).toContain("waiting");
-    context.proxy.reset();
-    return { ...context, failure };
+    const failure = failureOf(scene.deploy([settings, neverReady], options));
+    await context.expect.poll(() => events).toContain("waiting");
+    scene.proxy.reset();
+    return { ...scene, failure };
   }
 
-  test("to another writes nothing more, and leaves the other's lock alone", async () => {
-    const { admin, failure, get, placed, proxy } = await waitingRun();
+  test("to another writes nothing more, and leaves the other's lock alone", async (context) => {
+    const { admin, failure, get, placed, proxy } = await waitingRun(context);
     await admin.api.patch(placed(LOCK), { data: { holder: "other" } });
 
     expect(codesOf(await failure)).toEqual(["LOCK_LOST"]);
@@ -78,8 +77,8 @@ describe("a run that loses the lock", () => {
     expect((await get(LOCK)).data.holder).toBe("other");
   });
 
-  test("by failing to renew it writes nothing more", async () => {
-    const { failure, proxy } = await waitingRun();
+  test("by failing to renew it writes nothing more", async (context) => {
+    const { failure, proxy } = await waitingRun(context);
     proxy.intercept((request) => (request.lock && request.method === "PUT" ? { status: 403 } : undefined));
 
     expect(codesOf(await failure)).toEqual(["LOCK_LOST"]);
@@ -87,11 +86,12 @@ describe("a run that loses the lock", () => {
   });
 });
 
-describe("an interrupted run", () => {
-  test("finishes the write under way, starts no other, records it and relocks the lock", async () => {
-    const { deploy, entries, get, objectWrites, onWrite, proxy, uids } = await setUp();
-    await deploy([old]);
-    proxy.reset();
+describe.concurrent("an interrupted run", () => {
+  test("finishes the write under way, starts no other, records it and releases the lock", async (context) => {
+    const { deploy, entries, get, objectWrites, onWrite, startWith, uids } = await setUp(context, {
+      proxy: true,
+    });
+    await startWith(old);
     const interrupt = new AbortController();
     onWrite("PATCH", "extra", () => interrupt.abort());
 
@@ -109,10 +109,10 @@ describe("an interrupted run", () => {
     expect(await get(LOCK)).toBeUndefined();
   });
 
-  test("finishes a recreate whose delete has been sent", async () => {
-    const { deploy, get, onWrite } = await setUp();
+  test("finishes a recreate whose delete has been sent", async (context) => {
+    const { deploy, get, onWrite, startWith } = await setUp(context, { proxy: true });
     const sealed = (key) => ({ ...configMap("sealed", { key }), immutable: true });
-    await deploy([sealed("one")]);
+    await startWith(sealed("one"));
     const interrupt = new AbortController();
     onWrite("DELETE", "sealed", () => interrupt.abort());
 
@@ -120,32 +120,32 @@ describe("an interrupted run", () => {
     expect((await get(sealed("two"))).data).toEqual({ key: "two" });
   });
 
-  test("relocks a lock that it was interrupted while taking", async () => {
-    const { deploy, get, objectWrites, onWrite, proxy } = await setUp();
+  test("releases a lock that it was interrupted while taking", async (context) => {
+    const { deploy, get, objectWrites, onWrite, proxy } = await setUp(context, { proxy: true });
     const interrupt = new AbortController();
     onWrite("POST", LOCK.metadata.name, () => interrupt.abort());
 
     expect(codesOf(await failureOf(deploy([settings], { signal: interrupt.signal })))).toEqual([
       "INTERRUPTED",
     ]);
-    await expect.poll(() => proxy.writes()[0].status).toBe(201);
+    await context.expect.poll(() => proxy.writes()[0].status).toBe(201);
     expect(await get(LOCK)).toBeUndefined();
     expect(objectWrites()).toEqual([]);
   });
 
-  test("writes nothing if it was interrupted before it began", async () => {
-    const { apply, plan, proxy } = await setUp();
+  test("writes nothing if it was interrupted before it began", async (context) => {
+    const { apply, plan, proxy } = await setUp(context, { proxy: true });
     const error = await failureOf(apply(await plan([settings]), { signal: AbortSignal.abort() }));
     expect(codesOf(error)).toEqual(["INTERRUPTED"]);
     expect(proxy.writes()).toEqual([]);
   });
 });
 
-test("a run that times out prunes nothing and relocks the lock", async () => {
-  const { deploy, uids } = await setUp();
-  await deploy([settings, old]);
+test.concurrent("a run that times out prunes nothing and releases the lock", async (context) => {
+  const { deploy, startWith, uids } = await setUp(context);
+  await startWith(settings, old);
   const before = await uids(old);
 
-  expect(codesOf(await failureOf(deploy([settings, stuck], { timeoutMs: 1000 })))).toContain("TIMEOUT");
+  expect(codesOf(await failureOf(deploy([settings, neverReady], { timeoutMs: 1000 })))).toContain("TIMEOUT");
   expect(await uids(old, LOCK)).toEqual([...before, undefined]);
 });

@@ -1,10 +1,11 @@
 import { defaultPolicy } from "@davit/config";
-import { readRecord } from "@davit/inventory";
+import { refOf } from "@davit/core";
+import { readRecord, writeRecord } from "@davit/inventory";
 import { connect } from "@davit/kube";
 import { observe } from "@davit/observe";
-import { makePlan } from "@davit/plan";
-import { sharedCluster } from "@davit/testkit";
-import { expect, onTestFinished } from "vitest";
+import { APP_LABEL, makePlan, markOf } from "@davit/plan";
+import { samples, sharedCluster } from "@davit/testkit";
+import { afterAll, expect } from "vitest";
 import { applyPlan } from "../src/index.ts";
 
 export const LOCK = {
@@ -13,15 +14,22 @@ export const LOCK = {
   metadata: { name: "davit.lock.app.shop" },
 };
 
-/** A namespace of its own, and the app `shop` in it, which reaches the server through a proxy of its own. */
-export async function setUp() {
+/** Never ready, and with no pod to pay for: no controller gives this class an address. */
+export const neverReady = samples.service("web", {
+  type: "LoadBalancer",
+  loadBalancerClass: "example.com/absent",
+  selector: undefined,
+});
+
+/** A namespace of its own, and the app `shop` in it. With `proxy: true` it reaches the server through a proxy. */
+export async function setUp({ onTestFinished }, options = {}) {
   const admin = sharedCluster();
   const namespace = await admin.createNamespace();
-  const proxy = await admin.startProxy();
-  const cluster = await connect({ kubeconfig: proxy.kubeconfig });
+  const proxy = options.proxy ? await admin.startProxy() : undefined;
+  const cluster = await connect({ kubeconfig: (proxy ?? admin).kubeconfig });
   onTestFinished(async () => {
     cluster.close();
-    await proxy.stop();
+    await proxy?.stop();
   });
 
   const placed = (manifest) => ({ ...manifest, metadata: { namespace, ...manifest.metadata } });
@@ -54,6 +62,20 @@ export async function setUp() {
     planApps,
     apply,
     deploy: async (manifests, options = {}) => apply(await plan(manifests, options), options),
+    /** Starts the app with these objects and their record, for a fraction of what a deploy costs. */
+    async startWith(...manifests) {
+      const app = { namespace, name: "shop" };
+      const labels = { [APP_LABEL]: markOf(app) };
+      const entries = await Promise.all(
+        manifests.map(async ({ metadata, ...manifest }) => {
+          const marked = placed({ ...manifest, metadata: { ...metadata, labels } });
+          const live = await admin.api.apply(marked, { manager: "davit" });
+          return { ref: refOf(live), plural: `${live.kind.toLowerCase()}s`, uid: live.metadata.uid };
+        }),
+      );
+      await writeRecord(cluster, { app, entries });
+      proxy?.reset();
+    },
     async uids(...manifests) {
       return (await Promise.all(manifests.map(get))).map((object) => object?.metadata.uid);
     },
@@ -82,6 +104,16 @@ export async function setUp() {
       });
     },
   };
+}
+
+/** One run for several tests, which starts when the first of them asks for it and is cleaned up after the last. */
+export function shared(prepare) {
+  const cleanUps = [];
+  let prepared;
+  afterAll(async () => {
+    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
+  });
+  return () => (prepared ??= prepare({ onTestFinished: (cleanUp) => cleanUps.push(cleanUp) }));
 }
 
 const nameIn = ({ method, path, body }) => (method === "POST" ? body.metadata?.name : path.split("/").at(-1));

@@ -13,8 +13,8 @@ const document = JSON.parse(record.data["record.json"]);
 const PACKED = "snapshot.json.gz";
 const snapshot = JSON.parse(gunzipSync(Buffer.from(revision.data[PACKED], "base64")).toString());
 
-async function stored({ onTestFinished }, objects) {
-  const world = await setUp(onTestFinished);
+async function stored(context, objects, options) {
+  const world = await setUp(context, options);
   const placed = (object) => ({ ...object, metadata: { ...object.metadata, namespace: world.namespace } });
   for (const object of objects) await world.admin.api.create(placed(object));
   return { ...world, get: (object) => world.admin.api.get(placed(object)) };
@@ -67,9 +67,11 @@ describe.concurrent("damage is told as such", () => {
 
 describe.concurrent("a newer format is refused, and left untouched", () => {
   test("in a record", async (context) => {
-    const { cluster, app, proxy } = await stored(context, [
-      { ...record, data: { ...record.data, format: "3" } },
-    ]);
+    const { cluster, app, proxy } = await stored(
+      context,
+      [{ ...record, data: { ...record.data, format: "3" } }],
+      { proxy: true },
+    );
     expect((await failureOf(readRecord(cluster, app))).code).toBe("NEWER_FORMAT");
     await failureOf(writeRecord(cluster, { app, entries: [] }));
     await failureOf(deleteRecord(cluster, { app, entries: [], revision: "any" }));
@@ -78,7 +80,9 @@ describe.concurrent("a newer format is refused, and left untouched", () => {
 
   test("in a revision", async (context) => {
     const newer = gzipSync(JSON.stringify({ format: 3, laidOut: "differently" })).toString("base64");
-    const { cluster, app, proxy } = await stored(context, [{ ...revision, data: { [PACKED]: newer } }]);
+    const { cluster, app, proxy } = await stored(context, [{ ...revision, data: { [PACKED]: newer } }], {
+      proxy: true,
+    });
     expect((await failureOf(readSnapshot(cluster, app, document.history[0]))).code).toBe("NEWER_FORMAT");
     expect(proxy.writes()).toEqual([]);
   });

@@ -28,8 +28,8 @@ function failOnce(proxy, matches, fault) {
 
 const writesHead = ({ method, body }) => method !== "GET" && body?.metadata?.name?.startsWith("davit.app.");
 
-test("a record is absent, written, read, rewritten and deleted", async () => {
-  const { cluster, app } = await setUp();
+test.concurrent("a record is absent, written, read, rewritten and deleted", async (context) => {
+  const { cluster, app } = await setUp(context);
   expect(await readRecord(cluster, app)).toEqual({ app, entries: [] });
   const first = await writeRecord(cluster, { app, entries: [entry("a", { pending: true })] });
   expect(await readRecord(cluster, app)).toEqual(first);
@@ -39,22 +39,22 @@ test("a record is absent, written, read, rewritten and deleted", async () => {
   expect(await readRevision(cluster, app)).toBeUndefined();
 });
 
-test("the longest name can be stored", async () => {
-  const { cluster, namespace } = await setUp();
+test.concurrent("the longest name can be stored", async (context) => {
+  const { cluster, namespace } = await setUp(context);
   const app = { namespace, name: "a".repeat(200) };
   const record = await writeRecord(cluster, { app, group: app.name, entries: [] });
   expect(await listRecords(cluster, { namespace, group: app })).toMatchObject([{ record }]);
 });
 
-test("a record that may not be read is not absent", async () => {
-  const { cluster, app, proxy } = await setUp();
+test.concurrent("a record that may not be read is not absent", async (context) => {
+  const { cluster, app, proxy } = await setUp(context, { proxy: true });
   proxy.intercept(() => ({ status: 403 }));
   expect((await failureOf(readRecord(cluster, app))).code).toBe("FORBIDDEN");
 });
 
-describe("compare-and-swap", () => {
-  test("a stale record neither overwrites nor deletes", async () => {
-    const { cluster, app, proxy } = await setUp();
+describe.concurrent("compare-and-swap", () => {
+  test("a stale record neither overwrites nor deletes", async (context) => {
+    const { cluster, app, proxy } = await setUp(context, { proxy: true });
     const stale = await writeRecord(cluster, { app, entries: [entry("a")] });
     await writeRecord(cluster, { ...stale, entries: [entry("b")] });
     proxy.reset();
@@ -65,12 +65,12 @@ describe("compare-and-swap", () => {
     expect(proxy.writes()).toEqual([]);
   });
 
-  test.each([
+  test.for([
     ["create", false, writeRecord],
     ["rewrite", true, writeRecord],
     ["delete", true, deleteRecord],
-  ])("a writer that gets in just before our %s wins", async (_what, exists, operation) => {
-    const { cluster, rival, app, proxy } = await setUp();
+  ])("a writer that gets in just before our %s wins", async ([, exists, operation], context) => {
+    const { cluster, rival, app, proxy } = await setUp(context, { proxy: true });
     const blank = { app, entries: [] };
     const base = exists ? await writeRecord(cluster, blank) : blank;
     before(
@@ -84,8 +84,8 @@ describe("compare-and-swap", () => {
     expect((await readRecord(cluster, app)).entries).toEqual([entry("theirs")]);
   });
 
-  test("a record that is deleted just before our write is stale too", async () => {
-    const { cluster, app, proxy, admin } = await setUp();
+  test("a record that is deleted just before our write is stale too", async (context) => {
+    const { cluster, app, proxy, admin } = await setUp(context, { proxy: true });
     const base = await writeRecord(cluster, { app, entries: [] });
     before(proxy, writesHead, () => admin.api.delete(headOf(app)));
     expect((await failureOf(writeRecord(cluster, { ...base, entries: [entry("a")] }))).code).toBe(
@@ -93,8 +93,8 @@ describe("compare-and-swap", () => {
     );
   });
 
-  test("an annotation by another tool is no second writer", async () => {
-    const { cluster, app, proxy, admin } = await setUp();
+  test("an annotation by another tool is no second writer", async (context) => {
+    const { cluster, app, proxy, admin } = await setUp(context, { proxy: true });
     const base = await writeRecord(cluster, { app, entries: [] });
     before(proxy, writesHead, () =>
       admin.api.patch(headOf(app), { metadata: { annotations: { backup: "done" } } }),
@@ -103,8 +103,8 @@ describe("compare-and-swap", () => {
     expect(await readRecord(cluster, app)).toEqual(written);
   });
 
-  test("our own write, whose answer was lost, is no second writer", async () => {
-    const { cluster, app, proxy } = await setUp();
+  test("our own write, whose answer was lost, is no second writer", async (context) => {
+    const { cluster, app, proxy } = await setUp(context, { proxy: true });
     const loseAnswer = () => failOnce(proxy, ({ method }) => method !== "GET", "reset-after");
     let record = { app, entries: [] };
     for (const name of ["created", "rewritten"]) {
@@ -118,11 +118,11 @@ describe("compare-and-swap", () => {
   });
 });
 
-test.each([
+test.concurrent.for([
   ["a record of a newer format", { data: { format: "3" } }, "NEWER_FORMAT"],
   ["someone else's ConfigMap under the record's name", { metadata: { labels: null } }, "DAMAGED_RECORD"],
-])("%s is not read, rewritten or deleted", async (_what, patch, code) => {
-  const { cluster, app, proxy, admin } = await setUp();
+])("%s is not read, rewritten or deleted", async ([, patch, code], context) => {
+  const { cluster, app, proxy, admin } = await setUp(context, { proxy: true });
   await writeRecord(cluster, { app, entries: [] });
   await admin.api.patch(headOf(app), patch);
   proxy.reset();
@@ -132,8 +132,8 @@ test.each([
   expect(proxy.writes()).toEqual([]);
 });
 
-test("a list has the readable records in order, and the others with their problem", async () => {
-  const { cluster, namespace, admin } = await setUp();
+test.concurrent("a list has the readable records in order, and the others with their problem", async (context) => {
+  const { cluster, namespace, admin } = await setUp(context);
   const id = (name) => ({ namespace, name });
   for (const name of ["c", "b", "a"])
     await writeRecord(cluster, {
@@ -150,11 +150,12 @@ test("a list has the readable records in order, and the others with their proble
   expect(await listRecords(cluster, { namespace, group: id("all") })).toMatchObject([{ app: id("c") }]);
 });
 
-describe("past the size of a ConfigMap", () => {
-  const [first, second] = [bulk(1100, "first"), bulk(1100, "second")];
+describe.concurrent("past the size of a ConfigMap", () => {
+  // Just past the 900 KiB that the head takes, so each has one shard.
+  const [first, second] = [bulk(920, "first"), bulk(920, "second")];
 
-  test("shards are replaced, and go when the record shrinks or is deleted, but another app's stay", async () => {
-    const world = await setUp();
+  test("shards are replaced, and go when the record shrinks or is deleted, but another app's stay", async (context) => {
+    const world = await setUp(context);
     const { cluster, app } = world;
     const other = await writeRecord(cluster, { app: { ...app, name: "other" }, entries: first });
     const theirs = await shardsIn(world);
@@ -170,19 +171,19 @@ describe("past the size of a ConfigMap", () => {
     expect(await shardsIn(world)).toEqual([]);
   });
 
-  test("a write that dies before the switch leaves the old record whole, and the next one clears up", async () => {
-    const world = await setUp();
-    const { cluster, app, proxy } = world;
-    const old = await writeRecord(cluster, { app, entries: first });
+  test("a write that dies before the switch leaves the old record whole, and the next one clears up", async (context) => {
+    const world = await setUp(context, { proxy: true });
+    const { cluster, rival, app, proxy } = world;
+    const old = await writeRecord(rival, { app, entries: first });
     failOnce(proxy, writesHead, { status: 403 });
     await failureOf(writeRecord(cluster, { ...old, entries: second }));
-    expect(await readRecord(cluster, app)).toEqual(old);
+    expect(await readRecord(rival, app)).toEqual(old);
     await writeRecord(cluster, { ...old, entries: [] });
     expect(await shardsIn(world)).toEqual([]);
   });
 
-  test("the shards of a first large write that died go with the record", async () => {
-    const world = await setUp();
+  test("the shards of a first large write that died go with the record", async (context) => {
+    const world = await setUp(context, { proxy: true });
     const { cluster, app, proxy } = world;
     const small = await writeRecord(cluster, { app, entries: [] });
     failOnce(proxy, writesHead, { status: 403 });
@@ -191,8 +192,8 @@ describe("past the size of a ConfigMap", () => {
     expect(await shardsIn(world)).toEqual([]);
   });
 
-  test("a reader whose shards are replaced under it gets the new record", async () => {
-    const { cluster, rival, app, proxy } = await setUp();
+  test("a reader whose shards are replaced under it gets the new record", async (context) => {
+    const { cluster, rival, app, proxy } = await setUp(context, { proxy: true });
     const old = await writeRecord(rival, { app, entries: first });
     before(
       proxy,
@@ -202,8 +203,8 @@ describe("past the size of a ConfigMap", () => {
     expect((await readRecord(cluster, app)).entries).toEqual(second);
   });
 
-  test("a lost shard is damage, and the record can still be deleted", async () => {
-    const world = await setUp();
+  test("a lost shard is damage, and the record can still be deleted", async (context) => {
+    const world = await setUp(context);
     const { cluster, app, admin, namespace } = world;
     await writeRecord(cluster, { app, entries: first });
     const [name] = await shardsIn(world);

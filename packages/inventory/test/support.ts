@@ -1,18 +1,20 @@
 import { createHash } from "node:crypto";
 import { connect } from "@davit/kube";
 import { sharedCluster } from "@davit/testkit";
-import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
+import { expect } from "vitest";
 
-/** An app in a namespace of its own. `cluster` goes through the proxy, and `rival` past it. */
-export async function setUp(onTestFinished = onCurrentTestFinished) {
+/** An app in a namespace of its own, and two connections. With `proxy: true`, `cluster` goes through a proxy, and `rival` past it. */
+export async function setUp({ onTestFinished }, options = {}) {
   const admin = sharedCluster();
   const namespace = await admin.createNamespace();
-  const proxy = await admin.startProxy();
-  const [cluster, rival] = await Promise.all([proxy, admin].map(({ kubeconfig }) => connect({ kubeconfig })));
+  const proxy = options.proxy ? await admin.startProxy() : undefined;
+  const [cluster, rival] = await Promise.all(
+    [proxy ?? admin, admin].map(({ kubeconfig }) => connect({ kubeconfig })),
+  );
   onTestFinished(async () => {
     cluster.close();
     rival.close();
-    await proxy.stop();
+    await proxy?.stop();
   });
   return { admin, proxy, cluster, rival, namespace, app: { namespace, name: "shop" } };
 }

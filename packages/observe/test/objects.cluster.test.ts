@@ -3,7 +3,7 @@ import { markOf } from "@davit/plan";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { queriesFor, readObjects } from "../src/index.ts";
-import { entryOf, failureOf, setUp } from "./support.ts";
+import { entryOf, eventually, failureOf, servedWith, setUp, shared } from "./support.ts";
 
 const { configMap, crd, secret, widget } = samples;
 const NAMES = ["a", "b", "c", "d"];
@@ -19,9 +19,9 @@ async function read({ cluster, served, app }, queries) {
   return queries.map(({ ref }) => live.get(refKey(ref))).map((object) => object && object.metadata.uid);
 }
 
-describe("requests", () => {
-  test("recorded objects cost one list for each kind and namespace", async () => {
-    const world = await setUp();
+describe.concurrent("requests", () => {
+  test("recorded objects cost one list for each kind and namespace", async (context) => {
+    const world = await setUp(context, { proxy: true });
     const other = await world.admin.createNamespace();
     const manifests = NAMES.flatMap((name) => [
       configMap(name),
@@ -33,14 +33,14 @@ describe("requests", () => {
     expect(world.asked()).toEqual(["configmaps", "configmaps", "secrets"]);
   });
 
-  test("one object is read by name", async () => {
-    const world = await setUp();
+  test("one object is read by name", async (context) => {
+    const world = await setUp(context, { proxy: true });
     await read(world, recorded([await world.make(configMap("a"))]));
     expect(world.asked()).toEqual(["configmaps/a"]);
   });
 
-  test("new objects cost one list of names, and a read for each that exists", async () => {
-    const world = await setUp();
+  test("new objects cost one list of names, and a read for each that exists", async (context) => {
+    const world = await setUp(context, { proxy: true });
     const existing = await world.admin.api.create(world.placed(secret("b")));
     const queries = NAMES.map((name) => ({
       ref: refOf(world.placed(secret(name))),
@@ -54,9 +54,9 @@ describe("requests", () => {
   });
 });
 
-describe("unknown is not absent", () => {
-  test("an object that the labelled list lacks is asked for by name", async () => {
-    const world = await setUp();
+describe.concurrent("unknown is not absent", () => {
+  test("an object that the labelled list lacks is asked for by name", async (context) => {
+    const world = await setUp(context, { proxy: true });
     const objects = await Promise.all(NAMES.map((name) => world.make(configMap(name))));
     await world.admin.api.patch(objects[0], { metadata: { labels: null } });
     await world.admin.api.delete(objects[3]);
@@ -64,14 +64,16 @@ describe("unknown is not absent", () => {
     expect(world.asked()).toEqual(["configmaps", "configmaps/a", "configmaps/d"]);
   });
 
-  test("a kind that may not be listed is read by name", async () => {
-    const world = await setUp({ rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["get"] }] });
+  test("a kind that may not be listed is read by name", async (context) => {
+    const world = await setUp(context, {
+      user: { rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["get"] }] },
+    });
     const objects = await Promise.all(NAMES.map((name) => world.make(configMap(name))));
     expect(await read(world, recorded(objects))).toEqual(uidsOf(objects));
   });
 
-  test("each object that may not be read is a problem, with a way out", async () => {
-    const world = await setUp({ clusterRole: "view" });
+  test("each object that may not be read is a problem, with a way out", async (context) => {
+    const world = await setUp(context, { user: { clusterRole: "view" } });
     const objects = await Promise.all(NAMES.map((name) => world.make(secret(name))));
     const { problems } = await failureOf(read(world, recorded(objects)));
     expect(problems).toMatchObject(
@@ -79,18 +81,18 @@ describe("unknown is not absent", () => {
     );
   });
 
-  test.each([
+  test.for([
     [401, "UNAUTHORIZED"],
     [404, "API_ERROR"],
-  ])("a list that fails with %i is not an empty one", async (status, code) => {
-    const world = await setUp();
+  ])("a list that fails with %i is not an empty one", async ([status, code], context) => {
+    const world = await setUp(context, { proxy: true });
     const objects = await Promise.all(NAMES.map((name) => world.make(configMap(name))));
     world.proxy.intercept(() => ({ status }));
     expect((await failureOf(read(world, recorded(objects)))).code).toBe(code);
   });
 });
 
-describe("a recorded kind that discovery lacks", () => {
+describe.concurrent("a recorded kind that discovery lacks", () => {
   const query = ({ placed }, definition) => recorded([placed(widget(definition, "w"))]);
   const unknown = (text) => [
     {
@@ -100,13 +102,13 @@ describe("a recorded kind that discovery lacks", () => {
     },
   ];
 
-  test("is gone if its CRD is", async () => {
-    const world = await setUp();
+  test("is gone if its CRD is", async (context) => {
+    const world = await setUp(context);
     expect(await read(world, query(world, crd()))).toEqual([null]);
   });
 
-  test("is unknown if its CRD serves no version", async () => {
-    const world = await setUp();
+  test("is unknown if its CRD serves no version", async (context) => {
+    const world = await setUp(context);
     const definition = crd();
     definition.spec.versions[0].served = false;
     await world.install(definition);
@@ -115,13 +117,13 @@ describe("a recorded kind that discovery lacks", () => {
     );
   });
 
-  test("is unknown if its CRD may not be read", async () => {
-    const world = await setUp({ clusterRole: "edit" });
+  test("is unknown if its CRD may not be read", async (context) => {
+    const world = await setUp(context, { user: { clusterRole: "edit" } });
     expect((await failureOf(read(world, query(world, crd())))).problems).toMatchObject(unknown("forbidden"));
   });
 
-  test("is unknown if its group does not answer", async () => {
-    const world = await setUp();
+  test("is unknown if its group does not answer", async (context) => {
+    const world = await setUp(context);
     const definition = crd();
     const served = { ...world.served, unavailable: [{ group: definition.spec.group, version: "v1" }] };
     const { problems } = await failureOf(read({ ...world, served }, query(world, definition)));
@@ -129,81 +131,70 @@ describe("a recorded kind that discovery lacks", () => {
   });
 });
 
-describe("a recorded kind that discovery listed a moment ago", () => {
+describe.concurrent("a recorded kind that discovery listed a moment ago", () => {
   /** Records objects, lets discovery see their kind, and then waits until `change` has ended its route. */
-  async function outdated(names, change) {
-    const world = await setUp();
+  async function outdated(context, change, options) {
+    const world = await setUp(context, options);
     const definition = await world.install(twoVersions());
-    const objects = await Promise.all(names.map((name) => world.make(instance(definition, name))));
-    const route = async () => {
-      world.served = await world.cluster.discover({ refresh: true });
-      return world.served.types.find(({ group, preferred }) => preferred && group === definition.spec.group);
-    };
-    await expect.poll(route).toBeDefined();
-    const type = await route();
+    const made = NAMES.map((name) => ({
+      ...instance(definition, name),
+      apiVersion: `${definition.spec.group}/v2`,
+    }));
+    const objects = await Promise.all(made.map(world.make));
+    const served = await servedWith(world, definition);
+    const type = served.types.find(({ group, preferred }) => preferred && group === definition.spec.group);
+    expect(type.version).toBe("v2");
+    const changed = await change(world, definition);
     const status = () => world.cluster.list(type).then(String, ({ refusal }) => refusal.status);
-    await change(world, definition, type);
-    await expect.poll(status).toBe(404);
-    return { world, objects };
+    await eventually(async () => expect(await status()).toBe(404));
+    return { world: { ...world, served }, objects, changed };
   }
-  const serving = (choose) => (world, definition, type) => {
-    const versions = definition.spec.versions.map((one) => ({ ...one, served: choose(one.name, type) }));
-    return world.admin.api.patch(definition, { spec: { versions } });
-  };
+  const serving =
+    (...names) =>
+    ({ admin }, definition) => {
+      const versions = definition.spec.versions.map((one) => ({ ...one, served: names.includes(one.name) }));
+      return admin.api.patch(definition, { spec: { versions } });
+    };
+  const deleted = shared((context) =>
+    outdated(context, ({ admin }, definition) => admin.api.delete(definition)),
+  );
+  const movedOn = shared((context) => outdated(context, serving("v1")));
+  const unserved = shared((context) => outdated(context, serving()));
 
-  test.each([[["a"]], [NAMES]])("is gone once its CRD is: %j", async (names) => {
-    const { world, objects } = await outdated(names, ({ admin }, definition) => admin.api.delete(definition));
-    expect(await read(world, recorded(objects))).toEqual(names.map(() => null));
+  test.for([1, NAMES.length])("is gone once its CRD is: %i objects", async (count) => {
+    const { world, objects } = await deleted();
+    expect(await read(world, recorded(objects.slice(0, count)))).toEqual(Array(count).fill(null));
   });
 
   test("is read through the version that remains", async () => {
-    const { world, objects } = await outdated(
-      NAMES,
-      serving((name, { version }) => name !== version),
-    );
+    const { world, objects } = await movedOn();
     expect(await read(world, recorded(objects))).toEqual(uidsOf(objects));
   });
 
+  test("is read through that version also once discovery has caught up", async () => {
+    const { world, objects, changed } = await movedOn();
+    const [served, [object]] = [await servedWith(world, changed), objects];
+    expect(await read({ ...world, served }, recorded([object]))).toEqual(uidsOf([object]));
+  });
+
   test("is unknown once its CRD serves no version", async () => {
-    const { world, objects } = await outdated(
-      ["a"],
-      serving(() => false),
-    );
-    const { code, message } = await failureOf(read(world, recorded(objects)));
+    const { world, objects } = await unserved();
+    const { code, message } = await failureOf(read(world, recorded(objects.slice(0, 1))));
     expect([code, message]).toEqual(["API_UNAVAILABLE", expect.stringContaining("serves no version")]);
   });
 
   test("is unknown then also beside an object that is still wanted", async () => {
-    const { world, objects } = await outdated(
-      ["wanted", "dropped"],
-      serving(() => false),
-    );
+    const { world, objects } = await unserved();
     const [wanted, dropped] = recorded(objects);
     const { message } = await failureOf(read(world, [{ ...wanted, version: "v2" }, dropped]));
-    expect(message).toMatch(/Widget\/dropped.*serves no version/);
+    expect(message).toMatch(/Widget\/b.*serves no version/);
   });
 
-  test("is unknown while discovery goes on listing it, even with no CRD to be found", async () => {
-    const { world, objects } = await outdated(["a"], ({ proxy }, { spec }) =>
-      proxy.intercept(({ path }) => (path.includes(spec.group) ? { status: 404 } : undefined)),
-    );
-    const { code, message } = await failureOf(read(world, recorded(objects)));
+  test("is unknown while discovery goes on listing it, even with no CRD to be found", async (context) => {
+    const hide = ({ proxy }, { spec }) =>
+      proxy.intercept(({ path }) => (path.includes(spec.group) ? { status: 404 } : undefined));
+    const { world, objects } = await outdated(context, hide, { proxy: true });
+    const { code, message } = await failureOf(read(world, recorded(objects.slice(0, 1))));
     expect([code, message]).toEqual(["API_UNAVAILABLE", expect.stringContaining("answers 404")]);
   });
-});
-
-test("a recorded object is read through the version that is served now", async () => {
-  const world = await setUp();
-  const definition = await world.install(twoVersions());
-  const object = await world.make(instance(definition, "w"));
-  const [first, second] = definition.spec.versions;
-  await world.admin.api.patch(definition, { spec: { versions: [{ ...first, served: false }, second] } });
-  const versions = async () => {
-    world.served = await world.cluster.discover({ refresh: true });
-    return world.served.types
-      .filter(({ group }) => group === definition.spec.group)
-      .map(({ version }) => version);
-  };
-  await expect.poll(versions).toEqual(["v2"]);
-  expect(await read(world, recorded([object]))).toEqual(uidsOf([object]));
 });

@@ -21,20 +21,23 @@ const mountsSecret = withMain(
   { volumes: [{ name: "v", secret: { secretName: "db" } }] },
 );
 
-async function setUp({ onTestFinished }) {
+/** Each try costs several requests, and what it reads is cached for a second anyway. */
+const poll = ({ expect }, read) => expect.poll(read, { interval: 250 });
+
+async function setUp({ onTestFinished }, options = {}) {
   const namespace = await admin.createNamespace();
-  const proxy = await admin.startProxy();
-  const cluster = await connect({ kubeconfig: proxy.kubeconfig });
+  const proxy = options.proxy ? await admin.startProxy() : undefined;
+  const cluster = await connect({ kubeconfig: (proxy ?? admin).kubeconfig });
   onTestFinished(async () => {
     cluster.close();
-    await proxy.stop();
+    await proxy?.stop();
   });
   return {
     cluster,
     proxy,
     namespace,
     make: (manifest) => admin.api.apply({ ...manifest, metadata: { ...manifest.metadata, namespace } }),
-    hopeless: (workload, options) => async () => hopelessPod(cluster, await admin.api.get(workload), options),
+    hopeless: (workload, since) => async () => hopelessPod(cluster, await admin.api.get(workload), since),
     diagnosis: (workload) => async () => diagnose(cluster, await admin.api.get(workload)),
     refuse: (ending) => proxy.intercept(({ path }) => (path.endsWith(ending) ? { status: 403 } : undefined)),
   };
@@ -57,7 +60,7 @@ describe.concurrent("hopelessPod", () => {
   ])("finds %s", async ([, options, trouble], context) => {
     const { make, hopeless } = await setUp(context);
     const web = await make(deployment("web", options));
-    await context.expect.poll(hopeless(web)).toMatchObject({ ...trouble, pod: { kind: "Pod" } });
+    await poll(context, hopeless(web)).toMatchObject({ ...trouble, pod: { kind: "Pod" } });
   });
 
   test.for([
@@ -68,13 +71,13 @@ describe.concurrent("hopelessPod", () => {
   ])("never blames an old pod for the rollout of a %s that fixes it", async ([, kind, spec], context) => {
     const { cluster, make, hopeless } = await setUp(context);
     const broken = await make(kind("web", { behaviour: "crashing", spec }));
-    await context.expect.poll(hopeless(broken)).toMatchObject({ type: "crash-loop" });
+    await poll(context, hopeless(broken)).toMatchObject({ type: "crash-loop" });
     const [old] = await currentPodsOf(cluster, await admin.api.get(broken));
     await admin.api.patch(old, { metadata: { finalizers: ["example.com/linger"] } });
 
     const fixed = await make(kind("web", { behaviour: "unschedulable", spec }));
     context.expect(await hopelessPod(cluster, fixed)).toBeUndefined();
-    await context.expect.poll(async () => (await admin.api.get(fixed)).status.observedGeneration).toBe(2);
+    await poll(context, async () => (await admin.api.get(fixed)).status.observedGeneration).toBe(2);
     context.expect(await hopeless(fixed)()).toBeUndefined();
     await admin.api.patch(old, { metadata: { finalizers: null } });
   });
@@ -82,29 +85,29 @@ describe.concurrent("hopelessPod", () => {
   test("ignores crashes from before the deploy", async (context) => {
     const { make, hopeless } = await setUp(context);
     const web = await make(deployment("web", { behaviour: "crashing" }));
-    await context.expect.poll(hopeless(web, { sinceMs: Date.now() - 60_000 })).toBeDefined();
+    await poll(context, hopeless(web, { sinceMs: Date.now() - 60_000 })).toBeDefined();
     context.expect(await hopeless(web, { sinceMs: Date.now() + 60_000 })()).toBeUndefined();
   });
 
   test("ignores the kubelet's complaint about a Secret that has come since", async (context) => {
     const { cluster, make, hopeless } = await setUp(context);
     const web = await make(deployment("web", { pod: mountsSecret }));
-    await context.expect.poll(hopeless(web)).toBeDefined();
+    await poll(context, hopeless(web)).toBeDefined();
     const [stuck] = await currentPodsOf(cluster, web);
     await make(samples.secret("db"));
-    await context.expect.poll(() => hopelessPod(cluster, stuck)).toBeUndefined();
+    await poll(context, () => hopelessPod(cluster, stuck)).toBeUndefined();
   });
 
   test("leaves a Job's retries to the Job", async (context) => {
     const { make, hopeless, diagnosis } = await setUp(context);
     const options = { behaviour: "failing", pod: { restartPolicy: "OnFailure" }, spec: { backoffLimit: 99 } };
     const migrate = await make(job("migrate", options));
-    await context.expect.poll(diagnosis(migrate)).toMatchObject({ pods: [{ reason: "CrashLoopBackOff" }] });
+    await poll(context, diagnosis(migrate)).toMatchObject({ pods: [{ reason: "CrashLoopBackOff" }] });
     context.expect(await hopeless(migrate)()).toBeUndefined();
   });
 
   test("shares its lists between workloads, outlives one caller's abort, and bears a refusal", async (context) => {
-    const { cluster, proxy, make, refuse } = await setUp(context);
+    const { cluster, proxy, make, refuse } = await setUp(context, { proxy: true });
     const workloads = await Promise.all(["a", "b", "c"].map((name) => make(deployment(name))));
     refuse("/pods");
     const first = new AbortController();
@@ -121,10 +124,10 @@ describe.concurrent("hopelessPod", () => {
 
 describe.concurrent("diagnose", () => {
   test("shows one of several crashing pods, with its last lines and warnings", async (context) => {
-    const { make, diagnosis, refuse } = await setUp(context);
+    const { make, diagnosis, refuse } = await setUp(context, { proxy: true });
     const pod = podSpec("crashing", { script: "seq 50; echo '\u001b[31mno\rdatabase'; exit 3" });
-    const web = await make(deployment("web", { pod, spec: { replicas: 3 } }));
-    await context.expect.poll(diagnosis(web)).toMatchObject({
+    const web = await make(deployment("web", { pod, spec: { replicas: 2 } }));
+    await poll(context, diagnosis(web)).toMatchObject({
       pods: [
         { container: "main", reason: "CrashLoopBackOff", message: context.expect.stringMatching(/code 3/) },
       ],
@@ -154,14 +157,14 @@ describe.concurrent("diagnose", () => {
     ],
   ])("explains %s", async ([, manifest, pod], context) => {
     const { make, diagnosis } = await setUp(context);
-    await context.expect.poll(diagnosis(await make(manifest))).toMatchObject({ pods: [pod] });
+    await poll(context, diagnosis(await make(manifest))).toMatchObject({ pods: [pod] });
   });
 
   test("shows the ReplicaSet's warning if no pod can be made", async (context) => {
     const { make, diagnosis } = await setUp(context);
     const web = await make(deployment("web", { pod: { serviceAccountName: "absent" } }));
     const events = [{ ref: { kind: "ReplicaSet" }, reason: "FailedCreate" }];
-    await context.expect.poll(diagnosis(web)).toMatchObject({ pods: [], events });
+    await poll(context, diagnosis(web)).toMatchObject({ pods: [], events });
   });
 
   test("gives what it has when it is aborted", async (context) => {
@@ -178,12 +181,12 @@ describe.concurrent("descendantsOf", () => {
     families.flatMap(({ live, children }) => [live.kind, ...lines(children).map((line) => ` ${line}`)]);
 
   test("costs two lists for any number of Deployments, and leaves out what is forbidden", async (context) => {
-    const { cluster, proxy, make, refuse } = await setUp(context);
+    const { cluster, proxy, make, refuse } = await setUp(context, { proxy: true });
     const roots = await Promise.all([deployment("a"), deployment("b"), samples.configMap("c")].map(make));
     await make(deployment("stranger"));
     const tree = async () => lines(await descendantsOf(cluster, roots));
     const whole = ["Deployment", " ReplicaSet", "  Pod", "Deployment", " ReplicaSet", "  Pod", "ConfigMap"];
-    await context.expect.poll(tree).toEqual(whole);
+    await poll(context, tree).toEqual(whole);
     proxy.reset();
     refuse("/pods");
     context.expect(await tree()).toEqual(whole.filter((line) => line !== "  Pod"));
@@ -203,7 +206,7 @@ describe.concurrent("descendantsOf", () => {
 
     const tree = () =>
       cluster.discover({ refresh: true }).then(() => descendantsOf(cluster, [top]).then(lines));
-    await context.expect.poll(tree).toEqual(["Widget", " Widget", "  StatefulSet", "   Pod"]);
-    await context.expect.poll(diagnosis(top)).toMatchObject({ pods: [{ container: "main" }] });
+    await poll(context, tree).toEqual(["Widget", " Widget", "  StatefulSet", "   Pod"]);
+    await poll(context, diagnosis(top)).toMatchObject({ pods: [{ container: "main" }] });
   });
 });

@@ -1,7 +1,7 @@
 import { defaultPolicy } from "@davit/config";
 import { makePlan } from "@davit/plan";
 import { samples } from "@davit/testkit";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { observe, preflight } from "../src/index.ts";
 import { entryOf, failureOf, setUp } from "./support.ts";
 
@@ -30,15 +30,15 @@ async function planOf({ cluster, app }, resources, { recorded = [], validate = f
   return makePlan(world, { validate });
 }
 
-describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
+describe.concurrent.each(["access", "rules"])("PermissionValidation by %s", (review) => {
   const checks = [{ name: "PermissionValidation", review }];
   const messagesOf = async (test, plan) =>
     (await failureOf(preflight(test.cluster, plan, { checks }))).problems.map(({ message }) =>
       message.replaceAll(test.namespace, "NS"),
     );
 
-  it("passes a user with edit, asks once for a whole kind, and sends nothing but reviews", async () => {
-    const test = await setUp({ clusterRole: "edit" });
+  it("passes a user with edit, asks once for a whole kind, and sends nothing but reviews", async (context) => {
+    const test = await setUp(context, { user: { clusterRole: "edit" }, proxy: true });
     const plan = await planOf(
       test,
       ["a", "b", "c", "d"].map((name) => samples.service(name)),
@@ -52,12 +52,14 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
     expect(test.asked()).toHaveLength(review === "access" ? 5 : 1);
   });
 
-  it("reports every change, the record and the lock at once", async () => {
-    const test = await setUp({
-      rules: [
-        rule("", ["services", "secrets"], ["get", "list"]),
-        rule("", ["services"], ["create", "patch"], ["named"]),
-      ],
+  it("reports every change, the record and the lock at once", async (context) => {
+    const test = await setUp(context, {
+      user: {
+        rules: [
+          rule("", ["services", "secrets"], ["get", "list"]),
+          rule("", ["services"], ["create", "patch"], ["named"]),
+        ],
+      },
     });
     const recorded = [await test.make(samples.secret("old", {}))];
     const plan = await planOf(test, [samples.service("named"), samples.service("web")], { recorded });
@@ -76,8 +78,8 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
     ]);
   });
 
-  it("does not take a right in one namespace for one across the cluster", async () => {
-    const test = await setUp({ rules: [rule("*", ["*"], ["*"])] });
+  it("does not take a right in one namespace for one across the cluster", async (context) => {
+    const test = await setUp(context, { user: { rules: [rule("*", ["*"], ["*"])] } });
     const plan = await planOf(test, [samples.service("web")]);
     const [change] = plan.changes;
     const type = {
@@ -93,8 +95,8 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
     ]);
   });
 
-  it("refuses roles and bindings that grant more than the user has", async () => {
-    const test = await setUp({ rules: [...STATE, WRITES_RBAC] });
+  it("refuses roles and bindings that grant more than the user has", async (context) => {
+    const test = await setUp(context, { user: { rules: [...STATE, WRITES_RBAC] } });
     await test.make(role("wide", [rule("", ["pods/exec"], ["create"])]));
     const plan = await planOf(test, [
       role("modest", [rule("", ["configmaps"], ["get"], ["one"])]),
@@ -112,9 +114,11 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
     ]);
   });
 
-  it("passes them for a user who may escalate and bind", async () => {
-    const test = await setUp({
-      rules: [...STATE, WRITES_RBAC, rule(RBAC, ["roles", "clusterroles"], ["escalate", "bind"])],
+  it("passes them for a user who may escalate and bind", async (context) => {
+    const test = await setUp(context, {
+      user: {
+        rules: [...STATE, WRITES_RBAC, rule(RBAC, ["roles", "clusterroles"], ["escalate", "bind"])],
+      },
     });
     const plan = await planOf(test, [
       role("greedy", [rule("*", ["*"], ["*"])]),
@@ -124,17 +128,17 @@ describe.each(["access", "rules"])("PermissionValidation by %s", (review) => {
   });
 });
 
-describe("PermissionValidation", () => {
+describe.concurrent("PermissionValidation", () => {
   const checks = [{ name: "PermissionValidation" }];
 
-  it("trusts the dry run of a binding to a role that the user may not read", async () => {
-    const test = await setUp({ clusterRole: "admin" });
+  it("trusts the dry run of a binding to a role that the user may not read", async (context) => {
+    const test = await setUp(context, { user: { clusterRole: "admin" } });
     const plan = await planOf(test, [binding("viewers", "ClusterRole", "view")], { validate: true });
     await expect(preflight(test.cluster, plan, { checks })).resolves.toBeUndefined();
   });
 
-  it("asks nothing for a plan that writes nothing", async () => {
-    const test = await setUp({ clusterRole: "view" });
+  it("asks nothing for a plan that writes nothing", async (context) => {
+    const test = await setUp(context, { user: { clusterRole: "view" }, proxy: true });
     const plan = await planOf(test, [samples.service("web")]);
     const apps = plan.apps.map((app) => ({ ...app, unsettled: false }));
     test.proxy.reset();
@@ -143,14 +147,13 @@ describe("PermissionValidation", () => {
   });
 });
 
-it("CRDUpgradeSafety compares an updated CRD with the live one, and passes a new one", async () => {
-  const test = await setUp();
+it.concurrent("CRDUpgradeSafety compares an updated CRD with the live one, and passes a new one", async (context) => {
+  const test = await setUp(context, { proxy: true });
   const schema = (properties) => ({ type: "object", properties });
   const old = samples.crd({ schema: schema({ size: { type: "string" }, colour: { type: "string" } }) });
   const { group } = old.spec;
-  onTestFinished(() => test.admin.api.delete(old));
-  await test.admin.api.create(old);
-  await expect.poll(async () => (await test.admin.api.get(old)).status.conditions?.length).toBe(2);
+  await test.install(old);
+  await context.expect.poll(async () => (await test.admin.api.get(old)).status.conditions?.length).toBe(2);
   const checks = [{ name: "CRDUpgradeSafety" }];
 
   const narrower = samples.crd({ group, schema: schema({ size: { type: "integer" } }) });
@@ -168,7 +171,7 @@ it("CRDUpgradeSafety compares an updated CRD with the live one, and passes a new
   expect(test.proxy.requests.map(({ method }) => method)).toEqual(["GET"]);
 });
 
-it.each([{ name: "Permissions" }, { name: "PermissionValidation", review: "all" }])(
+it.concurrent.each([{ name: "Permissions" }, { name: "PermissionValidation", review: "all" }])(
   "refuses the check %j",
   async (check) => {
     const error = await failureOf(preflight(undefined, undefined, { checks: [check] }));

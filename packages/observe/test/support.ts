@@ -2,21 +2,23 @@ import { refOf } from "@davit/core";
 import { connect } from "@davit/kube";
 import { APP_LABEL, markOf } from "@davit/plan";
 import { sharedCluster } from "@davit/testkit";
-import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
+import { afterAll, expect, vi } from "vitest";
 
-/** A namespace of its own, and a connection through a proxy whose log starts empty. A concurrent test passes its context. */
-export async function setUp(user, { onTestFinished = onCurrentTestFinished } = {}) {
+/** A namespace of its own, and a connection as `user`. With `proxy: true` that goes through a proxy, whose log starts empty. */
+export async function setUp({ onTestFinished }, options = {}) {
   const admin = sharedCluster();
-  const namespace = await admin.createNamespace();
-  const kubeconfig = user && (await admin.userKubeconfig({ namespace, ...user }));
-  const proxy = await admin.startProxy({ kubeconfig });
-  const cluster = await connect({ kubeconfig: proxy.kubeconfig });
+  const namespace = options.namespace ?? (await admin.createNamespace());
+  const kubeconfig = options.user
+    ? await admin.userKubeconfig({ namespace, ...options.user })
+    : admin.kubeconfig;
+  const proxy = options.proxy ? await admin.startProxy({ kubeconfig }) : undefined;
+  const cluster = await connect({ kubeconfig: proxy?.kubeconfig ?? kubeconfig });
   onTestFinished(async () => {
     cluster.close();
-    await proxy.stop();
+    await proxy?.stop();
   });
   const served = await cluster.discover();
-  proxy.reset();
+  proxy?.reset();
 
   const app = { namespace, name: "shop" };
   const placed = (manifest, labels) => ({
@@ -40,6 +42,29 @@ export async function setUp(user, { onTestFinished = onCurrentTestFinished } = {
       return admin.api.create(crd);
     },
   };
+}
+
+/** One run for several tests, which starts when the first of them asks for it and is cleaned up after the last. */
+export function shared(prepare) {
+  const cleanUps = [];
+  let prepared;
+  afterAll(async () => {
+    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
+  });
+  return () => (prepared ??= prepare({ onTestFinished: (cleanUp) => cleanUps.push(cleanUp) }));
+}
+
+/** Polls an assertion. `expect.poll` loses track of its test among concurrent ones. */
+export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000, interval: 100 });
+
+/** Discovery, once it lists just the served versions of a CRD. */
+export async function servedWith({ cluster }, { spec: { group, versions } }) {
+  const listed = async () =>
+    (await cluster.discover({ refresh: true })).types.filter((type) => type.group === group);
+  await eventually(async () =>
+    expect(await listed()).toHaveLength(versions.filter(({ served }) => served).length),
+  );
+  return cluster.discover();
 }
 
 export const entryOf = (live) => ({

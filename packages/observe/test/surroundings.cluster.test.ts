@@ -1,8 +1,8 @@
 import { refOf } from "@davit/core";
-import { podSpec, samples, sharedCluster } from "@davit/testkit";
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { podSpec, samples } from "@davit/testkit";
+import { describe, expect, test } from "vitest";
 import { readSurroundings } from "../src/surroundings.ts";
-import { setUp } from "./support.ts";
+import { eventually, servedWith, setUp, shared } from "./support.ts";
 
 const { claim, configMap, crd, object, secret, widget } = samples;
 const namesOf = (objects) => objects.map(({ kind, metadata }) => `${kind}/${metadata.name}`).sort();
@@ -27,24 +27,14 @@ function around({ cluster, served: discovered }, doomed, options = {}) {
 const unbound = (named) => claim(named, { storageClassName: "" });
 const EVERYTHING_IN_NAMESPACE = { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
 
-const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000, interval: 50 });
-
-/** Discovery, once it lists every version of a new CRD. */
-async function servedWith({ cluster }, { spec: { group, versions } }) {
-  const listed = async () =>
-    (await cluster.discover({ refresh: true })).types.filter((type) => type.group === group);
-  await eventually(async () => expect(await listed()).toHaveLength(versions.length));
-  return cluster.discover();
-}
-
-test("with nothing to delete, nothing is read", async () => {
-  const world = await setUp();
+test.concurrent("with nothing to delete, nothing is read", async (context) => {
+  const world = await setUp(context, { proxy: true });
   await around(world, []);
   expect(world.asked()).toEqual([]);
 });
 
-test("claims are listed once, and their owners followed up to what is deleted", async () => {
-  const world = await setUp();
+test.concurrent("claims are listed once, and their owners followed up to what is deleted", async (context) => {
+  const world = await setUp(context, { proxy: true });
   const doomed = await Promise.all([configMap("top"), configMap("other")].map(world.make));
   const between = await world.make(secret(ownedBy("between", doomed[0])));
   await Promise.all(["a", "b"].map((name) => world.make(unbound(ownedBy(name, between)))));
@@ -54,16 +44,16 @@ test("claims are listed once, and their owners followed up to what is deleted", 
   expect(world.asked()).toEqual(["persistentvolumeclaims", "secrets/between"]);
 });
 
-test("an owner that may not be read is not taken for gone", async () => {
-  const world = await setUp({ clusterRole: "view" });
+test.concurrent("an owner that may not be read is not taken for gone", async (context) => {
+  const world = await setUp(context, { user: { clusterRole: "view" } });
   await world.make(unbound(ownedBy("data", await world.make(secret("owner")))));
   const { claims, owners } = await around(world, [await world.make(configMap("doomed"))]);
   expect(claims).toHaveLength(1);
   expect(owners.size).toBe(0);
 });
 
-test("an owner whose built-in API has been turned off since discovery stops the run", async () => {
-  const world = await setUp();
+test.concurrent("an owner whose built-in API has been turned off since discovery stops the run", async (context) => {
+  const world = await setUp(context);
   const { types } = world.served;
   const retired = {
     ...types.find(({ kind }) => kind === "Ingress"),
@@ -78,42 +68,47 @@ test("an owner whose built-in API has been turned off since discovery stops the 
 });
 
 describe.concurrent("an owner of someone else's kind", () => {
-  const lasting = crd();
-  beforeAll(async () => {
-    const { api } = sharedCluster();
-    await api.create(lasting);
-    return () => api.delete(lasting);
-  });
-
-  /** A test that changes the CRD brings its `own`. */
-  async function withOwner(context, { access, own } = {}) {
-    const world = await setUp(access, context);
-    const definition = own ? await world.install(own) : lasting;
+  async function withOwner(context, options) {
+    const world = await setUp(context, options);
+    const definition = await world.install(crd());
     const owner = await world.make(widget(definition, "owner"));
     const served = await servedWith(world, definition);
     const doomed = [await world.make(configMap("doomed"))];
     const staying = [world.placed(configMap(ownedBy("dependent", owner)))];
-    const read = (options) => around(world, doomed, { served, staying, ...options });
+    const read = (more, reader = world) => around(reader, doomed, { served, staying, ...more });
     return { ...world, served, definition, owner, read };
   }
+  const lasting = shared(withOwner);
 
-  test.for([
-    ["gone to an administrator", undefined, [null]],
-    ["unknown to a user who may not read CRDs", EVERYTHING_IN_NAMESPACE, []],
-  ])("whose CRD has gone since discovery is %s", async ([, access, found], context) => {
-    const { admin, definition, read } = await withOwner(context, { access, own: crd() });
-    expect([...(await read()).owners.values()]).toMatchObject([{ kind: "Widget" }]);
+  const undefinedSince = shared(async (context) => {
+    const world = await withOwner(context);
+    const { admin, definition, namespace, read } = world;
+    const readers = {
+      admin: world,
+      user: await setUp(context, { namespace, user: EVERYTHING_IN_NAMESPACE }),
+    };
+    const ownersFor = async (reader) => [...(await read({}, readers[reader])).owners.values()];
+    const before = { admin: await ownersFor("admin"), user: await ownersFor("user") };
     await admin.api.delete(definition);
     const list = () => admin.api.request("GET", `/apis/${definition.spec.group}/v1/widgets`);
-    await context.expect.poll(() => list().catch(({ status }) => status)).toBe(404);
-    expect([...(await read()).owners.values()]).toEqual(found);
+    await eventually(async () => expect(await list().catch(({ status }) => status)).toBe(404));
+    return { before, ownersFor };
+  });
+
+  test.for([
+    ["gone to an administrator", "admin", [null]],
+    ["unknown to a user who may not read CRDs", "user", []],
+  ])("whose CRD has gone since discovery is %s", async ([, reader, found]) => {
+    const { before, ownersFor } = await undefinedSince();
+    expect(before[reader]).toMatchObject([{ kind: "Widget" }]);
+    expect(await ownersFor(reader)).toEqual(found);
   });
 
   // An aggregated API that drops a version looks like the first: a 404, and no CRD of that name.
   test.for([{ plural: "gadgets" }, { version: "v2" }])(
     "that is no longer served with %o is read where it is now",
-    async (outdated, context) => {
-      const { served, definition, owner, read } = await withOwner(context);
+    async (outdated) => {
+      const { served, definition, owner, read } = await lasting();
       const types = served.types.map((type) =>
         type.group === definition.spec.group ? { ...type, ...outdated } : type,
       );
@@ -123,32 +118,33 @@ describe.concurrent("an owner of someone else's kind", () => {
   );
 
   test.for([404, 500, 503])("whose API answers %i is unavailable, and not gone", async (status, context) => {
-    const { proxy, read } = await withOwner(context);
-    proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status } : undefined));
-    const { owners, unavailable } = await read();
+    const { read } = await lasting();
+    const reader = await setUp(context, { proxy: true });
+    reader.proxy.intercept(({ path }) => (path.endsWith("/owner") ? { status } : undefined));
+    const { owners, unavailable } = await read({}, reader);
     expect([owners.size, [...unavailable.values()]]).toEqual([0, ["Widget"]]);
   });
 
-  test("that discovery omitted for a moment is read", async (context) => {
-    const { served, definition, read } = await withOwner(context);
+  test("that discovery omitted for a moment is read", async () => {
+    const { served, definition, read } = await lasting();
     const types = served.types.filter(({ group }) => group !== definition.spec.group);
     const { owners } = await read({ served: { types, unavailable: [] } });
     expect([...owners.values()]).toMatchObject([{ kind: "Widget" }]);
   });
 
   test("whose CRD serves no version is unavailable, and gone with it", async (context) => {
-    const { admin, cluster, definition, read } = await withOwner(context, { own: crd() });
+    const { admin, cluster, definition, read } = await withOwner(context);
     const versions = definition.spec.versions.map((version) => ({ ...version, served: false }));
     await admin.api.patch(definition, { spec: { versions } });
-    const served = await servedWith({ cluster }, { spec: { group: definition.spec.group, versions: [] } });
+    const served = await servedWith({ cluster }, { spec: { ...definition.spec, versions } });
     expect((await read({ served })).unavailable.size).toBe(1);
     await admin.api.delete(definition);
     await context.expect.poll(async () => [...(await read({ served })).owners.values()]).toEqual([null]);
   });
 });
 
-test("pods are read on request, and only those that use the doomed configuration are kept", async () => {
-  const world = await setUp();
+test.concurrent("pods are read on request, and only those that use the doomed configuration are kept", async (context) => {
+  const world = await setUp(context);
   const doomed = [await world.make(configMap("settings"))];
   await world.make(samples.serviceAccount("default"));
   const pod = (name, volumes) => object("v1", "Pod", name, { spec: { ...podSpec("ready"), volumes } });
@@ -159,13 +155,16 @@ test("pods are read on request, and only those that use the doomed configuration
   expect(namesOf((await around(world, doomed, { named: doomed.map(refOf) })).pods)).toEqual(["Pod/user"]);
 });
 
-test("lists that are forbidden are named", async () => {
-  const world = await setUp({ rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["get"] }] });
+test.concurrent("lists that are forbidden are named", async (context) => {
+  const world = await setUp(context, {
+    user: { rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["get"] }] },
+  });
   const doomed = [await world.make(configMap("settings"))];
   const { forbidden } = await around(world, doomed, { named: doomed.map(refOf) });
   expect(forbidden.map(({ what }) => what).sort()).toEqual(["claims", "pods"]);
 });
 
+// A test that lists every kind after a new discovery runs alone, so that no other test withdraws a kind under it.
 describe("contents", () => {
   async function contentsOf(world, container, options) {
     const live = await world.admin.api.get(container);
@@ -173,13 +172,21 @@ describe("contents", () => {
   }
 
   /** Without other tests' CRDs, whose coming and going would cause further tries. */
-  const builtIn = ({ types }, ownGroup) => ({
-    types: types.filter(({ group }) => !group.endsWith(".com") || group === ownGroup),
+  const builtIn = ({ types }) => ({
+    types: types.filter(({ group }) => !group.endsWith(".com")),
     unavailable: [],
   });
 
-  test("of a Namespace are read without their data", async () => {
-    const world = await setUp();
+  /** Where the other kinds are not the point, this saves a list of each. */
+  const fewKinds = ({ types }, ownGroup) => ({
+    types: types.filter(
+      ({ group, kind }) => (group === "" && /^(ConfigMap|Secret)$/.test(kind)) || group === ownGroup,
+    ),
+    unavailable: [],
+  });
+
+  test.concurrent("of a Namespace are read without their data", async (context) => {
+    const world = await setUp(context);
     await world.admin.api.create(world.placed(secret("password")));
     const { objects, unchecked } = await contentsOf(world, samples.namespace(world.namespace), {
       served: builtIn(world.served),
@@ -189,17 +196,18 @@ describe("contents", () => {
     expect(objects.filter(({ data }) => data)).toEqual([]);
   });
 
-  test("of a Namespace are unchecked where a kind may not be listed", async () => {
-    const world = await setUp({ clusterRole: "view" });
-    expect((await contentsOf(world, samples.namespace(world.namespace))).unchecked).toContain(
+  test.concurrent("of a Namespace are unchecked where a kind may not be listed", async (context) => {
+    const world = await setUp(context, { user: { clusterRole: "view" } });
+    const served = fewKinds(world.served);
+    expect((await contentsOf(world, samples.namespace(world.namespace), { served })).unchecked).toContain(
       "cannot be listed",
     );
   });
 
-  test("of a Namespace are unchecked while an API is silent, unless the run removes that API", async () => {
-    const world = await setUp();
+  test.concurrent("of a Namespace are unchecked while an API is silent, unless the run removes that API", async (context) => {
+    const world = await setUp(context);
     const served = {
-      ...builtIn(world.served),
+      ...fewKinds(world.served),
       unavailable: [{ group: "metrics.example.com", version: "v1" }],
     };
     const api = {
@@ -214,26 +222,10 @@ describe("contents", () => {
     expect(await unchecked([api])).toBeUndefined();
   });
 
-  test("of a CRD are its instances in every namespace, and unchecked while it is not served", async () => {
-    const world = await setUp();
+  test("are read again as a whole after a wait for discovery, new kinds included", async (context) => {
+    const world = await setUp(context, { proxy: true });
     const definition = await world.install(crd());
-    const namespace = await world.admin.createNamespace();
-    await Promise.all(
-      [widget(definition, "here"), widget(definition, { name: "there", namespace })].map(world.make),
-    );
-    expect((await contentsOf(world, definition)).unchecked).toContain("served");
-    await expect
-      .poll(async () => {
-        const served = await world.cluster.discover({ refresh: true });
-        return namesOf((await contentsOf(world, definition, { served })).objects);
-      })
-      .toEqual(["Widget/here", "Widget/there"]);
-  });
-
-  test("are read again as a whole after a wait for discovery, new kinds included", async () => {
-    const world = await setUp();
-    const definition = await world.install(crd());
-    const served = builtIn(await servedWith(world, definition), definition.spec.group);
+    const served = fewKinds(await servedWith(world, definition), definition.spec.group);
     const newKind = await world.install(crd());
     await servedWith(world, newKind);
     const stop = world.proxy.intercept(async ({ path }) => {
@@ -250,23 +242,38 @@ describe("contents", () => {
   test.for([
     ["an administrator", undefined],
     ["a user who may not read CRDs", EVERYTHING_IN_NAMESPACE],
-  ])("of a Namespace are unchecked for %s if discovery has just dropped a kind", async ([, access]) => {
-    const world = await setUp(access);
-    // Never really served, or other tests' checks of a Namespace would meet it too.
-    const definition = crd();
-    definition.spec.versions[0].served = false;
-    await world.install(definition);
-    const { types } = builtIn(world.served);
-    const { group, names } = definition.spec;
-    const dropped = { ...types.find(({ kind }) => kind === "ConfigMap"), group, ...names };
-    const served = { types: [...types, dropped], unavailable: [] };
-    expect((await contentsOf(world, samples.namespace(world.namespace), { served })).unchecked).toBe(
-      `${definition.metadata.name} cannot be listed`,
+  ])(
+    "of a Namespace are unchecked for %s if discovery has just dropped a kind",
+    async ([, access], context) => {
+      const world = await setUp(context, { user: access });
+      // Never really served, or other tests' checks of a Namespace would meet it too.
+      const definition = crd();
+      definition.spec.versions[0].served = false;
+      await world.install(definition);
+      const { types } = fewKinds(world.served);
+      const { group, names } = definition.spec;
+      const dropped = { ...types.find(({ kind }) => kind === "ConfigMap"), group, ...names };
+      const served = { types: [...types, dropped], unavailable: [] };
+      expect((await contentsOf(world, samples.namespace(world.namespace), { served })).unchecked).toBe(
+        `${definition.metadata.name} cannot be listed`,
+      );
+    },
+  );
+
+  test.concurrent("of a CRD are its instances in every namespace, and unchecked while it is not served", async (context) => {
+    const world = await setUp(context);
+    const definition = await world.install(crd());
+    const namespace = await world.admin.createNamespace();
+    await Promise.all(
+      [widget(definition, "here"), widget(definition, { name: "there", namespace })].map(world.make),
     );
+    expect((await contentsOf(world, definition)).unchecked).toContain("served");
+    const { objects } = await contentsOf(world, definition, { served: await servedWith(world, definition) });
+    expect(namesOf(objects)).toEqual(["Widget/here", "Widget/there"]);
   });
 
   test.concurrent("are listed in another version if the one that discovery named has gone since", async (context) => {
-    const world = await setUp(undefined, context);
+    const world = await setUp(context);
     const definition = await world.install(crd({ versions: ["v1", "v2"], scope: "Cluster" }));
     await world.admin.api.create(widget(definition, "here"));
     const { group, versions } = definition.spec;
@@ -280,7 +287,7 @@ describe("contents", () => {
   });
 
   test.concurrent("are unchecked if a kind's CRD exists and its list keeps answering 404", async (context) => {
-    const world = await setUp(undefined, context);
+    const world = await setUp(context, { proxy: true });
     const definition = await world.install(crd({ scope: "Cluster" }));
     await world.admin.api.create(widget(definition, "here"));
     const served = await servedWith(world, definition);

@@ -14,8 +14,8 @@ function observed({ cluster, app, served }, { recorded = [], wanted }, options) 
 
 const outcomesOf = ({ tried }) => tried.map(({ dryRun }) => dryRun?.outcome);
 
-test("each write is dry-run, a refusal is an answer, and nothing is written", async () => {
-  const world = await setUp();
+test.concurrent("each write is dry-run, a refusal is an answer, and nothing is written", async (context) => {
+  const world = await setUp(context, { proxy: true });
   const recorded = await Promise.all([configMap("changed"), configMap("dropped")].map(world.make));
   const wanted = [
     configMap("changed", { key: "new" }),
@@ -29,8 +29,8 @@ test("each write is dry-run, a refusal is an answer, and nothing is written", as
   expect(world.proxy.writes()).toEqual([]);
 });
 
-test("a replacement is tried on request, and its delete is only a dry run", async () => {
-  const world = await setUp();
+test.concurrent("a replacement is tried on request, and its delete is only a dry run", async (context) => {
+  const world = await setUp(context, { proxy: true });
   const live = await world.make(secret("db"));
   const scope = { recorded: [live], wanted: [{ ...secret("db"), type: "example.com/other" }] };
   expect(outcomesOf(await observed(world, scope))).toEqual(["refused"]);
@@ -39,8 +39,8 @@ test("a replacement is tried on request, and its delete is only a dry run", asyn
   expect((await world.admin.api.get(live)).metadata.uid).toBe(live.metadata.uid);
 });
 
-test("an object that appears after it was read is drafted again", async () => {
-  const world = await setUp();
+test.concurrent("an object that appears after it was read is drafted again", async (context) => {
+  const world = await setUp(context, { proxy: true });
   const arrivals = [configMap("late")];
   world.proxy.intercept(async ({ dryRun }) => {
     if (dryRun && arrivals.length > 0) await world.admin.api.create(world.placed(arrivals.pop()));
@@ -49,8 +49,8 @@ test("an object that appears after it was read is drafted again", async () => {
   expect(tried[0].draft.ownership).toEqual({ is: "unowned" });
 });
 
-test("an object that never stops changing is named", async () => {
-  const world = await setUp();
+test.concurrent("an object that never stops changing is named", async (context) => {
+  const world = await setUp(context, { proxy: true });
   const live = await world.make(configMap("busy"));
   world.proxy.intercept(async ({ dryRun }) => {
     if (dryRun) await world.admin.api.patch(live, { data: { count: String(world.proxy.requests.length) } });
@@ -59,8 +59,8 @@ test("an object that never stops changing is named", async () => {
   expect(problems).toMatchObject([{ code: "STALE_PLAN", ref: { name: "busy" } }]);
 });
 
-test("a dry run that fails for lack of credentials says nothing about the object", async () => {
-  const world = await setUp();
+test.concurrent("a dry run that fails for lack of credentials says nothing about the object", async (context) => {
+  const world = await setUp(context, { proxy: true });
   world.proxy.intercept(({ dryRun }) => (dryRun ? { status: 401 } : undefined));
   expect((await failureOf(observed(world, { wanted: [configMap("new")] }))).code).toBe("UNAUTHORIZED");
 });
