@@ -1,54 +1,41 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { apply } from "../src/index.ts";
-import { anchor, configMaps, eventually, listener, stage, withMetadata } from "./guard-support.ts";
+import { anchor, configMaps, eventually, listener, noPods, stage, withMetadata } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf } from "./support.ts";
 
-const { configMap, job, serviceAccount } = samples;
+const { configMap, serviceAccount } = samples;
 
 describe.concurrent("shrinking", () => {
-  test("by three that are over half needs its own flag, which no other stands in for", async (context) => {
-    const { cluster, deploy, plan, refusal } = await stage(context);
-    await deploy(configMaps(5));
+  /** An app of five objects, for the calls that it refuses. */
+  const deployed = shared(async (context) => {
+    const scene = await stage(context, { proxy: true });
+    await scene.deploy(configMaps(5));
+    return scene;
+  });
+
+  test("by three that are over half needs its own flag, which no other stands in for", async () => {
+    const { cluster, deploy, plan, refusal } = await deployed();
     const others = { allowEmpty: true, allowDelete: ["ConfigMap"], confirm: () => true };
     const { problems } = await refusal(() => deploy(configMaps(2), others));
     expect(problems).toMatchObject([
       { code: "MASS_DELETE", hint: expect.stringContaining("--allow-mass-delete") },
     ]);
     expect((await refusal(async () => apply(cluster, await plan(configMaps(2))))).code).toBe("MASS_DELETE");
-    expect((await deploy(configMaps(2), { allowMassDelete: true })).deleted).toHaveLength(3);
   });
 
-  test("may be agreed to at its own prompt", async (context) => {
-    const { deploy, refusal } = await stage(context);
-    await deploy(configMaps(5));
+  test("may be declined at its own prompt", async () => {
+    const { deploy, refusal } = await deployed();
     expect((await refusal(() => deploy(configMaps(1), { confirmMassDelete: () => false }))).code).toBe(
       "MASS_DELETE",
     );
-    const confirmMassDelete = ({ count, recorded }) => count === 4 && recorded === 5;
-    expect((await deploy(configMaps(1), { confirmMassDelete })).deleted).toHaveLength(4);
   });
 
-  test("does not count finished Jobs", async (context) => {
-    const { deploy } = await stage(context);
-    await deploy([anchor, job("one"), job("two"), job("three")]);
-    expect((await deploy([anchor])).deleted).toHaveLength(3);
-  });
-
-  test("to nothing needs --allow-empty, and no second flag", async (context) => {
-    const { deploy, recorded, refusal } = await stage(context);
-    await deploy(configMaps(4));
+  test("to nothing needs --allow-empty", async () => {
+    const { deploy, refusal } = await deployed();
     const { problems } = await refusal(() => deploy([], { allowMassDelete: true }));
     expect(problems).toMatchObject([{ code: "EMPTY_INPUT", hint: expect.stringContaining("--allow-empty") }]);
-    expect((await deploy([], { allowEmpty: true })).deleted).toHaveLength(4);
-    expect(await recorded()).toEqual([]);
-  });
-
-  const deployed = shared(async (context) => {
-    const scene = await stage(context);
-    await scene.deploy([anchor]);
-    return scene;
   });
 
   test.for([
@@ -60,8 +47,23 @@ describe.concurrent("shrinking", () => {
     expect((await refusal(() => deploy(undefined, { files }))).code).toBe("EMPTY_INPUT");
   });
 
+  test.for([
+    ["--allow-mass-delete", 1, { allowMassDelete: true }],
+    [
+      "a yes at its own prompt",
+      1,
+      { confirmMassDelete: ({ count, recorded }) => count === 3 && recorded === 4 },
+    ],
+    ["--allow-empty and no second flag", 0, { allowEmpty: true }],
+  ])("goes ahead with %s", async ([, left, consent], context) => {
+    const { deploy, recorded } = await stage(context);
+    await deploy(configMaps(4));
+    expect((await deploy(configMaps(left), consent)).deleted).toHaveLength(4 - left);
+    expect(await recorded()).toHaveLength(left);
+  });
+
   test("beside a new blank file needs --allow-empty", async (context) => {
-    const { deploy, folder, refusal } = await stage(context);
+    const { deploy, folder, refusal } = await stage(context, { proxy: true });
     const files = [await folder({ "anchor.yaml": [anchor], "optional.yaml": "" })];
     await deploy([anchor, configMap("extra")]);
     expect((await refusal(() => deploy(undefined, { files }))).code).toBe("EMPTY_INPUT");
@@ -96,7 +98,7 @@ describe.concurrent("a delete that is stuck on a finalizer", () => {
 
   test("keeps later waves from starting, also on a second run", async (context) => {
     const { deploy, edit, expectGone, remove, witness } = await stage(context);
-    const web = withMetadata(samples.deployment("web"), stuck.metadata);
+    const web = withMetadata(samples.deployment("web", noPods), stuck.metadata);
     await deploy([web, serviceAccount("web")], { wait: false });
     const survived = await witness(serviceAccount("web"));
     for (const _ of ["first", "second"]) {

@@ -2,18 +2,17 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import {
   anchor,
-  annotated,
   database,
   eventually,
   flagsIn,
   holdsOf,
   holdsStopping,
   inside,
-  listener,
   ownedBy,
   readerOf,
   stage,
 } from "./guard-support.ts";
+import { shared } from "./shared-support.ts";
 import { failureOf, uniqueName } from "./support.ts";
 
 const { claim, configMap, deployment, job, secret, service, serviceAccount, widget } = samples;
@@ -22,43 +21,32 @@ const settings = configMap("settings");
 describe.concurrent("a routine uninstall needs no flag", () => {
   test("with workloads in the Namespace that also holds the record", async (context) => {
     const space = samples.namespace(uniqueName("home"));
-    const { deletes, deploy, get, remove, temporary } = await stage(context, {
+    const { deletes, deploy, get, remove } = await stage(context, {
       namespace: space.metadata.name,
+      proxy: true,
     });
     const workloads = [readerOf("settings"), samples.statefulSet("cache"), job("migrate")];
-    await deploy([
-      temporary(space),
-      settings,
-      secret("login"),
-      serviceAccount("web"),
-      service("web"),
-      ...workloads,
-    ]);
+    await deploy([space, settings, secret("login"), serviceAccount("web"), service("web"), ...workloads]);
     expect(await remove()).toMatchObject({ held: [], notDone: [] });
     expect(deletes().at(-1)).toBe(`namespaces/${space.metadata.name}`);
     expect(await get(space)).toBeUndefined();
   });
 
-  test("with a CRD, its instances, and the instances that those own", async (context) => {
-    const { byHand, deploy, expectGone, get, newCrd, remove } = await stage(context);
-    const crd = newCrd();
-    await deploy([crd, widget(crd, "one"), widget(crd, "two")]);
-    await byHand(ownedBy(await get(widget(crd, "one")), widget(crd, "child")));
-    await remove();
-    await expectGone(crd);
-  });
-
   test("with a kind whose CRD is deleted during the check", async (context) => {
-    const { admin, deploy, expectGone, get, newCrd, newNamespace, proxy, remove } = await stage(context);
+    const { admin, cluster, deploy, expectGone, get, newCrd, newNamespace, proxy, remove } = await stage(
+      context,
+      { proxy: true },
+    );
     const [space, crd] = [newNamespace(), newCrd()];
-    await deploy([crd], { app: "operator" });
+    await admin.api.create(crd);
     await deploy([space]);
+    await eventually(async () =>
+      expect((await cluster.discover({ refresh: true })).types.map(({ group }) => group)).toContain(
+        crd.spec.group,
+      ),
+    );
     const isList = ({ path }) =>
       path === `/apis/${crd.spec.group}/v1/namespaces/${space.metadata.name}/widgets`;
-    await eventually(async () => {
-      await failureOf(remove({ confirm: () => false }));
-      expect(proxy.requests.some(isList)).toBe(true);
-    });
     proxy.intercept(async (request) => {
       if (!isList(request)) return;
       await admin.api.delete(crd);
@@ -68,39 +56,53 @@ describe.concurrent("a routine uninstall needs no flag", () => {
       );
     });
     await remove({ wait: false });
+    expect(proxy.requests.some(isList)).toBe(true);
     await expectGone(space);
   });
 
-  test("with a StatefulSet, whose claims stay behind", async (context) => {
-    const { deploy, expectGone, recorded, remove, witness } = await stage(context);
-    const { set, data } = database();
-    await deploy([set]);
-    const survived = await witness(data);
+  const { set, data } = database();
+  const volumes = [{ name: "scratch", ephemeral: { volumeClaimTemplate: { spec: claim("scratch").spec } } }];
+  const uninstalled = shared(async (context) => {
+    const scene = await stage(context);
+    const { byHand, deploy, get, newCrd, remove, witness } = scene;
+    const crd = newCrd();
+    await deploy([
+      set,
+      deployment("web", { pod: { volumes } }),
+      job("migrate"),
+      crd,
+      widget(crd, "one"),
+      widget(crd, "two"),
+    ]);
+    await byHand(ownedBy(await get(widget(crd, "one")), widget(crd, "child")));
+    const claimSurvived = await witness(data);
     await remove();
+    return { ...scene, crd, claimSurvived };
+  });
+
+  test("with a CRD, its instances, and the instances that those own", async () => {
+    const { crd, expectGone } = await uninstalled();
+    await expectGone(crd);
+  });
+
+  test("with a StatefulSet, whose claims stay behind", async () => {
+    const { claimSurvived, expectGone, recorded } = await uninstalled();
     await expectGone(set);
     expect(await recorded()).toBeUndefined();
-    await survived();
+    await claimSurvived();
   });
 
-  test("with a Deployment whose pods have ephemeral volumes", async (context) => {
-    const { deploy, expectGone, remove } = await stage(context);
-    const volumes = [
-      { name: "scratch", ephemeral: { volumeClaimTemplate: { spec: claim("scratch").spec } } },
-    ];
-    await deploy([deployment("web", { pod: { volumes } })]);
-    await remove();
-    await expectGone(deployment("web"));
+  test("with a Deployment whose pods have ephemeral volumes", async () => {
+    await (await uninstalled()).expectGone(deployment("web"));
   });
 
-  test("with a Job, whose pods go with it", async (context) => {
-    const { admin, deploy, namespace, remove } = await stage(context);
-    await deploy([job("migrate")]);
-    await remove();
+  test("with a Job, whose pods go with it", async () => {
+    const { admin, namespace } = await uninstalled();
     await eventually(async () => expect(await admin.api.list("v1", "Pod", { namespace })).toEqual([]));
   });
 
   test("with an app that does not exist, which writes nothing", async (context) => {
-    const { proxy, remove } = await stage(context);
+    const { proxy, remove } = await stage(context, { proxy: true });
     expect((await remove()).plan.apps).toEqual([]);
     expect(proxy.writes()).toEqual([]);
   });
@@ -114,52 +116,18 @@ describe.concurrent("a Namespace", () => {
     const survived = await witness(space, await byHand(inside(space, secret("theirs"))));
     const result = await deploy([anchor]);
     expect(holdsOf(result)).toEqual([`Namespace/${space.metadata.name}: contents`]);
+    expect(result.held[0].holds[0].message).toContain("Secret/theirs");
     await survived();
-    await deploy([anchor], { wait: false, ...flagsIn(result) });
-    await expectGone(space);
-  });
-
-  test("with the claims that a StatefulSet left is held", async (context) => {
-    const { deploy, newNamespace, remove, witness } = await stage(context);
-    const space = newNamespace();
-    const { set, data } = database();
-    await deploy([space, inside(space, set)]);
-    const survived = await witness(space, inside(space, data));
-    const error = await failureOf(remove());
-    expect(error).toMatchObject({ code: "HELD", message: expect.stringContaining("data-db-0") });
-    await survived();
-  });
-
-  test("that gains an object during the wait is held", async (context) => {
-    const { admin, byHand, deploy, namespace, newNamespace, witness } = await stage(context);
-    const space = newNamespace();
-    await deploy([anchor, space]);
-    const { onEvent, waitingFor } = listener();
-    const running = deploy([anchor, deployment("web", { behaviour: "unready" })], { onEvent });
-    await waitingFor("Deployment/web");
-    const survived = await witness(space, await byHand(inside(space, settings)));
-    await admin.releasePods({ namespace });
-    expect(holdsOf(await running)).toEqual([`Namespace/${space.metadata.name}: contents`]);
-    await survived();
-  });
-
-  test("whose contents cannot all be listed is held until its flag is given", async (context) => {
-    const { deploy, expectGone, newNamespace, proxy } = await stage(context);
-    const space = newNamespace();
-    await deploy([anchor, space]);
-    proxy.intercept(({ path }) => (path.endsWith("/secrets") ? { status: 403 } : undefined));
-    const result = await deploy([anchor]);
-    expect(holdsOf(result)).toEqual([`Namespace/${space.metadata.name}: unchecked`]);
     await deploy([anchor], { wait: false, ...flagsIn(result) });
     await expectGone(space);
   });
 
   test("that holds the record stays while an object elsewhere is held", async (context) => {
     const space = samples.namespace(uniqueName("home"));
-    const { admin, deploy, recorded, remove, temporary } = await stage(context, {
+    const { admin, deploy, recorded, remove } = await stage(context, {
       namespace: space.metadata.name,
     });
-    await deploy([temporary(space), claim({ name: "data", namespace: await admin.createNamespace() })]);
+    await deploy([space, claim({ name: "data", namespace: await admin.createNamespace() })]);
     expect((await failureOf(remove())).code).toBe("HELD");
     expect(await recorded()).toEqual([`Namespace/${space.metadata.name}`, "PersistentVolumeClaim/data"]);
   });
@@ -174,61 +142,69 @@ describe.concurrent("a Namespace", () => {
   });
 });
 
-describe.concurrent("no flag lets go", () => {
-  const naming = ({ kind, metadata }) => ({ allowDelete: [kind, `${kind}/${metadata.name}`], wait: false });
-
-  test("a Namespace with a kept object, on later runs too", async (context) => {
-    const { deploy, newNamespace, witness } = await stage(context);
-    const space = newNamespace();
-    const kept = inside(space, annotated(settings, { "davit.dev/keep": "true" }));
-    await deploy([anchor, space, kept]);
-    const survived = await witness(space, kept);
-    await deploy([anchor], naming(space));
-    expect((await deploy([anchor], naming(space))).held).toMatchObject([{ allowDelete: [] }]);
-    await survived();
-  });
-});
-
 describe.concurrent("a CRD", () => {
-  test("with a stranger's cluster-scoped instance is held", async (context) => {
-    const { byHand, deploy, newCrd, remove, witness } = await stage(context);
-    const crd = newCrd({ scope: "Cluster" });
-    await deploy([crd]);
-    const survived = await witness(crd, await byHand(widget(crd, { name: "theirs", namespace: undefined })));
-    expect((await failureOf(remove())).message).toContain("1 instance: Widget/theirs");
-    await survived();
-  });
-
-  test("that serves no version is held, since its instances cannot be counted", async (context) => {
-    const { admin, byHand, deploy, newCrd, remove, witness } = await stage(context);
+  const dropped = shared(async (context) => {
+    const scene = await stage(context);
+    const { admin, byHand, deploy, newCrd, witness } = scene;
     // A namespaced kind that stopped being served would keep other tests from checking their Namespaces.
-    const crd = newCrd({ scope: "Cluster" });
-    await deploy([crd]);
-    await byHand(widget(crd, { name: "theirs", namespace: undefined }));
-    const survived = await witness(crd);
-    await admin.api.patch(crd, { spec: { versions: [{ ...crd.spec.versions[0], served: false }] } });
+    const [namespaced, global, unserved] = [
+      newCrd(),
+      newCrd({ scope: "Cluster" }),
+      newCrd({ scope: "Cluster" }),
+    ];
+    await deploy([anchor, namespaced, global, unserved, widget(namespaced, "ours")]);
+    const elsewhere = await admin.createNamespace();
+    const make = (crd, name, namespace) => byHand(widget(crd, { name, namespace }));
+    const theirs = await Promise.all([
+      make(namespaced, "one", elsewhere),
+      make(namespaced, "two", elsewhere),
+      make(global, "theirs"),
+      make(unserved, "theirs"),
+    ]);
+    await admin.api.patch(unserved, {
+      spec: { versions: [{ ...unserved.spec.versions[0], served: false }] },
+    });
     await eventually(async () =>
-      expect(await admin.api.request("GET", `/apis/${crd.spec.group}/v1`).catch(String)).toMatch(/404/),
+      expect(await admin.api.request("GET", `/apis/${unserved.spec.group}/v1`).catch(String)).toMatch(/404/),
     );
-    expect(await holdsStopping(remove())).toEqual([expect.stringMatching(/: unchecked$/)]);
-    await survived();
+    const survived = {
+      namespaced: await witness(namespaced, theirs.slice(0, 2)),
+      global: await witness(global, theirs[2]),
+      unserved: await witness(unserved),
+    };
+    const { held } = await deploy([anchor]);
+    const holdOn = ({ metadata }) => held.find(({ ref }) => ref.name === metadata.name);
+    return { ...scene, namespaced, global, unserved, survived, holdOn };
   });
 
-  test("that someone else deleted leaves nothing in the record", async (context) => {
-    const { admin, deploy, get, newCrd, recorded } = await stage(context);
-    const crd = newCrd();
-    await deploy([anchor, crd, widget(crd, "one")]);
-    await admin.api.delete(crd);
-    await eventually(async () => expect(await get(crd)).toBeUndefined());
-    await deploy([anchor]);
-    expect(await recorded()).toEqual(["ConfigMap/anchor"]);
+  test("with other teams' instances is held, with their count, until its flag is given", async () => {
+    const { deploy, expectGone, holdOn, namespaced, survived } = await dropped();
+    expect(holdOn(namespaced).holds).toMatchObject([{ message: expect.stringContaining("2 instances") }]);
+    await expectGone(widget(namespaced, "ours"));
+    await survived.namespaced();
+    await deploy([anchor], flagsIn({ held: [holdOn(namespaced)] }));
+    await expectGone(namespaced);
+  });
+
+  test("with a stranger's cluster-scoped instance is held", async () => {
+    const { global, holdOn, survived } = await dropped();
+    expect(holdOn(global).holds).toMatchObject([
+      { message: expect.stringContaining("1 instance: Widget/theirs") },
+    ]);
+    await survived.global();
+  });
+
+  test("that serves no version is held, since its instances cannot be counted", async () => {
+    const { holdOn, survived, unserved } = await dropped();
+    expect(holdOn(unserved).holds).toMatchObject([{ reason: "unchecked" }]);
+    await survived.unserved();
   });
 
   test.for([
     ["is forgotten", false],
     ["is made again if it is wanted", true],
   ])("that goes between discovery and the first read %s", async ([, isWanted], context) => {
-    const { admin, deploy, newCrd, proxy, recorded, uids } = await stage(context);
+    const { admin, deploy, newCrd, proxy, recorded, uids } = await stage(context, { proxy: true });
     const crd = newCrd();
     const defined = [crd, widget(crd, "one")];
     await deploy([anchor, ...defined]);

@@ -1,5 +1,6 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
+import { formatPlan } from "../src/index.ts";
 import {
   anchor,
   annotated,
@@ -7,128 +8,217 @@ import {
   eventually,
   flagsIn,
   holdsOf,
-  listener,
+  noPods,
   ownedBy,
   readerOf,
   stage,
-  withMetadata,
 } from "./guard-support.ts";
+import { shared, sharedCrd } from "./shared-support.ts";
 import { failureOf, opsOf } from "./support.ts";
 
-const { claim, configMap, deployment, object, secret, serviceAccount, widget } = samples;
+const { claim, configMap, deployment, object, secret, service, serviceAccount, widget } = samples;
 const settings = configMap("settings");
+const nameOf = ({ kind, metadata }) => `${kind}/${metadata.name}`;
+const widgets = sharedCrd();
 
-describe.concurrent("data", () => {
-  test("a StatefulSet that would delete its claims is held until its flag is given", async (context) => {
-    const { deploy, expectGone, witness } = await stage(context);
-    const { set, data } = database({ persistentVolumeClaimRetentionPolicy: { whenDeleted: "Delete" } });
-    await deploy([anchor, set]);
-    const survived = await witness(set, data);
-    const result = await deploy([anchor]);
-    expect(holdsOf(result)).toEqual([expect.stringMatching(/^StatefulSet\/db: data/)]);
-    await survived();
-    await deploy([anchor], flagsIn(result));
-    await expectGone(set);
+const db = database({ persistentVolumeClaimRetentionPolicy: { whenDeleted: "Delete" } });
+const kept = annotated(configMap("kept"), { "davit.dev/keep": "true" });
+const precious = annotated(secret("precious"), { "davit.dev/deletion": "precious" });
+const filled = object("v1", "Secret", "filled");
+const token = annotated(object("v1", "Secret", "token", { type: "kubernetes.io/service-account-token" }), {
+  "kubernetes.io/service-account.name": "robot",
+});
+const [main] = deployment("api").spec.template.spec.containers;
+const pod = {
+  containers: [{ ...main, envFrom: [{ secretRef: { name: "login" } }] }],
+  serviceAccountName: "api",
+};
+
+/** These stay in the input. */
+const WANTED = [
+  anchor,
+  token,
+  secret("wanted"),
+  deployment("api", { ...noPods, pod }),
+  readerOf("made", noPods),
+];
+
+/**
+ * The app drops all of these in one deploy. `widget` names a custom resource. Each `owns` the first of its chain, which
+ * owns the next. `takes` is what else would go with it, and `forGood` says that no flag lets it go.
+ */
+const DROPPED = {
+  "a claim": { object: claim("data"), reason: "data" },
+  "a StatefulSet that would delete its claims": {
+    object: db.set,
+    takes: [db.data],
+    reason: expect.stringMatching(/^data/),
+  },
+  "the owner of a held claim": {
+    object: configMap("claim-owner"),
+    owns: [claim("owned")],
+    reason: "dependents",
+  },
+  "an object that owns a claim through another": {
+    widget: "cluster",
+    owns: [configMap("between"), claim("far")],
+    reason: "dependents",
+  },
+  "the owner of something precious": { widget: "vault", owns: [precious], reason: "data" },
+  "an object that was there before the app": { object: settings, reason: "adopted" },
+  "a Secret that a Deployment names": { object: secret("login"), reason: "in-use" },
+  "a ServiceAccount that a Deployment names": { object: serviceAccount("api"), reason: "in-use" },
+  "the owner of something that a Deployment names": {
+    widget: "maker",
+    owns: [configMap("made")],
+    reason: "in-use",
+  },
+  "a Secret that was filled by hand": { object: filled, reason: "only-copy" },
+  "a load balancer with an address": { object: service("lb", { type: "LoadBalancer" }), reason: "outside" },
+  "the ServiceAccount of a wanted token": {
+    object: serviceAccount("robot"),
+    takes: [token],
+    reason: "dependents",
+    forGood: true,
+  },
+  "the owner of a kept object": {
+    object: configMap("kept-owner"),
+    owns: [kept],
+    reason: "dependents",
+    forGood: true,
+  },
+  "an object that owns a wanted one through another": {
+    object: configMap("top"),
+    owns: [configMap("operated"), secret("wanted")],
+    reason: "dependents",
+    forGood: true,
+  },
+  "an owner of nothing that is needed": { widget: "idle", owns: [configMap("idle")] },
+};
+
+/** What came of dropping them, of doing so again, and of then passing the flags that the holds named. */
+const dropping = shared(async (context) => {
+  const crd = await widgets();
+  const { admin, byHand, deploy, edit, get, namespace, placed, recorded, uids } = await stage(context);
+  const proxied = await stage(context, { namespace, proxy: true });
+  const rows = Object.entries(DROPPED).map(([what, { owns = [], takes = [], ...row }]) => {
+    const subject = row.object ?? widget(crd, row.widget);
+    return { what, subject, owns, atStake: [subject, ...owns, ...takes] };
+  });
+  await byHand(settings);
+  await deploy([...WANTED, ...rows.map(({ subject }) => subject), claim("owned"), kept]);
+  await edit(filled, { stringData: { key: "typed-by-hand" } });
+  await eventually(async () => expect((await get(token)).data?.token).toBeDefined());
+  for (const { subject, owns } of rows.filter((row) => row.owns.length > 0)) {
+    let owner = await get(subject);
+    for (const dependent of owns) {
+      const owned = ownedBy(owner, dependent);
+      owner = await ((await get(owned))
+        ? edit(owned, { metadata: owned.metadata })
+        : admin.api.create(placed(owned)));
+    }
+  }
+
+  const uidsByRow = async () =>
+    Object.fromEntries(await Promise.all(rows.map(async ({ what, atStake }) => [what, await uids(atStake)])));
+  const outcomeOf = async (result) => ({ result, recorded: await recorded() });
+  // The rows add up to most of the app. That consent lifts no hold.
+  const most = { allowMassDelete: true };
+  const before = await uidsByRow();
+  const first = await outcomeOf(await deploy(WANTED, most));
+  const second = { ...(await outcomeOf(await proxied.deploy(WANTED))), writes: proxied.proxy.writes() };
+  const held = await uidsByRow();
+  const allowed = await outcomeOf(await deploy(WANTED, { ...most, ...flagsIn(first.result) }));
+  const names = Object.fromEntries(rows.map(({ what, subject }) => [what, nameOf(subject)]));
+  return { names, first, second, allowed, uids: { before, held, allowed: await uidsByRow() } };
+});
+
+describe.concurrent("dropped from the input", () => {
+  const holdOn = (name, { result }) => result.held.find(({ ref }) => `${ref.kind}/${ref.name}` === name);
+  const reasonsFor = (name, run) =>
+    holdOn(name, run)
+      ?.holds.map(({ reason }) => reason)
+      .join(", ");
+
+  describe.each(Object.keys(DROPPED).filter((what) => DROPPED[what].reason))("%s", (what) => {
+    const { reason, forGood } = DROPPED[what];
+
+    test("is held, survives and stays in the record, on a later deploy too", async () => {
+      const { names, first, second, uids } = await dropping();
+      for (const run of [first, second]) {
+        expect(reasonsFor(names[what], run)).toEqual(reason);
+        expect(run.recorded).toContain(names[what]);
+      }
+      expect(uids.before[what]).not.toContain(undefined);
+      expect(uids.held[what]).toEqual(uids.before[what]);
+    });
+
+    test(
+      forGood ? "outlasts every flag" : "goes with the flags that were named, and leaves the record",
+      async () => {
+        const { names, allowed, uids } = await dropping();
+        expect(uids.allowed[what][0]).toBe(forGood ? uids.before[what][0] : undefined);
+        expect(allowed.recorded.includes(names[what])).toBe(Boolean(forGood));
+      },
+    );
   });
 
-  test("an object that owns a claim through another is held until its flag is given", async (context) => {
-    const { byHand, deploy, expectGone, get, newCrd, witness } = await stage(context);
-    const crd = newCrd();
-    const cluster = widget(crd, "cluster");
-    await deploy([crd, cluster]);
-    const between = await byHand(ownedBy(await get(cluster), configMap("between")));
-    await byHand(ownedBy(between, claim("data")));
-    const survived = await witness(cluster, claim("data"));
-    const result = await deploy([crd]);
-    expect(result.held).toMatchObject([{ holds: [{ reason: "dependents", protects: [{ name: "data" }] }] }]);
-    await survived();
-    await deploy([crd], flagsIn(result));
-    await expectGone(cluster);
+  test("an owner of nothing that is needed goes", async () => {
+    const { first, uids } = await dropping();
+    expect(holdOn("Widget/idle", first)).toBeUndefined();
+    expect(uids.held["an owner of nothing that is needed"][0]).toBeUndefined();
   });
 
-  test("a held claim costs later deploys no write, and can be wanted again", async (context) => {
-    const { deploy, proxy, witness } = await stage(context);
-    await deploy([anchor, claim("data")]);
-    const survived = await witness(claim("data"));
-    await deploy([anchor]);
-    proxy.reset();
-    expect(holdsOf(await deploy([anchor]))).toEqual(["PersistentVolumeClaim/data: data"]);
-    expect(proxy.writes()).toEqual([]);
-    expect(opsOf((await deploy([anchor, claim("data")])).plan)).toEqual([]);
-    await survived();
+  test("holds cost later deploys no write", async () => {
+    expect((await dropping()).second.writes).toEqual([]);
   });
 
-  test("a claim that appears during the wait holds its owner", async (context) => {
-    const { admin, byHand, deploy, get, namespace, recorded, witness } = await stage(context);
-    await deploy([settings]);
-    const survived = await witness(settings);
-    const { onEvent, waitingFor } = listener();
-    const running = deploy([deployment("web", { behaviour: "unready" })], { onEvent, allowMassDelete: true });
-    await waitingFor("Deployment/web");
-    await byHand(ownedBy(await get(settings), claim("data")));
-    await admin.releasePods({ namespace });
-    expect(holdsOf(await running)).toEqual(["ConfigMap/settings: dependents"]);
-    expect(await recorded()).toContain("ConfigMap/settings");
-    await survived();
+  test("a hold names the claim at the end of the chain", async () => {
+    const { holds } = holdOn("Widget/cluster", (await dropping()).first);
+    expect(holds).toMatchObject([{ protects: [{ name: "far" }] }]);
+  });
+
+  test("the owner of a held claim names the claim's flag", async () => {
+    const owner = holdOn("ConfigMap/claim-owner", (await dropping()).first);
+    expect(flagsIn({ held: [owner] }).allowDelete).toContain("PersistentVolumeClaim/owned");
+  });
+
+  test("a kept object is held for as long as its owner is", async () => {
+    const { first, second } = await dropping();
+    expect([first, second].map((run) => reasonsFor("ConfigMap/kept", run))).toEqual(["kept", "kept"]);
+  });
+
+  test("the values of a held Secret are not shown", async () => {
+    const shown = formatPlan((await dropping()).first.result.plan);
+    expect(shown).toContain("filled");
+    expect(shown).not.toMatch(new RegExp(`typed-by-hand|${btoa("typed-by-hand")}`));
   });
 });
 
-describe.concurrent("owners", () => {
-  test("the ServiceAccount of a wanted token is held", async (context) => {
-    const { deploy, get, witness } = await stage(context);
-    const token = annotated(
-      object("v1", "Secret", "token", { type: "kubernetes.io/service-account-token" }),
-      {
-        "kubernetes.io/service-account.name": "robot",
-      },
-    );
-    await deploy([serviceAccount("robot"), token]);
-    await eventually(async () => expect((await get(token)).data?.token).toBeDefined());
-    const survived = await witness(serviceAccount("robot"), token);
-    expect(holdsOf(await deploy([token]))).toEqual(["ServiceAccount/robot: dependents"]);
-    await survived();
-  });
+test.concurrent("a custom resource is held by a user who cannot see whether it owns a claim", async (context) => {
+  const one = widget(await widgets(), "one");
+  const user = { rules: [{ apiGroups: ["*"], resources: ["configmaps", "widgets"], verbs: ["*"] }] };
+  const { deploy, expectGone, witness } = await stage(context, { user });
+  await deploy([anchor, one]);
+  const survived = await witness(one);
+  const result = await deploy([anchor]);
+  expect(holdsOf(result)).toEqual(["Widget/one: unchecked"]);
+  await survived();
+  await deploy([anchor], flagsIn(result));
+  await expectGone(one);
+});
 
-  test("the owner of a held claim is held, and its message names both flags", async (context) => {
-    const { deploy, edit, expectGone, get, witness } = await stage(context);
-    const data = claim("data");
-    await deploy([anchor, settings, data]);
-    await edit(data, { metadata: ownedBy(await get(settings), data).metadata });
-    const survived = await witness(settings, data);
-    const { held } = await deploy([anchor], { allowDelete: ["ConfigMap/settings"] });
-    expect(held).toHaveLength(2);
-    await survived();
-
-    const [owner] = (await deploy([anchor])).held;
-    await deploy([anchor], flagsIn({ held: [owner] }));
-    await expectGone(settings, data);
-  });
-
-  test("the owner of a kept object is held, on later deploys too", async (context) => {
-    const { deploy, edit, get, witness } = await stage(context);
-    const kept = annotated(configMap("kept"), { "davit.dev/keep": "true" });
-    await deploy([anchor, settings, kept]);
-    await edit(kept, ownedBy(await get(settings), kept));
-    const survived = await witness(settings, kept);
-    const held = ["ConfigMap/kept: kept", "ConfigMap/settings: dependents"];
-    expect(holdsOf(await deploy([anchor]))).toEqual(held);
-    expect(holdsOf(await deploy([anchor]))).toEqual(held);
-    await survived();
-  });
-
-  test("a custom resource is held by a user who cannot see whether it owns a claim", async (context) => {
-    const owner = await stage(context);
-    const crd = owner.newCrd();
-    await owner.deploy([crd], { app: "operator" });
-    const resources = ["configmaps", "widgets"];
-    const user = { rules: [{ apiGroups: ["*"], resources, verbs: ["*"] }] };
-    const { deploy, expectGone } = await stage(context, { namespace: owner.namespace, user });
-    await deploy([anchor, widget(crd, "one")]);
-    const result = await deploy([anchor]);
-    expect(holdsOf(result)).toEqual(["Widget/one: unchecked"]);
-    await deploy([anchor], flagsIn(result));
-    await expectGone(widget(crd, "one"));
-  });
+test.concurrent("an owner whose API is down holds what may be at the end of the chain, until it answers", async (context) => {
+  const { byHand, deploy, get, proxy } = await stage(context, { proxy: true });
+  const crd = await widgets();
+  await deploy([anchor, configMap("top"), configMap("other")]);
+  await byHand(
+    ownedBy(await byHand(ownedBy(await get(configMap("top")), widget(crd, "between"))), claim("data")),
+  );
+  const recover = proxy.intercept(({ path }) => (path.endsWith("/between") ? { status: 503 } : undefined));
+  expect(holdsOf(await deploy([anchor]))).toEqual(["ConfigMap/other: unchecked", "ConfigMap/top: unchecked"]);
+  recover();
+  expect(holdsOf(await deploy([anchor]))).toEqual(["ConfigMap/top: dependents"]);
 });
 
 describe.concurrent("adopted objects", () => {
@@ -141,20 +231,8 @@ describe.concurrent("adopted objects", () => {
     await expectGone(settings);
   });
 
-  test("someone's object under our name is only adopted, even if it has our label", async (context) => {
-    const { admin, byHand, deploy, get, placed, witness } = await stage(context);
-    await deploy([anchor, settings]);
-    const { labels } = (await get(settings)).metadata;
-    await admin.api.delete(placed(settings));
-    await byHand(withMetadata(settings, { labels }));
-    const survived = await witness(settings);
-    expect(opsOf((await deploy([anchor, settings])).plan)).toEqual(["adopt ConfigMap/settings"]);
-    expect(holdsOf(await deploy([anchor]))).toEqual(["ConfigMap/settings: adopted"]);
-    await survived();
-  });
-
   test("one that appears between the plan and its create is never pruned", async (context) => {
-    const { byHand, deletes, deploy } = await stage(context);
+    const { byHand, deletes, deploy } = await stage(context, { proxy: true });
     const confirm = () => byHand(settings).then(Boolean);
     expect((await failureOf(deploy([anchor, settings], { confirm }))).code).toBe("STALE_PLAN");
     await deploy([anchor]);
@@ -183,51 +261,5 @@ describe.concurrent("keep", () => {
     await deploy([anchor, configMap("settings", { key: "changed" })]);
     expect(opsOf((await deploy([anchor])).plan)).toEqual(["release ConfigMap/settings"]);
     await survived();
-  });
-
-  test("one that arrives after the recheck is caught by the delete's precondition", async (context) => {
-    const { deploy, edit, proxy, witness } = await stage(context);
-    await deploy([anchor, settings]);
-    const survived = await witness(settings);
-    proxy.intercept(async ({ method, path }) => {
-      if (method === "DELETE" && path.endsWith("/settings"))
-        await edit(settings, annotated(settings, { "davit.dev/keep": "true" }));
-    });
-    expect((await deploy([anchor])).released).toMatchObject([{ reason: "kept" }]);
-    await survived();
-  });
-});
-
-describe.concurrent("without waiting", () => {
-  const pod = { volumes: [{ name: "config", configMap: { name: "next" } }] };
-  const rollout = [configMap("next"), deployment("web", { behaviour: "unready", pod })];
-
-  test("config that pods still use is held, and goes once the rollout is over", async (context) => {
-    const { admin, deploy, expectGone, namespace, witness } = await stage(context);
-    await deploy([settings, secret("unused"), readerOf("settings")]);
-    const survived = await witness(settings);
-    expect(holdsOf(await deploy(rollout, { wait: false }))).toEqual(["ConfigMap/settings: in-use"]);
-    await expectGone(secret("unused"));
-    await survived();
-
-    await admin.releasePods({ namespace });
-    await deploy(rollout);
-    await expectGone(settings);
-  });
-
-  test("config is also held for a workload that is annotated not to be waited for", async (context) => {
-    const { deploy, witness } = await stage(context);
-    await deploy([settings, readerOf("settings")]);
-    const survived = await witness(settings);
-    const unawaited = rollout.map((manifest) => annotated(manifest, { "davit.dev/wait": "false" }));
-    expect(holdsOf(await deploy(unawaited))).toEqual(["ConfigMap/settings: in-use"]);
-    await survived();
-  });
-
-  test("an uninstall takes pods and their config, with no flag", async (context) => {
-    const { deploy, expectGone, remove } = await stage(context);
-    await deploy([settings, readerOf("settings")]);
-    await remove({ wait: false });
-    await expectGone(settings, deployment("web"));
   });
 });

@@ -3,7 +3,10 @@ import { expect, vi } from "vitest";
 import { deleteGroup, deployGroup, forget, planGroup } from "../src/index.ts";
 import { failureOf, folderWith, setUp, uniqueName } from "./support.ts";
 
-/** `setUp` for concurrent tests, with the checks that tests of the deletion guard share. */
+/**
+ * `setUp` for concurrent tests, with the checks that tests of the deletion guard share.
+ * `refusal`, `deletes` and `written` read the proxy's log, so they need `proxy: true`.
+ */
 export async function stage({ onTestFinished }, options = {}) {
   const base = await setUp({ ...options, onTestFinished });
   const { admin, cluster, placed, proxy, uids } = base;
@@ -31,7 +34,8 @@ export async function stage({ onTestFinished }, options = {}) {
     temporary,
     witness,
     newCrd: (crdOptions) => temporary(samples.crd(crdOptions)),
-    newNamespace: () => temporary(samples.namespace(uniqueName("guard"))),
+    // Left behind like the test's own namespace: deleting one costs a request for every kind.
+    newNamespace: () => samples.namespace(uniqueName("guard")),
     edit: (manifest, patch) => admin.api.patch(placed(manifest), patch, { manager: "someone" }),
     forget: (more = {}) => forget(cluster, { app: "shop", ...more }),
     planGroup: async (files, more = {}) =>
@@ -132,6 +136,9 @@ export const anchor = samples.configMap("anchor");
 /** A Deployment whose pods read a ConfigMap. */
 export const readerOf = (name, options = {}) =>
   samples.deployment("web", { ...options, pod: { volumes: [{ name: "config", configMap: { name } }] } });
+
+/** For a workload whose pods are not the point. */
+export const noPods = { spec: { replicas: 0 } };
 
 /** A StatefulSet `db`, and the claim that its controller makes. */
 export function database(spec = {}, options = {}) {

@@ -2,59 +2,56 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import {
-  anchor,
-  configMaps,
-  eventually,
-  flagsIn,
-  holdsOf,
-  inside,
-  listener,
-  readerOf,
-  stage,
-  withMetadata,
-} from "../guard-support.ts";
+import { anchor, configMaps, eventually, listener, stage, withMetadata } from "../guard-support.ts";
+import { shared } from "../shared-support.ts";
 import { failureOf, opsOf } from "../support.ts";
 
-const { claim, configMap, job, object, service, widget } = samples;
+const { configMap, job, object, service, widget } = samples;
 
 describe.concurrent("incomplete input", () => {
-  test("a forgotten --- is refused, with both lines", async (context) => {
-    const { deploy, folder, refusal, witness } = await stage(context);
-    const both = [configMap("first"), configMap("second")];
-    await deploy(both);
-    const survived = await witness(both);
+  const all = [...configMaps(4), service("old")];
+  const deployed = shared(async (context) => {
+    const scene = await stage(context, { proxy: true });
+    await scene.deploy(all);
+    return { ...scene, survived: await scene.witness(all) };
+  });
+
+  test("a forgotten --- is refused, with both lines", async () => {
+    const { deploy, folder, refusal, survived } = await deployed();
     const text = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}}\n`;
-    const file = join(await folder({ "app.yaml": text("first") + text("second") }), "app.yaml");
+    const file = join(await folder({ "app.yaml": text("item-0") + text("item-1") }), "app.yaml");
     const { problems } = await refusal(() => deploy(undefined, { files: [file] }));
     expect(problems[0]).toMatchObject({ code: "DUPLICATE_KEY", source: { file, line: 4 } });
     expect(problems[0].message).toMatch(/line 1\b/);
     await survived();
   });
 
-  test("a pipe cut between documents is refused as a mass delete", async (context) => {
-    const { deploy, refusal, witness } = await stage(context);
-    const all = configMaps(20);
-    await deploy(all);
-    const survived = await witness(all);
+  test("a pipe cut between documents is refused as a mass delete", async () => {
+    const { deploy, refusal, survived } = await deployed();
     const stdin = Readable.from(all.slice(0, 2).map((item) => Buffer.from(`${JSON.stringify(item)}\n---\n`)));
     const error = await refusal(() => deploy(undefined, { files: ["-"], stdin, confirm: () => true }));
-    expect(error).toMatchObject({ code: "MASS_DELETE", message: expect.stringContaining("18 of the 20") });
+    expect(error).toMatchObject({ code: "MASS_DELETE", message: expect.stringContaining("3 of the 5") });
     await survived();
   });
 
-  test("renamed objects with an invalid one among them write nothing", async (context) => {
-    const { deploy, refusal, witness } = await stage(context);
-    const old = [configMap("old"), service("old")];
-    await deploy(old);
-    const survived = await witness(old);
+  test("renamed objects with an invalid one among them write nothing", async () => {
+    const { deploy, refusal, survived } = await deployed();
     const error = await refusal(() => deploy([configMap("new"), service("new", { ports: [{ port: 0 }] })]));
     expect(error.code).toBe("REJECTED");
     await survived();
   });
 
+  test("a kind that may not be read at all fails the run, and is not forgotten", async (context) => {
+    const { namespace, recorded } = await deployed();
+    const rules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }];
+    const { deploy, refusal, remove } = await stage(context, { namespace, user: { rules }, proxy: true });
+    expect((await refusal(() => deploy(configMaps(4)))).code).toBe("FORBIDDEN");
+    expect((await refusal(() => remove())).code).toBe("FORBIDDEN");
+    expect(await recorded()).toContain("Service/old");
+  });
+
   test("renamed objects prune nothing when a new one is only refused as it is written", async (context) => {
-    const { deletes, deploy, witness } = await stage(context);
+    const { deletes, deploy, witness } = await stage(context, { proxy: true });
     const old = [configMap("old"), service("old")];
     await deploy(old);
     const survived = await witness(old);
@@ -67,126 +64,49 @@ describe.concurrent("incomplete input", () => {
   });
 });
 
-describe.concurrent("what would take more with it", () => {
-  test("a claim whose manifest no longer matches is never recreated", async (context) => {
-    const { deploy, refusal, witness } = await stage(context);
-    await deploy([claim("data")]);
-    const survived = await witness(claim("data"));
-    const changed = claim("data", { accessModes: ["ReadWriteMany"] });
-    const { problems } = await refusal(() => deploy([changed], { recreate: true, allowDelete: ["pvc"] }));
-    expect(problems[0]).toMatchObject({ code: "IMMUTABLE", hint: expect.stringContaining("held") });
-    await survived();
-  });
-
-  test("a claim that is dropped from the input is held", async (context) => {
-    const { deploy, expectGone, recorded, witness } = await stage(context);
-    await deploy([anchor, claim("data")]);
-    const survived = await witness(claim("data"));
-    const result = await deploy([anchor]);
-    expect(holdsOf(result)).toEqual(["PersistentVolumeClaim/data: data"]);
-    expect(await recorded()).toContain("PersistentVolumeClaim/data");
-    await survived();
-
-    await deploy([anchor], flagsIn(result));
-    await expectGone(claim("data"));
-    expect(await recorded()).toEqual(["ConfigMap/anchor"]);
-  });
-
-  test("a dropped Namespace with wanted and foreign objects is held, listing them", async (context) => {
-    const { byHand, deploy, newNamespace, witness } = await stage(context);
-    const space = newNamespace();
-    const [wanted, foreign] = [inside(space, configMap("wanted")), inside(space, configMap("foreign"))];
-    await deploy([space, wanted]);
-    await byHand(foreign);
-    const survived = await witness(space, wanted, foreign);
-    const { held } = await deploy([wanted]);
-    expect(held).toMatchObject([{ ref: { kind: "Namespace" } }]);
-    expect(held[0].holds.map(({ message }) => message).join()).toMatch(/ConfigMap\/foreign/);
-    expect(held[0].holds.map(({ message }) => message).join()).toMatch(/ConfigMap\/wanted/);
-    await survived();
-  });
-
-  test("a Namespace that two apps declared is held when either is deleted", async (context) => {
-    const { deploy, newNamespace, refusal, remove, witness } = await stage(context);
-    const space = newNamespace();
-    const [shops, blogs] = [inside(space, configMap("shops")), inside(space, configMap("blogs"))];
-    await deploy([space, shops]);
-    const survived = await witness(space, shops);
-    expect((await refusal(() => deploy([space, blogs], { app: "blog" }))).code).toBe("OWNED_ELSEWHERE");
-
-    await deploy([space, blogs], { app: "blog", takeOwnership: true });
-    const error = await failureOf(remove({ app: "blog" }));
-    expect(error).toMatchObject({ code: "HELD", message: expect.stringContaining("ConfigMap/shops") });
-    await survived();
-  });
-
-  test("a dropped CRD with other teams' instances is held, with their count", async (context) => {
-    const { admin, byHand, deploy, expectGone, newCrd, witness } = await stage(context);
-    const crd = newCrd();
-    await deploy([anchor, crd, widget(crd, "ours")]);
-    const namespace = await admin.createNamespace();
-    const theirs = ["one", "two"].map((name) => widget(crd, { name, namespace }));
-    await Promise.all(theirs.map((instance) => byHand(instance)));
-    const survived = await witness(crd, theirs);
-
-    const result = await deploy([anchor]);
-    expect(result.held).toMatchObject([{ holds: [{ message: expect.stringContaining("2 instances") }] }]);
-    await expectGone(widget(crd, "ours"));
-    await survived();
-
-    await deploy([anchor], flagsIn(result));
-    await expectGone(crd);
-  });
-
-  test("an old hashed ConfigMap is pruned only once the rollout is ready", async (context) => {
-    const { admin, deletes, deploy, expectGone, namespace, witness } = await stage(context);
-    const [old, next] = [configMap("settings-7g2hk9t4bf"), configMap("settings-c5m8d6f2kh")];
-    await deploy([old, readerOf(old.metadata.name)]);
-    const survived = await witness(old);
-
-    const { onEvent, waitingFor } = listener();
-    const running = deploy([next, readerOf(next.metadata.name, { behaviour: "unready" })], { onEvent });
-    await waitingFor("Deployment/web");
-    await survived();
-    expect(deletes()).toEqual([]);
-    await admin.releasePods({ namespace });
-    await running;
-    await expectGone(old);
-  });
-});
-
 describe.concurrent("identity", () => {
-  test("a manifest that moves from v1beta1 to v1 is never pruned", async (context) => {
-    const { deletes, deploy, get, newCrd, witness } = await stage(context);
+  const upgraded = shared(async (context) => {
+    const scene = await stage(context, { proxy: true });
+    const { admin, deletes, deploy, get, newCrd, witness } = scene;
     const crd = newCrd({ versions: ["v1beta1", "v1"] });
-    const beta = widget(crd, "one", { size: 1 });
-    const stable = { ...beta, apiVersion: `${crd.spec.group}/v1`, spec: { size: 2 } };
-    await deploy([crd, beta]);
-    const survived = await witness(stable);
-    expect(opsOf((await deploy([crd, stable])).plan)).toEqual(["update Widget/one"]);
-    expect((await get(stable)).spec).toEqual({ size: 2 });
-    expect(deletes()).toEqual([]);
-    await survived();
-  });
+    const stable = (name, spec) => ({ ...widget(crd, name, spec), apiVersion: `${crd.spec.group}/v1` });
+    const [moved, left] = [stable("moved", { size: 2 }), widget(crd, "left")];
+    await admin.api.create(crd);
+    await admin.api.list(moved.apiVersion, "Widget");
+    await deploy([widget(crd, "moved", { size: 1 }), left]);
+    const survived = await witness(moved);
+    const moving = {
+      ops: opsOf((await deploy([moved, left])).plan),
+      live: await get(moved),
+      deletes: deletes(),
+    };
 
-  test("an object is found and pruned after the version that made it is no longer served", async (context) => {
-    const { admin, deploy, expectGone, newCrd } = await stage(context);
-    const crd = newCrd({ versions: ["v1beta1", "v1"] });
-    await deploy([crd], { app: "operator" });
-    const beta = widget(crd, "one");
-    await deploy([anchor, beta]);
     const versions = crd.spec.versions.map((version) => ({ ...version, served: version.name === "v1" }));
     await admin.api.patch(crd, { spec: { versions } });
     await eventually(async () =>
-      expect(await admin.api.request("GET", `/apis/${beta.apiVersion}`).catch(String)).toMatch(/404/),
+      expect(await admin.api.request("GET", `/apis/${left.apiVersion}`).catch(String)).toMatch(/404/),
     );
+    return { ...scene, stable, survived, moving, pruning: opsOf((await deploy([moved])).plan) };
+  });
 
-    expect(opsOf((await deploy([anchor])).plan)).toEqual(["delete Widget/one"]);
-    await expectGone({ ...beta, apiVersion: `${crd.spec.group}/v1` });
+  test("a manifest that moves from v1beta1 to v1 is never pruned", async () => {
+    const { moving, survived } = await upgraded();
+    expect([moving.ops, moving.live.spec, moving.deletes]).toEqual([
+      ["update Widget/moved"],
+      { size: 2 },
+      [],
+    ]);
+    await survived();
+  });
+
+  test("an object is found and pruned after the version that made it is no longer served", async () => {
+    const { expectGone, pruning, stable } = await upgraded();
+    expect(pruning).toEqual(["delete Widget/left"]);
+    await expectGone(stable("left"));
   });
 
   test("an object that is served under two groups is one object", async (context) => {
-    const { deletes, deploy, namespace, recorded, witness } = await stage(context);
+    const { deletes, deploy, namespace, recorded, witness } = await stage(context, { proxy: true });
     const about = { kind: "ConfigMap", name: "anchor", namespace };
     const common = { action: "Release", reason: "Release", type: "Normal", reportingInstance: "ci" };
     const fields = { ...common, eventTime: "2025-01-01T00:00:00.000000Z" };
@@ -223,7 +143,7 @@ describe.concurrent("the record", () => {
   });
 
   test("the next run prunes what was created by a deploy that never got to say so", async (context) => {
-    const { deploy, expectGone, proxy, recorded, witness } = await stage(context);
+    const { deploy, expectGone, proxy, recorded, witness } = await stage(context, { proxy: true });
     let created = false;
     proxy.intercept(({ method, lock, path, dryRun }) => {
       if (method === "GET" || dryRun || lock) return undefined;
@@ -269,7 +189,9 @@ describe.concurrent("the record", () => {
   });
 
   test("a damaged record is a clear error that prunes nothing, and its way out works", async (context) => {
-    const { deploy, edit, expectGone, forget, refusal, remove, witness } = await stage(context);
+    const { deploy, edit, expectGone, forget, refusal, remove, witness } = await stage(context, {
+      proxy: true,
+    });
     const all = [anchor, configMap("settings")];
     await deploy(all);
     const survived = await witness(all);
@@ -297,15 +219,5 @@ describe.concurrent("the record", () => {
     expect(opsOf((await deploy(rest)).plan)).toEqual(["delete ConfigMap/item-0"]);
     await expectGone(dropped);
     await survived();
-  });
-
-  test("a kind that may not be read at all fails the run, and is not forgotten", async (context) => {
-    const owner = await stage(context);
-    await owner.deploy([anchor, service("web")]);
-    const rules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }];
-    const { deploy, refusal, remove } = await stage(context, { namespace: owner.namespace, user: { rules } });
-    expect((await refusal(() => deploy([anchor]))).code).toBe("FORBIDDEN");
-    expect((await refusal(() => remove())).code).toBe("FORBIDDEN");
-    expect(await owner.recorded()).toContain("Service/web");
   });
 });

@@ -52,7 +52,7 @@ describe.concurrent("while an APIService is down", () => {
   });
 
   test("an app that uses it gets a clear error, and nothing is forgotten until the user says so", async (context) => {
-    const { deploy, forget, recorded, refusal, remove } = await stage(context, { admin });
+    const { deploy, forget, recorded, refusal, remove } = await stage(context, { proxy: true, admin });
     const crd = samples.crd();
     await deploy([crd], { app: "operator" });
     await deploy([anchor, widget(crd, "one")]);
@@ -81,7 +81,7 @@ describe.concurrent("while an APIService is down", () => {
 });
 
 test.concurrent("a system namespace is never deleted, whatever the flags", async (context) => {
-  const { deletes, deploy, recorded, remove, witness } = await stage(context, { admin });
+  const { deletes, deploy, recorded, remove, witness } = await stage(context, { proxy: true, admin });
   const system = ["default", "kube-system", "kube-public", "kube-node-lease"].map(samples.namespace);
   await deploy(system, { takeOwnership: true });
   const survived = await witness(system);
