@@ -70,6 +70,15 @@ describe.concurrent("shrinking", () => {
     expect((await deploy(undefined, { files, allowEmpty: true })).deleted).toHaveLength(1);
   });
 
+  test("by a whole app, whose folder is missing from a group, is refused", async (context) => {
+    const { deployGroup, refusal } = await stage(context, { proxy: true });
+    const files = { "a/all.yaml": configMaps(2, "a") };
+    await deployGroup({ ...files, "b/all.yaml": configMaps(1, "b") });
+    expect((await refusal(() => deployGroup(files))).message).toContain(
+      "1 of the 1 recorded objects of platform-b",
+    );
+  });
+
   test("a declined delete writes nothing", async () => {
     const { refusal, remove } = await deployed();
     expect((await refusal(() => remove({ confirm: () => false }))).code).toBe("NOT_CONFIRMED");

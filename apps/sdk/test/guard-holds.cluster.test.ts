@@ -99,12 +99,15 @@ const DROPPED = {
 /** What came of dropping them, of doing so again, and of then passing the flags that the holds named. */
 const dropping = shared(async (context) => {
   const crd = await widgets();
-  const { admin, byHand, deploy, edit, get, namespace, placed, recorded, uids } = await stage(context);
+  const { admin, byHand, deploy, edit, get, namespace, placed, recorded, temporary, uids } =
+    await stage(context);
   const proxied = await stage(context, { namespace, proxy: true });
   const rows = Object.entries(DROPPED).map(([what, { owns = [], takes = [], ...row }]) => {
     const subject = row.object ?? widget(crd, row.widget);
     return { what, subject, owns, atStake: [subject, ...owns, ...takes] };
   });
+  // Every later prune of a cluster-scoped object would follow its owners, whose kind is then gone.
+  temporary(placed(claim("far")));
   await byHand(settings);
   await deploy([...WANTED, ...rows.map(({ subject }) => subject), claim("owned"), kept]);
   await edit(filled, { stringData: { key: "typed-by-hand" } });
@@ -209,12 +212,11 @@ test.concurrent("a custom resource is held by a user who cannot see whether it o
 });
 
 test.concurrent("an owner whose API is down holds what may be at the end of the chain, until it answers", async (context) => {
-  const { byHand, deploy, get, proxy } = await stage(context, { proxy: true });
+  const { byHand, deploy, get, proxy, temporary } = await stage(context, { proxy: true });
   const crd = await widgets();
   await deploy([anchor, configMap("top"), configMap("other")]);
-  await byHand(
-    ownedBy(await byHand(ownedBy(await get(configMap("top")), widget(crd, "between"))), claim("data")),
-  );
+  const between = await byHand(ownedBy(await get(configMap("top")), widget(crd, "between")));
+  temporary(await byHand(ownedBy(between, claim("data"))));
   const recover = proxy.intercept(({ path }) => (path.endsWith("/between") ? { status: 503 } : undefined));
   expect(holdsOf(await deploy([anchor]))).toEqual(["ConfigMap/other: unchecked", "ConfigMap/top: unchecked"]);
   recover();

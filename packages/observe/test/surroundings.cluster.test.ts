@@ -185,6 +185,17 @@ describe("contents", () => {
     unavailable: [],
   });
 
+  /**
+   * For a test that makes up what discovery said. Another test's cluster-scoped object whose owner's kind has gone
+   * would cause a further try, with a new discovery, so the lists that could show one are refused.
+   */
+  async function setUpApart(context, user) {
+    const world = await setUp(context, { user, proxy: true });
+    const clusterWide = /\/v1\/(namespaces|persistentvolume(claim)?s|customresourcedefinitions)$/;
+    world.proxy.intercept(({ path }) => (clusterWide.test(path) ? { status: 403 } : undefined));
+    return world;
+  }
+
   test.concurrent("of a Namespace are read without their data", async (context) => {
     const world = await setUp(context);
     await world.admin.api.create(world.placed(secret("password")));
@@ -205,7 +216,7 @@ describe("contents", () => {
   });
 
   test.concurrent("of a Namespace are unchecked while an API is silent, unless the run removes that API", async (context) => {
-    const world = await setUp(context);
+    const world = await setUpApart(context);
     const served = {
       ...fewKinds(world.served),
       unavailable: [{ group: "metrics.example.com", version: "v1" }],
@@ -245,7 +256,7 @@ describe("contents", () => {
   ])(
     "of a Namespace are unchecked for %s if discovery has just dropped a kind",
     async ([, access], context) => {
-      const world = await setUp(context, { user: access });
+      const world = await setUpApart(context, access);
       // Never really served, or other tests' checks of a Namespace would meet it too.
       const definition = crd();
       definition.spec.versions[0].served = false;

@@ -76,3 +76,13 @@ test("config is held for the old pods of a workload that is annotated not to be 
   expect(verdict()).toBe("delete ConfigMap old");
   expect(verdict({ annotations: { "davit.dev/wait": "false" } })).toBe("hold ConfigMap old: in-use");
 });
+
+test("the pod of another app's workload holds config, also when its own app is deleted", () => {
+  const blog = ours("Deployment blog", { app: "blog" });
+  const replicaSet = theirs("ReplicaSet blog-1", ownedBy(blog));
+  const pod = theirs(
+    object("Pod p", { spec: { volumes: [{ configMap: { name: "c" } }] } }),
+    ownedBy(replicaSet),
+  );
+  expect(ops({ has: ["ConfigMap c"], live: [blog, replicaSet, pod] })).toEqual(["hold ConfigMap c: in-use"]);
+});

@@ -54,8 +54,8 @@ describe.concurrent("a delete", () => {
 });
 
 test.concurrent("the owner of a Namespace that has a claim is held", async (context) => {
-  const { admin, deploy, newCrd, newNamespace, witness } = await stage(context);
-  const [crd, namespace] = [newCrd({ scope: "Cluster" }), newNamespace()];
+  const { admin, deploy, newCrd, newNamespace, temporary, witness } = await stage(context);
+  const [crd, namespace] = [newCrd({ scope: "Cluster" }), temporary(newNamespace())];
   const tenant = widget(crd, "tenant");
   await deploy([crd, tenant]);
   await admin.api.create(ownedBy(await admin.api.get(tenant), namespace));
