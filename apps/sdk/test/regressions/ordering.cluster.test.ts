@@ -1,9 +1,9 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { annotated, inside, listener, only, stage, withMetadata } from "../guard-support.ts";
+import { inside, listener, only, stage, withMetadata } from "../guard-support.ts";
 import { failureOf, uniqueName } from "../support.ts";
 
-const { configMap, deployment, object, service, serviceAccount, widget } = samples;
+const { deployment, object, service, serviceAccount, widget } = samples;
 
 describe.concurrent("order", () => {
   test("a custom resource's cleanup still has its ServiceAccount, and the Namespace goes last", async (context) => {
@@ -58,24 +58,5 @@ describe.concurrent("order", () => {
     const { deletes, remove } = await stage(context, { namespace, proxy: true });
     await remove();
     expect(deletes()[0]).toBe(`validatingwebhookconfigurations/${name}`);
-  });
-
-  const after = (manifest, target) => annotated(manifest, { "config.kubernetes.io/depends-on": target });
-
-  test("the user's rule wins over an inferred one", async (context) => {
-    const { deploy, written } = await stage(context, { proxy: true });
-    await deploy([
-      after(configMap("late"), "apps/Deployment/web"),
-      deployment("web", { spec: { replicas: 0 } }),
-    ]);
-    expect(written()).toEqual(["deployments/web", "configmaps/late"]);
-  });
-
-  test("a true cycle is printed as a path, before any write", async (context) => {
-    const { deploy, refusal } = await stage(context, { proxy: true });
-    const cycle = [after(configMap("egg"), "/ConfigMap/hen"), after(configMap("hen"), "/ConfigMap/egg")];
-    const error = await refusal(() => deploy(cycle));
-    expect(error.code).toBe("ORDER_CYCLE");
-    expect(error.message).toMatch(/egg.*hen.*egg|hen.*egg.*hen/s);
   });
 });

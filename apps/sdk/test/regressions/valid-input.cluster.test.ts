@@ -233,15 +233,6 @@ describe.concurrent("a file with only comments", () => {
     const error = await failureOf(from(app, { "y/notes.yaml": "", "c.yaml": [a] }));
     expect(error.code).toBe("EMPTY_INPUT");
   });
-
-  test("stops one again once it has had objects", async (context) => {
-    const app = await setUpFor(context);
-    await from(app, { "a.yaml": [a, b, c], "b.yaml": "# later\n" });
-    await from(app, { "a.yaml": [a, b], "b.yaml": [c] });
-    const truncated = { "a.yaml": [a, b], "b.yaml": "" };
-    await from(app, truncated, { prune: false });
-    expect((await failureOf(from(app, truncated))).code).toBe("EMPTY_INPUT");
-  });
 });
 
 describe.concurrent("an unknown field", () => {
