@@ -44,7 +44,8 @@ interface Renders {
   readonly first: Manifest[];
   /** There is none if it is the same as the first. */
   readonly second?: Manifest[];
-  readonly defaults: JsonObject;
+  /** With its `metadata` and its own `values`. */
+  readonly chart: JsonObject;
   /** Without the values of Secrets. */
   readonly notes?: string;
 }
@@ -99,7 +100,7 @@ export class Release {
     const { parts } = (await other) ?? run;
     return {
       first,
-      defaults: run.defaults,
+      chart: run.chart,
       second: equalJson(parts, run.parts) ? undefined : [...crds, ...this.#read(parts)],
       notes:
         redactSecrets(withoutValues(run.notes, helm.decrypted), [
@@ -132,7 +133,7 @@ export class Release {
     return manifests;
   }
 
-  async #dryRun(view: View): Promise<{ parts: string[]; notes: string; defaults: JsonObject }> {
+  async #dryRun(view: View): Promise<{ parts: string[]; notes: string; chart: JsonObject }> {
     const command = view.revision > 1 ? ["upgrade", "--reset-values"] : ["install"];
     const { stdout, stderr } = await this.#run([...command, "--output=json"], view);
     for (const [, events = ""] of stderr.matchAll(/skipping unknown hook(?:: |s" hookTypes=)"?([^"\n]*)/g))
@@ -143,7 +144,7 @@ export class Release {
     );
     return {
       parts: [...partsOf(stringAt(report, ["manifest"]) ?? ""), ...hooks],
-      defaults: objectAt(report, ["chart", "values"]),
+      chart: objectAt(report, ["chart"]),
       notes: stringAt(report, ["info", "notes"]) ?? "",
     };
   }

@@ -3,10 +3,12 @@ import {
   type JsonObject,
   kindOf,
   type Manifest,
+  objectAt,
   type Problem,
   type Ref,
   refOf,
   type Resource,
+  stringAt,
   stringifyJson,
 } from "@davit/core";
 import type { LoadOptions } from "@davit/parse";
@@ -73,7 +75,6 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
   const helm = await Helm.open(options.env ?? process.env, options.signal);
   const relay = await startRelay();
   try {
-    const chart = nameOfChart(options.chart);
     const [target, path, given, version] = await Promise.all([
       options.target(),
       fetchChart(helm, options, options),
@@ -90,22 +91,22 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       helm,
       isHelm3,
       relay,
-      chart,
+      chart: nameOfChart(options.chart),
       path,
       values: flags,
       nameless: options.nameless,
     });
     const merging = mergedValues(helm, flags, relay.envFor(target.cluster));
-    const [values, { first, second, notes, defaults }, info, warnings] = await Promise.all([
+    const [values, { first, second, notes, chart }, warnings] = await Promise.all([
       merging,
       // The message is masked once more, when all the values are known.
       release.twice({ revision, hides }).catch(async (error: unknown) => {
         await merging;
         throw helm.masked(error);
       }),
-      infoOf(helm, path, options),
       wrongDependencies(helm, path),
     ]);
+    const info = infoOf(chart, options);
 
     const idOf = (object: Resource) => `${kindOf(object)}/${object.metadata.name}`;
     const own = new Set(first.map(({ resource }) => idOf(resource)));
@@ -124,7 +125,7 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       info,
       values,
       encrypted: encrypted.length > 0 ? encrypted : undefined,
-      defaults,
+      defaults: objectAt(chart, ["values"]),
       manifests,
       second: second && mark(second),
       // A chart may refuse to install without what it looked up.
@@ -150,13 +151,8 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
   }
 }
 
-async function infoOf(
-  helm: Helm,
-  path: string,
-  { chart, version: wanted }: ChartSource,
-): Promise<RenderedChart["info"]> {
-  const { stdout } = await helm.run(["show", "chart", "--", path], { purpose: `read ${nameOfChart(chart)}` });
-  const field = (key: string) => new RegExp(`^${key}: ["']?(.*?)["']?$`, "m").exec(stdout)?.[1];
+function infoOf(loaded: JsonObject, { chart, version: wanted }: ChartSource): RenderedChart["info"] {
+  const field = (key: string) => stringAt(loaded, ["metadata", key]);
   const [name = "", version = "", appVersion] = ["name", "version", "appVersion"].map(field);
   // Helm ignores the flag for a chart that is not fetched.
   const isExact = /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?$/.test(wanted ?? "");
