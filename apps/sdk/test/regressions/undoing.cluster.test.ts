@@ -23,6 +23,14 @@ const unreached = (manifest) => inWave(2, manifest);
 // Nobody is asked before an undo, so it may do no more than take back what the failed run did.
 
 describe.concurrent("an undo", () => {
+  test("passes over a retry that failed again before it changed anything", async (context) => {
+    const app = await stage(context);
+    await app.deploy([anchor, settings("1"), configMap("old")]);
+    for (const _attempt of [1, 2]) await failureOf(app.deploy([anchor, settings("2"), earlier]));
+    await app.undo();
+    expect([await app.value(), await app.get(earlier)]).toEqual(["1", undefined]);
+  });
+
   describe("after a forget and an earlier failure", () => {
     const forgotten = ["absent", "created", "adopted", "overwritten", "unreached"];
     const undone = shared(async (context) => {

@@ -143,6 +143,16 @@ export class History {
     return isLater && !begun.has(app.name) && !this.#givers.has(app.name);
   }
 
+  /** Such a run keeps no journal, or an undo would take it back in place of the run that did the damage. */
+  #isRetryWithoutChange({ released }: ApplyResult, begun: ReadonlySet<string>): boolean {
+    const { control, plan } = this.#run;
+    const isRetry = plan.apps.some(
+      ({ record: { history } }) => (history?.at(-1)?.outcome ?? "succeeded") !== "succeeded",
+    );
+    const isUnchanged = begun.size + released.length + this.#givers.size === 0;
+    return control.problems.length > 0 && plan.action !== "undo" && isRetry && isUnchanged;
+  }
+
   async #closeApp(app: AppPlan, result: ApplyResult, begun: ReadonlySet<string>) {
     const run = this.#run;
     const { records, plan, control, postponed } = run;
@@ -167,6 +177,7 @@ export class History {
       records.amendRevision(name, {
         ...this.#doneTo(name, result),
         ...stored,
+        ...(this.#isRetryWithoutChange(result, begun) && { journal: undefined, fuller: undefined }),
         outcome: isDone && !isHeld ? "succeeded" : "failed",
         finishedAt: new Date().toISOString(),
         ended: (isDone && app.remove) || undefined,
@@ -183,7 +194,7 @@ export class History {
       plan.undoable !== false && !app.irreversible && history.some(({ journal }) => journal);
     const isGone = isDone && records.isEmptied(name) && !mayComeBack;
     if (isTrimmed) records.amend(name, { history });
-    return { app, all, kept: isGone ? [] : history, isGone };
+    return { app, all: opened ? [...all, opened] : all, kept: isGone ? [] : history, isGone };
   }
 
   #undoneRuns(begun: ReadonlySet<string>): UndoneRun[] {
