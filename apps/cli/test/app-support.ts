@@ -8,7 +8,7 @@ export const input = (manifests) => ({ stdin: yamlOf(manifests) });
 /** Options for a workload that needs no pod. */
 export const idle = { spec: { replicas: 0 } };
 
-/** Adds two ways to run a command line. Each line, also that of `davit`, gets the `prefix`. */
+/** Adds further ways to run a command line. Each line, also that of `davit`, gets the `prefix`. */
 export async function setUp(context = { onTestFinished }, prefix = "") {
   const app = await setUpPlain(context);
   const davit = (line, options) => app.davit(prefix + line, options);
@@ -20,6 +20,11 @@ export async function setUp(context = { onTestFinished }, prefix = "") {
       const result = await davit(line, options);
       if (result.code !== 0) throw new Error(`${prefix}${line}: exit ${result.code}\n${result.stderr}`);
       return result;
+    },
+    /** Runs commands with rights in this namespace only. A name that is not found is then not sought in all others. */
+    async asUser(rights) {
+      const env = { KUBECONFIG: await app.admin.userKubeconfig({ namespace: app.namespace, ...rights }) };
+      return (line, options) => davit(line, { ...options, env });
     },
     /** Sends this command alone through a proxy, and adds the `writes` that it made to its result. */
     async watched(line, { intercept, ...options } = {}) {

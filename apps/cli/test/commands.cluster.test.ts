@@ -10,7 +10,8 @@ const linesOf = (text) =>
     .map((line) => JSON.parse(line));
 
 test("results go to stdout and progress to stderr", async () => {
-  const { davit, namespace, write } = await setUp();
+  const { asUser, namespace, write } = await setUp();
+  const davit = await asUser();
   await write({ "app.yaml": [configMap("settings"), deployment("web", idle)] });
   const { code, stdout, stderr } = await davit("deploy -a shop -f @app.yaml --yes");
   expect(code).toBe(0);

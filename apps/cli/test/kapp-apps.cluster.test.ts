@@ -1,7 +1,7 @@
 import { peers, podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { input } from "./app-support.ts";
-import { NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
+import { input, shared } from "./app-support.ts";
+import { NEARBY, NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
 
 const { configMap, deployment, secret, service } = samples;
 const cellsOf = (result, ...keys) => rowsOf(result).map((row) => keys.map((key) => row[key]).join(" "));
@@ -56,9 +56,6 @@ test("an app reads the same before and after its takeover, which keeps every uid
     ]),
     logs: expect.stringMatching(/^web-\S+ > main \| hello\n$/),
   });
-  const raw = (await read("inspect -a shop --raw")).stdout;
-  expect(raw).toContain('password: "***"');
-  expect(raw).not.toMatch(new RegExp(`hunter|${btoa("hunter")}|managedFields|k14s.io/original`));
   expect((await read(`logs -a label:${asKapps.label} --container-tag=false`)).stdout).toBe("hello\n");
   expect(cellsOf(await read("ac ls -a shop --json"), "name")).toEqual(["shop-change-1"]);
   expect((await read("ac gc -a shop --max 0 -y")).stderr).toContain("kapp still has");
@@ -79,17 +76,42 @@ test("inspect judges readiness by the app's wait rules", async () => {
   ];
   const config = { apiVersion: "kapp.k14s.io/v1alpha1", kind: "Config", waitRules };
   await ok("deploy -a shop -f - -y --wait=false", input([service("web"), configMap("a"), config]));
-  const shown = await ok("inspect -a shop --json --filter-kind ConfigMap,Service");
+  const shown = await ok(`inspect -a shop --json --filter-kind ConfigMap,Service ${NEARBY}`);
   expect(cellsOf(shown, "name", "reconcile_state")).toEqual(["a ok", "web ongoing"]);
 });
 
-test("an app's ConfigMap values and its objects' status are listed", async () => {
-  const { namespace, native, ok } = await setUp();
-  await native("deploy -a shop -f - -y", input([configMap("a"), secret("db")]));
-  expect((await ok("cm ls -a shop --values")).stdout).toBe(`${namespace}\ta\tkey\tvalue\t\n`);
-  expect((await ok("i -a shop --status --filter-kind Secret")).stdout).toBe(
-    `${namespace}\t\ndb\t\nSecret\t\n-\t\n`,
-  );
+describe("an app's objects", () => {
+  const deployed = shared(async (context) => {
+    const app = await setUp(context);
+    await app.native("deploy -a shop -f - -y", input([configMap("a"), secret("db")]));
+    // kapp keeps a copy of the manifest there, values included.
+    const annotations = { "kapp.k14s.io/original": JSON.stringify(secret("db")) };
+    await app.admin.api.patch(await app.get(secret("db")), { metadata: { annotations } });
+    return app;
+  });
+  async function printed(line) {
+    const result = await (await deployed()).watched(line);
+    expect(result).toMatchObject({ code: 0, writes: [] });
+    return result.stdout;
+  }
+
+  test("are masked with --raw", async () => {
+    const raw = await printed("inspect -a shop --raw");
+    expect(raw).toContain('password: "***"');
+    expect(raw).not.toMatch(new RegExp(`hunter|${btoa("hunter")}|managedFields|k14s.io/original`));
+  });
+
+  test("are listed with their status", async () => {
+    const { namespace } = await deployed();
+    expect(await printed("i -a shop --status --filter-kind Secret")).toBe(
+      `${namespace}\t\ndb\t\nSecret\t\n-\t\n`,
+    );
+  });
+
+  test("are listed with their values, if they are ConfigMaps", async () => {
+    const { namespace } = await deployed();
+    expect(await printed("cm ls -a shop --values")).toBe(`${namespace}\ta\tkey\tvalue\t\n`);
+  });
 });
 
 test("app changes are listed newest first, and trimmed after consent", async () => {
@@ -105,8 +127,10 @@ test("app changes are listed newest first, and trimmed after consent", async () 
   expect(await names()).toEqual(["shop-change-3"]);
 });
 
-describe.each(["kapp", "davit"])("an app that %s has", (holder) => {
-  async function deployed() {
+describe("an app under its old name", () => {
+  const HOLDERS = ["kapp", "davit"];
+
+  async function deployed(holder) {
     const tools = await setUp();
     const { admin, namespace, ok, uids } = tools;
     const app = [configMap("a")];
@@ -126,28 +150,35 @@ describe.each(["kapp", "davit"])("an app that %s has", (holder) => {
     };
   }
 
-  test("is renamed with its uids and its label", async () => {
-    const { kapp, ok, renamed, state } = await deployed();
+  test.each(HOLDERS)("is renamed with its uids and its label, if %s has it", async (holder) => {
+    const { kapp, ok, renamed, state } = await deployed(holder);
     expect((await kapp("rename -a old --new-name old -y")).stderr).toContain("already");
     expect((await kapp("rename -a old --new-name new")).code).toBe(1);
     await ok("rename -a old --new-name new -y");
     expect(await state()).toEqual(renamed);
   });
 
-  test("is renamed by --prev-app", async () => {
-    const { app, ok, renamed, state } = await deployed();
+  test.each(HOLDERS)("is renamed by --prev-app, if %s has it", async (holder) => {
+    const { app, ok, renamed, state } = await deployed(holder);
     await ok("deploy -a new --prev-app old -f - -y", input(app));
     expect(await state()).toEqual(renamed);
   });
 
   test("is left alone by --prev-app once the new name exists, and deleted by it otherwise", async () => {
-    const { before, ok, state } = await deployed();
-    await ok("deploy -a new -f - -y", input([configMap("b")]));
+    const { before, native, ok, state } = await deployed("kapp");
+    await native("deploy -a new -f - -y", input([configMap("b")]));
     await ok("deploy -a new --prev-app old -f - -y", input([configMap("b")]));
     await ok(`delete -a new --prev-app old -y ${NO_SEARCH}`);
     expect(await state()).toEqual(before);
     await ok(`delete -a new --prev-app old -y ${NO_SEARCH}`);
     expect(await state()).toEqual({ uids: [undefined], apps: [] });
+  });
+
+  test("is deleted by --prev-app if davit has it, too", async () => {
+    const { get, native, ok } = await setUp();
+    await native("deploy -a old -f - -y", input([configMap("a")]));
+    await ok(`delete -a new --prev-app old -y ${NO_SEARCH}`);
+    expect([await get(configMap("a")), (await ok("ls")).stdout]).toEqual([undefined, ""]);
   });
 });
 
@@ -168,11 +199,11 @@ describe("label: apps", () => {
     await ok(`deploy -a ${app} -f - -y`, input([all[0]]));
     expect(await uids(all)).toEqual([a, undefined, bystander]);
     expect((await ok("ls")).stdout).toBe("");
-    expect(cellsOf(await ok(`inspect -a ${app} --json`), "name", "owner")).toEqual([
+    expect(cellsOf(await ok(`inspect -a ${app} --json ${NEARBY}`), "name", "owner")).toEqual([
       "a kapp",
       "bystander cluster",
     ]);
-    await ok(`delete -a label:owner==${namespace} -y ${NO_SEARCH}`);
+    await ok(`delete -a label:owner==${namespace} -y ${NO_SEARCH} ${NEARBY}`);
     expect(await uids(all)).toEqual([undefined, undefined, bystander]);
   });
 

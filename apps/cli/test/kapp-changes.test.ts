@@ -20,7 +20,7 @@ async function printed(line, rows) {
   const io = { stdout: { write: (text) => (stdout += text) }, stderr: { write() {} }, env: {} };
   const ui = uiFor(flags, io);
   const live = new Map(rows.map(([{ ref }, object]) => [refKey(ref), object]));
-  const scene = { live, wait: true, updateStrategy: "" };
+  const scene = { live, wait: true, updateStrategy: flags["apply-default-update-strategy"] };
   showPlan({ flags, io, ui }, planOf(rows.map(([change]) => change)), { cluster: {}, scene, more: [] });
   ui.end();
   return { stdout };
@@ -49,6 +49,27 @@ describe("the table of changes", () => {
   test("has API versions on request", async () => {
     const shown = rowsOf(await printed("--json --column version", rows));
     expect(shown.map(({ version }) => version)).toEqual(["v1", "v1", "v1", "apps/v1"]);
+  });
+
+  const annotated = (key, value) =>
+    configMap({ ...named("a"), annotations: { [`kapp.k14s.io/${key}`]: value } });
+  const fallback = annotated("create-strategy", "fallback-on-update");
+  const unawaited = annotated("disable-wait", "");
+  const orphan = annotated("delete-strategy", "orphan");
+
+  test.each([
+    ["create|fallback on update|reconcile", created(fallback)],
+    ["create||", created(unawaited)],
+    ["create||reconcile", created(orphan)],
+    ["update|fallback on replace|reconcile", updated(fallback, fallback), fallback],
+    ["update|fallback on replace|", updated(unawaited, unawaited), unawaited],
+    ["delete||delete", deleted("a"), fallback],
+    ["delete||", deleted("a"), unawaited],
+    ["delete|orphan|delete", { ...deleted("a"), op: "release" }, orphan],
+  ])("has the strategy and the wait that were asked for: %s", async (expected, change, live) => {
+    const flags = "--json --apply-default-update-strategy=fallback-on-replace";
+    const [row] = rowsOf(await printed(flags, [[change, live]]));
+    expect([row.op, row.op_strategy, row.wait_to].join("|")).toBe(expected);
   });
 
   test("is in a pipe's text too, with the totals after it", async () => {

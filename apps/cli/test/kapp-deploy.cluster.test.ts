@@ -23,12 +23,18 @@ test("exit statuses tell whether there are changes, and a diff run writes nothin
     `${DEPLOY} --apply-exit-status`,
     `${DEPLOY} --diff-exit-status`,
     `${DEPLOY} --diff-run --diff-exit-status`,
-    `delete -a shop --diff-run --diff-exit-status ${NO_SEARCH}`,
-    `delete -a shop -y --apply-exit-status ${NO_SEARCH}`,
-    `delete -a shop -y --apply-exit-status ${NO_SEARCH}`,
   ])
     codes.push((await kapp(line, app)).code);
-  expect(codes).toEqual([3, 2, 0, 2, 3, 3, 0]);
+  expect(codes).toEqual([3, 2, 0, 2]);
+});
+
+test("a delete has those exit statuses too, unless there is no such app", async () => {
+  const { kapp, native } = await setUp();
+  await native(DEPLOY, input(maps("a")));
+  const codes = [];
+  for (const flags of ["--diff-run --diff-exit-status", "-y --apply-exit-status", "-y --apply-exit-status"])
+    codes.push((await kapp(`delete -a shop ${flags} ${NO_SEARCH}`)).code);
+  expect(codes).toEqual([3, 3, 0]);
 });
 
 test("--json has kapp's table of changes, and diffs are shown on request and masked", async () => {
@@ -89,8 +95,8 @@ describe("consent", () => {
   });
 
   test("for a claim is --allow-delete", async () => {
-    const { kapp, ok } = await setUp();
-    await ok(`${DEPLOY} --wait=false`, input([claim("data")]));
+    const { kapp, native, ok } = await setUp();
+    await native(`${DEPLOY} --wait=false`, input([claim("data")]));
     expect(await kapp(`delete -a shop -y ${NO_SEARCH}`)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("--allow-delete"),
@@ -132,12 +138,13 @@ test("--diff-filter selects a new version by its full name", async () => {
   expect(opsOf(await ok(line, input([versioned("2"), configMap("other")])))).toEqual(["create cfg-ver-2"]);
 });
 
-test("a filtered delete keeps the app", async () => {
-  const { get, ok } = await setUp();
+test("a filtered delete keeps the app, and is listed among its changes", async () => {
+  const { get, native, ok } = await setUp();
   await ok(DEPLOY, input(maps("a", "b")));
   await ok(`delete -a shop -y --filter-name a ${NO_SEARCH}`);
   expect(await get(configMap("a"))).toBeUndefined();
-  expect(opsOf(await ok(`delete -a shop --diff-run --json ${NO_SEARCH}`))).toEqual(["delete b"]);
+  expect((await native("status -a shop")).stdout).toMatch(/ConfigMap\/b +ready.*1 of 1 ready/s);
+  expect(rowsOf(await ok("ac ls -a shop --json"))[0].description).toBe("delete");
 });
 
 test("the label scopes selectors unless that is turned off, and is written to the metadata file", async () => {

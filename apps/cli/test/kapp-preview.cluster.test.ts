@@ -31,6 +31,12 @@ test.each([
   expect(opsOf(await ok(`${PREVIEW} ${flags}`, next))).toEqual(expected);
 });
 
+test("an update is shown with the strategy that is the default", async () => {
+  const { ok } = await deployed();
+  const shown = await ok(`${PREVIEW} --apply-default-update-strategy=fallback-on-replace`, next);
+  expect(rowsOf(shown).at(-1)).toMatchObject({ op: "update", op_strategy: "fallback on replace" });
+});
+
 test("a blank file needs consent with --diff-filter too", async () => {
   const { kapp, ok, write } = await deployed();
   await write({ "old.yaml": "" });
@@ -102,10 +108,7 @@ test.each(["inspect", "label", "logs", "ac ls", "rename --new-name b"])(
 );
 
 describe("with read-only rights", () => {
-  async function viewerOf({ admin, kapp, namespace }) {
-    const env = { KUBECONFIG: await admin.userKubeconfig({ namespace, clusterRole: "view" }) };
-    return (line, options) => kapp(line, { ...options, env });
-  }
+  const viewerOf = (app) => app.asUser({ clusterRole: "view" });
   const viewer = shared(async () => viewerOf(await deployed()));
   const COMPARE = `${PREVIEW} --diff-exit-status`;
 

@@ -6,83 +6,62 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { runKapp } from "../src/index.ts";
 import { input, shared } from "./app-support.ts";
-import { DEPLOY, NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
+import { DEPLOY, NEARBY, NO_SEARCH, rowsOf, setUp } from "./kapp-support.ts";
 
 const { configMap, deployment, job, secret, service } = samples;
 const cells = (result, ...keys) => rowsOf(result).map((row) => keys.map((key) => row[key]).join("|"));
-
-describe("the table of changes", () => {
-  test("says why an unchanged Job failed", async () => {
-    const { kapp } = await setUp();
-    const app = input([job("once", { behaviour: "failing" })]);
-    await kapp(DEPLOY, app);
-    const [row] = rowsOf(await kapp(`${DEPLOY} --diff-run --json`, app));
-    expect(row).toMatchObject({ op: "", wait_to: "reconcile", reconcile_state: "fail" });
-    expect(row.reconcile_info).toMatch(/reason\nBackoffLimitExceeded: /);
-  });
-
-  test("has the strategies and the waits that were asked for", async () => {
-    const { ok } = await setUp();
-    const annotated = (name, key, value, data) =>
-      configMap({ name, annotations: { [`kapp.k14s.io/${key}`]: value } }, data);
-    const app = (key) => [
-      annotated("a", "create-strategy", "fallback-on-update", { key }),
-      annotated("b", "disable-wait", "", { key }),
-      annotated("c", "delete-strategy", "orphan"),
-    ];
-    const shown = async (line, options) =>
-      cells(await ok(`${line} --json`, options), "op", "op_strategy", "wait_to");
-    expect(await shown(DEPLOY, input(app("1")))).toEqual([
-      "create|fallback on update|reconcile",
-      "create||",
-      "create||reconcile",
-    ]);
-    expect(
-      await shown(
-        `${DEPLOY} --diff-run --apply-default-update-strategy=fallback-on-replace`,
-        input(app("2")),
-      ),
-    ).toEqual(["update|fallback on replace|reconcile", "update|fallback on replace|"]);
-    expect(await shown(`delete -a shop --diff-run ${NO_SEARCH}`)).toEqual([
-      "delete||delete",
-      "delete||",
-      "delete|orphan|delete",
-    ]);
-  });
-});
 
 test("a change is described by its operations and its waits", async () => {
   const { native, ok } = await setUp();
   await ok(DEPLOY, input([configMap("a"), configMap("b")]));
   await ok(`${DEPLOY} --wait=false`, input([configMap("a", { key: "other" }), configMap("b")]));
   await native("deploy -a shop -f - --yes", input([configMap("a", { key: "other" }), configMap("c")]));
-  await ok(`delete -a shop -y --filter-name c ${NO_SEARCH}`);
   expect(cells(await ok("app-change ls -a shop --json"), "description")).toEqual([
-    "delete",
     "update: Op: 1 create, 1 delete, 0 update, 0 noop, 0 exists / Wait to: 1 reconcile, 1 delete, 0 noop",
     "update: Op: 0 create, 0 delete, 1 update, 0 noop, 0 exists / Wait to: 0 reconcile, 0 delete, 1 noop",
     "update: Op: 2 create, 0 delete, 0 update, 0 noop, 0 exists / Wait to: 2 reconcile, 0 delete, 0 noop",
   ]);
 });
 
-test("the metadata file has the kinds that the app has now, also after a failure", async () => {
-  const { folder, kapp } = await setUp();
-  async function after(flags, manifests) {
-    const { code } = await kapp(`${DEPLOY} --app-metadata-file-output @meta.json${flags}`, input(manifests));
-    const { lastChange, usedGKs } = JSON.parse(await readFile(join(folder, "meta.json"), "utf8"));
-    return [code, lastChange.successful, ...usedGKs.map(({ Kind }) => Kind)];
-  }
-  const both = [configMap("a"), secret("db")];
-  expect(await after(" --diff-run", both)).toEqual([0, undefined]);
-  expect(await after("", both)).toEqual([0, true, "ConfigMap", "Secret"]);
-  expect(await after(" --diff-run", [secret("db")])).toEqual([0, true, "ConfigMap", "Secret"]);
-  expect(await after("", [secret("db")])).toEqual([0, true, "Secret"]);
-  expect(await after("", [secret("db"), job("once", { behaviour: "failing" })])).toEqual([
-    1,
-    false,
-    "Secret",
-    "Job",
-  ]);
+describe("an app whose last deploy failed", () => {
+  const failing = [secret("db"), job("once", { behaviour: "failing" })];
+  const failed = shared(async (context) => {
+    const { folder, kapp } = await setUp(context);
+    const both = [configMap("a"), secret("db")];
+    const metadata = [];
+    for (const [flags, manifests] of [
+      [" --diff-run", both],
+      ["", both],
+      [" --diff-run", [secret("db")]],
+      ["", [secret("db")]],
+      ["", failing],
+    ]) {
+      const { code } = await kapp(
+        `${DEPLOY} --app-metadata-file-output @meta.json${flags}`,
+        input(manifests),
+      );
+      const { lastChange, usedGKs } = JSON.parse(await readFile(join(folder, "meta.json"), "utf8"));
+      metadata.push([code, lastChange.successful, ...usedGKs.map(({ Kind }) => Kind)]);
+    }
+    return { kapp, metadata };
+  });
+
+  test("had a metadata file after each run, with the kinds that it had then", async () => {
+    expect((await failed()).metadata).toEqual([
+      [0, undefined],
+      [0, true, "ConfigMap", "Secret"],
+      [0, true, "ConfigMap", "Secret"],
+      [0, true, "Secret"],
+      [1, false, "Secret", "Job"],
+    ]);
+  });
+
+  test("has the reason for its unchanged Job's failure in the table of changes", async () => {
+    const { kapp } = await failed();
+    const [row] = rowsOf(await kapp(`${DEPLOY} --diff-run --json`, input(failing)));
+    expect(row).toMatchObject({ op: "", wait_to: "reconcile", reconcile_state: "fail" });
+    expect(row.reconcile_info).toMatch(/reason\nBackoffLimitExceeded: /);
+  });
 });
 
 describe("a delete", () => {
@@ -105,7 +84,7 @@ describe("a delete", () => {
     ])
       await expect.poll(() => list(...type)).toHaveLength(1);
 
-    const preview = (flags) => ok(`delete -a shop --diff-run --json ${flags}`);
+    const preview = (flags) => ok(`delete -a shop --diff-run --json ${NEARBY} ${flags}`);
     return {
       unsearched: await preview(NO_SEARCH),
       filtered: await preview("--filter-kind Service,Endpoints,Pod"),

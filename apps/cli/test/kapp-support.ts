@@ -6,8 +6,11 @@ export const kapp = (line, options) =>
 
 export const DEPLOY = "deploy -a shop -f - -y";
 
-/** Spares a delete its search of every kind for Pods and the like, where those are not the point. */
+/** Spares a delete one search of every kind, for Pods and the like. An app that davit deployed needs no other. */
 export const NO_SEARCH = "--wait-ignored=false";
+
+/** Halves a search by label, where its reach is not the point. */
+export const NEARBY = "--dangerous-scope-to-fallback-allowed-namespaces";
 
 /** The rows of the first table that `--json` printed. */
 export const rowsOf = ({ stdout }) => JSON.parse(stdout).Tables[0].Rows;

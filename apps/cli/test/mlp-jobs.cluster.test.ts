@@ -70,13 +70,6 @@ describe.concurrent("filtered Jobs", () => {
     expect(await uids([configMap("kept")])).toEqual(before);
   });
 
-  test("one that is out of time is stopped", async (context) => {
-    const { attempt, list } = await setUpMlp(context);
-    const flags = `${PRE} --filtered-job-max-retries 0 --filtered-job-timeout 1s --wait=false`;
-    expect((await attempt([filtered("slow", { behaviour: "running" })], flags)).code).toBe(1);
-    expect(await list("batch/v1", "Job")).toEqual([]);
-  });
-
   test("no match and a dry run write nothing, and no input is refused", async (context) => {
     const { attempt, deploy, startProxy } = await setUpMlp(context);
     const proxy = await startProxy();
@@ -97,6 +90,14 @@ describe.concurrent("filtered Jobs", () => {
     await deploy([filtered("migrate"), configMap("kept")]);
     expect(await get(configMap("dropped"))).toBeUndefined();
   });
+});
+
+// It runs alone, so that the second is spent on waiting for the Job.
+test("a filtered Job that is out of time is stopped", async (context) => {
+  const { attempt, list } = await setUpMlp(context);
+  const flags = `${PRE} --filtered-job-max-retries 0 --filtered-job-timeout 1s --wait=false`;
+  expect((await attempt([filtered("slow", { behaviour: "running" })], flags)).code).toBe(1);
+  expect(await list("batch/v1", "Job")).toEqual([]);
 });
 
 test.concurrent("a store is ready before its ExternalSecret is written, and that before the pods that read it", async (context) => {

@@ -1,7 +1,8 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
+import { setUp } from "./app-support.ts";
 import { valuesOf } from "./schema.ts";
-import { davit, setUp } from "./support.ts";
+import { davit } from "./support.ts";
 
 const { configMap, deployment, job, object } = samples;
 // Neither starts a pod.
@@ -94,6 +95,7 @@ test("a mistyped name gets a suggestion, before any hint to take ownership", asy
   expect((await app.davit("deploy -a shpo -f @in.yaml -y")).stderr).toMatch(
     /^ +Did you mean shop\? Pass --take-ownership/m,
   );
+  const asUser = await app.asUser();
   for (const command of [
     "delete -y",
     "status",
@@ -104,6 +106,6 @@ test("a mistyped name gets a suggestion, before any hint to take ownership", asy
     "logs",
     "values",
   ])
-    expect((await app.davit(`${command} -a shpo`)).stderr, command).toContain("Did you mean shop?");
-  expect((await app.davit("delete -a unrelated -y")).stderr).not.toContain("Did you mean");
+    expect((await asUser(`${command} -a shpo`)).stderr, command).toContain("Did you mean shop?");
+  expect((await asUser("delete -a unrelated -y")).stderr).not.toContain("Did you mean");
 });
