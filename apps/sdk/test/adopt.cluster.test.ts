@@ -1,6 +1,7 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { adopt, apply } from "../src/index.ts";
+import { TENANT } from "./proxied-support.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf, opsOf } from "./support.ts";
 import { annotated, setUpWithTools } from "./tools-support.ts";
@@ -74,7 +75,7 @@ describe.concurrent("adopt", () => {
     "takes an app from %s as it is, and then drops what is dropped",
     async ([, tool, objects, make, strike], context) => {
       const { expect } = context;
-      const app = await setUpWithTools(context);
+      const app = await setUpWithTools(context, TENANT);
       const { record } = await make(app, objects.before);
       const original = await identities(app, objects, context);
 
@@ -113,7 +114,7 @@ describe.concurrent("adopt", () => {
   });
 
   const reconciling = shared(async (context) => {
-    const app = await setUpWithTools(context, { proxy: true });
+    const app = await setUpWithTools(context, { ...TENANT, proxy: true });
     await asFlux(app, DATA.before, false);
     return app;
   });

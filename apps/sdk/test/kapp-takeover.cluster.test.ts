@@ -19,6 +19,7 @@ import {
   setUpKapp,
   versioned,
 } from "./kapp-support.ts";
+import { TENANT } from "./proxied-support.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf, opsOf, uniqueName } from "./support.ts";
 
@@ -230,7 +231,7 @@ describe.concurrent("a takeover", () => {
   });
 
   test("is shown in a plan that writes nothing, and needs asking for", async (context) => {
-    const app = await setUpKapp(context, { proxy: true });
+    const app = await setUpKapp(context, { ...TENANT, proxy: true });
     await app.asKapp([configMap("kept"), configMap("old")]);
 
     const planned = await app.plan([configMap("kept")], FROM_KAPP);
@@ -245,7 +246,7 @@ describe.concurrent("a takeover", () => {
   });
 
   test("finds a suffixed record, keeps its labels and history, and is then over", async (context) => {
-    const app = await setUpKapp(context);
+    const app = await setUpKapp(context, TENANT);
     const { label } = await app.asKapp([configMap("settings")], { suffixed: true, labels: { team: "a" } });
 
     await adoptFrom(app);

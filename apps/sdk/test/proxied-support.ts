@@ -1,6 +1,12 @@
 import { expect } from "vitest";
 import { setUp } from "./support.ts";
 
+/**
+ * A user with every right in the namespace. An administrator's refusal reads every record in the cluster, to suggest
+ * a similar name, which is slow once other tests have left theirs.
+ */
+export const TENANT = { user: { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] } };
+
 /** As `setUp`, with a second connection through a proxy, for the few calls whose requests a test looks at. */
 export async function setUpProxied({ onTestFinished }, options = {}) {
   const app = await setUp({ ...options, onTestFinished });

@@ -3,6 +3,7 @@ import { describe, test } from "vitest";
 import { adopt, applyObjects, deployGroup, rollback } from "../../src/index.ts";
 import { withMetadata } from "../guard-support.ts";
 import { KAPP } from "../kapp-support.ts";
+import { TENANT } from "../proxied-support.ts";
 import { shared } from "../shared-support.ts";
 import { failureOf, opsOf, uniqueName } from "../support.ts";
 import { annotated, setUpWithTools } from "../tools-support.ts";
@@ -54,7 +55,7 @@ describe.concurrent("an object that a Helm release lists", () => {
   });
   // A test that changes an object has one of its own.
   const released = shared(async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, TENANT);
     const earlier = await setUp(context, { namespace: app.namespace, proxy: false });
     for (const input of [[configMap("anchor"), settings], [configMap("anchor")]])
       await earlier.deploy(input, { app: "earlier" });
@@ -130,7 +131,7 @@ describe.concurrent("an object that a Helm release lists", () => {
   });
 
   test("is not taken if the release may not be read", async (context) => {
-    const app = await setUp(context, { namespace: (await released()).namespace });
+    const app = await setUp(context, { ...TENANT, namespace: (await released()).namespace });
     app.proxy.intercept(({ path }) => (path.includes("/secrets") ? { status: 403 } : undefined));
     context.expect((await app.refusal(() => app.deploy([data], TAKE))).message).toContain("forbidden");
     const { approximate } = await app.plan([data], { ...TAKE, approximate: true });
@@ -198,7 +199,7 @@ describe.concurrent("an object of another tool", () => {
   });
 
   test("is taken from a Kustomization only once that is suspended", async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, TENANT);
     const { record } = await app.asFlux([settings], false);
     const { hint } = await app.refusal(() => app.deploy([settings], TAKE));
     context.expect(hint).toContain("flux suspend kustomization old");
@@ -217,7 +218,7 @@ describe.concurrent("an object of another tool", () => {
     },
   });
   const refusedThenTaken = shared(async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, TENANT);
     const marked = Object.entries(marksIn(app.namespace)).map(([name, marks]) =>
       configMap({ name, ...marks }),
     );
@@ -273,7 +274,7 @@ describe.concurrent("a record", () => {
 
   test("is not retired if none of its objects is found, and makes no later deploy write", async (context) => {
     const { expect } = context;
-    const app = await setUp(context);
+    const app = await setUp(context, TENANT);
     await app.asMlp([settings]);
     await app.api.delete(app.placed(settings));
     const from = { tool: "mlp" };
@@ -328,7 +329,7 @@ describe.concurrent("a record", () => {
   });
 
   test("of Flux is not retired if it has lost its inventory", async (context) => {
-    const app = await setUp(context);
+    const app = await setUp(context, TENANT);
     const { record } = await app.asFlux([settings], true);
     const { name, namespace } = record.metadata;
     await app.api.delete(record);

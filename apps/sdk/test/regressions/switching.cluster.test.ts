@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { deployGroup } from "../../src/index.ts";
 import { withMetadata } from "../guard-support.ts";
 import { annotated, setUpKapp } from "../kapp-support.ts";
+import { TENANT } from "../proxied-support.ts";
 import { shared } from "../shared-support.ts";
 import { failureOf, opsOf } from "../support.ts";
 
@@ -35,7 +36,7 @@ describe.concurrent("kapp's labels stay in selectors and templates", () => {
   });
 
   test("when kapp's objects are taken one by one, which the refusal does not advise first", async (context) => {
-    const app = await setUpKapp(context);
+    const app = await setUpKapp(context, TENANT);
     await app.asKapp([replaced, service("web")]);
     const before = await specsOf(app);
     const [{ hint }] = (await failureOf(app.deploy([replaced]))).problems;
