@@ -78,12 +78,15 @@ test.concurrent("restart-on-config-change rolls the pods, also after a run that 
 test.concurrent("the kustomize option deploys what is built, and nothing if that fails", async (context) => {
   const { expect } = context;
   const { proxied, writes } = await setUpWithTools(context);
-  const env = { PATH: await folderWith({}, context) };
-  await symlink(await findBinary("kustomize"), join(env.PATH, "kustomize"));
+  async function envWith(program) {
+    const PATH = await folderWith({}, context);
+    await symlink(await findBinary(program), join(PATH, program));
+    return { PATH };
+  }
   const kustomization = (key) =>
     `namePrefix: x-\nresources: [plain.yaml]\nconfigMapGenerator:\n- {name: made, literals: [key=${key}]}\n`;
-  const build = async (text) => ({
-    env,
+  const build = async (text, program = "kustomize") => ({
+    env: await envWith(program),
     kustomize: [
       await folderWith({ "kustomization.yaml": text, "plain.yaml": [configMap("plain")] }, context),
     ],
@@ -96,8 +99,10 @@ test.concurrent("the kustomize option deploys what is built, and nothing if that
   ]);
 
   const { deploy, proxy } = await proxied();
-  const codeFor = async (text) => (await failureOf(deploy(undefined, await build(text)))).code;
-  expect(await codeFor("resources: [missing.yaml]")).toBe("PROGRAM_FAILED");
-  expect(await codeFor("resources: []")).toBe("EMPTY_INPUT");
+  const codeFor = async (...given) => (await failureOf(deploy(undefined, await build(...given)))).code;
+  for (const program of ["kustomize", "kubectl"]) {
+    expect(await codeFor("resources: [missing.yaml]", program)).toBe("PROGRAM_FAILED");
+    expect(await codeFor("resources: []", program)).toBe("EMPTY_INPUT");
+  }
   expect(proxy.writes()).toEqual([]);
 });
