@@ -170,7 +170,7 @@ test("any run and then its undo leave the objects as they were", { timeout: TIME
   const counts = {};
   await fc.assert(
     fc.asyncProperty(fc.array(aStep, { minLength: 12, maxLength: 30, size: "max" }), async (steps) => {
-      const app = await setUp({ admin });
+      const app = await setUp({ admin, proxy: true });
       count(counts, "sequences");
       for (const next of steps) {
         await (RUNS[next.does] ? run(app, next, counts) : STRANGER[next.does](app, next));

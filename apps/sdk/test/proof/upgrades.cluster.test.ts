@@ -12,7 +12,7 @@ const OPTIONS = { wait: false, recreate: true, allowDelete: ["service", "secret"
 test(
   "deploying A and then B gives what deploying B afresh does, and B again writes nothing",
   async () => {
-    const app = await setUp();
+    const app = await setUp({ proxy: true });
     const definition = samples.crd({ schema: WIDGET_SCHEMA });
     await install(app, definition);
     const counts = {};
