@@ -10,6 +10,7 @@ describe("what is retried", () => {
     [503, "apiserver is shutting down", 5],
     [504, "Timeout", 5],
     [503, "service unavailable", 1],
+    [500, "request to convert CR from an invalid group/version: example.com/v1alpha1", 0],
     [500, "failed to create typed patch object (a/b; /v1, Kind=ConfigMap): .bogus: field not declared", 0],
     [500, "failed to convert new object (a/b; apps/v1, Kind=Deployment) to proper version", 0],
     [500, "etcdserver: request is too large", 0],

@@ -14,6 +14,7 @@ const PERMANENT_500 = new RegExp(
     "failed to create typed (patch|live) object",
     "failed to convert (new|live|merged) object",
     "field not declared in schema",
+    "invalid group/version",
     "duplicate entries for key",
     "strconv\\.Parse",
     "request is too large",
