@@ -13,12 +13,13 @@ const MOST_NAMED = 3;
 
 /** Those with a similar name, or with this name in another namespace. There are none if it exists itself. */
 async function nearMatches(cluster: Cluster, { name, namespace, isGroup, signal }: Named): Promise<AppId[]> {
-  const listed =
-    (await unlessForbidden(listRecords(cluster, { signal }))) ??
-    (await unlessForbidden(listRecords(cluster, { namespace, signal })));
-  const all = (listed ?? []).flatMap(({ app, record }) =>
-    !isGroup ? app : record?.group ? { ...app, name: record.group } : [],
+  const scopes = [{ namespace }, isGroup ? {} : { name }];
+  const listed = await Promise.all(
+    scopes.map((scope) => unlessForbidden(listRecords(cluster, { ...scope, signal }))),
   );
+  const all = listed
+    .flatMap((records) => records ?? [])
+    .flatMap(({ app, record }) => (!isGroup ? app : record?.group ? { ...app, name: record.group } : []));
   const known = new Map(all.map((one) => [markOf(one), one]));
   if (known.has(markOf({ name, namespace }))) return [];
   const isAlike = (other: string) =>
