@@ -6,6 +6,8 @@ import { openCluster, startCluster } from "../packages/testkit/src/index.ts";
  * change each other's discovery.
  */
 export default async function setup({ config, vitest }: TestProject) {
+  const suites = vitest.state.getPaths();
+  if (!suites.some((path) => path.endsWith(".cluster.test.ts"))) return undefined;
   const named = process.env.DAVIT_TEST_KUBECONFIG;
   if (named) {
     // One clear failure here, rather than one in every test.
@@ -19,7 +21,7 @@ export default async function setup({ config, vitest }: TestProject) {
 
   // With more programs than cores, their idle threads only take time from each other.
   process.env.GOMAXPROCS ??= "1";
-  const workers = Math.min(config.maxWorkers, vitest.state.getPaths().length);
+  const workers = Math.min(config.maxWorkers, suites.length);
   // The first may have to fetch the programs.
   const first = await startCluster({ onProgress: (message) => console.error(message) });
   const clusters = [first, ...(await Promise.all(Array.from({ length: workers - 1 }, () => startCluster())))];

@@ -49,7 +49,7 @@ jobs:
         run: |
           setting=$(corepack pnpm --silent cluster up --kind)
           eval "$setting"
-          corepack pnpm test --project cluster
+          corepack pnpm test .cluster.test.ts
           corepack pnpm test:proof
 
   image:
