@@ -41,14 +41,14 @@ describe.concurrent("the record", () => {
 describe.concurrent("order", () => {
   test("writes dependencies first, prunes once all is ready, and deletes in reverse", async (context) => {
     const { admin, deploy, namespace, objectWrites, startWith } = await setUp(context, { proxy: true });
-    const workload = (name, behaviour) => [
-      deployment(name, { behaviour, pod: { serviceAccountName: `${name}-user` } }),
+    const workload = (name, options) => [
+      deployment(name, { ...options, pod: { serviceAccountName: `${name}-user` } }),
       serviceAccount(`${name}-user`),
     ];
-    await startWith(...workload("blue", "ready"));
+    await startWith(...workload("blue", { spec: { replicas: 0 } }));
 
     const events = [];
-    const run = deploy(workload("green", "unready"), {
+    const run = deploy(workload("green", { behaviour: "unready" }), {
       allowMassDelete: true,
       onEvent: (event) => events.push(event),
     });
@@ -60,7 +60,8 @@ describe.concurrent("order", () => {
 
     await admin.releasePods({ namespace });
     await run;
-    expect(objectWrites().slice(2)).toEqual(["DELETE blue", "DELETE blue-user"]);
+    // A delete that meets a write of the Deployment's controller is sent again.
+    expect([...new Set(objectWrites().slice(2))]).toEqual(["DELETE blue", "DELETE blue-user"]);
   });
 
   test("after a failed write, starts no dependant, prunes nothing, and says what is not done", async (context) => {

@@ -186,8 +186,8 @@ describe("contents", () => {
   });
 
   /**
-   * For a test that makes up what discovery said. Another test's cluster-scoped object whose owner's kind has gone
-   * would cause a further try, with a new discovery, so the lists that could show one are refused.
+   * For a test that needs discovery to stay as it was. Another test's cluster-scoped object whose owner's kind
+   * has gone would cause a further try, with a new discovery, so the lists that could show one are refused.
    */
   async function setUpApart(context, user) {
     const world = await setUp(context, { user, proxy: true });
@@ -272,7 +272,7 @@ describe("contents", () => {
   );
 
   test.concurrent("of a CRD are its instances in every namespace, and unchecked while it is not served", async (context) => {
-    const world = await setUp(context);
+    const world = await setUpApart(context);
     const definition = await world.install(crd());
     const namespace = await world.admin.createNamespace();
     await Promise.all(
