@@ -133,7 +133,9 @@ describe.concurrent("an environment of two clusters", () => {
     await project.deploy({ web: [a], api: [b] });
     await project.declare({ web: [second], api: { manifests: [b, configMap("new")], needs: ["web"] } });
     refuseWriteOf(await project.proxyOf("us"), "new");
-    await project.traced("deploy -e prod -y --atomic", { code: 1 });
+    const { writes } = await project.traced("deploy -e prod -y --atomic", { code: 1 });
+    // The first cluster got as far as making it.
+    expect(writes).toContainEqual(expect.stringMatching(/^DELETE .*\/configmaps\/new$/));
     expect([await project.values(a), await project.values(configMap("new"))]).toEqual([
       ["value", "value"],
       [undefined, undefined],

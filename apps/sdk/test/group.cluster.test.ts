@@ -84,7 +84,7 @@ describe.concurrent("one plan", () => {
     const { deployGroup, expectGone, witness } = await stage(context);
     await deployGroup({ ...both, "a/old.yaml": [moving] });
     const survived = await witness(a, b, moving);
-    await failureOf(deployGroup({ ...both, "b/job.yaml": [failing] }));
+    expect((await failureOf(deployGroup({ ...both, "b/job.yaml": [failing] }))).code).toBe("NOT_READY");
     await survived();
     await deployGroup(both);
     await expectGone(moving, failing);
@@ -197,7 +197,8 @@ describe.concurrent("a move that a failure cut short", () => {
     });
     await deployGroup({ ...both, "a/more.yaml": all });
     const before = await look();
-    await failureOf(deployGroup({ ...both, "a/job.yaml": [failing], "b/more.yaml": all }));
+    const cutShort = await failureOf(deployGroup({ ...both, "a/job.yaml": [failing], "b/more.yaml": all }));
+    expect(cutShort.code).toBe("NOT_READY");
     await deployGroup({ ...both, "a/more.yaml": [undone], "b/more.yaml": [finished] });
     const after = await look();
     await deployGroup(both);

@@ -1,6 +1,6 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { formatPlan } from "../src/index.ts";
+import { formatPlan, history } from "../src/index.ts";
 import {
   anchor,
   annotated,
@@ -99,12 +99,12 @@ const DROPPED = {
 /** What came of dropping them, of doing so again, and of then passing the flags that the holds named. */
 const dropping = shared(async (context) => {
   const crd = await widgets();
-  const { admin, byHand, deploy, edit, get, namespace, placed, recorded, temporary, uids } =
+  const { admin, byHand, cluster, deploy, edit, get, namespace, placed, recorded, temporary, uids } =
     await stage(context);
   const proxied = await stage(context, { namespace, proxy: true });
   const rows = Object.entries(DROPPED).map(([what, { owns = [], takes = [], ...row }]) => {
     const subject = row.object ?? widget(crd, row.widget);
-    return { what, subject, owns, atStake: [subject, ...owns, ...takes] };
+    return { ...row, what, subject, owns, atStake: [subject, ...owns, ...takes] };
   });
   // Every later prune of a cluster-scoped object would follow its owners, whose kind is then gone.
   temporary(placed(claim("far")));
@@ -131,9 +131,12 @@ const dropping = shared(async (context) => {
   const first = await outcomeOf(await deploy(WANTED, most));
   const second = { ...(await outcomeOf(await proxied.deploy(WANTED))), writes: proxied.proxy.writes() };
   const held = await uidsByRow();
-  const allowed = await outcomeOf(await deploy(WANTED, { ...most, ...flagsIn(first.result) }));
+  // A hold that is for good names no flag, so those objects are named here.
+  const inVain = rows.filter(({ forGood }) => forGood).map(({ subject }) => nameOf(subject));
+  const allowDelete = [...flagsIn(first.result).allowDelete, ...inVain];
+  const allowed = await outcomeOf(await deploy(WANTED, { ...most, allowDelete }));
   const names = Object.fromEntries(rows.map(({ what, subject }) => [what, nameOf(subject)]));
-  return { names, first, second, allowed, uids: { before, held, allowed: await uidsByRow() } };
+  return { cluster, names, first, second, allowed, uids: { before, held, allowed: await uidsByRow() } };
 });
 
 describe.concurrent("dropped from the input", () => {
@@ -156,14 +159,19 @@ describe.concurrent("dropped from the input", () => {
       expect(uids.held[what]).toEqual(uids.before[what]);
     });
 
-    test(
-      forGood ? "outlasts every flag" : "goes with the flags that were named, and leaves the record",
-      async () => {
+    if (forGood) {
+      test("outlasts its own flag, and so does all that would go with it", async () => {
         const { names, allowed, uids } = await dropping();
-        expect(uids.allowed[what][0]).toBe(forGood ? uids.before[what][0] : undefined);
-        expect(allowed.recorded.includes(names[what])).toBe(Boolean(forGood));
-      },
-    );
+        expect(uids.allowed[what]).toEqual(uids.before[what]);
+        expect(allowed.recorded).toContain(names[what]);
+      });
+    } else {
+      test("goes with the flags that were named, and leaves the record", async () => {
+        const { names, allowed, uids } = await dropping();
+        expect(uids.allowed[what][0]).toBeUndefined();
+        expect(allowed.recorded).not.toContain(names[what]);
+      });
+    }
   });
 
   test("an owner of nothing that is needed goes", async () => {
@@ -181,9 +189,11 @@ describe.concurrent("dropped from the input", () => {
     expect(holds).toMatchObject([{ protects: [{ name: "far" }] }]);
   });
 
-  test("the owner of a held claim names the claim's flag", async () => {
-    const owner = holdOn("ConfigMap/claim-owner", (await dropping()).first);
+  test("the owner of a held claim names the claim's flag, with which both go", async () => {
+    const { first, uids } = await dropping();
+    const owner = holdOn("ConfigMap/claim-owner", first);
     expect(flagsIn({ held: [owner] }).allowDelete).toContain("PersistentVolumeClaim/owned");
+    expect(uids.allowed["the owner of a held claim"]).toEqual([undefined, undefined]);
   });
 
   test("a kept object is held for as long as its owner is", async () => {
@@ -195,6 +205,11 @@ describe.concurrent("dropped from the input", () => {
     const shown = formatPlan((await dropping()).first.result.plan);
     expect(shown).toContain("filled");
     expect(shown).not.toMatch(new RegExp(`typed-by-hand|${btoa("typed-by-hand")}`));
+  });
+
+  test("the revision that prunes that Secret notes that its copy has more than its manifest", async () => {
+    const revisions = await history((await dropping()).cluster, { app: "shop" });
+    expect(revisions.at(-1).fuller).toContainEqual(expect.stringMatching(/\/Secret\/.*\/filled$/));
   });
 });
 

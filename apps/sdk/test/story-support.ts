@@ -1,4 +1,4 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { shared } from "./shared-support.ts";
 import { setUp, uniqueName } from "./support.ts";
 import { watched, watchPlan } from "./writing-support.ts";
@@ -54,10 +54,10 @@ async function runTogether(stories, options, context) {
         Object.assign(story, { input, call: { verb, resolve } });
         runOnceAllAsk();
       });
-      return {
-        plan: { ...plan, changes: plan.changes.filter(({ ref }) => ref.name.startsWith(name)) },
-        dryRuns: dryRuns?.filter((path) => path.includes(name)),
-      };
+      const changes = plan.changes.filter(({ ref }) => ref.name.startsWith(name));
+      // With objects of other names, "no change" and "no dry run" would always hold.
+      expect(changes, `the objects whose names start with ${name}`).not.toEqual([]);
+      return { plan: { ...plan, changes }, dryRuns: dryRuns?.filter((path) => path.includes(name)) };
     }
     const own = {
       deploy: (input) => ask("deploy", input),

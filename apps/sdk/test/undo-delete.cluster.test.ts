@@ -140,16 +140,28 @@ describe("a deleted app with a node port", () => {
   });
 });
 
+/** A deleted app that had a CRD, and a Namespace with what was kept of another deleted app in it. */
+const deletedWithNamespace = shared(async (context) => {
+  const app = await stage(context);
+  const [definition, space] = [crd(), samples.namespace(uniqueName("undo"))];
+  context.onTestFinished(() => app.admin.api.delete(definition));
+  const [owner, owned] = [widget(definition, "owner"), configMap("owned")].map((one) => inside(space, one));
+  const input = [definition, space, owner, owned, inside(space, serviceAccount("default"))];
+  await app.deploy(input);
+  await app.patch(owned, ownedBy(await app.get(owner), { metadata: {} }));
+
+  const guest = { app: "guest", namespace: space.metadata.name };
+  await app.deploy([secret("s")], guest);
+  await app.remove(guest);
+  const guestRecord = await app.get(inside(space, configMap("davit.app.guest")));
+
+  const { held } = await app.remove();
+  return { app, input, owner, owned, guestRecord, held, namespaceLeft: await app.get(space) };
+});
+
 describe.concurrent("a deleted app comes back", () => {
-  test("with its CRD, its Namespace and its owners' new uids", async (context) => {
-    const app = await stage(context);
-    const [definition, space] = [crd(), samples.namespace(uniqueName("undo"))];
-    context.onTestFinished(() => app.admin.api.delete(definition));
-    const [owner, owned] = [widget(definition, "owner"), configMap("owned")].map((one) => inside(space, one));
-    const input = [definition, space, owner, owned, inside(space, serviceAccount("default"))];
-    await app.deploy(input);
-    await app.patch(owned, ownedBy(await app.get(owner), { metadata: {} }));
-    await app.remove();
+  test("with its CRD, its Namespace and its owners' new uids", async () => {
+    const { app, input, owner, owned } = await deletedWithNamespace();
     await app.undo();
     const [uid] = await app.uids(owner);
     expect((await app.get(owned)).metadata.ownerReferences).toMatchObject([{ uid }]);
@@ -199,14 +211,10 @@ describe.concurrent("what is kept of a deleted app", () => {
     expect(await app.state()).toEqual([]);
   });
 
-  test("does not hold its Namespace", async (context) => {
-    const app = await stage(context);
-    const space = samples.namespace(uniqueName("undo"));
-    await app.deploy([anchor, space]);
-    const guest = { app: "guest", namespace: space.metadata.name };
-    await app.deploy([secret("s")], guest);
-    await app.remove(guest);
-    expect(opsOf(await app.plan([anchor]))).toEqual([`delete Namespace/${space.metadata.name}`]);
+  test("does not hold its Namespace", async () => {
+    const { guestRecord, held, namespaceLeft } = await deletedWithNamespace();
+    expect(guestRecord).toBeDefined();
+    expect([held, namespaceLeft]).toEqual([[], undefined]);
   });
 
   test("has no value that davit did not write from another namespace", async (context) => {

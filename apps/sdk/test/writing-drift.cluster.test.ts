@@ -82,6 +82,7 @@ describe("no false change", () => {
 
 async function forgetFingerprints(app) {
   const record = await app.get(configMap("davit.app.shop"));
+  expect(record.data["record.json"]).toContain('"fingerprint"');
   const text = record.data["record.json"].replaceAll(/,"fingerprint":"[^"]*"/g, "");
   await app.admin.api.patch(record, { data: { "record.json": text } });
 }

@@ -1,7 +1,8 @@
 import { peers, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
-import { adopt, forget, planGroup } from "../../src/index.ts";
+import { adopt, forget, planGroup, planRollback } from "../../src/index.ts";
 import { annotated, withMetadata } from "../guard-support.ts";
+import { shared } from "../shared-support.ts";
 import { failureOf, opsOf, setUp } from "../support.ts";
 import { brokenLast, succeedingJob } from "../undo-support.ts";
 
@@ -19,11 +20,21 @@ async function stage({ onTestFinished }) {
 }
 
 describe.concurrent("a takeover", () => {
-  test("of a group's member does not put another app into that group", async (context) => {
+  const adopted = shared(async (context) => {
     const app = await stage(context);
     await app.deploy([anchor]);
     await app.asKapp([theirs], { app: "all-old", group: "all" });
     await adopt(app.cluster, { app: "shop", from: { tool: "kapp", name: "all-old" } });
+    return app;
+  });
+
+  test("is not undone by a rollback that deletes what it took", async () => {
+    const plan = await planRollback((await adopted()).cluster, { app: "shop" });
+    expect(opsOf(plan)).toContain("retain ConfigMap/theirs");
+  });
+
+  test("of a group's member does not put another app into that group", async () => {
+    const app = await adopted();
     const plan = await planGroup(app.cluster, {
       group: "all",
       members: [{ name: "new", resources: [configMap("new")] }],

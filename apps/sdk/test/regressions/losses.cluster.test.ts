@@ -7,7 +7,7 @@ import { failureOf } from "../support.ts";
 
 // Ordinary mistakes, each of which would lose something that no manifest brings back.
 
-const { claim, object, secret, service, widget } = samples;
+const { claim, configMap, object, secret, service, widget } = samples;
 const empty = object("v1", "Secret", "token");
 
 test.concurrent("a Secret is still the only copy after a rebase rule has copied it", async (context) => {
@@ -27,23 +27,31 @@ test.concurrent("a Secret is still the only copy after a rebase rule has copied 
 
 describe.concurrent("a delete", () => {
   const balancer = service("lb", { type: "LoadBalancer" });
+  const seed = (more) => annotated(configMap("seed"), { "mia-platform.eu/deploy": "once", ...more });
   const removed = shared(async (context) => {
     const scene = await stage(context);
     const { deploy, get, remove, witness } = scene;
     const deletionRules = [
       { deletion: "precious", resourceMatchers: [{ apiGroupKindMatcher: { kind: "Secret" } }] },
     ];
-    await deploy([balancer, secret("root")]);
-    await deploy([{ apiVersion: "davit.dev/v1", kind: "Config", deletionRules }, balancer, secret("root")]);
+    const config = { apiVersion: "davit.dev/v1", kind: "Config", deletionRules };
+    await deploy([balancer, secret("root"), seed()]);
+    await deploy([config, balancer, secret("root"), seed({ "davit.dev/keep": "true" })]);
     const [{ ip }] = (await get(balancer)).status.loadBalancer.ingress;
-    const survived = await witness(secret("root"));
+    const survived = { root: await witness(secret("root")), seed: await witness(seed()) };
     return { ...scene, ip, survived, error: await failureOf(remove()) };
   });
 
   test("holds what a Config called precious, although it has no Config itself", async () => {
     const { error, survived } = await removed();
     expect([error.code, holdsOf(error.result)]).toEqual(["HELD", ["Secret/root: data"]]);
-    await survived();
+    await survived.root();
+  });
+
+  test("leaves what its manifest says to keep, although it is create-only and never got the annotation", async () => {
+    const { get, survived } = await removed();
+    await survived.seed();
+    expect((await get(seed())).metadata.annotations?.["davit.dev/keep"]).toBeUndefined();
   });
 
   test("gives up a load balancer's address, and names it", async () => {

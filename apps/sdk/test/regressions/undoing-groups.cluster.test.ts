@@ -4,16 +4,21 @@ import { planRollback } from "../../src/index.ts";
 import { annotated, eventually } from "../guard-support.ts";
 import { shared } from "../shared-support.ts";
 import { failureOf, opsOf } from "../support.ts";
-import { anchor, ATOMIC, inWave, migration, ROLLED_BACK, settings, stage } from "../undo-support.ts";
+import {
+  anchor,
+  ATOMIC,
+  broken,
+  brokenLast,
+  earlier,
+  hook,
+  migration,
+  ROLLED_BACK,
+  settings,
+  stage,
+} from "../undo-support.ts";
 
 const { configMap } = samples;
 const other = configMap("other");
-// These Jobs end at once, with no pod.
-const [broken, earlier] = ["broken", "earlier"].map((name) =>
-  samples.job(name, { spec: { activeDeadlineSeconds: 0 } }),
-);
-const hook = (name, when) =>
-  annotated(samples.job(name, { spec: { completions: 0 } }), { "helm.sh/hook": when });
 
 describe.concurrent("in a group", () => {
   test("an undo works after an object has moved, and a rollback does not prune that", async (context) => {
@@ -21,7 +26,7 @@ describe.concurrent("in a group", () => {
     await app.group({ a: [anchor, other], b: [settings("1")] });
     await app.group({ a: [anchor], b: [settings("1"), other] });
     expect(opsOf(await planRollback(app.cluster, { app: "all-b" }))).toEqual(["retain ConfigMap/other"]);
-    const failing = app.group({ a: [anchor], b: [settings("2"), other, broken] }, ATOMIC);
+    const failing = app.group({ a: [anchor], b: [settings("2"), other, brokenLast] }, ATOMIC);
     expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
     expect(await app.value()).toBe("1");
   });
@@ -47,7 +52,7 @@ describe.concurrent("in a group", () => {
   test("an undo returns an object to the member that it moved from", async (context) => {
     const app = await stage(context);
     await app.group({ a: [anchor, settings("1")], b: [other] });
-    await failureOf(app.group({ a: [anchor], b: [other, settings("2"), broken] }, ATOMIC));
+    await failureOf(app.group({ a: [anchor], b: [other, settings("2"), brokenLast] }, ATOMIC));
     expect([await app.value(), await app.recorded("all-a"), await app.recorded("all-b")]).toEqual([
       "1",
       ["ConfigMap/anchor", "ConfigMap/settings"],
@@ -64,7 +69,7 @@ describe.concurrent("in a group", () => {
     await app.group({ a: [anchor], b: [other, versioned("1")] });
     await app.group({ a: [anchor, versioned("2"), web], b: [other, settings("1")] }, { prune: false });
     await failureOf(
-      app.group({ a: [anchor, versioned("3"), web], b: [other, settings("1"), broken] }, ATOMIC),
+      app.group({ a: [anchor, versioned("3"), web], b: [other, settings("1"), brokenLast] }, ATOMIC),
     );
     expect(await mounted()).toBe("cfg-ver-2");
   });
@@ -73,7 +78,7 @@ describe.concurrent("in a group", () => {
     const app = await stage(context);
     await app.group({ a: [anchor], b: [settings("1")] });
     const before = await app.uids(anchor);
-    const failing = app.group({ aa: [anchor], b: [settings("2"), broken] }, ATOMIC);
+    const failing = app.group({ aa: [anchor], b: [settings("2"), brokenLast] }, ATOMIC);
     expect(await app.undone(failing)).toMatchObject(ROLLED_BACK);
     expect([await app.value(), await app.uids(anchor)]).toEqual(["1", before]);
     expect([await app.recorded("all-a"), await app.recorded("all-aa")]).toEqual([
@@ -103,7 +108,7 @@ describe.concurrent("an undo after a move of what was absent, for which the old 
     await app.group({ a: [anchor], b: [other, ...moving("2")] });
     await expiry();
     await failureOf(app.group({ a: [anchor, earlier], b: [other, ...moving("2")] }));
-    const failing = app.group({ a: [anchor], b: [other, ...moving("3"), inWave(1, broken)] }, ATOMIC);
+    const failing = app.group({ a: [anchor], b: [other, ...moving("3"), brokenLast] }, ATOMIC);
     return { ...app, problems: await app.undone(failing) };
   });
 

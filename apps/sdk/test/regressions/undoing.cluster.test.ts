@@ -26,7 +26,7 @@ describe.concurrent("an undo", () => {
   test("passes over a retry that failed again before it changed anything", async (context) => {
     const app = await stage(context);
     await app.deploy([anchor, settings("1"), configMap("old")]);
-    for (const _attempt of [1, 2]) await failureOf(app.deploy([anchor, settings("2"), earlier]));
+    for (const _attempt of [1, 2]) await failureOf(app.deploy([anchor, settings("2"), inWave(1, earlier)]));
     await app.undo();
     expect([await app.value(), await app.get(earlier)]).toEqual(["1", undefined]);
   });
