@@ -19,9 +19,10 @@ describe.concurrent("hooks", () => {
     await app.deploy();
     expect(await app.live("Job", "before")).toBeUndefined();
     const { code, writes } = await app.watched("delete -a shop -y");
+    // All but those to davit's own objects, and to whole collections.
     const own = writes
-      .map((write) => write.replace(/ .*\//, " "))
-      .filter((write) => / (?:before|settings|after)$/.test(write));
+      .filter((write) => write.endsWith("/settings") || !/davit\.|s$/.test(write))
+      .map((write) => write.replace(/ .*\//, " "));
     expect([code, ...own.slice(0, 3)]).toEqual([0, "PATCH before", "DELETE settings", "PATCH after"]);
     expect(own.slice(3).sort()).toEqual(["DELETE after", "DELETE before"]);
     expect((await app.davit("list")).stderr).toContain("No apps");

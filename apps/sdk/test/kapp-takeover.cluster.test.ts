@@ -247,13 +247,14 @@ describe.concurrent("a takeover", () => {
 
   test("finds a suffixed record, keeps its labels and history, and is then over", async (context) => {
     const app = await setUpKapp(context, TENANT);
-    const { label } = await app.asKapp([configMap("settings")], { suffixed: true, labels: { team: "a" } });
+    const options = { suffixed: true, labels: { team: "a" }, scopeSelectors: false };
+    const { label } = await app.asKapp([configMap("settings"), service("web")], options);
 
     await adoptFrom(app);
 
     expect(await app.names()).toEqual(["settings"]);
     expect(await listApps(app.cluster, { namespace: app.namespace })).toMatchObject([
-      { labelling: label, labels: { team: "a" } },
+      { labelling: { ...label, scopesSelectors: false }, labels: { team: "a" } },
     ]);
     expect((await history(app.cluster, { app: "shop" })).map(({ action }) => action)).toEqual([
       "deploy",

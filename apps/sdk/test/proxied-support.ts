@@ -2,8 +2,8 @@ import { expect } from "vitest";
 import { setUp } from "./support.ts";
 
 /**
- * A user with every right in the namespace. An administrator's refusal reads every record in the cluster, to suggest
- * a similar name, which is slow once other tests have left theirs.
+ * A user with every right in the namespace. An administrator's refusal also looks for the app's name in all other
+ * namespaces, which is slow once other tests have filled them.
  */
 export const TENANT = { user: { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] } };
 

@@ -92,8 +92,9 @@ describe.concurrent("an object that a Helm release lists", () => {
 
   test("is not taken by a rollback", async (context) => {
     const app = await released();
-    const { code } = await app.refusal(() => rollback(app.cluster, { app: "earlier", ...TAKE }));
+    const { code, hint } = await app.refusal(() => rollback(app.cluster, { app: "earlier", ...TAKE }));
     context.expect(code).toBe("OWNED_ELSEWHERE");
+    context.expect(hint).toContain("--from helm:old");
   });
 
   test("is not taken while the release is stored elsewhere", async (context) => {
@@ -127,7 +128,9 @@ describe.concurrent("an object that a Helm release lists", () => {
     const app = await released();
     const { annotations } = (await app.get(configMap("twice"))).metadata;
     await app.asKapp([annotated(configMap("twice"), annotations)]);
-    context.expect((await app.refusal(() => app.adopt(KAPP))).message).toContain("Helm");
+    const { message } = await app.refusal(() => app.adopt(KAPP));
+    context.expect(message).toContain("Helm");
+    context.expect(message).not.toContain("forbidden");
   });
 
   test("is not taken if the release may not be read", async (context) => {
@@ -285,7 +288,9 @@ describe.concurrent("a record", () => {
     expect(app.proxy.writes().filter(({ lock, method }) => !lock && method === "DELETE")).toEqual([]);
     expect((await app.withoutWrites(deploy)).warnings).toHaveLength(1);
 
+    // A stranger's object of the same name is not one of them.
     await app.api.create(app.placed(settings));
+    expect((await app.refusal(() => app.adopt(from))).message).toMatch(/^None of the objects/);
     expect((await app.withoutWrites(deploy)).warnings.at(-1).message).toMatch(/^None of the objects/);
   });
 
