@@ -156,17 +156,18 @@ test("a server that only takes a few requests at once is soon sent no more than 
   const { namespace, proxy } = await setUp({ proxy: true });
   const cluster = await connect({ kubeconfig: proxy.kubeconfig, namespace, concurrency: 16 });
   onTestFinished(() => cluster.close());
-  let [active, throttled] = [0, 0];
+  let [active, throttled, throttledAt] = [0, 0, 0];
   proxy.intercept(async ({ dryRun }) => {
     if (!dryRun) return undefined;
     if (active >= 4) {
       throttled++;
+      throttledAt = performance.now();
       return { status: 429, retryAfter: 1 };
     }
     active++;
-    // The first few stay until the server is overloaded, however slowly the others come.
+    // The server stays full until it has been overloaded, and the client has let up.
     do await sleep(20);
-    while (throttled === 0);
+    while (throttled === 0 || performance.now() - throttledAt < 100);
     active--;
     return undefined;
   });
@@ -174,7 +175,7 @@ test("a server that only takes a few requests at once is soon sent no more than 
   expect((await plan(cluster, { app: "shop", resources })).changes).toHaveLength(48);
   const accepted = proxy.requests.filter(({ path, status }) => path.includes("/item-") && status === 201);
   expect(accepted).toHaveLength(48);
-  // Without backing off, all but the first few would be turned away, again and again.
+  // Without backing off, all but the first four would be turned away.
   expect(throttled).toBeGreaterThan(0);
   expect(throttled).toBeLessThan(32);
 });
