@@ -20,7 +20,10 @@ test("an app reads the same before and after its takeover, which keeps every uid
   });
   const before = await uids(kept);
   await expect.poll(() => get(kept[0])).toMatchObject({ status: { availableReplicas: 1 } });
+  // Both are in the tree, which must not grow between the two readings.
   await expect.poll(() => get(samples.object("v1", "Endpoints", "web"))).toBeDefined();
+  const slices = () => admin.api.list("discovery.k8s.io/v1", "EndpointSlice", { namespace });
+  await expect.poll(slices).not.toEqual([]);
   async function read(line) {
     const result = await watched(line);
     expect(result, line).toMatchObject({ code: 0, writes: [] });
