@@ -10,7 +10,6 @@ describe("what is retried", () => {
     [503, "apiserver is shutting down", 5],
     [504, "Timeout", 5],
     [503, "service unavailable", 1],
-    [500, "request to convert CR from an invalid group/version: example.com/v1alpha1", 0],
     [500, "failed to create typed patch object (a/b; /v1, Kind=ConfigMap): .bogus: field not declared", 0],
     [500, "failed to convert new object (a/b; apps/v1, Kind=Deployment) to proper version", 0],
     [500, "etcdserver: request is too large", 0],
@@ -26,6 +25,12 @@ describe("what is retried", () => {
   it("a refused connection, but only to a server that has answered before", () => {
     expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: false })).toEqual({ count: 0 });
     expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: true })).toEqual({ count: 1, mayBeOutage: true });
+  });
+
+  it("a read of a version that a CRD lacks, but not a write", () => {
+    const refusal = { status: 500, message: "request to convert CR from an invalid group/version: a.io/v1" };
+    const countFor = (query) => retriesForRefusal(refusal, `/apis/a.io/v2/widgets/w${query}`).count;
+    expect([countFor(""), countFor("?fieldManager=davit")]).toEqual([5, 0]);
   });
 
   it("not a conflict over a quota that is itself being written", () => {

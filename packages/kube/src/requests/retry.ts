@@ -14,7 +14,6 @@ const PERMANENT_500 = new RegExp(
     "failed to create typed (patch|live) object",
     "failed to convert (new|live|merged) object",
     "field not declared in schema",
-    "invalid group/version",
     "duplicate entries for key",
     "strconv\\.Parse",
     "request is too large",
@@ -23,6 +22,9 @@ const PERMANENT_500 = new RegExp(
     "admission webhook .* denied",
   ].join("|"),
 );
+
+/** A field manager names a version that its CRD has lost. For a read, one server may only lag behind the others. */
+const LOST_VERSION = /invalid group\/version/;
 
 /** The message for an aggregated API whose backend is down. That usually lasts minutes. */
 const STALE_API = /^service unavailable$|^error trying to reach service/;
@@ -48,6 +50,7 @@ export function retriesForRefusal({ status, message }: Refusal, path = ""): Retr
   if (status === 429) return { count: THROTTLED_RETRIES };
   if (status === 409 && QUOTA_CONFLICT.test(message) && !path.includes("/resourcequotas"))
     return { count: THROTTLED_RETRIES };
+  if (status === 500 && LOST_VERSION.test(message) && path.includes("fieldManager=")) return { count: 0 };
   if (status === 503 && STALE_API.test(message)) return { count: 1 };
   if (status === 500 && WEBHOOK_DOWN.test(message))
     return { count: WEBHOOK_SILENT.test(message) ? 1 : RETRIES };
