@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { setUp as setUpPlain, yamlOf } from "./support.ts";
 
-export { shared } from "../../sdk/test/shared-support.ts";
+export { shared } from "../../../test/shared.ts";
 
 export const input = (manifests) => ({ stdin: yamlOf(manifests) });
 
@@ -26,16 +26,18 @@ export async function setUp(context = { onTestFinished }, prefix = "") {
       const env = { KUBECONFIG: await app.admin.userKubeconfig({ namespace: app.namespace, ...rights }) };
       return (line, options) => davit(line, { ...options, env });
     },
-    /** Sends this command alone through a proxy, and adds the `writes` that it made to its result. */
-    async watched(line, { intercept, ...options } = {}) {
-      const proxy = await app.admin.startProxy();
-      if (intercept) proxy.intercept(intercept);
-      try {
-        const result = await davit(line, { ...options, env: { KUBECONFIG: proxy.kubeconfig } });
-        return { ...result, writes: proxy.writes() };
-      } finally {
-        await proxy.stop();
-      }
-    },
+    watched: (line, options) => watched({ ...app, davit }, line, options),
   };
+}
+
+/** Sends this command alone through a proxy, and adds the `writes` that it made to its result. */
+export async function watched({ admin, davit }, line, { intercept, env, ...options } = {}) {
+  const proxy = await admin.startProxy();
+  if (intercept) proxy.intercept(intercept);
+  try {
+    const result = await davit(line, { ...options, env: { ...env, KUBECONFIG: proxy.kubeconfig } });
+    return { ...result, writes: proxy.writes() };
+  } finally {
+    await proxy.stop();
+  }
 }

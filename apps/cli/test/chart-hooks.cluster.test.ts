@@ -21,6 +21,7 @@ describe.concurrent("hooks", () => {
     const { code, writes } = await app.watched("delete -a shop -y");
     // All but those to davit's own objects, and to whole collections.
     const own = writes
+      .map(({ method, path }) => `${method} ${path}`)
       .filter((write) => write.endsWith("/settings") || !/davit\.|s$/.test(write))
       .map((write) => write.replace(/ .*\//, " "));
     expect([code, ...own.slice(0, 3)]).toEqual([0, "PATCH before", "DELETE settings", "PATCH after"]);

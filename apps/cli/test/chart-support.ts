@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { CHART, helmIn } from "../../../packages/render/test/helm-support.ts";
+import { watched } from "./app-support.ts";
 import { setUp } from "./support.ts";
 
 export { HELMS, SHORT_LIVED, showing } from "../../../packages/render/test/helm-support.ts";
@@ -31,20 +32,6 @@ export const web = (annotations = "{}") =>
       containers:
         - {name: web, image: web, envFrom: [{secretRef: {name: auth, optional: true}}, {configMapRef: {name: settings, optional: true}}]}`,
   );
-
-/** Runs a command as `app.davit` does, and adds what it has asked the server to write. */
-export async function watched(app, line, options = {}) {
-  const proxy = await app.admin.startProxy();
-  try {
-    const result = await app.davit(line, {
-      ...options,
-      env: { ...options.env, KUBECONFIG: proxy.kubeconfig },
-    });
-    return { ...result, writes: proxy.writes().map(({ method, path }) => `${method} ${path}`) };
-  } finally {
-    await proxy.stop();
-  }
-}
 
 /** The app `shop` with a chart at `@chart`, and one version of Helm on PATH. */
 export async function withChart(context, files, program = "helm") {

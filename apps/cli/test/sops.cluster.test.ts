@@ -3,7 +3,8 @@ import { delimiter, join } from "node:path";
 import { connect, deploy } from "@davit/sdk";
 import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
-import { object, watched, withChart } from "./chart-support.ts";
+import { watched } from "./app-support.ts";
+import { object, withChart } from "./chart-support.ts";
 import { encrypt, env } from "./sops-support.ts";
 import { setUp } from "./support.ts";
 

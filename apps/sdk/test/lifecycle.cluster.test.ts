@@ -1,8 +1,7 @@
 import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
 import { listApps, status } from "../src/index.ts";
-import { opsOf, setUp } from "./support.ts";
-import { proxied } from "./waiting-support.ts";
+import { opsOf, proxied, setUp } from "./support.ts";
 
 const { configMap, deployment, secret, service, serviceAccount } = samples;
 const shop = [

@@ -4,8 +4,7 @@ import { describe, test } from "vitest";
 import { streamDeployLogs } from "../src/run/deploy-logs.ts";
 import { inspect, logs, status } from "../src/index.ts";
 import { shared } from "./shared-support.ts";
-import { failureOf, setUp } from "./support.ts";
-import { proxied } from "./waiting-support.ts";
+import { failureOf, proxied, setUp } from "./support.ts";
 
 const { configMap, deployment, job, object } = samples;
 const app = "shop";

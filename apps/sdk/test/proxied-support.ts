@@ -1,10 +1,7 @@
 import { expect } from "vitest";
 import { setUp } from "./support.ts";
 
-/**
- * A user with every right in the namespace. An administrator's refusal also looks for the app's name in all other
- * namespaces, which is slow once other tests have filled them.
- */
+/** A user with every right in the namespace, and none outside it. */
 export const TENANT = { user: { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] } };
 
 /** As `setUp`, with a second connection through a proxy, for the few calls whose requests a test looks at. */

@@ -2,7 +2,7 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { shared } from "./shared-support.ts";
 import { storiesInOneApp } from "./story-support.ts";
-import { failureOf, opsOf, setUp } from "./support.ts";
+import { failureOf, opsOf, proxied, setUp } from "./support.ts";
 import {
   base64,
   config,
@@ -11,7 +11,6 @@ import {
   deployAsShown,
   fieldsOf,
   paused,
-  watched,
 } from "./writing-support.ts";
 
 const { configMap, secret } = samples;
@@ -47,7 +46,7 @@ describe("a rule that copies from the live object", () => {
     expect((await data()).token).toBe("initial");
     expect(await app.recorded()).toEqual(["ConfigMap/settings"]);
     await rotate("second");
-    const { deploy, proxy } = await watched(app);
+    const { deploy, proxy } = await proxied(app);
     expect(opsOf((await deploy(version("1"))).plan)).toEqual([]);
     expect(proxy.writes()).toEqual([]);
 
@@ -62,7 +61,7 @@ describe("a rule that copies from the live object", () => {
       const [late, dryRun, write] = ["late", "dry-run", "write"].map((name) => rotating(app, name));
       const input = (number) => [late, dryRun, write].flatMap(({ version }) => version(number));
       await app.deploy(input("1"));
-      const { deploy, proxy } = await watched(app);
+      const { deploy, proxy } = await proxied(app);
       const tokens = new Map([dryRun, write].map((one) => [one, ["second", "third"]]));
       proxy.intercept(async (request) => {
         const one = request.dryRun ? dryRun : write;
@@ -87,7 +86,7 @@ describe("a rule that copies from the live object", () => {
     const app = await setUp();
     const { data, isApply, rotate, version } = rotating(app);
     await app.deploy(version("1"));
-    const { deploy, proxy } = await watched(app);
+    const { deploy, proxy } = await proxied(app);
     let count = 0;
     proxy.intercept(async (request) => {
       if (isApply(request) && !request.dryRun) await rotate(String(++count));

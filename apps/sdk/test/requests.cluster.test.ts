@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { samples } from "@davit/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { connect, deployGroup, plan } from "../src/index.ts";
-import { folderWith, setUp } from "./support.ts";
-import { proxied } from "./waiting-support.ts";
+import { folderWith, proxied, setUp } from "./support.ts";
 import { install } from "./writing-support.ts";
 
 // Speed is the benchmark's to show. These hold what it rests on: how many requests a run makes, whatever its size.

@@ -4,8 +4,7 @@ import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
 import { formatDiff, reportOf, status } from "../src/index.ts";
 import { shared } from "./shared-support.ts";
-import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
-import { proxied } from "./waiting-support.ts";
+import { failureOf, folderWith, opsOf, proxied, setUp } from "./support.ts";
 import { base64, changeOf, config } from "./writing-support.ts";
 
 const { configMap, secret } = samples;

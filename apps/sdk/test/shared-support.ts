@@ -1,20 +1,10 @@
 import { samples } from "@davit/testkit";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
+import { shared } from "../../../test/shared.ts";
 import { eventually } from "./guard-support.ts";
 import { setUp } from "./support.ts";
 
-/**
- * A set-up for all the tests of a file or `describe`, which runs when the first of them asks for it. `prepare` gets
- * what stands in for a test's context, and is cleaned up after the last test.
- */
-export function shared(prepare) {
-  const cleanUps = [];
-  let prepared;
-  afterAll(async () => {
-    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
-  });
-  return () => (prepared ??= prepare({ onTestFinished: (cleanUp) => cleanUps.push(cleanUp) }));
-}
+export { shared };
 
 /** A CRD that is served, and is no part of any app. */
 export const sharedCrd = () =>

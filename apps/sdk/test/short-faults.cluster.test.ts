@@ -4,8 +4,7 @@ import { describe, expect, test } from "vitest";
 import { connect, deploy, undo } from "../src/index.ts";
 import { first, namesOf, old, second, struck } from "./faults-support.ts";
 import { sharedCrd } from "./shared-support.ts";
-import { failureOf, setUp } from "./support.ts";
-import { proxied } from "./waiting-support.ts";
+import { failureOf, proxied, setUp } from "./support.ts";
 
 const { configMap, widget } = samples;
 

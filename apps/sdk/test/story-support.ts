@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { shared } from "./shared-support.ts";
-import { setUp, uniqueName } from "./support.ts";
-import { watched, watchPlan } from "./writing-support.ts";
+import { proxied, setUp, uniqueName } from "./support.ts";
+import { watchPlan } from "./writing-support.ts";
 
 /**
  * Gives a function like `test`, for tests that deploy and edit objects of their own. Most of a deploy's cost is its lock,
@@ -31,7 +31,7 @@ export function storiesInOneApp(options = { wait: false }) {
 
 async function runTogether(stories, options, context) {
   const app = { ...(await setUp(context)), ...context };
-  const seen = await watched(app);
+  const seen = await proxied(app);
   const running = new Set(stories);
 
   /** Plans go first: a deploy would repair the edits that another story is about to plan for. */

@@ -54,6 +54,11 @@ export async function setUp(options = {}) {
   };
 }
 
+/** The same app and user through a proxy, for just the runs whose requests are read or disturbed. */
+export function proxied({ admin, kubeconfig, namespace, onTestFinished }) {
+  return setUp({ admin: { ...admin, kubeconfig }, namespace, onTestFinished, proxy: true });
+}
+
 /** `op Kind/name` for all but the unchanged objects of a plan. */
 export function opsOf(planned) {
   const { changes } = reportOf(planned);

@@ -2,8 +2,7 @@ import { samples } from "@davit/testkit";
 import { describe, expect, test, vi } from "vitest";
 import { status } from "../src/index.ts";
 import { shared } from "./shared-support.ts";
-import { failureOf, opsOf, setUp } from "./support.ts";
-import { proxied } from "./waiting-support.ts";
+import { failureOf, opsOf, proxied, setUp } from "./support.ts";
 import { setUpFor } from "./writing-support.ts";
 
 const { configMap, job } = samples;

@@ -1,6 +1,6 @@
 import { samples } from "@davit/testkit";
 import { onTestFinished, vi } from "vitest";
-import { failureOf, setUp } from "./support.ts";
+import { failureOf } from "./support.ts";
 
 /** Starts a deploy that the test will help along. */
 export function start(app, resources, options = {}) {
@@ -22,11 +22,6 @@ export function start(app, resources, options = {}) {
 }
 
 export const watchesOf = ({ proxy }) => proxy.requests.filter(({ watch }) => watch);
-
-/** The same app and user through a proxy, for just the runs whose requests are read or disturbed. */
-export function proxied({ admin, kubeconfig, namespace, onTestFinished }) {
-  return setUp({ admin: { ...admin, kubeconfig }, namespace, onTestFinished, proxy: true });
-}
 
 /** Unready until `giveAddress`, and without the work of a pod. */
 export const balancer = (named) =>

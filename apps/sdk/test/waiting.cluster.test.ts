@@ -2,8 +2,8 @@ import { podSpec, samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { status } from "../src/index.ts";
 import { shared } from "./shared-support.ts";
-import { failureOf, opsOf, setUp, uniqueName } from "./support.ts";
-import { balancer, giveAddress, proxied, start, timedOutWaiting, watchesOf } from "./waiting-support.ts";
+import { failureOf, opsOf, proxied, setUp, uniqueName } from "./support.ts";
+import { balancer, giveAddress, start, timedOutWaiting, watchesOf } from "./waiting-support.ts";
 import { annotated, cleanUp, setUpFor } from "./writing-support.ts";
 
 const { claim, configMap, crd, deployment, job, object, service, statefulSet } = samples;

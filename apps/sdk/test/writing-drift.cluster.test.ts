@@ -4,16 +4,8 @@ import { describe, expect, test } from "vitest";
 import { withMetadata } from "./guard-support.ts";
 import { sharedCrd } from "./shared-support.ts";
 import { storiesInOneApp } from "./story-support.ts";
-import { opsOf, setUp } from "./support.ts";
-import {
-  base64,
-  containers,
-  deployAsShown,
-  dryRunsOf,
-  expectSettled,
-  paused,
-  watched,
-} from "./writing-support.ts";
+import { opsOf, proxied, setUp } from "./support.ts";
+import { base64, containers, deployAsShown, dryRunsOf, expectSettled, paused } from "./writing-support.ts";
 
 const { claim, configMap, deployment, job, object, secret, service, statefulSet, widget } = samples;
 
@@ -42,7 +34,7 @@ describe("no false change", () => {
       widget(definition, { name: "bare", labels: {} }),
     ];
     await app.deploy(resources);
-    const seen = await watched(app);
+    const seen = await proxied(app);
     await expectSettled(seen, resources);
 
     await forgetFingerprints(app);
@@ -74,7 +66,7 @@ describe("no false change", () => {
   test("the order of a manifest's keys is no change", async () => {
     const app = await setUp();
     await app.deploy([configMap("settings", { a: "1", b: "2" })]);
-    const { deploy, proxy } = await watched(app);
+    const { deploy, proxy } = await proxied(app);
     expect(opsOf((await deploy([configMap("settings", { b: "2", a: "1" })])).plan)).toEqual([]);
     expect(proxy.writes()).toEqual([]);
   });

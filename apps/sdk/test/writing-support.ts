@@ -8,15 +8,12 @@ import { findBinary, samples } from "@davit/testkit";
 import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
 import { formatPath, reportOf } from "../src/index.ts";
 import { eventually, stage } from "./guard-support.ts";
-import { opsOf, setUp } from "./support.ts";
+import { opsOf, proxied, setUp } from "./support.ts";
 
 /** `setUp` for a concurrent test, which must use the hook and the `poll` of its own context. */
 export async function setUpFor({ onTestFinished, expect: { poll } }, options) {
   return { ...(await setUp({ ...options, onTestFinished })), onTestFinished, poll };
 }
-
-/** The same app through a proxy, so that only the runs that a test watches pay for one. */
-export const watched = ({ namespace, onTestFinished }) => setUp({ namespace, onTestFinished, proxy: true });
 
 /** Deploys without waiting, and gives the `stage` of that app through a proxy. */
 export async function deployedWith(context, input) {
@@ -82,7 +79,7 @@ export async function kubectl(app, args, manifests = []) {
 
 /** A plan, and the paths of the dry runs that it took. */
 export async function watchPlan(app, resources, options) {
-  const { plan, proxy } = app.proxy ? app : await watched(app);
+  const { plan, proxy } = app.proxy ? app : await proxied(app);
   proxy.reset();
   return { plan: await plan(resources, options), dryRuns: dryRunsOf({ proxy }).map(({ path }) => path) };
 }

@@ -5,7 +5,7 @@ import { apply, formatDiff, reportOf, stringifyJson } from "../src/index.ts";
 import { eventually } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
 import { storiesInOneApp } from "./story-support.ts";
-import { failureOf, folderWith, opsOf, setUp } from "./support.ts";
+import { failureOf, folderWith, opsOf, proxied, setUp } from "./support.ts";
 import {
   changeOf,
   cleanUp,
@@ -16,7 +16,6 @@ import {
   fieldsOf,
   install,
   paused,
-  watched,
 } from "./writing-support.ts";
 
 const { configMap, crd, object, service, serviceAccount, statefulSet, widget } = samples;
@@ -317,7 +316,7 @@ describe("fields that another manager has set", () => {
       await app.deploy(input);
       await editKey(app, "settings");
       await app.admin.api.patch(app.placed(service("web")), renumbered("web"), byHand);
-      const { deploy, proxy } = await watched(app);
+      const { deploy, proxy } = await proxied(app);
       const { problems } = await failureOf(deploy([configMap("new"), ...input], { forceConflicts: false }));
       return { proxy, problems };
     });

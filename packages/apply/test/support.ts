@@ -5,7 +5,7 @@ import { connect } from "@davit/kube";
 import { observe } from "@davit/observe";
 import { APP_LABEL, makePlan, markOf } from "@davit/plan";
 import { samples, sharedCluster } from "@davit/testkit";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { applyPlan } from "../src/index.ts";
 
 export const LOCK = {
@@ -106,15 +106,7 @@ export async function setUp({ onTestFinished }, options = {}) {
   };
 }
 
-/** One run for several tests, which starts when the first of them asks for it and is cleaned up after the last. */
-export function shared(prepare) {
-  const cleanUps = [];
-  let prepared;
-  afterAll(async () => {
-    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
-  });
-  return () => (prepared ??= prepare({ onTestFinished: (cleanUp) => cleanUps.push(cleanUp) }));
-}
+export { shared } from "../../../test/shared.ts";
 
 const nameIn = ({ method, path, body }) => (method === "POST" ? body.metadata?.name : path.split("/").at(-1));
 const isState = (request) => nameIn(request).startsWith("davit.");

@@ -2,7 +2,7 @@ import { refOf } from "@davit/core";
 import { connect } from "@davit/kube";
 import { APP_LABEL, markOf } from "@davit/plan";
 import { sharedCluster } from "@davit/testkit";
-import { afterAll, expect, vi } from "vitest";
+import { expect, vi } from "vitest";
 
 /** A namespace of its own, and a connection as `user`. With `proxy: true` that goes through a proxy, whose log starts empty. */
 export async function setUp({ onTestFinished }, options = {}) {
@@ -44,15 +44,7 @@ export async function setUp({ onTestFinished }, options = {}) {
   };
 }
 
-/** One run for several tests, which starts when the first of them asks for it and is cleaned up after the last. */
-export function shared(prepare) {
-  const cleanUps = [];
-  let prepared;
-  afterAll(async () => {
-    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
-  });
-  return () => (prepared ??= prepare({ onTestFinished: (cleanUp) => cleanUps.push(cleanUp) }));
-}
+export { shared } from "../../../test/shared.ts";
 
 /** Polls an assertion. `expect.poll` loses track of its test among concurrent ones. */
 export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000, interval: 100 });

@@ -5,8 +5,8 @@ import { comparable, expectAsFresh, upgrade } from "../fresh-support.ts";
 import { eventually, withMetadata } from "../guard-support.ts";
 import { shared } from "../shared-support.ts";
 import { storiesInOneApp } from "../story-support.ts";
-import { failureOf, opsOf, setUp } from "../support.ts";
-import { changeOf, containerOf, containers, install, kubectl, paused, watched } from "../writing-support.ts";
+import { failureOf, opsOf, proxied, setUp } from "../support.ts";
+import { changeOf, containerOf, containers, install, kubectl, paused } from "../writing-support.ts";
 
 // An upgrade gives what a fresh install would.
 
@@ -120,7 +120,7 @@ describe("what the server derived from the old manifest", () => {
   test.each([1, 2])("a run that stops after %i of its writes is finished by the next", async (writes) => {
     const app = await setUp();
     await app.deploy([web({ ...env("A"), serviceAccountName: "runner" })], quickly);
-    const { deploy, proxy } = await watched(app);
+    const { deploy, proxy } = await proxied(app);
     // Only a write that went through counts: one that meets the controller's is sent again.
     const isWrite = ({ method, path, dryRun }) =>
       method === "PATCH" && !dryRun && path.includes("/deployments/");

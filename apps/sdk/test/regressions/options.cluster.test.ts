@@ -2,8 +2,8 @@ import { samples } from "@davit/testkit";
 import { beforeEach, describe, expect, test } from "vitest";
 import { apply, forget, history, logs, rollback, trimHistory } from "../../src/index.ts";
 import { shared } from "../shared-support.ts";
-import { failureOf, setUp } from "../support.ts";
-import { deployedWith, watched } from "../writing-support.ts";
+import { failureOf, proxied, setUp } from "../support.ts";
+import { deployedWith } from "../writing-support.ts";
 
 // A program's options come from variables and from other calls, where no compiler checks them.
 
@@ -15,7 +15,7 @@ const untouched = shared(async (context) => {
   const app = { ...(await setUp(context)), ...context };
   await app.deploy([kept]);
   await app.deploy([kept, dropped]);
-  return watched(app);
+  return proxied(app);
 });
 
 describe("nothing is written for", () => {

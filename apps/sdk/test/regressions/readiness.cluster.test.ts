@@ -3,9 +3,9 @@ import { podSpec, samples, sharedCluster } from "@davit/testkit";
 import { beforeAll, describe, expect, test } from "vitest";
 import { status, waitUntilReady } from "../../src/index.ts";
 import { eventually } from "../guard-support.ts";
-import { failureOf, folderWith, opsOf, setUp } from "../support.ts";
+import { failureOf, folderWith, opsOf, proxied, setUp } from "../support.ts";
 import { shared } from "../shared-support.ts";
-import { balancer, proxied, timedOutWaiting } from "../waiting-support.ts";
+import { balancer, timedOutWaiting } from "../waiting-support.ts";
 import { containers, setUpFor } from "../writing-support.ts";
 
 // Exit 0, pruning and hooks rest on "ready".

@@ -7,8 +7,8 @@ import { reportOf } from "../../src/index.ts";
 import { annotated, eventually, listener, stage } from "../guard-support.ts";
 import { shared } from "../shared-support.ts";
 import { storiesInOneApp } from "../story-support.ts";
-import { opsOf } from "../support.ts";
-import { containers, paused, watched } from "../writing-support.ts";
+import { opsOf, proxied } from "../support.ts";
+import { containers, paused } from "../writing-support.ts";
 
 const { job, secret, service, serviceAccount, widget } = samples;
 const withContainer = (fields, name = "web") => paused(name, { pod: containers(fields) });
@@ -24,7 +24,7 @@ describe("updates", () => {
     const app = await stage(context);
     const asking = (requests) => [withContainer({ resources: { requests } })];
     await app.deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly);
-    const { deploy, proxy } = await watched(app);
+    const { deploy, proxy } = await proxied(app);
     expect(opsOf((await deploy(asking({ cpu: 0.5, memory: "1024Mi" }), quickly)).plan)).toEqual([]);
     expect(opsOf((await deploy(asking({ cpu: "500m", memory: "1Gi" }), quickly)).plan)).toEqual([]);
     expect(proxy.writes()).toEqual([]);
