@@ -45,7 +45,7 @@ async function shell(script, { onTestFinished }, proxy) {
 describe.concurrent("the real program", () => {
   test("fails if only a part of its output fits into the file", async (context) => {
     const { write } = await empty();
-    await write({ "long.yaml": [..."abcdef"].map((letter) => samples.configMap(letter.repeat(250))) });
+    await write({ "long.yaml": "abcdef".split("").map((letter) => samples.configMap(letter.repeat(250))) });
     const run = await shell("ulimit -f 1; davit plan -f ../long.yaml -o markdown --full > plan.md", context);
     expect([await run.code, run.output]).toEqual([
       1,

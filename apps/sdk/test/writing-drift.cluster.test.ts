@@ -193,5 +193,5 @@ async function outcomesOf(app, input) {
     app,
     input.filter((manifest) => !isRefused(manifest)),
   );
-  return [...problems.map(({ code, ref }) => `${code} ${ref.kind}/${ref.name}`), ...rest].sort();
+  return [...problems.map(({ code, ref }) => `${code} ${ref.kind}/${ref.name}`), ...rest].map(String).sort();
 }

@@ -36,7 +36,7 @@ test.for([
   ],
   ["a Config's bindings, which see the app's namespace", [db(), settings(), bindings]],
 ])("a ConfigMap comes after a Deployment by %s, and other objects do not", async ([, input]) => {
-  const plan = await planFrom({ input: [...input, "Service other"] });
+  const plan = await planFrom({ input: [input, "Service other"].flat() });
   expect(waitsFor(plan, "ConfigMap settings", "Deployment db")).toBe(true);
   expect(waitsFor(plan, "Service other", "Deployment db")).toBe(false);
 });

@@ -94,7 +94,7 @@ describe("a CRD that stays, and converts by webhook,", () => {
       { code: "IMMUTABLE" },
     ],
   ])("%s", async ([, stored, actions, warning]) => {
-    const plan = await planRollback({ has, stored: [anchor, ...stored] });
+    const plan = await planRollback({ has, stored: [anchor, stored].flat() });
     expect(actionsIn(plan)).toEqual(actions);
     expect(plan.warnings).toMatchObject([warning]);
   });
