@@ -76,8 +76,12 @@ describe.concurrent("hooks", () => {
       "templates/a.yaml": coloured("red") + cleared + testPod("stays", "echo second"),
     });
     await app.deploy();
-    for (const _ of [1, 2])
-      expect(await app.succeeds("test -a shop")).toMatch(/all is well\n.*second\n.*Passed/s);
+    for (const _ of [1, 2]) {
+      const lines = (await app.succeeds("test -a shop")).trimEnd().split("\n");
+      expect(lines.pop()).toMatch(/^Passed: Pod\/check .*, Pod\/stays /);
+      // Each pod's log is a stream of its own, so either may arrive first.
+      expect(lines.sort()).toEqual(["check main | all is well", "stays main | second"]);
+    }
     expect(await app.watched(deploying())).toMatchObject(NO_WRITE);
     await app.deploy("--set code=1");
     expect(await app.davit("test -a shop")).toMatchObject({
