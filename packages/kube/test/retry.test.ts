@@ -19,7 +19,7 @@ describe("what is retried", () => {
     [409, 'Operation cannot be fulfilled on resourcequotas "q": the object has been modified', 10],
     ...[400, 401, 403, 404, 409, 410, 413, 422, 501].map((status) => [status, "", 0]),
   ])("%i %s: %i times", (status, message, retries) => {
-    expect(retriesForRefusal({ status, message }).count).toBe(retries);
+    expect(retriesForRefusal({ status, message }, { method: "GET", path: "/api" }).count).toBe(retries);
   });
 
   it("a refused connection, but only to a server that has answered before", () => {
@@ -27,17 +27,17 @@ describe("what is retried", () => {
     expect(retriesForNetwork("ECONNREFUSED", { hasAnswered: true })).toEqual({ count: 1, mayBeOutage: true });
   });
 
-  it("a read of a version that a CRD lacks, but not a write", () => {
+  it("a read or a delete of a version that a CRD lacks, but not a write", () => {
     const refusal = { status: 500, message: "request to convert CR from an invalid group/version: a.io/v1" };
-    const countFor = (query) => retriesForRefusal(refusal, `/apis/a.io/v2/widgets/w${query}`).count;
-    expect([countFor(""), countFor("?fieldManager=davit")]).toEqual([5, 0]);
+    const countFor = (method) =>
+      retriesForRefusal(refusal, { method, path: "/apis/a.io/v2/widgets/w" }).count;
+    expect(["GET", "DELETE", "POST", "PUT", "PATCH"].map(countFor)).toEqual([5, 5, 0, 0, 0]);
   });
 
   it("not a conflict over a quota that is itself being written", () => {
     const message = 'Operation cannot be fulfilled on resourcequotas "q": the object has been modified';
-    expect(retriesForRefusal({ status: 409, message }, "/api/v1/namespaces/a/resourcequotas/q").count).toBe(
-      0,
-    );
+    const call = { method: "PUT", path: "/api/v1/namespaces/a/resourcequotas/q" };
+    expect(retriesForRefusal({ status: 409, message }, call).count).toBe(0);
   });
 });
 

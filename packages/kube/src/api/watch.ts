@@ -49,7 +49,7 @@ export async function* watch(
         emptyStreams = 0;
       }
       if (failure) {
-        const delayMs = budget.next(retriesForRefusal(failure.refusal).count);
+        const delayMs = budget.next(retriesForRefusal(failure.refusal, { ...call, path }).count);
         if (delayMs === undefined) throw failure;
         await sleep(delayMs, signal);
       } else if (emptyStreams++ > 0) await sleep(backoffMs(emptyStreams - 2), signal);

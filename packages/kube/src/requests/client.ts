@@ -124,12 +124,12 @@ export class Client {
     };
   }
 
-  #refused({ redact, path }: Call, { status, text = "", headers }: Answer, credential: Credential): Failure {
+  #refused(call: Call, { status, text = "", headers }: Answer, credential: Credential): Failure {
     const refusal = parseRefusal(status, text);
     const renewable = status === 401 && this.#credentials.reject(credential);
     return {
-      error: new ApiError(redact ? redactRefusal(refusal, redact) : refusal),
-      retries: renewable ? { count: 1 } : retriesForRefusal(refusal, path),
+      error: new ApiError(call.redact ? redactRefusal(refusal, call.redact) : refusal),
+      retries: renewable ? { count: 1 } : retriesForRefusal(refusal, call),
       retryAfter: headers["retry-after"],
     };
   }

@@ -1,4 +1,5 @@
 import type { Refusal } from "@davit/core";
+import type { Call } from "./sender.ts";
 
 /** About three seconds of backing off. */
 const RETRIES = 5;
@@ -23,8 +24,9 @@ const PERMANENT_500 = new RegExp(
   ].join("|"),
 );
 
-/** A field manager names a version that its CRD has lost. For a read, one server may only lag behind the others. */
+/** A field manager names a version that its CRD has lost. For a read or a delete, one server may only lag behind the others. */
 const LOST_VERSION = /invalid group\/version/;
+const HAS_FIELD_MANAGER = new Set(["POST", "PUT", "PATCH"]);
 
 /** The message for an aggregated API whose backend is down. That usually lasts minutes. */
 const STALE_API = /^service unavailable$|^error trying to reach service/;
@@ -46,11 +48,11 @@ export interface Retries {
 }
 
 /** How many retries a refusal is worth. */
-export function retriesForRefusal({ status, message }: Refusal, path = ""): Retries {
+export function retriesForRefusal({ status, message }: Refusal, { method, path }: Call): Retries {
   if (status === 429) return { count: THROTTLED_RETRIES };
   if (status === 409 && QUOTA_CONFLICT.test(message) && !path.includes("/resourcequotas"))
     return { count: THROTTLED_RETRIES };
-  if (status === 500 && LOST_VERSION.test(message) && path.includes("fieldManager=")) return { count: 0 };
+  if (status === 500 && LOST_VERSION.test(message) && HAS_FIELD_MANAGER.has(method)) return { count: 0 };
   if (status === 503 && STALE_API.test(message)) return { count: 1 };
   if (status === 500 && WEBHOOK_DOWN.test(message))
     return { count: WEBHOOK_SILENT.test(message) ? 1 : RETRIES };
