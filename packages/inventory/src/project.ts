@@ -1,6 +1,13 @@
 import { DavitError, type Resource, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { describeGroup, type Group, idOfGroup, KEPT_MS, type ProjectRecord } from "@davit/plan/internal";
+import {
+  describeGroup,
+  type Group,
+  idOfGroup,
+  KEPT_MS,
+  type ProjectRecord,
+  stalePlan,
+} from "@davit/plan/internal";
 import { appsIn } from "./document.ts";
 import { expiryLabel, PLAIN, revisionOf } from "./format.ts";
 import { isProjectRecord, labelsOf, projectTarget } from "./names.ts";
@@ -65,11 +72,4 @@ export async function writeProject(
   return { apps, revision: head && revisionOf(head) };
 }
 
-export function staleProject(group: Group): DavitError {
-  const message = `The record of ${describeGroup(group)} has changed since the plan was made.`;
-  return new DavitError({
-    code: "STALE_PLAN",
-    message,
-    hint: "Run the command again, with a new plan if this one was saved.",
-  });
-}
+export const staleProject = (group: Group) => stalePlan(`The record of ${describeGroup(group)} has changed`);

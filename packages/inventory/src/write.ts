@@ -1,6 +1,6 @@
-import { DavitError, refusalOf, type Resource, uidOf } from "@davit/core";
+import { refusalOf, type Resource, uidOf } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import { type AppId, type AppRecord, FIELD_MANAGER, markOf } from "@davit/plan";
+import { type AppId, type AppRecord, FIELD_MANAGER, markOf, stalePlan } from "@davit/plan/internal";
 import { CONFIG_MAPS } from "./api-types.ts";
 import { checkHead, encodeRecord, expiredSelector, revisionOf, shardNamesIn } from "./format.ts";
 import { isProjectRecord, recordTarget, selectorFor } from "./names.ts";
@@ -64,13 +64,7 @@ function swapRecord(
   });
 }
 
-export function staleRecord(app: AppId): DavitError {
-  return new DavitError({
-    code: "STALE_PLAN",
-    message: `The record of app ${app.name} has changed since the plan was made.`,
-    hint: "Run the command again, with a new plan if this one was saved.",
-  });
-}
+export const staleRecord = (app: AppId) => stalePlan(`The record of app ${app.name} has changed`);
 
 function unlessExists(error: unknown): void {
   if (refusalOf(error)?.reason !== "AlreadyExists") throw error;

@@ -36,6 +36,7 @@ export {
   STATE_LABEL,
 } from "./model/record.ts";
 export type { PlanRequest } from "./model/request.ts";
+export { stalePlan } from "./model/stale.ts";
 export { readWorld } from "./read-world.ts";
 export {
   completeSnapshot,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DavitError, formatRef, kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
+import { formatRef, kindKey, type Ref, refKey, type Refusal, type Resource } from "@davit/core";
 import { ApiError } from "@davit/kube";
 import { CACHE_LAG_MS, sendWrite } from "@davit/observe/internal";
 import {
@@ -8,6 +8,7 @@ import {
   FIELD_MANAGER,
   isStale,
   type Send,
+  stalePlan,
   type Upsert,
 } from "@davit/plan/internal";
 import { type Addressed, type Run, settingsOf } from "../run.ts";
@@ -78,16 +79,7 @@ function retryLimitFor(
   return CONTAINER_KINDS.has(kindKey(deferred)) && plan.changes.some(isNew) ? 0 : CACHE_LAG_MS;
 }
 
-/** What is applied is what was shown, or the run stops. */
-export function changedSincePlan(ref: Ref, how: string): DavitError {
-  const message = `${formatRef(ref)} ${how} since the plan was made.`;
-  return new DavitError({
-    code: "STALE_PLAN",
-    message,
-    hint: "Run the command again, with a new plan if this one was saved.",
-    ref,
-  });
-}
+export const changedSincePlan = (ref: Ref, how: string) => stalePlan(`${formatRef(ref)} ${how}`, ref);
 
 /** A precondition can fail again and again on an object that a controller is busy with. */
 const MOST_ATTEMPTS = 20;
