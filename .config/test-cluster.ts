@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import type { TestProject } from "vitest/node";
-import { findBinary, openCluster, startCluster } from "../packages/testkit/src/index.ts";
+import { openCluster, startCluster } from "../packages/testkit/src/index.ts";
 
 /**
  * Starts a control plane for each worker, so that a suite has its own for as long as it runs. Sharing one, suites would
@@ -25,9 +25,8 @@ export default async function setup({ config, vitest }: TestProject) {
   // Inherited by all that starts from here. Otherwise each request throws its sender off the core, for a tenth of the time.
   if (process.platform === "linux") spawnSync("chrt", ["--batch", "--pid", "0", `${process.pid}`]);
   const workers = Math.min(config.maxWorkers, suites.length);
-  for (const name of ["etcd", "kube-apiserver", "kube-controller-manager"] as const)
-    await findBinary(name, { onProgress: (message) => console.error(message) });
-  const clusters = await Promise.all(Array.from({ length: workers }, () => startCluster()));
+  const onProgress = (message: string) => console.error(message);
+  const clusters = await Promise.all(Array.from({ length: workers }, () => startCluster({ onProgress })));
   for (const [index, { kubeconfig }] of clusters.entries())
     process.env[`DAVIT_TEST_WORKER_${index + 1}`] = kubeconfig;
   return () => Promise.all(clusters.map((cluster) => cluster.stop()));
