@@ -2,6 +2,7 @@
 export * from "./index.ts";
 export { clearExpired, staleRecord } from "./write.ts";
 export { mayStoreJournal, writeJournal, writeSnapshot } from "./revisions.ts";
+export { knownNames, type Named } from "./known-names.ts";
 export { localUser } from "./lock.ts";
 export { listPredecessors } from "./predecessors/kapp-record.ts";
 export { listLabelled } from "./predecessors/search.ts";

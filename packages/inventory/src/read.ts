@@ -1,17 +1,9 @@
 import { compareText, DavitError, type Problem, type Resource, stringAt } from "@davit/core";
 import type { Cluster } from "@davit/kube";
-import {
-  type AppId,
-  type AppRecord,
-  deletedAt,
-  expiryOf,
-  markOf,
-  recordName,
-  ROLE_LABEL,
-} from "@davit/plan/internal";
+import { type AppId, type AppRecord, deletedAt, expiryOf, markOf, ROLE_LABEL } from "@davit/plan/internal";
 import { CONFIG_MAPS } from "./api-types.ts";
 import { decodeRecord, revisionOf, shardNamesIn } from "./format.ts";
-import { appNameIn, checkName, GROUP_LABEL, recordTarget } from "./names.ts";
+import { appNameIn, GROUP_LABEL, recordTarget } from "./names.ts";
 
 export interface Options {
   readonly heads?: Heads;
@@ -82,18 +74,15 @@ export async function listRecords(cluster: Cluster, options: Scope): Promise<Lis
 
 interface Scope extends Pick<Options, "signal"> {
   readonly namespace?: string;
-  /** Only the apps of this name. */
-  readonly name?: string;
   readonly group?: AppId;
   /** Also those that are only kept for an undo. */
   readonly deleted?: boolean;
 }
 
-async function listHeads(cluster: Cluster, { namespace, name, group, deleted, signal }: Scope) {
+async function listHeads(cluster: Cluster, { namespace, group, deleted, signal }: Scope) {
   const role = deleted ? `${ROLE_LABEL} in (record,deleted)` : `${ROLE_LABEL}=record`;
   const labelSelector = `${role}${group ? `,${GROUP_LABEL}=${markOf(group)}` : ""}`;
-  const fieldSelector = name && `metadata.name=${recordName(checkName({ namespace: "default", name }))}`;
-  return (await cluster.list(CONFIG_MAPS, { namespace, labelSelector, fieldSelector, signal })).items;
+  return (await cluster.list(CONFIG_MAPS, { namespace, labelSelector, signal })).items;
 }
 
 /** Fills `heads` with those of a group's members in one namespace, in one request. */

@@ -1,26 +1,14 @@
-import { DavitError, nearest, type Problem, unlessForbidden } from "@davit/core";
-import { listRecords } from "@davit/inventory";
+import { DavitError, nearest, type Problem } from "@davit/core";
+import { knownNames, type Named } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { type AppId, describeMark, markOf } from "@davit/plan/internal";
-
-/** An app or a group that was named, and may not exist. */
-export interface Named extends AppId {
-  readonly isGroup?: boolean;
-  readonly signal?: AbortSignal;
-}
 
 const MOST_NAMED = 3;
 
 /** Those with a similar name, or with this name in another namespace. There are none if it exists itself. */
-async function nearMatches(cluster: Cluster, { name, namespace, isGroup, signal }: Named): Promise<AppId[]> {
-  const scopes = [{ namespace }, isGroup ? {} : { name }];
-  const listed = await Promise.all(
-    scopes.map((scope) => unlessForbidden(listRecords(cluster, { ...scope, signal }))),
-  );
-  const all = listed
-    .flatMap((records) => records ?? [])
-    .flatMap(({ app, record }) => (!isGroup ? app : record?.group ? { ...app, name: record.group } : []));
-  const known = new Map(all.map((one) => [markOf(one), one]));
+async function nearMatches(cluster: Cluster, named: Named): Promise<AppId[]> {
+  const { name, namespace } = named;
+  const known = new Map((await knownNames(cluster, named)).map((one) => [markOf(one), one]));
   if (known.has(markOf({ name, namespace }))) return [];
   const isAlike = (other: string) =>
     nearest(name, [other]) !== undefined || other.includes(name) || name.includes(other);

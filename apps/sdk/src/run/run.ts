@@ -1,6 +1,7 @@
 import { ApplyError, type ApplyOptions as ExecutorOptions, applyPlan, type ApplyResult } from "@davit/apply";
 import type { Policy } from "@davit/config";
 import { DavitError, firstFew, formatRef, type Problem } from "@davit/core";
+import type { Named } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { portOf, preflight } from "@davit/observe";
 import {
@@ -16,7 +17,7 @@ import {
 } from "@davit/plan/internal";
 import { policiesOf, scriptsFor } from "../input/programs.ts";
 import { checkWriting } from "../options/check.ts";
-import { didYouMeanApp, type Named, orNearMatch } from "../options/near-match.ts";
+import { didYouMeanApp, orNearMatch } from "../options/near-match.ts";
 import type { ApplyOptions, PlanningOptions, RunEvent, RunOptions } from "../options/options.ts";
 import type { Ahead } from "./ahead.ts";
 import { withConsent } from "./consent.ts";
