@@ -137,13 +137,22 @@ describe.each(HELMS)("with %s", (program) => {
       "templates/NOTES.txt": "Welcome.",
     });
     await run("package", "chart");
-    const { info, manifests, second, notes } = await render({ chart: at("shop-1.0.0.tgz"), revision: 3 });
+    const { info, manifests, second, notes } = await render({
+      chart: at("shop-1.0.0.tgz"),
+      version: "v1.0.0",
+      revision: 3,
+    });
     expect(info).toEqual({ name: "shop", version: "1.0.0", appVersion: "7" });
     expect(dataOf([...manifests, ...second], "seen")).toEqual([
       { upgrade: "true", revision: "3" },
       { upgrade: "true", revision: "4" },
     ]);
     expect([notes, await leftFiles()]).toEqual([undefined, []]);
+  });
+
+  test("a wrong version is reported, and not the failure of that chart's render", async () => {
+    const { render } = await chartWith({ "templates/a.yaml": '{{ fail "no such value" }}' });
+    await expect(render({ version: "2.0.0" })).rejects.toThrow("has the version 1.0.0, and not 2.0.0");
   });
 
   describe("a chart is fetched", () => {

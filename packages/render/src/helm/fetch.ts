@@ -18,6 +18,7 @@ export interface ChartSource {
 
 const LOGIN = /(?<=\/\/)([^/:@]*)(?::([^/]*))?@/;
 const LOCAL_REGISTRY = /^oci:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/;
+const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?$/;
 
 export const nameOfChart = (chart: string) => chart.replace(LOGIN, "").replace(/(?<=^https?:.*)[?#].*/s, "");
 
@@ -69,6 +70,21 @@ export async function fetchChart(helm: Helm, source: ChartSource, reading: LoadO
     return pull("--plain-http");
   });
   return join(destination, (await readdir(destination)).find((name) => name !== ".keep") ?? "");
+}
+
+/** Helm ignores `--version` for a folder, an archive or a URL. */
+export async function checkVersion(helm: Helm, path: string, source: ChartSource): Promise<void> {
+  const { chart, repo, version: wanted = "" } = source;
+  const isIgnored = !repo && (existsSync(chart) || /^https?:/.test(chart));
+  if (!isIgnored || !EXACT_VERSION.test(wanted)) return;
+  const { stdout } = await helm.run(["show", "chart", "--", path], { purpose: `read ${nameOfChart(chart)}` });
+  const [, version = ""] = /^version: "?([^"\s]+)/m.exec(stdout) ?? [];
+  const bare = (text: string) => text.replace(/^v|\+.*/g, "");
+  if (bare(wanted) !== bare(version))
+    throw invalidOption(
+      `${nameOfChart(chart)} has the version ${version}, and not ${wanted}.`,
+      "Leave out --version, or name another chart.",
+    );
 }
 
 /** Helm renders whichever version of a dependency is in the folder, and does not say so. */

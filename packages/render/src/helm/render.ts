@@ -1,5 +1,4 @@
 import {
-  invalidOption,
   type JsonObject,
   kindOf,
   type Manifest,
@@ -14,7 +13,7 @@ import {
 import type { LoadOptions } from "@davit/parse";
 import type { Environment } from "../programs.ts";
 import { markerFor } from "../sops/rendered.ts";
-import { type ChartSource, fetchChart, nameOfChart, wrongDependencies } from "./fetch.ts";
+import { type ChartSource, checkVersion, fetchChart, nameOfChart, wrongDependencies } from "./fetch.ts";
 import { isFromCrds } from "./output.ts";
 import { Helm } from "./program.ts";
 import { type ClusterView, startRelay } from "./relay.ts";
@@ -81,6 +80,7 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       valueArguments(helm, options, options),
       helm.run(["version", "--short"], { purpose: "start" }),
     ]);
+    await checkVersion(helm, path, options);
     const { revision, hides, reused = { values: {} } } = target;
     const earlier =
       Object.keys(reused.values).length > 0 ? [objectArgument(helm, reused.values, reused.encrypted)] : [];
@@ -106,7 +106,6 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
       }),
       wrongDependencies(helm, path),
     ]);
-    const info = infoOf(chart, options);
 
     const idOf = (object: Resource) => `${kindOf(object)}/${object.metadata.name}`;
     const own = new Set(first.map(({ resource }) => idOf(resource)));
@@ -122,7 +121,7 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
     const encrypted = encryptedAmong(values, helm.decrypted);
     const manifests = mark(first);
     return {
-      info,
+      info: infoOf(chart),
       values,
       encrypted: encrypted.length > 0 ? encrypted : undefined,
       defaults: objectAt(chart, ["values"]),
@@ -151,16 +150,8 @@ export async function renderChart(options: RenderChartOptions): Promise<Rendered
   }
 }
 
-function infoOf(loaded: JsonObject, { chart, version: wanted }: ChartSource): RenderedChart["info"] {
+function infoOf(loaded: JsonObject): RenderedChart["info"] {
   const field = (key: string) => stringAt(loaded, ["metadata", key]);
   const [name = "", version = "", appVersion] = ["name", "version", "appVersion"].map(field);
-  // Helm ignores the flag for a chart that is not fetched.
-  const isExact = /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?$/.test(wanted ?? "");
-  const bare = (text = "") => text.replace(/^v|\+.*/g, "");
-  if (isExact && bare(wanted) !== bare(version))
-    throw invalidOption(
-      `${nameOfChart(chart)} has the version ${version}, and not ${wanted}.`,
-      "Leave out --version, or name another chart.",
-    );
   return { name, version, appVersion };
 }
