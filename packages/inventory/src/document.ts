@@ -182,6 +182,7 @@ function revisionIn(stored: Stored): Revision {
     forgot: stored.optional("forgot", isTexts),
     undoes: stored.optional("undoes", isNumber),
     incomplete: stored.flag("incomplete"),
+    wroteNothing: stored.flag("wroteNothing"),
     ended: stored.flag("ended"),
     chart:
       stored.fields.chart === undefined

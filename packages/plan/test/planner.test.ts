@@ -158,7 +158,7 @@ describe("an undo", () => {
   const failed = { outcome: "failed" };
   test.for([
     ["the last run", [{}, {}], 2],
-    ["not a retry that changed nothing", [{}, failed, { ...failed, counts: {}, journal: undefined }], 2],
+    ["not a retry that changed nothing", [{}, failed, { ...failed, counts: {}, wroteNothing: true }], 2],
     ["an undo", [{}, {}, { action: "undo", undoes: 2 }], 3],
     ["what an undo failed to", [{}, {}, { action: "undo", undoes: 2, ...failed }], 2],
   ])("takes back %s", async ([, revisions, expected]) => {

@@ -136,21 +136,15 @@ export class History {
     ]);
   }
 
+  #hasWrittenNothing(app: string, begun: ReadonlySet<string>): boolean {
+    return !begun.has(app) && !this.#givers.has(app);
+  }
+
   /** Whether the app is left to a later part of the run, and nothing of it has changed yet. */
   #isPutOff({ record: { app }, remove }: AppPlan, begun: ReadonlySet<string>): boolean {
     const { postponed } = this.#run;
     const isLater = postponed.has(app.name) || (postponed.size > 0 && remove);
-    return isLater && !begun.has(app.name) && !this.#givers.has(app.name);
-  }
-
-  /** Such a run keeps no journal, or an undo would take it back in place of the run that did the damage. */
-  #isRetryWithoutChange({ released }: ApplyResult, begun: ReadonlySet<string>): boolean {
-    const { control, plan } = this.#run;
-    const isRetry = plan.apps.some(
-      ({ record: { history } }) => (history?.at(-1)?.outcome ?? "succeeded") !== "succeeded",
-    );
-    const isUnchanged = begun.size + released.length + this.#givers.size === 0;
-    return control.problems.length > 0 && plan.action !== "undo" && isRetry && isUnchanged;
+    return isLater && this.#hasWrittenNothing(app.name, begun);
   }
 
   async #closeApp(app: AppPlan, result: ApplyResult, begun: ReadonlySet<string>) {
@@ -177,7 +171,7 @@ export class History {
       records.amendRevision(name, {
         ...this.#doneTo(name, result),
         ...stored,
-        ...(this.#isRetryWithoutChange(result, begun) && { journal: undefined, fuller: undefined }),
+        wroteNothing: (control.problems.length > 0 && this.#hasWrittenNothing(name, begun)) || undefined,
         outcome: isDone && !isHeld ? "succeeded" : "failed",
         finishedAt: new Date().toISOString(),
         ended: (isDone && app.remove) || undefined,

@@ -125,6 +125,8 @@ export interface Revision {
   readonly undoes?: number;
   /** It is an undo that held something, or left it as it was. */
   readonly incomplete?: true;
+  /** It failed before it began to write any object of the app. */
+  readonly wroteNothing?: true;
   /** It left no app, but for what was held. */
   readonly ended?: true;
   /** The chart of its input, and whether that had values. */

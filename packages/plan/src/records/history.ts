@@ -99,9 +99,10 @@ export function isUnfinishedUndo({ history = [] }: AppRecord): boolean {
   return latest?.undoes !== undefined && latest.outcome !== "succeeded";
 }
 
-/** The newest `limit` revisions. The latest, the last good one and the last that can be undone always stay. */
+/** The newest `limit` revisions. The latest, the last good one and the last with writes to undo always stay. */
 export function trimHistory(history: readonly Revision[], limit: number): Revision[] {
-  const lasting = [lastGood(history), history.findLast(({ journal }) => journal)];
+  const lastWritten = history.findLast(({ journal, wroteNothing }) => journal && !wroteNothing);
+  const lasting = [lastGood(history), lastWritten];
   const kept = history.filter(
     (revision, index) => lasting.includes(revision) || history.length - index <= Math.max(limit, 1),
   );
@@ -109,7 +110,7 @@ export function trimHistory(history: readonly Revision[], limit: number): Revisi
     .filter(({ manifests }) => manifests)
     .reverse()
     .slice(0, Math.min(limit, MOST_RESTORABLE));
-  const undoable = kept.filter(({ journal }) => journal).slice(-MOST_RESTORABLE);
+  const undoable = [lastWritten, ...kept.filter(({ journal }) => journal).slice(-MOST_RESTORABLE)];
   return kept.map((revision) => ({
     ...revision,
     ...(!restorable.includes(revision) && { manifests: undefined }),

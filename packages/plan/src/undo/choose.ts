@@ -2,12 +2,24 @@ import { compareText, DavitError, type Problem } from "@davit/core";
 import type { UndoIntent } from "../model/intent.ts";
 import type { AppRecord, Revision } from "../model/record.ts";
 
-/** A run that was killed has not noted what it did. */
-const hasChanged = ({ outcome, counts, journal }: Revision) =>
-  outcome === "running" || Object.keys(counts).length > 0 || journal !== undefined;
-
 /** One run starts at the same time in all members of a group. In a project it has a name, since it spans clusters. */
 export const runOf = ({ run, startedAt }: Revision) => run ?? startedAt;
+
+/** Whether the run follows one that failed, in any of its apps. */
+function isRetry(revision: Revision, records: readonly AppRecord[]): boolean {
+  return records.some(({ history = [] }) => {
+    const index = history.findIndex((one) => runOf(one) === runOf(revision));
+    return history[index - 1]?.outcome === "failed";
+  });
+}
+
+/** A retry that wrote nothing does not count, or an undo would take it back in place of the run that did the damage. */
+function hasChanged(revision: Revision, records: readonly AppRecord[]): boolean {
+  const { action, outcome, counts, journal, wroteNothing } = revision;
+  // A run that was killed has not noted what it did.
+  if (outcome === "running" || Object.keys(counts).length > 0) return true;
+  return journal !== undefined && !(wroteNothing && action !== "undo" && isRetry(revision, records));
+}
 
 /**
  * The run to take back, if `last` is an undo that is unfinished: it did not succeed, did not reach every app, or left
@@ -33,8 +45,8 @@ function takenUpAgain(
 }
 
 /** Deletes in a row count as one run, since a delete that holds a claim is finished by a second. Oldest first. */
-function partsOfRun(history: readonly Revision[], target: Revision): Revision[] {
-  const earlier = history.filter((one) => one.number <= target.number && hasChanged(one));
+function partsOfRun(changed: readonly Revision[], target: Revision): Revision[] {
+  const earlier = changed.filter((one) => one.number <= target.number);
   const isOther = ({ action, journal }: Revision) => action !== "delete" || !journal;
   return isOther(target) ? [target] : earlier.slice(earlier.findLastIndex(isOther) + 1);
 }
@@ -47,8 +59,9 @@ export function runsToUndo(
   { revision: number, run, force, consent }: Choice,
 ): string[] {
   const hasConsent = force === true || Boolean(consent?.allowDelete?.length);
+  const isChange = (one: Revision) => hasChanged(one, records);
   const isCandidate = (one: Revision) =>
-    run !== undefined ? runOf(one) === run : number !== undefined ? one.number === number : hasChanged(one);
+    run !== undefined ? runOf(one) === run : number !== undefined ? one.number === number : isChange(one);
   const [latest] = records
     .map((record) => ({ record, last: record.history?.findLast(isCandidate) }))
     .sort((left, right) => compareText(right.last?.startedAt ?? "", left.last?.startedAt ?? ""));
@@ -57,7 +70,7 @@ export function runsToUndo(
   const target =
     latest?.last &&
     (isNamed ? latest.last : takenUpAgain(latest.last, latest.record, { all: records, hasConsent }));
-  const runs = target ? partsOfRun(history, target).map(runOf) : [];
+  const runs = target ? partsOfRun(history.filter(isChange), target).map(runOf) : [];
   if (revisionsOfRuns(records, runs).undone.length > 0) return runs;
 
   const undoable = history.filter(({ journal }) => journal).map((one) => one.number);
@@ -87,7 +100,8 @@ export function revisionsOfRuns(records: readonly AppRecord[], runs: readonly st
   const warnings = found
     .filter(
       ({ record, all }) =>
-        all.some(hasChanged) && !undone.some((one) => one.record.app.name === record.app.name),
+        all.some((one) => hasChanged(one, records)) &&
+        !undone.some((one) => one.record.app.name === record.app.name),
     )
     .map(
       ({ record }): Problem => ({
