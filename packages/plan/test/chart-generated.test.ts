@@ -116,6 +116,16 @@ describe.each([
   });
 });
 
+test.each([
+  ["a UUID", (word) => sha256(word).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5")],
+  ["base64", (word) => `${word.slice(0, 6)}+${word.slice(7)}`],
+])("%s that cannot be found in a changed URL stops the run", async (_, valueOf) => {
+  const app = await deployed(({ user = "admin" }, random) => ({
+    secret: [secret({ url: `pg://${user}:${valueOf(random())}@db/shop` })],
+  }));
+  await expect(app.deploy({ user: "root" })).rejects.toThrow("cannot be told from the text around it");
+});
+
 test("a Secret that was deleted by hand gets its password back from the last revision", async () => {
   const app = await deployed((_, random) => ({ secret: [secret({ password: random() })] }));
   const before = app.secret();

@@ -103,3 +103,23 @@ test.each(["Mon Jan 2 15:04:0_ 2006", "2006-01-02T15:04:0_Z", "02/01/2006 15:04:
     expect(kept((second) => `at ${form.replace("_", second)}.`, live, ["1", "2"])).toBe(live);
   },
 );
+
+test.each([
+  [
+    "a group of a UUID",
+    "62da360d-b098-4f36-b1ac-1efa08a3bf85",
+    ["e05ca916-65ba-4dc2-a315-0bcffc4d75d6", "b677b7c1-a87b-4dc2-816a-49ce29129cd7"],
+  ],
+  ["the first sign of base64", "4chctJXX/HGVFmBm", ["/ZYuBkH3FFR9l13t", "/MTDejCVhN0AMoFl"]],
+  ["the last sign of base64", "MA0kzMWFjE5hYbkM", ["zGKSOo+MtscLaUP+", "4P4o+WSdEYf66UO+"]],
+  ["two signs within base64", "YhJqKKcBU6XrEYg=", ["IdGxWtq/+iAeTgs=", "Qz3/+62RDKED37c="]],
+  ["the padding of base64", "set-by-hand", ["IdGxWtq8iAeTgvs=", "Qz3x62RDKED37cc="]],
+])("a value stays although both renders have %s in common", (_, live, renders) => {
+  for (const template of [TEMPLATES.alone, TEMPLATES["an ini file"], TEMPLATES.base64])
+    expect(kept(template("new"), template("old")(live), renders)).toBe(template("new")(live));
+});
+
+test("a path before a value is no part of it", () => {
+  const renders = ["BBBBBBBBBBBB", "CCCCCCCCCCCC"];
+  expect(kept((value) => `key = new/${value}`, "key = old/AAAAAAAAAAAA", renders)).not.toContain("old");
+});

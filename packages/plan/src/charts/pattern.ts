@@ -19,8 +19,10 @@ export const PEM = /-----BEGIN [A-Z\d ]+-----[^-]+-----END [A-Z\d ]+-----/;
 export const BCRYPT = /\$2[aby]\$\d\d\$[./A-Za-z\d]{53}/;
 const TIME =
   /(?:[A-Z][a-z]{2},? +|\d{1,4}[ /.T-]){0,4}\d\d:\d\d:\d\d(?:\.\d+)?(?: [+-]\d{4} \w+ m=[+\d.]+|(?: [A-Z]{3,4})? \d{4})?/;
+const UUID = /(?<![A-Za-z\d])[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}(?![A-Za-z\d])/;
+const LIKE_BASE64 = /(?<base64>[A-Za-z\d+/]{12,}={0,2})/;
 const WHOLE = new RegExp(
-  [PEM, BCRYPT, TIME, /[A-Za-z\d+/]{12,}={0,2}|[^]/].map(({ source }) => source).join("|"),
+  [PEM, BCRYPT, TIME, UUID, LIKE_BASE64, /[^]/].map(({ source }) => source).join("|"),
   "g",
 );
 const SHORTEST_COPY = 4;
@@ -74,6 +76,28 @@ function sharedText(left: readonly string[], right: readonly string[]) {
   return undefined;
 }
 
+/** The first random bytes in base64 that have a sign. Both renders may have that sign by chance, so it divides nothing. */
+function randomBytesIn(first: string, second: string) {
+  const [left = [], right = []] = [first, second].map((render) =>
+    [...render.matchAll(WHOLE)].flatMap(({ 0: text, index, groups }) =>
+      groups?.base64
+        ? { text, before: render.slice(0, index), after: render.slice(index + text.length) }
+        : [],
+    ),
+  );
+  if (left.length !== right.length) return undefined;
+  for (const [index, one] of left.entries()) {
+    const other = right[index];
+    if (other?.text.length !== one.text.length || one.text.length % 4 !== 0) continue;
+    if (!/[+/=]/.test(one.text + other.text) || [one.text, other.text].every(isEncodedText)) continue;
+    // A path looks the same, but has a word that is in both.
+    const words = other.text.split(/[+/=]/);
+    if (!one.text.split(/[+/=]/).some((word) => word.length > 1 && words.includes(word)))
+      return [one, other] as const;
+  }
+  return undefined;
+}
+
 /** Makes the patterns of one chart, in which equal values are one. */
 export class Patterns {
   readonly #values = new Map<string, Generated>();
@@ -83,6 +107,13 @@ export class Patterns {
     if (first === second) return [first];
     if ((isEncoded || first.length >= 12) && isEncodedText(first) && isEncodedText(second))
       return [{ encoding: BASE64, inner: this.of(decode64(first), decode64(second)) }];
+    const [one, other] = randomBytesIn(first, second) ?? [];
+    if (one && other)
+      return [
+        ...this.of(one.before, other.before),
+        this.#word(one.text, other.text),
+        ...this.of(one.after, other.after),
+      ].filter(Boolean);
     const [left, right] = [wordsOf(first), wordsOf(second)];
     if (left.length === 1 && right.length === 1) return [this.#word(first, second)];
     if (
@@ -96,7 +127,7 @@ export class Patterns {
     return this.#between(left, right);
   }
 
-  /** Words that differ and are only joined by a sign, as those of a UUID are, make one value. */
+  /** Words that differ and are only joined by a sign make one value. */
   #aligned(left: readonly string[], right: readonly string[]): Pattern {
     const parts: Part[] = [];
     const differs = (index: number) => left[index] !== right[index];

@@ -80,7 +80,10 @@ function wouldOverwrite({ object: { manifest, live }, path, pattern }: Place): b
   const sightings = liveValuesIn(pattern, textOf(sameField(manifest.resource, path, live)) ?? "").map(
     ([, text]) => text,
   );
-  const words = [...(dropped.match(/[A-Za-z\d]+/g) ?? []), ...dropped.split(/[\s"']+/)];
+  // A UUID and base64 have signs of their own.
+  const words = [/[A-Za-z\d]+/g, /[A-Za-z\d+/-]+=*/g, /[^\s"']+/g].flatMap(
+    (word) => dropped.match(word) ?? [],
+  );
   const rest = sightings.reduce((text, value) => text.replaceAll(value, ""), dropped).split("\n");
   const hidesOne = valuesIn(pattern).some(
     (value) => hasAnySign(value) && rest.some((line) => line.length >= value.first.length - 8),
