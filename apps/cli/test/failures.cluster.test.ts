@@ -1,19 +1,25 @@
 import { execFile } from "node:child_process";
-import { createServer } from "node:net";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { samples } from "@davit/testkit";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { setUp, shared } from "./app-support.ts";
 
 const { configMap, object, service } = samples;
 const bin = fileURLToPath(new URL("../bin/davit.js", import.meta.url));
 
+/** The near end of a connection. Nothing listens there, and unlike a port that was freed, no server can take it. */
 async function closedPort() {
   const server = createServer();
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const socket = connect(server.address().port, "127.0.0.1");
+  await once(socket, "connect");
+  onTestFinished(() => {
+    socket.destroy();
+    server.close();
+  });
+  return socket.localPort;
 }
 
 const asUser = shared(async (context) => {

@@ -24,7 +24,8 @@ export function reader(make, name, image = "web:1.2.3") {
 
 export function cronJob(named, { pod } = {}) {
   const jobTemplate = { metadata: { labels: { run: "nightly" } }, spec: samples.job("", { pod }).spec };
-  return samples.object("batch/v1", "CronJob", named, { spec: { schedule: "0 0 1 1 *", jobTemplate } });
+  const spec = { schedule: "0 0 1 1 *", suspend: true, jobTemplate };
+  return samples.object("batch/v1", "CronJob", named, { spec });
 }
 
 export const templateOf = ({ spec }) => (spec.jobTemplate?.spec ?? spec).template;

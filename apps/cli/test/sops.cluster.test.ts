@@ -8,10 +8,12 @@ import { object, withChart } from "./chart-support.ts";
 import { encrypt, env } from "./sops-support.ts";
 import { setUp } from "./support.ts";
 
-// Every secret here begins with `hush`, or is this number.
-// No server gets it as its port, but a hash or a time may contain it.
+// Every secret here is `hush` and perhaps a digit, or is this number. No server gets it as its port. Ciphertext and
+// certificates may contain those letters, and a hash, a time, a version or a pid those digits.
 const PORT = 27113;
-const SECRET = new RegExp(`hush|${btoa("hush").slice(0, 5)}|(?<![\\da-f])${PORT}(?![\\da-f])`, "i");
+const SECRET = new RegExp(
+  String.raw`(hush|HUSH)(?![A-Za-z])|${btoa("hush").slice(0, 5)}|(?<![\da-f]|resourceVersion\W+|pid )${PORT}(?![\da-f])`,
+);
 
 const map = (data, name = "settings") => object("ConfigMap", name, `data: ${data}`);
 const liveMap = (name = "settings") => samples.object("v1", "ConfigMap", name, {});

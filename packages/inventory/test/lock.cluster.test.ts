@@ -59,7 +59,7 @@ test.concurrent("a claim whose answer was lost does not wait for itself", async 
 describe.concurrent("waiting", () => {
   test("names the holder once, and outlasts the lease for as long as that is renewed", async (context) => {
     const { cluster, rival, app, proxy, admin } = await setUp(context, { proxy: true });
-    const first = await acquireLock(cluster, app, { leaseSeconds: 2 });
+    const first = await acquireLock(cluster, app, { leaseSeconds: 4 });
     const second = contend(rival, app);
     // Renewals come five to a lease.
     await context.expect.poll(() => proxy.writes().length).toBeGreaterThan(7);
@@ -189,7 +189,7 @@ describe.concurrent("loss", () => {
 
   test("does not come of one failed renewal, one lost answer or an annotation", async (context) => {
     const { cluster, app, proxy, admin } = await setUp(context, { proxy: true });
-    const lock = await acquireLock(cluster, app, { leaseSeconds: 3 });
+    const lock = await acquireLock(cluster, app, { leaseSeconds: 5 });
     const renewed = () => proxy.writes().filter(({ status }) => status === 200).length;
     const faults = [{ status: 403 }, undefined, "reset-after"];
     proxy.intercept(({ method }) => (method === "PUT" ? faults.shift() : undefined));

@@ -111,7 +111,7 @@ describe("HTTP/2", () => {
     const cluster = await server.open({ concurrency: 1 });
     const { signal } = new AbortController();
     times(4, () => cluster.watch(CONFIG_MAP, { resourceVersion: "1", signal }).next());
-    await expect.poll(() => server.requests, { timeout: 10_000 }).toHaveLength(4);
+    await expect.poll(() => server.requests).toHaveLength(4);
     expect(await cluster.get(TARGET)).toBeDefined();
   });
 

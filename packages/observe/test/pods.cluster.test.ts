@@ -124,9 +124,14 @@ describe.concurrent("hopelessPod", () => {
 
 describe.concurrent("diagnose", () => {
   test("shows one of several crashing pods, with its last lines and warnings", async (context) => {
-    const { make, diagnosis, refuse } = await setUp(context, { proxy: true });
+    const { make, namespace, diagnosis, refuse } = await setUp(context, { proxy: true });
     const pod = podSpec("crashing", { script: "seq 50; echo '\u001b[31mno\rdatabase'; exit 3" });
     const web = await make(deployment("web", { pod, spec: { replicas: 2 } }));
+    // A pod that has yet to crash would be shown too.
+    const crashing = {
+      status: { containerStatuses: [{ state: { waiting: { reason: "CrashLoopBackOff" } } }] },
+    };
+    await poll(context, () => admin.api.list("v1", "Pod", { namespace })).toMatchObject([crashing, crashing]);
     await poll(context, diagnosis(web)).toMatchObject({
       pods: [
         { container: "main", reason: "CrashLoopBackOff", message: context.expect.stringMatching(/code 3/) },

@@ -1,5 +1,5 @@
 // These tests run a stand-in for ytt. They show how it is called and how its answers are read, not what a script does.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { yttScripts } from "../src/index.ts";
 import { folderWith } from "./support.ts";
@@ -82,12 +82,15 @@ describe("run", () => {
   const ECHO = "console.log(JSON.stringify({ ...JSON.parse(values)._current, folder: process.cwd() }));";
 
   test("timers fire while a slow script runs", async () => {
-    const scripts = await withStandIn(`setTimeout(() => { ${ECHO} }, 500);`);
-    let ticks = 0;
-    const timer = setInterval(() => ticks++, 10);
+    const at = await folderWith();
+    const [asked, answered] = [at("asked"), at("answered")];
+    // The script only ends once a timer has seen it running.
+    const scripts = await withStandIn(`
+      fs.writeFileSync(${JSON.stringify(asked)}, "");
+      (function wait() { if (fs.existsSync(${JSON.stringify(answered)})) { ${ECHO} } else setTimeout(wait, 10); })();`);
+    const timer = setInterval(() => existsSync(asked) && renameSync(asked, answered), 10);
     onTestFinished(() => clearInterval(timer));
     const { folder, ...result } = await scripts.run(({ overlay }) => overlay("", valuesOf(configMap)));
-    expect(ticks).toBeGreaterThan(5);
     expect(result).toEqual(configMap);
     expect(existsSync(folder)).toBe(false);
   });

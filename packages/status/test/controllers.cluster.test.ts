@@ -1,4 +1,4 @@
-import { podSpec, sharedCluster } from "@davit/testkit";
+import { podSpec, samples, sharedCluster } from "@davit/testkit";
 import { expect, it, vi } from "vitest";
 import { readiness } from "../src/index.ts";
 import { verdict } from "./objects.ts";
@@ -102,9 +102,10 @@ it.concurrent.each([
 });
 
 it.concurrent("a Pod says why it cannot start", async () => {
-  const pod = await api.apply(
-    inNamespace(await cluster.createNamespace(), "v1", "Pod", podSpec("unpullable")),
-  );
+  const namespace = await cluster.createNamespace();
+  // The server refuses a pod until a controller has made this.
+  await api.apply(samples.serviceAccount({ name: "default", namespace }));
+  const pod = await api.apply(inNamespace(namespace, "v1", "Pod", podSpec("unpullable")));
   await reaches(pod, /^progressing: container main: (ErrImagePull|ImagePullBackOff)$/);
 });
 

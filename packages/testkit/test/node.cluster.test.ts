@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { podSpec, sharedCluster } from "../src/index.ts";
+import { podSpec, samples, sharedCluster } from "../src/index.ts";
 
 const cluster = sharedCluster();
 const { api } = cluster;
@@ -164,7 +164,11 @@ describe.concurrent("storage", () => {
     await expect.poll(statusOf(claim)).toMatchObject({ phase: "Bound", capacity: { storage: "2Gi" } });
   });
 
-  const createPod = (namespace) => create("v1", "Pod", consumer, namespace);
+  async function createPod(namespace) {
+    // The server refuses a pod until a controller has made this.
+    await api.apply(samples.serviceAccount({ name: "default", namespace }));
+    return create("v1", "Pod", consumer, namespace);
+  }
 });
 
 test("a LoadBalancer gets an address (simulated node only)", async ({ expect, skip }) => {
