@@ -5,7 +5,7 @@ export { ownedByHeld } from "./guard/guard.ts";
 export { isTransientKind, mayComeWithNamespace } from "./guard/namespace-defaults.ts";
 export { ancestorsOf, ownersOf } from "./guard/owners.ts";
 export { type Recheck, recheckDeletes, recheckUpdate } from "./guard/recheck.ts";
-export { neededBy } from "./guard/references.ts";
+export { neededBy, referencesIn } from "./guard/references.ts";
 export { refusalToRecreate } from "./guard/refusals.ts";
 export { completionOf, jobOutcome } from "./lifecycle/jobs.ts";
 export { readinessRulesOf } from "./lifecycle/readiness.ts";

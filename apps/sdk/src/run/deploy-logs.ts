@@ -1,8 +1,20 @@
 import { asksForDeployLogs, deployLogContainers } from "@davit/config/internal";
-import { DavitError, groupBy, isCustomKind, podTemplatePath, type Problem, refKey } from "@davit/core";
+import {
+  DavitError,
+  groupBy,
+  hasSecrets,
+  isCustomKind,
+  kindKey,
+  namespacedType,
+  podTemplatePath,
+  type Problem,
+  refKey,
+  type Resource,
+  unlessForbidden,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { ancestry, followLogs, type LogLine, type LogSource } from "@davit/observe/internal";
-import type { AppPlan, Plan } from "@davit/plan";
+import { type AppPlan, isWrite, type Plan } from "@davit/plan";
 
 interface DeployLogsOptions {
   /** Whose logs: those of pods with kapp's `deploy-logs` annotation, which is the default, of all, or of none. */
@@ -13,13 +25,14 @@ interface DeployLogsOptions {
   readonly signal?: AbortSignal;
 }
 
+const SECRETS = namespacedType("", "Secret");
 const START_LIMIT_MS = 10_000;
 const DRAIN_LIMIT_MS = 5000;
 /** A pod that was there before the deploy may have months of log. */
 const BACKLOG_LINES = 10;
 
 /**
- * Shows the logs of a plan's pods while it is applied. Call it before the first write. It never rejects.
+ * Shows the logs of a plan's pods while it is applied, with secret values masked. Call it before the first write. It never rejects.
  * `stop` passes on the last lines, for five seconds at most. Nothing arrives afterwards.
  */
 export async function streamDeployLogs(
@@ -63,7 +76,9 @@ async function stream(
     }
   }
 
-  const following = followLogs(cluster, { ...source, onLine: onLog, onWarning, signal });
+  const following = secretsOf(cluster, plan, signal).then((known) =>
+    followLogs(cluster, { ...source, known, onLine: onLog, onWarning, signal }),
+  );
   const follower = await attempt(following, START_LIMIT_MS);
   if (follower) void attempt(follower.ended);
   return {
@@ -102,6 +117,20 @@ function sourceOf(
       return (await ancestorsOf(pod)).some(({ ref }) => keys.has(refKey(ref))) ? containers : undefined;
     },
   };
+}
+
+/** The objects with secret values, as the plan has them and as they are until it changes them. Old pods have the old values. */
+async function secretsOf(cluster: Cluster, { changes }: Plan, signal: AbortSignal): Promise<Resource[]> {
+  const desired = changes.flatMap((change) => ("desired" in change ? [change.desired] : []));
+  const replaced = changes.flatMap((change) => {
+    if (change.op === "delete")
+      return kindKey(change.ref) === "Secret" ? [{ ...change.ref, type: SECRETS }] : [];
+    return isWrite(change) && change.op !== "create" && hasSecrets(change.desired)
+      ? [{ ...change.ref, type: change.type }]
+      : [];
+  });
+  const live = await Promise.all(replaced.map((target) => unlessForbidden(cluster.get(target, { signal }))));
+  return [...desired.filter(hasSecrets), ...live.filter((object) => object !== undefined)];
 }
 
 function noLogs(error: unknown): Problem {

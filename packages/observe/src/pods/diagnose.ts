@@ -23,6 +23,7 @@ import { bySelector, currentRevision, ownedBy } from "./current.ts";
 import { messageOf, timeOf } from "./events.ts";
 import { descendantsOf, membersOf } from "./family.ts";
 import { mountTroubles } from "./hopeless.ts";
+import { LogMask } from "./log-mask.ts";
 import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
 
@@ -40,6 +41,7 @@ export async function diagnose(
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), TIME_LIMIT_MS);
   const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])]);
+  const logMask = new LogMask(cluster, { known: [live], signal });
   const own = warningsOf(cluster, live, signal);
   const { replicaSets = [], pods = [] } =
     (await suspectsOf(cluster, live, signal).catch(() => undefined)) ?? {};
@@ -50,7 +52,7 @@ export async function diagnose(
         const container = trouble?.container ?? unreadyContainer(pod);
         const [warnings, logs] = await Promise.all([
           pod === live ? own : warningsOf(cluster, pod, signal),
-          lastLines(cluster, pod, { container, trouble, signal }),
+          lastLines(cluster, pod, { container, trouble, mask: logMask, signal }),
         ]);
         const fallback = { reason: "NotReady", message: readiness(pod).message };
         const events = warnings.map(({ event }) => event);
@@ -61,10 +63,10 @@ export async function diagnose(
   ]);
   clearTimeout(timer);
   const warnings = new Set([...above.flat(), ...explained.flatMap(({ warnings }) => warnings)]);
-  // Pods have the decrypted values of their workload, and nothing that says so.
-  const mask = (text: string) => redactSecrets(text, [live]);
+  // A message may quote a field of the workload, or what a container or its probe printed.
+  const mask = (text: string) => logMask.apply(redactSecrets(text, [live]));
   return {
-    pods: explained.map(({ pod }) => ({ ...pod, message: mask(pod.message), logs: pod.logs.map(mask) })),
+    pods: explained.map(({ pod }) => ({ ...pod, message: mask(pod.message) })),
     events: summarise([...warnings]).map((event) => ({ ...event, message: mask(event.message) })),
   };
 }
@@ -113,7 +115,12 @@ function unreadyContainer(pod: Resource): string | undefined {
 async function lastLines(
   cluster: Cluster,
   pod: Resource,
-  { container, trouble, signal }: { container?: string; trouble?: PodTrouble; signal: AbortSignal },
+  {
+    container,
+    trouble,
+    mask,
+    signal,
+  }: { container?: string; trouble?: PodTrouble; mask: LogMask; signal: AbortSignal },
 ): Promise<string[]> {
   if (!runsOf(pod).some((run) => run.container === container)) return [];
   // While a container is terminated, `previous` is the crash before the last.
@@ -121,13 +128,14 @@ async function lastLines(
   const previous = trouble?.type === "crash-loop" && !hasEnded;
   const lines: string[] = [];
   try {
+    await mask.learn(pod);
     for await (const line of cluster.logs(refOf(pod), {
       container,
       previous,
       tailLines: MOST_LINES,
       signal,
     })) {
-      if (lines.push(terminalLine(line, LONGEST_LINE)) === MOST_LINES) break;
+      if (lines.push(terminalLine(mask.apply(line), LONGEST_LINE)) === MOST_LINES) break;
     }
   } catch {
     // The rest of the diagnosis stands without them.

@@ -4,6 +4,7 @@ import { cached, type Problem, refOf, refusalOf, type Resource, uidOf } from "@d
 import type { Cluster } from "@davit/kube";
 import { PODS } from "../api-types.ts";
 import { runsOf } from "./containers.ts";
+import { LogMask } from "./log-mask.ts";
 import { listPods, type LogLine, type LogSource, type PodList } from "./logs.ts";
 import { Tail } from "./tail.ts";
 
@@ -30,6 +31,7 @@ class Follower {
   readonly ended: Promise<void>;
   readonly #cluster: Cluster;
   readonly #options: FollowOptions;
+  readonly #mask: LogMask;
   readonly #stopping = new AbortController();
   readonly #signal: AbortSignal;
   readonly #pods = new Map<string, FollowedPod>();
@@ -41,6 +43,7 @@ class Follower {
   constructor(cluster: Cluster, options: FollowOptions, lists: readonly PodList[]) {
     this.#cluster = cluster;
     this.#options = options;
+    this.#mask = new LogMask(cluster, options);
     this.#signal = AbortSignal.any([this.#stopping.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, this.#signal);
     for (const list of lists) {
@@ -109,7 +112,13 @@ class Follower {
       const backlog = existing ? { tailLines } : undefined;
       const tail =
         followed.tails.get(run.container) ??
-        new Tail(this.#cluster, run, { pod: refOf(pod), backlog, onLine, onWarning: this.#warn });
+        new Tail(this.#cluster, run, {
+          pod: refOf(pod),
+          backlog,
+          beforeRead: () => this.#mask.learn(pod),
+          onLine: (log) => onLine({ ...log, line: this.#mask.apply(log.line) }),
+          onWarning: this.#warn,
+        });
       followed.tails.set(run.container, tail);
       tail.update(run);
       if (!this.#reading.has(tail)) this.#start(this.#read(tail));

@@ -5,6 +5,7 @@ import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { runsOf, statusOfContainer } from "./containers.ts";
 import { currentRevision } from "./current.ts";
 import { messageOf, timeOf } from "./events.ts";
+import { LogMask } from "./log-mask.ts";
 import { sharedList } from "./reads.ts";
 import { terminalLine } from "./text.ts";
 import { EVENTS } from "./types.ts";
@@ -62,7 +63,10 @@ export async function hopelessPod(
     for (const trouble of troubles) {
       if (!trouble.hopeless || (await isOutdated(trouble, pod))) continue;
       const crashedAtMs = trouble.type === "crash-loop" ? lastCrashMs(pod, trouble) : undefined;
-      const message = redactSecrets(trouble.message, [workload]);
+      // It may quote the container's last words.
+      const mask = new LogMask(cluster, { signal });
+      if (trouble.type === "crash-loop") await mask.learn(pod);
+      const message = mask.apply(redactSecrets(trouble.message, [workload]));
       return { ...trouble, message, pod: refOf(pod), crashedAtMs };
     }
   }

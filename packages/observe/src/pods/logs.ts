@@ -12,11 +12,12 @@ import {
 import type { Cluster } from "@davit/kube";
 import { PODS } from "../api-types.ts";
 import { runsOf } from "./containers.ts";
+import { LogMask } from "./log-mask.ts";
 
 export interface LogLine {
   readonly pod: Ref;
   readonly container: string;
-  /** As the container wrote it, control characters included. */
+  /** As the container wrote it, control characters included, but with secret values masked. */
   readonly line: string;
 }
 
@@ -32,6 +33,8 @@ export interface LogSource {
   ) => Promise<((container: string) => boolean) | undefined>;
   /** How far to go back in the logs of existing pods. Default: to the beginning. */
   readonly tailLines?: number;
+  /** Objects whose secret values are masked too, besides those that the pods were given. */
+  readonly known?: readonly Resource[];
   /** Gets what cannot be read while the rest can. */
   readonly onWarning?: (problem: Problem) => void;
   readonly signal?: AbortSignal;
@@ -77,9 +80,11 @@ export async function* readLogs(cluster: Cluster, source: LogSource): AsyncGener
   const pods = (await listPods(cluster, source))
     .flatMap(({ items }) => items)
     .sort((left, right) => compareRefs(refOf(left), refOf(right)));
+  const mask = new LogMask(cluster, source);
   const wanted = await Promise.all(
     pods.map(async (pod) => {
       const accepts = await source.choose(pod, { existing: true });
+      if (accepts) await mask.learn(pod);
       return runsOf(pod).flatMap(({ container }) =>
         accepts?.(container) ? [{ pod: refOf(pod), container }] : [],
       );
@@ -92,7 +97,7 @@ export async function* readLogs(cluster: Cluster, source: LogSource): AsyncGener
   async function* linesOf(log: Omit<LogLine, "line">): AsyncGenerator<LogLine, void> {
     try {
       const options = { container: log.container, tailLines: source.tailLines, signal };
-      for await (const line of cluster.logs(log.pod, options)) yield { ...log, line };
+      for await (const line of cluster.logs(log.pod, options)) yield { ...log, line: mask.apply(line) };
     } catch (error) {
       if (!(error instanceof DavitError)) throw error;
       if (refusalOf(error)?.status !== 404) problems.push(unreadableLog(error, log));

@@ -1,5 +1,5 @@
 import { type ApiType, cached, DavitError, kindKey, type Resource, unlessForbidden } from "@davit/core";
-import type { Cluster, ListOptions } from "@davit/kube";
+import type { Cluster, ListOptions, Target } from "@davit/kube";
 
 /** For reads that only explain: one that the cluster refuses or does not answer leaves a gap, and fails nothing. */
 export async function unlessUnreadable<T>(read: Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
@@ -15,33 +15,50 @@ const FRESH_MS = 1000;
 /** A refusal is unlikely to change, and each one is a line in the audit log. */
 const REFUSED_MS = 30_000;
 
-type Items = readonly Resource[] | undefined;
-
-const recent = new WeakMap<Cluster, Map<string, Promise<Items>>>();
+const recent = new WeakMap<Cluster, Map<string, Promise<unknown>>>();
 
 /** A list that all callers within a second share, so that a hundred waiting workloads cost what one does. */
-export function sharedList(
+export async function sharedList(
   cluster: Cluster,
   type: ApiType,
   { signal, ...options }: ListOptions,
-): Promise<Items> {
-  signal?.throwIfAborted();
-  const lists = recent.get(cluster) ?? new Map<string, Promise<Items>>();
-  recent.set(cluster, lists);
+): Promise<readonly Resource[] | undefined> {
   const key = JSON.stringify([kindKey(type), options]);
+  return (await shared(cluster, () => cluster.list(type, options), { key, signal }))?.items;
+}
+
+/** One object, shared in the same way. */
+export async function sharedGet(
+  cluster: Cluster,
+  { type, namespace, name }: Target,
+  signal?: AbortSignal,
+): Promise<Resource | undefined> {
+  const key = JSON.stringify([kindKey(type), namespace, name]);
+  const read = async () => ({ object: await cluster.get({ type, namespace, name }) });
+  return (await shared(cluster, read, { key, signal }))?.object;
+}
+
+function shared<T extends object>(
+  cluster: Cluster,
+  read: () => Promise<T>,
+  { key, signal }: { key: string; signal?: AbortSignal },
+): Promise<T | undefined> {
+  signal?.throwIfAborted();
+  const reads = recent.get(cluster) ?? new Map<string, Promise<unknown>>();
+  recent.set(cluster, reads);
   const start = async () => {
     let keepMs = FRESH_MS;
     try {
       // Without the signal, which is only the first caller's.
-      const list = await unlessForbidden(cluster.list(type, options));
-      if (!list) keepMs = REFUSED_MS;
-      return list?.items;
+      const answer = await unlessForbidden(read());
+      if (!answer) keepMs = REFUSED_MS;
+      return answer;
     } finally {
-      setTimeout(() => lists.delete(key), keepMs).unref();
+      setTimeout(() => reads.delete(key), keepMs).unref();
     }
   };
-  const list = cached(lists, key, () => unlessUnreadable(start()));
-  return signal ? untilAborted(list, signal) : list;
+  const answer = cached(reads, key, () => unlessUnreadable(start())) as Promise<T | undefined>;
+  return signal ? untilAborted(answer, signal) : answer;
 }
 
 function untilAborted<T>(work: Promise<T>, outer: AbortSignal): Promise<T> {

@@ -8,6 +8,8 @@ interface TailOptions {
   readonly pod: Ref;
   /** Set for a container that ran before we came: how far to go back, if not to the beginning of that run. */
   readonly backlog?: { readonly tailLines?: number };
+  /** Before each read, since a container that restarts may have been given other secret values. */
+  readonly beforeRead: () => Promise<void>;
   readonly onLine: (line: LogLine) => void | Promise<void>;
   readonly onWarning: (problem: Problem) => void;
 }
@@ -72,7 +74,8 @@ export class Tail {
   }
 
   async #pass(number: number, how: { follow?: boolean; previous?: boolean; signal: AbortSignal }) {
-    const { pod, backlog, onLine } = this.#options;
+    const { pod, backlog, beforeRead, onLine } = this.#options;
+    await beforeRead();
     const { container } = this.#run;
     const { sinceTime } = this.#cursor;
     const tailLines = sinceTime === undefined && number === this.#first ? backlog?.tailLines : undefined;

@@ -1,0 +1,98 @@
+import {
+  cached,
+  isSecret,
+  kindKey,
+  leavesOf,
+  MASK,
+  podTemplatePath,
+  type Resource,
+  secretPaths,
+  valueAt,
+  withValue,
+} from "@davit/core";
+import type { Cluster } from "@davit/kube";
+import { referencesIn } from "@davit/plan/internal";
+import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
+import { ancestry } from "./family.ts";
+import { sharedGet } from "./reads.ts";
+
+/** Shorter values would mask ordinary words. */
+const SHORTEST = 4;
+
+interface LogMaskOptions {
+  /** Objects whose secret values are masked from the start. */
+  readonly known?: readonly Resource[];
+  readonly signal?: AbortSignal;
+}
+
+/** Masks secret values in what containers print. It forgets none, since a pod keeps a value that has since changed. */
+export class LogMask {
+  readonly #cluster: Cluster;
+  readonly #signal: AbortSignal | undefined;
+  readonly #ancestorsOf: ReturnType<typeof ancestry>;
+  /** By their first characters, so that a line costs the same however many values there are. */
+  readonly #spellings = new Map<string, Set<string>>();
+
+  constructor(cluster: Cluster, { known = [], signal }: LogMaskOptions) {
+    this.#cluster = cluster;
+    this.#signal = signal;
+    this.#ancestorsOf = ancestry(cluster, { signal });
+    for (const object of known) this.#add(object);
+  }
+
+  /** Adds the values that a pod was given, as far as the user may read them. Rejects only on abort. */
+  async learn(pod: Resource): Promise<void> {
+    const named = referencesIn(pod).flatMap(({ ref }) => {
+      const type = [SECRETS, CONFIG_MAPS].find((one) => kindKey(one) === kindKey(ref));
+      return type ? [sharedGet(this.#cluster, { ...ref, type }, this.#signal)] : [];
+    });
+    const [ancestors, objects] = await Promise.all([this.#ancestorsOf(pod), Promise.all(named)]);
+    for (const object of objects) if (object) this.#add(object);
+    // A workload says which fields of its template were decrypted, and the pod has their values.
+    for (const { ref, live } of ancestors) {
+      const template = podTemplatePath(ref);
+      if (live && template) this.#add(withValue(live, [...template, "spec"], pod.spec));
+    }
+  }
+
+  apply(line: string): string {
+    if (this.#spellings.size === 0) return line;
+    let [masked, end] = ["", 0];
+    for (let start = 0; start + SHORTEST <= line.length; start++) {
+      for (const spelling of this.#spellings.get(line.slice(start, start + SHORTEST)) ?? []) {
+        if (!line.startsWith(spelling, start)) continue;
+        // Values that overlap share one mask.
+        if (start >= end) masked += line.slice(end, start) + MASK;
+        end = Math.max(end, start + spelling.length);
+      }
+    }
+    return masked + line.slice(end);
+  }
+
+  #add(object: Resource): void {
+    for (const spelling of valuesIn(object).flatMap(spellingsOf)) {
+      if (spelling.length >= SHORTEST)
+        cached(this.#spellings, spelling.slice(0, SHORTEST), () => new Set()).add(spelling);
+    }
+  }
+}
+
+/** As a container gets them. */
+function valuesIn(object: Resource): string[] {
+  return secretPaths(object).flatMap((path) => {
+    const isEncoded = path[0] === (isSecret(object) ? "data" : "binaryData");
+    return leavesOf(valueAt(object, path)).map(({ value }) =>
+      isEncoded ? Buffer.from(String(value), "base64").toString() : String(value),
+    );
+  });
+}
+
+/** A log is read by lines, so a value of several, such as a private key, is found line by line. */
+function spellingsOf(value: string): string[] {
+  return [
+    ...value.split("\n").map((line) => line.trim()),
+    JSON.stringify(value.trim()).slice(1, -1),
+    encodeURIComponent(value.trim().replace(/\p{Cs}/gu, "")),
+    Buffer.from(value).toString("base64"),
+  ];
+}
