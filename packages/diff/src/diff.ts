@@ -32,6 +32,9 @@ export function diff(
   return { fields: changesBetween(old, next), ...(old && { before: old }), ...(next && { after: next }) };
 }
 
+/** The server counts a DaemonSet's templates in this annotation. */
+const TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
+
 /**
  * Status goes even where it is no subresource: manifests are applied without one, so a difference there is a
  * controller's write between the read and the dry run.
@@ -46,5 +49,7 @@ function contentOf({ status: _status, ...resource }: Resource): Resource {
     selfLink: _selfLink,
     ...metadata
   } = resource.metadata;
-  return { ...resource, metadata };
+  if (metadata.annotations?.[TEMPLATE_GENERATION] === undefined) return { ...resource, metadata };
+  const { annotations: { [TEMPLATE_GENERATION]: _count, ...annotations } = {}, ...rest } = metadata;
+  return { ...resource, metadata: Object.keys(annotations).length > 0 ? { ...rest, annotations } : rest };
 }

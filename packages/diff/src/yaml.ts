@@ -11,6 +11,9 @@ const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\p{Bidi_Control}\u200B\u2028\u2029\u
 /** What Kubernetes reads as a number, once it has dropped the underscores. No YAML version says quite this. */
 const GO_NUMBER = /^[-+]?(?:0[box][-+]?[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)$/i;
 
+/** Most keys and values. No YAML version reads one as anything but text, so the writer need not try each type on it. */
+const PLAIN_WORD = /^(?!(?:true|false|null|yes|no|on|off|y|n|e-?\d+)$)[a-z][\w./-]*$/i;
+
 /** The object as lines of YAML, whatever the order of its keys. Nothing is folded, so edits stay local. */
 export function yamlLines(object: JsonObject): string[] {
   const text = loadYaml().stringify(object, {
@@ -18,6 +21,7 @@ export function yamlLines(object: JsonObject): string[] {
     blockQuote: "literal",
     compat: "yaml-1.1",
     customTags: (tags) => [{ ...loadYamlUtil().stringTag, stringify: writeString }, ...tags],
+    directives: false,
     lineWidth: 0,
     singleQuote: false,
     sortMapEntries: compareEntries,
@@ -31,6 +35,7 @@ export function escapeUnprintable(text: string): string {
 
 const writeString: NonNullable<ScalarTag["stringify"]> = (scalar, context) => {
   const value = String(scalar.value);
+  if (PLAIN_WORD.test(value)) return value;
   if (value.search(UNPRINTABLE) < 0 && !GO_NUMBER.test(value.replaceAll("_", ""))) {
     const text = loadYamlUtil().stringifyString(scalar, { ...context, actualString: true });
     if (!text.startsWith('"')) return text;
