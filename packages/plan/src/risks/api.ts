@@ -1,15 +1,34 @@
-import { firstFew, kindKey } from "@davit/core";
+import { arrayAt, firstFew, type Json, kindKey, stringAt } from "@davit/core";
 import { type FieldDescription, formatField } from "@davit/diff";
 import { CRD } from "../model/kinds.ts";
 import { listed, outsideMetadata, type WriteRule } from "./rule.ts";
 
 // Changes to the API server's own behaviour, which reach beyond the app.
 
-export const changesWebhook: WriteRule = ({ op, ref }, fields) => {
-  if (ref.group !== "admissionregistration.k8s.io" && ref.group !== "apiregistration.k8s.io")
-    return undefined;
-  return op === "create" ? "new" : listed(outsideMetadata(fields));
+export const ADMISSION = "admissionregistration.k8s.io";
+
+export const changesWebhook: WriteRule = ({ op, ref, diff }, fields) => {
+  if (ref.group !== ADMISSION && ref.group !== "apiregistration.k8s.io") return undefined;
+  return op === "create" ? newWebhook(diff.after) : listed(outsideMetadata(fields));
 };
+
+function newWebhook(configuration: Json | undefined): string {
+  const webhooks = arrayAt(configuration, ["webhooks"]);
+  const resources = [
+    ...webhooks.flatMap((one) => arrayAt(one, ["rules"])),
+    ...arrayAt(configuration, ["spec", "matchConstraints", "resourceRules"]),
+  ]
+    .flatMap((rule) => arrayAt(rule, ["resources"]))
+    .map((resource) => String(resource).replace(/^\*(\/\*)?$/, "all resources"));
+  const blocks = webhooks.some((one) => stringAt(one, ["failurePolicy"]) !== "Ignore");
+  return [
+    "new",
+    resources.length > 0 && `for ${firstFew([...new Set(resources)])}`,
+    blocks && "and requests fail while it is down",
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
 
 export const changesCrd: WriteRule = ({ op, ref }, fields) => {
   if (kindKey(ref) !== CRD) return undefined;

@@ -1,43 +1,58 @@
-import {
-  arrayAt,
-  equalJson,
-  firstFew,
-  groupBy,
-  type Json,
-  kindKey,
-  podTemplatePath,
-  stringAt,
-  valueAt,
-} from "@davit/core";
+import { arrayAt, equalJson, firstFew, groupBy, type Json, kindKey, stringAt, valueAt } from "@davit/core";
 import { describeFields, type FieldDescription } from "@davit/diff";
 import type { Write } from "../model/change.ts";
 import { NAMESPACE } from "../model/kinds.ts";
+import { newPrivileges } from "./privileges.ts";
 import { listed, type WriteRule } from "./rule.ts";
 
 /** What a user or a pod may do, and could not before. */
 export const widensRights: WriteRule = (write, fields) => {
   const { ref } = write;
+  const where = (widens: (field: FieldDescription) => boolean) =>
+    listed((write.op === "create" ? firstFields(write) : fields).filter(widens));
   if (ref.group === "rbac.authorization.k8s.io")
     return ref.kind.endsWith("Binding")
       ? newSubjects(write)
-      : (newGrants(write) ?? listed(fields.filter(isAggregation)));
-  if (kindKey(ref) === NAMESPACE)
-    return listed(
-      fields.filter(
-        ({ path, after }) => path[2] === "pod-security.kubernetes.io/enforce" && after !== "restricted",
-      ),
-    );
+      : [newGrants(write), where(isAggregation)].filter(Boolean).join(", ") || undefined;
+  if (kindKey(ref) === NAMESPACE) return where(lowersPodSecurity);
   if (kindKey(ref) === "ServiceAccount")
-    return listed(
-      fields.filter(({ path, after }) => after !== undefined && CLOUD_IDENTITY.test(String(path[2]))),
-    );
+    return where((field) => isCloudIdentity(field) || mountsToken(field));
+  if (kindKey(ref) === "Secret") return newToken(write);
   return newPrivileges(write);
 };
 
-const CLOUD_IDENTITY = /\/(role-arn|gcp-service-account|client-id)$/;
+/** The fields by which a new object gives rights, as if they were added to it. */
+function firstFields(write: Write): FieldDescription[] {
+  if (isNewHook(write)) return [];
+  const fields = [["metadata", "labels"], ["metadata", "annotations"], ["aggregationRule"]].flatMap(
+    (path) => {
+      const after = valueAt(write.diff.after, path);
+      return after === undefined ? [] : [{ path, op: "add" as const, after }];
+    },
+  );
+  return describeFields({ ...write.diff, fields });
+}
 
 const isAggregation = ({ path, op }: FieldDescription) =>
   op !== "remove" && (path[0] === "aggregationRule" || String(path[2]).includes("aggregate-to-"));
+
+/** Without the label the cluster's default holds, which is mostly `privileged`. */
+const LEVELS: readonly unknown[] = ["privileged", undefined, "baseline", "restricted"];
+
+const lowersPodSecurity = ({ path, before, after }: FieldDescription) =>
+  path[2] === "pod-security.kubernetes.io/enforce" && LEVELS.indexOf(after) < LEVELS.indexOf(before);
+
+const isCloudIdentity = ({ path, after }: FieldDescription) =>
+  after !== undefined && /\/(role-arn|gcp-service-account|client-id)$/.test(String(path[2]));
+
+const mountsToken = ({ name, before }: FieldDescription) =>
+  name === "automountServiceAccountToken" && before === false;
+
+function newToken({ op, diff: { after } }: Write): string | undefined {
+  if (op !== "create" || after?.type !== "kubernetes.io/service-account-token") return undefined;
+  const account = stringAt(after, ["metadata", "annotations", "kubernetes.io/service-account.name"]);
+  return `new, a token of ServiceAccount/${account} that never expires`;
+}
 
 // A hook is created anew in each run, so there is nothing to compare it with. Only what no hook should need counts.
 const isNewHook = ({ op, hook }: Write) => op === "create" && hook !== undefined;
@@ -111,6 +126,10 @@ function allows(rule: Json, { verb, group, resource, name }: Grant): boolean {
   );
 }
 
+/** Only a few subjects are named, and `Group/system:unauthenticated` must be one of them. */
+const reachOf = (subject: string) =>
+  Number(/^(Group|User)\/system:/.test(subject)) * 2 + Number(subject.startsWith("Group/"));
+
 function newSubjects(write: Write): string | undefined {
   const { before, after } = write.diff;
   const nameOf = (part: Json | undefined) => {
@@ -121,44 +140,9 @@ function newSubjects(write: Write): string | undefined {
   const known = new Set(nameOf(before?.roleRef) === role ? arrayAt(before, ["subjects"]).map(nameOf) : []);
   const added = arrayAt(after, ["subjects"])
     .map(nameOf)
-    .filter((subject) => !known.has(subject));
+    .filter((subject) => !known.has(subject))
+    .sort((left, right) => reachOf(right) - reachOf(left));
   return added.length === 0 || (isNewHook(write) && !BUILT_IN_ROLE.test(role))
     ? undefined
     : `gives ${role} to ${firstFew(added, 3)}`;
-}
-
-/** By the key of a pod's or a container's setting, whether a value lets it out of its box. */
-const PRIVILEGES = new Map<string, (value: Json) => boolean>([
-  ...["privileged", "hostNetwork", "hostPID", "hostIPC", "allowPrivilegeEscalation"].map(
-    (key) => [key, (value: Json) => value === true] as const,
-  ),
-  ["hostPath", () => true],
-  ["runAsUser", (value) => value === 0],
-  ["runAsNonRoot", (value) => value === false],
-  ["add", () => true],
-]);
-
-function privilegesIn(value: Json | undefined, key = ""): string[] {
-  if (value === undefined || value === null) return [];
-  if (PRIVILEGES.get(key)?.(value)) {
-    if (key === "add") return arrayAt(value, []).map((one) => `capability ${one as string}`);
-    return [key === "hostPath" ? `hostPath ${stringAt(value, ["path"])}` : `${key}: ${value as string}`];
-  }
-  return typeof value === "object"
-    ? Object.entries(value).flatMap(([name, item]) => privilegesIn(item as Json, name))
-    : [];
-}
-
-function newPrivileges({ ref, diff }: Write): string | undefined {
-  const template = podTemplatePath(ref);
-  if (!template) return undefined;
-  const path = [...template, "spec"];
-  const [old, next] = [diff.before, diff.after].map((side) =>
-    groupBy(privilegesIn(valueAt(side, path)), String),
-  );
-  const added = [...(next ?? [])]
-    .filter(([name, all]) => all.length > (old?.get(name)?.length ?? 0))
-    .map(([name]) => name);
-  const account = listed(describeFields(diff, path).filter(({ name }) => name === "serviceAccountName"));
-  return [added.length > 0 && `pods get ${firstFew(added)}`, account].filter(Boolean).join(", ") || undefined;
 }

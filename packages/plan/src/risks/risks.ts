@@ -4,8 +4,8 @@ import { baseKeyOf } from "../lifecycle/versions.ts";
 import { type Change, isWrite, reasonsOf } from "../model/change.ts";
 import { type AppPlan, hasChanges, type Plan } from "../model/plan.ts";
 import type { Risk } from "../model/risk.ts";
-import { changesCrd, changesWebhook } from "./api.ts";
-import { changesExposure } from "./exposure.ts";
+import { ADMISSION, changesCrd, changesWebhook } from "./api.ts";
+import { changesExposure, filtersTraffic } from "./exposure.ts";
 import { widensRights } from "./rights.ts";
 import type { WriteRule } from "./rule.ts";
 import { changesSecret, overridesEdit } from "./values.ts";
@@ -34,6 +34,7 @@ export function withRisks(plan: Omit<Plan, "risks">): Plan {
   const uncopied = new Set(
     warnings.flatMap(({ code, ref }) => (code === "IRREVERSIBLE" && ref ? refKey(ref) : [])),
   );
+  const ending = new Set(apps.filter(({ remove }) => remove).map(({ record }) => record.app.name));
   const risksOf = (findings: readonly Finding[], subject: Pick<Risk, "app" | "ref">) =>
     findings.flatMap(([kind, message]) => (message ? { kind, ...subject, message } : []));
   const changed = new Set(
@@ -46,7 +47,7 @@ export function withRisks(plan: Omit<Plan, "risks">): Plan {
     ...changes
       .filter((change) => change.op !== "unchanged" || change.stuckPods)
       .flatMap((change) =>
-        risksOf(ofChange(change, { versioned, uncopied }), { app: change.app, ref: change.ref }),
+        risksOf(ofChange(change, { versioned, uncopied, ending }), { app: change.app, ref: change.ref }),
       ),
   ];
   return {
@@ -77,13 +78,16 @@ function ofApp(
 /** To delete an old version or the last run of a hook is routine. */
 function ofChange(
   change: Change,
-  { versioned, uncopied }: Record<"versioned" | "uncopied", ReadonlySet<string>>,
+  { versioned, uncopied, ending }: Record<"versioned" | "uncopied" | "ending", ReadonlySet<string>>,
 ): Finding[] {
   const { op, ref } = change;
   const despite = ("despite" in change && change.despite) || [];
   const stuck = ("stuckPods" in change && change.stuckPods) || [];
   const fields = isWrite(change) ? describeFields(change.diff) : [];
+  const isPruned = op === "delete" && !ending.has(change.app);
   return [
+    ["exposure", isPruned && filtersTraffic(ref) && "deleted, so its rules no longer hold"],
+    ["webhook", isPruned && ref.group === ADMISSION && "deleted, so it no longer sees requests"],
     ["irreversible", despite.length > 0 && `cannot be undone: ${reasonsOf({ holds: despite })}`],
     [
       "irreversible",
