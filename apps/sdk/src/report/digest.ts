@@ -143,16 +143,19 @@ function subjectOf({ group, project, environment, cluster, apps }: PlanReport): 
   return apps[0] && (group ? `group ${group}` : `app ${apps[0].name}`);
 }
 
-export function listedIn(
-  { changes, apps }: Plan,
-  { changes: reports, risks, group, project, namespace }: PlanReport,
-): Listed[] {
-  // An app's record lists the Namespace that davit made for the project's record, since that has no objects of its own.
-  const isProjects = ({ ref, source, message }: ChangeReport) =>
-    project !== undefined &&
-    kindKey(ref) === "Namespace" &&
-    ref.name === namespace &&
-    (source?.file ?? message)?.includes(CREATE_NAMESPACE);
+export const THE_PROJECT = "the project";
+
+/** An app's record lists the Namespace that davit made for the project's record, since that has no objects of its own. */
+export function isOfProject(
+  { ref, source, reason }: ChangeReport,
+  { project, namespace }: PlanReport,
+): boolean {
+  const isHome = project !== undefined && kindKey(ref) === "Namespace" && ref.name === namespace;
+  return isHome && (source ? source.file === CREATE_NAMESPACE : reason === "kept");
+}
+
+export function listedIn({ changes, apps }: Plan, report: PlanReport): Listed[] {
+  const { changes: reports, risks, group, project } = report;
   const ending = new Set(apps.filter(({ remove }) => remove).map(({ record }) => record.app.name));
   const risky = new Set(risks.flatMap(({ ref, kind }) => (ref && kind !== "restart" ? refKey(ref) : [])));
   return changes.flatMap((change, index) => {
@@ -164,7 +167,7 @@ export function listedIn(
       own: diff ? withOneSchema(describeFields(diff)) : [],
       isRisky: risky.has(refKey(ref)),
       isEnding: ending.has(change.app),
-      owner: isProjects(facts) ? "the project" : (group ?? project) && facts.app,
+      owner: isOfProject(facts, report) ? THE_PROJECT : (group ?? project) && facts.app,
       isNameTaken: change.op === "create" && change.replaces !== undefined,
       // V8 is several times slower to add fields after a leading spread.
       ...facts,
@@ -227,6 +230,8 @@ function factsOf({ action, apps, changes, skipped, finished = [] }: PlanReport):
       ? some.flatMap(({ fields }) => fields.map((field) => `${ref.kind}/${ref.name} ${field}`))
       : [],
   );
+  // What is no part of the app, such as the pod of a test, need not be named as spared too.
+  const named = new Set(skipped);
   const generated = apps.flatMap((app) => app.generated ?? []);
   const lists: (readonly [string, readonly string[]])[] = [
     ...Object.entries(GENERATED).map(
@@ -239,7 +244,9 @@ function factsOf({ action, apps, changes, skipped, finished = [] }: PlanReport):
         ] as const,
     ),
     ["Not part of the app", skipped],
-    ...[...SPARED].map(([reason, label]) => [label, names(spared.get(reason))] as const),
+    ...[...SPARED].map(
+      ([reason, label]) => [label, names(spared.get(reason)).filter((name) => !named.has(name))] as const,
+    ),
     ["Finished, and not run again", finished.map(({ kind, name }) => `${kind}/${name}`)],
     ["Left as others set it", left],
   ];

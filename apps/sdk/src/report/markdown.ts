@@ -17,6 +17,8 @@ export interface DocumentOptions extends Omit<DigestOptions, "diffs"> {
 const MOST_CHARACTERS = 60_000;
 const LINES_PER_DIFF = 200;
 const LONGEST_TEXT = 400;
+/** A risk is what the comment is read for, and an escaped bracket takes five characters. */
+const LONGEST_RISK = 1500;
 const MOST_PROBLEMS = 10;
 
 /**
@@ -71,7 +73,7 @@ function risksOf({ risks, warnings }: Digest): string {
   const lines = risks
     .map(
       ({ kind, subject, message }) =>
-        `- **${kind}** ${subject ? `${code(subject)}: ` : ""}${escaped(message)}`,
+        `- **${kind}** ${subject ? `${code(subject)}: ` : ""}${escaped(message, LONGEST_RISK)}`,
     )
     .filter((line) => (room -= line.length) > 0);
   const left = risks.length - lines.length;
@@ -158,7 +160,7 @@ function entryOf({ subject, remark, notes, folds, own = [] }: Item): string {
   const what = [abridged(own.map(formatField), 3), remark].filter(Boolean).join("; ");
   return [
     `${folds ? escaped(subject) : code(subject)}${what && `: ${escaped(what)}`}`,
-    ...notes.map(escaped),
+    ...notes.map((note) => escaped(note)),
   ].join("<br>");
 }
 
@@ -195,10 +197,10 @@ function code(text: string): string {
 }
 
 /** One bounded line, which means nothing in Markdown or HTML, and mentions nobody. */
-function escaped(text: string): string {
+function escaped(text: string, longest = LONGEST_TEXT): string {
   const line = oneLine(text).replace(/[&<>`*_~[\]\\|$#@]|:(?=\/\/)/g, (character) =>
     "#@".includes(character) ? `&#${character.charCodeAt(0)};&#8288;` : `&#${character.charCodeAt(0)};`,
   );
-  if (line.length <= LONGEST_TEXT) return line;
-  return `${line.slice(0, LONGEST_TEXT).replace(/&#?\d*$|\p{Cs}$/u, "")}…`;
+  if (line.length <= longest) return line;
+  return `${line.slice(0, longest).replace(/&#?\d*$|\p{Cs}$/u, "")}…`;
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "@davit/core";
-import { APPROXIMATE } from "../digest.ts";
+import { APPROXIMATE, THE_PROJECT } from "../digest.ts";
 import { type Content, html, linkTo, type Markup } from "./markup.ts";
 import { counted, type Row } from "./model.ts";
 import type { Part } from "./parts.ts";
@@ -19,8 +19,9 @@ function cardOf({ report, notices, facts, shared, rows }: Part): Markup {
     !project && namespace && `namespace ${namespace}`,
   ];
   const byApp = groupBy(rows, ({ app }) => app);
-  const apps = report.apps.map(
-    ({ name }) => html`<tr>
+  const names = [...(byApp.has(THE_PROJECT) ? [THE_PROJECT] : []), ...report.apps.map(({ name }) => name)];
+  const apps = names.map(
+    (name) => html`<tr>
       <th scope="row"><a href="#objects" data-cluster="${cluster ?? ""}" data-app="${name}">${name}</a></th>
       <td>${countsOf(byApp.get(name) ?? [])}</td></tr>`,
   );
@@ -31,7 +32,7 @@ function cardOf({ report, notices, facts, shared, rows }: Part): Markup {
   return html`<article class="card">
     <header><h3>${cluster ?? context ?? server}</h3><span class="dim">${place.filter(Boolean).join(" · ")}</span></header>
     ${[...(approximate ? [APPROXIMATE] : []), ...notices].map((notice) => html`<p>${notice}</p>`)}
-    ${tableOf(apps.length > 1 ? "Apps" : "App", apps)}
+    ${tableOf(report.apps.length > 1 ? "Apps" : "App", apps)}
     ${tableOf("Shared changes", common)}
     ${facts.map(([label, text]) => html`<p class="dim">${label}: ${text}.</p>`)}
   </article>`;

@@ -1,7 +1,15 @@
 import { formatSource, groupBy, podTemplatePath, refKey } from "@davit/core";
 import { type FieldDescription, formatDiff, formatField } from "@davit/diff";
 import { type Plan, RISK_KINDS } from "@davit/plan";
-import { type DigestOptions, listedIn, MOST_SHARED, recordItems, SPARED } from "../digest.ts";
+import {
+  type DigestOptions,
+  isOfProject,
+  listedIn,
+  MOST_SHARED,
+  recordItems,
+  SPARED,
+  THE_PROJECT,
+} from "../digest.ts";
 import { isCovered, itemOf, type Listed } from "../items.ts";
 import type { ChangeReport, PlanReport } from "../report.ts";
 import { sharedChanges, textOf } from "../shared.ts";
@@ -55,10 +63,11 @@ export function listingOf(
   const risks = groupBy(report.risks, ({ ref }) => ref && refKey(ref));
   const cluster = report.cluster ?? "";
 
-  function keyed({ app, op, ref, hook, source }: ChangeReport, more: Partial<Row>) {
+  function keyed(change: ChangeReport, more: Partial<Row>) {
+    const { app, op, ref, hook, source } = change;
     const row: Row = {
       cluster,
-      app,
+      app: isOfProject(change, report) ? THE_PROJECT : app,
       action: hook ? "hook" : op,
       kind: ref.kind,
       name: ref.name,
@@ -115,7 +124,7 @@ export function listingOf(
   const apps = new Map(report.apps.map(({ name }, index) => [name, index]));
   const rows = [...listed.map(changed), ...records, ...untouched].sort(
     ([, left], [, right]) =>
-      (apps.get(left.app) ?? 0) - (apps.get(right.app) ?? 0) ||
+      (apps.get(left.app) ?? -1) - (apps.get(right.app) ?? -1) ||
       gravityOf(right) - gravityOf(left) ||
       ACTIONS.indexOf(left.action) - ACTIONS.indexOf(right.action),
   );
