@@ -32,8 +32,8 @@ const DRAIN_LIMIT_MS = 5000;
 const BACKLOG_LINES = 10;
 
 /**
- * Shows the logs of a plan's pods while it is applied, with secret values masked. Call it before the first write. It never rejects.
- * `stop` passes on the last lines, for five seconds at most. Nothing arrives afterwards.
+ * Shows the logs of a plan's pods while it is applied, with secret values masked. Call it before the first write.
+ * It never rejects. `stop` passes on the last lines, for five seconds at most. Nothing arrives afterwards.
  */
 export async function streamDeployLogs(
   cluster: Cluster,
@@ -119,7 +119,7 @@ function sourceOf(
   };
 }
 
-/** The objects with secret values, as the plan has them and as they are until it changes them. Old pods have the old values. */
+/** The plan's objects with secret values, and those that it replaces, whose values the old pods still have. */
 async function secretsOf(cluster: Cluster, { changes }: Plan, signal: AbortSignal): Promise<Resource[]> {
   const desired = changes.flatMap((change) => ("desired" in change ? [change.desired] : []));
   const replaced = changes.flatMap((change) => {

@@ -7,6 +7,7 @@ import {
   podTemplatePath,
   type Resource,
   secretPaths,
+  stringifyJson,
   valueAt,
   withValue,
 } from "@davit/core";
@@ -81,9 +82,10 @@ export class LogMask {
 function valuesIn(object: Resource): string[] {
   return secretPaths(object).flatMap((path) => {
     const isEncoded = path[0] === (isSecret(object) ? "data" : "binaryData");
-    return leavesOf(valueAt(object, path)).map(({ value }) =>
-      isEncoded ? Buffer.from(String(value), "base64").toString() : String(value),
-    );
+    return leavesOf(valueAt(object, path)).map(({ value }) => {
+      if (typeof value !== "string") return stringifyJson(value);
+      return isEncoded ? Buffer.from(value, "base64").toString() : value;
+    });
   });
 }
 

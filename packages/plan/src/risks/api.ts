@@ -19,7 +19,8 @@ function newWebhook(configuration: Json | undefined): string {
     ...arrayAt(configuration, ["spec", "matchConstraints", "resourceRules"]),
   ]
     .flatMap((rule) => arrayAt(rule, ["resources"]))
-    .map((resource) => String(resource).replace(/^\*(\/\*)?$/, "all resources"));
+    .filter((resource) => typeof resource === "string")
+    .map((resource) => resource.replace(/^\*(\/\*)?$/, "all resources"));
   const blocks = webhooks.some((one) => stringAt(one, ["failurePolicy"]) !== "Ignore");
   return [
     "new",
