@@ -137,8 +137,14 @@ export function missingPaths(apps: readonly ProjectApp[]): Problem[] {
       .map(({ path, source }) => ({
         code: "UNREADABLE_INPUT",
         message: `There is no ${path}.`,
-        hint: `A path leads from the folder of this file.${path === input.chart ? " A chart in a repository needs the key repo." : ""}`,
+        hint: hintFor(path, input),
         source,
       })),
   );
+}
+
+function hintFor(path: string, { chart }: ProjectApp["input"]): string {
+  if (path.includes("*")) return "A path is no pattern. Name each file or, under files, their folder.";
+  if (path.includes("$")) return "A variable is written ${name}. The shell's environment is not read.";
+  return `A path leads from the folder of this file.${path === chart ? " A chart in a repository needs the key repo." : ""}`;
 }

@@ -1,5 +1,6 @@
 import { durationMs, flagOf, type JsonObject } from "@davit/core";
 import {
+  called,
   fields,
   flag,
   later,
@@ -110,18 +111,24 @@ const variable = scalar("text, a number, true or false", { type: ["string", "num
 const variables = named(/^[A-Za-z_][\w-]*$/, 'letters, digits, "_" and "-"', later(variable));
 const apps = named(APP_NAME, AS_APP_NAME, layered(app));
 
-const cluster = fields({
-  context: [
-    later(text),
-    "The context of the kubeconfig. By default, the one whose server was pinned, or the current one.",
-  ],
-  name: [later(text), "What output, davit.lock and ${cluster} call it. By default, its context."],
-  variables: [variables, "Variables for this cluster alone."],
-});
+const cluster = fields(
+  {
+    context: [
+      later(text),
+      "The context of the kubeconfig. By default, the one whose server was pinned, or the current one.",
+    ],
+    name: [later(text), "What output, davit.lock and ${cluster} call it. By default, its context."],
+    variables: [variables, "Variables for this cluster alone."],
+  },
+  { example: "clusters: [{ context: NAME }]" },
+);
 
 const environment = fields(
   {
-    clusters: [list(list(placed(cluster))), "In the order of deploying. A list in the list is one step."],
+    clusters: [
+      called("Each cluster", list(list(placed(cluster)))),
+      "In the order of deploying. A list in the list is one step.",
+    ],
     variables: [variables, "Variables for this environment."],
     apps: [apps, "Keys that replace those of an app in this environment."],
     shortLived: [flag, "Its clusters come and go, so it needs no pin."],

@@ -29,8 +29,8 @@ export function problemAt(source: Source, message: string, hint?: string): Probl
   return { code: "INVALID_PROJECT", message, hint, source };
 }
 
-function mustBe(expected: string, { source }: Tree, { key, problems }: Scope): undefined {
-  problems.push(problemAt(source, `${key} must be ${expected}.`));
+function mustBe(expected: string, { source }: Tree, { key, problems }: Scope, hint?: string): undefined {
+  problems.push(problemAt(source, `${key} must be ${expected}.`, hint));
 }
 
 const VARIABLE = { type: "string", pattern: "\\$\\{" };
@@ -84,6 +84,11 @@ export function placed<T>(shape: Shape<T>): Shape<Placed<T>> {
       return value === undefined ? undefined : { value, source: tree.source };
     },
   };
+}
+
+/** Its problems speak of `key`, and not of the key that it stands under. */
+export function called<T>(key: string, shape: Shape<T>): Shape<T> {
+  return { schema: shape.schema, read: (tree, scope) => shape.read(tree, { ...scope, key }) };
 }
 
 /** Checks a value now, and keeps it to be read once its variables are known. */
@@ -159,12 +164,17 @@ type Fields<K extends Keys> = { readonly [Key in keyof K]?: ValueOf<K[Key][0]> }
 
 interface Rules {
   readonly required?: readonly string[];
+  /** For whoever wrote something other than a map. */
+  readonly example?: string;
   /** By key, why it is refused. */
   readonly refused?: ReadonlyMap<string, readonly [message: string, hint: string]>;
 }
 
 /** A key that begins with `x-` is the user's own, as a place for anchors. */
-export function fields<K extends Keys>(keys: K, { required = [], refused }: Rules = {}): Shape<Fields<K>> {
+export function fields<K extends Keys>(
+  keys: K,
+  { required = [], refused, example }: Rules = {},
+): Shape<Fields<K>> {
   const properties = Object.entries(keys).map(([key, [{ schema }, description]]) => [
     key,
     { description, ...schema },
@@ -194,7 +204,7 @@ export function fields<K extends Keys>(keys: K, { required = [], refused }: Rule
     read: (tree, scope) =>
       tree.type === "map"
         ? (Object.fromEntries(fieldsIn(tree, scope)) as Fields<K>)
-        : mustBe("a map", tree, scope),
+        : mustBe("a map", tree, scope, example && `Write it as in ${example}.`),
   };
 }
 

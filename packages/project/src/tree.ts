@@ -41,6 +41,7 @@ const LARGEST_BYTES = 1 << 20;
 /** With aliases, a small file can stand for any number of values. */
 const MOST_VALUES = 200_000;
 const DEEPEST = 50;
+const NO_TEMPLATES = "The file is no template. In place of {{ … }}, use a variable, as in ${name}.";
 
 /** The one document of a file. Throws if it is no YAML. */
 export function treeOf(content: Uint8Array | string, file: string): Tree {
@@ -101,8 +102,10 @@ export function treeOf(content: Uint8Array | string, file: string): Tree {
 
 /** The causes of a syntax error that the parser's message does not name. */
 function hintAt(text: string, offset: number): string | undefined {
+  if (/^<{7} /m.test(text)) return "The file has the markers of a merge conflict. Resolve that.";
   if (text[offset - 1] === "$") return 'Inside [ ] or { }, put quotes around a value that has "${…}".';
   const line = text.slice(text.slice(0, offset).lastIndexOf("\n") + 1).split("\n", 1)[0];
+  if (line?.includes("{{")) return NO_TEMPLATES;
   return line?.includes("\u00a0") ? "This line has a no-break space. Type a plain one." : undefined;
 }
 
@@ -124,7 +127,12 @@ function entriesOf(pairs: readonly (readonly [Tree, Tree])[]): Mapping["entries"
   for (const [key, value] of pairs) {
     const { source } = key;
     if (key.type !== "scalar")
-      throw new DavitError({ code: "SYNTAX", message: "A key must be text.", source });
+      throw new DavitError({
+        code: "SYNTAX",
+        message: "A key must be text.",
+        hint: key.type === "map" ? NO_TEMPLATES : undefined,
+        source,
+      });
     const first = own.get(key.text);
     const message = `The key ${key.text} is also at line ${first?.key.line}.`;
     if (first) throw new DavitError({ code: "DUPLICATE_KEY", message, hint: "Remove one of them.", source });

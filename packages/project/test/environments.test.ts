@@ -113,7 +113,7 @@ describe("clusters", () => {
   test.each([
     [[], "Environment prod has no cluster."],
     [[{ context: "a" }, { name: "a" }], "Two clusters are called a."],
-    [["eu"], "clusters must be a map."],
+    [["eu"], "Each cluster must be a map."],
   ])("%j is refused", (clusters, message) => {
     expect(problemsOf(fileOf({ prod: { clusters } }))).toMatchObject([{ message }]);
   });
