@@ -25,6 +25,8 @@ export interface Environment {
   readonly file: string;
   readonly shortLived: boolean;
   readonly clusters: readonly ProjectCluster[];
+  /** The names of the rest of the file's environments. */
+  readonly otherEnvironments: readonly string[];
 }
 
 export interface ProjectCluster {
@@ -96,7 +98,8 @@ export function parseEnvironment(
   );
   if (clusters.length === 0) problems.push(problemAt(source, `Environment ${name} has no cluster.`));
   throwIfAny(distinct(problems));
-  return { project, name, file, shortLived: own.shortLived ?? false, clusters };
+  const otherEnvironments = known.filter((other) => other !== name);
+  return { project, name, file, shortLived: own.shortLived ?? false, clusters, otherEnvironments };
 }
 
 const variablesOf = (texts: Record<string, string>): Variables =>

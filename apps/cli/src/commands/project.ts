@@ -16,8 +16,10 @@ const COMMANDS: Readonly<Partial<Record<CommandName, ProjectCommand>>> = {
   plan: previewing(sdk.planProject),
   undo: writing(sdk.undoProject, sdk.planUndoProject),
   delete: writing(sdk.deleteProject, sdk.planDeleteProject),
-  status: async (project, { options, reporter }) =>
-    reporter.projectStatus(await sdk.projectStatus(project, options)),
+  async status(project, { options, reporter }) {
+    reporter.projectStatus(await sdk.projectStatus(project, options));
+    for (const problem of project.warnings ?? []) reporter.event({ type: "warning", problem });
+  },
   history: async (project, { options, reporter }) =>
     reporter.history(await sdk.projectHistory(project, options)),
 };

@@ -116,7 +116,8 @@ const PINNED = {
 export function pinLines({ file, clusters }: PinResult, printer: Printer): string[] {
   const lines = clusters.flatMap(({ name, context, server, outcome, sharedWith }) => {
     const shared = sharedWith.length > 0 ? ` It shares that with ${sharedWith.join(", ")}.` : "";
-    const text = `${PINNED[outcome]}: ${name}, at ${server}${context ? ` (context ${context})` : ""}.${shared}`;
+    const left = outcome === "replaced" ? " If the earlier cluster still exists, its apps keep running." : "";
+    const text = `${PINNED[outcome]}: ${name}, at ${server}${context ? ` (context ${context})` : ""}.${shared}${left}`;
     return paragraph(printer, text, { color: outcome === "replaced" || shared ? "yellow" : "green" });
   });
   return [...lines, ...paragraph(printer, `Commit ${file}.`)];

@@ -4,6 +4,7 @@ import type { Cluster } from "@davit/kube";
 import type { Environment, Pin } from "@davit/project";
 import { inEach } from "./clusters.ts";
 import { connectAll, type ProjectConnectionOptions } from "./contexts.ts";
+import { droppedClusters } from "./dropped.ts";
 import { identityOf, isSameCluster } from "./identity.ts";
 import type { Project } from "./types.ts";
 
@@ -51,7 +52,7 @@ export async function connectProject(options: ProjectOptions): Promise<Project> 
     cluster: rest.cluster,
     group: { namespace, name, environment: own },
   }));
-  return { name, environment: own, clusters, close };
+  return { name, environment: own, clusters, warnings: droppedClusters(pins, environment, lock), close };
 }
 
 export async function readProject({ environment: name, project = ".", variables, signal }: ProjectOptions) {
@@ -130,6 +131,7 @@ async function checkPin(
   const choose = `Choose the right context with --context${environment.clusters.length > 1 ? ` ${name}=CONTEXT` : ""}.`;
   const whose =
     others.length > 0 ? `It is pinned to ${describePins(others)}.` : "No environment is pinned to it.";
+  const pinned = `${environment.clusters.length > 1 ? `${name} of ` : ""}environment ${environment.name}`;
   const problem: Pick<Problem, "message" | "hint"> = !pin
     ? {
         message: `${placeOf(cluster)} is not for the short-lived environment ${environment.name}. ${whose}`,
@@ -137,11 +139,11 @@ async function checkPin(
       }
     : isSame === false || others.length > 0
       ? {
-          message: `${placeOf(cluster)} is not the cluster that environment ${environment.name} is pinned to. ${whose}`,
+          message: `${placeOf(cluster)} is not the cluster that ${pinned} is pinned to. ${whose}`,
           hint: `${choose} If the cluster was built anew, run: ${again}`,
         }
       : {
-          message: `${placeOf(cluster)} cannot be shown to be the cluster that environment ${environment.name} is pinned to: this user finds none of ${Object.keys(pin.uids).join(", ")}.`,
+          message: `${placeOf(cluster)} cannot be shown to be the cluster that ${pinned} is pinned to: this user finds none of ${Object.keys(pin.uids).join(", ")}.`,
           hint: `${choose} If it is the right one, run this again now that namespace ${target.namespace} exists: ${again}`,
         };
   throw new DavitError({ code: "WRONG_CLUSTER", ...problem });

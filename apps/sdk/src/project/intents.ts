@@ -1,4 +1,4 @@
-import { DavitError, invalidOption } from "@davit/core";
+import { DavitError, invalidOption, type Problem } from "@davit/core";
 import { storeOf } from "@davit/inventory/internal";
 import {
   type AppInput,
@@ -29,6 +29,8 @@ export interface Asked extends ProjectTarget {
   readonly intent: Intent;
   readonly inputs: readonly AppInput[];
   readonly ahead?: Ahead;
+  /** The project's own, for the plan. */
+  readonly warnings?: readonly Problem[];
   /** The rest of a deploy, in which these apps are rendered again. */
   readonly resumed?: (apps: readonly string[]) => Promise<Asked>;
 }
@@ -115,7 +117,7 @@ export async function askToDeploy(
     const { inputs: asked, ahead } = await withAhead(target.cluster, options, recordsIn, (store) =>
       ask(target, { store }),
     );
-    return { ...asked, ahead };
+    return { ...asked, ahead, warnings: project.warnings };
   });
 }
 
@@ -126,6 +128,7 @@ export async function askToDelete(project: Project, options: PlanDeleteProjectOp
     ...target,
     intent: { ...deleteIntent({ group: target.group }, options), ...membersOf(target, options) },
     inputs: [],
+    warnings: project.warnings,
   }));
 }
 
@@ -145,5 +148,6 @@ export async function askToUndo(project: Project, options: PlanUndoProjectOption
     ...target,
     intent: { ...intent, ...membersOf(target, options), runs },
     inputs: [],
+    warnings: project.warnings,
   }));
 }

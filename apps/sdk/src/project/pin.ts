@@ -91,7 +91,13 @@ export async function pin(options: PinOptions): Promise<PinResult> {
     }),
   );
   const { formatPins } = await import("@davit/project");
-  const text = formatPins([...others, ...own]);
+  // A cluster that has left the file may still have apps. Its pin only goes if it has merely got another name.
+  const dropped = pins.filter(
+    (old) =>
+      old.environment === environment.name &&
+      !own.some(({ cluster, uids }) => cluster === old.cluster || isSameCluster(old.uids, uids)),
+  );
+  const text = formatPins([...others, ...own, ...dropped]);
   if (text !== formatPins(pins)) await replaceFile(lock, text);
   return {
     file: lock,

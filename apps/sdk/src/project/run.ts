@@ -23,13 +23,11 @@ import {
 type Part = Pick<Planned, "plan"> & Partial<Planned> & { readonly target: ProjectTarget | Asked };
 
 export function planAll(asked: readonly Asked[], options: PlannerOptions): Promise<Part[]> {
-  return inEach(asked, async (target) => ({
-    target,
-    ...(await located(
-      target.inputs,
-      planIntent(target.cluster, target.intent, { ...options, ahead: target.ahead }),
-    )),
-  }));
+  return inEach(asked, async (target) => {
+    const { cluster, intent, inputs, ahead, warnings = [] } = target;
+    const { plan, observed } = await located(inputs, planIntent(cluster, intent, { ...options, ahead }));
+    return { target, observed, plan: { ...plan, warnings: [...plan.warnings, ...warnings] } };
+  });
 }
 
 export function planOf({ name: project, environment }: Project, parts: readonly Part[]): ProjectPlan {

@@ -10,6 +10,8 @@ export interface Project {
   readonly name: string;
   readonly environment: string;
   readonly clusters: readonly ProjectTarget[];
+  /** Of clusters that are still pinned, and no longer in the file. Each plan has these too. */
+  readonly warnings?: readonly Problem[];
   close(): void;
 }
 

@@ -1,5 +1,6 @@
 import { compareText } from "@davit/core";
-import { markOf, type Revision } from "@davit/plan";
+import { type AppRecord, markOf, type Revision } from "@davit/plan";
+import { CREATE_NAMESPACE } from "@davit/plan/internal";
 import { inEach } from "../project/clusters.ts";
 import { recordsOf } from "../project/intents.ts";
 import type { ProjectAppsOptions } from "../project/options.ts";
@@ -33,7 +34,8 @@ export async function projectStatus(
     const wanted = target.apps.filter(({ name }) => options.apps?.includes(name) ?? true);
     const turns = new Map(wanted.map((app, index) => [markOf(app), index]));
     const turnOf = (app: AppStatus) => turns.get(markOf(app)) ?? wanted.length;
-    const apps = await statusOf(target.cluster, records[project.clusters.indexOf(target)] ?? [], options);
+    const own = (records[project.clusters.indexOf(target)] ?? []).map(withoutCreatedNamespaces);
+    const apps = await statusOf(target.cluster, own, options);
     const deployed = new Set(apps.map(markOf));
     return {
       name: target.name,
@@ -48,6 +50,11 @@ export async function projectStatus(
     ({ apps, notDeployed }) => notDeployed.length === 0 && apps.every((app) => app.ready),
   );
   return { project: project.name, environment: project.environment, ready, clusters };
+}
+
+/** Such a Namespace is the project's, whichever app's record lists it. Those who deploy into it need not be able to read it. */
+function withoutCreatedNamespaces(record: AppRecord): AppRecord {
+  return { ...record, entries: record.entries.filter(({ kept }) => kept !== CREATE_NAMESPACE) };
 }
 
 export interface ProjectRevision extends Revision {
