@@ -1,6 +1,7 @@
 import type { MaskRule } from "@davit/diff";
 import { treatmentOf } from "@davit/config";
 import { kindKey, type Resource } from "@davit/core";
+import { CREATE_NAMESPACE } from "../input/namespaces.ts";
 import type { Release } from "../model/change.ts";
 import { NAMESPACE } from "../model/kinds.ts";
 import { describeMark, markOf, markOn } from "../model/mark.ts";
@@ -39,6 +40,9 @@ export function objectionTo({ app, entry, live }: Candidate): Objection | undefi
   const tool = otherTool(live);
   if (tool) return { reason: "taken", message: `it belongs to ${tool.description}` };
   const { keep = entry.kept } = treatmentOf(live);
+  // A project creates namespaces with no flag, so this names none.
+  if (keep === CREATE_NAMESPACE)
+    return { reason: "kept", message: "davit created it because it was missing, and never deletes it" };
   if (keep !== undefined) return { reason: "kept", message: `it is kept by ${keep}` };
   if (kindKey(entry.ref) === NAMESPACE && SYSTEM_NAMESPACES.has(entry.ref.name)) {
     return { reason: "system", message: "system namespaces are never deleted" };
