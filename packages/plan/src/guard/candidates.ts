@@ -3,12 +3,14 @@ import { baseKeyOf, versionOf } from "../lifecycle/versions.ts";
 import type { Retain } from "../model/change.ts";
 import { liveAt } from "../model/live.ts";
 import { markOf } from "../model/mark.ts";
+import type { AppId } from "../model/record.ts";
 import type { World } from "../model/world.ts";
 import { isClaimable, otherTool } from "../records/ownership.ts";
 import { asTaken } from "../records/takeover.ts";
 import type { Draft } from "../writes/draft.ts";
 import { deletionByRule } from "./deletion.ts";
 import type { Candidate } from "./gate.ts";
+import { withHeirs } from "./heirs.ts";
 import { configNamedBy } from "./references.ts";
 
 /** A recorded object that exists and that no manifest of the plan declares, under this address or another. */
@@ -17,6 +19,8 @@ export interface Undeclared extends Candidate {
   readonly retained?: Retain["reason"];
   /** It is an old version of something wanted, or a Service whose address lives on under another name. */
   readonly superseded: boolean;
+  /** The app that it moves from in this run. */
+  readonly giver?: AppId;
 }
 
 const VERSIONS_KEPT = 5;
@@ -32,13 +36,14 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
   }));
   if (unseen.every(({ entries }) => entries.length === 0)) return [];
   const wantedKeys = new Set(drafts.map(({ ref }) => refKey(ref)));
-  const found = unseen.flatMap(({ app, entries, labelling }) =>
+  const listed = unseen.flatMap(({ app, entries, labelling }) =>
     entries.flatMap((entry) => {
       const object = wantedKeys.has(refKey(entry.ref)) ? undefined : liveAt(live, entry.ref);
       return object && !wantedUids.has(uidOf(object)) ? [{ app, entry, live: object, labelling }] : [];
     }),
   );
-  if (found.length === 0) return [];
+  if (listed.length === 0) return [];
+  const found = withHeirs(listed, drafts, world);
   const versions = oldVersions(found, drafts);
   const leftOut = new Set(
     inputs.flatMap((input) => input.leftOut ?? []).map(({ resource }) => anywhere(refOf(resource))),
@@ -65,7 +70,7 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
   const displaced = new Set(tried.flatMap(({ holders = [] }) => holders).map(({ ref }) => refKey(ref)));
 
   return found.map((candidate) => {
-    const { app, live: object, labelling } = candidate;
+    const { app, live: object, labelling, giver } = candidate;
     const policy = inputs.find((input) => input.app.name === app.name)?.policy;
     const deletion = deletionByRule(object, policy?.deletionRules ?? deletionRules);
     const entry = deletion ? { ...candidate.entry, deletion } : candidate.entry;
@@ -73,6 +78,7 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     const retained = isKept ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
     const facts = {
       app,
+      giver,
       retained,
       maskRules: policy?.maskRules,
       superseded: versions.has(candidate) || displaced.has(refKey(entry.ref)),

@@ -1,8 +1,8 @@
 import { treatmentOf } from "@davit/config";
 import { compareRefs, equalJson, groupBy, refKey, uidOf } from "@davit/core";
 import { runsOnce } from "@davit/status";
+import type { Undeclared } from "../guard/candidates.ts";
 import { marksOn } from "../guard/deletion.ts";
-import type { Candidate } from "../guard/gate.ts";
 import { completionOf, FINISHED, jobOutcome } from "../lifecycle/jobs.ts";
 import { type Change, isUpsert, type Upsert } from "../model/change.ts";
 import { groupOf, isSameGroup } from "../model/group.ts";
@@ -24,7 +24,7 @@ export type Decided = Tried & { readonly change: Upsert };
  */
 export function openingEntries(
   decided: readonly Decided[],
-  undeclared: readonly Candidate[],
+  undeclared: readonly Undeclared[],
   { records, outOfScope }: World,
   { action }: Pick<PlanRequest, "action">,
 ): Map<string, Entry[]> {
@@ -32,6 +32,9 @@ export function openingEntries(
     const isSettled = entry.pending && isRecordedAs(live, entry, app);
     return { app: app.name, entry: isSettled ? { ...entry, uid: uidOf(live), pending: undefined } : entry };
   });
+  // Until an object has its new app's mark, the old one still answers for it.
+  for (const { giver, entry } of undeclared)
+    if (giver) listed.push({ app: giver.name, entry: { ...entry, from: undefined } });
   for (const item of decided) {
     const { draft, change } = item;
     const declared = () => {
@@ -196,7 +199,8 @@ export function movesIn(
   changes: readonly Change[],
 ): { from: string; to: string; entry: Entry }[] {
   if (records.length < 2) return [];
-  const takers = new Map(changes.filter(isUpsert).map(({ app, ref }) => [refKey(ref), app]));
+  const taken = changes.filter((change) => isUpsert(change) || change.op === "import");
+  const takers = new Map(taken.map(({ app, ref }) => [refKey(ref), app]));
   return records.flatMap(({ app, entries }) =>
     entries.flatMap((entry) => {
       const to = takers.get(refKey(entry.ref)) ?? app.name;
