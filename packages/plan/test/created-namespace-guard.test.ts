@@ -12,3 +12,8 @@ test("the release of a namespace that davit created names no flag, since a proje
   const { changes } = await planFrom({ ...world, intent: { action: "delete" } });
   expect(changes.find(({ op }) => op === "release").message).toMatch(/^davit created it/);
 });
+
+test("such a namespace does not hide that all the app's own objects are pruned", async () => {
+  const { massDelete } = await planFrom({ ...world, input: ["ConfigMap other"] });
+  expect(massDelete).toMatchObject({ count: 1, recorded: 1 });
+});

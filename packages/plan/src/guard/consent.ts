@@ -1,5 +1,6 @@
 import { treatmentOf } from "@davit/config";
 import { groupBy, type Problem, refKey, throwIfAny } from "@davit/core";
+import { CREATE_NAMESPACE } from "../input/namespaces.ts";
 import type { AppInput } from "../input/wanted.ts";
 import { jobOutcome } from "../lifecycle/jobs.ts";
 import { baseKeyOf } from "../lifecycle/versions.ts";
@@ -84,7 +85,10 @@ function shrinkageOf(
   const counted = pruned.filter(({ live }) => !jobOutcome(live));
   if (counted.length === 0) return undefined;
   const isEnding = inputs.some((input) => input.isEnding && input.app.name === app.name);
-  const wanted = tried.map(({ draft }) => draft).filter((draft) => !isEnding || draft.app.name !== app.name);
+  // A Namespace that davit has made is wanted whatever the input has lost.
+  const wanted = tried
+    .map(({ draft }) => draft)
+    .filter((draft) => draft.source.file !== CREATE_NAMESPACE && (!isEnding || draft.app.name !== app.name));
   const listed = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
   const stillWanted = wanted.filter((draft) =>
     draft.live
