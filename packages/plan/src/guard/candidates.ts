@@ -10,7 +10,7 @@ import { asTaken } from "../records/takeover.ts";
 import type { Draft } from "../writes/draft.ts";
 import { deletionByRule } from "./deletion.ts";
 import type { Candidate } from "./gate.ts";
-import { withHeirs } from "./heirs.ts";
+import { withMovedObjects } from "./moved.ts";
 import { configNamedBy } from "./references.ts";
 
 /** A recorded object that exists and that no manifest of the plan declares, under this address or another. */
@@ -20,7 +20,7 @@ export interface Undeclared extends Candidate {
   /** It is an old version of something wanted, or a Service whose address lives on under another name. */
   readonly superseded: boolean;
   /** The app that it moves from in this run. */
-  readonly giver?: AppId;
+  readonly movedFrom?: AppId;
 }
 
 const VERSIONS_KEPT = 5;
@@ -43,7 +43,7 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     }),
   );
   if (listed.length === 0) return [];
-  const found = withHeirs(listed, drafts, world);
+  const found = withMovedObjects(listed, drafts, world);
   const versions = oldVersions(found, drafts);
   const leftOut = new Set(
     inputs.flatMap((input) => input.leftOut ?? []).map(({ resource }) => anywhere(refOf(resource))),
@@ -70,7 +70,7 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
   const displaced = new Set(tried.flatMap(({ holders = [] }) => holders).map(({ ref }) => refKey(ref)));
 
   return found.map((candidate) => {
-    const { app, live: object, labelling, giver } = candidate;
+    const { app, live: object, labelling, movedFrom } = candidate;
     const policy = inputs.find((input) => input.app.name === app.name)?.policy;
     const deletion = deletionByRule(object, policy?.deletionRules ?? deletionRules);
     const entry = deletion ? { ...candidate.entry, deletion } : candidate.entry;
@@ -78,7 +78,7 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     const retained = isKept ? "version" : isSpared(candidate) ? "out-of-scope" : undefined;
     const facts = {
       app,
-      giver,
+      movedFrom,
       retained,
       maskRules: policy?.maskRules,
       superseded: versions.has(candidate) || displaced.has(refKey(entry.ref)),

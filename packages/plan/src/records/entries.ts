@@ -33,8 +33,8 @@ export function openingEntries(
     return { app: app.name, entry: isSettled ? { ...entry, uid: uidOf(live), pending: undefined } : entry };
   });
   // Until an object has its new app's mark, the old one still answers for it.
-  for (const { giver, entry } of undeclared)
-    if (giver) listed.push({ app: giver.name, entry: { ...entry, from: undefined } });
+  for (const { movedFrom, entry } of undeclared)
+    if (movedFrom) listed.push({ app: movedFrom.name, entry: { ...entry, from: undefined } });
   for (const item of decided) {
     const { draft, change } = item;
     const declared = () => {

@@ -7,10 +7,10 @@ import type { World } from "../model/world.ts";
 import type { Draft } from "../writes/draft.ts";
 import type { Candidate } from "./gate.ts";
 
-type Listed = Candidate & { readonly labelling?: Labelling; readonly giver?: AppId };
+type Listed = Candidate & { readonly labelling?: Labelling; readonly movedFrom?: AppId };
 
 /** An old version follows its manifest to another app, and what a chart has found follows the chart. Both are imported there. */
-export function withHeirs(
+export function withMovedObjects(
   listed: readonly Listed[],
   drafts: readonly Draft[],
   { records, inputs }: Pick<World, "records" | "inputs">,
@@ -23,12 +23,12 @@ export function withHeirs(
   const known = new Set(listed.map(({ app, live }) => `${app.name} ${uidOf(live)}`));
   return listed.flatMap((one): Listed | [] => {
     const { app, entry, live } = one;
-    const heir = byBase.get(baseKeyOf(entry.ref) ?? "") ?? byKey.get(refKey(entry.ref));
-    if (!heir || heir.name === app.name) return one;
+    const target = byBase.get(baseKeyOf(entry.ref) ?? "") ?? byKey.get(refKey(entry.ref));
+    if (!target || target.name === app.name) return one;
     // A run that was cut short has left it in both records.
-    if (known.has(`${heir.name} ${uidOf(live)}`)) return [];
+    if (known.has(`${target.name} ${uidOf(live)}`)) return [];
     if (entry.uid !== uidOf(live) || markOn(live) !== markOf(app)) return one;
-    const labelling = records.find((record) => record.app.name === heir.name)?.labelling;
-    return { app: heir, entry: { ...entry, from: markOf(app) }, live, labelling, giver: app };
+    const labelling = records.find((record) => record.app.name === target.name)?.labelling;
+    return { app: target, entry: { ...entry, from: markOf(app) }, live, labelling, movedFrom: app };
   });
 }
