@@ -42,6 +42,8 @@ export function flagsOf(command: DavitCommand): Flags {
     if (stray) command.error(`error: ${flagOf(stray)} needs -e, --environment`);
     if (has("--app") && apps.length === 0)
       command.error("error: required option '-a, --app <name>' not specified, nor -e for a project");
+    if (new Set(apps).size > 1)
+      command.error("error: -a can only name several apps with -e. Run the command once for each");
   } else {
     const [stray] = given.find(([key]) => OF_THE_FILE.includes(key)) ?? [];
     if (stray)
@@ -56,7 +58,7 @@ export function flagsOf(command: DavitCommand): Flags {
   }
   return {
     ...flags,
-    app: apps.at(-1) ?? "",
+    app: apps[0] ?? "",
     apps: flags.environment && apps.length > 0 ? apps : undefined,
     context: context.at(-1),
     ...contextsOf(context),

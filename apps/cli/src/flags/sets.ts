@@ -12,6 +12,7 @@ import {
   parseAmount,
   parseCount,
   parseDuration,
+  parseOnly,
   parseOwner,
   parseText,
   TOOLS,
@@ -60,11 +61,11 @@ export const global: FlagSet = (command) =>
     .boolean("--disable-compression", "do not ask for compressed answers");
 
 export const app: FlagSet = (command) =>
-  command.requiredOption("-a, --app <name>", "name of the app", parseText);
+  command.requiredOption("-a, --app <name>", "name of the app", parseOnly);
 
 const projectFlags = (command: DavitCommand, environment: Option) =>
   command
-    .addOption(environment.argParser(parseText))
+    .addOption(environment.argParser(parseOnly))
     .option("--project <file>", "the project's file (default: davit.yaml)", parseText);
 
 const ENVIRONMENT = "-e, --environment <name>";
@@ -100,7 +101,7 @@ export const input: FlagSet = (command) =>
       const { file, kustomize, chart, environment } = command.opts<Flags>();
       if (!file && !kustomize && !chart && !environment)
         command.error(
-          "error: name the manifests with -f, --file or -k, --kustomize, or a chart with --chart",
+          "error: name the manifests with -f, --file or -k, --kustomize, a chart with --chart, or an environment with -e",
         );
     });
 
@@ -126,7 +127,7 @@ export const charting: FlagSet = (command) =>
     .boolean("--skip-crds", "leave out the chart's crds/");
 
 export const group: FlagSet = (command) =>
-  command.requiredOption("-g, --group <name>", "name of the group", parseText);
+  command.requiredOption("-g, --group <name>", "name of the group", parseOnly);
 
 export const directory: FlagSet = (command) =>
   command.requiredOption("-d, --directory <dir>", "folder with one subfolder for each app", parseText);

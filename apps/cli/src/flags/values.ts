@@ -25,6 +25,13 @@ export function parseText(text: string): string {
   return text || invalid("It is empty. Is a variable unset?");
 }
 
+/** For what a run is about. If the last one counted, a run would seem to have reached both. */
+export function parseOnly(text: string, earlier: string | undefined): string {
+  if (earlier !== undefined && earlier !== text)
+    invalid(`It is already '${earlier}'. Run the command once for each.`);
+  return parseText(text);
+}
+
 export function collect(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, parseText(text)];
 }
