@@ -207,7 +207,7 @@ function noticesOf({ action, restores, apps, massDelete, project, selected }: Pl
       `Rendered before the apps that it needs are deployed: ${provisional}. If they change what its chart sees, it is planned again, or a saved plan stops there.`,
     action === "undo" &&
       apps.length > 0 &&
-      `Undoes ${abridged(apps.map(({ name, undoes }) => `revision ${undoes}${apps.length > 1 ? ` of ${name}` : ""}`))}.`,
+      `Undoes ${abridged(apps.map(({ name, undoes }) => `revision ${undoes}${project || apps.length > 1 ? ` of ${name}` : ""}`))}.`,
     action === "rollback" &&
       `Returns to ${restores === undefined ? "the state before the failed run" : `revision ${restores}`}.`,
     action === "deploy" && charts.length > 0 && `Chart${charts.length > 1 ? "s" : ""} ${abridged(charts)}.`,

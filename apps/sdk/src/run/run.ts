@@ -50,7 +50,12 @@ export async function planIntent(
       ...planned,
       plan: {
         ...planned.plan,
-        warnings: [{ code: "APP_NOT_FOUND", message: `There is no ${named.name}. ${guess}` }],
+        warnings: [
+          {
+            code: "APP_NOT_FOUND",
+            message: `There is no ${named.isGroup ? "group" : "app"} ${named.name}. ${guess}`,
+          },
+        ],
       },
     };
   options.onLive?.([...planned.observed.values()].map(({ live }) => live));
