@@ -10,4 +10,4 @@ export { readProject, staleProject, writeProject } from "./project.ts";
 export { type Heads, readHeads, readRevision } from "./read.ts";
 export { deleteParts, partsOf } from "./secrets.ts";
 export { storeOf } from "./store.ts";
-export { appOfRecord } from "./names.ts";
+export { appOfRecord, checkNamespace } from "./names.ts";

@@ -71,11 +71,14 @@ export function checkName(id: AppId, what: "app" | "group" = "app"): AppId {
       `Use up to ${LONGEST_NAME} lower-case letters, digits, "-" and ".", with a letter or digit at each end.`,
     );
   }
-  if (id.namespace.length > LONGEST_NAMESPACE || !NAMESPACE.test(id.namespace)) {
-    throw invalidOption(
-      `${JSON.stringify(id.namespace)} is not a valid namespace.`,
-      `Use up to ${LONGEST_NAMESPACE} lower-case letters, digits and "-", with a letter or digit at each end.`,
-    );
-  }
+  checkNamespace(id.namespace);
   return id;
+}
+
+export function checkNamespace(namespace: string): void {
+  if (namespace.length <= LONGEST_NAMESPACE && NAMESPACE.test(namespace)) return;
+  throw invalidOption(
+    `${JSON.stringify(namespace)} is not a valid namespace.`,
+    `Use up to ${LONGEST_NAMESPACE} lower-case letters, digits and "-", with a letter or digit at each end.`,
+  );
 }

@@ -1,6 +1,6 @@
 import type { Labelling } from "@davit/config";
 import type { Problem, StringMap } from "@davit/core";
-import { checkName, listRecords } from "@davit/inventory";
+import { checkNamespace, listRecords } from "@davit/inventory/internal";
 import type { Cluster } from "@davit/kube";
 import { type AppId, type ChartInfo, lastGood, type Revision } from "@davit/plan/internal";
 import type { AppOptions } from "../options/options.ts";
@@ -33,7 +33,7 @@ export interface AppSummary extends AppId {
 
 export async function listApps(cluster: Cluster, options: ListAppsOptions = {}): Promise<AppSummary[]> {
   const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
-  if (namespace !== undefined) checkName({ namespace, name: "any" });
+  if (namespace !== undefined) checkNamespace(namespace);
   const { deleted, signal } = options;
   const listed = await listRecords(cluster, { namespace, deleted, signal });
   return listed
