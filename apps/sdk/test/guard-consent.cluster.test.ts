@@ -1,9 +1,10 @@
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { apply } from "../src/index.ts";
-import { anchor, configMaps, eventually, listener, noPods, stage, withMetadata } from "./guard-support.ts";
+import { anchor, configMaps, listener, noPods, stage, withMetadata } from "./guard-support.ts";
 import { shared } from "./shared-support.ts";
 import { failureOf } from "./support.ts";
+import { timedOutWaiting } from "./waiting-support.ts";
 
 const { configMap, serviceAccount } = samples;
 
@@ -85,18 +86,14 @@ describe.concurrent("shrinking", () => {
   });
 });
 
-describe.concurrent("a delete that is stuck on a finalizer", () => {
+describe("a delete that is stuck on a finalizer", () => {
   const stuck = withMetadata(samples.service("stuck"), { finalizers: ["example.com/cleanup"] });
   const unstick = { metadata: { finalizers: null } };
 
   test("names it, times out with the record intact, and is finished by the next run", async (context) => {
     const { deploy, edit, get, recorded, remove } = await stage(context);
     await deploy([stuck]);
-    await eventually(async () =>
-      expect((await failureOf(remove({ timeoutMs: 1500 }))).message).toMatch(
-        /Service\/stuck.*example\.com\/cleanup/,
-      ),
-    );
+    expect((await timedOutWaiting(remove)).message).toMatch(/Service\/stuck.*example\.com\/cleanup/);
     expect((await get(stuck)).metadata.finalizers).toEqual(["example.com/cleanup"]);
     expect(await recorded()).toEqual(["Service/stuck"]);
 
@@ -105,7 +102,7 @@ describe.concurrent("a delete that is stuck on a finalizer", () => {
     expect(await recorded()).toBeUndefined();
   });
 
-  test("keeps later waves from starting, also on a second run", async (context) => {
+  test.concurrent("keeps later waves from starting, also on a second run", async (context) => {
     const { deploy, edit, expectGone, remove, witness } = await stage(context);
     const web = withMetadata(samples.deployment("web", noPods), stuck.metadata);
     await deploy([web, serviceAccount("web")], { wait: false });
@@ -123,7 +120,7 @@ describe.concurrent("a delete that is stuck on a finalizer", () => {
     await expectGone(serviceAccount("web"));
   });
 
-  test("stays in the record when the run does not wait", async (context) => {
+  test.concurrent("stays in the record when the run does not wait", async (context) => {
     const { deploy, edit, recorded } = await stage(context);
     await deploy([anchor, stuck]);
     expect((await deploy([anchor], { wait: false })).terminating).toMatchObject([{ name: "stuck" }]);

@@ -31,7 +31,7 @@ export const pod = (name, spec) =>
 
 export const cronJob = (name, options) =>
   samples.object("batch/v1", "CronJob", name, {
-    spec: { schedule: "0 0 1 1 *", jobTemplate: { spec: samples.job(name, options).spec } },
+    spec: { schedule: "0 0 1 1 *", suspend: true, jobTemplate: { spec: samples.job(name, options).spec } },
   });
 
 export const budget = (name) =>

@@ -3,6 +3,7 @@ import { samples } from "@davit/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { connect, deployGroup, plan } from "../src/index.ts";
 import { folderWith, proxied, setUp } from "./support.ts";
+import { watchesOf } from "./waiting-support.ts";
 import { install } from "./writing-support.ts";
 
 // Speed is the benchmark's to show. These hold what it rests on: how many requests a run makes, whatever its size.
@@ -145,10 +146,13 @@ test("a CRD that the app does not use costs no request", async () => {
 
 test("a rollout is followed by one watch, and never polled", async () => {
   const app = await setUp({ proxy: true });
-  const releasing = app.admin.releasePods({ namespace: app.namespace });
-  const cost = await costOf(app, () => app.deploy([deployment("web", { behaviour: "unready" })]));
-  await releasing;
-  expect(cost).toMatchObject({ get: 1, list: 1, watch: 1 });
+  // With a grace, a wait that lasts for seconds also lists the pods.
+  const costing = costOf(app, () =>
+    app.deploy([deployment("web", { behaviour: "unready" })], { graceMs: 0 }),
+  );
+  await expect.poll(() => watchesOf(app)).not.toEqual([]);
+  await app.admin.releasePods({ namespace: app.namespace });
+  expect(await costing).toMatchObject({ get: 1, list: 1, watch: 1 });
 });
 
 test("a server that only takes a few requests at once is soon sent no more than that", async () => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { podSpec, samples, sharedCluster } from "@davit/testkit";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { status, waitUntilReady } from "../../src/index.ts";
 import { eventually } from "../guard-support.ts";
 import { failureOf, folderWith, opsOf, proxied, setUp } from "../support.ts";
@@ -107,24 +107,22 @@ describe.concurrent("pods", () => {
       .toMatchObject({ updatedReplicas: 1, conditions: expect.arrayContaining([overdue]) });
     const { objects } = await status(app.cluster, { app: "shop" });
     expect(objects.map(({ state }) => state)).toContain("failed");
-    // Events have whole seconds.
-    async function msSincePull() {
+    // A pull that fails in the second of the renewal counts, and one is made every three seconds.
+    async function isBetweenPulls() {
       const events = await app.admin.api.list("v1", "Event", { namespace: app.namespace });
-      return Date.now() - Date.parse(events.find(({ message }) => message.includes("401")).lastTimestamp);
+      const ms = Date.now() - Date.parse(events.find(({ message }) => message.includes("401")).lastTimestamp);
+      return ms > 1000 && ms < 1500;
     }
-    await app.poll(msSincePull, seldom).toBeGreaterThan(1000);
-    const { plan } = await app.deploy(input("fresh"), { graceMs: 400, atomic: true });
+    const confirm = () => vi.waitUntil(isBetweenPulls, { timeout: 30_000, interval: 100 });
+    const { plan } = await app.deploy(input("fresh"), { graceMs: 400, atomic: true, confirm });
     expect(opsOf(plan)).toEqual(["update Secret/pull"]);
   });
 
-  const HOSTS = ["busy.test", "slow.test"];
-  const pulled = shared(async (context) => {
-    const input = HOSTS.map((host) => deployment(host, { pod: containers({ image: `${host}/app:1` }) }));
-    return (await setUp(context)).deploy(input, { graceMs: 400 });
-  });
-
-  test.for(HOSTS)("a pull from %s is not hopeless", async (host) => {
-    expect((await pulled()).applied.map(({ ref }) => ref.name)).toContain(host);
+  // An app each: two waits would share their lists of pods and events, which stand for longer than this grace.
+  test.for(["busy.test", "slow.test"])("a pull from %s is not hopeless", async (host, context) => {
+    const app = await setUpFor(context);
+    const input = [deployment("web", { pod: containers({ image: `${host}/app:1` }) })];
+    expect((await app.deploy(input, { graceMs: 400 })).applied).toHaveLength(1);
   });
 
   test("a crash is not hopeless until the rest of the app has started", async (context) => {

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { findBinary, samples, startCluster } from "@davit/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { connect } from "../../src/index.ts";
 import { anchor, eventually, holdsOf, stage } from "../guard-support.ts";
 import { folderWith, opsOf, setUp } from "../support.ts";
 
@@ -20,9 +21,13 @@ async function breakGroup(group) {
   const spec = { group, version: "v1", groupPriorityMinimum: 1000, versionPriority: 15, service };
   const metadata = { name: `v1.${group}`, labels: { "kube-aggregator.kubernetes.io/automanaged": "false" } };
   await admin.api.apply(object("apiregistration.k8s.io/v1", "APIService", metadata, { spec }));
-  await eventually(async () =>
-    expect(await admin.api.request("GET", `/apis/${group}/v1`).catch(String)).toMatch(/503/),
-  );
+  // The group's own path and discovery follow at different moments.
+  const cluster = await connect({ kubeconfig: admin.kubeconfig });
+  await eventually(async () => {
+    expect(await admin.api.request("GET", `/apis/${group}/v1`).catch(String)).toMatch(/503/);
+    const { unavailable } = await cluster.discover({ refresh: true });
+    expect(unavailable.map((one) => one.group)).toContain(group);
+  }).finally(() => cluster.close());
 }
 
 describe.concurrent("while an APIService is down", () => {
@@ -59,9 +64,7 @@ describe.concurrent("while an APIService is down", () => {
     await breakGroup(crd.spec.group);
 
     const unavailable = { code: "API_UNAVAILABLE", message: expect.stringContaining(crd.spec.group) };
-    await eventually(async () =>
-      expect(await deploy([anchor, widget(crd, "one")]).catch((error) => error)).toMatchObject(unavailable),
-    );
+    expect(await refusal(() => deploy([anchor, widget(crd, "one")]))).toMatchObject(unavailable);
     expect(await refusal(() => deploy([anchor]))).toMatchObject(unavailable);
     expect(await refusal(() => remove())).toMatchObject(unavailable);
     expect(await recorded()).toEqual(["ConfigMap/anchor", "Widget/one"]);
