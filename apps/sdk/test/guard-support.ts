@@ -1,7 +1,7 @@
 import { samples } from "@davit/testkit";
 import { expect, vi } from "vitest";
 import { deleteGroup, deployGroup, forget, planGroup } from "../src/index.ts";
-import { failureOf, folderWith, setUp, uniqueName } from "./support.ts";
+import { failureOf, folderWith, settledWrites, setUp, uniqueName } from "./support.ts";
 
 /**
  * `setUp` for concurrent tests, with the checks that tests of the deletion guard share.
@@ -58,9 +58,9 @@ export async function stage({ onTestFinished }, options = {}) {
     },
 
     /** `plural/name` of each object that was really deleted, in order. davit's own state is left out. */
-    deletes: () => addressesOf(proxy.writes().filter(({ method }) => method === "DELETE")),
+    deletes: () => addressesOf(settledWrites(proxy).filter(({ method }) => method === "DELETE")),
     /** The same for every kind of write. */
-    written: () => addressesOf(proxy.writes()),
+    written: () => addressesOf(settledWrites(proxy)),
 
     /** A policy in this namespace that denies an operation. It is in force once `probe`, a dry run, is refused. */
     async deny({ operation, resource, probe }) {

@@ -2,7 +2,7 @@ import { podSpec, samples } from "@davit/testkit";
 import { describe, test } from "vitest";
 import { ownerLabels, waitUntilReady } from "../src/index.ts";
 import { actionsOf, setUpOwner } from "./objects-support.ts";
-import { failureOf } from "./support.ts";
+import { failureOf, settledWrites } from "./support.ts";
 import { balancer, giveAddress, timedOutWaiting } from "./waiting-support.ts";
 
 const { claim, configMap, crd, deployment, job, object, widget } = samples;
@@ -23,9 +23,9 @@ describe.concurrent("deleteObjects", () => {
     proxy.reset();
     const deleted = await remove([stored[0], web, configMap("absent")]);
     expect(actionsOf(deleted)).toEqual({ settings: "deleted", web: "deleted", absent: "deleted" });
-    expect(proxy.writes().map(({ path, body }) => [path.split("/").at(-1), body.preconditions.uid])).toEqual(
-      stored.map(({ ref, uid }) => [ref.name, uid]).toReversed(),
-    );
+    expect(
+      settledWrites(proxy).map(({ path, body }) => [path.split("/").at(-1), body.preconditions.uid]),
+    ).toEqual(stored.map(({ ref, uid }) => [ref.name, uid]).toReversed());
     expect(await uids(configMap("other"), configMap("settings"))).toEqual([expect.any(String), undefined]);
   });
 

@@ -45,7 +45,7 @@ describe.concurrent("an immutable field", () => {
   const [olds, news] = [1, 2].map((column) => changes.map((row) => row[column]));
 
   const runs = shared(async (context) => {
-    const { deploy, proxy, refusal, uids } = await deployedWith(context, olds);
+    const { deletes, deploy, refusal, uids } = await deployedWith(context, olds);
     const back = olds.map((one) => annotated(one, { "davit.dev/recreate": "true" }));
     return {
       oldUids: await uids(olds),
@@ -54,8 +54,7 @@ describe.concurrent("an immutable field", () => {
       newUids: await uids(olds),
       again: await deploy(news, recreate),
       byAnnotation: await deploy(back, { wait: false }),
-      // A delete that meets a write of the object's controller is refused, and sent again.
-      deleted: proxy.writes().filter(({ method, status }) => method === "DELETE" && status !== 409),
+      deleted: deletes(),
     };
   });
 
@@ -71,8 +70,8 @@ describe.concurrent("an immutable field", () => {
     expect(newUids[index]).toEqual(expect.not.stringMatching(oldUids[index]));
     expect(again.plan.changes.filter(isIt)).toMatchObject([{ op: "unchanged" }]);
     expect(byAnnotation.applied.filter(isIt)).toMatchObject([{ op: "recreate" }]);
-    const address = `/${old.kind.toLowerCase()}s/${old.metadata.name}`;
-    expect(deleted.filter(({ path }) => path.endsWith(address))).toHaveLength(2);
+    const address = `${old.kind.toLowerCase()}s/${old.metadata.name}`;
+    expect(deleted.filter((one) => one === address)).toHaveLength(2);
   });
 
   test("a StatefulSet finds its claims again", async (context) => {

@@ -65,6 +65,17 @@ export function opsOf(planned) {
   return changes.filter(({ op }) => op !== "unchanged").map(({ op, ref }) => `${op} ${ref.kind}/${ref.name}`);
 }
 
+/** The writes through a proxy, but for each try that met a controller's write, and so was refused and sent again. */
+export function settledWrites(proxy) {
+  return proxy
+    .writes()
+    .filter(
+      ({ method, path, status }, index, all) =>
+        status !== 409 ||
+        !all.slice(index + 1).some((later) => later.method === method && later.path === path),
+    );
+}
+
 /** The error of a call that must fail. */
 export function failureOf(call) {
   return call.then(
