@@ -85,6 +85,9 @@ describe.concurrent("a deploy writes nothing, and says what it would lose, if it
       eventually(async () => expect((await get(manifest)).status.phase).toBe(phase));
     temporary(volume(restored));
     temporary(placed(claimOn(leaving)));
+    // A claim that comes before the controller has seen to its volume is bound only at the next resync, after 15 s.
+    await deploy(volumes);
+    for (const one of volumes) await reaches("Available", one);
     await deploy(FIRST);
 
     await edit(placeholder, { stringData: { password: "hunter2" } });

@@ -10,18 +10,17 @@ import { changeOf, cleanUp, containers, install, paused, setUpFor, watchPlan } f
 
 // Inputs that are valid, and that something stood in the way of.
 
-const { claim, configMap, crd, job, object, service, widget } = samples;
+const { claim, configMap, crd, job, object, secret, service, widget } = samples;
 const story = storiesInOneApp();
 
 const text = { type: "string" };
 const definition = crd({
   schema: {
     type: "object",
-    properties: { a: text, b: text, note: text, names: { type: "array", items: text } },
+    properties: { a: text, b: text, note: text },
     "x-kubernetes-validations": [{ rule: "!(has(self.a) && has(self.b))" }],
   },
 });
-const installed = shared(async (context) => install({ ...(await setUp(context)), ...context }, definition));
 
 describe.concurrent("others' leftovers", () => {
   const both = crd({ versions: ["v1", "v1alpha1"] });
@@ -43,8 +42,8 @@ describe.concurrent("others' leftovers", () => {
   }
 
   test("a field that cannot stand beside the manifest goes, whoever set it, and no other", async (context) => {
-    await installed();
     const app = await setUpFor(context);
+    await install(app, definition);
     await app.deploy([widget(definition, "w")]);
     await app.admin.api.apply(app.placed(widget(definition, "w", { a: "1", note: "n" })), {
       manager: "gone",
@@ -117,8 +116,6 @@ describe.concurrent("a refusal that the plan lifts", () => {
   });
 
   test("a policy allows more once its parameters do", async (context) => {
-    // The server watches a built-in kind of parameters only for the first policy that has it.
-    await installed();
     const app = await setUpFor(context);
     const name = uniqueName("limit");
     const admission = (kind, spec) => object("admissionregistration.k8s.io/v1", kind, name, { spec });
@@ -126,17 +123,18 @@ describe.concurrent("a refusal that the plan lifts", () => {
       { apiGroups: [""], apiVersions: ["v1"], operations: ["*"], resources: ["serviceaccounts"] },
     ];
     const policy = admission("ValidatingAdmissionPolicy", {
-      paramKind: { apiVersion: `${definition.spec.group}/v1`, kind: "Widget" },
-      // Until the server knows the parameters' kind, the policy denies all that it matches, whatever its binding says.
+      // The server always watches Secrets. It takes up to half a minute to find a new kind, and watches most other
+      // built-in kinds only for the first policy that has them.
+      paramKind: { apiVersion: "v1", kind: "Secret" },
       matchConstraints: { resourceRules: rules, namespaceSelector: only(app.namespace) },
-      validations: [{ expression: "object.metadata.name in params.spec.names" }],
+      validations: [{ expression: "object.metadata.name in params.data" }],
     });
     const binding = admission("ValidatingAdmissionPolicyBinding", {
       policyName: name,
       validationActions: ["Deny"],
       paramRef: { name: "zz-allowed", namespace: app.namespace, parameterNotFoundAction: "Allow" },
     });
-    const allowed = (...names) => widget(definition, "zz-allowed", { names });
+    const allowed = (...names) => secret("zz-allowed", Object.fromEntries(names.map((one) => [one, "yes"])));
     await app.deploy([allowed("default")]);
     cleanUp(app, policy, binding);
     for (const one of [policy, binding]) await app.admin.api.create(one);
@@ -144,8 +142,7 @@ describe.concurrent("a refusal that the plan lifts", () => {
     const account = samples.serviceAccount("runner");
     const path = `/api/v1/namespaces/${app.namespace}/serviceaccounts?dryRun=All`;
     const probe = () => app.admin.api.request("POST", path, { body: account }).then(() => "accepted", String);
-    // Admission looks for new kinds every half minute.
-    await app.poll(probe, { timeout: 60_000, interval: 250 }).toContain("failed expression");
+    await app.poll(probe, { interval: 250 }).toContain("failed expression");
     const unexplained = [allowed("default"), configMap("other"), account];
     expect((await failureOf(app.plan(unexplained))).message).toContain("failed expression");
     await app.deploy([allowed("default", "runner"), account]);
