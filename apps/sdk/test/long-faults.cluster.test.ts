@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { namesOf, old, struck } from "./faults-support.ts";
+import { shared } from "./shared-support.ts";
 import { failureOf } from "./support.ts";
 import { useAdjustableTimers } from "./waiting-support.ts";
 
@@ -22,28 +23,35 @@ test("a run that nobody has displaced goes on after a silent connection", async 
   expect([namesOf(applied), namesOf(deleted)]).toEqual([["first", "second"], ["old"]]);
 });
 
-/** The error of a run whose server goes away for good. */
-async function outlasted(context, fault) {
+/** Two runs whose server goes away for good. Each takes seconds to notice, which they spend together. */
+const outlasted = shared(async (context) => {
   useAdjustableTimers("setTimeout", "clearTimeout");
-  const app = await struck(context, fault, { timeoutMs: 40_000 });
-  const hurry = setInterval(() => app.warnings.length > 0 && vi.advanceTimersByTime(5000), 20);
-  return { ...app, error: await failureOf(app.run).finally(() => clearInterval(hurry)) };
-}
+  const atWrite = ({ network }) => network.down();
+  const atRecord = ({ proxy, network }) =>
+    proxy.intercept(({ method, path }) => {
+      if (method === "PUT" && path.endsWith("/davit.app.shop"))
+        return network.down().then(() => "reset-before");
+    });
+  const apps = await Promise.all(
+    [atWrite, atRecord].map((fault) => struck(context, fault, { timeoutMs: 40_000 })),
+  );
+  const haveNoticed = () => apps.every(({ warnings }) => warnings.length > 0);
+  const hurry = setInterval(() => haveNoticed() && vi.advanceTimersByTime(5000), 20);
+  const [writing, saving] = await Promise.all(
+    apps.map(async (app) => ({ ...app, error: await failureOf(app.run) })),
+  ).finally(() => clearInterval(hurry));
+  return { writing, saving };
+});
 
-test("a run says that it waits for the server, and stops at its timeout", async (context) => {
-  const { error, warnings, uids } = await outlasted(context, ({ network }) => network.down());
+test("a run says that it waits for the server, and stops at its timeout", async () => {
+  const { error, warnings, uids } = (await outlasted()).writing;
   expect(error.code).toBe("TIMEOUT");
   expect(warnings).toEqual([expect.stringContaining("is not available")]);
   expect(await uids(old)).toEqual([expect.any(String)]);
 });
 
-test("the timeout also ends a run whose server goes away while it saves the record", async (context) => {
-  const { error, uids } = await outlasted(context, ({ proxy, network }) =>
-    proxy.intercept(({ method, path }) => {
-      if (method === "PUT" && path.endsWith("/davit.app.shop"))
-        return network.down().then(() => "reset-before");
-    }),
-  );
+test("the timeout also ends a run whose server goes away while it saves the record", async () => {
+  const { error, uids } = (await outlasted()).saving;
   expect(error.code).toBe("TIMEOUT");
   expect(await uids(old)).toEqual([undefined]);
 });

@@ -2,7 +2,7 @@ import { podSpec, samples } from "@davit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { forget, history, rollback, undo } from "../../src/index.ts";
-import { setUp } from "../support.ts";
+import { proxied, setUp } from "../support.ts";
 import { essenceOf } from "../undo-support.ts";
 import { admin, count, idOf, LONG, printCounts, snapshot, TIMEOUT_MS } from "./support.ts";
 
@@ -91,7 +91,7 @@ const STRANGER = {
 };
 
 /** Refuses one write to the app's objects. */
-function refuseOneWrite(proxy, failAt = Number.POSITIVE_INFINITY) {
+function refuseOneWrite(proxy, failAt) {
   let writes = 0;
   return proxy.intercept(({ method, path, dryRun }) =>
     method !== "GET" && !dryRun && /\/(one|two|web)$/.test(path) && writes++ === failAt
@@ -129,8 +129,8 @@ const latestOf = async (app) => (await history(app.cluster, OPTIONS).catch(() =>
 
 async function run(app, next, counts) {
   const [before, earlier] = [await look(app), await latestOf(app)];
-  const stop = refuseOneWrite(app.proxy, next.failAt);
-  const error = await RUNS[next.does](app, next).then(
+  const stop = refuseOneWrite(app.disturbed.proxy, next.failAt);
+  const error = await RUNS[next.does](next.failAt === undefined ? app : app.disturbed, next).then(
     () => undefined,
     (failure) => failure,
   );
@@ -159,8 +159,8 @@ async function run(app, next, counts) {
   await undo(app.cluster, OPTIONS);
   expect(await look(app), `after the undo of a ${next.does}`).toEqual(expected);
   count(counts, isRefused ? "undos of a failure" : `undos of a ${next.does}`);
-  if (next.fate !== "undone twice" || !(await latestOf(app)).undoes || !(await latestOf(app)).journal)
-    return undefined;
+  const last = next.fate === "undone twice" && (await latestOf(app));
+  if (!last?.undoes || !last.journal) return undefined;
   await undo(app.cluster, OPTIONS);
   expect(await look(app), "after the undo of an undo").toEqual(after);
   return count(counts, "undos of an undo");
@@ -170,7 +170,8 @@ test("any run and then its undo leave the objects as they were", { timeout: TIME
   const counts = {};
   await fc.assert(
     fc.asyncProperty(fc.array(aStep, { minLength: 12, maxLength: 30, size: "max" }), async (steps) => {
-      const app = await setUp({ admin, proxy: true });
+      const direct = await setUp({ admin });
+      const app = { ...direct, disturbed: await proxied(direct) };
       count(counts, "sequences");
       for (const next of steps) {
         await (RUNS[next.does] ? run(app, next, counts) : STRANGER[next.does](app, next));

@@ -2,17 +2,26 @@ import { samples } from "@davit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { comparable } from "../fresh-support.ts";
-import { opsOf, setUp } from "../support.ts";
+import { opsOf, proxied, setUp } from "../support.ts";
 import { install } from "../writing-support.ts";
 import { anApp, WIDGET_SCHEMA } from "./manifests.ts";
 import { admin, count, LONG, printCounts, TIMEOUT_MS } from "./support.ts";
 
 const OPTIONS = { wait: false, recreate: true, allowDelete: ["service", "secret"] };
 
+/** Deleting a Namespace costs requests for every kind. A slice leaves its few, but for what keeps a controller busy. */
+const clear = (namespace) =>
+  admin.api.delete(
+    LONG
+      ? samples.namespace(namespace)
+      : samples.object("autoscaling/v2", "HorizontalPodAutoscaler", { name: "x", namespace }),
+  );
+
 test(
   "deploying A and then B gives what deploying B afresh does, and B again writes nothing",
   async () => {
-    const app = await setUp({ proxy: true });
+    const app = await setUp();
+    const watched = await proxied(app);
     const definition = samples.crd({ schema: WIDGET_SCHEMA });
     await install(app, definition);
     const counts = {};
@@ -38,11 +47,11 @@ test(
           expected[index],
         );
 
-      app.proxy.reset();
-      expect(opsOf((await deployTo(upgraded, after)).plan)).toEqual([]);
+      watched.proxy.reset();
+      expect(opsOf((await watched.deploy(after, { ...OPTIONS, namespace: upgraded })).plan)).toEqual([]);
       // What the upgrade had no need to write has no fingerprint, and so is dry-run.
       const unwritten = plan.changes.filter(({ op }) => op === "unchanged").map(({ type }) => type.plural);
-      const sent = app.proxy.requests.filter(
+      const sent = watched.proxy.requests.filter(
         ({ method, path, dryRun }) =>
           method !== "GET" && !(dryRun && unwritten.some((plural) => path.includes(`/${plural}`))),
       );
@@ -50,7 +59,7 @@ test(
       count(counts, "pairs", after.length);
       count(counts, "replaced", plan.changes.filter(({ resets }) => resets).length);
       count(counts, "recreated", plan.changes.filter(({ op }) => op === "recreate").length);
-      await Promise.all([upgraded, fresh].map((name) => admin.api.delete(samples.namespace(name))));
+      await Promise.all([upgraded, fresh].map(clear));
     }
     const apps = anApp(definition.spec.group);
     const property = fc.asyncProperty(apps, apps, fc.constantFrom("davit", "davit", "helm"), check);
