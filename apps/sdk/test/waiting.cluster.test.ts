@@ -52,7 +52,7 @@ describe.concurrent("built-in kinds", () => {
       deployment("paused", { ...unready, spec: { paused: true } }),
       deployment("none", { ...unready, spec: { replicas: 0 } }),
       job("suspended", { spec: { suspend: true } }),
-      object("batch/v1", "CronJob", "nightly", { spec: { schedule: "0 0 1 1 *", jobTemplate } }),
+      object("batch/v1", "CronJob", "nightly", { spec: { schedule: "0 0 31 2 *", jobTemplate } }),
     ]);
     expect(applied).toHaveLength(4);
   });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { podSpec, samples, sharedCluster } from "@davit/testkit";
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { status, waitUntilReady } from "../../src/index.ts";
 import { eventually } from "../guard-support.ts";
 import { failureOf, folderWith, opsOf, proxied, setUp } from "../support.ts";
@@ -107,14 +107,7 @@ describe.concurrent("pods", () => {
       .toMatchObject({ updatedReplicas: 1, conditions: expect.arrayContaining([overdue]) });
     const { objects } = await status(app.cluster, { app: "shop" });
     expect(objects.map(({ state }) => state)).toContain("failed");
-    // A pull that fails in the second of the renewal counts, and one is made every three seconds.
-    async function isBetweenPulls() {
-      const events = await app.admin.api.list("v1", "Event", { namespace: app.namespace });
-      const ms = Date.now() - Date.parse(events.find(({ message }) => message.includes("401")).lastTimestamp);
-      return ms > 1000 && ms < 1500;
-    }
-    const confirm = () => vi.waitUntil(isBetweenPulls, { timeout: 30_000, interval: 100 });
-    const { plan } = await app.deploy(input("fresh"), { graceMs: 400, atomic: true, confirm });
+    const { plan } = await app.deploy(input("fresh"), { graceMs: 400, atomic: true });
     expect(opsOf(plan)).toEqual(["update Secret/pull"]);
   });
 

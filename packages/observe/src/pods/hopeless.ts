@@ -33,21 +33,22 @@ export async function hopelessPod(
   );
   const eventsFor = async (reason: string) =>
     (await sharedList(cluster, EVENTS, { ...scope, fieldSelector: `reason=${reason}` })) ?? [];
-  // The cluster's times are in whole seconds.
-  const isRecent = (timeMs: number) => timeMs >= sinceMs - (sinceMs % 1000);
+  // The cluster's times are in whole seconds. In the deploy's own second, only a new pod surely failed after it.
+  const isOld = (pod: Resource) =>
+    Date.parse(pod.metadata.creationTimestamp ?? "") < sinceMs - (sinceMs % 1000);
+  const isEarlier = (pod: Resource, failedAtMs: number) => isOld(pod) && failedAtMs < sinceMs;
 
   /** During a back-off, only the event of the last pull says when it was, and on older kubelets why it failed. */
   async function mayPullYet(pod: Resource): Promise<boolean> {
     const [last] = (await eventsFor("Failed"))
       .filter((event) => isAbout(event, pod) && messageOf(event).startsWith("Failed to pull"))
       .sort((left, right) => timeMsOf(right) - timeMsOf(left));
-    if (last) return isPassing(messageOf(last)) || !isRecent(timeMsOf(last));
-    return !isRecent(Date.parse(pod.metadata.creationTimestamp ?? ""));
+    return last ? isPassing(messageOf(last)) || isEarlier(pod, timeMsOf(last)) : isOld(pod);
   }
 
   /** What the kubelet said stands for minutes after its cause has gone. */
   async function isOutdated(trouble: PodTrouble, pod: Resource): Promise<boolean> {
-    if (trouble.type === "crash-loop") return lastCrashMs(pod, trouble) < sinceMs - (sinceMs % 1000);
+    if (trouble.type === "crash-loop") return isEarlier(pod, lastCrashMs(pod, trouble));
     if (trouble.reason === "ErrImagePull" || trouble.reason === "ImagePullBackOff") return mayPullYet(pod);
     const missing = missingObject(trouble);
     if (!missing) return false;
