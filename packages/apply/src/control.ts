@@ -20,6 +20,7 @@ export class Control {
   readonly #locks = new Map<Lock, string>();
   readonly #timeoutMs: number;
   #stopTimer: () => void;
+  readonly #messages = new Set<string>();
   readonly #report: (problem: Problem) => void;
 
   constructor(
@@ -87,7 +88,8 @@ export class Control {
     const problems =
       error instanceof DavitError ? error.problems : [{ code: "INTERNAL", message: String(error) } as const];
     for (const problem of problems) {
-      if (this.problems.some(({ message }) => message === problem.message)) continue;
+      if (this.#messages.has(problem.message)) continue;
+      this.#messages.add(problem.message);
       this.problems.push(problem);
       this.#report(problem);
     }

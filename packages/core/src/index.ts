@@ -78,4 +78,5 @@ export {
 export { RISK_KINDS, type RiskKind } from "./risk-kinds.ts";
 export type { OverlayValues, Scripts, ScriptVerdict } from "./scripts.ts";
 export { matchesSelector, parseSelector, type Requirement, type Selector } from "./selector.ts";
+export { searchFor } from "./text-search.ts";
 export { didYouMean, firstFew, flagOf, nearest, withoutControls } from "./words.ts";

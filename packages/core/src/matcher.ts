@@ -25,6 +25,8 @@ export type Matcher =
 export function matches(matcher: Matcher, resource: Resource): boolean {
   switch (matcher.type) {
     case "is": {
+      // Most rules are for another kind, and each is tried on every object.
+      if (matcher.kind !== undefined && matcher.kind !== resource.kind) return false;
       const actual = { apiVersion: resource.apiVersion, ...refOf(resource) };
       return IDENTITY_FIELDS.every(
         (field) => matcher[field] === undefined || matcher[field] === actual[field],

@@ -1,5 +1,7 @@
 import {
+  cached,
   type FieldPath,
+  groupBy,
   hasFields,
   isArray,
   isObject,
@@ -18,13 +20,21 @@ export interface MaskRule {
   readonly path: readonly PlainStep[];
 }
 
+/** A chart may bring a rule for each of its objects. */
+const BY_NAME = new WeakMap<readonly MaskRule[], Map<string | undefined, MaskRule[]>>();
+const nameIn = ({ match }: MaskRule) => (match.type === "is" && match.name) || undefined;
+
 /** The fields to mask in each of two versions of an object. */
 export function sensitivePaths(
   before: Resource | undefined,
   after: Resource | undefined,
   maskRules: readonly MaskRule[],
 ): [FieldPath[], FieldPath[]] {
-  const rules = maskRules.filter(({ match }) => [before, after].some((side) => side && matches(match, side)));
+  const byName = cached(BY_NAME, maskRules, () => groupBy(maskRules, nameIn));
+  const names = new Set([undefined, before?.metadata.name, after?.metadata.name]);
+  const rules = [...names]
+    .flatMap((name) => byName.get(name) ?? [])
+    .filter(({ match }) => [before, after].some((side) => side && matches(match, side)));
   const pathsOf = (resource: Resource | undefined): FieldPath[] => {
     if (!resource) return [];
     const ruled = rules.flatMap(({ path }) => expand(resource, path, []));

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import {
   equalJson,
+  groupBy,
   hasFields,
   isObject,
   kindOf,
@@ -14,6 +15,7 @@ import {
   refOf,
   type StringMap,
   stringAt,
+  stringifyJson,
   valueAt,
   withValue,
 } from "@davit/core";
@@ -73,11 +75,12 @@ export function withLabels(
   const workloads = [...all, ...others.map((live) => ({ live, result: live }))].filter(({ result }) =>
     podTemplatePath(refOf(result)),
   );
+  let selected: Selected | undefined;
   return all.map((service) => {
     const { desired, live, result } = service;
     if (result === desired || kindOf(result) !== "Service") return result;
     const pointsElsewhere = !labelling && !equalJson(valueAt(result, SELECTOR), valueAt(live, SELECTOR));
-    return pointsElsewhere || losesPods(service, workloads)
+    return pointsElsewhere || losesPods(service, (selected ??= selectedAmong(workloads)))
       ? withValue(result, SELECTOR, valueAt(desired, SELECTOR))
       : result;
   });
@@ -143,15 +146,35 @@ function adds(
   return valueAt(live, path.slice(0, -2)) === undefined;
 }
 
+const podLabelsOf = ({ result }: Result) =>
+  objectAt(result, [...(podTemplatePath(refOf(result)) ?? []), ...LABELS]);
+
+/** The workloads of a namespace whose pods a selector picks. An empty one picks none. */
+type Selected = (namespace: string | undefined, selector: JsonObject) => Result[];
+
+function selectedAmong(workloads: readonly Result[]): Selected {
+  const idsOf = (namespace: string | undefined, labels: JsonObject) =>
+    Object.entries(labels).map(([key, value]) => stringifyJson([namespace ?? null, key, value ?? null]));
+  const byLabel = groupBy(
+    workloads.flatMap((workload) =>
+      idsOf(workload.result.metadata.namespace, podLabelsOf(workload)).map((id) => ({ id, workload })),
+    ),
+    ({ id }) => id,
+  );
+  return (namespace, selector) => {
+    const [fewest = []] = idsOf(namespace, selector)
+      .map((id) => byLabel.get(id) ?? [])
+      .sort((left, right) => left.length - right.length);
+    return fewest.map(({ workload }) => workload).filter((one) => hasFields(podLabelsOf(one), selector));
+  };
+}
+
 /** Whether the app label in a Service's selector would miss pods. Adopted or moved workloads keep their old label. */
-function losesPods({ desired, live, result }: Pair & Result, workloads: readonly Result[]): boolean {
+function losesPods({ desired, live, result }: Pair & Result, selected: Selected): boolean {
   const [declared, narrowed] = [objectAt(desired, SELECTOR), objectAt(result, SELECTOR)];
   if (Object.keys(declared).length === 0 || equalJson(declared, narrowed)) return false;
-  const selects = (selector: JsonObject, { result: workload }: Result) =>
-    workload.metadata.namespace === result.metadata.namespace &&
-    hasFields(valueAt(workload, [...(podTemplatePath(refOf(workload)) ?? []), ...LABELS]), selector);
-  const meant = workloads.filter((workload) => selects(declared, workload));
-  const missed = meant.filter((workload) => !selects(narrowed, workload));
+  const meant = selected(result.metadata.namespace, declared);
+  const missed = meant.filter((workload) => !hasFields(podLabelsOf(workload), narrowed));
   // A selector that works is not widened for workloads that it has always missed: that could reach other apps' pods.
   const works = missed.length < meant.length && equalJson(narrowed, valueAt(live, SELECTOR));
   return missed.some((workload) => !works || (!workload.live && kindOf(workload.result).endsWith(".apps")));

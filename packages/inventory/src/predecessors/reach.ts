@@ -3,6 +3,7 @@ import {
   cached,
   DavitError,
   formatRef,
+  groupBy,
   hasCode,
   type Problem,
   type Ref,
@@ -40,6 +41,7 @@ export async function checkOutOfReach(
 ): Promise<Problem[]> {
   const retiring = new Set(options.retiring.map(({ uid }) => uid));
   const lookup: Lookup = { cluster, signal: options.signal, answers: new Map() };
+  const indexes = new Map<readonly Ref[], Map<string, Ref[]>>();
 
   async function check(taken: Taken): Promise<{ refused?: Problem; unknown?: Problem }> {
     const ref = refOf(taken.live);
@@ -50,7 +52,10 @@ export async function checkOutOfReach(
       source: taken.source,
       ref,
     });
-    const isAmong = (refs: readonly Ref[]) => refs.some((listed) => isListedAs(ref, listed));
+    const isAmong = (refs: readonly Ref[]) => {
+      const byName = cached(indexes, refs, () => groupBy(refs, ({ name }) => name));
+      return byName.get(ref.name)?.some((listed) => isListedAs(ref, listed)) ?? false;
+    };
     const claims = declaredMarks(taken);
     let unknown: Problem | undefined;
     for (const { name, claimsOn, rights } of TOOLS) {
@@ -222,7 +227,12 @@ const flux: ClaimsOn = async ({ app, live, tools }, lookup, isAmong) => {
     getFluxObject(lookup.cluster, "Kustomization", { ...owner, signal: lookup.signal }),
   );
   if (!found || valueAt(found.live, ["spec", "suspend"]) === true) return [];
-  if (valueAt(found.live, ["status", "inventory"]) != null && !isAmong(inventoryOf(found.live))) return [];
+  if (valueAt(found.live, ["status", "inventory"]) != null) {
+    const listed = once(lookup, `inventory ${namespace} ${name}`, () =>
+      Promise.resolve(inventoryOf(found.live)),
+    );
+    if (!isAmong(await listed)) return [];
+  }
   return [
     {
       why: `is still applied by Flux Kustomization ${namespace}/${name}, which would take it back and could delete it`,

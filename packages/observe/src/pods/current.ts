@@ -1,4 +1,5 @@
 import {
+  cached,
   type ApiType,
   equalJson,
   type Json,
@@ -73,11 +74,19 @@ export function bySelector(cluster: Cluster, workload: Resource, signal?: AbortS
   return async (type) => (await unlessUnreadable(cluster.list(type, options), signal))?.items ?? [];
 }
 
+/** All the workloads of a namespace share its lists. */
+const BY_OWNER = new WeakMap<readonly Resource[], Map<string, Resource[]>>();
+
 export function ownedBy(owner: Resource, objects: readonly Resource[]): Resource[] {
-  return objects.filter(
-    ({ metadata }) =>
-      !metadata.deletionTimestamp && metadata.ownerReferences?.some(({ uid }) => uid === uidOf(owner)),
-  );
+  return [...(cached(BY_OWNER, objects, () => byOwner(objects)).get(uidOf(owner)) ?? [])];
+}
+
+function byOwner(objects: readonly Resource[]): Map<string, Resource[]> {
+  const index = new Map<string, Resource[]>();
+  for (const object of objects.filter(({ metadata }) => !metadata.deletionTimestamp))
+    for (const uid of new Set(object.metadata.ownerReferences?.map((owner) => owner.uid)))
+      cached(index, uid, () => []).push(object);
+  return index;
 }
 
 function templateOf(workload: Resource): Json {

@@ -1,4 +1,14 @@
-import { redactSecrets, type Ref, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
+import {
+  cached,
+  groupBy,
+  redactSecrets,
+  type Ref,
+  refOf,
+  type Resource,
+  stringAt,
+  uidOf,
+  valueAt,
+} from "@davit/core";
 import type { Cluster } from "@davit/kube";
 import { isPassing, type PodTrouble, podTrouble } from "@davit/status";
 import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
@@ -40,8 +50,8 @@ export async function hopelessPod(
 
   /** During a back-off, only the event of the last pull says when it was, and on older kubelets why it failed. */
   async function mayPullYet(pod: Resource): Promise<boolean> {
-    const [last] = (await eventsFor("Failed"))
-      .filter((event) => isAbout(event, pod) && messageOf(event).startsWith("Failed to pull"))
+    const [last] = about(pod, await eventsFor("Failed"))
+      .filter((event) => messageOf(event).startsWith("Failed to pull"))
       .sort((left, right) => timeMsOf(right) - timeMsOf(left));
     return last ? isPassing(messageOf(last)) || isEarlier(pod, timeMsOf(last)) : isOld(pod);
   }
@@ -74,7 +84,14 @@ export async function hopelessPod(
   return undefined;
 }
 
-const isAbout = (event: Resource, pod: Resource) => stringAt(event, ["involvedObject", "uid"]) === uidOf(pod);
+/** All the pods of a namespace share its lists of events. */
+const BY_SUBJECT = new WeakMap<readonly Resource[], Map<string | undefined, Resource[]>>();
+
+function about(pod: Resource, events: readonly Resource[]): readonly Resource[] {
+  const subjectOf = (event: Resource) => stringAt(event, ["involvedObject", "uid"]);
+  return cached(BY_SUBJECT, events, () => groupBy(events, subjectOf)).get(uidOf(pod)) ?? [];
+}
+
 const timeMsOf = (event: Resource) => Date.parse(timeOf(event));
 
 function lastCrashMs(pod: Resource, { container }: PodTrouble): number {
@@ -95,8 +112,8 @@ function mayAwaitVolumes(pod: Resource): boolean {
 /** The volumes of a pod whose Secret, ConfigMap or key was missing when the kubelet tried them. */
 export function mountTroubles(pod: Resource, events: readonly Resource[]): PodTrouble[] {
   if (!mayAwaitVolumes(pod)) return [];
-  return events
-    .filter((event) => event.reason === "FailedMount" && isAbout(event, pod))
+  return about(pod, events)
+    .filter((event) => event.reason === "FailedMount")
     .map((event) => terminalLine(messageOf(event), 500))
     .filter((message) => NOT_FOUND.test(message) || NO_SUCH_KEY.test(message))
     .map((message) => ({ type: "missing-config", hopeless: true, reason: "FailedMount", message }));

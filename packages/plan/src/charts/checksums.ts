@@ -40,34 +40,42 @@ export function checksumsIn({ ref, manifest: { resource } }: Rendered): FieldPat
   });
 }
 
-/** `finals` has each object as it will be deployed. */
-export function withChecksums(
-  workload: Rendered,
-  paths: readonly FieldPath[],
+/** Makes a function that gives a workload its checksums at `paths`. `finals` has each object as it will be deployed. */
+export function checksumKeeper(
   finals: ReadonlyMap<Rendered, Resource>,
-): Resource {
-  const final = finals.get(workload) ?? workload.manifest.resource;
-  if (paths.length === 0) return final;
-  const placed = withValue(final, ["metadata", "namespace"], workload.ref.namespace);
-  const named = new Set(configNamedBy(placed).map(refKey));
+): (workload: Rendered, paths: readonly FieldPath[]) => Resource {
+  const fileOf = ({ manifest }: Rendered) => manifest.source.file;
+  const chartOf = (object: Rendered) => fileOf(object).split("/templates/")[0];
   const config = [...finals.keys()].filter(({ ref }) => CONFIG_KINDS.has(ref.kind));
-  const isUsed = ({ ref }: Rendered) => named.has(refKey(ref));
-  // A hash is of whole templates: those that the pod uses, or else those of its own chart.
-  const templates = [...groupBy(config, ({ manifest }) => manifest.source.file).values()].filter((objects) =>
-    objects.some(({ fields, isLookedUp }) => fields.length > 0 || isLookedUp),
-  );
-  const chartOf = ({ manifest }: Rendered) => manifest.source.file.split("/templates/")[0];
-  const hashed =
-    [isUsed, (object: Rendered) => chartOf(object) === chartOf(workload)]
-      .map((isNear) => templates.filter((objects) => objects.some(isNear)))
-      .find((near) => near.length > 0) ?? templates;
-  return paths.reduce((result, path) => {
-    const others = /secret/i.test(String(path.at(-1))) ? [] : config.filter(isUsed);
-    const sources = [...hashed.flat(), ...others];
-    const live = textOf(sameField(workload.manifest.resource, path, workload.live ?? workload.previous));
-    const isDue = live === undefined || sources.some((source) => hasChanged(source, finals.get(source)));
-    return isDue ? result : withValue(result, path, live);
-  }, final);
+  const byKey = groupBy(config, ({ ref }) => refKey(ref));
+  const changed = new Set(config.filter((object) => hasChanged(object, finals.get(object))));
+  const changedFiles = new Set([...changed].map(fileOf));
+  const varying = config.filter(({ fields, isLookedUp }) => fields.length > 0 || isLookedUp);
+  const varyingFiles = new Set(varying.map(fileOf));
+  const varyingCharts = new Set(varying.map(chartOf));
+  const changedCharts = new Set(varying.filter((object) => changedFiles.has(fileOf(object))).map(chartOf));
+
+  /** A hash is of whole templates: those that the pod uses, or else those of its own chart, or else any. */
+  function hasNewHash(workload: Rendered, used: readonly Rendered[]): boolean {
+    const files = used.map(fileOf).filter((file) => varyingFiles.has(file));
+    if (files.length > 0) return files.some((file) => changedFiles.has(file));
+    const chart = chartOf(workload);
+    return varyingCharts.has(chart) ? changedCharts.has(chart) : changedCharts.size > 0;
+  }
+
+  return (workload, paths) => {
+    const final = finals.get(workload) ?? workload.manifest.resource;
+    if (paths.length === 0) return final;
+    const placed = withValue(final, ["metadata", "namespace"], workload.ref.namespace);
+    const used = configNamedBy(placed).flatMap((ref) => byKey.get(refKey(ref)) ?? []);
+    return paths.reduce((result, path) => {
+      const others = /secret/i.test(String(path.at(-1))) ? [] : used;
+      const live = textOf(sameField(workload.manifest.resource, path, workload.live ?? workload.previous));
+      const isDue =
+        live === undefined || hasNewHash(workload, used) || others.some((other) => changed.has(other));
+      return isDue ? result : withValue(result, path, live);
+    }, final);
+  };
 }
 
 /** The last good revision counts too, so that a run that failed before its pods were restarted is made up for. */

@@ -45,7 +45,8 @@ export async function choose(places: readonly Place[], options: Options): Promis
   const sightings = groupBy(places.flatMap(sightingsAt), ({ value }) => value);
   const best = (value: Generated) => {
     const all = sightings.get(value) ?? [];
-    return all.filter(({ rank }) => rank === Math.min(...all.map((one) => one.rank)));
+    const least = Math.min(...new Set(all.map(({ rank }) => rank)));
+    return all.filter(({ rank }) => rank === least);
   };
   const live = new Map(
     values.flatMap((value) =>
@@ -56,10 +57,8 @@ export async function choose(places: readonly Place[], options: Options): Promis
   );
 
   const sets = certificateSets(values);
-  const together = [
-    ...sets,
-    ...values.filter((value) => !sets.flat().includes(value)).map((value) => [value]),
-  ];
+  const inSets = new Set(sets.flat());
+  const together = [...sets, ...values.filter((value) => !inSets.has(value)).map((value) => [value])];
   const given = sets.length > 0 ? givenCertificates(options.objects, values) : [];
   const staying = uses.flatMap(({ value, place }) =>
     live.has(value) && !options.regenerates(place.object.ref) ? place : [],

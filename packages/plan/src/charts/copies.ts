@@ -8,6 +8,7 @@ import {
   type Ref,
   refOf,
   type Resource,
+  searchFor,
   stringAt,
 } from "@davit/core";
 import type { MaskRule } from "@davit/diff";
@@ -15,7 +16,7 @@ import { decode64 } from "./encodings.ts";
 
 /** Masks each field of the other objects that has a password of these Secrets in it. */
 export function passwordMasks(resources: readonly Resource[]): MaskRule[] {
-  const passwords = resources
+  const values = resources
     .filter(isSecret)
     .flatMap((secret) => [
       ...Object.entries(objectAt(secret, ["stringData"])),
@@ -23,10 +24,13 @@ export function passwordMasks(resources: readonly Resource[]): MaskRule[] {
         (key) => [key, decode64(stringAt(secret, ["data", key]) ?? "")] as const,
       ),
     ])
-    .flatMap(([key, value]) => (typeof value === "string" && looksLikeOne(key, value) ? value : []))
-    .filter((text) => !resources.some(({ metadata }) => metadata.name?.includes(text)));
+    .flatMap(([key, value]) => (typeof value === "string" && looksLikeOne(key, value) ? value : []));
+  const valuesIn = searchFor(values, (text) => text);
+  const inNames = new Set(resources.flatMap(({ metadata }) => valuesIn(metadata.name ?? "")));
+  const passwords = values.filter((text) => !inNames.has(text));
+  const passwordsIn = searchFor(passwords, (text) => text);
   const pathsIn = (value: Json | undefined, path: FieldPath): FieldPath[] => {
-    if (typeof value === "string") return passwords.some((text) => value.includes(text)) ? [path] : [];
+    if (typeof value === "string") return passwordsIn(value).length > 0 ? [path] : [];
     if (isArray(value)) return value.flatMap((item, index) => pathsIn(item, [...path, index]));
     return isObject(value) ? Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key])) : [];
   };

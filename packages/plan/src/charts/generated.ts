@@ -21,7 +21,7 @@ import type { AppInput, ChartInput } from "../input/wanted.ts";
 import { JOB } from "../model/kinds.ts";
 import type { Port } from "../model/port.ts";
 import type { AppRecord, Snapshot } from "../model/record.ts";
-import { checksumsIn, withChecksums } from "./checksums.ts";
+import { checksumKeeper, checksumsIn } from "./checksums.ts";
 import { choose } from "./choose.ts";
 import { maskOf } from "./copies.ts";
 import { isReordered, sameField } from "./fields.ts";
@@ -49,7 +49,10 @@ export async function withKeptValues(input: AppInput, known: Known, port: Port):
   const all = objects.flatMap((object) =>
     object.fields.flatMap(({ path, pattern }) => (pattern ? { object, path, pattern } : [])),
   );
-  const checksums = new Map(objects.map((object) => [object, unstableChecksums(object, all)]));
+  const inSecrets = new Set(
+    all.flatMap(({ object, pattern }) => (isSecret(object.manifest.resource) ? valuesIn(pattern) : [])),
+  );
+  const checksums = new Map(objects.map((object) => [object, unstableChecksums(object, inSecrets)]));
   const places = all.filter(
     ({ object, path }) => !checksums.get(object)?.some((other) => equalJson(other, path)),
   );
@@ -79,10 +82,11 @@ export async function withKeptValues(input: AppInput, known: Known, port: Port):
       });
 
   const finals = new Map(objects.map((object) => [object, filled(object, valueOf, isSameInput)]));
+  const withChecksums = checksumKeeper(finals);
   const replaced = new Map(
     objects.map((object, index) => [
       chart.manifests[index]?.resource,
-      withChecksums(object, checksums.get(object) ?? [], finals),
+      withChecksums(object, checksums.get(object) ?? []),
     ]),
   );
   const swap = (manifest: Manifest) => ({
@@ -116,18 +120,13 @@ function erratic({ ref, manifest }: Rendered): Problem {
 }
 
 /** Those that are generated and stand nowhere else, and those that differ once `lookup` has something to find. */
-function unstableChecksums(object: Rendered, places: readonly Place[]): FieldPath[] {
+function unstableChecksums(object: Rendered, inSecrets: ReadonlySet<Generated>): FieldPath[] {
   const { manifest, asInstalled, fields } = object;
   return checksumsIn(object).filter((path) => {
     const { pattern } = fields.find((field) => equalJson(field.path, path)) ?? {};
     if (!pattern)
       return asInstalled !== undefined && valueAt(asInstalled, path) !== valueAt(manifest.resource, path);
-    const own = valuesIn(pattern);
-    return !places.some(
-      (place) =>
-        isSecret(place.object.manifest.resource) &&
-        valuesIn(place.pattern).some((value) => own.includes(value)),
-    );
+    return !valuesIn(pattern).some((value) => inSecrets.has(value));
   });
 }
 

@@ -1,4 +1,4 @@
-import { cached } from "@davit/core";
+import { cached, searchFor } from "@davit/core";
 import { BASE64, decode64, type Encoding, ENCODINGS, isEncodedText } from "./encodings.ts";
 
 // Two renders of one text, taken apart into what the chart wrote and what it generated.
@@ -193,10 +193,10 @@ export class Patterns {
           first: encoding.encode(value.first),
           second: encoding.encode(value.second),
         });
+    const sourcesIn = searchFor(sources, ({ first }) => first);
     const explain = (whole: Generated, first: string, second: string): Pattern => {
-      const source = sources.find(
-        (one) =>
-          first.includes(one.first) && second.includes(one.second) && !valuesIn([one.value]).includes(whole),
+      const source = sourcesIn(first).find(
+        (one) => second.includes(one.second) && !valuesIn([one.value]).includes(whole),
       );
       if (!source) return first === whole.first ? [whole] : this.of(first, second);
       const [at, other] = [first.indexOf(source.first), second.indexOf(source.second)];

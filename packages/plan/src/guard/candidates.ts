@@ -49,16 +49,20 @@ export function undeclaredObjects(world: Omit<World, "server" | "surroundings">)
     inputs.flatMap((input) => input.leftOut ?? []).map(({ resource }) => anywhere(refOf(resource))),
   );
   const neededElsewhere = new Set(inputs.flatMap((input) => input.sparedOfOthers ?? []).map(refKey));
-  const isSpared = ({ app, entry, live: object }: Candidate) =>
-    outOfScope?.has(uidOf(object)) ||
-    leftOut.has(anywhere(entry.ref)) ||
-    neededElsewhere.has(refKey(entry.ref)) ||
-    inputs.some(
-      ({ app: { name }, spared = [], isEnding }) =>
-        name === app.name &&
-        !isEnding &&
-        (entry.inherited || spared === "all" || spared.some((ref) => refKey(ref) === refKey(entry.ref))),
-    );
+  const sparedBy = new Map(
+    inputs
+      .filter(({ isEnding }) => !isEnding)
+      .map(({ app, spared = [] }) => [app.name, spared === "all" ? spared : new Set(spared.map(refKey))]),
+  );
+  const isSparedByInput = ({ app, entry }: Candidate) => {
+    const spared = sparedBy.get(app.name);
+    return spared !== undefined && (entry.inherited || spared === "all" || spared.has(refKey(entry.ref)));
+  };
+  const isSpared = (candidate: Candidate) =>
+    outOfScope?.has(uidOf(candidate.live)) ||
+    leftOut.has(anywhere(candidate.entry.ref)) ||
+    neededElsewhere.has(refKey(candidate.entry.ref)) ||
+    isSparedByInput(candidate);
 
   const unwritten = [
     ...drafts.flatMap(({ skip, live: object }) => (skip && skip !== "hook" && object) || []),

@@ -8,9 +8,10 @@ import type { Consent } from "../model/intent.ts";
 import type { MassDelete } from "../model/plan.ts";
 import type { AppRecord } from "../model/record.ts";
 import type { World } from "../model/world.ts";
+import type { Draft } from "../writes/draft.ts";
 import { blankFileProblems } from "./blank-files.ts";
 import type { Undeclared } from "./candidates.ts";
-import { countSuperseded } from "./superseded.ts";
+import { countSuperseded, versionsAmong } from "./superseded.ts";
 
 /** Input with no objects. A run is refused for it whether or not anything would be pruned. */
 export function emptyInputProblems(inputs: readonly AppInput[]): Problem[] {
@@ -53,10 +54,11 @@ export function checkShrinking(
   if (allowMassDelete) return undefined;
 
   const [lacking, lost] = [undeclared, pruned].map((some) => groupBy(some, ({ app }) => app.name));
+  const wanted = indexWanted(world);
   const shrinking = records.flatMap((record) => {
     const { name } = record.app;
     return (
-      shrinkageOf(record, world, { undeclared: lacking?.get(name) ?? [], pruned: lost?.get(name) ?? [] }) ??
+      shrinkageOf(record, wanted, { undeclared: lacking?.get(name) ?? [], pruned: lost?.get(name) ?? [] }) ??
       []
     );
   });
@@ -74,29 +76,36 @@ function oneOfEach(objects: readonly Undeclared[]): Undeclared[] {
   return [...groupBy(dropped, manifestOf).values()].map(([first]) => first);
 }
 
+function indexWanted({ tried, inputs }: World) {
+  // A Namespace that davit has made is wanted whatever the input has lost.
+  const drafts = tried.map(({ draft }) => draft).filter(({ source }) => source.file !== CREATE_NAMESPACE);
+  return {
+    ending: new Set(inputs.filter(({ isEnding }) => isEnding).map(({ app }) => app.name)),
+    byOwner: groupBy(drafts, (draft) =>
+      draft.live && draft.ownership.is === "recorded" ? draft.ownership.app.name : undefined,
+    ),
+    absent: new Map(drafts.filter(({ live }) => !live).map((draft) => [refKey(draft.ref), draft])),
+    versionsOf: versionsAmong(drafts),
+  };
+}
+
 const FEWEST_FOR_MASS_DELETE = 3;
 
 /** Present if an app's prunes look like lost input rather than an edit. What has moved or has a newer version lives on. */
 function shrinkageOf(
   { app, entries }: AppRecord,
-  { tried, inputs }: World,
+  { ending, byOwner, absent, versionsOf }: ReturnType<typeof indexWanted>,
   { undeclared, pruned }: { undeclared: readonly Undeclared[]; pruned: readonly Undeclared[] },
 ): { app: string; count: number; recorded: number } | undefined {
   const counted = pruned.filter(({ live }) => !jobOutcome(live));
   if (counted.length === 0) return undefined;
-  const isEnding = inputs.some((input) => input.isEnding && input.app.name === app.name);
-  // A Namespace that davit has made is wanted whatever the input has lost.
-  const wanted = tried
-    .map(({ draft }) => draft)
-    .filter((draft) => draft.source.file !== CREATE_NAMESPACE && (!isEnding || draft.app.name !== app.name));
+  const isWanted = (draft: Draft) => !ending.has(app.name) || draft.app.name !== app.name;
   const listed = new Map(entries.map((entry) => [refKey(entry.ref), entry]));
-  const stillWanted = wanted.filter((draft) =>
-    draft.live
-      ? draft.ownership.is === "recorded" && draft.ownership.app.name === app.name
-      : listed.get(refKey(draft.ref))?.uid,
-  ).length;
+  const returning = [...listed].flatMap(([key, { uid }]) => (uid && absent.get(key)) || []);
+  const stillWanted = [...(byOwner.get(app.name) ?? []), ...returning].filter(isWanted).length;
   const lacking = oneOfEach(undeclared);
-  const newer = (some: readonly Undeclared[]) => countSuperseded(some, wanted);
+  const newer = (some: readonly Undeclared[]) =>
+    countSuperseded(some, (ref) => versionsOf(ref).filter(isWanted));
   const count = counted.length - newer(counted);
   const recorded = stillWanted + lacking.length - (pruned.length - counted.length);
 

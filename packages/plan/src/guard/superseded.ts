@@ -14,13 +14,23 @@ function stemOf(ref: Ref): string {
 /** What does not exist yet is newer than any timestamp. */
 const madeAt = (live?: Resource) => (live ? (live.metadata.creationTimestamp ?? "") : "later");
 
+/** Makes a function that gives the wanted objects that may be versions of one. */
+export function versionsAmong<T extends Affected>(wanted: readonly T[]): (ref: Ref) => readonly T[] {
+  const byStem = groupBy(wanted, ({ ref }) => stemOf(ref));
+  return (ref) => byStem.get(stemOf(ref)) ?? [];
+}
+
 /** How many of the pruned objects have a newer version among the wanted ones. */
-export function countSuperseded(pruned: readonly { live: Resource }[], wanted: readonly Affected[]): number {
+export function countSuperseded(
+  pruned: readonly { live: Resource }[],
+  versionsOf: (ref: Ref) => readonly Affected[],
+): number {
   const objects = pruned.map(({ live }) => live);
-  const successors = groupBy(wanted, ({ ref }) => stemOf(ref));
   let count = 0;
-  for (const [stem, olds] of groupBy(objects, (live) => stemOf(refOf(live)))) {
-    const times = (successors.get(stem) ?? []).map(({ live }) => madeAt(live)).sort(compareText);
+  for (const olds of groupBy(objects, (live) => stemOf(refOf(live))).values()) {
+    const times = versionsOf(refOf(olds[0]))
+      .map(({ live }) => madeAt(live))
+      .sort(compareText);
     const newest = times.at(-1) ?? "";
     for (const old of olds.sort((left, right) => compareText(madeAt(right), madeAt(left)))) {
       // Where the suffix is doubtful, each newer object excuses only one.

@@ -146,14 +146,17 @@ function usersIn(
   { staying, users = staying, rolling, surroundings }: GuardOptions,
   { held, known, isGoing }: Pick<View, "held" | "known" | "isGoing">,
 ): Index {
-  const objects = indexBy([...users, ...held.map(({ live }) => live)], needs);
+  const remaining = [...users, ...held.map(({ live }) => live)];
+  const [objects, byUid] = [indexBy(remaining, needs), groupBy(remaining, uidOf)];
   const goes = (object: Resource) => isGoing(object) || (rolling?.has(uidOf(object)) ?? false);
   // A pod is not listed if its workload is, since the workload's name is easier to recognise.
-  const isSpokenFor = (pod: Resource, key: string) =>
-    objects.get(key)?.some(({ live }) => live && ancestorsOf(pod, known).has(uidOf(live)));
+  const ownNeeds = (pod: Resource) => {
+    const spokenFor = [...ancestorsOf(pod, known)].flatMap((uid) => byUid.get(uid) ?? []).flatMap(needs);
+    return needs(pod).filter((key) => !spokenFor.includes(key));
+  };
   const pods = indexBy(
     surroundings.pods.filter((pod) => !goesAnyway(pod, { known, goes })),
-    (pod) => needs(pod).filter((key) => !isSpokenFor(pod, key)),
+    ownNeeds,
   );
   return new Map([
     ...objects,

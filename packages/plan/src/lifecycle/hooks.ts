@@ -4,7 +4,7 @@ import { runsOnce } from "@davit/status";
 import type { Undeclared } from "../guard/candidates.ts";
 import type { HookEvent, Upsert } from "../model/change.ts";
 import { CRD } from "../model/kinds.ts";
-import type { AppRecord, Entry, Revision } from "../model/record.ts";
+import type { AppRecord, Revision } from "../model/record.ts";
 import type { PlanRequest } from "../model/request.ts";
 import { lastGood } from "../records/history.ts";
 import { changesContent } from "../writes/content.ts";
@@ -26,10 +26,14 @@ export async function withDueHooks(
 ): Promise<readonly Tried[]> {
   if (!tried.some(({ draft }) => draft.skip === "hook")) return tried;
   const byApp = groupBy(tried, ({ draft }) => draft.app.name);
+  const completed = completedIn(run);
   const events = new Map(
     run.records.map((record) => {
       const own = byApp.get(record.app.name) ?? [];
-      return [record.app.name, own.some(({ draft }) => draft.skip === "hook") && dueEvent(record, own, run)];
+      return [
+        record.app.name,
+        own.some(({ draft }) => draft.skip === "hook") && dueEvent(record, own, { ...run, completed }),
+      ];
     }),
   );
   return gather(
@@ -40,30 +44,38 @@ export async function withDueHooks(
   );
 }
 
+/** The hooks that have succeeded, in any app: one that moves within a group need not run again. */
+type Completed = Record<"keys" | "hashes", ReadonlySet<string | undefined>>;
+
+function completedIn({ records, inputs }: Run): Completed {
+  const entries = records.flatMap((record) => record.entries).filter(({ completed }) => completed);
+  const past = inputs
+    .flatMap(({ pastHooks = [] }) => pastHooks)
+    .map((hook) => completionOf(hook, { isHook: true }));
+  return {
+    keys: new Set(entries.map(({ ref }) => refKey(ref))),
+    hashes: new Set([...entries.map(({ completed }) => completed), ...past]),
+  };
+}
+
 /** The event whose hooks run: if the run changes something, or if one of them has not succeeded as it now is. */
 function dueEvent(
   record: AppRecord,
   tried: readonly Tried[],
-  { action, records, undeclared, inputs, event: asked, finished }: Run,
+  { action, undeclared, inputs, event: asked, finished, completed }: Run & { readonly completed: Completed },
 ): HookEvent | undefined {
   if (inputs.some(({ app, isEnding }) => isEnding && app.name === record.app.name)) return "delete";
   if (asked || finished?.includes(record.app.name)) return asked;
-  // A hook that moves within a group need not run again.
-  const entries = records.flatMap((member) => member.entries);
   // What a failed run did to hooks is no reason for its undo to run them.
   const isUndo = action === "undo";
-  const deployEvent = isInstalled(record, tried, entries) ? "upgrade" : "install";
+  const deployEvent = isInstalled(record, tried, completed.keys) ? "upgrade" : "install";
   const event = isUndo || action === "rollback" ? "rollback" : deployEvent;
   const hooks = tried
     .map(({ draft }) => draft)
     .filter(({ skip, treatment }) => skip === "hook" && treatment.hook?.[event]);
-  const past = inputs
-    .flatMap(({ pastHooks = [] }) => pastHooks)
-    .map((hook) => completionOf(hook, { isHook: true }));
-  const succeeded = new Set([...entries.map(({ completed }) => completed), ...past]);
   const isOverdue = (hook: Draft) =>
     hasNewSecrets(hook) ||
-    (!succeeded.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record));
+    (!completed.hashes.has(completionOf(hook.desired, { isHook: true })) && !cameWithTakeover(hook, record));
   const isPruned = ({ app, entry, live, retained }: Undeclared) =>
     app.name === record.app.name && !retained && !entry.held && !(isUndo && treatmentOf(live).hook);
   const isDue =
@@ -102,7 +114,7 @@ function cameWithTakeover(hook: Draft, { history = [] }: AppRecord): boolean {
 function isInstalled(
   { history = [], entries: own }: AppRecord,
   tried: readonly Tried[],
-  entries: readonly Entry[],
+  done: Completed["keys"],
 ): boolean {
   // A delete that held something has left the record, and no app.
   const removes = ({ action, manifests, ended }: Revision) => ended ?? (action === "delete" && !manifests);
@@ -113,7 +125,6 @@ function isInstalled(
   const ownerships = tried.flatMap(({ draft }) => (draft.live && !draft.skip ? draft.ownership : []));
   if (ownerships.some((one) => one.is === "foreign" || (one.is === "recorded" && one.entry.from)))
     return true;
-  const done = new Set(entries.filter(({ completed }) => completed).map(({ ref }) => refKey(ref)));
   return (
     ownerships.some(({ is }) => is === "recorded") &&
     tried.every(({ draft }) => !draft.treatment.hook?.install || done.has(refKey(draft.ref)))

@@ -1,5 +1,5 @@
 import { defaultPolicy } from "@davit/config";
-import { compareRefs, equalJson } from "@davit/core";
+import { cached, compareRefs, equalJson } from "@davit/core";
 import { blankFilesOf } from "../guard/blank-files.ts";
 import type { Undeclared } from "../guard/candidates.ts";
 import type { AppInput } from "../input/wanted.ts";
@@ -47,9 +47,7 @@ export function appPlanOf(
   const isDeployed = action === "deploy" || action === "rollback";
   const ruled = input && isDeployed ? { ...stored, waitRules: policy.waitRules } : stored;
   const wasHeld = ({ app, entry }: Undeclared) =>
-    world.records.some(
-      (one) => one.app.name === app.name && one.entries.some(({ uid, held }) => held && uid === entry.uid),
-    );
+    world.records.some((one) => one.app.name === app.name && heldIn(one).has(entry.uid));
   const isWhole = () =>
     undeclared.every(
       (one) =>
@@ -113,6 +111,11 @@ export function appPlanOf(
     undo: undo && undoOf(stored, undo, world),
   };
 }
+
+const HELD = new WeakMap<AppRecord, Set<string | undefined>>();
+/** The uids of what a record holds. */
+const heldIn = (record: AppRecord) =>
+  cached(HELD, record, () => new Set(record.entries.filter(({ held }) => held).map(({ uid }) => uid)));
 
 function undoOf({ app, history = [] }: AppRecord, undo: Undo, { undoing }: World): AppPlan["undo"] {
   const revision = undo.runs.find((run) => run.app.name === app.name)?.revision;

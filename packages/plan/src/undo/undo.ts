@@ -87,10 +87,14 @@ export function undoingOf(undo: Undo, { records, inputs, served, live, hooks }: 
     lookUp: typeLookup(served),
     redefined: redefinedBy(undo),
     force: undo.force ?? false,
-    entryOf: (object) =>
-      records
-        .map(({ app }) => ({ app, entry: listed.get(app.name)?.get(refKey(refOf(object))) }))
-        .find(({ app, entry }) => entry && isRecordedAs(object, entry, app))?.entry,
+    entryOf(object) {
+      const key = refKey(refOf(object));
+      for (const { app } of records) {
+        const entry = listed.get(app.name)?.get(key);
+        if (entry && isRecordedAs(object, entry, app)) return entry;
+      }
+      return undefined;
+    },
   };
   const planned = copies.map(({ run, copy }) => {
     const found = liveAt(live, copy.ref);

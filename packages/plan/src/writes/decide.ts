@@ -27,7 +27,7 @@ import { seenClosely, seenOf } from "../model/live.ts";
 import { isOurs } from "../model/mark.ts";
 import { otherTool } from "../records/ownership.ts";
 import { formerOwnerOf } from "../records/takeover.ts";
-import { deferralOf, indexWritten, type Written } from "./deferral.ts";
+import { deferralOf, Written } from "./deferral.ts";
 import type { Absent, Draft, Present } from "./draft.ts";
 import { additionsTo, catchesUp } from "./dropped.ts";
 import { isManifestOf } from "./fingerprint.ts";
@@ -86,29 +86,21 @@ export function decideWrites(members: readonly (readonly Tried[])[], options: De
   const early = (members.length > 1 ? members.flat() : [])
     .filter(({ draft }) => !draft.live && kindKey(draft.ref) === NAMESPACE && homes.has(draft.ref.name))
     .map((item) => decisionOn(item, NOTHING_WRITTEN));
-  const decisions: Decision[] = [];
-  for (const member of members) {
+  const written = new Written();
+  const note = (decision: Decision) =>
+    written.note(decision.draft, !("change" in decision) || changesBehaviour(decision.change));
+  early.forEach(note);
+  return members.flatMap((member) => {
     // A refusal can only be explained by a write, so whatever needs no explanation is decided first.
     const first = member.map((item) => decisionOn(item, NOTHING_WRITTEN));
-    const written = first.some((decision) => "problems" in decision)
-      ? writesIn([...early, ...decisions, ...first])
-      : undefined;
-    for (const decision of first) {
-      decisions.push(written && "problems" in decision ? decisionOn(decision, written) : decision);
-    }
-  }
-  return decisions;
+    first.forEach(note);
+    const decisions = first.map((one) => ("problems" in one ? decisionOn(one, written) : one));
+    decisions.filter((decision, index) => decision !== first[index]).forEach(note);
+    return decisions;
+  });
 }
 
-const NOTHING_WRITTEN = indexWritten([]);
-
-function writesIn(decisions: readonly Decision[]): Written {
-  return indexWritten(
-    decisions
-      .filter((decision) => !("change" in decision) || changesBehaviour(decision.change))
-      .map(({ draft }) => ({ wanted: draft, creates: !draft.live })),
-  );
-}
+const NOTHING_WRITTEN = new Written();
 
 /** A new chart version relabels every CRD and Role, which explains no refusal. A Namespace's labels are policy. */
 function changesBehaviour(change: Upsert): boolean {

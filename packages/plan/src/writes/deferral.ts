@@ -21,11 +21,34 @@ import type { Draft } from "./draft.ts";
 // The server's verdict on an object may rest on another that the plan changes first. It is then asked again later.
 
 /** The objects that a plan writes no later than the one in question. */
-export interface Written {
-  readonly byKey: ReadonlyMap<string, Draft>;
-  readonly byKind: ReadonlyMap<string, readonly Draft[]>;
-  readonly created: ReadonlySet<string>;
+export class Written {
+  readonly #byKey = new Map<string, Draft>();
+  #indexes: Indexes | undefined;
+
+  note(draft: Draft, isWritten: boolean): void {
+    if (isWritten) this.#byKey.set(refKey(draft.ref), draft);
+    else this.#byKey.delete(refKey(draft.ref));
+    this.#indexes = undefined;
+  }
+
+  get(ref: Ref): Draft | undefined {
+    return this.#byKey.get(refKey(ref));
+  }
+
+  /** Made on demand, since most refusals are explained by a key. */
+  get sorted(): Indexes {
+    if (this.#indexes) return this.#indexes;
+    const all = [...this.#byKey.values()].sort(inOrder);
+    const [byKind, byName] = [groupBy(all, ({ ref }) => kindKey(ref)), groupBy(all, ({ ref }) => ref.name)];
+    return (this.#indexes = { all, byKind, byName });
+  }
 }
+
+interface Indexes extends Record<"byKind" | "byName", ReadonlyMap<string, readonly Draft[]>> {
+  readonly all: readonly Draft[];
+}
+
+const inOrder = (left: Draft, right: Draft) => compareRefs(left.ref, right.ref);
 
 /** A refusal, with the spec of the admission policy binding that it names. */
 type Verdict = Refusal & { readonly binding?: JsonObject };
@@ -35,21 +58,21 @@ type Explanation = (subject: Draft, refusal: Verdict, written: Written) => Wante
 const RBAC = "rbac.authorization.k8s.io";
 
 const ofKinds = (written: Written, ...kinds: string[]) =>
-  kinds.flatMap((kind) => written.byKind.get(kind) ?? []);
+  kinds.flatMap((kind) => written.sorted.byKind.get(kind) ?? []);
 
-const newNamespace: Explanation = ({ ref }, { status }, { byKey, created }) => {
-  const key = refKey(namespaceRef(ref.namespace));
-  return (status === 404 || status === 403) && created.has(key) ? byKey.get(key) : undefined;
+const newNamespace: Explanation = ({ ref }, { status }, written) => {
+  const namespace = written.get(namespaceRef(ref.namespace));
+  return (status === 404 || status === 403) && !namespace?.live ? namespace : undefined;
 };
 
-const changedDefinition: Explanation = ({ ref, type }, { status }, { byKey }) =>
-  isCustomKind(ref) && [400, 404, 422, 500].includes(status) ? byKey.get(refKey(crdRef(type))) : undefined;
+const changedDefinition: Explanation = ({ ref, type }, { status }, written) =>
+  isCustomKind(ref) && [400, 404, 422, 500].includes(status) ? written.get(crdRef(type)) : undefined;
 
-const boundRole: Explanation = ({ ref, desired }, { status }, { byKey }) => {
+const boundRole: Explanation = ({ ref, desired }, { status }, written) => {
   if (ref.group !== RBAC || (status !== 403 && status !== 404)) return undefined;
   const kind = stringAt(desired, ["roleRef", "kind"]) ?? "";
   const name = stringAt(desired, ["roleRef", "name"]) ?? "";
-  return byKey.get(refKey({ group: RBAC, kind, namespace: kind === "Role" ? ref.namespace : "", name }));
+  return written.get({ group: RBAC, kind, namespace: kind === "Role" ? ref.namespace : "", name });
 };
 
 /** Admission looks at other objects, as a schema cannot. A missing right is no verdict on the object. */
@@ -70,7 +93,7 @@ const OTHER_WORDS = new Map([
 ]);
 
 /** Two of three point to an object: the message has its kind, the message has its name, the refused object has its name. */
-const pointedTo: Explanation = (subject, refusal, { byKey }) => {
+const pointedTo: Explanation = (subject, refusal, written) => {
   if (!isAdmission(refusal)) return undefined;
   const { message } = refusal;
   const said = new Set(
@@ -80,14 +103,20 @@ const pointedTo: Explanation = (subject, refusal, { byKey }) => {
       .map((word) => word.replace(/[.:]+$/, "")),
   );
   const named = new Set([subject.desired, subject.live].flatMap(namesIn));
-  return [...byKey.values()].filter(inScopeOf(subject)).find(({ ref: { kind, name } }) => {
-    const wording =
-      OTHER_WORDS.get(kind) ?? new RegExp(`\\b${kind.replace(/\B(?=[A-Z])/g, "[ -]?")}(e?s)?\\b`, "i");
-    const saysKind = kind !== subject.ref.kind && wording.test(message);
-    // The objects of an app often share a name.
-    if (name === subject.ref.name && !saysKind) return false;
-    return [saysKind, said.has(name), named.has(name)].filter(Boolean).length >= 2;
-  });
+  const candidates = [...new Set([...said, ...named])].flatMap(
+    (name) => written.sorted.byName.get(name) ?? [],
+  );
+  return candidates
+    .filter(inScopeOf(subject))
+    .sort(inOrder)
+    .find(({ ref: { kind, name } }) => {
+      const wording =
+        OTHER_WORDS.get(kind) ?? new RegExp(`\\b${kind.replace(/\B(?=[A-Z])/g, "[ -]?")}(e?s)?\\b`, "i");
+      const saysKind = kind !== subject.ref.kind && wording.test(message);
+      // The objects of an app often share a name.
+      if (name === subject.ref.name && !saysKind) return false;
+      return [saysKind, said.has(name), named.has(name)].filter(Boolean).length >= 2;
+    });
 };
 
 function namesIn(value: Json | undefined): string[] {
@@ -97,10 +126,10 @@ function namesIn(value: Json | undefined): string[] {
   return fields.flatMap(([key, item]) => (/^(?:metadata|status|selector)$/.test(key) ? [] : namesIn(item)));
 }
 
-const policyParams: Explanation = (_, { binding }, { byKey }) => {
+const policyParams: Explanation = (_, { binding }, written) => {
   const paramRef = binding && objectAt(binding, ["paramRef"]);
   const labels = Object.entries(objectAt(paramRef, ["selector", "matchLabels"]));
-  return [...(paramRef ? byKey.values() : [])].find(
+  return (paramRef ? written.sorted.all : []).find(
     ({ ref, desired }) =>
       (paramRef?.namespace ?? ref.namespace) === ref.namespace &&
       (paramRef?.name === ref.name ||
@@ -114,7 +143,7 @@ const namespacePolicy: Explanation = (subject, refusal, written) => {
   if (!isAdmission(refusal)) return undefined;
   if (/usage per|ratio per|failed quota/.test(message))
     return ofKinds(written, "LimitRange").find(inScopeOf(subject));
-  const namespace = written.byKey.get(refKey(namespaceRef(subject.ref.namespace)));
+  const namespace = written.get(namespaceRef(subject.ref.namespace));
   const [before, after] = [namespace?.live?.metadata.labels, namespace?.desired.metadata.labels];
   const grounds = `${message} ${stringifyJson(objectAt(binding, ["matchResources", "namespaceSelector"]))}`;
   const counts = (key: string) =>
@@ -137,10 +166,8 @@ const webhook: Explanation = (subject, { message }, written) => {
     stringifyJson(desired.webhooks ?? []).includes(name),
   );
   const namespace = /failed calling webhook.*https:\/\/[^./]+\.([^./]+)\.svc/.exec(message)?.[1];
-  return (
-    configuration ??
-    ofKinds(written, ...BACKENDS).find(({ ref }) => ref.namespace === namespace && ref !== subject.ref)
-  );
+  if (configuration || namespace === undefined) return configuration;
+  return ofKinds(written, ...BACKENDS).find(({ ref }) => ref.namespace === namespace && ref !== subject.ref);
 };
 
 const EXPLANATIONS = [
@@ -160,13 +187,4 @@ export function deferralOf(subject: Draft, refusal: Verdict, written: Written): 
     if (first && first.ref !== subject.ref) return first.ref;
   }
   return undefined;
-}
-
-export function indexWritten(writes: readonly { wanted: Draft; creates: boolean }[]): Written {
-  const all = writes.map(({ wanted }) => wanted).sort((left, right) => compareRefs(left.ref, right.ref));
-  return {
-    byKey: new Map(all.map((wanted) => [refKey(wanted.ref), wanted])),
-    byKind: groupBy(all, ({ ref }) => kindKey(ref)),
-    created: new Set(writes.filter(({ creates }) => creates).map(({ wanted }) => refKey(wanted.ref))),
-  };
 }

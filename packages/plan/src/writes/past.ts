@@ -1,4 +1,4 @@
-import { cached, kindOf, refKey, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
+import { cached, groupBy, kindOf, refKey, refOf, type Resource, stringAt, uidOf, valueAt } from "@davit/core";
 import type { Wanted } from "../input/wanted.ts";
 import type { Port } from "../model/port.ts";
 import type { PlanRequest } from "../model/request.ts";
@@ -26,24 +26,27 @@ export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wa
       (await port.store.manifests(record.app, revision).catch(unlessUnreadable));
     return new Map(stored?.resources.map((resource) => [refKey(refOf(resource)), resource]));
   });
+  const declared = groupBy(
+    wanted.filter(({ desired }) => AUTOSCALERS.has(kindOf(desired))),
+    ({ ref }) => ref.namespace,
+  );
+  let staying: ((scaler: Resource) => boolean) | undefined;
   const autoscalersIn = once(async (namespace) => {
     const questions = { doomed: [], named: [], kinds: [], dependents: [], known: [], deleting: [] };
     const { autoscalers } = await port.related({ ...questions, autoscalersIn: namespace }, request.served);
-    return autoscalers && staying(autoscalers, request, wanted);
+    const scalers = [
+      ...(autoscalers ?? []).filter((staying ??= stayingIn(request, wanted))),
+      ...(declared.get(namespace) ?? []).map(({ desired }) => desired),
+    ];
+    return { isListed: autoscalers !== undefined, byTarget: groupBy(scalers, targetOf) };
   });
 
   async function isAutoscaled({ ref, live }: Present): Promise<boolean> {
-    const found = await autoscalersIn(ref.namespace);
-    const declared = wanted.filter(
-      (one) => one.ref.namespace === ref.namespace && AUTOSCALERS.has(kindOf(one.desired)),
-    );
-    const targets = (scaler: Resource) =>
-      stringAt(scaler, ["spec", "scaleTargetRef", "name"]) === ref.name &&
-      (stringAt(scaler, ["spec", "scaleTargetRef", "kind"]) ?? "Deployment") === ref.kind;
-    const scalers = [...(found ?? []), ...declared.map(({ desired }) => desired)].filter(targets);
+    const { isListed, byTarget } = await autoscalersIn(ref.namespace);
+    const scalers = byTarget.get(`${ref.kind}/${ref.name}`) ?? [];
     if (scalers.length > 0) return valueAt(live, REPLICAS) !== 0 || scalers.some(scalesToZero);
     // Without the right to list them, a controller's write is the only sign of one.
-    const managers = found ? [] : (live.metadata.managedFields ?? []);
+    const managers = isListed ? [] : (live.metadata.managedFields ?? []);
     return managers.some((entry) => isController(entry) && owns(entry, ["f:spec", "f:replicas"]));
   }
 
@@ -64,6 +67,11 @@ export function pastReader(request: PlanRequest, port: Port, wanted: readonly Wa
   };
 }
 
+function targetOf(scaler: Resource): string {
+  const field = (name: string) => stringAt(scaler, ["spec", "scaleTargetRef", name]);
+  return `${field("kind") ?? "Deployment"}/${field("name") ?? ""}`;
+}
+
 /** Any other stops at a count of 0, which so is not its own. */
 function scalesToZero(scaler: Resource): boolean {
   const isKeda = [scaler, ...(scaler.metadata.ownerReferences ?? [])].some(
@@ -79,21 +87,15 @@ function once<T>(read: (key: string) => Promise<T>): (key: string) => Promise<T>
   return (key) => cached(answers, key, () => read(key));
 }
 
-/** The autoscalers that the run neither writes nor prunes. */
-function staying(
-  live: readonly Resource[],
-  { records, selection = {} }: PlanRequest,
-  wanted: readonly Wanted[],
-) {
+/** Tells the autoscalers that the run neither writes nor prunes. */
+function stayingIn({ records, selection = {} }: PlanRequest, wanted: readonly Wanted[]) {
   const keys = new Set(wanted.map(({ ref }) => refKey(ref)));
   const prunes = !selection.filter && (selection.prune ?? true) === true;
   const recorded = prunes ? records.flatMap(({ entries }) => entries) : [];
   const going = new Set(recorded.filter(({ ref }) => !keys.has(refKey(ref))).map(({ uid }) => uid));
-  return live.filter(
-    (scaler) =>
-      !keys.has(refKey(refOf(scaler))) &&
-      ![uidOf(scaler), ...(scaler.metadata.ownerReferences ?? []).map(({ uid }) => uid)].some((uid) =>
-        going.has(uid),
-      ),
-  );
+  return (scaler: Resource) =>
+    !keys.has(refKey(refOf(scaler))) &&
+    ![uidOf(scaler), ...(scaler.metadata.ownerReferences ?? []).map(({ uid }) => uid)].some((uid) =>
+      going.has(uid),
+    );
 }

@@ -1,10 +1,12 @@
 import {
+  cached,
   DavitError,
   type FieldPath,
   groupBy,
   type Json,
   leavesOf,
   type Manifest,
+  searchFor,
   stringAt,
 } from "@davit/core";
 import { isFromCrds } from "../helm/output.ts";
@@ -84,23 +86,31 @@ function changedFields(one: readonly Manifest[], other: readonly Manifest[]): st
       })),
     );
   const sorted = (text: string) => text.split(/\b/).sort().join();
-  const theirs = groupBy(fieldsOf(other), ({ id }) => id);
+  const byId = groupBy(fieldsOf(other), ({ id }) => id);
+  const theirs = new Map([...byId].map(([id, fields]) => [id, new Set(fields.map(({ text }) => text))]));
+  const inOrder = new Map<string, Set<string>>();
   return fieldsOf(one)
-    .filter(({ id, text }) =>
-      theirs.get(id)?.every((their) => their.text !== text && sorted(their.text) !== sorted(text)),
-    )
+    .filter(({ id, text }) => {
+      const texts = theirs.get(id);
+      if (!texts || texts.has(text)) return false;
+      return !cached(inOrder, id, () => new Set([...texts].map(sorted))).has(sorted(text));
+    })
     .map(({ id }) => id);
 }
 
 /** Finds the values that a field has in it, as it is or in base64. A short one must be the whole field. */
 function finderOf(values: readonly Decrypted[]): (field: string) => Decrypted[] {
-  const sought = values
-    .filter(({ value }) => typeof value !== "boolean" && value !== "")
-    .map((one) => ({ ...one, text: textOf(one.value).trim(), forms: formsOf(one.value) }));
+  const sought = values.filter(({ value }) => typeof value !== "boolean" && value !== "");
+  const byText = groupBy(sought, ({ value }) => textOf(value).trim());
+  const formsIn = searchFor(
+    sought.flatMap((source) => formsOf(source.value).map((form) => ({ source, form }))),
+    ({ form }) => form,
+  );
   return (field) => {
     const texts = /^[\w+/=\s-]+$/.test(field) ? [field, Buffer.from(field, "base64").toString()] : [field];
-    return sought.filter(({ text, forms }) =>
-      texts.some((one) => one.trim() === text || forms.some((form) => one.includes(form))),
-    );
+    return texts.flatMap((text) => [
+      ...(byText.get(text.trim()) ?? []),
+      ...formsIn(text).map(({ source }) => source),
+    ]);
   };
 }
