@@ -108,7 +108,8 @@ export class Control {
 
   /** Resolves once no other run can have one of our locks. */
   async locksHeld(): Promise<void> {
-    for (const lock of this.#locks.keys()) await lock.held();
+    // Each write asks this, of a lock for each app.
+    for (const lock of this.#locks.keys()) if (performance.now() > lock.trustedUntil()) await lock.held();
   }
 
   /** The signal for saving the record, which outlasts the other two. */

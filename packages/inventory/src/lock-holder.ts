@@ -8,6 +8,8 @@ export interface Lock {
   readonly waited: boolean;
   /** Aborts, with a LOCK_LOST error, once a renewal finds that another run has taken the lock. */
   readonly lost: AbortSignal;
+  /** Until when, as from `performance.now`, nobody else can have the lock. Once it is lost, this is in the past. */
+  trustedUntil(): number;
   /** Resolves as soon as nobody else can have the lock: at once, unless a renewal is overdue. Rejects if it is lost. */
   held(): Promise<void>;
   /** Throws where `held` would wait or reject. */
@@ -32,6 +34,7 @@ export function hold(
   const news = new EventEmitter().setMaxListeners(0);
   let trustedUntil = since + 1000 * seconds * TRUSTED_SHARE;
   const isOverdue = () => performance.now() > trustedUntil;
+  lost.signal.addEventListener("abort", () => (trustedUntil = Number.NEGATIVE_INFINITY));
 
   function lossOf(why: string): DavitError {
     const message = `The lock ${target.name} was lost: ${why}.`;
@@ -72,6 +75,7 @@ export function hold(
   return {
     waited,
     lost: lost.signal,
+    trustedUntil: () => trustedUntil,
     async held() {
       while (isOverdue() && !lost.signal.aborted && !released.signal.aborted) await once(news, "round");
       lost.signal.throwIfAborted();
