@@ -3,7 +3,7 @@ import type { Settings } from "../model/intent.ts";
 import { NAMESPACE } from "../model/kinds.ts";
 import { hasChanges, type Plan } from "../model/plan.ts";
 import type { Port, Store } from "../model/port.ts";
-import type { AppId } from "../model/record.ts";
+import type { AppId, AppRecord, Entry } from "../model/record.ts";
 import type { World } from "../model/world.ts";
 import { changedApps } from "../records/history.ts";
 import { type Observed, observedIn, touchedBy } from "./copies.ts";
@@ -76,11 +76,14 @@ async function reasonAgainst(
 /** The Secrets in other namespaces that lose values which the journal may not have. */
 function uncopiedValues(plan: Plan, observed: Observed): Problem[] {
   const records = new Map(plan.apps.map(({ record }) => [record.app.name, record]));
+  const entries = new Map<string, Map<string, Entry>>();
+  const entriesOf = ({ app, entries: own }: AppRecord) =>
+    cached(entries, app.name, () => new Map(own.map((entry) => [refKey(entry.ref), entry])));
   return touchedBy(plan).flatMap(({ app, ref, change }): Problem[] => {
     const [record, seen] = [records.get(app), observed.get(refKey(ref))];
     if (!record || !seen || ref.kind !== "Secret" || !change || (change.op !== "delete" && !seen.next))
       return [];
-    const entry = record.entries.find((one) => refKey(one.ref) === refKey(refOf(seen.live)));
+    const entry = entriesOf(record).get(refKey(refOf(seen.live)));
     const keys = keysLost(withheldFrom(seen.live, record.app, entry), seen.live, seen.next);
     const message = `The change to ${formatRef(ref)} cannot be undone: davit did not write ${keys}, and so copies it to no other namespace.`;
     return keys ? [{ code: "IRREVERSIBLE", message, ref }] : [];

@@ -37,13 +37,13 @@ export async function withHolders(tried: readonly Tried[], run: Run): Promise<re
   const isAsking = ({ draft }: Tried) =>
     !draft.skip && !(draft.live && draft.asApplied) && askedBy(draft).length > 0;
   if (!tried.some(isAsking)) return tried;
-  const has = (service: Resource | undefined, name: string) =>
-    service !== undefined && allocationsOf(service).some((one) => one.name === name);
+  const wantedBy = byAllocation(tried.map(({ draft }) => draft));
+  const unwantedBy = byAllocation(run.undeclared);
 
   function holderOf(draft: Draft, { name }: Allocation): Holder | undefined {
-    const wanted = tried.find((other) => has(other.draft.live, name))?.draft;
+    const wanted = wantedBy.get(name);
     if (wanted) return { ref: wanted.ref, held: name, fate: letsGo(wanted, name) ? "lets go" : "stays" };
-    const unwanted = run.undeclared.find(({ live }) => has(live, name));
+    const unwanted = unwantedBy.get(name);
     const writes = run.writesFor(draft.app.name);
     const update = draft.treatment.update ?? writes.update;
     const mayReplace = draft.restore !== undefined || writes.recreate || update?.startsWith("recreate");
@@ -56,7 +56,8 @@ export async function withHolders(tried: readonly Tried[], run: Run): Promise<re
     const isChanged = paths.some((path) => valueAt(desired, path) ?? !valueAt(desired, path.slice(0, -1)));
     const keepsNoPorts =
       name.startsWith("node") && (valueAt(desired, ["spec", "type"]) ?? "ClusterIP") === "ClusterIP";
-    return !skip && !has(desired, name) && (isChanged || keepsNoPorts);
+    const isAsked = allocationsOf(desired).some((one) => one.name === name);
+    return !skip && !isAsked && (isChanged || keepsNoPorts);
   }
 
   return gather(
@@ -76,6 +77,14 @@ export async function withHolders(tried: readonly Tried[], run: Run): Promise<re
       const dryRun = item.dryRun && withAllocations(await run.dryRun(probe as Draft), draft.desired, taken);
       return { draft, dryRun, holders: [...new Map(holders.map((one) => [refKey(one.ref), one])).values()] };
     }),
+  );
+}
+
+function byAllocation<T extends { readonly live?: Resource }>(objects: readonly T[]): Map<string, T> {
+  return new Map(
+    objects.flatMap((one) =>
+      (one.live ? allocationsOf(one.live) : []).map(({ name }) => [name, one] as const),
+    ),
   );
 }
 
