@@ -74,11 +74,13 @@ export function scheduleApplies(
     const start = needs ? [startOf(name)] : previous;
     const scoped = (id: string) => (id.startsWith("#") ? `#${name}${id}` : id);
     // With nothing to write, order is only needed to find a cycle, which a Config can bring without changing any object.
+    const all = changesOf.get(name);
     const needsNoOrder =
       policy.ruleBindings.length + policy.groupBindings.length === 0 &&
-      changesOf.get(name)?.every((change) => change.op === "unchanged" && !change.stuckPods);
+      all?.every((change) => change.op === "unchanged" && !change.stuckPods);
     const graph = needsNoOrder
-      ? drafts
+      ? (all ?? [])
+          .filter((change) => !isDone(change))
           .map(({ ref }) => refKey(ref))
           .sort()
           .map((id) => ({ id, after: [] }))
@@ -92,6 +94,13 @@ export function scheduleApplies(
     previous = [end.id];
   }
   return [...steps.values()];
+}
+
+/** Whether a run has nothing to wait for in it, and nothing to say of it. */
+function isDone(change: Upsert): boolean {
+  if (change.op !== "unchanged") return false;
+  const { state, paused, silent } = change.readiness;
+  return state === "ready" && !paused && !silent;
 }
 
 /** By the key of each write, the writes without which the server may refuse it. They count even where no need says so. */

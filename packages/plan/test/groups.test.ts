@@ -118,10 +118,14 @@ describe("the schedule", () => {
     expect(waitsFor(plan, "Secret ops/new", "Namespace ops")).toBe(true);
   });
 
-  test("of an app with nothing to write has a step for each object, and no order", () => {
-    const input = ["Namespace ops", "Deployment ops/web"];
+  test("of an app with nothing to write has steps only for what is not ready, and no order", () => {
+    const input = ["Namespace ops", "Deployment ops/web", "StatefulSet ops/db"];
     const { steps } = planOf({ input, has: input });
-    expect(steps.map(({ after }) => after.length)).toEqual([0, 0, 2]);
+    const waited = ["apps/Deployment/ops/web", "apps/StatefulSet/ops/db"];
+    expect(steps).toEqual([
+      ...waited.map((id) => ({ id, after: [] })),
+      { id: expect.any(String), after: waited },
+    ]);
   });
 
   test("starts a member after all of the one before, even across a removed member", () => {

@@ -259,7 +259,11 @@ test("the opening record lists all that the plan touches, and the waves are exac
         expect(keysOf(record.entries)).toEqual(expect.arrayContaining(keysOf(own)));
       }
       expect(waves.flat().sort()).toEqual(keysOf(changes.filter(({ op }) => op === "delete")));
-      expect(steps.flatMap(({ id }) => (id.startsWith("#") ? [] : id)).sort()).toEqual(
+      const stepped = steps.flatMap(({ id }) => (id.startsWith("#") ? [] : id));
+      const done = keysOf(
+        changes.filter(({ op, readiness }) => op === "unchanged" && readiness.state === "ready"),
+      );
+      expect([...stepped, ...done.filter((key) => !stepped.includes(key))].sort()).toEqual(
         keysOf(changes.filter(isUpsert)),
       );
     }),
