@@ -5,6 +5,7 @@ import { encryptedText } from "./encrypted.ts";
 import { LimitExceeded } from "./limits.ts";
 import { type Parsed, Reader, type ReadOptions } from "./parse.ts";
 import { chunksOf, fileChunks, nameOf, type SourceOptions } from "./source.ts";
+import { decode } from "./text.ts";
 import { unreadable } from "./unreadable.ts";
 import { type FolderOptions, walk } from "./walk.ts";
 
@@ -99,9 +100,9 @@ class Loader {
     const before = this.#reader.count;
     const content = await this.#collect(file, open);
     const { decrypt } = this.#options;
-    const encrypted = decrypt && content && encryptedText(content);
-    if (encrypted) this.#reader.add(await decrypt(encrypted, file));
-    else if (content) await this.#parse(content, file);
+    const text = content && decode(content);
+    if (text && decrypt && encryptedText(text)) this.#reader.add(await decrypt(text, file));
+    else if (text) await this.#parse(text, file);
     if (content?.subarray(0, 200).includes("# Source: ")) this.#fromHelm.push(file);
     const blank = this.#reader.count === before;
     this.#seen.set(identity, blank);
@@ -110,8 +111,8 @@ class Loader {
   }
 
   /** Other work goes on meanwhile, such as reading the cluster. */
-  async #parse(content: Buffer, file: string): Promise<void> {
-    for (const _ of this.#reader.read(content, file)) {
+  async #parse(text: string, file: string): Promise<void> {
+    for (const _ of this.#reader.read(text, file)) {
       if (performance.now() < this.#pauseAt) continue;
       await nextTurn();
       this.#pauseAt = performance.now() + TURN_MS;
