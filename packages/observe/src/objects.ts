@@ -50,22 +50,29 @@ export function readObjects(
 /** By name, what is known of these objects of one kind and namespace without asking. Null is absent. */
 type Watched = (type: ApiType, refs: readonly Ref[]) => Promise<ByName | undefined>;
 
+/** An object as the server once gave it, however long ago. */
+type Earlier = (ref: Ref) => Resource | undefined;
+
+interface Known {
+  readonly watched?: Watched;
+  readonly earlier?: Earlier;
+}
+
 /** The recorded objects, and the answers to the questions that they raise. No loss is judged by a read from before a pause. */
 export async function readAfresh(
   cluster: Cluster,
   queries: readonly Query[],
-  options: {
+  options: Known & {
     marks: readonly string[];
     signal: AbortSignal;
-    watched?: Watched;
     questionsOn: (live: LiveObjects) => Questions;
   },
 ): Promise<{ live: LiveObjects; surroundings: Surroundings; served: Served }> {
-  const { marks, signal, watched } = options;
+  const { marks, signal, watched, earlier } = options;
   const discovered = await cluster.discover({ refresh: true, signal });
   return despiteDiscoveryLag(cluster, { served: discovered, signal }, async (served, isLastTry) => {
     // A lag in discovery repeats all of these reads together, so none of them waits for it alone.
-    const reading = { served, marks, signal, watched };
+    const reading = { served, marks, signal, watched, earlier };
     const live = await inBatches(queries, reading, (batch, type) =>
       type ? readBatch(cluster, type, batch, reading) : readUnserved(cluster, type, batch, reading),
     );
@@ -137,7 +144,7 @@ async function readBatch(
   cluster: Cluster,
   type: ApiType,
   batch: Batch,
-  { marks, signal, watched }: ReadObjectsOptions & { readonly watched?: Watched },
+  { marks, signal, watched, earlier }: ReadObjectsOptions & Known,
 ): Promise<ByName> {
   const namespace = batch[0].ref.namespace || undefined;
   const list = async (options: { labelSelector?: string; metadataOnly?: boolean }) => {
@@ -150,9 +157,17 @@ async function readBatch(
   const labelSelector = selectorOfMarks(marks);
   const worthListing = batch.length > FEW && batch.some(({ recorded }) => recorded);
   const refs = batch.map(({ ref }) => ref);
-  const found: ByName = worthListing
-    ? ((await watched?.(type, refs)) ?? byName(await list({ labelSelector })))
-    : byName();
+  async function listed(): Promise<ByName> {
+    // A custom resource also changes with its CRD's defaults, and keeps its version.
+    const copies = earlier && !isCustomKind(type) ? refs.flatMap((ref) => earlier(ref) ?? []) : [];
+    const isMost = (some: readonly Resource[]) =>
+      refs.length - some.length <= Math.max(FEW, refs.length / 10);
+    const current = isMost(copies)
+      ? stillCurrent(copies, await list({ labelSelector, metadataOnly: true }))
+      : [];
+    return byName(isMost(current) ? current : await list({ labelSelector }));
+  }
+  const found: ByName = worthListing ? ((await watched?.(type, refs)) ?? (await listed())) : byName();
   let missing = batch.filter(({ ref }) => !found.has(ref.name));
   // Missing from the labelled list proves nothing. New objects are mostly absent, which one list of names shows.
   if (missing.filter(({ recorded }) => !recorded).length > FEW) {
@@ -167,6 +182,13 @@ async function readBatch(
     }),
   );
   return found;
+}
+
+function stillCurrent(copies: readonly Resource[], listed: readonly Resource[] = []): Resource[] {
+  const versionOf = ({ apiVersion, metadata }: Resource) =>
+    `${apiVersion} ${metadata.uid} ${metadata.resourceVersion}`;
+  const versions = new Set(listed.map(versionOf));
+  return copies.filter((copy) => versions.has(versionOf(copy)));
 }
 
 function explain(query: Query) {

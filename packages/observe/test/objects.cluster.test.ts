@@ -3,6 +3,7 @@ import { markOf } from "@davit/plan";
 import { samples } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { queriesFor, readObjects } from "../src/index.ts";
+import { readAfresh } from "../src/internal.ts";
 import { entryOf, eventually, failureOf, servedWith, setUp, shared } from "./support.ts";
 
 const { configMap, crd, secret, widget } = samples;
@@ -51,6 +52,58 @@ describe.concurrent("requests", () => {
     expect(await read(world, queries)).toEqual([null, existing.metadata.uid, null, null]);
     expect(world.asked()).toEqual(["secrets", "secrets/b"]);
     expect(world.proxy.requests[0].headers.accept).toContain("PartialObjectMetadataList");
+  });
+});
+
+describe.concurrent("reading again", () => {
+  const NO_QUESTIONS = { doomed: [], named: [], kinds: [], dependents: [], known: [], deleting: [] };
+
+  /** What is read of these objects, which were read before, and each request for their kind. */
+  async function again({ cluster, proxy, app }, objects) {
+    const { live } = await readAfresh(cluster, recorded(objects), {
+      marks: [markOf(app)],
+      signal: new AbortController().signal,
+      earlier: ({ name }) => objects.find(({ metadata }) => metadata.name === name),
+      questionsOn: () => NO_QUESTIONS,
+    });
+    const requests = proxy.requests
+      .filter(({ path }) => /configmaps|widgets/.test(path))
+      .map(({ path, headers }) => (headers.accept.includes("Partial") ? "metadata" : path.split("/").at(-1)));
+    return { objects: [...live.values()], requests: requests.sort() };
+  }
+
+  test.for([
+    [[], ["metadata"]],
+    [["a"], ["a", "metadata"]],
+    [
+      ["a", "b", "c"],
+      ["configmaps", "metadata"],
+    ],
+  ])("after a change to %j costs %j", async ([edited, requests], context) => {
+    const world = await setUp(context, { proxy: true });
+    const before = await Promise.all(NAMES.map((name) => world.make(configMap(name))));
+    const edit = (object) => world.admin.api.patch(object, { data: { key: "edited" } });
+    const objects = await Promise.all(
+      before.map((one) => (edited.includes(one.metadata.name) ? edit(one) : one)),
+    );
+    expect(await again(world, before)).toEqual({ objects, requests });
+  });
+
+  test("finds that an object is gone, or is another", async (context) => {
+    const world = await setUp(context, { proxy: true });
+    const [a, b, ...rest] = await Promise.all(NAMES.map((name) => world.make(configMap(name))));
+    await Promise.all([a, b].map((object) => world.admin.api.delete(object)));
+    const other = await world.make(configMap("b"));
+    expect((await again(world, [a, b, ...rest])).objects).toEqual([null, other, ...rest]);
+  });
+
+  test("never takes a custom resource's version as proof", async (context) => {
+    const world = await setUp(context, { proxy: true });
+    const definition = await world.install(crd({ scope: "Cluster" }));
+    await servedWith(world, definition);
+    const objects = await Promise.all(NAMES.map((name) => world.make(instance(definition, name))));
+    const outdated = objects.map((object) => ({ ...object, spec: { before: "a new default" } }));
+    expect((await again(world, outdated)).objects).toEqual(objects);
   });
 });
 

@@ -1,4 +1,4 @@
-import { DavitError, type Ref, type Resource, uidOf } from "@davit/core";
+import { DavitError, type Ref, refKey, type Resource, uidOf } from "@davit/core";
 import { readAfresh } from "@davit/observe/internal";
 import { type Recheck, recheckDeletes, recheckUpdate, type Update } from "@davit/plan/internal";
 import type { Run } from "../run.ts";
@@ -11,11 +11,12 @@ function progressOf({ plan, records, result, apps }: Run) {
 }
 
 function askerFor(
-  { cluster, marks, watched }: Run,
+  { cluster, marks, watched, options }: Run,
   signal: AbortSignal,
 ): Parameters<typeof recheckDeletes>[2] {
+  const earlier = (ref: Ref) => watched.written(ref) ?? options.observed?.get(refKey(ref))?.live;
   return (queries, questionsOn) =>
-    readAfresh(cluster, queries, { marks, signal, questionsOn, watched: watched.forCheck() });
+    readAfresh(cluster, queries, { marks, signal, questionsOn, earlier, watched: watched.forCheck() });
 }
 
 export function recheck(

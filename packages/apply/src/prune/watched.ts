@@ -20,6 +20,10 @@ export class Watched {
     this.#written.set(refKey(ref), live ?? null);
   }
 
+  written(ref: Ref): Resource | undefined {
+    return this.#written.get(refKey(ref)) ?? undefined;
+  }
+
   /** What stands in for the lists of one check. Whatever it lacks is read from the server. */
   forCheck() {
     if (++this.#checks <= CHECKS_BY_LIST) return undefined;
