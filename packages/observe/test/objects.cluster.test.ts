@@ -84,7 +84,7 @@ describe.concurrent("reading again", () => {
     const before = await Promise.all(NAMES.map((name) => world.make(configMap(name))));
     const edit = (object) => world.admin.api.patch(object, { data: { key: "edited" } });
     const objects = await Promise.all(
-      before.map((one) => (edited.includes(one.metadata.name) ? edit(one) : one)),
+      before.map(async (one) => (edited.includes(one.metadata.name) ? edit(one) : one)),
     );
     expect(await again(world, before)).toEqual({ objects, requests });
   });

@@ -263,7 +263,7 @@ test("the opening record lists all that the plan touches, and the waves are exac
       const done = keysOf(
         changes.filter(({ op, readiness }) => op === "unchanged" && readiness.state === "ready"),
       );
-      expect([...stepped, ...done.filter((key) => !stepped.includes(key))].sort()).toEqual(
+      expect(stepped.concat(done.filter((key) => !stepped.includes(key))).sort()).toEqual(
         keysOf(changes.filter(isUpsert)),
       );
     }),
