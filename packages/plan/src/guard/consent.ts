@@ -53,7 +53,8 @@ export function checkShrinking(
   }
   if (allowMassDelete) return undefined;
 
-  const [lacking, lost] = [undeclared, pruned].map((some) => groupBy(some, ({ app }) => app.name));
+  const ownerOf = ({ app, movedFrom = app }: Undeclared) => movedFrom.name;
+  const [lacking, lost] = [undeclared, pruned].map((some) => groupBy(some, ownerOf));
   const wanted = indexWanted(world);
   const shrinking = records.flatMap((record) => {
     const { name } = record.app;

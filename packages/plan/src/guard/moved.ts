@@ -20,14 +20,15 @@ export function withMovedObjects(
   const byKey = new Map(
     inputs.flatMap(({ app, sparedOfOthers = [] }) => sparedOfOthers.map((ref) => [refKey(ref), app])),
   );
-  const known = new Set(listed.map(({ app, live }) => `${app.name} ${uidOf(live)}`));
+  const hasMark = ({ app, entry, live }: Listed) => entry.uid === uidOf(live) && markOn(live) === markOf(app);
+  const marked = new Set(listed.filter(hasMark).map(({ live }) => uidOf(live)));
   return listed.flatMap((one): Listed | [] => {
     const { app, entry, live } = one;
     const target = byBase.get(baseKeyOf(entry.ref) ?? "") ?? byKey.get(refKey(entry.ref));
-    if (!target || target.name === app.name) return one;
-    // A run that was cut short has left it in both records.
-    if (known.has(`${target.name} ${uidOf(live)}`)) return [];
-    if (entry.uid !== uidOf(live) || markOn(live) !== markOf(app)) return one;
+    if (!target) return one;
+    // A run that was cut short has left it in both records. Its mark says whose it is.
+    if (!hasMark(one)) return marked.has(uidOf(live)) ? [] : one;
+    if (target.name === app.name) return one;
     const labelling = records.find((record) => record.app.name === target.name)?.labelling;
     return { app: target, entry: { ...entry, from: markOf(app) }, live, labelling, movedFrom: app };
   });

@@ -44,3 +44,17 @@ describe("an app that is renamed", () => {
     expect(appIn(plan, "db").remove).toBe(true);
   });
 });
+
+test("a move that was cut short after the marks can be taken back", async () => {
+  const back = deployOf({ web: [versioned("conf")] });
+  const plan = await planAmong({ site: { has: versions }, web: { has: versions } }, back);
+  expect(changesIn(plan)).toEqual(["import conf-ver-1 of web", "update conf-ver-2 of web"]);
+});
+
+test("old versions that arrive do not hide that an app loses all of its own", async () => {
+  const plan = await planAmong(
+    { web: { has: [...versions, "ConfigMap stays"] }, site: { has: ["ConfigMap lost"] } },
+    deployOf({ web: ["ConfigMap stays"], site: [versioned("conf")] }),
+  );
+  expect(plan.massDelete).toMatchObject({ apps: ["site"] });
+});
