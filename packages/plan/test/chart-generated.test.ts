@@ -126,6 +126,14 @@ test.each([
   await expect(app.deploy({ user: "root" })).rejects.toThrow("cannot be told from the text around it");
 });
 
+test("a UUID that cannot be found after a changed path stops the run", async () => {
+  const uuid = (word) => sha256(word).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+  const app = await deployed(({ path = "hooks" }, random) => ({
+    secret: [secret({ url: `https://a.example.com/${path}/${uuid(random())}` })],
+  }));
+  await expect(app.deploy({ path: "in" })).rejects.toThrow("cannot be told from the text around it");
+});
+
 test("a Secret that was deleted by hand gets its password back from the last revision", async () => {
   const app = await deployed((_, random) => ({ secret: [secret({ password: random() })] }));
   const before = app.secret();

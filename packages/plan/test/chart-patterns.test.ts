@@ -119,6 +119,13 @@ test.each([
     expect(kept(template("new"), template("old")(live), renders)).toBe(template("new")(live));
 });
 
+test("a UUID after a path stays although both renders have a group in common", () => {
+  const url = (value) => `https://a.example.com/hooks/${value}`;
+  const live = url("62da360d-b098-4f36-b1ac-1efa08a3bf85");
+  const renders = ["e05ca916-65ba-4dc2-a315-0bcffc4d75d6", "b677b7c1-a87b-4dc2-816a-49ce29129cd7"];
+  expect(kept(url, live, renders)).toBe(live);
+});
+
 test("a path before a value is no part of it", () => {
   const renders = ["BBBBBBBBBBBB", "CCCCCCCCCCCC"];
   expect(kept((value) => `key = new/${value}`, "key = old/AAAAAAAAAAAA", renders)).not.toContain("old");

@@ -20,7 +20,7 @@ export const BCRYPT = /\$2[aby]\$\d\d\$[./A-Za-z\d]{53}/;
 const TIME =
   /(?:[A-Z][a-z]{2},? +|\d{1,4}[ /.T-]){0,4}\d\d:\d\d:\d\d(?:\.\d+)?(?: [+-]\d{4} \w+ m=[+\d.]+|(?: [A-Z]{3,4})? \d{4})?/;
 const UUID = /(?<![A-Za-z\d])[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}(?![A-Za-z\d])/;
-const LIKE_BASE64 = /(?<base64>[A-Za-z\d+/]{12,}={0,2})/;
+const LIKE_BASE64 = new RegExp(`(?<base64>(?:(?!${UUID.source})[A-Za-z\\d+/]){12,}={0,2})`);
 const WHOLE = new RegExp(
   [PEM, BCRYPT, TIME, UUID, LIKE_BASE64, /[^]/].map(({ source }) => source).join("|"),
   "g",

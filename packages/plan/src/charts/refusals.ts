@@ -81,7 +81,7 @@ function wouldOverwrite({ object: { manifest, live }, path, pattern }: Place): b
     ([, text]) => text,
   );
   // A UUID and base64 have signs of their own.
-  const words = [/[A-Za-z\d]+/g, /[A-Za-z\d+/-]+=*/g, /[^\s"']+/g].flatMap(
+  const words = [/[A-Za-z\d]+/g, /[A-Za-z\d-]+/g, /[A-Za-z\d+/-]+=*/g, /[^\s"']+/g].flatMap(
     (word) => dropped.match(word) ?? [],
   );
   const rest = sightings.reduce((text, value) => text.replaceAll(value, ""), dropped).split("\n");
