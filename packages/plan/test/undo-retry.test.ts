@@ -37,3 +37,8 @@ test.for([3, 200])("no number of retries pushes the attempt that wrote out of a 
   const history = trimHistory(historyOf([good, failed, ...Array(30).fill(idle)]), limit);
   expect(runsToUndo([{ app: appId(), entries: [], history }], {})).toEqual([runOf(revision(2))]);
 });
+
+test("a delete that is named is taken, although it is a retry that wrote nothing", () => {
+  const history = historyOf([good, failed, { ...idle, action: "delete" }]);
+  expect(runsToUndo([{ app: appId(), entries: [], history }], { revision: 3 })).toEqual([runOf(revision(3))]);
+});

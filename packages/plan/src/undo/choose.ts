@@ -70,7 +70,8 @@ export function runsToUndo(
   const target =
     latest?.last &&
     (isNamed ? latest.last : takenUpAgain(latest.last, latest.record, { all: records, hasConsent }));
-  const runs = target ? partsOfRun(history.filter(isChange), target).map(runOf) : [];
+  const changed = history.filter((one) => one === target || isChange(one));
+  const runs = target ? partsOfRun(changed, target).map(runOf) : [];
   if (revisionsOfRuns(records, runs).undone.length > 0) return runs;
 
   const undoable = history.filter(({ journal }) => journal).map((one) => one.number);
