@@ -109,7 +109,7 @@ export class Control {
   /** Resolves once no other run can have one of our locks. */
   async locksHeld(): Promise<void> {
     // Each write asks this, of a lock for each app.
-    for (const lock of this.#locks.keys()) if (performance.now() > lock.trustedUntil()) await lock.held();
+    for (const lock of this.#locks.keys()) if (!lock.isHeld()) await lock.held();
   }
 
   /** The signal for saving the record, which outlasts the other two. */

@@ -8,8 +8,8 @@ export interface Lock {
   readonly waited: boolean;
   /** Aborts, with a LOCK_LOST error, once a renewal finds that another run has taken the lock. */
   readonly lost: AbortSignal;
-  /** Until when, as from `performance.now`, nobody else can have the lock. Once it is lost, this is in the past. */
-  trustedUntil(): number;
+  /** Whether `held` would resolve at once. */
+  isHeld(): boolean;
   /** Resolves as soon as nobody else can have the lock: at once, unless a renewal is overdue. Rejects if it is lost. */
   held(): Promise<void>;
   /** Throws where `held` would wait or reject. */
@@ -34,7 +34,6 @@ export function hold(
   const news = new EventEmitter().setMaxListeners(0);
   let trustedUntil = since + 1000 * seconds * TRUSTED_SHARE;
   const isOverdue = () => performance.now() > trustedUntil;
-  lost.signal.addEventListener("abort", () => (trustedUntil = Number.NEGATIVE_INFINITY));
 
   function lossOf(why: string): DavitError {
     const message = `The lock ${target.name} was lost: ${why}.`;
@@ -75,7 +74,7 @@ export function hold(
   return {
     waited,
     lost: lost.signal,
-    trustedUntil: () => trustedUntil,
+    isHeld: () => !isOverdue() && !lost.signal.aborted,
     async held() {
       while (isOverdue() && !lost.signal.aborted && !released.signal.aborted) await once(news, "round");
       lost.signal.throwIfAborted();

@@ -150,7 +150,7 @@ describe.concurrent("loss", () => {
     const second = await acquireLock(rival, app);
     expect(() => first.check()).toThrow(lost("renewed"));
     await expect(first.held()).rejects.toEqual(lost("cannot be renewed"));
-    expect(first.trustedUntil()).toBe(Number.NEGATIVE_INFINITY);
+    expect(first.isHeld()).toBe(false);
     await first.release();
     await second.release();
   });
