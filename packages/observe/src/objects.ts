@@ -50,7 +50,7 @@ export function readObjects(
 /** By name, what is known of these objects of one kind and namespace without asking. Null is absent. */
 type Watched = (type: ApiType, refs: readonly Ref[]) => Promise<ByName | undefined>;
 
-/** An object as the server once gave it, however long ago. */
+/** An object as the run last saw it, however long ago. */
 type Earlier = (ref: Ref) => Resource | undefined;
 
 interface Known {
@@ -58,7 +58,7 @@ interface Known {
   readonly earlier?: Earlier;
 }
 
-/** The recorded objects, and the answers to the questions that they raise. No loss is judged by a read from before a pause. */
+/** The recorded objects, and the answers to the questions that they raise. A copy only counts while the server has its resourceVersion. */
 export async function readAfresh(
   cluster: Cluster,
   queries: readonly Query[],
