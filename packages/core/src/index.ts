@@ -63,7 +63,15 @@ export {
   valueAt,
   withValue,
 } from "./path.ts";
-export { CHECKSUM_KEY, hasSecrets, isSecret, MASK, redactSecrets, secretPaths } from "./redaction.ts";
+export {
+  CHECKSUM_KEY,
+  hasSecrets,
+  isSecret,
+  MASK,
+  quotedForms,
+  redactSecrets,
+  secretPaths,
+} from "./redaction.ts";
 export {
   formatSource,
   type ManagedFields,

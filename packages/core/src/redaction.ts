@@ -89,13 +89,13 @@ function without(text: string, spelling: string): string {
 
 function spell(value: string): string[] {
   const forms = [value, Buffer.from(value).toString("base64"), Buffer.from(value, "base64").toString()];
-  return forms.flatMap((form) => [form, form.trim(), form.trim().replace(/\s+/g, " "), ...quoted(form)]);
+  return forms.flatMap((form) => [form, form.trim(), form.trim().replace(/\s+/g, " "), ...quotedForms(form)]);
 }
 
 const GO_ESCAPES: Readonly<Record<string, string>> = { "\x07": "\\a", "\v": "\\v" };
 
 /** As JSON has it between quotes, as Go's JSON does, and as Go's `%q` does. */
-function quoted(text: string): string[] {
+export function quotedForms(text: string): string[] {
   const inJson = (part: string) => JSON.stringify(part).slice(1, -1);
   const escape = (character: string, letter: string, width: number) =>
     `\\${letter}${character.codePointAt(0)?.toString(16).padStart(width, "0")}`;

@@ -1,8 +1,9 @@
-import { withDecrypted } from "@davit/core";
+import { DavitError, withDecrypted } from "@davit/core";
 import { samples } from "@davit/testkit";
 import { expect, test } from "vitest";
 import { diagnose } from "../src/index.ts";
 import { LogMask } from "../src/pods/log-mask.ts";
+import { readLogs } from "../src/pods/logs.ts";
 
 const { configMap, deployment, object } = samples;
 
@@ -18,6 +19,8 @@ test.each([
   [['a"b/c d'], '{"p":"a\\"b/c d"} db://me:a%22b%2Fc%20d@host', '{"p":"***"} db://me:***@host'],
   [["BEGIN\r\n  MIIEvQIBADAN\r\nEND"], "key: MIIEvQIBADAN", "key: ***"],
   [["horse", "horse-battery", "battery-staple"], "a horse-battery-staple!", "a ***!"],
+  [["p&ss (word)"], '{"p":"p\\u0026ss (word)"} ?p=p%26ss+%28word%29', '{"p":"***"} ?p=***'],
+  [["true", "false"], '{"ok":true,"late":false}', '{"ok":true,"late":false}'],
   [["on", ""], "listening on 80: invalid character 'x'", "listening on 80: invalid character 'x'"],
 ])("with the values %j, %s is shown as %s", (values, line, shown) => {
   expect(new LogMask({}, { known: [secret("db", ...values)] }).apply(line)).toBe(shown);
@@ -50,9 +53,8 @@ test("a pod's values are those of its Secrets, and what was decrypted in its Con
   expect(mask.apply("correct-horse map-token inline-token visible plain")).toBe("*** *** *** visible plain");
 });
 
-test("a diagnosis masks a container's last words, and its log before that is cut", async () => {
-  const terminated = { exitCode: 1, message: "bad password correct-horse" };
-  const pod = object(
+const podSaying = (message) =>
+  object(
     "v1",
     "Pod",
     { name: "web", uid: "1" },
@@ -63,13 +65,33 @@ test("a diagnosis masks a container's last words, and its log before that is cut
       },
       status: {
         phase: "Failed",
-        containerStatuses: [{ name: "web", restartCount: 0, state: { terminated } }],
+        containerStatuses: [
+          { name: "web", restartCount: 0, state: { terminated: { exitCode: 1, message } } },
+        ],
       },
     },
   );
-  const logs = () => [`${"x".repeat(490)}correct-horse`];
-  const { pods } = await diagnose(clusterWith([secret("db", "correct-horse")], { logs }), pod);
-  expect(pods).toMatchObject([
-    { message: expect.stringContaining("password ***"), logs: [`${"x".repeat(490)}***`] },
-  ]);
+
+test("a diagnosis masks a container's last words, its events and its log before they are cut", async () => {
+  const token = `token-${"z".repeat(600)}`;
+  const said = `bad password ${token}`;
+  const event = object("v1", "Event", "probe", { message: said });
+  const cluster = clusterWith([secret("db", token), event], { logs: () => [said] });
+  const masked = expect.stringContaining("bad password ***");
+  expect(await diagnose(cluster, podSaying(said))).toMatchObject({
+    pods: [{ message: masked, logs: [masked] }],
+    events: [{ message: masked }],
+  });
+});
+
+test("what a container said is not shown while its Secret cannot be read for a fault", async () => {
+  const pod = podSaying("correct-horse");
+  const cluster = clusterWith([], {
+    get: () => Promise.reject(new DavitError({ code: "API_ERROR", message: "etcd is busy" })),
+    list: async ({ kind }) => ({ items: kind === "Pod" ? [pod] : [] }),
+    logs: () => ["correct-horse"],
+  });
+  expect(JSON.stringify(await diagnose(cluster, pod))).not.toContain("correct-horse");
+  const lines = readLogs(cluster, { namespaces: [""], choose: async () => () => true });
+  await expect(lines.next()).rejects.toThrow("etcd is busy");
 });

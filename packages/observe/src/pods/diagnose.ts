@@ -45,18 +45,21 @@ export async function diagnose(
   const own = warningsOf(cluster, live, signal);
   const { replicaSets = [], pods = [] } =
     (await suspectsOf(cluster, live, signal).catch(() => undefined)) ?? {};
+  const nowMs = Date.now();
   const [above, explained] = await Promise.all([
     Promise.all([own, ...replicaSets.map((set) => warningsOf(cluster, set, signal))]),
     Promise.all(
-      worstOf(pods).map(async ({ pod, trouble }) => {
+      worstOf(pods, nowMs).map(async ({ pod, trouble }) => {
         const container = trouble?.container ?? unreadyContainer(pod);
-        const [warnings, logs] = await Promise.all([
+        const [warnings, logs, masked] = await Promise.all([
           pod === live ? own : warningsOf(cluster, pod, signal),
           lastLines(cluster, pod, { container, trouble, mask: logMask, signal }),
+          logMask.withMaskedWords(pod),
         ]);
-        const fallback = { reason: "NotReady", message: readiness(pod).message };
+        const fallback = { reason: "NotReady", message: readiness(masked).message };
         const events = warnings.map(({ event }) => event);
-        const { reason, message } = trouble ?? mountTroubles(pod, events)[0] ?? fallback;
+        const { reason, message } =
+          podTrouble(masked, { nowMs }) ?? mountTroubles(pod, events)[0] ?? fallback;
         return { pod: { ref: refOf(pod), container, reason, message, logs }, warnings };
       }),
     ),
@@ -67,7 +70,7 @@ export async function diagnose(
   const mask = (text: string) => logMask.apply(redactSecrets(text, [live]));
   return {
     pods: explained.map(({ pod }) => ({ ...pod, message: mask(pod.message) })),
-    events: summarise([...warnings]).map((event) => ({ ...event, message: mask(event.message) })),
+    events: summarise([...warnings], mask),
   };
 }
 
@@ -84,11 +87,11 @@ async function suspectsOf(cluster: Cluster, live: Resource, signal: AbortSignal)
 }
 
 /** Hopeless pods first, then the newest. A second pod with the same trouble as the first adds nothing. */
-function worstOf(pods: readonly Resource[]) {
+function worstOf(pods: readonly Resource[], nowMs = Date.now()) {
   const rank = (trouble?: PodTrouble) => (trouble?.hopeless ? 0 : trouble ? 1 : 2);
   const createdAt = ({ metadata }: Resource) => metadata.creationTimestamp ?? "";
   const unwell = pods
-    .map((pod) => ({ pod, trouble: podTrouble(pod, { nowMs: Date.now() }) }))
+    .map((pod) => ({ pod, trouble: podTrouble(pod, { nowMs }) }))
     .filter(({ pod, trouble }) => trouble || readiness(pod).state !== "ready" || isUnfinishedTask(pod))
     .sort(
       (left, right) =>
@@ -161,14 +164,14 @@ async function warningsOf(cluster: Cluster, live: Resource, signal: AbortSignal)
 }
 
 /** The latest few, oldest first, with repeats counted together. */
-function summarise(warnings: readonly Warning[]): Diagnosis["events"] {
+function summarise(warnings: readonly Warning[], mask: (text: string) => string): Diagnosis["events"] {
   const latestFirst = warnings
     .toSorted((left, right) => compareText(timeOf(left.event), timeOf(right.event)))
     .reverse()
     .map(({ ref, event }) => ({
       ref,
       reason: terminalLine(stringAt(event, ["reason"]) ?? "", LONGEST_MESSAGE),
-      message: terminalLine(messageOf(event), LONGEST_MESSAGE),
+      message: terminalLine(mask(messageOf(event)), LONGEST_MESSAGE),
       count: numberAt(event, ["series", "count"]) ?? numberAt(event, ["count"]) ?? 1,
     }));
   // A controller that cannot create pods names another one in each attempt.

@@ -66,8 +66,9 @@ export async function hopelessPod(
     return Boolean((await sharedList(cluster, missing.type, query))?.length);
   }
 
+  const nowMs = Date.now();
   for (const pod of pods) {
-    const shown = podTrouble(pod, { nowMs: Date.now() });
+    const shown = podTrouble(pod, { nowMs });
     const troubles = shown
       ? [shown]
       : mountTroubles(pod, mayAwaitVolumes(pod) ? await eventsFor("FailedMount") : []);
@@ -75,9 +76,9 @@ export async function hopelessPod(
       if (!trouble.hopeless || (await isOutdated(trouble, pod))) continue;
       const crashedAtMs = trouble.type === "crash-loop" ? lastCrashMs(pod, trouble) : undefined;
       // It may quote the container's last words.
-      const mask = new LogMask(cluster, { signal });
-      if (trouble.type === "crash-loop") await mask.learn(pod);
-      const message = mask.apply(redactSecrets(trouble.message, [workload]));
+      const masked =
+        shown && podTrouble(await new LogMask(cluster, { signal }).withMaskedWords(pod), { nowMs });
+      const message = redactSecrets((masked ?? trouble).message, [workload]);
       return { ...trouble, message, pod: refOf(pod), crashedAtMs };
     }
   }

@@ -1,12 +1,15 @@
 import {
   cached,
+  type FieldPath,
   isSecret,
   kindKey,
   leavesOf,
   MASK,
   podTemplatePath,
+  quotedForms,
   type Resource,
   secretPaths,
+  stringAt,
   stringifyJson,
   valueAt,
   withValue,
@@ -17,8 +20,9 @@ import { CONFIG_MAPS, SECRETS } from "../api-types.ts";
 import { ancestry } from "./family.ts";
 import { sharedGet } from "./reads.ts";
 
-/** Shorter values would mask ordinary words. */
+/** Shorter values would mask ordinary words, and so would these. */
 const SHORTEST = 4;
+const BOOLEANS = new Set(["true", "false"]);
 
 interface LogMaskOptions {
   /** Objects whose secret values are masked from the start. */
@@ -41,7 +45,7 @@ export class LogMask {
     for (const object of known) this.#add(object);
   }
 
-  /** Adds the values that a pod was given, as far as the user may read them. Rejects only on abort. */
+  /** Adds the values that a pod was given, as far as the user may read them. After a rejection its log must not be shown. */
   async learn(pod: Resource): Promise<void> {
     const named = referencesIn(pod).flatMap(({ ref }) => {
       const type = [SECRETS, CONFIG_MAPS].find((one) => kindKey(one) === kindKey(ref));
@@ -54,6 +58,18 @@ export class LogMask {
       const template = podTemplatePath(ref);
       if (live && template) this.#add(withValue(live, [...template, "spec"], pod.spec));
     }
+  }
+
+  /** The pod with its containers' last words masked, before anything cuts them. If that fails, it is without them. */
+  async withMaskedWords(pod: Resource): Promise<Resource> {
+    const words = leavesOf(pod.status, ["status"]).filter(
+      ({ path }) => path.at(-2) === "terminated" && path.at(-1) === "message",
+    );
+    if (words.length === 0) return pod;
+    const [{ status }] = await Promise.allSettled([this.learn(pod)]);
+    const shown = (path: FieldPath) =>
+      status === "fulfilled" ? this.apply(stringAt(pod, path) ?? "") : undefined;
+    return words.reduce((result, { path }) => withValue(result, path, shown(path)), pod);
   }
 
   apply(line: string): string {
@@ -72,7 +88,7 @@ export class LogMask {
 
   #add(object: Resource): void {
     for (const spelling of valuesIn(object).flatMap(spellingsOf)) {
-      if (spelling.length >= SHORTEST)
+      if (spelling.length >= SHORTEST && !BOOLEANS.has(spelling))
         cached(this.#spellings, spelling.slice(0, SHORTEST), () => new Set()).add(spelling);
     }
   }
@@ -91,10 +107,15 @@ function valuesIn(object: Resource): string[] {
 
 /** A log is read by lines, so a value of several, such as a private key, is found line by line. */
 function spellingsOf(value: string): string[] {
+  const inUrl = encodeURIComponent(value.trim().replace(/\p{Cs}/gu, ""));
+  const inQuery = inUrl
+    .replace(/[!'()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`)
+    .replaceAll("%20", "+");
   return [
     ...value.split("\n").map((line) => line.trim()),
-    JSON.stringify(value.trim()).slice(1, -1),
-    encodeURIComponent(value.trim().replace(/\p{Cs}/gu, "")),
+    ...quotedForms(value.trim()),
+    inUrl,
+    inQuery,
     Buffer.from(value).toString("base64"),
   ];
 }

@@ -81,19 +81,26 @@ export async function* readLogs(cluster: Cluster, source: LogSource): AsyncGener
     .flatMap(({ items }) => items)
     .sort((left, right) => compareRefs(refOf(left), refOf(right)));
   const mask = new LogMask(cluster, source);
+  const problems: Problem[] = [];
   const wanted = await Promise.all(
     pods.map(async (pod) => {
       const accepts = await source.choose(pod, { existing: true });
-      if (accepts) await mask.learn(pod);
-      return runsOf(pod).flatMap(({ container }) =>
+      const own = runsOf(pod).flatMap(({ container }) =>
         accepts?.(container) ? [{ pod: refOf(pod), container }] : [],
       );
+      try {
+        if (own.length > 0) await mask.learn(pod);
+        return own;
+      } catch (error) {
+        if (!(error instanceof DavitError)) throw error;
+        problems.push(...own.map((log) => unreadableLog(error, log)));
+        return [];
+      }
     }),
   );
 
   const done = new AbortController();
   const signal = AbortSignal.any([done.signal, ...(source.signal ? [source.signal] : [])]);
-  const problems: Problem[] = [];
   async function* linesOf(log: Omit<LogLine, "line">): AsyncGenerator<LogLine, void> {
     try {
       const options = { container: log.container, tailLines: source.tailLines, signal };

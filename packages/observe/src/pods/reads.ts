@@ -24,10 +24,11 @@ export async function sharedList(
   { signal, ...options }: ListOptions,
 ): Promise<readonly Resource[] | undefined> {
   const key = JSON.stringify([kindKey(type), options]);
-  return (await shared(cluster, () => cluster.list(type, options), { key, signal }))?.items;
+  const listing = shared(cluster, () => cluster.list(type, options), { key, signal });
+  return (await unlessUnreadable(listing, signal))?.items;
 }
 
-/** One object, shared in the same way. */
+/** One object, shared in the same way. It is missing if absent or forbidden, and any other fault rejects. */
 export async function sharedGet(
   cluster: Cluster,
   { type, namespace, name }: Target,
@@ -57,7 +58,7 @@ function shared<T extends object>(
       setTimeout(() => reads.delete(key), keepMs).unref();
     }
   };
-  const answer = cached(reads, key, () => unlessUnreadable(start())) as Promise<T | undefined>;
+  const answer = cached(reads, key, start) as Promise<T | undefined>;
   return signal ? untilAborted(answer, signal) : answer;
 }
 
