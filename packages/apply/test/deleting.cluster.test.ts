@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { samples, sharedCluster } from "@davit/testkit";
 import { describe, expect, test } from "vitest";
 import { codesOf, failureOf, isWrite, namesOf, setUp, shared } from "./support.ts";
@@ -117,8 +118,10 @@ test.concurrent("an object that has come to own a claim is held, and stays in th
 });
 
 describe.concurrent.each([
-  ["works", undefined],
-  ["is forbidden", { status: 403 }],
+  ["works", () => undefined],
+  ["is forbidden", () => ({ status: 403 })],
+  ["starts late", () => sleep(1500)],
+  ["is refused late", () => sleep(1500, { status: 403 })],
 ])("where a watch %s", (_, answer) => {
   const WAVES = [1, 6];
   const heldInWaves = shared(async (context) => {
@@ -135,7 +138,7 @@ describe.concurrent.each([
         const ownerReferences = [ownerOf(await get(going[wave]))];
         await admin.api.patch(placed(wantedFor(wave)), { metadata: { ownerReferences } });
       }
-      return request.watch ? answer : undefined;
+      return request.watch ? answer() : undefined;
     });
     return (await apply(planned)).held;
   });

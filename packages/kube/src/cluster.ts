@@ -42,6 +42,8 @@ export interface WatchOptions extends Selection {
   /** From a list or an object. Changes after it are reported. */
   readonly resourceVersion: string;
   readonly signal: AbortSignal;
+  /** Told when the server has accepted the watch, and when its stream has ended and is yet to be resumed. */
+  readonly onConnection?: (isOpen: boolean) => void;
 }
 
 /** An object that stops matching the selector also arrives as `DELETED`. */

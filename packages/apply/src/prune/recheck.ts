@@ -16,7 +16,7 @@ function askerFor(
 ): Parameters<typeof recheckDeletes>[2] {
   const earlier = (ref: Ref) => watched.written(ref) ?? options.observed?.get(refKey(ref))?.live;
   return (queries, questionsOn) =>
-    readAfresh(cluster, queries, { marks, signal, questionsOn, earlier, watched: watched.forCheck() });
+    readAfresh(cluster, queries, { marks, signal, questionsOn, earlier, watched: watched.forCheck(signal) });
 }
 
 export function recheck(

@@ -12,6 +12,10 @@ export interface LastSeen {
 export class Watch {
   /** The watch is forbidden or has failed, so those who wait must poll. */
   broken = false;
+  /** The server has accepted it, and its stream has not been cut since. */
+  isConnected = false;
+  /** The highest resourceVersion of its list and its events. */
+  version = 0;
   readonly #sightings = new Map<string, LastSeen>();
   readonly #listeners = new Map<string, () => void>();
 
@@ -41,6 +45,7 @@ export class Watch {
 
   see(object: Resource, removed: boolean): void {
     this.#sightings.set(uidOf(object), { object, removed });
+    this.version = Math.max(this.version, Number(object.metadata.resourceVersion));
     this.#listeners.get(uidOf(object))?.();
   }
 
@@ -74,13 +79,15 @@ export class Watches {
   async #start(type: ApiType, namespace: string): Promise<Watch> {
     const watch = new Watch();
     const selection = { namespace, labelSelector: this.#labelSelector, signal: this.#closed.signal };
+    const onConnection = (isOpen: boolean) => (watch.isConnected = isOpen);
     const follow = async (resourceVersion: string) => {
-      for await (const event of this.#cluster.watch(type, { ...selection, resourceVersion })) {
+      for await (const event of this.#cluster.watch(type, { ...selection, resourceVersion, onConnection })) {
         watch.see(event.object, event.type === "DELETED");
       }
     };
     const onEnd = () => watch.break();
     await this.#cluster.list(type, selection).then(({ items, resourceVersion }) => {
+      watch.version = Number(resourceVersion);
       for (const item of items) watch.see(item, false);
       follow(resourceVersion).then(onEnd, onEnd);
     }, onEnd);

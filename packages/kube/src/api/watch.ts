@@ -33,6 +33,7 @@ export async function* watch(
     for (;;) {
       const path = selectionPath(type, options, { ...QUERY, resourceVersion });
       const answer = await client.request({ ...call, path, signal });
+      options.onConnection?.(true);
       const opened = { at: performance.now(), resourceVersion };
       let failure: ApiError | undefined;
       for await (const line of readLines(answer)) {
@@ -44,6 +45,7 @@ export async function* watch(
         resourceVersion = event.object.metadata.resourceVersion ?? resourceVersion;
         if (event.type !== "BOOKMARK") yield event;
       }
+      options.onConnection?.(false);
       if (resourceVersion !== opened.resourceVersion || performance.now() - opened.at > HEALTHY_AFTER_MS) {
         budget = new RetryBudget();
         emptyStreams = 0;
